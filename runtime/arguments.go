@@ -1,0 +1,141 @@
+package runtime
+
+import "fmt"
+
+// Args gives the arguments of the running Go function, and anything that it has
+// pushed. The slice is valid until the next push or call.
+func (t *Thread) Args() []Value { return t.registers.Values[t.state.Frame.Base:t.registers.Top] }
+
+// ArgCount counts the arguments of the running Go function.
+func (t *Thread) ArgCount() int { return t.state.Frame.ArgCount }
+
+// Arg gives argument i, counting from 1, or Nil if there is none.
+func (t *Thread) Arg(i int) Value {
+	if frame := t.state.Frame; i <= frame.ArgCount {
+		return t.registers.Values[frame.Base+i-1]
+	}
+	return Nil
+}
+
+// ArgError raises "bad argument #i to 'name' (...)".
+func (t *Thread) ArgError(i int, format string, args ...any) {
+	problem := fmt.Sprintf(format, args...)
+	origin, named := calledAs(t.state.Frame)
+	if !named {
+		origin.Name = t.vm.globalName(t.state.Frame.Function)
+	}
+	if origin.Kind == "method" {
+		if i--; i == 0 {
+			t.Raise("calling '%s' on bad self", origin.Name)
+		}
+	}
+	t.Raise("bad argument #%d to '%s' (%s)", i, origin.Name, problem)
+}
+
+// TypeError raises "bad argument #i to 'name' (want expected, got ...)".
+func (t *Thread) TypeError(i int, want string) {
+	got := "no value"
+	if i <= t.ArgCount() {
+		got = t.KindOf(t.Arg(i))
+	}
+	t.ArgError(i, "%s expected, got %s", want, got)
+}
+
+// AnyArg gives argument i, which must be there even if nil.
+func (t *Thread) AnyArg(i int) Value {
+	if i > t.ArgCount() {
+		t.ArgError(i, "value expected")
+	}
+	return t.Arg(i)
+}
+
+// IntArg gives argument i as an integer.
+func (t *Thread) IntArg(i int) int64 {
+	v := t.Arg(i)
+	if n, ok := v.(Int); ok {
+		return int64(n)
+	}
+	n, ok := asInt(t.NumberArg(i))
+	if !ok {
+		t.ArgError(i, "number has no integer representation")
+	}
+	return n
+}
+
+// OptionalIntArg is IntArg with a default for nil.
+func (t *Thread) OptionalIntArg(i int, fallback int64) int64 {
+	if IsNil(t.Arg(i)) {
+		return fallback
+	}
+	return t.IntArg(i)
+}
+
+// NumberArg gives argument i as an Int or a Float.
+func (t *Thread) NumberArg(i int) Value {
+	n, ok := t.ToNumber(t.Arg(i))
+	if !ok {
+		t.TypeError(i, "number")
+	}
+	return n
+}
+
+// ToNumber is the function ToNumber, paying for the text that it reads.
+func (t *Thread) ToNumber(v Value) (Value, bool) {
+	if s, ok := v.(String); ok {
+		t.Charge(len(s) / 4)
+	}
+	return ToNumber(v)
+}
+
+// FloatArg gives argument i as a float.
+func (t *Thread) FloatArg(i int) float64 {
+	f, _ := asFloat(t.NumberArg(i))
+	return f
+}
+
+// StringArg gives argument i, a string or a number, as a string.
+func (t *Thread) StringArg(i int) string {
+	s, ok := AsString(t.Arg(i))
+	if !ok {
+		t.TypeError(i, "string")
+	}
+	return s
+}
+
+// OptionalStringArg is StringArg with a default for nil.
+func (t *Thread) OptionalStringArg(i int, fallback string) string {
+	if IsNil(t.Arg(i)) {
+		return fallback
+	}
+	return t.StringArg(i)
+}
+
+// TableArg gives argument i, a table.
+func (t *Thread) TableArg(i int) *Table {
+	table, ok := AsTable(t.Arg(i))
+	if !ok {
+		t.TypeError(i, "table")
+	}
+	return table
+}
+
+// FunctionArg gives argument i, a function.
+func (t *Thread) FunctionArg(i int) *Function {
+	fn, ok := t.Arg(i).(*Function)
+	if !ok {
+		t.TypeError(i, "function")
+	}
+	return fn
+}
+
+// ObjectArg gives the Go value of argument i, an Object that holds a T.
+func ObjectArg[T any](t *Thread, i int, typeName string) (value T) {
+	object, ok := t.Arg(i).(*Object)
+	if ok {
+		value, ok = object.Value.(T)
+	}
+	if !ok {
+		t.TypeError(i, typeName)
+	}
+	return value
+}

@@ -1,0 +1,118 @@
+package runtime
+
+import (
+	"errors"
+	"reflect"
+)
+
+// Reason is an expected failure, such as "unknown_player". Returned from a
+// bound function, it reaches Lua as a result and raises nothing.
+type Reason string
+
+func (r Reason) Error() string { return string(r) }
+
+// boundCallCost is what a call through Bind spends, in instructions.
+const boundCallCost = 32
+
+// Bind makes a Lua function of a Go function.
+//
+// Leading parameters of type *Thread, or of the VM's Owner's type, are filled
+// in. The others take the Lua arguments, converted as FromValue does; a
+// pointer makes one optional, and the last may be variadic. A wrong argument
+// raises "bad argument #n".
+//
+// Results are converted as ToValue does. The last may be an error, and when it
+// is the only one, success gives `true`. An error that wraps a Reason gives
+// `nil, reason`, or `false, reason` where success gives a boolean. Any other
+// error is raised.
+//
+// A GoFunction is taken as it is.
+func Bind(fn any) *Function {
+	if raw, ok := fn.(GoFunction); ok {
+		return NewFunction(raw)
+	}
+	return NewFunction(newBinding(reflect.ValueOf(fn)).call)
+}
+
+type binding struct {
+	fn       reflect.Value
+	injected []bool // for each leading parameter, whether it is the thread
+	params   []reflect.Type
+	variadic bool
+	fallible bool
+	failure  Value // the first result of a Reason
+}
+
+func newBinding(fn reflect.Value) *binding {
+	signature := fn.Type()
+	b := &binding{fn: fn, variadic: signature.IsVariadic(), failure: Nil}
+	for param := range signature.Ins() {
+		isThread := param == reflect.TypeFor[*Thread]()
+		if len(b.params) == 0 && (isThread || param.Implements(reflect.TypeFor[Owner]())) {
+			b.injected = append(b.injected, isThread)
+		} else {
+			b.params = append(b.params, param)
+		}
+	}
+	if n := signature.NumOut(); n > 0 && signature.Out(n-1) == reflect.TypeFor[error]() {
+		if b.fallible = true; n == 1 || signature.Out(0).Kind() == reflect.Bool {
+			b.failure = Bool(false)
+		}
+	}
+	return b
+}
+
+func (b *binding) call(t *Thread) int {
+	t.Charge(boundCallCost + t.ArgCount())
+	results := b.fn.Call(b.arguments(t, make([]reflect.Value, 0, 8)))
+	if b.fallible {
+		last := len(results) - 1
+		if err, _ := results[last].Interface().(error); err != nil {
+			return t.Fail(b.failure, err)
+		}
+		if results = results[:last]; last == 0 {
+			return t.Return(Bool(true))
+		}
+	}
+	for _, result := range results {
+		v := toValue(result)
+		t.vm.Adopt(v)
+		t.Push(v)
+	}
+	return len(results)
+}
+
+// Fail pushes `first, reason` for an error that wraps a Reason, and raises any other.
+func (t *Thread) Fail(first Value, err error) int {
+	reason, expected := errors.AsType[Reason](err)
+	if !expected {
+		t.Raise("%s", err)
+	}
+	return t.Return(first, String(reason))
+}
+
+func (b *binding) arguments(t *Thread, args []reflect.Value) []reflect.Value {
+	for _, isThread := range b.injected {
+		if isThread {
+			args = append(args, reflect.ValueOf(t))
+		} else {
+			args = append(args, reflect.ValueOf(t.vm.Owner))
+		}
+	}
+	count := len(b.params)
+	if b.variadic {
+		count = max(count-1, t.ArgCount())
+	}
+	for i := range count {
+		param := b.params[min(i, len(b.params)-1)]
+		if b.variadic && i >= len(b.params)-1 {
+			param = param.Elem()
+		}
+		arg := reflect.New(param).Elem()
+		if err := fromValue(t.Arg(i+1), arg, 0); err != nil {
+			t.ArgError(i+1, "%s", err)
+		}
+		args = append(args, arg)
+	}
+	return args
+}

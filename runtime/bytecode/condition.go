@@ -1,0 +1,79 @@
+package bytecode
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/readyroom/readyroom/runtime/syntax"
+)
+
+func isComparison(op syntax.Kind) bool { return op >= syntax.Equal && op <= syntax.GreaterEqual }
+
+func flag(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// condition jumps when the truth of e equals `when`, and falls through otherwise.
+func (f *function) condition(e syntax.Expr, when bool) []jump {
+	if value := literal(e); value != nil {
+		if lua.LVAsBool(value) != when {
+			return nil
+		}
+		return []jump{f.jump()}
+	}
+	switch e := e.(type) {
+	case *syntax.ParenExpr:
+		return f.condition(e.Inner, when)
+	case *syntax.UnaryExpr:
+		if e.Op == syntax.Not {
+			return f.condition(e.Operand, !when)
+		}
+	case *syntax.BinaryExpr:
+		if isComparison(e.Op) {
+			return []jump{f.compare(e, when)}
+		}
+		if e.Op == syntax.And || e.Op == syntax.Or {
+			return f.logical(e, when)
+		}
+	}
+	top := f.top
+	taken := f.test(f.register(e), when)
+	f.top = top
+	return []jump{taken}
+}
+
+func (f *function) logical(e *syntax.BinaryExpr, when bool) []jump {
+	decisive := e.Op == syntax.Or // the truth of the left side that settles it
+	early := f.condition(e.Left, decisive)
+	late := f.condition(e.Right, when)
+	if decisive == when {
+		return append(early, late...)
+	}
+	f.land(early...)
+	return late
+}
+
+func (f *function) test(register int, when bool) jump {
+	f.emit(lua.OP_TEST, register, 0, flag(when))
+	return f.jump()
+}
+
+func (f *function) compare(e *syntax.BinaryExpr, when bool) jump {
+	top := f.top
+	left := f.operand(e.Left)
+	right := f.operand(e.Right)
+	f.top, f.at = top, e.Pos
+	switch e.Op {
+	case syntax.Less:
+		return f.branch(Less, flag(when), left, right)
+	case syntax.LessEqual:
+		return f.branch(LessEqual, flag(when), left, right)
+	case syntax.Greater:
+		return f.branch(Less, flag(when), right, left)
+	case syntax.GreaterEqual:
+		return f.branch(LessEqual, flag(when), right, left)
+	}
+	return f.branch(Equal, flag(when == (e.Op == syntax.Equal)), left, right)
+}

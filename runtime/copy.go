@@ -1,0 +1,95 @@
+package runtime
+
+import (
+	"errors"
+	"fmt"
+	"math"
+)
+
+// CopyLimits bound what Copy carries.
+type CopyLimits struct{ Depth, Bytes int }
+
+// ErrTooLarge is the cause of a refusal for size.
+var ErrTooLarge = errors.New("too large")
+
+// Copy gives values that share no table with the originals, for another VM or
+// for keeping. It takes nil, booleans, finite numbers, strings, and tables of
+// those with string or integer keys. Metatables are dropped.
+func Copy(values []Value, limits CopyLimits) ([]Value, error) {
+	c := copier{limits, limits.Bytes}
+	return c.list(values, 0)
+}
+
+// Clone is Copy for values that are known to pass it.
+func Clone(values []Value) []Value {
+	copied, _ := Copy(values, CopyLimits{Depth: math.MaxInt, Bytes: math.MaxInt})
+	return copied
+}
+
+type copier struct {
+	limits CopyLimits
+	room   int // bytes left, counting about as JSON would
+}
+
+func (c *copier) list(values []Value, depth int) (copied []Value, err error) {
+	if len(values) > c.room {
+		return nil, c.tooLarge()
+	}
+	copied = make([]Value, len(values))
+	for i, v := range values {
+		if copied[i], err = c.value(v, depth); err != nil {
+			return nil, err
+		}
+	}
+	return copied, nil
+}
+
+func (c *copier) tooLarge() error {
+	return fmt.Errorf("%w (limit is %d KiB)", ErrTooLarge, c.limits.Bytes>>10)
+}
+
+func (c *copier) value(v Value, depth int) (Value, error) {
+	s, _ := v.(String)
+	if c.room -= len(s) + 2; c.room < 0 {
+		return nil, c.tooLarge()
+	}
+	if table, ok := AsTable(v); ok {
+		return c.table(table, depth+1)
+	}
+	switch v := v.(type) {
+	case *Function, *Object, *Coroutine:
+		return nil, fmt.Errorf("a %s cannot be copied", TypeName(v))
+	case Float:
+		if math.IsInf(float64(v), 0) || math.IsNaN(float64(v)) {
+			return nil, errors.New("a number that is not finite cannot be copied")
+		}
+	}
+	return v, nil
+}
+
+func (c *copier) table(source *Table, depth int) (copied Value, err error) {
+	if depth > c.limits.Depth {
+		return nil, fmt.Errorf("a table refers to itself or is nested over %d deep", c.limits.Depth)
+	}
+	table := NewTable(0, min(len(source.raw.Fields), smallTable))
+	if source.IsList() {
+		if table.raw.List, err = c.list(source.raw.List, depth); err != nil {
+			return nil, err
+		}
+	}
+	for key, v := range source.Keyed() {
+		name, isName := key.(String)
+		if _, isInt := key.(Int); !isName && !isInt {
+			return nil, errors.New("only string and integer keys can be copied")
+		}
+		c.room -= len(name) + 2
+		if v, err = c.value(v, depth); err != nil {
+			return nil, err
+		}
+		table.Set(key, v)
+	}
+	for key := range source.Nulls() {
+		table.SetNull(key)
+	}
+	return table.Value(), nil
+}

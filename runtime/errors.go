@@ -1,0 +1,102 @@
+package runtime
+
+import (
+	"fmt"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/readyroom/readyroom/runtime/bytecode"
+)
+
+// Stop is why a task was ended in a way that pcall cannot catch.
+type Stop uint8
+
+// The causes of a stop.
+const (
+	NotStopped Stop = iota
+	OutOfInstructions
+	OutOfMemory
+	Exited // by Thread.Exit
+	abandoned
+)
+
+// Error is a Lua error. Inside a VM it travels as a panic.
+type Error struct {
+	Value     Value
+	Stop      Stop
+	Traceback string // set once it has ended a coroutine or task
+	Site      Site   // where it was raised, set with Traceback
+}
+
+func (e *Error) Error() string {
+	if s, ok := AsString(e.Value); ok {
+		return s
+	}
+	return fmt.Sprintf("(error object is a %s value)", TypeName(e.Value))
+}
+
+// Throw raises v as it is.
+func (t *Thread) Throw(v Value) { panic(&Error{Value: v}) }
+
+// Raise raises a message from a Go function, blaming the line that called it.
+func (t *Thread) Raise(format string, args ...any) {
+	level := 0
+	if t.state.Frame != nil && t.state.Frame.Function.IsG {
+		level = 1
+	}
+	t.Throw(String(t.Where(level) + fmt.Sprintf(format, args...)))
+}
+
+// Exit ends the task at once, with v as the Value of its Error.
+func (t *Thread) Exit(v Value) { panic(&Error{Value: v, Stop: Exited}) }
+
+// fault raises a message about the running instruction.
+func (t *Thread) fault(format string, args ...any) {
+	t.Throw(String(t.Where(0) + fmt.Sprintf(format, args...)))
+}
+
+func (t *Thread) typeFault(action string, x operand) {
+	t.fault("attempt to %s a %s value%s", action, t.KindOf(x.Value), t.origin(x))
+}
+
+// origin gives " (global 'name')" or the like for an operand, if it has a name.
+func (t *Thread) origin(x operand) string {
+	if frame := t.state.Frame; x.number != unnamed {
+		if origin, ok := bytecode.OriginOf(frame.Function.Proto, frame.PC, x.number); ok {
+			return fmt.Sprintf(" (%s '%s')", origin.Kind, origin.Name)
+		}
+	}
+	return ""
+}
+
+// explainFault raises an error of gopher-lua's own instructions in Lua 5.4's words.
+func (t *Thread) explainFault(*lua.LState) {
+	message, frame := t.Pop().String(), t.state.Frame
+	if frame == nil || frame.Function.IsG || strings.HasSuffix(message, "overflow") {
+		t.Throw(String(t.Site().prefix() + "stack overflow"))
+	}
+	word := lastWord(frame)
+	a, b, _ := bytecode.Operands(word)
+	registers := t.registers.Values[frame.Base:]
+	switch opcode := bytecode.Opcode(word); {
+	case opcode == lua.OP_CALL, opcode == lua.OP_TAILCALL:
+		t.typeFault("call", operand{registers[a], a})
+	case strings.HasSuffix(message, "recursions in gettable"):
+		t.fault("'__index' chain too long; possible loop")
+	case opcode == lua.OP_GETGLOBAL:
+		t.Index(frame.Function.Env, Nil)
+	default:
+		t.get(operand{registers[b], b}, Nil) // fails as the instruction did, and says why
+	}
+	t.Throw(String(message))
+}
+
+// asError turns what a panic carried into a Lua error, so that a fault in a Go
+// function ends one task and not the host.
+func (t *Thread) asError(recovered any) *Error {
+	if err, ok := recovered.(*Error); ok {
+		return err
+	}
+	return &Error{Value: String(fmt.Sprintf("%sinternal error: %v", t.Site().prefix(), recovered))}
+}

@@ -1,0 +1,76 @@
+package runtime
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Library is what a new VM starts with: its globals, and the metatables of
+// strings and objects. Each VM gets its own copy of every table.
+type Library struct{ globals, metatables *Table }
+
+// StringType names the metatable of strings, for SetMeta.
+const StringType = "string"
+
+// NewLibrary makes an empty library.
+func NewLibrary() *Library { return &Library{NewTable(0, 0), NewTable(0, 0)} }
+
+// Clone gives a library that can be extended without changing l.
+func (l *Library) Clone() *Library { return &Library{cloneTree(l.globals), cloneTree(l.metatables)} }
+
+// Set defines a global such as "print" or "Open77.ready.hold". The value is a
+// Value, a Go function as Bind takes it, or data as ToValue takes it.
+func (l *Library) Set(path string, value any) { setPath(l.globals, path, value) }
+
+// SetMeta defines a field, such as "__add" or "__index.await", in the
+// metatable of a type of Object, or of strings.
+func (l *Library) SetMeta(typeName, path string, value any) {
+	setPath(l.metatables, typeName+"."+path, value)
+}
+
+// Get gives what Set defined, or Nil.
+func (l *Library) Get(path string) Value {
+	value := l.globals.Value()
+	for name := range strings.SplitSeq(path, ".") {
+		table, _ := AsTable(value)
+		value = table.Field(name)
+	}
+	return value
+}
+
+func setPath(table *Table, path string, value any) {
+	name, rest, nested := strings.Cut(path, ".")
+	if !nested {
+		table.SetField(name, ToValue(value))
+		return
+	}
+	inner, ok := AsTable(table.Field(name))
+	if !ok {
+		inner = NewTable(0, 0)
+		table.SetField(name, inner.Value())
+	}
+	setPath(inner, rest, value)
+}
+
+// cloneTree copies a table of a library, and the tables in it.
+func cloneTree(source *Table) *Table {
+	clone := &Table{source.raw}
+	raw := &clone.raw
+	raw.List, raw.Keys = slices.Clone(raw.List), slices.Clone(raw.Keys)
+	raw.Fields, raw.Others, raw.Positions = maps.Clone(raw.Fields), maps.Clone(raw.Others), nil
+	if meta := source.Metatable(); meta != nil {
+		clone.SetMetatable(cloneTree(meta))
+	}
+	for i, v := range raw.List {
+		if inner, ok := AsTable(v); ok {
+			raw.List[i] = cloneTree(inner).Value()
+		}
+	}
+	for name, v := range source.raw.Fields {
+		if inner, ok := AsTable(v); ok {
+			raw.Fields[name] = cloneTree(inner).Value()
+		}
+	}
+	return clone
+}

@@ -1,0 +1,29 @@
+package luajson
+
+import rt "github.com/readyroom/readyroom/runtime"
+
+// Open defines json.encode and json.decode. Both give `nil, reason` on failure.
+func Open(library *rt.Library) {
+	library.Set("json.encode", func(t *rt.Thread) int {
+		var initial [256]byte
+		out, err := Encoder{MaxBytes: t.VM().Limits().ResultBytes}.Append(initial[:0], t.Arg(1))
+		if t.Charge(16 + len(out)/4); err != nil {
+			return t.Return(rt.Nil, rt.String(err.Error()))
+		}
+		t.AllocateString(len(out))
+		return t.Return(rt.String(out))
+	})
+	library.Set("json.decode", func(t *rt.Thread) int {
+		source, ok := t.Arg(1).(rt.String)
+		if !ok {
+			return t.Return(rt.Nil, rt.String("string expected, got "+rt.TypeName(t.Arg(1))))
+		}
+		t.Charge(64 + len(source)/4)
+		decoder := Decoder{Allocate: t.Building()}
+		v, err := decoder.Decode([]byte(source))
+		if err != nil {
+			return t.Return(rt.Nil, rt.String(err.Error()))
+		}
+		return t.Return(v)
+	})
+}

@@ -1,0 +1,208 @@
+package lualib
+
+import (
+	"math"
+	"slices"
+
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+func openTable(library *rt.Library) {
+	define(library, "table.", functions{
+		"concat": concat,
+		"insert": insert,
+		"move":   move,
+		"pack":   packArguments,
+		"remove": remove,
+		"sort":   sortList,
+		"unpack": unpackList,
+	})
+}
+
+// list is an argument that is read and written by integer keys, with metamethods.
+type list struct {
+	t     *rt.Thread
+	value rt.Value
+	plain *rt.Table // set when there are no metamethods to mind
+}
+
+func listArg(t *rt.Thread, i int) list {
+	l := list{t: t, value: t.Arg(i)}
+	if _, isObject := l.value.(*rt.Object); !isObject && t.TableArg(i).Metatable() == nil {
+		l.plain = t.TableArg(i)
+	}
+	return l
+}
+
+func (l list) length() int64 {
+	if l.plain != nil {
+		return int64(l.plain.Len())
+	}
+	return l.t.Length(l.value)
+}
+
+func (l list) get(i int64) rt.Value {
+	l.t.Charge(1)
+	if l.plain != nil && uint64(i-1) < uint64(l.plain.Len()) {
+		return l.plain.Items()[i-1]
+	}
+	return l.t.Index(l.value, l.t.Int(i))
+}
+
+func (l list) set(i int64, v rt.Value) { l.t.SetIndex(l.value, l.t.Int(i), v) }
+
+// shift moves the items first to last by one place, up or down, within the list.
+func (l list) shift(first, last, by int64) {
+	if l.plain == nil {
+		copyItems(l, l, first, last, first+by)
+	} else if first <= last {
+		l.t.Charge(int(last-first) / 8)
+		copy(l.plain.Items()[first+by-1:], l.plain.Items()[first-1:last])
+	}
+}
+
+func copyItems(from, to list, first, last, target int64) {
+	if target > first && target <= last && from.value == to.value {
+		for i := last - first; i >= 0; i-- {
+			to.set(target+i, from.get(first+i))
+		}
+		return
+	}
+	for i := int64(0); i <= last-first; i++ {
+		to.set(target+i, from.get(first+i))
+	}
+}
+
+func concat(t *rt.Thread) int {
+	l := listArg(t, 1)
+	length := l.length()
+	separator, first, last := t.OptionalStringArg(2, ""), t.OptionalIntArg(3, 1), t.OptionalIntArg(4, length)
+	var joined []byte
+	for i := first; i <= last; i++ {
+		v := l.get(i)
+		item, ok := rt.AsString(v)
+		if !ok {
+			t.Raise("invalid value (%s) at index %d in table for 'concat'", rt.TypeName(v), i)
+		}
+		t.CheckResult(len(joined) + len(item))
+		if joined = append(joined, item...); i == last {
+			break
+		}
+		joined = append(joined, separator...)
+	}
+	return returnString(t, joined)
+}
+
+func insert(t *rt.Thread) int {
+	l := listArg(t, 1)
+	length := l.length()
+	position := length + 1
+	switch t.ArgCount() {
+	case 2:
+	case 3:
+		if position = t.IntArg(2); uint64(position-1) > uint64(length) {
+			t.ArgError(2, "position out of bounds")
+		}
+	default:
+		t.Raise("wrong number of arguments to 'insert'")
+	}
+	if position <= length {
+		l.set(length+1, l.get(length))
+		if l.length() <= length {
+			l.plain = nil // a list of mostly holes has just moved to the table's map
+		}
+		l.shift(position, length-1, 1)
+	}
+	l.set(position, t.Arg(t.ArgCount()))
+	return 0
+}
+
+func remove(t *rt.Thread) int {
+	l := listArg(t, 1)
+	length := l.length()
+	position := t.OptionalIntArg(2, length)
+	if position != length && uint64(position-1) > uint64(length) {
+		t.ArgError(2, "position out of bounds")
+	}
+	removed := l.get(position)
+	l.shift(position+1, length, -1)
+	l.set(max(position, length), rt.Nil)
+	return t.Return(removed)
+}
+
+func move(t *rt.Thread) int {
+	first, last, target := t.IntArg(2), t.IntArg(3), t.IntArg(4)
+	from := listArg(t, 1)
+	to := from
+	if !rt.IsNil(t.Arg(5)) {
+		to = listArg(t, 5)
+	}
+	if last >= first {
+		if first <= 0 && last >= math.MaxInt64+first {
+			t.ArgError(3, "too many elements to move")
+		}
+		if target > math.MaxInt64-(last-first) {
+			t.ArgError(4, "destination wrap around")
+		}
+		copyItems(from, to, first, last, target)
+	}
+	return t.Return(to.value)
+}
+
+func packArguments(t *rt.Thread) int {
+	packed := rt.NewList(slices.Clone(t.Args()))
+	t.Allocate(t.ArgCount() * 16)
+	t.RawSet(packed, rt.String("n"), rt.Int(t.ArgCount()))
+	return t.Return(packed.Value())
+}
+
+func unpackList(t *rt.Thread) int {
+	l := list{t: t, value: t.Arg(1)}
+	first := t.OptionalIntArg(2, 1)
+	var last int64
+	if rt.IsNil(t.Arg(3)) {
+		last = l.length()
+	} else {
+		last = t.IntArg(3)
+	}
+	if first > last {
+		return 0
+	}
+	checkRoom(t, uint64(last-first), "too many results to unpack")
+	for i := range last - first + 1 {
+		t.Push(l.get(first + i))
+	}
+	return int(last - first + 1)
+}
+
+func sortList(t *rt.Thread) int {
+	l := listArg(t, 1)
+	length, less := l.length(), t.Less
+	if length < 2 {
+		return 0
+	}
+	if !rt.IsNil(t.Arg(2)) {
+		comparator := t.FunctionArg(2)
+		less = func(a, b rt.Value) bool { return rt.Truthy(t.Apply(comparator, a, b)) }
+	}
+	if length >= math.MaxInt32 {
+		t.ArgError(1, "array too big")
+	}
+	t.Allocate(int(length) * 16)
+	items := make([]rt.Value, length)
+	for i := range items {
+		items[i] = l.get(int64(i + 1))
+	}
+	t.Unyielding(func() {
+		slices.SortFunc(items, func(a, b rt.Value) int {
+			if t.Charge(1); less(a, b) {
+				return -1
+			}
+			return 0 // SortFunc asks only whether the result is negative
+		})
+	})
+	for i, v := range items {
+		l.set(int64(i+1), v)
+	}
+	return 0
+}

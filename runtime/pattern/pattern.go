@@ -1,0 +1,313 @@
+// Package pattern matches Lua 5.4 patterns, paying for its steps as it goes.
+package pattern
+
+import (
+	"fmt"
+	"strings"
+)
+
+const (
+	maxCaptures = 32
+	maxDepth    = 200
+	stepsPerPay = 1024
+
+	noMatch = -1
+	// The End of a capture that is still open, and of a position capture.
+	open     = -1
+	position = -2
+)
+
+// Caller pays for a match and hears of a faulty pattern. Neither method need return.
+type Caller interface {
+	Charge(steps int)
+	Raise(format string, args ...any)
+}
+
+// Capture is a part of the subject, or with IsPosition just its Start.
+type Capture struct{ Start, End int }
+
+// IsPosition reports a capture written "()".
+func (c Capture) IsPosition() bool { return c.End == position }
+
+// Matcher matches one pattern against one subject.
+type Matcher struct {
+	Caller           Caller
+	Subject, Pattern string
+
+	captures [maxCaptures]Capture
+	count    int
+	depth    int
+	steps    int
+}
+
+// IsPlain reports a pattern that matches only itself.
+func IsPlain(pattern string) bool { return !strings.ContainsAny(pattern, "^$*+?.([%-") }
+
+// Find gives the first match that starts at or after from and does not end at
+// notEnding. When anchored it must start at from.
+func (m *Matcher) Find(from, notEnding int, anchored bool) (whole Capture, found bool) {
+	first, literal := m.firstByte()
+	for start := from; start <= len(m.Subject) && !found; start++ {
+		if literal && !anchored {
+			skip := strings.IndexByte(m.Subject[start:], first)
+			if skip < 0 {
+				m.pay((len(m.Subject) - start) / 32)
+				break
+			}
+			m.pay(skip / 32)
+			start += skip
+		}
+		m.count, m.depth = 0, 0
+		end := m.match(start, 0)
+		whole, found = Capture{start, end}, end != noMatch && end != notEnding
+		if anchored {
+			break
+		}
+	}
+	m.Caller.Charge(m.steps)
+	m.steps = 0
+	return whole, found
+}
+
+// firstByte gives the byte that every match starts with, if there is one.
+func (m *Matcher) firstByte() (byte, bool) {
+	p := m.Pattern
+	if p == "" || p[0] == ')' || !IsPlain(p[:1]) || len(p) > 1 && strings.IndexByte("*?-", p[1]) >= 0 {
+		return 0, false
+	}
+	return p[0], true
+}
+
+// Captures gives those of the last match.
+func (m *Matcher) Captures() []Capture {
+	for _, capture := range m.captures[:m.count] {
+		if capture.End == open {
+			m.fail("unfinished capture")
+		}
+	}
+	return m.captures[:m.count]
+}
+
+func (m *Matcher) fail(message string) { m.Caller.Raise("%s", message) }
+
+func (m *Matcher) pay(steps int) {
+	if m.steps += steps; m.steps >= stepsPerPay {
+		m.Caller.Charge(m.steps)
+		m.steps = 0
+	}
+}
+
+// match gives where the pattern from p on stops matching the subject from s on.
+func (m *Matcher) match(s, p int) int {
+	if m.depth++; m.depth > maxDepth {
+		m.fail("pattern too complex")
+	}
+	for s != noMatch && p < len(m.Pattern) {
+		m.pay(1)
+		s, p = m.item(s, p)
+	}
+	m.depth--
+	return s
+}
+
+// item matches one item. An item that may backtrack also matches all that follows it.
+func (m *Matcher) item(s, p int) (subjectAt, patternAt int) {
+	pattern, done := m.Pattern, len(m.Pattern)
+	switch c, next := pattern[p], m.patternByte(p+1); {
+	case c == '(' && next == ')':
+		return m.beginCapture(Capture{s, position}, p+2), done
+	case c == '(':
+		return m.beginCapture(Capture{s, open}, p+1), done
+	case c == ')':
+		return m.endCapture(s, p+1), done
+	case c == '$' && p+1 == done:
+		if s != len(m.Subject) {
+			s = noMatch
+		}
+		return s, done
+	case c == '%' && next == 'b':
+		return m.balanced(s, p+2), p + 4
+	case c == '%' && next == 'f':
+		return m.frontier(s, p+2)
+	case c == '%' && '0' <= next && next <= '9':
+		return m.repeatCapture(s, int(next-'0')), p + 2
+	}
+	return m.repetition(s, p)
+}
+
+func (m *Matcher) patternByte(p int) byte { return byteAt(m.Pattern, p) }
+
+func byteAt(s string, i int) byte {
+	if uint(i) < uint(len(s)) {
+		return s[i]
+	}
+	return 0
+}
+
+// repetition matches a single-character class with its quantifier, if any.
+func (m *Matcher) repetition(s, p int) (subjectAt, patternAt int) {
+	end, done := m.classEnd(p), len(m.Pattern)
+	class, fewest := m.Pattern[p:end], s
+	switch m.patternByte(end) {
+	case '+':
+		fewest++
+		fallthrough
+	case '*':
+		most := s
+		for m.accepts(class, most) {
+			most++
+		}
+		if most == fewest {
+			return most, end + 1
+		}
+		for ; most >= fewest; most-- {
+			if rest := m.match(most, end+1); rest != noMatch {
+				return rest, done
+			}
+		}
+	case '-':
+		for more := true; more; s++ {
+			if rest := m.match(s, end+1); rest != noMatch {
+				return rest, done
+			}
+			more = m.accepts(class, s)
+		}
+	case '?':
+		if m.accepts(class, s) {
+			if rest := m.match(s+1, end+1); rest != noMatch {
+				return rest, done
+			}
+		}
+		return s, end + 1
+	default:
+		if m.accepts(class, s) {
+			return s + 1, end
+		}
+	}
+	return noMatch, done
+}
+
+func (m *Matcher) classEnd(p int) int {
+	pattern := m.Pattern
+	switch pattern[p] {
+	case '%':
+		if p+1 == len(pattern) {
+			m.fail("malformed pattern (ends with '%')")
+		}
+		return p + 2
+	case '[':
+		first := p + 1
+		if m.patternByte(first) == '^' {
+			first++
+		}
+		for i := first; i < len(pattern); i++ {
+			if pattern[i] == ']' && i > first {
+				m.pay((i - p) / 8)
+				return i + 1
+			}
+			if pattern[i] == '%' {
+				i++
+			}
+		}
+		m.fail("malformed pattern (missing ']')")
+	}
+	return p + 1
+}
+
+func (m *Matcher) accepts(class string, s int) bool {
+	if s >= len(m.Subject) {
+		return false
+	}
+	if s%4 == 0 || len(class) > 8 {
+		m.pay(1 + len(class)/8)
+	}
+	switch c := m.Subject[s]; class[0] {
+	case '.':
+		return true
+	case '%':
+		return inClass(class[1], c)
+	case '[':
+		return inSet(class[1:len(class)-1], c)
+	default:
+		return class[0] == c
+	}
+}
+
+func (m *Matcher) beginCapture(capture Capture, p int) int {
+	if m.count == maxCaptures {
+		m.fail("too many captures")
+	}
+	m.captures[m.count] = capture
+	m.count++
+	end := m.match(capture.Start, p)
+	if end == noMatch {
+		m.count--
+	}
+	return end
+}
+
+func (m *Matcher) endCapture(s, p int) int {
+	i := m.count - 1
+	for i >= 0 && m.captures[i].End != open {
+		i--
+	}
+	if i < 0 {
+		m.fail("invalid pattern capture")
+	}
+	m.captures[i].End = s
+	end := m.match(s, p)
+	if end == noMatch {
+		m.captures[i].End = open
+	}
+	return end
+}
+
+func (m *Matcher) repeatCapture(s, number int) int {
+	if number == 0 || number > m.count || m.captures[number-1].End == open {
+		m.fail(fmt.Sprintf("invalid capture index %%%d in pattern", number))
+	}
+	capture := m.captures[number-1]
+	if capture.IsPosition() {
+		return noMatch
+	}
+	m.pay((capture.End - capture.Start) / 32)
+	if !strings.HasPrefix(m.Subject[s:], m.Subject[capture.Start:capture.End]) {
+		return noMatch
+	}
+	return s + capture.End - capture.Start
+}
+
+func (m *Matcher) balanced(s, p int) int {
+	if p+2 > len(m.Pattern) {
+		m.fail("malformed pattern (missing arguments to '%b')")
+	}
+	opener, closer := m.Pattern[p], m.Pattern[p+1]
+	if s == len(m.Subject) || m.Subject[s] != opener {
+		return noMatch
+	}
+	end, depth := s+1, 1
+	for ; depth > 0 && end < len(m.Subject); end++ {
+		switch m.Subject[end] {
+		case closer:
+			depth--
+		case opener:
+			depth++
+		}
+	}
+	if m.pay((end - s) / 8); depth > 0 {
+		return noMatch
+	}
+	return end
+}
+
+func (m *Matcher) frontier(s, p int) (subjectAt, patternAt int) {
+	if m.patternByte(p) != '[' {
+		m.fail("missing '[' after '%f' in pattern")
+	}
+	end := m.classEnd(p)
+	set := m.Pattern[p+1 : end-1]
+	if inSet(set, byteAt(m.Subject, s-1)) || !inSet(set, byteAt(m.Subject, s)) {
+		s = noMatch
+	}
+	return s, end
+}

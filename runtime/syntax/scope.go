@@ -1,0 +1,157 @@
+package syntax
+
+// MaxLocals limits the locals in scope in one function, as in Lua 5.4.
+const MaxLocals = 200
+
+// functionScope is what the parser knows of a function that it is inside.
+type functionScope struct {
+	outer  *functionScope
+	node   *FunctionExpr
+	locals []*Variable
+	blocks []blockScope
+	labels map[string]*LabelStmt // the visible ones
+	loops  int
+}
+
+type blockScope struct {
+	level   int // locals in scope where it starts
+	labels  []string
+	pending map[string][]pendingGoto // jumps to labels that have not come yet
+}
+
+type pendingGoto struct {
+	stmt  *GotoStmt
+	level int // locals of this block and its outer ones that are in scope at the jump
+}
+
+func (p *parser) openFunction(node *FunctionExpr) {
+	p.function = &functionScope{outer: p.function, node: node}
+	p.openBlock()
+}
+
+func (p *parser) closeFunction() {
+	var first *GotoStmt
+	for _, jumps := range p.function.innermost().pending {
+		for _, jump := range jumps {
+			if first == nil || jump.stmt.before(first.Pos) {
+				first = jump.stmt
+			}
+		}
+	}
+	if first != nil {
+		p.fail(first.Pos, "no visible label '%s' for <goto> at line %d", first.Name, first.Line)
+	}
+	p.function = p.function.outer
+}
+
+func (p Pos) before(other Pos) bool {
+	return p.Line < other.Line || p.Line == other.Line && p.Column < other.Column
+}
+
+func (f *functionScope) innermost() *blockScope { return &f.blocks[len(f.blocks)-1] }
+
+func (p *parser) openBlock() {
+	p.function.blocks = append(p.function.blocks, blockScope{level: len(p.function.locals)})
+}
+
+func (p *parser) closeBlock() {
+	f := p.function
+	closed := *f.innermost()
+	f.blocks, f.locals = f.blocks[:len(f.blocks)-1], f.locals[:closed.level]
+	for _, name := range closed.labels {
+		delete(f.labels, name)
+	}
+	for _, jumps := range closed.pending {
+		for _, jump := range jumps {
+			f.innermost().await(jump.stmt, closed.level)
+		}
+	}
+}
+
+func (b *blockScope) await(stmt *GotoStmt, level int) {
+	if b.pending == nil {
+		b.pending = map[string][]pendingGoto{}
+	}
+	b.pending[stmt.Name] = append(b.pending[stmt.Name], pendingGoto{stmt, level})
+}
+
+func (p *parser) declare(variables ...*Variable) {
+	f := p.function
+	for _, variable := range variables {
+		variable.Owner, variable.Slot = f.node, len(f.locals)
+		f.locals = append(f.locals, variable)
+	}
+	limit := MaxLocals
+	if f.outer == nil && len(f.locals) > 0 && f.locals[0].Name == envName {
+		limit++ // the implicit _ENV is not the author's
+	}
+	if len(f.locals) > limit {
+		p.failNear("too many local variables (limit is %d)", MaxLocals)
+	}
+}
+
+func (p *parser) resolve(name Token) Expr {
+	if local := p.findLocal(name.Source, name.Pos); local != nil {
+		return local
+	}
+	return &GlobalExpr{name.Pos, name.Source, p.findLocal(envName, name.Pos)}
+}
+
+func (p *parser) findLocal(name string, at Pos) *LocalExpr {
+	for f := p.function; f != nil; f = f.outer {
+		for i := len(f.locals) - 1; i >= 0; i-- {
+			if variable := f.locals[i]; variable.Name == name {
+				variable.Captured = variable.Captured || f != p.function
+				return &LocalExpr{at, variable}
+			}
+		}
+	}
+	return nil
+}
+
+func (p *parser) jump(stmt *GotoStmt) Stmt {
+	f := p.function
+	if stmt.Target = f.labels[stmt.Name]; stmt.Target == nil {
+		f.innermost().await(stmt, len(f.locals))
+	}
+	return stmt
+}
+
+// labels reads a run of labels and semicolons. When nothing else follows in
+// the block, its locals are already out of scope at those labels.
+func (p *parser) labels() (run Block) {
+	for p.token.Kind == DoubleColon || p.token.Kind == Semicolon {
+		if opener := p.advance(); opener.Kind == DoubleColon {
+			run = append(run, &LabelStmt{Pos: opener.Pos, Name: p.expect(Identifier).Source})
+			p.expect(DoubleColon)
+		}
+	}
+	level := len(p.function.locals)
+	if p.atBlockEnd() && p.token.Kind != Until {
+		level = p.function.innermost().level
+	}
+	for _, label := range run {
+		p.place(label.(*LabelStmt), level)
+	}
+	return run
+}
+
+func (p *parser) place(label *LabelStmt, level int) {
+	f, block := p.function, p.function.innermost()
+	if earlier := f.labels[label.Name]; earlier != nil {
+		p.fail(label.Pos, "label '%s' already defined on line %d", label.Name, earlier.Line)
+	}
+	if f.labels == nil {
+		f.labels = map[string]*LabelStmt{}
+	}
+	label.Level, f.labels[label.Name] = level, label
+	block.labels = append(block.labels, label.Name)
+	for _, jump := range block.pending[label.Name] {
+		if jump.level < level {
+			p.fail(label.Pos, "<goto %s> at line %d jumps into the scope of local '%s'",
+				label.Name, jump.stmt.Line, f.locals[jump.level].Name)
+		}
+		jump.stmt.Target = label
+	}
+	delete(block.pending, label.Name)
+}

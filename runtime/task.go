@@ -1,0 +1,96 @@
+package runtime
+
+// Task is one call into a VM from outside: a handler, a timer, a file being
+// loaded. A Go function that it calls may suspend it, also inside pcall, a
+// metamethod or a coroutine. Embed a Task to save an allocation.
+type Task struct {
+	// Data is the owner's.
+	Data any
+	// Inline, unless empty, forbids Suspend and is the error that it raises.
+	Inline string
+
+	vm        *VM
+	coroutine Coroutine
+	root      Ref
+	reply     []Value
+	spent     int
+}
+
+// Prepare makes task a call of fn, to be started by Resume. The task takes over
+// args, which must be the VM's own values or nobody's; see Copy.
+func (vm *VM) Prepare(task *Task, fn Value, args []Value) {
+	task.vm = vm
+	task.coroutine = Coroutine{body: fn, status: Normal, task: task, transfer: args}
+	vm.Keep(&task.root, &task.coroutine)
+	vm.memory.debt += coroutineBytes
+	vm.Adopt(args...)
+}
+
+// Resume runs the task, with a fresh instruction budget, until it ends or is
+// suspended. reply is what Suspend then returns.
+func (task *Task) Resume(reply ...Value) (done bool, err *Error) {
+	vm, co := task.vm, &task.coroutine
+	task.reply = reply
+	vm.Adopt(reply...)
+	outerInstructions := vm.instructions // a task may run inside another of the same VM
+	vm.instructions = 0
+	if co.inner == nil {
+		co.status = Running
+	}
+	done = co.enter(vm, 0) == finished
+	task.spent, vm.instructions = vm.instructions, outerInstructions
+	if !done {
+		co.status = Normal
+		return false, nil
+	}
+	task.root.Release()
+	return true, co.failure
+}
+
+// Spent gives the instructions that the last Resume took.
+func (task *Task) Spent() int { return task.spent }
+
+// Results gives what a finished task returned.
+func (task *Task) Results() []Value { return task.coroutine.transfer }
+
+// Cancel ends a task that is not running, without running any Lua.
+func (task *Task) Cancel() {
+	task.coroutine.abandon()
+	task.root.Release()
+}
+
+// Task gives the task that the thread is running for.
+func (t *Thread) Task() *Task { return t.coroutine.task }
+
+// CheckSuspend raises an error if the running task may not be suspended.
+func (t *Thread) CheckSuspend() {
+	if why := t.Task().Inline; why != "" {
+		t.Raise("%s", why)
+	}
+}
+
+// Suspend parks the running task until its next Resume, and gives that one's reply.
+func (t *Thread) Suspend() []Value {
+	t.CheckSuspend()
+	t.park(suspended)
+	task := t.Task()
+	reply := task.reply
+	task.reply = nil
+	return reply
+}
+
+// wrapUp closes a failed task's <close> variables and puts its error in words.
+func (task *Task) wrapUp(t *Thread) {
+	co, start := &task.coroutine, t.checkpoint(0)
+	original := co.failure
+	if stopped := t.try(func() {
+		co.failure = t.closeAfter(start, &co.deferred, Nil, original)
+		if v := co.failure.Value; !IsNil(t.Metamethod(v, "__tostring")) {
+			co.failure.Value = String(t.ToString(v))
+		}
+	}); stopped != nil {
+		co.failure = stopped
+	}
+	co.failure.Traceback, co.failure.Site = original.Traceback, original.Site
+	t.restore(start)
+}

@@ -1,0 +1,102 @@
+// Package text handles what people type: files as editors save them, words
+// with typos, and strings that must stay harmless on a terminal.
+package text
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+	encoding "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// ReadFile reads a text file of at most limit bytes, honouring a byte order mark.
+func ReadFile(fsys fs.FS, name string, limit int) ([]byte, error) {
+	file, err := fsys.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return Read(file, name, limit)
+}
+
+// Read is ReadFile for a file that is already open.
+func Read(r io.Reader, name string, limit int) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > limit {
+		return nil, fmt.Errorf("%s: larger than the limit of %d KiB", name, limit>>10)
+	}
+	data, _, err = transform.Bytes(encoding.BOMOverride(transform.Nop), data)
+	return data, err
+}
+
+// Suggest gives `; did you mean "x"?` for the candidate nearest to word, or ""
+// when none is near. The first candidate wins a tie.
+func Suggest(word string, candidates []string) string {
+	word = strings.ToLower(Truncate(word, 128))
+	best, bestDistance := "", max(2, len(word)/3)+1
+	for _, candidate := range candidates {
+		if d := levenshtein.ComputeDistance(word, strings.ToLower(candidate)); d < bestDistance {
+			best, bestDistance = candidate, d
+		}
+	}
+	if best == "" {
+		return ""
+	}
+	return fmt.Sprintf("; did you mean %q?", best)
+}
+
+// Truncate cuts s to at most limit bytes without splitting a character.
+func Truncate(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	for limit > 0 && !utf8.RuneStart(s[limit]) {
+		limit--
+	}
+	return s[:limit]
+}
+
+// isControl reports characters that move the cursor or reorder a line.
+func isControl(r rune) bool {
+	return unicode.IsControl(r) || r >= '\u061c' && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+// Clean drops control characters from s, makes it valid UTF-8 and keeps at
+// most limit characters.
+func Clean(s string, limit int) string {
+	return strings.Map(func(r rune) rune {
+		if isControl(r) || limit <= 0 {
+			return -1
+		}
+		limit--
+		return r
+	}, s)
+}
+
+// Escape spells out control characters other than tab, so that s stays one
+// inert line on a terminal or in a log.
+func Escape(s string) string {
+	unsafe := func(r rune) bool { return r != '\t' && isControl(r) }
+	if !strings.ContainsFunc(s, unsafe) && utf8.ValidString(s) {
+		return s
+	}
+	var out strings.Builder
+	for _, r := range s {
+		if unsafe(r) {
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
