@@ -68,12 +68,12 @@ func (t *Thread) calculateInts(op bytecode.Op, i, j Int) Int {
 		return i * j
 	case bytecode.FloorDivide:
 		if j == 0 {
-			t.fault("attempt to perform 'n//0'")
+			t.fault("attempt to divide by zero")
 		}
 		return Int(number.FloorDiv(int64(i), int64(j)))
 	case bytecode.Modulo:
 		if j == 0 {
-			t.fault("attempt to perform 'n%%%%0'")
+			t.fault("attempt to perform 'n%%0'")
 		}
 		return Int(number.Mod(int64(i), int64(j)))
 	case bytecode.BitAnd:

@@ -14,7 +14,7 @@ func (r Reason) Error() string { return string(r) }
 // boundCallCost is what a call through Bind spends, in instructions.
 const boundCallCost = 32
 
-// Bind makes a Lua function of a Go function.
+// Bind adapts a plain Go function for Lua. Library.Set applies it by itself.
 //
 // Leading parameters of type *Thread, or of the VM's Owner's type, are filled
 // in. The others take the Lua arguments, converted as FromValue does; a
@@ -27,11 +27,11 @@ const boundCallCost = 32
 // error is raised.
 //
 // A GoFunction is taken as it is.
-func Bind(fn any) *Function {
+func Bind(fn any) GoFunction {
 	if raw, ok := fn.(GoFunction); ok {
-		return NewFunction(raw)
+		return raw
 	}
-	return NewFunction(newBinding(reflect.ValueOf(fn)).call)
+	return newBinding(reflect.ValueOf(fn)).call
 }
 
 type binding struct {

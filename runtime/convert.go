@@ -35,7 +35,7 @@ func toValue(data reflect.Value) Value {
 	case reflect.String:
 		return String(data.String())
 	case reflect.Func:
-		return Bind(data.Interface())
+		return NewFunction(Bind(data.Interface()))
 	case reflect.Pointer, reflect.Interface:
 		if data.IsNil() {
 			return Nil

@@ -19,6 +19,26 @@ func NewLibrary() *Library { return &Library{NewTable(0, 0), NewTable(0, 0)} }
 // Clone gives a library that can be extended without changing l.
 func (l *Library) Clone() *Library { return &Library{cloneTree(l.globals), cloneTree(l.metatables)} }
 
+// Include copies all that other defines into l.
+func (l *Library) Include(other *Library) {
+	merge(l.globals, other.globals)
+	merge(l.metatables, other.metatables)
+}
+
+func merge(into, from *Table) {
+	for key, v := range from.All() {
+		existing, exists := AsTable(into.Get(key))
+		switch table, isTable := AsTable(v); {
+		case isTable && exists:
+			merge(existing, table)
+		case isTable:
+			into.Set(key, cloneTree(table).Value())
+		default:
+			into.Set(key, v)
+		}
+	}
+}
+
 // Set defines a global such as "print" or "Open77.ready.hold". The value is a
 // Value, a Go function as Bind takes it, or data as ToValue takes it.
 func (l *Library) Set(path string, value any) { setPath(l.globals, path, value) }

@@ -89,7 +89,7 @@ func (t *Thread) iterate(base, count int) bool {
 	if !direct {
 		iterator, subject, control := state[0], state[1], state[2]
 		if !t.Callable(iterator) {
-			t.fault("attempt to call a %s value", t.KindOf(iterator))
+			t.fault("attempt to call a %s value (for iterator 'for iterator')", t.KindOf(iterator))
 		}
 		t.registers.Top = base + 4
 		t.Call(t.Return(iterator, subject, control)-1, count)

@@ -54,12 +54,14 @@ func (t *Thread) protect(top int, handler Value, work func() int) (results int, 
 }
 
 func (t *Thread) recoverTo(start checkpoint, handler Value, err *Error) *Error {
-	if err.Stop == NotStopped && !IsNil(handler) {
-		t.handling = 1
-		// A handler that fails is not asked again: its own error is the result.
-		if failed := t.try(func() { err = &Error{Value: t.Apply(handler, err.Value)} }); failed != nil {
-			err = failed
+	// An error in the handler goes to the handler, a bounded number of times.
+	for tries := 0; err.Stop == NotStopped && !IsNil(handler) && tries < maxNesting; tries++ {
+		t.handling, t.unyielding = 1, t.unyielding+1
+		failed := t.try(func() { err = &Error{Value: t.Apply(handler, err.Value)} })
+		if failed == nil {
+			break
 		}
+		err = failed
 	}
 	if err.Stop != NotStopped {
 		panic(err)

@@ -54,7 +54,7 @@ func assert(t *rt.Thread) int {
 	if t.ArgCount() < 2 {
 		t.Raise("assertion failed!")
 	}
-	return throw(t, t.Arg(2), 0)
+	return throw(t, t.Arg(2), 1)
 }
 
 func throw(t *rt.Thread, v rt.Value, level int64) int {

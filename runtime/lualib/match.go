@@ -62,7 +62,7 @@ func (s *search) capture(n int) pattern.Capture {
 		return s.whole
 	}
 	if n > len(captures) {
-		s.t.Raise("invalid capture index %%%d in replacement string", n)
+		s.t.Raise("invalid capture index %%%d", n)
 	}
 	return captures[n-1]
 }

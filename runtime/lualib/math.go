@@ -159,7 +159,7 @@ func random(t *rt.Thread) int {
 		t.Raise("wrong number of arguments")
 	}
 	if low > high {
-		t.ArgError(t.ArgCount(), "interval is empty")
+		t.ArgError(1, "interval is empty")
 	}
 	if span := uint64(high-low) + 1; span != 0 {
 		return t.Return(t.Int(low + int64(source.Uint64N(span))))

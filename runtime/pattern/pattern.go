@@ -264,7 +264,7 @@ func (m *Matcher) endCapture(s, p int) int {
 
 func (m *Matcher) repeatCapture(s, number int) int {
 	if number == 0 || number > m.count || m.captures[number-1].End == open {
-		m.fail(fmt.Sprintf("invalid capture index %%%d in pattern", number))
+		m.fail(fmt.Sprintf("invalid capture index %%%d", number))
 	}
 	capture := m.captures[number-1]
 	if capture.IsPosition() {

@@ -1,0 +1,95 @@
+package runtime_test
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"go.uber.org/goleak"
+
+	rt "github.com/readyroom/readyroom/runtime"
+	"github.com/readyroom/readyroom/runtime/luajson"
+	"github.com/readyroom/readyroom/runtime/lualib"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+func library() *rt.Library {
+	library := lualib.Sandbox()
+	luajson.Open(library)
+	return library
+}
+
+// runScript gives what a program prints here.
+func runScript(t testing.TB, source string) string {
+	t.Helper()
+	var output bytes.Buffer
+	if _, err := (lualib.Script{Name: "stdin", Source: source, Output: &output, Library: library()}).Run(); err != nil {
+		t.Fatalf("%v\n%s", err, source)
+	}
+	return output.String()
+}
+
+// runOracle gives what a program prints on the reference implementation.
+func runOracle(t testing.TB, source string) string {
+	t.Helper()
+	if _, err := exec.LookPath("lua5.4"); err != nil && os.Getenv("CI") == "" {
+		t.Skip("lua5.4 is not installed")
+	}
+	command := exec.Command("lua5.4", "-")
+	command.Stdin = strings.NewReader(source)
+	output, err := command.CombinedOutput()
+	if err != nil {
+		t.Fatalf("lua5.4: %v\n%s", err, output)
+	}
+	return string(output)
+}
+
+// showing wraps a chunk in a program that prints its results, or its error, on one line.
+func showing(chunk string) string {
+	return fmt.Sprintf(`
+		local function show(ok, ...)
+			local parts = table.pack(...)
+			for i = 1, parts.n do parts[i] = tostring(parts[i]) end
+			io.write(ok and "" or "error: ", (table.concat(parts, ", "):gsub("\n", "\\n")))
+		end
+		show(pcall(assert(load([=====[%s]=====], "=case"))))`, chunk)
+}
+
+var testLimits = rt.Limits{
+	Instructions: 1_000_000, MemoryBytes: 8 << 20, Coroutines: 50, CallDepth: 1000, ResultBytes: 1 << 20,
+}
+
+func newVM(t testing.TB, library *rt.Library, limits rt.Limits) *rt.VM {
+	vm := rt.New(rt.Options{Library: library, Limits: limits})
+	t.Cleanup(vm.Close)
+	return vm
+}
+
+func prepare(t testing.TB, vm *rt.VM, source string) *rt.Task {
+	t.Helper()
+	chunk, err := rt.Compile("main.lua", source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	task := &rt.Task{}
+	vm.Prepare(task, chunk.Function(vm.Globals), nil)
+	return task
+}
+
+// evaluate runs source to its end and gives its results, or its error, as text.
+func evaluate(t testing.TB, vm *rt.VM, source string) string {
+	t.Helper()
+	task := prepare(t, vm, source)
+	if _, err := task.Resume(); err != nil {
+		return "error: " + err.Error()
+	}
+	var parts []string
+	for _, v := range task.Results() {
+		parts = append(parts, v.String())
+	}
+	return strings.Join(parts, ", ")
+}
