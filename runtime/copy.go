@@ -20,6 +20,14 @@ func Copy(values []Value, limits CopyLimits) ([]Value, error) {
 	return c.list(values, 0)
 }
 
+// Copy is the function Copy for running code, which pays for the work.
+func (t *Thread) Copy(values []Value, limits CopyLimits) ([]Value, error) {
+	c := copier{limits, limits.Bytes}
+	copied, err := c.list(values, 0)
+	t.Charge(min(limits.Bytes-c.room, limits.Bytes))
+	return copied, err
+}
+
 // Clone is Copy for values that are known to pass it.
 func Clone(values []Value) []Value {
 	copied, _ := Copy(values, CopyLimits{Depth: math.MaxInt, Bytes: math.MaxInt})

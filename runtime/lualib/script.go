@@ -3,7 +3,6 @@ package lualib
 import (
 	"io"
 	"math"
-	"os"
 	"strings"
 	"time"
 
@@ -76,24 +75,13 @@ func (s Script) library() *rt.Library {
 	return library
 }
 
-// ReadSource reads a Lua file from disk.
-func ReadSource(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	source, err := text.Read(file, path, rt.MaxSourceBytes)
-	return string(source), err
-}
-
 func doFile(t *rt.Thread) int {
 	path := t.StringArg(1)
-	source, err := ReadSource(path)
+	source, err := text.ReadPath(path, rt.MaxSourceBytes)
 	if err != nil {
 		t.Raise("%s", err)
 	}
-	chunk, err := rt.Compile(path, source)
+	chunk, err := rt.Compile(path, string(source))
 	if err != nil {
 		t.Throw(rt.String(err.Error()))
 	}

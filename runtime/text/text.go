@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"strconv"
 	"strings"
 	"unicode"
@@ -23,11 +24,20 @@ func ReadFile(fsys fs.FS, name string, limit int) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return Read(file, name, limit)
+	return read(file, name, limit)
 }
 
-// Read is ReadFile for a file that is already open.
-func Read(r io.Reader, name string, limit int) ([]byte, error) {
+// ReadPath is ReadFile for a path of the operating system.
+func ReadPath(path string, limit int) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return read(file, path, limit)
+}
+
+func read(r io.Reader, name string, limit int) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
 	if err != nil {
 		return nil, err

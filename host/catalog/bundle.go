@@ -1,0 +1,190 @@
+package catalog
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/readyroom/readyroom/host/manifest"
+	rt "github.com/readyroom/readyroom/runtime"
+	"github.com/readyroom/readyroom/runtime/text"
+)
+
+// Limits of one resource's folder.
+const (
+	maxDepth   = 16
+	maxEntries = 50000
+	maxBytes   = 64 << 20
+)
+
+// Hash identifies content. The zero Hash is a file that is not there.
+type Hash [sha256.Size]byte
+
+// File is one Lua file as it was read.
+type File struct {
+	Name   string // with the resource's name in front, as errors show it
+	Source string
+	Hash   Hash
+	// Chunk compiles the file, once.
+	Chunk func() (*rt.Chunk, error)
+}
+
+// Bundle is the Lua files of one resource, read at one moment. It never changes,
+// so a running resource sees no half-saved folder.
+type Bundle struct {
+	Name, Dir string
+	BuiltIn   bool
+	Manifest  *manifest.Manifest // nil if Err is about it
+	Scripts   []string           // paths in Files, in the order they run
+	Files     map[string]*File
+	Hash      Hash  // of all Files
+	Err       error // why it cannot start
+}
+
+// HashOf gives the hash of a file of the bundle.
+func (b *Bundle) HashOf(name string) Hash {
+	if file := b.Files[name]; file != nil {
+		return file.Hash
+	}
+	return Hash{}
+}
+
+// IsLua reports the name of a Lua file that is not an editor's hidden copy.
+func IsLua(name string) bool { return strings.EqualFold(path.Ext(name), ".lua") && !IsHidden(name) }
+
+// IsHidden reports a file or folder that is never looked at.
+func IsHidden(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }
+
+type reader struct {
+	*Bundle
+	fsys           fs.FS
+	previous       *Bundle
+	entries, bytes int
+}
+
+// readBundle reads a resource's folder. Files that previous has unchanged keep their compiled code.
+func readBundle(fsys fs.FS, dir string, previous *Bundle) *Bundle {
+	r := reader{Bundle: &Bundle{Name: path.Base(dir), Dir: dir, Files: map[string]*File{}}, fsys: fsys, previous: previous}
+	r.Err = r.read()
+	sum := sha256.New()
+	for _, name := range slices.Sorted(maps.Keys(r.Files)) {
+		fmt.Fprintf(sum, "%q %x\n", name, r.Files[name].Hash)
+	}
+	fmt.Fprint(sum, r.Err)
+	r.Hash = Hash(sum.Sum(nil))
+	return r.Bundle
+}
+
+func (r *reader) read() (err error) {
+	if strings.ContainsFunc(r.Name, func(c rune) bool {
+		return !unicode.In(c, unicode.Letter, unicode.Digit, unicode.Mark) && !strings.ContainsRune("_-.", c)
+	}) {
+		return fmt.Errorf("%s: rename the folder; a resource's name has only letters, digits, '_', '-' and '.'", r.Dir)
+	}
+	if err = r.readFolder(".", 0); err != nil {
+		return err
+	}
+	file := r.Files[manifest.FileName]
+	if file == nil {
+		return fmt.Errorf("%s: %w", path.Join(r.Dir, manifest.FileName), fs.ErrNotExist)
+	}
+	if _, err = file.Chunk(); err != nil {
+		return err
+	}
+	if r.Manifest, err = manifest.Parse(r.Name, file.Source); err != nil {
+		return err
+	}
+	return r.expandScripts()
+}
+
+func (r *reader) readFolder(folder string, depth int) error {
+	entries, err := fs.ReadDir(r.fsys, path.Join(r.Dir, folder))
+	if r.entries += len(entries); r.entries > maxEntries || r.bytes > maxBytes || depth > maxDepth {
+		return fmt.Errorf("%s: over the limit of %d files, %d MiB of Lua or %d folders deep", r.Dir, maxEntries, maxBytes>>20, maxDepth)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	for _, entry := range entries {
+		name := path.Join(folder, entry.Name())
+		switch kind := KindOf(r.fsys, path.Join(r.Dir, name), entry); {
+		case kind.IsDir() && !IsHidden(entry.Name()):
+			if err := r.readFolder(name, depth+1); err != nil {
+				return err
+			}
+		case kind.IsRegular() && IsLua(entry.Name()) && r.bytes <= maxBytes:
+			r.readFile(name)
+		}
+	}
+	return nil
+}
+
+// KindOf gives the type of a folder's entry, following a symbolic link.
+func KindOf(fsys fs.FS, name string, entry fs.DirEntry) fs.FileMode {
+	if entry.Type()&fs.ModeSymlink != 0 {
+		if info, err := fs.Stat(fsys, name); err == nil {
+			return info.Mode().Type()
+		}
+	}
+	return entry.Type()
+}
+
+// readFile keeps a file's fault for whoever runs it, so that a stray one harms nobody.
+func (r *reader) readFile(name string) {
+	key, limit, isManifest := name, rt.MaxSourceBytes, strings.EqualFold(name, manifest.FileName)
+	if isManifest {
+		key, limit = manifest.FileName, manifest.MaxBytes
+	}
+	data, err := text.ReadFile(r.fsys, path.Join(r.Dir, name), limit)
+	r.bytes += len(data)
+	file := &File{Name: path.Join(r.Name, name), Source: string(data), Hash: sha256.Sum256(fmt.Append(data, err))}
+	file.Chunk = sync.OnceValues(func() (*rt.Chunk, error) {
+		if err != nil || isManifest {
+			return nil, err
+		}
+		return rt.Compile(file.Name, file.Source)
+	})
+	if r.previous != nil && r.previous.HashOf(key) == file.Hash {
+		file = r.previous.Files[key]
+	}
+	r.Files[key] = file
+}
+
+func (r *reader) expandScripts() error {
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(r.Files)), func(name string) bool { return name == manifest.FileName })
+	listed := map[string]bool{}
+	for _, glob := range r.Manifest.Scripts {
+		matched := false
+		for _, name := range names {
+			if name != glob.Value && !doublestar.MatchUnvalidated(glob.Value, name) {
+				continue
+			}
+			if matched = true; !listed[name] {
+				listed[name], r.Scripts = true, append(r.Scripts, name)
+			}
+		}
+		if !matched {
+			return r.Manifest.Fault(glob.Pos, "script_pattern_empty:%s (no such file)%s", glob.Value, text.Suggest(glob.Value, names))
+		}
+	}
+	return nil
+}
+
+// compile does ahead of time what the loop would otherwise pause for. Files that
+// scripts may require are compiled too, if they are not the client's or tests.
+func (b *Bundle) compile() {
+	for name, file := range b.Files {
+		if slices.Contains(b.Scripts, name) || !strings.HasPrefix(name, "client/") && !strings.HasPrefix(name, "tests/") {
+			_, _ = file.Chunk() // a fault is reported when the file is run
+		}
+	}
+}

@@ -1,0 +1,166 @@
+// Package catalog finds resources in a folder and reads them into memory, off
+// the host's loop.
+package catalog
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/readyroom/readyroom/host/manifest"
+	"github.com/readyroom/readyroom/runtime/text"
+)
+
+// maxCategories is how many folders may stand between the root and a resource.
+const maxCategories = 4
+
+// Catalog is every resource as one scan found it. It never changes.
+type Catalog struct {
+	Bundles  map[string]*Bundle // by name
+	Problems []string           // with folders that are no resource
+	Revision int                // grows with each scan
+}
+
+// Scanner makes catalogs of one folder. It is safe for concurrent use, and hosts
+// that share one share its compiled code.
+type Scanner struct {
+	root    fs.FS
+	builtIn map[string]*Bundle
+
+	mutex  sync.Mutex
+	byDir  map[string]*Bundle
+	latest *Catalog
+}
+
+// NewScanner scans root, whose resources override those of the same name in
+// builtIn. Either may be nil.
+func NewScanner(root, builtIn fs.FS) *Scanner {
+	s := &Scanner{root: root, builtIn: map[string]*Bundle{}}
+	for _, dir := range (&search{fsys: builtIn}).resources() {
+		bundle := readBundle(builtIn, dir, nil)
+		bundle.BuiltIn, s.builtIn[bundle.Name] = true, bundle
+	}
+	return s
+}
+
+// Latest gives the last catalog, scanning if there is none.
+func (s *Scanner) Latest() *Catalog {
+	s.mutex.Lock()
+	latest := s.latest
+	s.mutex.Unlock()
+	if latest == nil {
+		return s.Scan()
+	}
+	return latest
+}
+
+// Scan reads every resource anew.
+func (s *Scanner) Scan() *Catalog { return s.Rescan([]string{"."}) }
+
+// Rescan finds the resources that came or went, and reads again only those in or
+// around the given paths.
+func (s *Scanner) Rescan(changed []string) *Catalog {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	found := search{fsys: s.root}
+	dirs := found.resources()
+	catalog := &Catalog{Bundles: maps.Clone(s.builtIn), Problems: found.problems}
+	if s.latest != nil {
+		catalog.Revision = s.latest.Revision + 1
+	}
+	byDir := map[string]*Bundle{}
+	for _, dir := range dirs {
+		bundle := s.byDir[dir]
+		if bundle == nil || slices.ContainsFunc(changed, func(p string) bool { return within(p, dir) || within(dir, p) }) {
+			bundle = readBundle(s.root, dir, bundle)
+			bundle.compile()
+		}
+		byDir[dir] = bundle
+		if twin := catalog.Bundles[bundle.Name]; twin != nil && !twin.BuiltIn {
+			bundle = &Bundle{Name: bundle.Name, Dir: dir, Err: fmt.Errorf("two folders have this name: %s and %s", twin.Dir, dir)}
+		}
+		catalog.Bundles[bundle.Name] = bundle
+	}
+	s.byDir, s.latest = byDir, catalog
+	return catalog
+}
+
+func within(inner, outer string) bool { return outer == "." || strings.HasPrefix(inner+"/", outer+"/") }
+
+type search struct {
+	fsys           fs.FS
+	dirs, problems []string
+}
+
+func (s *search) resources() []string {
+	if s.fsys != nil {
+		s.visit(".", 0)
+	}
+	return s.dirs
+}
+
+func (s *search) visit(dir string, depth int) {
+	entries, err := fs.ReadDir(s.fsys, dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		s.problems = append(s.problems, err.Error())
+	}
+	if depth > 0 && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return strings.EqualFold(e.Name(), manifest.FileName) }) {
+		s.dirs = append(s.dirs, dir)
+		return
+	}
+	resources, problems := len(s.dirs), len(s.problems)
+	for _, entry := range entries {
+		name := path.Join(dir, entry.Name())
+		if depth <= maxCategories && !IsHidden(entry.Name()) && KindOf(s.fsys, name, entry).IsDir() {
+			s.visit(name, depth+1)
+		}
+	}
+	hasLua := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return IsLua(e.Name()) })
+	if depth > 0 && len(s.dirs) == resources && hasLua {
+		s.problems = append(s.problems[:problems], fmt.Sprintf("%s has Lua files, but no %s makes them a resource", dir, manifest.FileName))
+	}
+}
+
+// Names lists the resources in order.
+func (c *Catalog) Names() []string { return slices.Sorted(maps.Keys(c.Bundles)) }
+
+// Select applies resources.load: it gives the names chosen, in order, and a
+// problem for each name that matches nothing.
+func (c *Catalog) Select(globs []string) (selected, problems []string) {
+	names := c.Names()
+	for _, written := range globs {
+		glob, removes := strings.CutPrefix(written, "!")
+		matched := false
+		for _, name := range names {
+			if !c.Bundles[name].matches(glob) {
+				continue
+			}
+			matched = true
+			if at := slices.Index(selected, name); removes && at >= 0 {
+				selected = slices.Delete(selected, at, at+1)
+			} else if !removes && at < 0 {
+				selected = append(selected, name)
+			}
+		}
+		if !matched && !removes && glob != "*" {
+			problems = append(problems, fmt.Sprintf("resources.load: nothing matches %q%s", glob, text.Suggest(glob, names)))
+		}
+	}
+	return selected, problems
+}
+
+func (b *Bundle) matches(glob string) bool {
+	if b.BuiltIn || glob == b.Name || glob == b.Dir {
+		return glob == b.Name || glob == b.Dir
+	}
+	// Category folders are often written [like this], which is no character class.
+	glob = strings.NewReplacer("[", `\[`, "]", `\]`).Replace(glob)
+	return doublestar.MatchUnvalidated(glob, b.Name) || doublestar.MatchUnvalidated(glob, b.Dir)
+}

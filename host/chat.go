@@ -1,0 +1,56 @@
+package host
+
+import (
+	"fmt"
+	"strings"
+
+	rt "github.com/readyroom/readyroom/runtime"
+	"github.com/readyroom/readyroom/runtime/text"
+)
+
+const maxChatBytes = 256
+
+// ChatEvent is the client event that shows a line of chat.
+const ChatEvent = "chat:addMessage"
+
+// ServerAuthor is the author of a line that names none.
+const ServerAuthor = "server"
+
+// ChatMessage is a line of chat.
+type ChatMessage struct {
+	Type     string // "player" or "system"
+	Author   string
+	Text     string
+	PlayerID int `lua:"playerId,omitzero"` // tells a player from a namesake
+}
+
+// Say shows a line from the server to a player or to Everyone.
+func (h *Host) Say(target int, line string) {
+	h.show(target, ChatMessage{Type: "system", Author: ServerAuthor, Text: text.Truncate(line, 4*maxChatBytes)})
+}
+
+func (h *Host) show(target int, message ChatMessage) {
+	if frame, err := h.Frame(ChatEvent, []rt.Value{rt.ToValue(message)}); err == nil {
+		h.SendFrame(target, frame)
+	}
+}
+
+// submitChat runs a player's command, or shows their line unless a resource cancels it.
+func (h *Host) submitChat(p *Player, typed string) {
+	line := strings.TrimSpace(text.Truncate(text.Clean(strings.ReplaceAll(typed, "\t", " "), maxChatBytes), maxChatBytes))
+	if strings.HasPrefix(line, "/") {
+		h.commandFromPlayer(p, line)
+		return
+	}
+	if line == "" {
+		return
+	}
+	h.Enqueue(func() {
+		if hostEvent("chatMessage", p.ID, p.Name, line).Ask(h.running...) {
+			return
+		}
+		h.Log.Named("chat").Info(fmt.Sprintf("%q (player %d): %s", p.Name, p.ID, line))
+		h.show(Everyone, ChatMessage{Type: "player", Author: p.Name, Text: line, PlayerID: p.ID})
+		h.Emit("chat:message", p.ID, p.Name, line)
+	})
+}

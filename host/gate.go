@@ -1,0 +1,65 @@
+package host
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/readyroom/readyroom/host/ready"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+// Refusals to place or hurt a player.
+const (
+	ErrNotReady      = rt.Reason("player_not_ready")
+	ErrNotIncarnated = rt.Reason("player_not_incarnated")
+)
+
+// gateListener keeps the barrier's callbacks out of the host's own methods.
+type gateListener struct{ *Host }
+
+func (h gateListener) HoldEnded(gate *ready.Gate, hold ready.Hold) {
+	if hold.Ending == ready.Expired {
+		h.Log.Named(hold.Resource).Warn(fmt.Sprintf("hold on player %d (session %d) [%s] timed out after %s",
+			gate.Player, gate.Session, hold.Reason, (hold.Until - hold.Since).Round(time.Millisecond)))
+	}
+}
+
+func (h gateListener) GateOpened(gate *ready.Gate) {
+	if h.openings = append(h.openings, gate); !h.changing {
+		h.announceOpenings()
+	}
+}
+
+func (h *Host) announceOpenings() {
+	for _, gate := range h.openings {
+		// A restart that did not come back up was a stop after all.
+		if last := len(gate.History) - 1; gate.Detail == ready.ResourceReloaded && gate.History[last].Ending == ready.Reloaded {
+			if r := h.resources[gate.History[last].Resource]; r == nil || r.Instance == nil {
+				gate.Detail = ready.ResourceStopped
+			}
+		}
+		h.Emit("onPlayerReady", gate.Player, gate.Detail)
+	}
+	clear(h.openings)
+	h.openings = h.openings[:0]
+}
+
+// MayPlace enforces the gate for anything that places or hurts a player. The
+// first refusal per resource and session is logged with the caller's line.
+func (i *Instance) MayPlace(t *rt.Thread, p *Player) error {
+	if i.Loading() {
+		return ErrPreparing
+	}
+	refusal, why := ErrNotIncarnated, "they have no body yet; wait until Open77.players.getLifeState gives one"
+	if holder := p.Gate.HolderOtherThan(i.Name()); holder != "" {
+		refusal, why = ErrNotReady, holder+" still holds them; wait for onPlayerReady"
+	} else if p.Life != nil {
+		return nil
+	}
+	if !slices.Contains(p.refused, i.Name()) {
+		p.refused = append(p.refused, i.Name())
+		i.Log.Warn(fmt.Sprintf("%s: %s: cannot place player %d, as %s", t.Site(), refusal, p.ID, why))
+	}
+	return refusal
+}

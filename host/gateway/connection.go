@@ -1,0 +1,192 @@
+package gateway
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/go-json-experiment/json"
+	"golang.org/x/time/rate"
+
+	"github.com/readyroom/readyroom/host"
+	rt "github.com/readyroom/readyroom/runtime"
+	"github.com/readyroom/readyroom/runtime/luajson"
+)
+
+const (
+	guestTicketLife = 30 * 24 * time.Hour
+	// A ping measures the round trip, and finds a peer that has vanished.
+	pingInterval = 2 * time.Second
+	pingTimeout  = 30 * time.Second
+
+	reasonStalled = "client_not_reading"
+)
+
+// errGone is a connection that has ended by itself.
+var errGone = errors.New(host.ReasonClosed)
+
+// connection is one WebSocket. It is the host.Client of its player.
+type connection struct {
+	gateway *Gateway
+	socket  *websocket.Conn
+	outbox  outbox
+
+	buffer  bytes.Buffer
+	limited io.LimitedReader
+	decoder luajson.Decoder
+
+	player    *host.Player // the loop's
+	goodbye   sync.Once
+	closed    sync.WaitGroup
+	roundTrip atomic.Int64
+	silent    atomic.Bool
+}
+
+// Send implements host.Client. A failure ends the reader, which reports it.
+func (c *connection) Send(frame []byte) {
+	_ = c.socket.Write(context.Background(), websocket.MessageText, frame)
+}
+
+// Close implements host.Client.
+func (c *connection) Close() {
+	c.goodbye.Do(func() {
+		go func() {
+			defer c.closed.Done()
+			_ = c.socket.Close(websocket.StatusNormalClosure, "")
+		}()
+	})
+}
+
+// RoundTrip gives the time that the last ping took.
+func (c *connection) RoundTrip() time.Duration { return time.Duration(c.roundTrip.Load()) }
+
+// refuse closes a connection that has no player.
+func (c *connection) refuse(reason string) {
+	frame, _ := json.Marshal([]string{"session:closed", strings.ToValidUTF8(reason, "?")})
+	c.Send(frame)
+	c.Close()
+}
+
+func (c *connection) serve() {
+	h := c.gateway.host
+	c.closed.Add(1)
+	defer c.closed.Wait()
+	c.socket.SetReadLimit(-1) // read has its own, and can say why it closes
+	identity, err := c.hello()
+	if err != nil {
+		if !errors.Is(err, errGone) {
+			h.Log.Info(fmt.Sprintf("refused a connection from %s: %s", c.outbox.RemoteAddr(), err))
+		}
+		c.refuse(err.Error())
+		return
+	}
+	h.Post(func() { c.player = h.Connect(identity, c) })
+	stopPings := c.ping()
+	reason := c.relay().Error()
+	if stopPings(); c.outbox.hasStalled() || c.silent.Load() {
+		reason = reasonStalled
+	}
+	if h.Do(context.Background(), func() { c.player.Disconnect(reason) }) != nil {
+		c.refuse(host.ReasonShutdown)
+	}
+}
+
+// ping keeps pinging until stop is called.
+func (c *connection) ping() (stop func()) {
+	ctx, stop := context.WithCancel(context.Background())
+	var next func()
+	next = func() {
+		wait, cancel := context.WithTimeout(ctx, pingTimeout)
+		defer cancel()
+		start := time.Now()
+		if err := c.socket.Ping(wait); err == nil {
+			c.roundTrip.Store(int64(time.Since(start)))
+			time.AfterFunc(pingInterval, next)
+		} else if errors.Is(wait.Err(), context.DeadlineExceeded) {
+			c.silent.Store(true)
+			_ = c.socket.CloseNow()
+		}
+	}
+	first := time.AfterFunc(pingInterval/4, next)
+	return func() {
+		first.Stop()
+		stop()
+	}
+}
+
+func (c *connection) read() (name string, args []rt.Value, err error) {
+	h := c.gateway.host
+	kind, reader, err := c.socket.Reader(context.Background())
+	if err != nil {
+		return "", nil, errGone
+	}
+	c.buffer.Reset()
+	c.limited = io.LimitedReader{R: reader, N: int64(h.Config.Network.MaximumFrameBytes) + 1}
+	if _, err := c.buffer.ReadFrom(&c.limited); err != nil {
+		return "", nil, errGone
+	}
+	if kind != websocket.MessageText {
+		return "", nil, errors.New("malformed_frame: frames are text, not binary")
+	}
+	name, args, err = h.ParseFrame(&c.decoder, c.buffer.Bytes())
+	if c.buffer.Cap() > keptBytes {
+		c.buffer, c.decoder = bytes.Buffer{}, luajson.Decoder{}
+	}
+	return name, args, err
+}
+
+func (c *connection) hello() (identity host.Identity, err error) {
+	h, key := c.gateway.host, c.gateway.key
+	timeout := h.Config.Network.HelloTimeoutSeconds.Duration()
+	deadline := time.AfterFunc(timeout, func() { c.refuse(fmt.Sprintf("hello_timeout: send session:hello within %s", timeout)) })
+	name, args, err := c.read()
+	if !deadline.Stop() {
+		return identity, errGone
+	}
+	if err != nil {
+		return identity, err
+	}
+	var hello struct{ Name, Ticket string }
+	if name != "session:hello" || len(args) > 0 && rt.FromValue(args[0], &hello) != nil {
+		return identity, errors.New(`invalid_hello: the first frame must be ["session:hello", {"name": "...", "ticket": "..."}]`)
+	}
+	identity = host.Identity{Identifier: host.GuestPrefix + strings.ToLower(rand.Text()), Ticket: hello.Ticket}
+	if hello.Ticket != "" {
+		if identity.Identifier, identity.Name, err = key.Verify(hello.Ticket, h.Now()); err != nil {
+			return identity, err
+		}
+	}
+	identity.Name = host.CleanName(cmp.Or(identity.Name, hello.Name))
+	if strings.HasPrefix(identity.Identifier, host.GuestPrefix) {
+		identity.Ticket, err = key.Sign(identity.Identifier, identity.Name, h.Now().Add(guestTicketLife))
+	}
+	return identity, err
+}
+
+// relay passes frames to the loop, and gives why it stopped.
+func (c *connection) relay() error {
+	h := c.gateway.host
+	settings := &h.Config.Network
+	limiter := rate.NewLimiter(rate.Limit(settings.EventsPerSecond), cmp.Or(settings.EventBurst, 2*settings.EventsPerSecond))
+	for {
+		name, args, err := c.read()
+		if err != nil {
+			return err
+		}
+		if settings.EventsPerSecond > 0 && !limiter.Allow() {
+			return fmt.Errorf("rate_limited: the limit is %d events a second", settings.EventsPerSecond)
+		}
+		if !h.Post(func() { c.player.Receive(name, args) }) {
+			return errGone
+		}
+	}
+}

@@ -1,0 +1,153 @@
+// Package host runs Lua resources for a set of players, behind the join barrier.
+//
+// One goroutine, the loop, owns a Host and everything reached from it. Other
+// goroutines get there through Do and Post; a method is theirs to call only
+// where its comment says so. On a loop.VirtualClock the caller is the loop, and
+// the same calls always give the same results.
+package host
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+	"reflect"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/host/config"
+	"github.com/readyroom/readyroom/host/logging"
+	"github.com/readyroom/readyroom/host/loop"
+	"github.com/readyroom/readyroom/host/ready"
+	rt "github.com/readyroom/readyroom/runtime"
+	"github.com/readyroom/readyroom/runtime/lualib"
+)
+
+// Module adds globals and namespaces to what resources see. A bound function
+// whose first parameter is an *Instance gets the resource that called it.
+type Module func(library *rt.Library)
+
+// Options set up a host. All may be left out.
+type Options struct {
+	Config    *config.Config   // config.Default if nil
+	Logger    *zap.Logger      // silent if nil
+	Clock     loop.Clock       // the system's if nil
+	Resources *catalog.Scanner // where the resources are
+	Modules   []Module         // such as stdlib.Install
+	Game      Game
+}
+
+// Host is one server.
+type Host struct {
+	Config  config.Config // read-only, and so safe from any goroutine
+	Log     *zap.Logger   // safe from any goroutine
+	Loop    *loop.Loop
+	Barrier *ready.Barrier
+	Scanner *catalog.Scanner // safe from any goroutine
+	Game    Game
+
+	library  *rt.Library
+	random   *rand.Rand
+	services map[reflect.Type]any
+	started  time.Duration
+	scheduler
+	registry
+	roster
+}
+
+// New makes a host. No resource runs before Start or Run.
+func New(options Options) *Host {
+	h := &Host{
+		Config:   config.Default(),
+		Log:      logging.Guard(cmp.Or(options.Logger, zap.NewNop())),
+		Scanner:  options.Resources,
+		Game:     cmp.Or[Game](options.Game, noGame{}),
+		library:  lualib.Sandbox(),
+		services: map[reflect.Type]any{},
+		registry: registry{resources: map[string]*Resource{}},
+		roster:   roster{byIdentifier: map[string]*Player{}},
+	}
+	if options.Config != nil {
+		h.Config = *options.Config
+	}
+	if h.Scanner == nil {
+		h.Scanner = catalog.NewScanner(nil, nil)
+	}
+	h.random = rand.New(rand.NewPCG(h.Config.Simulation.Seed, 0))
+	h.Loop = loop.New(cmp.Or(options.Clock, loop.SystemClock()), h.settle)
+	h.started = h.Loop.Now()
+	h.Barrier = ready.New(h.Loop, gateListener{h})
+	for _, install := range options.Modules {
+		install(h.library)
+	}
+	return h
+}
+
+// Start starts the resources that the settings select. Whoever calls it is the
+// loop until they hand over to Serve, and must Close the host in the end.
+func (h *Host) Start() {
+	h.Loop.Run(func() { h.Sync(h.Scanner.Latest()) })
+}
+
+// Serve is the loop on the system's time. It closes the host when ctx ends.
+func (h *Host) Serve(ctx context.Context) {
+	h.Loop.Serve(ctx)
+	h.Close()
+}
+
+// Run is Start and then Serve.
+func (h *Host) Run(ctx context.Context) {
+	h.Start()
+	h.Serve(ctx)
+}
+
+// Close disconnects everyone, then stops the resources in reverse order of their start.
+func (h *Host) Close() {
+	if h.closing {
+		return
+	}
+	h.closing = true
+	h.dropEveryone(ReasonShutdown)
+	h.Loop.Run(h.stopAll)
+	h.Loop.Close()
+}
+
+// Do runs job on the loop and waits for what it set off. It is for other goroutines.
+func (h *Host) Do(ctx context.Context, job func()) error { return h.Loop.Do(ctx, job) }
+
+// Post is Do without the wait. It reports false once the host is closed.
+func (h *Host) Post(job func()) bool { return h.Loop.Post(job) }
+
+// Uptime gives the time since New, as it stood when the loop's turn began.
+func (h *Host) Uptime() time.Duration { return h.Loop.Now() - h.started }
+
+// Now gives the time of day. It is safe from any goroutine.
+func (h *Host) Now() time.Time { return h.Loop.Clock().Now() }
+
+// Tick counts the ticks since New. Nothing runs on a tick unless it asked to.
+func (h *Host) Tick() int64 { return int64(h.Uptime() / h.tickLength()) }
+
+func (h *Host) tickLength() time.Duration {
+	return time.Second / time.Duration(h.Config.Simulation.TickRate)
+}
+
+// After gives the loop's time a delay from now. Under a millisecond it is the next tick.
+func (h *Host) After(delay time.Duration) time.Duration {
+	if delay < time.Millisecond {
+		return h.started + time.Duration(h.Tick()+1)*h.tickLength()
+	}
+	return h.Loop.Now() + delay
+}
+
+// Random gives the host's seeded source of chance.
+func (h *Host) Random() *rand.Rand { return h.random }
+
+// Provide gives the host a service, such as a store, for modules to find by its type.
+func Provide[T any](h *Host, service T) { h.services[reflect.TypeFor[T]()] = service }
+
+// Service gives what Provide gave for a type.
+func Service[T any](h *Host) (service T, ok bool) {
+	service, ok = h.services[reflect.TypeFor[T]()].(T)
+	return service, ok
+}

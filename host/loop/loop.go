@@ -1,0 +1,161 @@
+// Package loop is the goroutine that owns a host: an inbox for the rest of the
+// program, and timers on an injected clock. It sleeps while neither has work.
+package loop
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+// inboxSize bounds the jobs that wait. A sender blocks while the inbox is full,
+// which slows a flooding socket to the loop's pace.
+const inboxSize = 1024
+
+// ErrClosed is the answer of a loop that has ended.
+var ErrClosed = errors.New("the server has stopped")
+
+// Loop runs jobs and timers one at a time. Only Post, Do and Clock are safe
+// from other goroutines.
+//
+// On a VirtualClock no goroutine is needed: whoever calls Do and Advance is the loop.
+type Loop struct {
+	clock   Clock
+	virtual *VirtualClock
+	settle  func()
+	inbox   chan func()
+	closed  chan struct{}
+
+	now      time.Duration
+	turn     uint64
+	timers   timerHeap
+	sequence uint64
+}
+
+// New makes a loop that calls settle after each job and timer.
+func New(clock Clock, settle func()) *Loop {
+	l := &Loop{clock: clock, settle: settle, closed: make(chan struct{}), now: clock.Elapsed()}
+	l.virtual, _ = clock.(*VirtualClock)
+	l.inbox = make(chan func(), inboxSize)
+	return l
+}
+
+// Clock gives the loop's clock.
+func (l *Loop) Clock() Clock { return l.clock }
+
+// Now gives the clock's Elapsed as it stood when the current turn began.
+func (l *Loop) Now() time.Duration { return l.now }
+
+// Turn numbers the current job, or the current run of due timers.
+func (l *Loop) Turn() uint64 { return l.turn }
+
+// Post hands the loop a job, and reports false if the loop has ended. The loop
+// itself must not call it.
+func (l *Loop) Post(job func()) bool {
+	select {
+	case <-l.closed:
+		return false
+	default:
+	}
+	select {
+	case l.inbox <- job:
+		return true
+	default:
+	}
+	select {
+	case l.inbox <- job:
+		return true
+	case <-l.closed:
+		return false
+	}
+}
+
+// Do runs a job on the loop and waits until all that it set off has settled.
+// After an error the job may still run. The loop itself must not call it.
+func (l *Loop) Do(ctx context.Context, job func()) error {
+	if l.virtual != nil {
+		l.Run(job)
+		return nil
+	}
+	done := make(chan struct{})
+	inbox := l.inbox
+	for {
+		select {
+		case inbox <- func() { job(); l.settle(); close(done) }:
+			inbox = nil
+		case <-done:
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-l.closed:
+			return ErrClosed
+		}
+	}
+}
+
+// Run gives a job a turn at once. It is for the loop's own goroutine, between turns.
+func (l *Loop) Run(job func()) {
+	l.beginTurn()
+	job()
+	l.settle()
+}
+
+func (l *Loop) beginTurn() {
+	l.now = l.clock.Elapsed()
+	l.turn++
+}
+
+func (l *Loop) runInbox() {
+	for range len(l.inbox) {
+		l.Run(<-l.inbox)
+	}
+}
+
+func (l *Loop) runTimers() {
+	l.beginTurn()
+	for len(l.timers) > 0 && l.timers[0].due <= l.now {
+		timer := l.timers[0]
+		l.Clear(timer)
+		timer.Fire()
+		l.settle()
+	}
+}
+
+// Serve runs jobs and timers on the system's time until ctx ends.
+func (l *Loop) Serve(ctx context.Context) {
+	const unset = time.Duration(-1)
+	alarm, alarmAt := time.NewTimer(0), unset
+	defer alarm.Stop()
+	for {
+		if len(l.timers) > 0 && (alarmAt == unset || l.timers[0].due < alarmAt) {
+			alarmAt = l.timers[0].due
+			alarm.Reset(alarmAt - l.clock.Elapsed())
+		}
+		select {
+		case job := <-l.inbox:
+			l.Run(job)
+			l.runInbox()
+		case <-alarm.C:
+			alarmAt = unset
+			l.runTimers()
+			l.runInbox()
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// Advance runs what was posted, and moves a VirtualClock on by d, stopping at
+// each timer on the way.
+func (l *Loop) Advance(d time.Duration) {
+	end := l.virtual.Elapsed() + d
+	for l.runInbox(); len(l.timers) > 0 && l.timers[0].due <= end; l.runInbox() {
+		l.virtual.Jump(max(l.timers[0].due-l.virtual.Elapsed(), 0))
+		l.runTimers()
+	}
+	l.virtual.Jump(max(end-l.virtual.Elapsed(), 0))
+	l.beginTurn()
+}
+
+// Close makes Post and Do fail from now on.
+func (l *Loop) Close() { close(l.closed) }

@@ -1,0 +1,82 @@
+package ready
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+)
+
+// recentHolds is how many durations per resource the percentiles are taken from.
+const recentHolds = 1024
+
+type record struct {
+	holds, timeouts int
+	durations       []time.Duration // a ring once full
+}
+
+func (b *Barrier) record(hold Hold) {
+	r := b.records[hold.Resource]
+	if r == nil {
+		r = &record{}
+		b.records[hold.Resource] = r
+	}
+	if len(r.durations) < recentHolds {
+		r.durations = append(r.durations, 0)
+	}
+	r.durations[r.holds%recentHolds] = hold.Until - hold.Since
+	if r.holds++; hold.Ending == Expired {
+		r.timeouts++
+	}
+}
+
+// Stats sum up the holds of one resource that have ended.
+type Stats struct {
+	Resource        string
+	Holds, Timeouts int
+	P50, P99        time.Duration
+}
+
+// Stats lists them by resource.
+func (b *Barrier) Stats() []Stats {
+	var all []Stats
+	for _, resource := range slices.Sorted(maps.Keys(b.records)) {
+		r := b.records[resource]
+		sorted := slices.Sorted(slices.Values(r.durations))
+		percentile := func(p int) time.Duration { return sorted[(len(sorted)*p+99)/100-1] }
+		all = append(all, Stats{resource, r.holds, r.timeouts, percentile(50), percentile(99)})
+	}
+	return all
+}
+
+// Timeline tells a session's story in lines, timed from its connection.
+func (g *Gate) Timeline(now time.Duration) []string {
+	type entry struct {
+		at   time.Duration
+		text string
+	}
+	entries := []entry{{g.ConnectedAt, "connected"}}
+	for _, hold := range slices.Concat(g.History, g.Holds) {
+		line := fmt.Sprintf("hold by %s [%s]", hold.Resource, hold.Reason)
+		if hold.Refreshes > 0 {
+			line += fmt.Sprintf(", refreshed %dx", hold.Refreshes)
+		}
+		if hold.Ending == "" {
+			line += fmt.Sprintf(", %s remaining", (hold.Deadline - now).Round(time.Millisecond))
+		}
+		entries = append(entries, entry{hold.Since, line})
+	}
+	for _, hold := range g.History {
+		entries = append(entries, entry{hold.Until, fmt.Sprintf("hold by %s %s", hold.Resource, hold.Ending)})
+	}
+	if g.Detail != "" {
+		entries = append(entries, entry{g.OpenedAt, fmt.Sprintf("ready (%s)", g.Detail)})
+	}
+	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.at, b.at) })
+	lines := make([]string, len(entries))
+	for i, e := range entries {
+		lines[i] = fmt.Sprintf("%+8.3fs %s", (e.at - g.ConnectedAt).Seconds(), e.text)
+	}
+	return lines
+}

@@ -1,0 +1,199 @@
+package host
+
+import (
+	"fmt"
+	"time"
+
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+// Origin says why a task runs. It stays with the task across waits.
+type Origin struct {
+	// Kind and Name, such as "event" and "onPlayerReady", name the task in the log.
+	Kind, Name string
+	// Source is the task's `source` global. Go's nil stands for Lua's.
+	Source rt.Value
+	// Reply, if set, reaches the console that started the task.
+	Reply func(line string)
+	// Detail is for the module that started the task.
+	Detail any
+}
+
+// Task is one run of a handler, command, timer or thread.
+type Task struct {
+	Origin
+	Instance *Instance
+	// Done, if set, hears of the task's end. The error is ErrStopped if the task was cancelled.
+	Done func(results []rt.Value, err error)
+	// Quiet leaves it to Done to report an error.
+	Quiet bool
+
+	lua     rt.Task
+	body    rt.Value
+	handler *Handler // skipped if this is removed before the task starts
+	begun   func()   // called once the task has started, or never will
+	reply   []rt.Value
+	giveUp  func() // undoes what the task is waiting for
+	alarm   Timer
+	link    link
+	done    bool
+}
+
+// ErrStopped ends the tasks of a resource that stops or is reloaded.
+const ErrStopped = rt.Reason("resource_stopped")
+
+// TaskOf gives the task that a bound function is running in.
+func TaskOf(t *rt.Thread) *Task { return t.Task().Data.(*Task) }
+
+// NewTask prepares a call of fn, which takes over args. Start or RunInline runs it.
+func (i *Instance) NewTask(origin Origin, fn rt.Value, args ...rt.Value) *Task {
+	task := &Task{Origin: origin, Instance: i, body: fn}
+	task.lua.Data = task
+	i.VM.Prepare(&task.lua, fn, args)
+	i.own(&task.link, task)
+	i.tasks++
+	return task
+}
+
+// CheckTaskQuota raises an error if the resource may not start another thread.
+func (i *Instance) CheckTaskQuota(t *rt.Thread) { i.checkTasks(t, i.tasks+1) }
+
+func (i *Instance) checkTasks(t *rt.Thread, wanted int) {
+	if limit := i.Host.Config.Limits.Tasks; wanted > limit {
+		t.Raise("task quota exceeded (limit is %d threads and waiting handlers)", limit)
+	}
+}
+
+// Start queues the task, as an Effect.
+func (task *Task) Start() {
+	if i := task.Instance; i.Loading() {
+		i.Effect(task.Start)
+	} else {
+		i.Host.queue.push(job{task: task})
+	}
+}
+
+// RunInline runs the task to its end now. If it tries to wait, cannotWait is the error.
+func (task *Task) RunInline(cannotWait string) {
+	task.lua.Inline = cannotWait
+	task.run()
+}
+
+func (task *Task) run() {
+	i := task.Instance
+	if task.done || i.phase == failed || task.handler != nil && task.handler.removed {
+		task.Cancel()
+		return
+	}
+	task.handler = nil
+	task.begin()
+	clock, outer := i.Host.Loop.Clock(), i.current
+	i.enter(task)
+	start := clock.Elapsed()
+	done, err := task.lua.Resume(task.reply...)
+	task.account(clock.Elapsed() - start)
+	if i.current = outer; outer != nil {
+		i.enter(outer)
+	}
+	switch {
+	case err != nil:
+		if !task.Quiet || err.Stop != rt.NotStopped {
+			i.report(task, err)
+		}
+		if task.finish(nil, err); err.Stop != rt.NotStopped {
+			i.noteStop(err)
+		}
+	case done:
+		task.finish(task.lua.Results(), nil)
+	}
+}
+
+var sourceName = rt.Value(rt.String("source"))
+
+// enter makes task the one whose `source` the VM shows.
+func (i *Instance) enter(task *Task) {
+	source := task.Source
+	if source == nil {
+		source = rt.Nil
+	}
+	i.current = task
+	i.VM.Globals.Set(sourceName, source)
+}
+
+func (task *Task) begin() {
+	if begun := task.begun; begun != nil {
+		task.begun = nil
+		begun()
+	}
+}
+
+func (task *Task) account(took time.Duration) {
+	i := task.Instance
+	task.reply, i.ranSinceMeasured = nil, true
+	i.Resource.CPU += took
+	i.share.tasks++
+	i.share.instructions += task.lua.Spent()
+	if took >= time.Duration(i.Host.Config.Limits.HitchMilliseconds)*time.Millisecond {
+		i.Log.Warn(fmt.Sprintf("hitch: %s held up the server for %s", task, took.Round(time.Millisecond)))
+	}
+}
+
+// String names the task and where its function starts.
+func (task *Task) String() string {
+	if task.Name == "" {
+		return fmt.Sprintf("%s (%s)", task.Kind, rt.DefinedAt(task.body))
+	}
+	return fmt.Sprintf("%s %s (%s)", task.Kind, task.Name, rt.DefinedAt(task.body))
+}
+
+func (task *Task) finish(results []rt.Value, err error) {
+	task.done = true
+	task.link.unlink()
+	task.Instance.tasks--
+	if task.Done != nil {
+		task.Done(results, err)
+	}
+}
+
+// Cancel ends a task that is not running. Its Lua runs no further.
+func (task *Task) Cancel() {
+	if task.done {
+		return
+	}
+	task.begin()
+	task.alarm.Clear()
+	if task.giveUp != nil {
+		task.giveUp()
+	}
+	task.lua.Cancel()
+	task.finish(nil, ErrStopped)
+}
+
+func (task *Task) release() { task.Cancel() }
+
+// Await suspends the task, which is running on t, and gives what Wake is passed.
+// First it calls begin, which sets up that wake and may give a function that
+// undoes it, for when the task is cancelled instead.
+func (task *Task) Await(t *rt.Thread, begin func() (giveUp func())) []rt.Value {
+	t.CheckSuspend()
+	i := task.Instance
+	i.checkTasks(t, i.waiting+1)
+	task.giveUp = begin()
+	i.waiting++
+	defer func() { i.waiting-- }()
+	return t.Suspend()
+}
+
+// Wake queues a task that is in Await.
+func (task *Task) Wake(reply ...rt.Value) {
+	task.reply, task.giveUp = reply, nil
+	task.Start()
+}
+
+// Sleep suspends the task for a delay, as Host.After takes it.
+func (task *Task) Sleep(t *rt.Thread, delay time.Duration) {
+	task.Await(t, func() func() {
+		task.Instance.SetTimer(&task.alarm, delay, func() { task.Wake() })
+		return nil
+	})
+}

@@ -1,0 +1,151 @@
+package host
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	rt "github.com/readyroom/readyroom/runtime"
+	"github.com/readyroom/readyroom/runtime/luajson"
+)
+
+// Everyone is the target that stands for all players.
+const Everyone = -1
+
+// Refusals to send to clients.
+const (
+	ErrTarget          = rt.Reason("invalid_target")
+	ErrTooManyArgs     = rt.Reason("event_argument_limit")
+	ErrNotSerializable = rt.Reason("event_payload_not_serializable")
+	ErrPayloadTooLarge = rt.Reason("event_payload_too_large")
+)
+
+// PayloadError is the refusal for values that could not be copied or encoded,
+// with the cause in its text.
+func PayloadError(cause error) error {
+	if errors.Is(cause, rt.ErrTooLarge) {
+		return fmt.Errorf("%w: %w", ErrPayloadTooLarge, cause)
+	}
+	return fmt.Errorf("%w: %w", ErrNotSerializable, cause)
+}
+
+// Frame encodes an event for clients. The bytes are valid until the next Frame.
+func (h *Host) Frame(name string, args []rt.Value) ([]byte, error) {
+	return h.frameOf(name, args, h.Config.Network.MaximumFrameBytes)
+}
+
+func (h *Host) frameOf(name string, args []rt.Value, maxBytes int) ([]byte, error) {
+	if len(args) > h.Config.Network.MaximumArguments {
+		return nil, ErrTooManyArgs
+	}
+	encoder := luajson.Encoder{MaxBytes: maxBytes - 1, MendText: true}
+	frame, _ := jsontext.AppendQuote(append(h.frame[:0], '['), name)
+	for _, arg := range args {
+		var err error
+		if frame, err = encoder.Append(append(frame, ','), arg); err != nil {
+			return nil, PayloadError(err)
+		}
+	}
+	h.frame = append(frame, ']')
+	return h.frame, nil
+}
+
+// Send sends the player an event, with arguments as runtime.ToValue takes them.
+func (p *Player) Send(name string, args ...any) {
+	values := make([]rt.Value, len(args))
+	for i, arg := range args {
+		values[i] = rt.ToValue(arg)
+	}
+	frame, err := p.host.Frame(name, values)
+	if err != nil {
+		p.host.Log.Error(fmt.Sprintf("cannot send %s: %s", name, err))
+		return
+	}
+	p.SendFrame(frame)
+}
+
+// SendFrame sends an encoded event, unless the player has gone.
+func (p *Player) SendFrame(frame []byte) {
+	if p.Gone == "" {
+		p.client.Send(frame)
+	}
+}
+
+// SendFrame sends an encoded event to a player or to Everyone, as an Effect.
+func (i *Instance) SendFrame(target int, frame []byte) error {
+	h := i.Host
+	if target != Everyone && h.Present(target) == nil {
+		return ErrTarget
+	}
+	if !i.Loading() {
+		h.SendFrame(target, frame)
+		return nil
+	}
+	kept := slices.Clone(frame)
+	i.Effect(func() { h.SendFrame(target, kept) })
+	return nil
+}
+
+// SendFrame sends an encoded event to a player or to Everyone.
+func (h *Host) SendFrame(target int, frame []byte) {
+	if target == Everyone {
+		for p := range h.Players() {
+			p.client.Send(frame)
+		}
+	} else if p := h.Player(target); p != nil {
+		p.SendFrame(frame)
+	}
+}
+
+// ParseFrame reads what a client sent. It is safe from any goroutine, and its
+// error is fit to be the reason for closing the connection.
+func (h *Host) ParseFrame(decoder *luajson.Decoder, frame []byte) (name string, args []rt.Value, err error) {
+	limits := &h.Config.Network
+	if len(frame) > limits.MaximumFrameBytes {
+		return "", nil, fmt.Errorf("frame_too_large: the limit is %d bytes", limits.MaximumFrameBytes)
+	}
+	items, err := decoder.DecodeArray(frame)
+	if err != nil {
+		return "", nil, fmt.Errorf("malformed_frame: %w", err)
+	}
+	if len(items) > limits.MaximumArguments+1 {
+		return "", nil, fmt.Errorf("too_many_arguments: the limit is %d", limits.MaximumArguments)
+	}
+	if len(items) > 0 {
+		if first, _ := items[0].(rt.String); first != "" && len(first) <= MaxEventName {
+			return string(first), items[1:], nil
+		}
+	}
+	return "", nil, fmt.Errorf("malformed_frame: it must start with an event name of 1 to %d bytes", MaxEventName)
+}
+
+// Receive handles an event from the player's client, and takes over args.
+func (p *Player) Receive(name string, args []rt.Value) {
+	if p.Gone != "" || p.kicked {
+		return
+	}
+	h := p.host
+	switch name {
+	case "open77:session:gameplayReady":
+		p.incarnate()
+	case "chat:submit":
+		h.submitChat(p, textArg(args))
+	case "open77:command:execute":
+		h.commandFromPlayer(p, textArg(args))
+	default:
+		if h.Game.Receive(p, name, args) {
+			return
+		}
+	}
+	h.deliverFromClient(p, name, args)
+}
+
+func textArg(args []rt.Value) string {
+	if len(args) == 0 {
+		return ""
+	}
+	s, _ := rt.AsString(args[0])
+	return s
+}
