@@ -1,0 +1,138 @@
+package stdlib
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/readyroom/readyroom/host"
+	rt "github.com/readyroom/readyroom/runtime"
+	"github.com/readyroom/readyroom/runtime/text"
+)
+
+const (
+	networkEvents     = "network.events"
+	errNotCancellable = rt.Reason("not_in_cancellable_event")
+)
+
+func defineEvents(a api) {
+	a.define(addHandler, "AddEventHandler", "Open77.events.on")
+	a.define(func(i *host.Instance, id *int) bool { return i.Off(orDefault(id, 0)) }, "RemoveEventHandler", "Open77.events.off")
+	a.define(triggerEvent, "TriggerEvent", "Open77.events.emit")
+	a.define(triggerLocalEvent, "TriggerLocalEvent", "Open77.events.emitLocal")
+	a.define(cancelEvent, "CancelEvent", "Open77.events.cancel")
+	a.define(wasEventCancelled, "WasEventCanceled", "Open77.events.wasCanceled")
+	a.needing(networkEvents).define(registerNetEvent, "RegisterNetEvent", "Open77.net.on", "RegisterServerEvent")
+	a.needing(networkEvents).define(triggerClientEvent, "TriggerClientEvent", "Open77.net.emitClient")
+}
+
+func addHandler(i *host.Instance, name string, fn *rt.Function) (int, error) { return i.On(name, fn) }
+
+func registerNetEvent(t *rt.Thread, i *host.Instance, name string, fn **rt.Function) (rt.Value, error) {
+	if err := i.OpenToClients(name); err != nil {
+		i.WarnOnce("net "+name, "%s: clients cannot send %q: %s", t.Site(), name, err)
+		return nil, err
+	}
+	if fn == nil {
+		return rt.Bool(true), nil
+	}
+	id, err := i.On(name, *fn)
+	return rt.Int(id), err
+}
+
+// audience gives who hears the events that a resource triggers.
+func audience(i *host.Instance) []*host.Instance {
+	if i.Host.Config.Resources.HostWideEvents {
+		return i.Host.Instances()
+	}
+	return []*host.Instance{i}
+}
+
+// scriptEvent reads an event's name and arguments, and checks that it may go to an audience.
+func scriptEvent(t *rt.Thread, to []*host.Instance, shared bool) (event *host.Event, err error) {
+	event = &host.Event{Name: t.StringArg(1), Shared: shared}
+	t.Charge(64)
+	if err = host.CheckEventName(event.Name); err != nil {
+		return nil, fmt.Errorf("%w: a script cannot send %q", err, text.Truncate(event.Name, host.MaxEventName))
+	}
+	if slices.ContainsFunc(to, func(i *host.Instance) bool { return i.Overloaded() && i.Handles(event.Name) }) {
+		return nil, fmt.Errorf("%w: too many events are waiting", host.ErrQueueLimit)
+	}
+	if shared {
+		event.Args = slices.Clone(argsFrom(t, 2))
+	} else {
+		event.Args, err = copyPayload(t, argsFrom(t, 2))
+	}
+	return event, err
+}
+
+func triggerEvent(t *rt.Thread) int {
+	i := host.InstanceOf(t)
+	event, err := scriptEvent(t, audience(i), false)
+	if err == nil {
+		err = chatByEvent(t, event)
+	}
+	if err == nil {
+		i.Effect(func() { event.Deliver(audience(i)...) })
+	}
+	return outcome(t, err)
+}
+
+func triggerLocalEvent(t *rt.Thread) int {
+	i := host.InstanceOf(t)
+	event, err := scriptEvent(t, []*host.Instance{i}, true)
+	if err == nil {
+		i.Effect(func() { event.Deliver(i) })
+	}
+	return outcome(t, err)
+}
+
+func vetoOf(t *rt.Thread) *host.Veto {
+	veto, _ := host.TaskOf(t).Detail.(*host.Veto)
+	return veto
+}
+
+func cancelEvent(t *rt.Thread) int {
+	veto := vetoOf(t)
+	if veto == nil {
+		return refuse(t, errNotCancellable)
+	}
+	veto.Cancelled = true
+	return outcome(t, nil)
+}
+
+func wasEventCancelled(t *rt.Thread) int {
+	return t.Return(rt.Bool(cmp.Or(vetoOf(t), &host.Veto{}).Cancelled))
+}
+
+func triggerClientEvent(t *rt.Thread) int {
+	name := t.StringArg(1)
+	target, isID := rt.ToInt(t.Arg(2))
+	switch {
+	case name == "" || len(name) > host.MaxEventName:
+		return refuse(t, host.ErrEventName)
+	case strings.HasPrefix(name, "session:"):
+		return refuse(t, host.ErrReservedEvent)
+	case !isID:
+		return refuse(t, fmt.Errorf("%w: the target must be a player's id or -1, not a %s", host.ErrTarget, rt.TypeName(t.Arg(2))))
+	}
+	return outcome(t, sendToClients(t, int(target), name, argsFrom(t, 3)))
+}
+
+func sendToClients(t *rt.Thread, target int, name string, args []rt.Value) error {
+	i := host.InstanceOf(t)
+	frame, err := i.Host.Frame(name, args)
+	if err != nil {
+		t.Charge(i.Host.Config.Network.MaximumFrameBytes / 4)
+		return err
+	}
+	cost := 32 + len(frame)/4
+	if target == host.Everyone {
+		cost += i.Host.Humans() * (8 + len(frame)/256)
+	}
+	if t.Charge(cost); i.Loading() {
+		t.Charge(4 * len(frame)) // it is kept until the commit
+	}
+	return i.SendFrame(target, frame)
+}

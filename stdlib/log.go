@@ -1,0 +1,52 @@
+package stdlib
+
+import (
+	"regexp"
+	"strings"
+
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+
+	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/host/logging"
+	rt "github.com/readyroom/readyroom/runtime"
+	"github.com/readyroom/readyroom/runtime/lualib"
+	"github.com/readyroom/readyroom/runtime/text"
+)
+
+const (
+	logCost      = 250 // in instructions
+	maxLineBytes = 64 << 10
+)
+
+// colourCodes are ANSI's and FiveM's.
+var colourCodes = regexp.MustCompile(`\x1b\[[0-9;]*m|\^[0-9]`)
+
+func defineLog(a api) {
+	a.define(logAt(zap.InfoLevel), "print")
+	a.define(logAt(zap.DebugLevel), "Open77.log.debug", "Citizen.Trace")
+	a.define(logAt(zap.InfoLevel), "Open77.log.info")
+	a.define(logAt(zap.WarnLevel), "Open77.log.warn", "warn")
+	a.define(logAt(zap.ErrorLevel), "Open77.log.error")
+}
+
+func logAt(level zapcore.Level) rt.GoFunction {
+	return func(t *rt.Thread) int {
+		if i := host.InstanceOf(t); i.Log.Core().Enabled(level) {
+			line := lualib.Printed(t)
+			t.Charge(logCost + min(len(line), maxLineBytes))
+			writeLog(i, level, line)
+		}
+		return 0
+	}
+}
+
+func writeLog(i *host.Instance, level zapcore.Level, line string) {
+	if len(line) > maxLineBytes {
+		line = text.Truncate(line, maxLineBytes) + "... (cut)"
+	}
+	if strings.ContainsAny(line, "\x1b^") {
+		line = colourCodes.ReplaceAllString(line, "")
+	}
+	i.Log.Log(level, strings.TrimSuffix(line, "\n"), logging.Printed())
+}

@@ -1,0 +1,97 @@
+package stdlib
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/host/ready"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+const errInvalidTimeout = rt.Reason("invalid_timeout")
+
+func defineReady(a api) {
+	a.define(participate, "Open77.ready.participate")
+	a.define(hold, "Open77.ready.hold")
+	a.define(release, "Open77.ready.release")
+	a.define(func(i *host.Instance, id int) bool { return i.Host.Barrier.Gate(id).IsOpen() }, "Open77.ready.isReady")
+	a.define(gateStatus, "Open77.ready.status")
+}
+
+type participation struct {
+	TimeoutMs          rt.Value
+	LivenessIntervalMs rt.Value
+	Reason             string
+}
+
+func participate(i *host.Instance, options *participation) error {
+	given, timeout := orDefault(options, participation{}), ready.DefaultTimeout
+	if v := cmp.Or(given.TimeoutMs, given.LivenessIntervalMs); v != nil {
+		ms, _ := rt.ToFloat(v)
+		if !(ms > 0) || rt.TypeName(v) != "number" {
+			return errInvalidTimeout
+		}
+		timeout = max(milliseconds(min(ms, float64(ready.MaxTimeout.Milliseconds()))), time.Millisecond)
+	}
+	i.Effect(func() { i.Host.Barrier.Participate(i.Name(), timeout, given.Reason) })
+	return nil
+}
+
+// stagedHolds are the players that a resource has held while loading.
+type stagedHolds map[int]bool
+
+func hold(i *host.Instance, id int, reason *string) (int64, error) {
+	barrier := i.Host.Barrier
+	gate, err := barrier.CanHold(id)
+	if err != nil {
+		return 0, err
+	}
+	if i.Loading() {
+		put(host.Local[stagedHolds](i), id, true)
+	}
+	i.Effect(func() { _ = barrier.Hold(i.Name(), id, orDefault(reason, "")) }) // a staged one may find the gate open
+	return gate.Session, nil
+}
+
+func release(i *host.Instance, id int, session *int64, note *string) error {
+	barrier := i.Host.Barrier
+	gate, err := barrier.Current(id, session)
+	if err != nil {
+		return err
+	}
+	if !i.Loading() {
+		return barrier.Release(i.Name(), gate, orDefault(note, ""))
+	}
+	staged := *host.Local[stagedHolds](i)
+	if !staged[id] {
+		return ready.ErrNotHeld
+	}
+	delete(staged, id)
+	i.Effect(func() { _ = barrier.Release(i.Name(), gate, orDefault(note, "")) }) // as in hold
+	return nil
+}
+
+type holdStatus struct {
+	Resource, Reason   string
+	AgeMs, RemainingMs int64
+}
+
+type playerStatus struct {
+	Known, Ready bool
+	Session      int64 `lua:",omitzero"`
+	AgeMs        *int64
+	Holds        []holdStatus
+}
+
+func gateStatus(i *host.Instance, id int) playerStatus {
+	gate, now := i.Host.Barrier.Gate(id), i.Host.Loop.Now()
+	if gate == nil {
+		return playerStatus{Ready: true}
+	}
+	status := playerStatus{true, gate.IsOpen(), gate.Session, new((now - gate.ConnectedAt).Milliseconds()), make([]holdStatus, len(gate.Holds))}
+	for n, h := range gate.Holds {
+		status.Holds[n] = holdStatus{h.Resource, h.Reason, (now - h.Since).Milliseconds(), max(h.Deadline-now, 0).Milliseconds()}
+	}
+	return status
+}

@@ -1,0 +1,53 @@
+package stdlib
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/readyroom/readyroom/host"
+	rt "github.com/readyroom/readyroom/runtime"
+	"github.com/readyroom/readyroom/runtime/luajson"
+)
+
+const (
+	maxSavedBytes = 64 << 10
+
+	errStateNotSerialisable = rt.Reason("unserialisable_state")
+	errStateTooLarge        = rt.Reason("state_too_large")
+)
+
+func defineState(a api) {
+	a.define(func(t *rt.Thread) int { return outcome(t, saveState(t, t.Arg(1))) }, "Open77.state.save")
+	a.define(func(t *rt.Thread) int { return outcome(t, saveState(t, rt.Nil)) }, "Open77.state.clear")
+	a.define(loadState, "Open77.state.load")
+}
+
+// stagedState is what a resource has saved while loading.
+type stagedState struct{ value rt.Value }
+
+func saveState(t *rt.Thread, v rt.Value) error {
+	i := host.InstanceOf(t)
+	if i.Stopping() {
+		return fmt.Errorf("%w: the next generation has loaded already, so save state as it changes", host.ErrStopping)
+	}
+	copied, err := t.Copy([]rt.Value{v}, rt.CopyLimits{Depth: luajson.MaxDepth, Bytes: maxSavedBytes})
+	if errors.Is(err, rt.ErrTooLarge) {
+		return fmt.Errorf("%w: %w", errStateTooLarge, err)
+	} else if err != nil {
+		return fmt.Errorf("%w: %w", errStateNotSerialisable, err)
+	}
+	if staged := host.Local[stagedState](i); i.Loading() {
+		if staged.value == nil {
+			i.Effect(func() { i.Resource.Saved, staged.value = staged.value, nil })
+		}
+		staged.value = copied[0]
+	} else {
+		i.Resource.Saved = copied[0]
+	}
+	return nil
+}
+
+func loadState(t *rt.Thread, i *host.Instance) rt.Value {
+	return copyIn(t, cmp.Or(host.Local[stagedState](i).value, i.Resource.Saved, rt.Nil))
+}
