@@ -1,0 +1,41 @@
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/readyroom/readyroom/cmd/internal/server"
+)
+
+// untilSignal ends at the first SIGINT or SIGTERM. A second one kills the process.
+func untilSignal(parent context.Context) context.Context {
+	ctx, stop := signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx
+}
+
+func addSetFlag(command *cobra.Command) *[]string {
+	return command.Flags().StringArray("set", nil, "override a setting of server.jsonc, as `a.b=value`; may be repeated")
+}
+
+func runCommand() *cobra.Command {
+	command := &cobra.Command{Use: "run [DIR]", Short: "Run the server in a folder", Args: cobra.MaximumNArgs(1)}
+	listen := command.Flags().String("listen", "", "the `address` to serve on (default 127.0.0.1:7777)")
+	overrides := addSetFlag(command)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if *listen != "" {
+			*overrides = append(*overrides, "network.listen="+*listen)
+		}
+		folder, err := server.OpenFolder(dirOf(args), *overrides...)
+		if err != nil {
+			return err
+		}
+		signal.Ignore(syscall.SIGPIPE) // players stay on when whatever read the log has gone
+		return server.Run(untilSignal(command.Context()), folder)
+	}
+	return command
+}

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/host/secrets"
+	"github.com/readyroom/readyroom/host/ticket"
+)
+
+func ticketCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "ticket IDENTIFIER [NAME]", Short: "Print a player's ticket, signed with a server's key", Args: cobra.RangeArgs(1, 2),
+	}
+	dir := command.Flags().String("dir", ".", "the server's `folder`")
+	life := command.Flags().Duration("ttl", 24*time.Hour, "how long the ticket lasts")
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		identifier, name := args[0], ""
+		if len(args) > 1 {
+			name = args[1]
+		}
+		if err := host.CheckIdentifier(identifier); err != nil {
+			return err
+		}
+		if *life <= 0 {
+			return errors.New("--ttl must be positive")
+		}
+		key, err := secrets.TicketKey.Get(*dir)
+		if err != nil {
+			return err
+		}
+		signed, err := ticket.Key(key).Sign(identifier, name, time.Now().Add(*life))
+		if err == nil {
+			fmt.Println(signed)
+		}
+		return err
+	}
+	return command
+}

@@ -1,0 +1,105 @@
+package console
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/readyroom/readyroom/host"
+	rt "github.com/readyroom/readyroom/runtime"
+	"github.com/readyroom/readyroom/runtime/text"
+)
+
+// Call is one run of a command.
+type Call struct {
+	Host    *host.Host
+	Console *Console
+	Args    []string
+
+	rest    string // the arguments as typed
+	local   bool
+	output  []string
+	failure error
+	// afterwards runs on the loop once the command's effects have settled.
+	afterwards func()
+}
+
+// Printf adds a line to the reply. Control characters in it are spelled out.
+func (c *Call) Printf(format string, args ...any) {
+	c.output = append(c.output, text.Escape(fmt.Sprintf(format, args...)))
+}
+
+// Table adds aligned rows, whose cells are separated by tabs.
+func (c *Call) Table(rows []string) {
+	var aligned strings.Builder
+	table := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		fmt.Fprintln(table, text.Escape(row))
+	}
+	_ = table.Flush() // a Builder does not fail
+	for line := range strings.Lines(aligned.String()) {
+		c.Printf("%s", strings.TrimRight(line, " \n"))
+	}
+}
+
+// Text gives what was typed from argument n on, counting from 0.
+func (c *Call) Text(n int) string {
+	if n == len(c.Args)-1 {
+		return c.Args[n]
+	}
+	return skipWords(c.rest, n)
+}
+
+func skipWords(line string, n int) string {
+	for range n {
+		_, line = host.CutWord(line)
+	}
+	return line
+}
+
+// Player gives the player whose id is argument n.
+func (c *Call) Player(n int) (*host.Player, error) {
+	id, _ := strconv.Atoi(c.Args[n])
+	if p := c.Host.Present(id); p != nil {
+		return p, nil
+	}
+	return nil, fmt.Errorf("no player has the id %s; status lists them", c.Args[n])
+}
+
+// runForResource runs a command that is not the host's.
+func (c *Call) runForResource(request Request, name string) error {
+	command := c.Host.Command(name)
+	if len(c.Console.family(name)) > 0 {
+		return c.Console.usageError(name, nil)
+	} else if command == nil {
+		return fmt.Errorf("unknown command %q%s", text.Truncate(name, 64), cmp.Or(text.Suggest(name, c.Console.names()), "; try help"))
+	}
+	c.start(command.Task(0, c.Args, request.Line), request.Later)
+	return nil
+}
+
+// start runs a task whose replies, and error, are the call's until it first waits.
+func (c *Call) start(task *host.Task, later func(string)) {
+	answered := false
+	c.afterwards = func() { answered = true }
+	task.Reply = func(reply string) {
+		for line := range strings.Lines(reply) {
+			switch line = strings.TrimSuffix(line, "\n"); {
+			case !answered:
+				c.Printf("%s", line)
+			case later != nil:
+				later(text.Escape(line))
+			default:
+				task.Instance.Log.Info(line)
+			}
+		}
+	}
+	task.Done = func(_ []rt.Value, err error) {
+		if !answered && err != nil {
+			c.failure = fmt.Errorf("%s failed: %w", task.Name, err)
+		}
+	}
+	task.Start()
+}

@@ -1,0 +1,122 @@
+package console
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"go.uber.org/zap"
+
+	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/runtime/luajson"
+)
+
+var simCommands = []Command{
+	{Usage: "sim join NAME [IDENTIFIER]", Help: "connect a simulated player; the log shows what they receive", Run: simJoin},
+	{Usage: "sim spawn ID", Help: "report that their client is in the world", Run: simulated(func(_ *Call, p *host.Player) error {
+		return simSend(p, "open77:session:gameplayReady")
+	})},
+	{Usage: "sim say ID TEXT...", Help: "type in their chat", Run: simulated(func(c *Call, p *host.Player) error {
+		return simSend(p, "chat:submit", quote(c.Text(1)))
+	})},
+	{Usage: "sim emit ID EVENT [JSON]...", Help: "send an event from their client", Run: simulated(simEmit)},
+	{Usage: "sim leave ID", Help: "disconnect them", Run: simulated(func(_ *Call, p *host.Player) error {
+		p.Disconnect(host.ReasonClosed)
+		return nil
+	})},
+}
+
+// simClient logs what a simulated player receives.
+type simClient struct {
+	host *host.Host
+	log  *zap.Logger
+	name string
+	// An event that streams is shown at first, and then only at debug level.
+	lastEvent string
+	repeats   int
+}
+
+const simRepeatsShown = 20
+
+func (s *simClient) Send(frame []byte) {
+	event, _, _ := strings.Cut(string(frame[:min(len(frame), host.MaxEventName)]), ",")
+	if s.repeats++; event != s.lastEvent || strings.HasPrefix(event, `["chat:`) {
+		s.lastEvent, s.repeats = event, 0
+	}
+	level := zap.InfoLevel
+	if s.repeats >= simRepeatsShown {
+		level = zap.DebugLevel
+	}
+	if s.log.Core().Enabled(level) {
+		s.log.Log(level, fmt.Sprintf("%s <- %s", s.name, frame))
+	}
+}
+
+func (*simClient) Close() {}
+
+func simJoin(c *Call) error {
+	identity := host.Identity{Name: host.CleanName(c.Args[0])}
+	if identity.Identifier = "sim:" + identity.Name; len(c.Args) > 1 {
+		identity.Identifier = c.Args[1]
+	}
+	p := c.Host.Connect(identity, &simClient{host: c.Host, log: c.Host.Log.Named("sim"), name: identity.Name})
+	c.afterwards = func() {
+		switch {
+		case p.ID != 0:
+			c.Printf("%s joined as player %d (session %d)", p.Name, p.ID, p.Gate.Session)
+		case p.Gone != "":
+			c.failure = fmt.Errorf("%s was refused: %s", p.Name, p.Gone)
+		default:
+			c.Printf("%s is waiting for the connection checks", p.Name)
+		}
+	}
+	return nil
+}
+
+// simulated makes a command that acts for a simulated player, and never for a real one.
+func simulated(act func(c *Call, p *host.Player) error) func(*Call) error {
+	return func(c *Call) error {
+		p, err := c.Player(0)
+		if err != nil {
+			return err
+		}
+		if _, ok := p.Client().(*simClient); !ok {
+			return fmt.Errorf("player %d is not simulated", p.ID)
+		}
+		return act(c, p)
+	}
+}
+
+func quote(s string) string {
+	quoted, _ := jsontext.AppendQuote(nil, s) // it mends what is not UTF-8
+	return string(quoted)
+}
+
+// simSend sends a frame the way a socket's would come.
+func simSend(p *host.Player, event string, jsonArgs ...string) error {
+	frame := "[" + strings.Join(append([]string{quote(event)}, jsonArgs...), ",") + "]"
+	name, args, err := p.Client().(*simClient).host.ParseFrame(&luajson.Decoder{}, []byte(frame))
+	if err == nil {
+		p.Receive(name, args)
+	}
+	return err
+}
+
+func simEmit(c *Call, p *host.Player) error {
+	source := skipWords(c.rest, 2)
+	if strings.HasPrefix(source, "@") {
+		source = strings.Join(c.Args[2:], " ")
+	}
+	var args []string
+	for values := jsontext.NewDecoder(strings.NewReader(source)); ; {
+		value, err := values.ReadValue()
+		if errors.Is(err, io.EOF) {
+			return simSend(p, c.Args[1], args...)
+		} else if err != nil {
+			return fmt.Errorf(`argument %d is not JSON (a string needs its "quotes"): %w`, len(args)+1, err)
+		}
+		args = append(args, string(value))
+	}
+}

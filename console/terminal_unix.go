@@ -1,0 +1,13 @@
+//go:build unix
+
+package console
+
+import (
+	"os"
+	"syscall"
+)
+
+const eraseLine = "\r\x1b[K"
+
+// redrawPrompt tells liner that the window changed, which is its only cue to draw again.
+func redrawPrompt() { _ = syscall.Kill(os.Getpid(), syscall.SIGWINCH) }
