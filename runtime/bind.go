@@ -75,9 +75,7 @@ func (b *binding) call(t *Thread) int {
 		}
 	}
 	for _, result := range results {
-		v := toValue(result)
-		t.vm.Adopt(v)
-		t.Push(v)
+		t.Push(t.convert(result))
 	}
 	return len(results)
 }

@@ -249,27 +249,32 @@ func (w *walk) coroutine(co *Coroutine) {
 
 // weigh estimates the bytes of values that are new to a VM. It looks at a
 // bounded part of them, so they may have cycles.
-func weigh(values []Value, steps *int) (bytes int) {
+func weigh(values ...Value) int {
+	s := scale{steps: 1024}
+	s.add(values)
+	return s.bytes
+}
+
+type scale struct{ bytes, steps int }
+
+func (s *scale) add(values []Value) {
 	for _, v := range values {
-		if *steps--; *steps < 0 {
-			break
+		if s.steps--; s.steps < 0 {
+			return
 		}
-		bytes += stringBytes
-		if s, ok := v.(String); ok {
-			bytes += len(s)
+		s.bytes += stringBytes
+		if text, ok := v.(String); ok {
+			s.bytes += len(text)
 		} else if table, ok := AsTable(v); ok {
-			bytes += table.bytes() + weigh(table.raw.List, steps)
-			for _, key := range table.raw.Keys[:min(len(table.raw.Keys), max(*steps, 0))] {
+			s.bytes += table.bytes()
+			s.add(table.raw.List)
+			for _, key := range table.raw.Keys[:min(len(table.raw.Keys), max(s.steps, 0))] {
 				field, _ := table.lookup(key)
-				bytes += weigh([]Value{key, field}, steps)
+				s.add([]Value{key, field})
 			}
 		}
 	}
-	return bytes
 }
 
 // Adopt accounts for values that Go made for the VM.
-func (vm *VM) Adopt(values ...Value) {
-	steps := 4096
-	vm.memory.debt += weigh(values, &steps)
-}
+func (vm *VM) Adopt(values ...Value) { vm.memory.debt += weigh(values...) }

@@ -23,16 +23,31 @@ func ToValue(data any) Value {
 	if v, ok := data.(Value); ok {
 		return v
 	}
-	return toValue(reflect.ValueOf(data))
+	return new(converter).value(reflect.ValueOf(data))
 }
 
-func toValue(data reflect.Value) Value {
+// ToValue is the function ToValue for running code, which pays for the memory.
+func (t *Thread) ToValue(data any) Value { return t.convert(reflect.ValueOf(data)) }
+
+func (t *Thread) convert(data reflect.Value) Value {
+	var c converter
+	v := c.value(data)
+	t.Allocate(c.bytes)
+	return v
+}
+
+// converter counts about how much memory its values take.
+type converter struct{ bytes int }
+
+func (c *converter) value(data reflect.Value) Value {
+	c.bytes += 2 * slotBytes
 	switch data.Kind() {
 	case reflect.Invalid:
 		return Nil
 	case reflect.Bool:
 		return Bool(data.Bool())
 	case reflect.String:
+		c.bytes += data.Len()
 		return String(data.String())
 	case reflect.Func:
 		return NewFunction(Bind(data.Interface()))
@@ -42,33 +57,28 @@ func toValue(data reflect.Value) Value {
 		}
 		switch known := data.Interface().(type) {
 		case Value:
+			c.bytes += weigh(known)
 			return known
 		case *Table:
+			c.bytes += weigh(known.Value())
 			return known.Value()
 		}
-		return toValue(data.Elem())
+		return c.value(data.Elem())
 	case reflect.Slice, reflect.Array:
 		items := make([]Value, data.Len())
 		for i := range items {
-			items[i] = toValue(data.Index(i))
+			items[i] = c.value(data.Index(i))
 		}
 		return NewList(items).Value()
 	case reflect.Map:
 		table, keys := NewTable(0, data.Len()), data.MapKeys()
 		slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
 		for _, key := range keys {
-			table.Set(toValue(key), toValue(data.MapIndex(key)))
+			table.Set(c.value(key), c.value(data.MapIndex(key)))
 		}
 		return table.Value()
 	case reflect.Struct:
-		fields := fieldsOf(data.Type())
-		table := NewTable(0, len(fields))
-		for _, field := range fields {
-			if v := data.FieldByIndex(field.index); !field.omitZero || !v.IsZero() {
-				table.Set(field.key, toValue(v))
-			}
-		}
-		return table.Value()
+		return c.record(data)
 	}
 	switch {
 	case data.CanInt():
@@ -77,6 +87,22 @@ func toValue(data reflect.Value) Value {
 		return Int(data.Uint())
 	}
 	return Float(data.Float())
+}
+
+func (c *converter) record(data reflect.Value) Value {
+	shape := shapeOf(data.Type())
+	table := NewTable(0, 0)
+	// Records of one type share their keys, which a table copies before it adds one.
+	table.raw.Keys, table.raw.Fields = shape.keys, make(map[string]Value, len(shape.keys))
+	for _, field := range shape.fields {
+		v := Nil
+		if member := data.FieldByIndex(field.index); !field.omitZero || !member.IsZero() {
+			v = c.value(member)
+		}
+		table.raw.Fields[string(field.key.(String))] = v
+	}
+	c.bytes += table.bytes()
+	return table.Value()
 }
 
 // FromValue fills the Go value that target points to. Numbers and strings
@@ -177,7 +203,7 @@ func tableFromValue(v Value, target reflect.Value, depth int) error {
 }
 
 func structFromTable(table *Table, target reflect.Value, depth int) error {
-	fields := fieldsOf(target.Type())
+	fields := shapeOf(target.Type()).fields
 	var absent []string
 	for _, field := range fields {
 		v := table.Get(field.key)
@@ -206,21 +232,27 @@ type structField struct {
 	omitZero, required bool
 }
 
-// structFields memoises fieldsOf. What it holds follows from the types alone.
-var structFields sync.Map
+type structShape struct {
+	fields []structField
+	keys   []Value
+}
 
-func fieldsOf(structure reflect.Type) []structField {
-	if known, ok := structFields.Load(structure); ok {
-		return known.([]structField)
+// shapes memoises shapeOf. What it holds follows from the types alone.
+var shapes sync.Map
+
+func shapeOf(structure reflect.Type) *structShape {
+	if known, ok := shapes.Load(structure); ok {
+		return known.(*structShape)
 	}
-	var fields []structField
+	shape := &structShape{}
 	for _, field := range reflect.VisibleFields(structure) {
 		name, option, _ := strings.Cut(field.Tag.Get("lua"), ",")
 		if field.IsExported() && !field.Anonymous && name != "-" {
-			name = cmp.Or(name, strings.ToLower(field.Name[:1])+field.Name[1:])
-			fields = append(fields, structField{String(name), field.Index, option == "omitzero", option == "required"})
+			key := Value(String(cmp.Or(name, strings.ToLower(field.Name[:1])+field.Name[1:])))
+			shape.fields = append(shape.fields, structField{key, field.Index, option == "omitzero", option == "required"})
+			shape.keys = slices.Clip(append(shape.keys, key))
 		}
 	}
-	structFields.Store(structure, fields)
-	return fields
+	shapes.Store(structure, shape)
+	return shape
 }

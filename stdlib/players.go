@@ -23,9 +23,7 @@ func about(tell func(p *host.Player) any) rt.GoFunction {
 		if t.Charge(32); p == nil {
 			return t.Return(rt.Nil)
 		}
-		answer := rt.ToValue(tell(p))
-		t.VM().Adopt(answer)
-		return t.Return(answer)
+		return t.Return(t.ToValue(tell(p)))
 	}
 }
 

@@ -150,7 +150,7 @@ func kindAt(t reflect.Type, keys []string) reflect.Kind {
 func asJSON(value string, kind reflect.Kind) string {
 	valid := jsontext.Value(value).IsValid()
 	switch {
-	case kind == reflect.Slice && !strings.HasPrefix(value, "["):
+	case kind == reflect.Slice && (!valid || !strings.HasPrefix(value, "[")):
 		items := strings.FieldsFunc(value, func(r rune) bool { return r == ',' })
 		for i, item := range items {
 			items[i] = quote(strings.TrimSpace(item))

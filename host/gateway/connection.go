@@ -10,7 +10,6 @@ import (
 	"io"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/coder/websocket"
@@ -24,9 +23,6 @@ import (
 
 const (
 	guestTicketLife = 30 * 24 * time.Hour
-	// A ping measures the round trip, and finds a peer that has vanished.
-	pingInterval = 2 * time.Second
-	pingTimeout  = 30 * time.Second
 
 	reasonStalled = "client_not_reading"
 )
@@ -44,11 +40,9 @@ type connection struct {
 	limited io.LimitedReader
 	decoder luajson.Decoder
 
-	player    *host.Player // the loop's
-	goodbye   sync.Once
-	closed    sync.WaitGroup
-	roundTrip atomic.Int64
-	silent    atomic.Bool
+	player  *host.Player // the loop's
+	goodbye sync.Once
+	closed  sync.WaitGroup
 }
 
 // Send implements host.Client. A failure ends the reader, which reports it.
@@ -65,9 +59,6 @@ func (c *connection) Close() {
 		}()
 	})
 }
-
-// RoundTrip gives the time that the last ping took.
-func (c *connection) RoundTrip() time.Duration { return time.Duration(c.roundTrip.Load()) }
 
 // refuse closes a connection that has no player.
 func (c *connection) refuse(reason string) {
@@ -90,36 +81,12 @@ func (c *connection) serve() {
 		return
 	}
 	h.Post(func() { c.player = h.Connect(identity, c) })
-	stopPings := c.ping()
 	reason := c.relay().Error()
-	if stopPings(); c.outbox.hasStalled() || c.silent.Load() {
+	if c.outbox.hasStalled() {
 		reason = reasonStalled
 	}
 	if h.Do(context.Background(), func() { c.player.Disconnect(reason) }) != nil {
 		c.refuse(host.ReasonShutdown)
-	}
-}
-
-// ping keeps pinging until stop is called.
-func (c *connection) ping() (stop func()) {
-	ctx, stop := context.WithCancel(context.Background())
-	var next func()
-	next = func() {
-		wait, cancel := context.WithTimeout(ctx, pingTimeout)
-		defer cancel()
-		start := time.Now()
-		if err := c.socket.Ping(wait); err == nil {
-			c.roundTrip.Store(int64(time.Since(start)))
-			time.AfterFunc(pingInterval, next)
-		} else if errors.Is(wait.Err(), context.DeadlineExceeded) {
-			c.silent.Store(true)
-			_ = c.socket.CloseNow()
-		}
-	}
-	first := time.AfterFunc(pingInterval/4, next)
-	return func() {
-		first.Stop()
-		stop()
 	}
 }
 

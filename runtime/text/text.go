@@ -53,7 +53,7 @@ func read(r io.Reader, name string, limit int) ([]byte, error) {
 // when none is near. The first candidate wins a tie.
 func Suggest(word string, candidates []string) string {
 	word = strings.ToLower(Truncate(word, 128))
-	best, bestDistance := "", max(2, len(word)/3)+1
+	best, bestDistance := "", max(2, len(word)*2/5)+1
 	for _, candidate := range candidates {
 		if d := levenshtein.ComputeDistance(word, strings.ToLower(candidate)); d < bestDistance {
 			best, bestDistance = candidate, d

@@ -1,0 +1,41 @@
+package stdlib_test
+
+import (
+	"maps"
+	"slices"
+	"testing"
+
+	"go.uber.org/goleak"
+
+	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/stdlib"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+type files = hosttest.Files
+
+// setup grants every permission.
+var setup = func() hosttest.Setup {
+	s := hosttest.Setup{Modules: []host.Module{stdlib.Install}}
+	for binding := range maps.Values(stdlib.Bindings()) {
+		s.Permissions = append(s.Permissions, binding.Permissions...)
+	}
+	s.Permissions = slices.Compact(slices.Sorted(slices.Values(s.Permissions)))
+	return s
+}()
+
+// onGo makes a handler for the client event "go".
+func onGo(body string) string { return `RegisterNetEvent("go", function(...) ` + body + ` end) ` }
+
+// play runs Lua in a handler of resource a, for a player who has a body.
+func play(t *testing.T, body string, settings ...string) (*hosttest.Host, *hosttest.Client) {
+	t.Helper()
+	h := setup.Start(t, files{"a": onGo(body)}, settings...)
+	ada := h.Join("ada")
+	ada.Spawn()
+	ada.Received("")
+	ada.Emit(`["go"]`)
+	return h, ada
+}
