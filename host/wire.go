@@ -48,8 +48,9 @@ func (h *Host) frameOf(name string, args []rt.Value, maxBytes int) ([]byte, erro
 			return nil, PayloadError(err)
 		}
 	}
-	h.frame = append(frame, ']')
-	return h.frame, nil
+	frame = append(frame, ']')
+	h.frame = frame
+	return frame, nil
 }
 
 // Send sends the player an event, with arguments as runtime.ToValue takes them.

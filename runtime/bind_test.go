@@ -22,7 +22,7 @@ func TestBind(t *testing.T) {
 	library.Set("shop.totals", func(prices map[string]int) map[string]int { return prices })
 	library.Set("shop.sum", func(first int8, rest ...float64) string { return fmt.Sprint(first, rest) })
 	library.Set("shop.line", func(t *rt.Thread, label *string) (int, bool) { return t.Site().Line, label == nil })
-	library.Set("shop.find", func(id int) (string, error) { return "", fmt.Errorf("looking: %w", rt.Reason("not_found")) })
+	library.Set("shop.find", func(int) (string, error) { return "", fmt.Errorf("looking: %w", rt.Reason("not_found")) })
 	library.Set("shop.open", func(fail bool) error { return map[bool]error{true: rt.Reason("closed")}[fail] })
 	library.Set("shop.broken", func() error { return errors.New("100% broken") })
 	library.Set("shop.crash", func(o *order) string { return o.Item })

@@ -77,7 +77,7 @@ func (s Setup) Start(t T, files Files, settings ...string) *Host {
 		s.Prepare(h.Host)
 	}
 	t.Cleanup(h.Close)
-	h.Host.Start()
+	h.Start()
 	return h
 }
 

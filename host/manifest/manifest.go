@@ -74,6 +74,9 @@ var (
 		provide provides escrow escrow_ignore name license repository`)
 )
 
+// Keys lists those that a manifest may have.
+func Keys() []string { return slices.Concat(known, harmless) }
+
 func singular(key string) string {
 	if key == "dependencies" {
 		return "dependency"

@@ -127,7 +127,7 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message) }
 
-// Catch, when deferred, turns a panic with an *Error into *err. The lexer, the
+// Catch is deferred to turn a panic with an *Error into *err. The lexer, the
 // parser and the code generator stop at the first fault by panicking.
 func Catch(err *error) {
 	switch fault := recover().(type) {

@@ -1,0 +1,151 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/readyroom/readyroom/host/config"
+	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/host/jsonc"
+)
+
+var update = flag.Bool("update", false, "rewrite the generated parts of the docs")
+
+func settingRows(section reflect.Value, prefix string) (rows string) {
+	for field, value := range section.Fields() {
+		name := prefix + jsonc.Name(field)
+		if value.Kind() == reflect.Struct {
+			rows += settingRows(value, name+".")
+			continue
+		}
+		fallback, _ := json.Marshal(value.Interface())
+		meaning := field.Tag.Get("doc")
+		if choices := field.Tag.Get("oneof"); choices != "" {
+			meaning += " One of " + strings.ReplaceAll(choices, ",", ", ") + "."
+		}
+		rows += fmt.Sprintf("| `%s` | `%s` | %s |\n", name, fallback, strings.ReplaceAll(meaning, "*", `\*`))
+	}
+	return rows
+}
+
+func commandRows(t *testing.T) (rows string) {
+	run := exec.Command("readyroom", "run", t.TempDir(), "--listen", "127.0.0.1:0")
+	run.Stdin = strings.NewReader("help\nquit\n")
+	help, err := run.Output()
+	must(t, err)
+	for line := range strings.Lines(string(help)) {
+		usage, meaning, _ := strings.Cut(line, "  ")
+		rows += fmt.Sprintf("| `%s` | %s |\n", usage, strings.TrimSpace(meaning))
+	}
+	return rows
+}
+
+func TestGeneratedTablesAreCurrent(t *testing.T) {
+	const path = "../../docs/server.md"
+	page, err := os.ReadFile(path)
+	must(t, err)
+	want := string(page)
+	for name, table := range map[string]string{
+		"settings": "| Setting | Default | Meaning |\n|---|---|---|\n" + settingRows(reflect.ValueOf(config.Default()), ""),
+		"commands": "| Command | Does |\n|---|---|\n" + commandRows(t),
+	} {
+		mark := "<!-- " + name + " -->\n"
+		want = regexp.MustCompile("(?s)"+mark+".*?<!-- end").ReplaceAllLiteralString(want, mark+table+"<!-- end")
+	}
+	if *update {
+		write(t, path, want)
+	} else if want != string(page) {
+		t.Errorf("%s is out of date; run go test ./cmd/readyroom -update", path)
+	}
+}
+
+func manual(t *testing.T) map[string]string {
+	paths, _ := filepath.Glob("../../docs/*.md")
+	examples, _ := filepath.Glob("../../examples/*/README.md")
+	pages := map[string]string{}
+	for _, path := range slices.Concat(paths, examples, []string{"../../README.md"}) {
+		text, err := os.ReadFile(path)
+		must(t, err)
+		pages[path] = string(text)
+	}
+	return pages
+}
+
+// filesIn writes out the code blocks of a page whose first line is a comment with a path.
+func filesIn(t *testing.T, page string) (dir string) {
+	dir = t.TempDir()
+	for _, block := range regexp.MustCompile("(?s)```lua\n-- (resources/\\S+)\n(.*?)```").FindAllStringSubmatch(manual(t)["../../docs/"+page], -1) {
+		write(t, filepath.Join(dir, block[1]), block[2])
+	}
+	return dir
+}
+
+func TestTheFirstResourceOfTheManual(t *testing.T) {
+	p := start(t, filesIn(t, "resources.md"))
+	p.typeLine("sim join Ada\nsim emit 1 hello:wave \"Hi\"")
+	p.await(p.log, `["hello:wave","Hi to you too"]`)
+}
+
+func TestLinksLeadSomewhere(t *testing.T) {
+	for path, text := range manual(t) {
+		for _, link := range regexp.MustCompile(`\]\(([^):#]+)[)#]`).FindAllStringSubmatch(text, -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(path), link[1])); err != nil {
+				t.Errorf("%s: %v", path, err)
+			}
+		}
+	}
+}
+
+func TestFoldersImportOnlyWhatTheyMay(t *testing.T) {
+	const module = "github.com/readyroom/readyroom/"
+	allowed := map[string]string{"runtime": "", "resources": "", "host": "runtime", "stdlib": "host runtime", "console": "host runtime"}
+	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
+	must(t, err)
+	folderOf := func(path string) string { return strings.Split(strings.TrimPrefix(path, module), "/")[0] }
+	for line := range strings.Lines(string(listing)) {
+		paths := strings.Fields(line)
+		folder := folderOf(paths[0])
+		for _, imported := range paths[1:] {
+			others, limited := allowed[folder]
+			if strings.HasPrefix(imported, module) && limited && !strings.Contains(folder+" "+others, folderOf(imported)) ||
+				strings.Contains(imported, "gopher-lua") && folder != "runtime" {
+				t.Errorf("%s imports %s", paths[0], imported)
+			}
+		}
+	}
+}
+
+// TestConsoleSessionsInTheDocs types each ```console block, whose first line starts an example.
+func TestConsoleSessionsInTheDocs(t *testing.T) {
+	sessions := 0
+	for _, text := range manual(t) {
+		for _, block := range regexp.MustCompile("(?s)```console\n\\$ .*? run examples/(\\w+)\n(.*?)```").FindAllStringSubmatch(text, -1) {
+			sessions++
+			p := start(t, copyOf(t, block[1]))
+			for line := range strings.Lines(block[2]) {
+				if typed, isInput := strings.CutPrefix(strings.TrimRight(line, "\n"), "> "); isInput {
+					p.typeLine(typed)
+				} else if _, logged, isLog := strings.Cut(typed, "INF "); isLog {
+					p.await(p.log, logged)
+				} else {
+					reply, _ := p.await(p.replies, "")
+					times := regexp.MustCompile(`[\d.]+m?s\b`)
+					hosttest.ExpectLines(t, []string{times.ReplaceAllString(reply, "")}, times.ReplaceAllString(typed, ""))
+				}
+			}
+		}
+	}
+	if sessions == 0 {
+		t.Fatal("no sessions found")
+	}
+}

@@ -1,0 +1,131 @@
+package stdlib
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/readyroom/readyroom/host/manifest"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+// description is the API in LuaLS annotations, one file per topic. The aliases
+// and permissions come from the bindings.
+//
+//go:embed api/*.lua
+var description embed.FS
+
+var declaration = regexp.MustCompile(`^function ([\w.:]+)\((.*)\) end$`)
+
+// topics gives the files of the description, the gate's first.
+func topics() []string {
+	files, _ := fs.Glob(description, "api/*.lua")
+	const first = "api/ready.lua"
+	var texts []string
+	for _, file := range append([]string{first}, slices.DeleteFunc(files, func(f string) bool { return f == first })...) {
+		text, _ := description.ReadFile(file)
+		texts = append(texts, strings.TrimPrefix(string(text), "---@meta\n"))
+	}
+	return texts
+}
+
+func aliasesOf(name string) (aliases []string) {
+	for _, other := range slices.Sorted(maps.Keys(Bindings())) {
+		if other != name && Bindings()[other].Name == name {
+			aliases = append(aliases, other)
+		}
+	}
+	return aliases
+}
+
+// Definitions gives the API as one file for lua-language-server.
+func Definitions() string {
+	var out, aliases strings.Builder
+	out.WriteString("---@meta\n-- The Readyroom API, for editors. It is generated; do not edit it.\n")
+	for _, topic := range topics() {
+		out.WriteString("\n")
+		for line := range strings.Lines(topic) {
+			if found := declaration.FindStringSubmatch(strings.TrimSpace(line)); found != nil {
+				if permissions := Bindings()[found[1]].Permissions; len(permissions) > 0 {
+					fmt.Fprintf(&out, "---\n---Needs the permission `%s`.\n", permissions[0])
+				}
+				for _, alias := range aliasesOf(found[1]) {
+					fmt.Fprintf(&aliases, "%s = %s\n", alias, found[1])
+				}
+			}
+			out.WriteString(line)
+		}
+	}
+	out.WriteString("\n" + aliases.String() + "\n-- The keys of open77.lua.\n")
+	for _, key := range manifest.Keys() {
+		if rt.IsNil(bindings().Get(key)) && key != "name" { // too likely a forgotten local
+			fmt.Fprintf(&out, "---@type fun(value: string|string[]|boolean)\n%s = nil\n", key)
+		}
+	}
+	return out.String()
+}
+
+// Reference gives the API as a page of the manual.
+func Reference() string {
+	var out strings.Builder
+	out.WriteString("# The Lua API\n\nMisuse raises an error with file and line. An expected failure gives `nil, reason` or `false, reason`,\n" +
+		"and a missing permission `nil, \"permission_denied:NAME\"`. This page is generated from `stdlib/api`.\n")
+	for _, topic := range topics() {
+		heading, rest, _ := strings.Cut(topic, "\n\n")
+		fmt.Fprintf(&out, "\n#%s\n", strings.Replace(strings.ReplaceAll("\n"+heading, "\n-- ", "\n")[1:], "\n", "\n\n", 1))
+		for paragraph := range strings.SplitSeq(rest, "\n\n") {
+			out.WriteString(describe(strings.Split(strings.TrimSpace(paragraph), "\n")))
+		}
+	}
+	return out.String()
+}
+
+// describe turns one function, class or variable into Markdown.
+func describe(lines []string) string {
+	var prose []string
+	tags := map[string][]string{}
+	for _, line := range lines {
+		if tagged, ok := strings.CutPrefix(line, "---@"); ok {
+			tag, text, _ := strings.Cut(tagged, " ")
+			tags[tag] = append(tags[tag], text)
+		} else if text, ok := strings.CutPrefix(line, "---"); ok {
+			prose = append(prose, text)
+		}
+	}
+	last := lines[len(lines)-1]
+	switch found := declaration.FindStringSubmatch(last); {
+	case found != nil:
+		if permissions := Bindings()[found[1]].Permissions; len(permissions) > 0 {
+			prose = append(prose, fmt.Sprintf("Needs `%s`.", strings.Join(permissions, "` or `")))
+		}
+		if aliases := aliasesOf(found[1]); len(aliases) > 0 {
+			prose = append(prose, fmt.Sprintf("Also `%s`.", strings.Join(aliases, "`, `")))
+		}
+		signature := fmt.Sprintf("%s(%s)", found[1], typed(tags["param"]))
+		if len(tags["return"]) > 0 {
+			signature += " -> " + strings.Join(tags["return"], ", ")
+		}
+		return fmt.Sprintf("\n**`%s`**\n%s\n", signature, strings.Join(prose, "\n"))
+	case len(tags["field"]) > 0:
+		return fmt.Sprintf("\nA `%s` is `{ %s }`.\n", tags["class"][0], typed(tags["field"]))
+	case len(tags["alias"]) > 0:
+		name, meaning, _ := strings.Cut(tags["alias"][0], " ")
+		return fmt.Sprintf("\nA `%s` is `%s`.\n", name, meaning)
+	case len(prose) > 0:
+		name, _, _ := strings.Cut(last, " =")
+		return fmt.Sprintf("\n**`%s`**\n%s\n", name, strings.Join(prose, "\n"))
+	}
+	return ""
+}
+
+// typed turns "name type" pairs into "name: type, ...".
+func typed(pairs []string) string {
+	for n := range pairs {
+		pairs[n] = strings.Replace(pairs[n], " ", ": ", 1)
+	}
+	return strings.Join(pairs, ", ")
+}
