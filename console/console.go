@@ -29,7 +29,8 @@ type Console struct {
 // New makes a console. The quit command calls quit, which must not block.
 func New(h *host.Host, quit func()) *Console {
 	c := &Console{host: h, quit: quit}
-	c.Add(slices.Concat(readyCommands, serverCommands, resourceCommands, playerCommands, simCommands)...)
+	c.Add(slices.Concat(readyCommands, serverCommands, resourceCommands, playerCommands, simCommands,
+		accessCommands, tunablesCommands, inspectCommands, controllerCommands)...)
 	return c
 }
 

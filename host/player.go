@@ -46,6 +46,13 @@ type Client interface {
 	Close()
 }
 
+// RoundTripper is a Client that can measure its delay.
+type RoundTripper interface {
+	// RoundTrip gives the latest measure, or 0 before the first, and never blocks.
+	// Measuring goes on only while it is being asked.
+	RoundTrip() time.Duration
+}
+
 // Identity is who is connecting, as the caller of Connect has established it.
 type Identity struct {
 	Identifier string

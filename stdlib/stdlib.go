@@ -27,6 +27,9 @@ var bindings = sync.OnceValue(func() api {
 	for _, define := range []func(api){
 		defineChat, defineCommands, defineEvents, defineLog, definePlayers, defineLife, definePromises,
 		defineReady, defineRequire, defineResource, defineState, defineThreads, defineTime,
+		defineExports, defineCallbacks, defineVectors, defineAccess, defineACL, defineController,
+		defineKVP, defineFiles, defineTunables, defineConvars, defineBags, defineDatabase, defineHTTP,
+		defineBots, defineHealth, defineBuckets, defineArena,
 	} {
 		define(a)
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 
 	"github.com/spf13/cobra"
 )
@@ -33,6 +34,7 @@ func execute() int {
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 		Run: func(*cobra.Command, []string) { fmt.Println("readyroom", version()) },
 	})
+	root.AddCommand(slices.Concat(sourceCommands(), testingCommands(), exploreCommands(), operatorCommands(), fleetCommands())...)
 	err := root.Execute()
 	if status, reported := errors.AsType[exitStatus](err); reported {
 		return int(status)

@@ -21,11 +21,23 @@ const FileName = "server.jsonc"
 
 // Config is every setting. Start from Default.
 type Config struct {
-	Resources  Resources  `json:"resources"`
-	Simulation Simulation `json:"simulation"`
-	Network    Network    `json:"network"`
-	Limits     Limits     `json:"limits"`
-	Logging    Logging    `json:"logging"`
+	Resources     Resources     `json:"resources"`
+	Simulation    Simulation    `json:"simulation"`
+	Network       Network       `json:"network"`
+	Limits        Limits        `json:"limits"`
+	Logging       Logging       `json:"logging"`
+	Startup       Startup       `json:"startup"`
+	AccessControl AccessControl `json:"accessControl"`
+	Database      Database      `json:"database"`
+	HTTP          HTTP          `json:"http"`
+	HTTPHandlers  HTTPHandlers  `json:"httpHandlers"`
+	Controller    Controller    `json:"controller"`
+	RCON          RCON          `json:"rcon"`
+	Fleet         Fleet         `json:"fleet"`
+	Arena         Arena         `json:"arena"`
+
+	Convars             Convars `json:"convars" doc:"Values for GetConvar, by name."`
+	IdleShutdownSeconds Seconds `json:"idleShutdownSeconds" range:"0,31536000" doc:"Stop the server once no human has been on for this long; 0 never does."`
 }
 
 // Resources says which resources run.
@@ -42,12 +54,15 @@ type Resources struct {
 type Simulation struct {
 	TickRate int    `json:"tickRate" range:"1,240" doc:"Ticks a second, for Wait(0) and SetTick."`
 	Seed     uint64 `json:"seed" doc:"Seeds math.random. With 0, readyroom run picks one."`
+
+	ConnectGateTimeoutSeconds Seconds `json:"connectGateTimeoutSeconds" range:"0.5,9" doc:"Time for the playerConnecting handlers to decide."`
 }
 
 // Network is about players' connections.
 type Network struct {
 	Listen              string   `json:"listen" doc:"The address for players, operators and controllers."`
 	MaximumPlayers      int      `json:"maximumPlayers" range:"1,100000" doc:"Humans at once."`
+	MaximumBots         int      `json:"maximumBots" range:"0,1024" doc:"Bots at once. They take no human's seat."`
 	AllowGuests         bool     `json:"allowGuests" doc:"Admit players who have no ticket."`
 	AllowedOrigins      []string `json:"allowedOrigins" doc:"Hosts of other web pages that may connect, such as *.example.com."`
 	EventsPerSecond     int      `json:"eventsPerSecond" range:"0,1000000" doc:"Frames a second from one client; 0 is unlimited."`
@@ -56,6 +71,7 @@ type Network struct {
 	MaximumArguments    int      `json:"maximumArguments" range:"1,250" doc:"Arguments of one event."`
 	HelloTimeoutSeconds Seconds  `json:"helloTimeoutSeconds" range:"0.05,600" doc:"Time for a client's first frame."`
 	SendQueueBytes      int      `json:"sendQueueBytes" range:"65536,1073741824" doc:"Unsent data at which a client is dropped."`
+	TLS                 TLS      `json:"tls"`
 }
 
 // Limits are the budgets of each resource.
@@ -87,16 +103,23 @@ func (s Seconds) Duration() time.Duration { return time.Duration(float64(s) * fl
 func Default() Config {
 	return Config{
 		Resources:  Resources{Root: "resources", Load: []string{"*"}, AutoStart: true, Watch: true, WatchIntervalMilliseconds: 75},
-		Simulation: Simulation{TickRate: 30},
+		Simulation: Simulation{TickRate: 30, ConnectGateTimeoutSeconds: 8},
 		Network: Network{
-			Listen: "127.0.0.1:7777", MaximumPlayers: 128, AllowGuests: true, EventsPerSecond: 120,
+			Listen: "127.0.0.1:7777", MaximumPlayers: 128, MaximumBots: 32, AllowGuests: true, EventsPerSecond: 120,
 			MaximumFrameBytes: 48 << 10, MaximumArguments: 32, HelloTimeoutSeconds: 5, SendQueueBytes: 4 << 20,
 		},
 		Limits: Limits{
 			Instructions: 30_000_000, MemoryMiB: 128, Tasks: 8192, Timers: 16384, Handlers: 4096,
 			Coroutines: 4096, CallDepth: 20000, ResultMiB: 16, HitchMilliseconds: 100,
 		},
-		Logging: Logging{Level: "info", Format: "text"},
+		Logging:       Logging{Level: "info", Format: "text"},
+		AccessControl: defaultAccessControl(),
+		Database:      defaultDatabase(),
+		HTTP:          defaultHTTP(),
+		HTTPHandlers:  defaultHTTPHandlers(),
+		Controller:    defaultController(),
+		Fleet:         defaultFleet(),
+		Arena:         defaultArena(),
 	}
 }
 

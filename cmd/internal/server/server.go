@@ -21,8 +21,6 @@ import (
 
 	"github.com/readyroom/readyroom/console"
 	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/catalog"
-	"github.com/readyroom/readyroom/host/config"
 	"github.com/readyroom/readyroom/host/gateway"
 	"github.com/readyroom/readyroom/host/logging"
 	"github.com/readyroom/readyroom/host/manifest"
@@ -30,38 +28,6 @@ import (
 	"github.com/readyroom/readyroom/host/watch"
 	"github.com/readyroom/readyroom/stdlib"
 )
-
-// Folder is a server's folder with its settings.
-type Folder struct {
-	Dir    string
-	Config config.Config
-}
-
-// OpenFolder reads a server's settings, with overrides as --set takes them.
-func OpenFolder(dir string, overrides ...string) (Folder, error) {
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return Folder{}, fmt.Errorf("%s is not a folder; give the one that has resources/ in it", dir)
-	}
-	if _, err := os.Stat(filepath.Join(dir, manifest.FileName)); err == nil {
-		return Folder{}, fmt.Errorf("%s is a resource; give the server's folder, the one that has resources/ in it", dir)
-	}
-	settings, err := config.Load(dir, overrides...)
-	return Folder{dir, settings}, err
-}
-
-// Path finds a path of the settings, which is from the server's folder unless absolute.
-func (f Folder) Path(setting string) string {
-	if filepath.IsAbs(setting) {
-		return setting
-	}
-	return filepath.Join(f.Dir, setting)
-}
-
-// Root gives the folder of resources.
-func (f Folder) Root() string { return f.Path(f.Config.Resources.Root) }
-
-// Scanner gives a scanner of the server's resources.
-func (f Folder) Scanner() *catalog.Scanner { return catalog.NewScanner(os.DirFS(f.Root()), nil) }
 
 // server is one run of a folder.
 type server struct {
@@ -74,8 +40,9 @@ type server struct {
 	console *console.Console
 	routes  *http.ServeMux
 
-	workers sync.WaitGroup
-	closers []func() error // run last to first, after the host has closed
+	workers  sync.WaitGroup
+	starters []func()
+	closers  []func() error // run last to first, after the host has closed
 }
 
 // Run serves a folder until ctx ends or an operator quits.
@@ -95,9 +62,18 @@ func Run(ctx context.Context, folder Folder) (err error) {
 	if s.Config.Simulation.Seed == 0 {
 		s.Config.Simulation.Seed = rand.Uint64()
 	}
-	s.host = host.New(host.Options{Config: &s.Config, Logger: s.log, Resources: s.Scanner(), Modules: []host.Module{stdlib.Install}})
+	game, err := s.Game()
+	if err != nil {
+		return err
+	}
+	s.host = host.New(host.Options{
+		Config: &s.Config, Logger: s.log, Resources: s.Scanner(), Modules: []host.Module{stdlib.Install}, Game: game,
+	})
 	s.console = console.New(s.host, s.quit)
-	for _, open := range []func() error{s.openGateway, s.watchResources} {
+	for _, open := range []func() error{
+		s.openStorage, s.openAccess, s.openControl, s.openDatabase, s.openHTTP, s.openGateway,
+		s.openOperators, s.openPage, s.openFleet, s.watchResources,
+	} {
 		if err := open(); err != nil {
 			return err
 		}
@@ -105,12 +81,18 @@ func Run(ctx context.Context, folder Folder) (err error) {
 
 	s.host.Start()
 	s.adviseIfEmpty()
+	for _, begin := range s.starters {
+		begin()
+	}
 	s.serveHTTP(listener, s.routes)
 	s.log.Info(fmt.Sprintf("listening on %s; players connect to ws://%[1]s/play", listener.Addr()))
 	go serveConsole() // never waited for, since nothing interrupts a read of stdin
 	s.host.Serve(s.ctx)
 	return nil
 }
+
+// onStart runs begin once the resources have started, just before the loop serves.
+func (s *server) onStart(begin func()) { s.starters = append(s.starters, begin) }
 
 func (s *server) onClose(closer func() error) { s.closers = append(s.closers, closer) }
 

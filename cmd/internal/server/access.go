@@ -1,0 +1,3 @@
+package server
+
+func (s *server) openAccess() error { return nil }

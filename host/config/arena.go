@@ -1,0 +1,6 @@
+package config
+
+// Arena is the bundled game.
+type Arena struct{}
+
+func defaultArena() Arena { return Arena{} }

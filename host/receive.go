@@ -1,0 +1,32 @@
+package host
+
+import rt "github.com/readyroom/readyroom/runtime"
+
+// Receive handles an event from the player's client, and takes over args.
+func (p *Player) Receive(name string, args []rt.Value) {
+	if p.Gone != "" || p.kicked {
+		return
+	}
+	h := p.host
+	switch name {
+	case "open77:session:gameplayReady":
+		p.incarnate()
+	case "chat:submit":
+		h.submitChat(p, textArg(args))
+	case "open77:command:execute":
+		h.commandFromPlayer(p, textArg(args))
+	default:
+		if h.Game.Receive(p, name, args) {
+			return
+		}
+	}
+	h.deliverFromClient(p, name, args)
+}
+
+func textArg(args []rt.Value) string {
+	if len(args) == 0 {
+		return ""
+	}
+	s, _ := rt.AsString(args[0])
+	return s
+}
