@@ -1,6 +1,10 @@
 package runtime
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/readyroom/readyroom/runtime/number"
+)
 
 // Args gives the arguments of the running Go function, and anything that it has
 // pushed. The slice is valid until the next push or call.
@@ -79,12 +83,18 @@ func (t *Thread) NumberArg(i int) Value {
 	return n
 }
 
-// ToNumber is the function ToNumber, paying for the text that it reads.
+// ToNumber is the function ToNumber, for text of any length, which it pays for.
 func (t *Thread) ToNumber(v Value) (Value, bool) {
-	if s, ok := v.(String); ok {
-		t.Charge(len(s) / 4)
+	s, ok := v.(String)
+	if !ok {
+		return ToNumber(v)
 	}
-	return ToNumber(v)
+	t.Charge(len(s) / 4)
+	v, ok = parseNumber(s)
+	if f, isFloat := v.(Float); isFloat {
+		t.Charge(number.ParseCost(string(s), float64(f)))
+	}
+	return v, ok
 }
 
 // FloatArg gives argument i as a float.

@@ -49,6 +49,7 @@ func (t *Thread) calculate(op bytecode.Op, x, y Value) Value {
 	case bytecode.FloorDivide:
 		f = math.Floor(f / g)
 	case bytecode.Modulo:
+		t.Charge(number.ModCost(f, g))
 		f = number.FloatMod(f, g)
 	case bytecode.Power:
 		f = number.Pow(f, g)

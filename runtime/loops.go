@@ -35,7 +35,8 @@ func (t *Thread) prepareFor(base int) bool {
 }
 
 func (t *Thread) forNumber(v Value, role string) float64 {
-	f, ok := ToFloat(v)
+	n, _ := t.ToNumber(v)
+	f, ok := asFloat(n)
 	if !ok {
 		t.fault("bad 'for' %s (number expected, got %s)", role, t.KindOf(v))
 	}

@@ -5,8 +5,12 @@ import (
 	"github.com/readyroom/readyroom/runtime/internal/gopher"
 )
 
-// errorCost is what raising and catching an error spends, in instructions.
-const errorCost = 100
+// What raising and catching an error spends, in instructions: once, and for each
+// call from Go into Lua that it unwinds.
+const (
+	errorCost  = 100
+	unwindCost = 60
+)
 
 // checkpoint is what a thread returns to when an error is caught.
 type checkpoint struct {
@@ -27,10 +31,11 @@ func (t *Thread) restore(c checkpoint) {
 // try runs work and catches any error or stop. Only Go's stack is unwound: the
 // Lua frames stay as they were at the error, for a handler or traceback to see.
 func (t *Thread) try(work func()) (err *Error) {
+	nesting := t.nesting
 	defer func() {
 		if recovered := recover(); recovered != nil {
 			err = t.asError(recovered)
-			t.vm.instructions += errorCost
+			t.vm.instructions += errorCost + unwindCost*(t.nesting-nesting)
 		}
 	}()
 	work()

@@ -45,6 +45,7 @@ const (
 	initialRegisters = 128
 	maxRegisters     = 1 << 20
 	maxIdleThreads   = 8
+	threadCost       = 800 // in instructions, to start one and end it
 )
 
 func (vm *VM) acquireThread() *Thread {
@@ -70,6 +71,7 @@ func (vm *VM) acquireThread() *Thread {
 	t.next, t.stop = iter.Pull(t.work)
 	vm.threads = append(vm.threads, t)
 	vm.memory.debt += threadBytes
+	vm.instructions += threadCost
 	return t
 }
 

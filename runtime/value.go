@@ -55,15 +55,24 @@ func FromNumber(n number.Number) Value {
 	return Int(n.Int)
 }
 
-// ToNumber gives an Int or Float for a number or a numeric string.
+// ToNumber gives an Int or Float for a number or a numeric string. No budget pays
+// for this, so it takes only short strings.
 func ToNumber(v Value) (Value, bool) {
+	const maxNumeral = 200
 	switch s := v.(type) {
 	case Int, Float:
 		return v, true
 	case String:
-		if n, ok := number.Parse(string(s)); ok {
-			return FromNumber(n), true
+		if len(s) <= maxNumeral {
+			return parseNumber(s)
 		}
+	}
+	return Nil, false
+}
+
+func parseNumber(s String) (Value, bool) {
+	if n, ok := number.Parse(string(s)); ok {
+		return FromNumber(n), true
 	}
 	return Nil, false
 }

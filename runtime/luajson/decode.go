@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	rt "github.com/readyroom/readyroom/runtime"
+	"github.com/readyroom/readyroom/runtime/number"
 )
 
 // MaxDepth limits the nesting of arrays and objects, in both directions.
@@ -26,6 +27,8 @@ var errTooDeep = fmt.Errorf("nested over %d deep", MaxDepth)
 type Decoder struct {
 	// Allocate, if set, hears how much memory is about to be used.
 	Allocate func(bytes int)
+	// Charge, if set, hears of work that the length of the text does not show.
+	Charge func(instructions int)
 
 	tokens jsontext.Decoder
 	input  bytes.Buffer
@@ -97,7 +100,7 @@ func (d *Decoder) value(depth int) (rt.Value, error) {
 	case '"':
 		return unquote(raw), nil
 	}
-	return parseNumber(raw)
+	return d.number(raw)
 }
 
 func unquote(raw []byte) rt.Value {
@@ -125,7 +128,7 @@ func (d *Decoder) name() (rt.Value, error) {
 	return *slot, nil
 }
 
-func parseNumber(raw []byte) (rt.Value, error) {
+func (d *Decoder) number(raw []byte) (rt.Value, error) {
 	whole := !bytes.ContainsAny(raw, ".eE")
 	if whole {
 		if n, err := strconv.ParseInt(string(raw), 10, 64); err == nil {
@@ -133,6 +136,9 @@ func parseNumber(raw []byte) (rt.Value, error) {
 		}
 	}
 	f, err := strconv.ParseFloat(string(raw), 64)
+	if d.Charge != nil {
+		d.Charge(number.ParseCost(string(raw), f))
+	}
 	if err != nil || whole && strconv.FormatFloat(f, 'f', -1, 64) != string(raw) {
 		return nil, fmt.Errorf("the number %.40s does not fit in 64 bits; send it as a string", raw)
 	}

@@ -19,7 +19,7 @@ func Open(library *rt.Library) {
 			return t.Return(rt.Nil, rt.String("string expected, got "+rt.TypeName(t.Arg(1))))
 		}
 		t.Charge(64 + len(source)/4)
-		decoder := Decoder{Allocate: t.Building()}
+		decoder := Decoder{Allocate: t.Building(), Charge: t.Charge}
 		v, err := decoder.Decode([]byte(source))
 		if err != nil {
 			return t.Return(rt.Nil, rt.String(err.Error()))

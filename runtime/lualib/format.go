@@ -120,7 +120,9 @@ func (c conversion) append(t *rt.Thread, out []byte, arg int) []byte {
 	case 'd', 'i', 'u', 'o', 'x', 'X':
 		return c.appendInteger(out, t.IntArg(arg))
 	}
-	return c.appendFloat(out, t.FloatArg(arg))
+	f := t.FloatArg(arg)
+	t.Charge(number.FormatCost(f, c.verb, c.precision))
+	return c.appendFloat(out, f)
 }
 
 // pad fills prefix and body to the width, with zeros between them if asked and allowed.

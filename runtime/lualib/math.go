@@ -98,7 +98,9 @@ func fmod(t *rt.Thread) int {
 	a, leftIsInt := t.Arg(1).(rt.Int)
 	b, rightIsInt := t.Arg(2).(rt.Int)
 	if !leftIsInt || !rightIsInt {
-		return t.Return(t.Float(number.Fmod(t.FloatArg(1), t.FloatArg(2))))
+		x, y := t.FloatArg(1), t.FloatArg(2)
+		t.Charge(number.ModCost(x, y))
+		return t.Return(t.Float(number.Fmod(x, y)))
 	}
 	if b == 0 {
 		t.ArgError(2, "zero")

@@ -8,6 +8,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // Number is an integer or, when IsFloat is set, a float.
@@ -203,9 +204,18 @@ func AppendUTF8(dst []byte, code uint32) []byte {
 // Pow is math.Pow, which multiplies its way up and so misses powers of ten that
 // the same numeral would hit: 10^100 must equal 1e100.
 func Pow(base, exponent float64) float64 {
-	if base == 10 && exponent == math.Trunc(exponent) && math.Abs(exponent) > 22 && math.Abs(exponent) < 400 {
-		power, _ := strconv.ParseFloat("1e"+strconv.Itoa(int(exponent)), 64)
-		return power
+	if base == 10 && exponent == math.Trunc(exponent) && math.Abs(exponent) > 22 && math.Abs(exponent) <= maxPowerOfTen {
+		return powersOfTen()[int(exponent)+maxPowerOfTen]
 	}
 	return math.Pow(base, exponent)
 }
+
+const maxPowerOfTen = 324
+
+var powersOfTen = sync.OnceValue(func() []float64 {
+	powers := make([]float64, 2*maxPowerOfTen+1)
+	for i := range powers {
+		powers[i], _ = strconv.ParseFloat("1e"+strconv.Itoa(i-maxPowerOfTen), 64)
+	}
+	return powers
+})
