@@ -42,8 +42,9 @@ const (
 )
 
 const (
-	initialRegisters = 128
+	initialRegisters = 32
 	maxRegisters     = 1 << 20
+	maxIdleRegisters = 2048
 	maxIdleThreads   = 8
 	threadCost       = 800 // in instructions, to start one and end it
 )
@@ -54,19 +55,19 @@ func (vm *VM) acquireThread() *Thread {
 		vm.idle = vm.idle[:n-1]
 		return t
 	}
-	l := lua.NewState(lua.Options{
-		SkipOpenLibs: true, MinimizeStackMemory: true, CallStackSize: frameHeadroom,
-		RegistrySize: initialRegisters, RegistryGrowStep: initialRegisters, RegistryMaxSize: maxRegisters,
-	})
-	if vm.shared == nil {
-		vm.shared = l.G
+	if vm.model == nil {
+		vm.model = lua.NewState(lua.Options{
+			SkipOpenLibs: true, MinimizeStackMemory: true, CallStackSize: frameHeadroom, RegistryMaxSize: maxRegisters,
+			RegistrySize: 128, RegistryGrowStep: 128, // the least that it takes
+		})
 		if vm.stringMeta != nil {
-			l.SetMetatable(String(""), vm.stringMeta.Value())
+			vm.model.SetMetatable(String(""), vm.stringMeta.Value())
 		}
 	}
+	l := gopher.Clone(vm.model, initialRegisters)
 	t := &Thread{vm: vm, lua: l, state: gopher.StateOf(l), index: len(vm.threads)}
 	t.registers, t.state.KeepUpvalues = t.state.Registers, true
-	l.G, l.Panic = vm.shared, t.explainFault
+	l.Panic = t.explainFault
 	l.SetContext((*hook)(t))
 	t.next, t.stop = iter.Pull(t.work)
 	vm.threads = append(vm.threads, t)
@@ -87,7 +88,7 @@ func (t *Thread) work(yield func(signal) bool) {
 func (t *Thread) release() {
 	t.coroutine = nil
 	t.vm.instructions += pollInterval - t.fuel
-	if len(t.vm.idle) < maxIdleThreads && len(t.registers.Values) <= 16*initialRegisters {
+	if len(t.vm.idle) < maxIdleThreads && len(t.registers.Values) <= maxIdleRegisters {
 		t.vm.idle = append(t.vm.idle, t)
 	} else {
 		t.discard()

@@ -30,7 +30,7 @@ type VM struct {
 	library    *Library
 	metatables *Table // copied from the library on first use
 	stringMeta *Table
-	shared     *lua.Global
+	model      *lua.LState // of its threads
 	boxes      gopher.Boxes
 
 	threads    []*Thread // all that have a goroutine

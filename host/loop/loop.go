@@ -105,15 +105,21 @@ func (l *Loop) beginTurn() {
 	l.turn++
 }
 
-func (l *Loop) runInbox() {
+// runInbox runs the jobs that are waiting. Once the clock has passed a given
+// time, it leaves the rest for later if a timer is due.
+func (l *Loop) runInbox(atLeastUntil time.Duration) {
 	for range len(l.inbox) {
-		l.Run(<-l.inbox)
+		if l.Run(<-l.inbox); l.now > atLeastUntil && l.timerIsDue() {
+			return
+		}
 	}
 }
 
+func (l *Loop) timerIsDue() bool { return len(l.timers) > 0 && l.timers[0].due <= l.now }
+
 func (l *Loop) runTimers() {
 	l.beginTurn()
-	for len(l.timers) > 0 && l.timers[0].due <= l.now {
+	for l.timerIsDue() {
 		timer := l.timers[0]
 		l.Clear(timer)
 		timer.Fire()
@@ -134,11 +140,12 @@ func (l *Loop) Serve(ctx context.Context) {
 		select {
 		case job := <-l.inbox:
 			l.Run(job)
-			l.runInbox()
+			l.runInbox(0)
 		case <-alarm.C:
 			alarmAt = unset
 			l.runTimers()
-			l.runInbox()
+			// Jobs get as long as the timers took, so that neither starves the other.
+			l.runInbox(2*l.clock.Elapsed() - l.now)
 		case <-ctx.Done():
 			return
 		}
@@ -149,7 +156,7 @@ func (l *Loop) Serve(ctx context.Context) {
 // each timer on the way.
 func (l *Loop) Advance(d time.Duration) {
 	end := l.virtual.Elapsed() + d
-	for l.runInbox(); len(l.timers) > 0 && l.timers[0].due <= end; l.runInbox() {
+	for l.runInbox(end); len(l.timers) > 0 && l.timers[0].due <= end; l.runInbox(end) {
 		l.virtual.Jump(max(l.timers[0].due-l.virtual.Elapsed(), 0))
 		l.runTimers()
 	}

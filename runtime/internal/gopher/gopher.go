@@ -42,7 +42,7 @@ type Registers struct {
 	GrowBy int          `mirrors:"growBy"`
 	_      int
 	_      unsafe.Pointer
-	_      any
+	owner  interfaceWords `mirrors:"handler"`
 }
 
 // Frame mirrors one call.
@@ -98,7 +98,26 @@ type segmentedFrames struct {
 // MaxDepth is the most frames that gopher-lua can count.
 const MaxDepth = 500000
 
-// StateOf views a thread made with Options.MinimizeStackMemory.
+// Clone makes an empty thread like model, which was made with
+// Options.MinimizeStackMemory and never runs. It takes a fifth of the memory that
+// lua.NewState does, most of which is globals that a second thread has no use for.
+func Clone(model *lua.LState, registers int) *lua.LState {
+	clone := &struct {
+		State
+		registers Registers
+		frames    segmentedFrames
+		first     [lua.FramesPerSegment]Frame
+	}{State: *StateOf(model)}
+	clone.registers = *clone.Registers
+	clone.registers.Values = make([]lua.LValue, registers)
+	clone.registers.owner.data = unsafe.Pointer(clone)
+	clone.frames.segments = make([]unsafe.Pointer, len(clone.Stack.frames.segments))
+	clone.frames.segments[0] = unsafe.Pointer(&clone.first)
+	clone.Registers, clone.Stack.frames = &clone.registers, &clone.frames
+	return (*lua.LState)(unsafe.Pointer(clone))
+}
+
+// StateOf views a thread.
 func StateOf(l *lua.LState) *State { return (*State)(unsafe.Pointer(l)) }
 
 // TableOf views a table that was allocated as a T, whose only field is a Table.
