@@ -186,6 +186,14 @@ function Open77.log.error(...) end
 ---@return string? reason
 function json.encode(value) end
 
+---Stands for null in a table that is sent, encoded or bound to a query.
+---@type userdata
+json.null = nil
+
+---An empty table that is written as `[]`.
+---@return any[]
+function json.array() end
+
 ---Reads JSON, keeping every digit of an integer. A null reads as nil, and is written again by `json.encode`.
 ---@param text string
 ---@return any

@@ -192,12 +192,8 @@ func (w *walk) table(t *Table) {
 		return
 	}
 	w.visit(t.raw.List...)
-	for _, key := range t.raw.Keys {
-		if name, ok := key.(String); ok {
-			w.visit(key, t.raw.Fields[string(name)])
-		} else if v, known := t.lookup(key); known && !IsNil(v) {
-			w.visit(key, v)
-		}
+	for key, v := range t.Keyed() {
+		w.visit(key, v)
 	}
 }
 
@@ -268,10 +264,7 @@ func (s *scale) add(values []Value) {
 		} else if table, ok := AsTable(v); ok {
 			s.bytes += table.bytes()
 			s.add(table.raw.List)
-			for _, key := range table.raw.Keys[:min(len(table.raw.Keys), max(s.steps, 0))] {
-				field, _ := table.lookup(key)
-				s.add([]Value{key, field})
-			}
+			s.add(table.raw.Pairs)
 		}
 	}
 }

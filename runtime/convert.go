@@ -91,15 +91,13 @@ func (c *converter) value(data reflect.Value) Value {
 
 func (c *converter) record(data reflect.Value) Value {
 	shape := shapeOf(data.Type())
-	table := NewTable(0, 0)
-	// Records of one type share their keys, which a table copies before it adds one.
-	table.raw.Keys, table.raw.Fields = shape.keys, make(map[string]Value, len(shape.keys))
-	for _, field := range shape.fields {
+	table := shape.model.withSameKeys(slices.Clone(shape.model.raw.Pairs))
+	for n, field := range shape.fields {
 		v := Nil
 		if member := data.FieldByIndex(field.index); !field.omitZero || !member.IsZero() {
 			v = c.value(member)
 		}
-		table.raw.Fields[string(field.key.(String))] = v
+		table.raw.Pairs[2*n+1] = v
 	}
 	c.bytes += table.bytes()
 	return table.Value()
@@ -234,7 +232,7 @@ type structField struct {
 
 type structShape struct {
 	fields []structField
-	keys   []Value
+	model  *Table // has the keys of the fields
 }
 
 // shapes memoises shapeOf. What it holds follows from the types alone.
@@ -244,13 +242,13 @@ func shapeOf(structure reflect.Type) *structShape {
 	if known, ok := shapes.Load(structure); ok {
 		return known.(*structShape)
 	}
-	shape := &structShape{}
+	shape := &structShape{model: NewTable(0, 0)}
 	for _, field := range reflect.VisibleFields(structure) {
 		name, option, _ := strings.Cut(field.Tag.Get("lua"), ",")
 		if field.IsExported() && !field.Anonymous && name != "-" {
 			key := Value(String(cmp.Or(name, strings.ToLower(field.Name[:1])+field.Name[1:])))
 			shape.fields = append(shape.fields, structField{key, field.Index, option == "omitzero", option == "required"})
-			shape.keys = slices.Clip(append(shape.keys, key))
+			shape.model.Set(key, key)
 		}
 	}
 	shapes.Store(structure, shape)

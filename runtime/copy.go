@@ -66,7 +66,9 @@ func (c *copier) value(v Value, depth int) (Value, error) {
 	}
 	switch v := v.(type) {
 	case *Function, *Object, *Coroutine:
-		return nil, fmt.Errorf("a %s cannot be copied", TypeName(v))
+		if v != Null {
+			return nil, fmt.Errorf("a %s cannot be copied", TypeName(v))
+		}
 	case Float:
 		if math.IsInf(float64(v), 0) || math.IsNaN(float64(v)) {
 			return nil, errors.New("a number that is not finite cannot be copied")
@@ -79,7 +81,7 @@ func (c *copier) table(source *Table, depth int) (copied Value, err error) {
 	if depth > c.limits.Depth {
 		return nil, fmt.Errorf("a table refers to itself or is nested over %d deep", c.limits.Depth)
 	}
-	table := NewTable(0, min(len(source.raw.Fields), smallTable))
+	table := NewTable(0, min(len(source.raw.Pairs)/2, smallTable))
 	if source.IsList() {
 		if table.raw.List, err = c.list(source.raw.List, depth); err != nil {
 			return nil, err

@@ -77,17 +77,9 @@ func (t *Thread) explainFault(*lua.LState) {
 		t.Throw(String(t.Site().prefix() + "stack overflow"))
 	}
 	word := lastWord(frame)
-	a, b, _ := bytecode.Operands(word)
-	registers := t.registers.Values[frame.Base:]
-	switch opcode := bytecode.Opcode(word); {
-	case opcode == lua.OP_CALL, opcode == lua.OP_TAILCALL:
-		t.typeFault("call", operand{registers[a], a})
-	case strings.HasSuffix(message, "recursions in gettable"):
-		t.fault("'__index' chain too long; possible loop")
-	case opcode == lua.OP_GETGLOBAL:
-		t.Index(frame.Function.Env, Nil)
-	default:
-		t.get(operand{registers[b], b}, Nil) // fails as the instruction did, and says why
+	if opcode := bytecode.Opcode(word); opcode == lua.OP_CALL || opcode == lua.OP_TAILCALL {
+		a, _, _ := bytecode.Operands(word)
+		t.typeFault("call", operand{t.registers.Values[frame.Base+a], a})
 	}
 	t.Throw(String(message))
 }

@@ -79,10 +79,18 @@ func (t *Thread) execute(frame *gopher.Frame, word uint32) {
 				frame.PC += argument
 			}
 		case bytecode.NewTable:
-			t.Allocate(tableBytes + argument*slotBytes + b*mapEntryBytes)
+			t.Allocate(tableBytes + (argument+3*b)*slotBytes)
 			t.set(ra, NewTable(argument, b).Value())
 		case bytecode.Get:
 			t.set(ra, t.get(operand{rk(b), b}, rk(c)))
+		case bytecode.GetField:
+			t.set(ra, t.field(operand{registers.Values[base+b], b}, constants[argument]))
+		case bytecode.GetGlobal:
+			t.set(ra, t.field(operand{frame.Function.Env, unnamed}, constants[argument]))
+		case bytecode.Self:
+			object := registers.Values[base+b]
+			t.set(ra, t.field(operand{object, b}, constants[argument]))
+			t.set(ra+1, object)
 		case bytecode.Set:
 			t.assign(operand{registers.Values[ra], a}, rk(b), rk(c))
 		case bytecode.SetGlobal:
@@ -115,8 +123,20 @@ func (t *Thread) execute(frame *gopher.Frame, word uint32) {
 			t.closeFrom(ra)
 		}
 
-		if word = code[frame.PC]; bytecode.Opcode(word) != lua.OP_NOP {
-			return
+		// Leaving and coming back costs more than a move does, so those are done here.
+		for word = code[frame.PC]; bytecode.Opcode(word) != lua.OP_NOP; word = code[frame.PC] {
+			switch a, b, c := bytecode.Operands(word); bytecode.Opcode(word) {
+			case lua.OP_MOVE:
+				t.set(base+a, registers.Values[base+b])
+			case lua.OP_LOADK:
+				t.set(base+a, constants[c<<9|b])
+			case lua.OP_GETUPVAL:
+				t.set(base+a, frame.Function.Upvalues[b].Value())
+			default:
+				return
+			}
+			frame.PC++
+			t.fuel--
 		}
 		frame.PC++
 		if t.fuel--; t.fuel <= 0 {

@@ -1,7 +1,6 @@
 package runtime
 
 import (
-	"maps"
 	"slices"
 	"strings"
 )
@@ -75,21 +74,16 @@ func setPath(table *Table, path string, value any) {
 
 // cloneTree copies a table of a library, and the tables in it.
 func cloneTree(source *Table) *Table {
-	clone := &Table{source.raw}
-	raw := &clone.raw
-	raw.List, raw.Keys = slices.Clone(raw.List), slices.Clone(raw.Keys)
-	raw.Fields, raw.Others, raw.Positions = maps.Clone(raw.Fields), maps.Clone(raw.Others), nil
+	clone := source.withSameKeys(slices.Clone(source.raw.Pairs))
+	clone.raw.List = slices.Clone(source.raw.List)
 	if meta := source.Metatable(); meta != nil {
 		clone.SetMetatable(cloneTree(meta))
 	}
-	for i, v := range raw.List {
-		if inner, ok := AsTable(v); ok {
-			raw.List[i] = cloneTree(inner).Value()
-		}
-	}
-	for name, v := range source.raw.Fields {
-		if inner, ok := AsTable(v); ok {
-			raw.Fields[name] = cloneTree(inner).Value()
+	for _, values := range [...][]Value{clone.raw.List, clone.raw.Pairs} {
+		for i, v := range values {
+			if inner, ok := AsTable(v); ok {
+				values[i] = cloneTree(inner).Value()
+			}
 		}
 	}
 	return clone

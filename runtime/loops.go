@@ -124,7 +124,7 @@ func (t *Thread) iterateDirectly(state []Value) (key, v Value, direct bool) {
 		// The unused closing value keeps the place, which spares a search for the last key.
 		saved, hasPlace := state[3].(Int)
 		at := cursor(saved)
-		if last := int(^at) - 1; !hasPlace || last < 0 || last >= len(table.raw.Keys) || table.raw.Keys[last] != state[2] {
+		if last := int(^at) - 2; !hasPlace || last < 0 || last >= len(table.raw.Pairs) || table.raw.Pairs[last] != state[2] {
 			at = t.resumeAfter(table, state[2])
 		}
 		if at, key, v = t.step(table, at); at < 0 && (hasPlace || IsNil(state[3])) {

@@ -42,6 +42,17 @@ func (t *Thread) KindOf(v Value) string {
 // Index gives object[key].
 func (t *Thread) Index(object, key Value) Value { return t.get(operand{object, unnamed}, key) }
 
+// field is get for a constant string, with the common case first.
+func (t *Thread) field(object operand, name Value) Value {
+	if table, ok := AsTable(object.Value); ok {
+		t.chargeKey(name)
+		if at := table.findName(name.(String)); at >= 0 && !IsNil(table.raw.Pairs[at+1]) {
+			return table.raw.Pairs[at+1]
+		}
+	}
+	return t.get(object, name)
+}
+
 func (t *Thread) get(object operand, key Value) Value {
 	t.chargeKey(key)
 	for range maxIndexChain {

@@ -1,7 +1,6 @@
 package runtime
 
 import (
-	"iter"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
@@ -14,22 +13,17 @@ import (
 // time and memory linear and the order of traversal the same on every run.
 //
 // Keys 1 to n are in the list, which may have holes but never ends in one, and
-// key n+1 is absent; so n is the length. Other keys are in two maps, and in a
-// slice in the order they came. A cleared key stays there with the value nil
-// until that slice is full, so that a traversal may clear what it visits.
+// key n+1 is absent; so n is the length. Other keys are among the pairs. A cleared
+// key stays there with the value nil until their slice is full, so that a
+// traversal may clear what it visits.
 type Table struct{ raw gopher.Table }
 
 // What parts of a table take, in bytes, for the memory budget.
 const (
 	tableBytes    = 96
 	slotBytes     = 16
-	smallMapBytes = 336
 	mapEntryBytes = 64
 )
-
-// smallTable is how many keys a Go map holds in its first block, and how many
-// are searched without an index.
-const smallTable = 8
 
 // NewTable makes a table with room for so many list items and named fields.
 // It belongs to no VM until a VM receives it.
@@ -39,7 +33,7 @@ func NewTable(items, fields int) *Table {
 		t.raw.List = make([]Value, 0, items)
 	}
 	if fields > 0 {
-		t.raw.Fields, t.raw.Keys = make(map[string]Value, fields), make([]Value, 0, fields)
+		t.raw.Pairs = make([]Value, 0, 2*fields)
 	}
 	return t
 }
@@ -91,8 +85,8 @@ func (t *Table) IsList() bool { return t.raw.List != nil }
 // Field gives t[name] without metamethods. A nil table has no fields.
 func (t *Table) Field(name string) Value {
 	if t != nil {
-		if v, ok := t.raw.Fields[name]; ok {
-			return v
+		if at := t.findName(String(name)); at >= 0 {
+			return t.raw.Pairs[at+1]
 		}
 	}
 	return Nil
@@ -104,8 +98,8 @@ func (t *Table) Get(key Value) Value {
 	if i, ok := key.(Int); ok && uint64(i-1) < uint64(len(t.raw.List)) {
 		return t.raw.List[i-1]
 	}
-	if v, ok := t.lookup(key); ok {
-		return v
+	if at := t.find(key); at >= 0 {
+		return t.raw.Pairs[at+1]
 	}
 	return Nil
 }
@@ -118,30 +112,6 @@ func normalKey(key Value) Value {
 		}
 	}
 	return key
-}
-
-// lookup finds a key outside the list, cleared or not.
-func (t *Table) lookup(key Value) (v Value, found bool) {
-	if name, ok := key.(String); ok {
-		v, found = t.raw.Fields[string(name)]
-	} else if t.raw.Others != nil {
-		v, found = t.raw.Others[key]
-	}
-	return v, found
-}
-
-func (t *Table) put(key, v Value) {
-	if name, ok := key.(String); ok {
-		if t.raw.Fields == nil {
-			t.raw.Fields = map[string]Value{}
-		}
-		t.raw.Fields[string(name)] = v
-		return
-	}
-	if t.raw.Others == nil {
-		t.raw.Others = map[Value]Value{}
-	}
-	t.raw.Others[key] = v
 }
 
 // SetField is Set for a string key.
@@ -166,16 +136,15 @@ func (t *Table) Set(key, v Value) (grown int) {
 			return (cap(t.raw.List)-before+1)*slotBytes + slotBytes
 		}
 	}
-	old, known := t.lookup(key)
-	switch {
-	case known && IsNil(old):
-		t.raw.FirstLive = 0
-	case !known && IsNil(v):
-		return 0
-	case !known:
-		grown = t.addKey(key)
+	if name, _ := key.(String); name == "__call" {
+		t.raw.Call = map[string]Value{"__call": v}
 	}
-	t.put(key, v)
+	switch at := t.find(key); {
+	case at >= 0:
+		t.raw.Pairs[at+1], t.raw.FirstLive = v, min(t.raw.FirstLive, int32(at))
+	case !IsNil(v):
+		grown = t.addPair(key, v)
+	}
 	return grown
 }
 
@@ -193,20 +162,18 @@ func (t *Table) trim() {
 	}
 }
 
-// take removes the key that follows the list from the map, and gives what it
+// take removes the key that follows the list from the pairs, and gives what it
 // held. No key may be in both, or `next` could not tell where it stands.
 func (t *Table) take() Value {
-	if len(t.raw.Others) == 0 {
+	if len(t.raw.Pairs) == 0 {
 		return Nil
 	}
-	key := Value(Int(t.Len() + 1))
-	v, ok := t.raw.Others[key]
-	if !ok {
+	at := t.find(Int(t.Len() + 1))
+	if at < 0 {
 		return Nil
 	}
-	t.raw.Keys[t.position(key)] = Nil
-	delete(t.raw.Others, key)
-	delete(t.raw.Positions, key)
+	v := t.raw.Pairs[at+1]
+	t.raw.Pairs[at], t.raw.Pairs[at+1] = goneKey{}, Nil
 	return v
 }
 
@@ -217,7 +184,7 @@ func (t *Table) absorb() {
 	}
 }
 
-// shedHoles moves the items of a full list that is mostly holes to the map, so
+// shedHoles moves the items of a full list that is mostly holes to the pairs, so
 // that a queue whose head is cleared as its tail grows stays small.
 func (t *Table) shedHoles() bool {
 	list := t.raw.List
@@ -250,87 +217,10 @@ func (t *Table) SetItems(offset int, items []Value) {
 	t.trim()
 }
 
-func (t *Table) addKey(key Value) (grown int) {
-	raw := &t.raw
-	if len(raw.Keys) == 0 {
-		grown = smallMapBytes
-	}
-	if len(raw.Keys) == cap(raw.Keys) {
-		t.makeRoomForKeys()
-	}
-	if raw.Positions != nil {
-		raw.Positions[key] = len(raw.Keys)
-	}
-	raw.Keys = append(raw.Keys, key)
-	return grown + mapEntryBytes + 2*slotBytes
-}
-
-// makeRoomForKeys doubles the slice of keys or, when half are cleared, drops
-// those.
-func (t *Table) makeRoomForKeys() {
-	live := 0
-	if len(t.raw.Keys) >= smallTable {
-		for _, key := range t.raw.Keys {
-			if t.holds(key) {
-				live++
-			}
-		}
-	}
-	if len(t.raw.Keys) < smallTable || live > len(t.raw.Keys)/2 {
-		t.raw.Keys = slices.Grow(t.raw.Keys, max(len(t.raw.Keys), 4))
-		return
-	}
-	old := *t
-	t.raw.Fields, t.raw.Others, t.raw.Positions, t.raw.FirstLive = nil, nil, nil, 0
-	t.raw.Keys = make([]Value, 0, max(2*live, smallTable))
-	for _, key := range old.raw.Keys {
-		if old.holds(key) {
-			t.raw.Keys = append(t.raw.Keys, key)
-			if v, known := old.lookup(key); known {
-				t.put(key, v)
-			}
-		}
-	}
-}
-
-// holds reports an entry of the key slice that still means something.
-func (t *Table) holds(key Value) bool {
-	if v, known := t.lookup(key); known {
-		return !IsNil(v)
-	}
-	return !IsNil(key)
-}
-
-// nullKey stands in the key slice for a key that JSON gave as null. It is in
-// neither map, so Lua never sees it.
-type nullKey struct{ Value }
-
-// SetNull records that key was null in JSON. Lua sees no such key.
-func (t *Table) SetNull(key Value) { t.addKey(nullKey{key}) }
-
-// Nulls gives the keys recorded by SetNull that have no value now.
-func (t *Table) Nulls() iter.Seq[Value] {
-	return func(yield func(Value) bool) {
-		if len(t.raw.Keys) == len(t.raw.Fields)+len(t.raw.Others) {
-			return
-		}
-		for _, key := range t.raw.Keys {
-			if null, ok := key.(nullKey); ok && IsNil(t.Get(null.Value)) && !yield(null.Value) {
-				return
-			}
-		}
-	}
-}
-
 // Slots bounds the steps of a traversal: items, holes and keys, cleared or not.
-func (t *Table) Slots() int { return len(t.raw.List) + len(t.raw.Keys) }
+func (t *Table) Slots() int { return len(t.raw.List) + len(t.raw.Pairs)/2 }
 
 func (t *Table) bytes() int {
-	size := tableBytes + (cap(t.raw.List)+cap(t.raw.Keys))*slotBytes
-	for _, entries := range [...]int{len(t.raw.Fields), len(t.raw.Others), len(t.raw.Positions)} {
-		if entries > 0 {
-			size += max(smallMapBytes, entries*mapEntryBytes)
-		}
-	}
-	return size
+	const indexBytes = 4 // for each slot of the pairs, or up to twice that
+	return tableBytes + cap(t.raw.List)*slotBytes + cap(t.raw.Pairs)*(slotBytes+indexBytes)
 }

@@ -1,12 +1,9 @@
 package runtime
 
-import (
-	"iter"
-	"slices"
-)
+import "iter"
 
-// cursor is where a traversal goes on: at list item n for n >= 0, and at entry
-// ^n of the key slice otherwise.
+// cursor is where a traversal goes on: at list item n for n >= 0, and at position
+// ^n of the pairs otherwise.
 type cursor int
 
 // advance finds the first entry at or after a cursor. For an item of the list
@@ -23,13 +20,12 @@ func (t *Table) advance(from cursor) (after cursor, key, v Value, skipped int) {
 		}
 		position = int(t.raw.FirstLive)
 	}
-	for ; position < len(t.raw.Keys); position++ {
-		key := t.raw.Keys[position]
-		if v, known := t.lookup(key); known && !IsNil(v) {
+	for pairs := t.raw.Pairs; position < len(pairs); position += 2 {
+		if v := pairs[position+1]; !IsNil(v) {
 			if from >= 0 {
 				t.raw.FirstLive = int32(position) // keeps `next(t)` quick while t is emptied from the front
 			}
-			return ^cursor(position + 1), key, v, skipped
+			return ^cursor(position + 2), pairs[position], v, skipped
 		}
 		skipped++
 	}
@@ -49,25 +45,11 @@ func (t *Table) cursorAfter(key Value) (cursor, bool) {
 	if isInt && uint64(i-1) < uint64(len(t.raw.List)) {
 		return cursor(i), true
 	}
-	if _, known := t.lookup(key); !known {
-		// It may be an item that was cleared, so that the list shrank below it.
-		return cursor(i), isInt && uint64(i-1) < uint64(cap(t.raw.List))
+	if at := t.find(key); at >= 0 {
+		return ^cursor(at + 2), true
 	}
-	return ^cursor(t.position(key) + 1), true
-}
-
-// position finds a key of the maps in the key slice.
-func (t *Table) position(key Value) int {
-	if len(t.raw.Keys) <= smallTable {
-		return slices.Index(t.raw.Keys, key)
-	}
-	if t.raw.Positions == nil {
-		t.raw.Positions = make(map[Value]int, len(t.raw.Keys))
-		for position, key := range t.raw.Keys {
-			t.raw.Positions[key] = position
-		}
-	}
-	return t.raw.Positions[key]
+	// It may be an item that was cleared, so that the list shrank below it.
+	return cursor(i), isInt && uint64(i-1) < uint64(cap(t.raw.List))
 }
 
 // All gives every key and value, in the order of `pairs`.
@@ -87,8 +69,10 @@ func (t *Table) All() iter.Seq2[Value, Value] {
 // Keyed is All without the items of the list.
 func (t *Table) Keyed() iter.Seq2[Value, Value] {
 	return func(yield func(key, v Value) bool) {
-		for at, key, v, _ := t.advance(^0); v != nil && yield(key, v); {
-			at, key, v, _ = t.advance(at)
+		for at := 0; at < len(t.raw.Pairs); at += 2 {
+			if v := t.raw.Pairs[at+1]; !IsNil(v) && !yield(t.raw.Pairs[at], v) {
+				return
+			}
 		}
 	}
 }

@@ -30,6 +30,10 @@ type (
 // Nil is Lua's nil.
 var Nil = lua.LNil
 
+// Null is json.null: a value that a table can hold, and that JSON and SQL write as
+// their null. It has no state, so all VMs share it.
+var Null Value = &Object{Metatable: Nil}
+
 // IsNil reports whether v is Lua's nil.
 func IsNil(v Value) bool {
 	_, ok := v.(*lua.LNilType)

@@ -115,7 +115,7 @@ func (f *function) evaluate(e syntax.Expr, target int) {
 			f.index(envField(e), target)
 		} else {
 			f.at = e.Pos
-			f.emit(lua.OP_GETGLOBAL, target, f.constant(lua.LString(e.Name)), 0)
+			f.extended(GetGlobal, target, 0, 0, f.constant(lua.LString(e.Name)))
 		}
 	case *syntax.IndexExpr:
 		f.index(e, target)
@@ -160,11 +160,12 @@ func (f *function) load(variable *syntax.Variable, target int) {
 
 func (f *function) index(e *syntax.IndexExpr, target int) {
 	object := f.register(e.Object)
-	key := f.operand(e.Key)
-	f.at = e.Pos
-	if _, named := e.Key.(*syntax.StringExpr); named {
-		f.emit(lua.OP_GETTABLEKS, target, object, key)
+	if name, named := e.Key.(*syntax.StringExpr); named {
+		f.at = e.Pos
+		f.extended(GetField, target, object, 0, f.constant(lua.LString(name.Value)))
 	} else {
+		key := f.operand(e.Key)
+		f.at = e.Pos
 		f.extended(Get, target, object, key, 0)
 	}
 	f.describe(object, e.Object)
@@ -242,8 +243,8 @@ func (f *function) call(e *syntax.CallExpr, opcode, want int) {
 		f.push(e.Callee)
 	} else {
 		object := f.register(e.Callee)
-		name := f.operand(&syntax.StringExpr{Pos: e.Pos, Value: e.Method})
-		f.emit(lua.OP_SELF, base, object, name)
+		f.at = e.Pos
+		f.extended(Self, base, object, 0, f.constant(lua.LString(e.Method)))
 		f.describe(object, e.Callee)
 		f.top = base
 		f.reserve(2)

@@ -7,7 +7,6 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/readyroom/readyroom/runtime/internal/gopher"
 	"github.com/readyroom/readyroom/runtime/syntax"
 )
 
@@ -64,13 +63,6 @@ func (f *function) finish() *lua.FunctionProto {
 	f.at = f.node.End
 	f.emitReturn(0, 1)
 
-	names := make([]string, len(f.proto.Constants))
-	for i, constant := range f.proto.Constants {
-		if name, ok := constant.(lua.LString); ok {
-			names[i] = string(name)
-		}
-	}
-	gopher.SetStringConstants(f.proto, names)
 	f.proto.Constants = append(f.proto.Constants, &lua.LUserData{Value: f.notes})
 	f.proto.NumUpvalues = uint8(len(f.upvalues))
 	return f.proto

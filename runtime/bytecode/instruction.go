@@ -1,10 +1,9 @@
 // Package bytecode turns a syntax tree into functions for gopher-lua's VM.
 //
-// Calls, closures, upvalues, jumps and field reads are gopher-lua's own
-// instructions. What it lacks or gets wrong (integers, and with them the
-// operators and numeric table keys; table writes; <close>) is an extended
-// instruction: a NOP that holds the operands A, B and C, then a word that holds
-// an Op and a signed argument. Package runtime carries those out.
+// Calls, closures, upvalues, moves and jumps are gopher-lua's own instructions.
+// What it lacks or gets wrong (integers, and with them the operators; tables;
+// <close>) is an extended instruction: a NOP that holds the operands A, B and C,
+// then a word that holds an Op and a signed argument. Package runtime carries those out.
 package bytecode
 
 import (
@@ -13,8 +12,8 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// Op is the operation of an extended instruction. R(x) is a register and RK(x)
-// a register or constant.
+// Op is the operation of an extended instruction. R(x) is a register, K(x) a
+// constant and RK(x) either.
 type Op uint8
 
 // The operations. The binary ones, Add to ShiftRight, mean R(A) = RK(B) op RK(C).
@@ -40,6 +39,9 @@ const (
 	LessEqual  // jump if (RK(B) <= RK(C)) == A
 	NewTable   // R(A) = {} with room for B fields and `argument` items
 	Get        // R(A) = RK(B)[RK(C)]
+	GetField   // R(A) = R(B)[K(argument)], whose key is a string
+	GetGlobal  // R(A) = globals[K(argument)]
+	Self       // R(A+1) = R(B); R(A) = R(B)[K(argument)]
 	Set        // R(A)[RK(B)] = RK(C)
 	SetGlobal  // globals[RK(B)] = RK(C)
 	SetList    // R(A)[argument+i] = R(A+i) for i up to B, or up to the top if B is 0

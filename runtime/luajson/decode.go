@@ -189,7 +189,7 @@ func (d *Decoder) table(opener jsontext.Kind, depth int) (rt.Value, error) {
 		}
 		return list.Value(), nil
 	}
-	d.allocate(128 + 256*min(len(parts), 1))
+	d.allocate(128)
 	object := rt.NewTable(0, len(parts)/2)
 	for ; len(parts) > 0; parts = parts[2:] {
 		if object.Set(parts[0], parts[1]); rt.IsNil(parts[1]) {

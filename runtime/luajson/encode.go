@@ -57,7 +57,7 @@ func (e Encoder) value(out []byte, value rt.Value, depth int) ([]byte, error) {
 	if table, ok := rt.AsTable(value); ok {
 		return e.table(out, table, depth+1)
 	}
-	if !rt.IsNil(value) {
+	if !rt.IsNil(value) && value != rt.Null {
 		return out, fmt.Errorf("a %s has no JSON form", rt.TypeName(value))
 	}
 	return append(out, "null"...), nil

@@ -2,8 +2,13 @@ package luajson
 
 import rt "github.com/readyroom/readyroom/runtime"
 
-// Open defines json.encode and json.decode. Both give `nil, reason` on failure.
+// Open defines the table json. Its encode and decode give `nil, reason` on failure.
 func Open(library *rt.Library) {
+	library.Set("json.null", rt.Null)
+	library.Set("json.array", func(t *rt.Thread) int {
+		t.Allocate(128)
+		return t.Return(rt.NewList(nil).Value())
+	})
 	library.Set("json.encode", func(t *rt.Thread) int {
 		var initial [256]byte
 		out, err := Encoder{MaxBytes: t.VM().Limits().ResultBytes}.Append(initial[:0], t.Arg(1))

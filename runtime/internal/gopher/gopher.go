@@ -68,20 +68,25 @@ type Upvalue struct {
 	_     bool
 }
 
-// Table mirrors lua.LTable. The VM reads Metatable and Fields for `t.name`.
+// Table mirrors lua.LTable. The VM reads only Metatable and Call; the other fields
+// are the owner's to use.
 type Table struct {
-	Metatable lua.LValue                `mirrors:"Metatable"`
-	List      []lua.LValue              `mirrors:"array"`
-	Others    map[lua.LValue]lua.LValue `mirrors:"dict"`
-	Fields    map[string]lua.LValue     `mirrors:"strdict"`
-	Keys      []lua.LValue              `mirrors:"keys"`
-	Positions map[lua.LValue]int        `mirrors:"k2i"`
+	Metatable lua.LValue   `mirrors:"Metatable"`
+	List      []lua.LValue `mirrors:"array"`
+	_         unsafe.Pointer
+	// Call has the table's field __call, which the VM looks for in a metatable.
+	Call  map[string]lua.LValue `mirrors:"strdict"`
+	Pairs []lua.LValue          `mirrors:"keys"`
+	Index *Index                `mirrors:"k2i"`
 
 	// Room for the owner's own use, beyond the end of a lua.LTable. Every table
 	// in a VM must therefore be allocated as a Table.
 	Mark      uint32
 	FirstLive int32
 }
+
+// Index is a hash table of positions in Table.Pairs, each plus one.
+type Index struct{ Slots []int32 }
 
 // FrameStack mirrors the interface value that holds a thread's frames.
 type FrameStack struct {
@@ -163,14 +168,6 @@ func (s *State) Unwind(frame *Frame, top int) {
 	s.Registers.Top = top
 }
 
-// SetStringConstants fills the copy of a function's constants that the VM's
-// string-key instructions read.
-func SetStringConstants(proto *lua.FunctionProto, constants []string) {
-	*(*[]string)(unsafe.Add(unsafe.Pointer(proto), stringConstantsField.Offset)) = constants
-}
-
-var stringConstantsField, _ = reflect.TypeFor[lua.FunctionProto]().FieldByName("stringConstants")
-
 // Int is a Lua integer. gopher-lua's own number type serves as the float.
 type Int int64
 
@@ -229,7 +226,7 @@ func Check() error {
 		reflect.TypeFor[Upvalue]():         reflect.TypeFor[lua.Upvalue](),
 		reflect.TypeFor[Table]():           reflect.TypeFor[lua.LTable](),
 	} {
-		if !sameLayout(mirror, original) || stringConstantsField.Type != reflect.TypeFor[[]string]() {
+		if !sameLayout(mirror, original) {
 			return fmt.Errorf("runtime: %s has changed; build with the gopher-lua release in Readyroom's go.mod", original)
 		}
 	}
