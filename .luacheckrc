@@ -7,7 +7,13 @@ for line in io.lines("docs/readyroom.d.lua") do
 	read_globals[#read_globals + 1] = line:match("^function ([%w_]+)%(") or line:match("^([%w_]+) =")
 end
 
+read_globals.GlobalState = { read_only = false, other_fields = true }
+
+local testing = { "describe", "it", "beforeEach", "expect", "server", "explore" }
+files["**/tests/**"] = { read_globals = testing, max_line_length = 140 }
+files["cmd/internal/luatest/testing.lua"] = { globals = testing, max_line_length = 130 }
+
 -- Definitions declare globals and have no bodies.
 for _, path in ipairs({ "stdlib/api", "docs" }) do
-	files[path] = { global = false, unused = false, unused_args = false, max_line_length = 200 }
+	files[path] = { global = false, unused = false, unused_args = false, max_line_length = 260 }
 end

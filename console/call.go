@@ -2,6 +2,7 @@ package console
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -19,7 +20,7 @@ type Call struct {
 	Args    []string
 
 	rest    string // the arguments as typed
-	local   bool
+	request Request
 	output  []string
 	failure error
 	// afterwards runs on the loop once the command's effects have settled.
@@ -43,6 +44,17 @@ func (c *Call) Table(rows []string) {
 		c.Printf("%s", strings.TrimRight(line, " \n"))
 	}
 }
+
+// TableOr is Table for rows under a heading, with a line for when there are none.
+func (c *Call) TableOr(rows []string, none string) {
+	if len(rows) == 1 {
+		rows = []string{none}
+	}
+	c.Table(rows)
+}
+
+// Origin gives where an HTTP client reached the server, or "".
+func (c *Call) Origin() string { return c.request.Origin }
 
 // Text gives what was typed from argument n on, counting from 0.
 func (c *Call) Text(n int) string {
@@ -69,22 +81,26 @@ func (c *Call) Player(n int) (*host.Player, error) {
 }
 
 // runForResource runs a command that is not the host's.
-func (c *Call) runForResource(request Request, name string) error {
+func (c *Call) runForResource(name string) error {
 	command := c.Host.Command(name)
 	if len(c.Console.family(name)) > 0 {
 		return c.Console.usageError(name, nil)
 	} else if command == nil {
 		return fmt.Errorf("unknown command %q%s", text.Truncate(name, 64), cmp.Or(text.Suggest(name, c.Console.names()), "; try help"))
 	}
-	c.start(command.Task(0, c.Args, request.Line), request.Later)
+	c.start(command.Task(0, c.Args, c.request.Line))
 	return nil
 }
 
 // start runs a task whose replies, and error, are the call's until it first waits.
-func (c *Call) start(task *host.Task, later func(string)) {
-	answered := false
+func (c *Call) start(task *host.Task) {
+	answered, later := false, c.request.Later
 	c.afterwards = func() { answered = true }
-	task.Reply = func(reply string) {
+	task.Reply = func(reply string, failed bool) {
+		if failed && !answered {
+			c.failure = errors.New(reply)
+			return
+		}
 		for line := range strings.Lines(reply) {
 			switch line = strings.TrimSuffix(line, "\n"); {
 			case !answered:
@@ -99,6 +115,8 @@ func (c *Call) start(task *host.Task, later func(string)) {
 	task.Done = func(_ []rt.Value, err error) {
 		if !answered && err != nil {
 			c.failure = fmt.Errorf("%s failed: %w", task.Name, err)
+		} else if err != nil && task.Quiet {
+			task.Reply(ErrorLine(err), true)
 		}
 	}
 	task.Start()

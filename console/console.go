@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -30,7 +31,7 @@ type Console struct {
 func New(h *host.Host, quit func()) *Console {
 	c := &Console{host: h, quit: quit}
 	c.Add(slices.Concat(readyCommands, serverCommands, resourceCommands, playerCommands, simCommands,
-		accessCommands, tunablesCommands, inspectCommands, controllerCommands)...)
+		accessCommands, tunablesCommands, inspectCommands)...)
 	return c
 }
 
@@ -47,6 +48,8 @@ type Command struct {
 	Rescans bool
 	// Run is called on the loop. The arguments that are not in [ ] are there.
 	Run func(call *Call) error
+	// Aside stands in for Run, and is called off the loop.
+	Aside func(ctx context.Context, call *Call) error
 }
 
 // split gives the command's words, and the placeholders after them.
@@ -66,20 +69,26 @@ type Request struct {
 	Files map[string]string
 	// Local is set for the process's own input.
 	Local bool
+	// Origin is where an HTTP client reached the server, as http://HOST.
+	Origin string
 	// Later, if set, gets what a resource's command says after Execute has
 	// returned. It is called on the loop. Otherwise that goes to the log.
 	Later func(line string)
 }
 
-// ReadFiles reads, on this machine, the files that a line names as @FILE.
-func ReadFiles(line string) (map[string]string, error) {
+// ReadFiles reads, on this machine, the files that a line names as @FILE, from a folder.
+func ReadFiles(dir, line string) (map[string]string, error) {
 	files := map[string]string{}
 	for _, word := range host.SplitWords(line) {
 		path, named := strings.CutPrefix(word, "@")
 		if !named || path == "" {
 			continue
 		}
-		data, err := text.ReadPath(path, MaxLineBytes)
+		from := dir
+		if filepath.IsAbs(path) {
+			from = ""
+		}
+		data, err := text.ReadPath(filepath.Join(from, path), MaxLineBytes)
 		// In a sentence, "@Ada" is a mention. Only what looks like a path must exist.
 		if errors.Is(err, os.ErrNotExist) && !strings.ContainsAny(strings.TrimRight(path, "."), `./\`) {
 			continue
@@ -99,16 +108,20 @@ func (c *Console) Execute(ctx context.Context, request Request) (reply []string,
 		return nil, nil
 	}
 	command, named := c.find(words)
-	call := &Call{Host: c.host, Console: c, Args: words[named:], rest: skipWords(request.Line, named), local: request.Local}
+	call := &Call{Host: c.host, Console: c, Args: words[named:], rest: skipWords(request.Line, named), request: request}
 	for n, arg := range call.Args {
 		if content, isFile := request.Files[arg]; isFile {
 			call.Args[n] = content
 		}
 	}
-	run := func() error { return call.runForResource(request, words[0]) }
+	run := func() error { return call.runForResource(words[0]) }
 	if command != nil {
 		if _, placeholders := command.split(); !fits(placeholders, len(call.Args)) {
 			return nil, c.usageError(words[0], command)
+		}
+		if command.Aside != nil {
+			err = command.Aside(ctx, call)
+			return call.output, err
 		}
 		run = func() error { return command.Run(call) }
 	}
@@ -187,7 +200,7 @@ func (c *Console) runLocal(ctx context.Context, line string, out io.Writer) {
 	request := Request{Line: line, Local: true, Later: func(line string) { fmt.Fprintln(out, line) }}
 	var reply []string
 	var err error
-	if request.Files, err = ReadFiles(line); err == nil {
+	if request.Files, err = ReadFiles(".", line); err == nil {
 		reply, err = c.Execute(ctx, request)
 	}
 	if err != nil && ctx.Err() == nil {

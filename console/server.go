@@ -14,6 +14,12 @@ var serverCommands = []Command{
 		c.Console.quit()
 		return nil
 	}},
+	{Usage: "quit when-empty", Help: "stop it once no human is on", Run: func(c *Call) error {
+		c.Host.WhenEmpty(0, c.Console.quit)
+		c.Host.Draining = true
+		c.Printf("the server stops once no human is on; there are %d", c.Host.Humans())
+		return nil
+	}},
 }
 
 func help(c *Call) error {

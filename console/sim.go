@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -46,12 +47,17 @@ func (s *simClient) Send(frame []byte) {
 		s.lastEvent, s.repeats = event, 0
 	}
 	level := zap.InfoLevel
-	if s.repeats >= simRepeatsShown {
+	if s.repeats >= simRepeatsShown || streams(event) {
 		level = zap.DebugLevel
 	}
 	if s.log.Core().Enabled(level) {
 		s.log.Log(level, fmt.Sprintf("%s <- %s", s.name, frame))
 	}
+}
+
+// streams reports the bundled events that come too often, or are too long, to read.
+func streams(event string) bool {
+	return strings.HasPrefix(event, `["arena:`) || slices.Contains([]string{`["match:state"`, `["practice:scores"`, `["player:label"`, `["player:health"`}, event)
 }
 
 func (*simClient) Close() {}

@@ -49,49 +49,6 @@ function Open77.ready.isReady(id) end
 ---@return GateStatus
 function Open77.ready.status(id) end
 
--- # Chat and commands
-
-Open77.chat = {}
-
----@alias ChatMessage string|{ text: string, author?: string, type?: "player"|"system", color?: integer[] }
-
----Shows a line to a player, with -1 to all, or with 0 at the console that typed the command.
----Fails with `invalid_chat_target` or `invalid_chat_message`.
----@param target PlayerId
----@param message ChatMessage
----@return boolean ok
----@return string? reason
-function Open77.chat.send(target, message) end
-
----Shows a line to everyone.
----@param message ChatMessage
----@return boolean ok
----@return string? reason
-function Open77.chat.broadcast(message) end
-
----Sends `chat:clear` to a player, or with -1 to all.
----@param target PlayerId
----@return boolean ok
----@return string? reason
-function Open77.chat.clear(target) end
-
----Registers a handler of `chat:message`.
----@param handler fun(id: string, name: string, text: string)
----@return integer id
-function Open77.chat.onMessage(handler) end
-
----Adds a command for chat and the console, where `source` is 0. Names ignore letter case, and a repeat raises an error.
----A restricted one is for the console and for players who have the right `command.NAME`.
----@param name string
----@param handler fun(source: integer, args: string[], raw: string)
----@param restricted? boolean
----@return true
-function RegisterCommand(name, handler, restricted) end
-
----Lists the commands of all resources.
----@return { name: string, resource: string, restricted: boolean }[]
-function GetRegisteredCommands() end
-
 -- # Events
 -- Arguments are copied: nil, booleans, finite numbers, strings, and tables of those with string or integer keys.
 -- A send fails with `invalid_event_name`, `reserved_event`, `event_argument_limit`, `event_payload_not_serializable`,
@@ -157,48 +114,287 @@ function RegisterNetEvent(name, handler) end
 ---Needs the permission `network.events`.
 function TriggerClientEvent(name, target, ...) end
 
--- # Log and JSON
--- `print` logs at `INF`, and `warn` at `WRN`. Arguments are joined by tabs, colour codes are removed and control characters spelled out.
-
-Open77.log = {}
-json = {}
-
----Logs at `DBG`.
+---Sends an event of up to 4 MiB in pieces, at 1,000 bytes to 1 MiB a second. Also fails with `latent_stream_limit`, at 16 at once.
+---@param name string
+---@param target PlayerId
+---@param bytesPerSecond number
 ---@param ... any
-function Open77.log.debug(...) end
+---@return integer? stream
+---@return string? reason
+---
+---Needs the permission `network.events`.
+function TriggerLatentClientEvent(name, target, bytesPerSecond, ...) end
 
----Logs at `INF`.
+---@class Verdict
+local Verdict = {}
+
+---Queues an event, as `TriggerEvent` does, whose handlers all run, cannot wait, and may call `CancelEvent`.
+---@param name string
 ---@param ... any
-function Open77.log.info(...) end
+---@return Verdict|false
+---@return string? reason
+function TriggerCancellableEvent(name, ...) end
 
----Logs at `WRN`.
+---Waits for the handlers, and tells whether one cancelled the event.
+---@return boolean
+function Verdict:await() end
+
+---The same without waiting.
+---@return boolean
+function Verdict:canceled() end
+
+---Whether the handlers have run.
+---@return "pending"|"settled"
+function Verdict:status() end
+
+Open77.callbacks = {}
+
+---Answers a callback from clients with the handler's results, or its error. Fails with `invalid_callback_name` or, at 256,
+---`callback_registration_limit`.
+---@param name string
+---@param handler fun(source: integer, ...: any): ...
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `network.events`.
+function Open77.net.register(name, handler) end
+
+---Stops answering one.
+---@param name string
+---@return boolean found
+---
+---Needs the permission `network.events`.
+function Open77.net.unregister(name) end
+
+---Asks a client. The timeout is from 100 to 120,000 ms, by default 10,000. Fails with `invalid_callback_name`, `invalid_callback_timeout`,
+---`callback_broadcast_unsupported`, `player_not_found` or, at 256 open, `callback_request_limit`. The promise is rejected with the client's reason,
+---`callback_timeout` or, if they leave, `callback_target_stopped`.
+---@param id PlayerId
+---@param name string|{ name: string, timeout?: number }
 ---@param ... any
-function Open77.log.warn(...) end
+---@return Promise?
+---@return string? reason
+---
+---Needs the permission `network.events`.
+function Open77.net.callClient(id, name, ...) end
 
----Logs at `ERR`.
+---The same, and waits for the answer.
+---@param id PlayerId
+---@param name string|{ name: string, timeout?: number }
 ---@param ... any
-function Open77.log.error(...) end
+---@return any ...
+---
+---Needs the permission `network.events`.
+function Open77.net.callClientAwait(id, name, ...) end
 
----Writes JSON. A table whose keys are positive integers, at least half of them present, is an array; any other is an object.
----An empty table is `{}`, unless it was a list or was decoded from `[]`.
----@param value any
+-- # Threads, timers and time
+-- A delay is from 0 to 86,400,000 ms. Under 1 ms it means the next tick.
+
+Open77.time = {}
+
+---Queues a function as a task.
+---@param body function
+---@return integer id
+function CreateThread(body) end
+
+---Suspends the task, also inside `pcall`, a metamethod or a coroutine.
+---@param ms? number
+function Wait(ms) end
+
+---Runs a function once, after a delay.
+---@param ms number
+---@param body function
+---@return integer id
+function SetTimeout(ms, body) end
+
+---Cancels a timeout.
+---@param id integer?
+---@return boolean found
+function ClearTimeout(id) end
+
+---Runs a function on each tick on which its last run has ended. Five errors in a row cancel it.
+---@param body function
+---@return integer id
+function SetTick(body) end
+
+---Cancels a tick.
+---@param id integer?
+---@return boolean found
+function ClearTick(id) end
+
+---Milliseconds since the server started. It stands still while a task runs.
+---@return integer
+function GetGameTimer() end
+
+---The same in seconds.
+---@return number
+function Open77.time.monotonic() end
+
+---Seconds since 1970, to the millisecond.
+---@return number
+function Open77.time.unix() end
+
+---The time of day in ISO 8601.
+---@return string
+function Open77.time.utc() end
+
+-- # Promises
+
+promise = {}
+
+---@class Promise
+local Promise = {}
+
+---Makes a pending promise.
+---@return Promise
+function promise.new() end
+
+---Waits for the values, or gives `nil, reason`. Where a task cannot wait, the reason is `await_requires_scheduler_coroutine`.
+---@return any ...
+function Promise:await() end
+
+---The same as `Promise:await`.
+---@param pending Promise
+---@return any ...
+function Citizen.Await(pending) end
+
+---Settles it with values. A second time fails with `promise_already_settled`.
+---@param ... any
+---@return boolean ok
+---@return string? reason
+function Promise:resolve(...) end
+
+---Settles it with a reason.
+---@param reason string
+---@return boolean ok
+---@return string? reason
+function Promise:reject(reason) end
+
+---Where it stands.
+---@return "pending"|"resolved"|"rejected"|"cancelled"
+function Promise:status() end
+
+---Starts a thread that calls one of two functions once it has settled.
+---@param resolved? function
+---@param rejected? fun(reason: string)
+---@return integer id
+function Promise:next(resolved, rejected) end
+
+-- # Exports
+-- Arguments and results are copied as those of events are. A call reaches the provider's current generation, which runs with its own
+-- permissions and no `source`. It fails with `resource_preparing`, `export_resource_unavailable`, `export_not_found`,
+-- `export_arguments_not_serializable` or `export_results_not_serializable`.
+
+Open77.exports = {}
+
+---`exports(name, fn)` offers a function to other resources, in place of any of that name: up to 256, named in up to 64 bytes. It fails with
+---`invalid_export_name`, `export_function_required` or `export_registration_limit`. `exports.resource:name(...)` is `Open77.exports.callSync`.
+---@class Exports
+---@overload fun(name: string, fn: function): boolean, string?
+---@field [string] table<string, function>
+exports = {}
+
+---Runs an export as a task, which may wait. Also fails with `export_request_limit` or `export_target_busy`, at 256 open calls for either side or 4,096
+---in all. The promise is rejected with the provider's error, `export_resource_stopped` or, after 30 s, `export_timeout`. A timeout, or the caller's end,
+---cancels the task.
+---@param resource string
+---@param name string
+---@param ... any
+---@return Promise?
+---@return string? reason
+function Open77.exports.call(resource, name, ...) end
+
+---Runs an export at once. A failure is raised as `export RESOURCE:NAME reason`, also for `export_yielded`, `export_raised`, `export_budget_exhausted`
+---and, beyond 8 nested calls, `export_recursion_limit`.
+---@param resource string
+---@param name string
+---@param ... any
+---@return any ...
+function Open77.exports.callSync(resource, name, ...) end
+
+---In an export, the resource that called it.
 ---@return string?
+function GetInvokingResource() end
+
+---In an export, that resource's generation.
+---@return integer?
+function GetInvokingResourceGeneration() end
+
+-- # Chat and commands
+
+Open77.chat = {}
+
+---@alias ChatMessage string|{ text: string, author?: string, type?: "player"|"system"|"error", color?: integer[] }
+
+---Shows a line to a player, with -1 to all, or with 0 at the console that typed the command, which the type `error` fails.
+---Fails with `invalid_chat_target` or `invalid_chat_message`.
+---@param target PlayerId
+---@param message ChatMessage
+---@return boolean ok
 ---@return string? reason
-function json.encode(value) end
+function Open77.chat.send(target, message) end
 
----Stands for null in a table that is sent, encoded or bound to a query.
----@type userdata
-json.null = nil
-
----An empty table that is written as `[]`.
----@return any[]
-function json.array() end
-
----Reads JSON, keeping every digit of an integer. A null reads as nil, and is written again by `json.encode`.
----@param text string
----@return any
+---Shows a line to everyone.
+---@param message ChatMessage
+---@return boolean ok
 ---@return string? reason
-function json.decode(text) end
+function Open77.chat.broadcast(message) end
+
+---Sends `chat:clear` to a player, or with -1 to all.
+---@param target PlayerId
+---@return boolean ok
+---@return string? reason
+function Open77.chat.clear(target) end
+
+---Registers a handler of `chat:message`.
+---@param handler fun(id: string, name: string, text: string)
+---@return integer id
+function Open77.chat.onMessage(handler) end
+
+---Adds a command for chat and the console, where `source` is 0. Names ignore letter case, and a repeat raises an error.
+---A restricted one is for the console and for players who have the right `command.NAME`.
+---@param name string
+---@param handler fun(source: integer, args: string[], raw: string)
+---@param restricted? boolean
+---@return true
+function RegisterCommand(name, handler, restricted) end
+
+---Lists the commands of all resources.
+---@return { name: string, resource: string, restricted: boolean }[]
+function GetRegisteredCommands() end
+
+---Runs a resource's command on the next tick, with `source` 0. A restricted one, and `start`, `stop`, `restart`, `reload` and `ensure`, also need
+---`resources.control`. No other command of the host's is reached. Fails with `unknown_command` or, at 64 in a tick, `command_queue_full`.
+---@param line string
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `runtime.commands`.
+function ExecuteCommand(line) end
+
+---@alias Suggestion { name: string, help?: string, params?: { name: string, help?: string }[] }
+
+---Sends `chat:addSuggestion` with help for a command: a name, help and params, or a `Suggestion`. Without a target it is for everyone, later joiners
+---too, until this resource ends.
+---@param target PlayerId|string|Suggestion
+---@param ... any
+---@return boolean ok
+---@return string? reason
+function Open77.chat.addSuggestion(target, ...) end
+
+---The same for a list.
+---@param target PlayerId|Suggestion[]
+---@param suggestions? Suggestion[]
+---@return boolean ok
+---@return string? reason
+function Open77.chat.addSuggestions(target, suggestions) end
+
+---Sends `chat:removeSuggestion`. The target may be left out.
+---@param target PlayerId
+---@param name? string
+---@return boolean ok
+---@return string? reason
+function Open77.chat.removeSuggestion(target, name) end
 
 -- # Players
 -- What reads a player gives nil for an unknown id. What places or hurts one fails with `player_not_found`,
@@ -270,6 +466,9 @@ function Open77.players.disconnect(id, reason) end
 ---@field cause string
 ---@field weapon string
 ---@field graceMs integer
+---@field frozen boolean
+---@field visible boolean
+---@field ghosted boolean
 
 ---The player's body, or nil until their client has reported that it is in the world. `health` is a fraction.
 ---@param id PlayerId
@@ -296,10 +495,12 @@ function Open77.players.isDead(id) end
 ---Needs the permission `players.teleport`.
 function Open77.players.teleport(id, position, options) end
 
+---@alias Death { killer?: PlayerId, cause?: string, weapon?: string, impulse?: Position }
+
 ---Kills a living player. Fails with `invalid_state`, or `invalid_argument` for a cause other than
 ---`unknown`, `firearm`, `melee`, `explosion`, `fall`, `vehicle`, `environment` and `script`.
 ---@param id PlayerId
----@param options? { killer?: PlayerId, cause?: string, weapon?: string, impulse?: Position }
+---@param options? Death
 ---@return boolean ok
 ---@return string? reason
 ---
@@ -324,47 +525,373 @@ function Open77.players.revive(id, options) end
 ---Needs the permission `players.life.respawn`.
 function Open77.players.respawn(id, options) end
 
--- # Promises
-
-promise = {}
-
----@class Promise
-local Promise = {}
-
----Makes a pending promise.
----@return Promise
-function promise.new() end
-
----Waits for the values, or gives `nil, reason`. Where a task cannot wait, the reason is `await_requires_scheduler_coroutine`.
----@return any ...
-function Promise:await() end
-
----The same as `Promise:await`.
----@param pending Promise
----@return any ...
-function Citizen.Await(pending) end
-
----Settles it with values. A second time fails with `promise_already_settled`.
----@param ... any
+---`Open77.players.kill` with positional arguments.
+---@param id PlayerId
+---@param killer? PlayerId
+---@param cause? string
+---@param weapon? string
 ---@return boolean ok
 ---@return string? reason
-function Promise:resolve(...) end
+---
+---Needs the permission `players.life.kill`.
+function KillPlayer(id, killer, cause, weapon) end
 
----Settles it with a reason.
----@param reason string
+---The same for `revive`.
+---@param id PlayerId
+---@param health? number
+---@param graceMs? integer
 ---@return boolean ok
 ---@return string? reason
-function Promise:reject(reason) end
+---
+---Needs the permission `players.life.revive`.
+function RevivePlayer(id, health, graceMs) end
 
----Where it stands.
----@return "pending"|"resolved"|"rejected"|"cancelled"
-function Promise:status() end
+---The same for `respawn`.
+---@param id PlayerId
+---@param x number
+---@param y number
+---@param z number
+---@param heading? number
+---@param bucket? integer
+---@param health? number
+---@param graceMs? integer
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.life.respawn`.
+function RespawnPlayer(id, x, y, z, heading, bucket, health, graceMs) end
 
----Starts a thread that calls one of two functions once it has settled.
----@param resolved? function
----@param rejected? fun(reason: string)
----@return integer id
-function Promise:next(resolved, rejected) end
+---The player's points, or nil while they have no body.
+---@param id PlayerId
+---@return { health: number, maxHealth: number, armor: number, godMode: boolean }?
+---
+---Needs the permission `players.stats.read`.
+function Open77.players.getHealth(id) end
+
+---Takes points from the armour, and then from health. At 0 the player dies. Fails with `player_not_alive` or `invalid_argument`, as the next ones do.
+---@param id PlayerId
+---@param points number
+---@param death? Death
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function Open77.players.damage(id, points, death) end
+
+---Adds health, up to the maximum.
+---@param id PlayerId
+---@param points number
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function Open77.players.heal(id, points) end
+
+---Sets health, up to the maximum. 0 kills.
+---@param id PlayerId
+---@param points number
+---@param death? Death
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function Open77.players.setHealth(id, points, death) end
+
+---Sets the maximum, at first 100, and lowers health to it.
+---@param id PlayerId
+---@param points number
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function Open77.players.setMaxHealth(id, points) end
+
+---Sets the armour.
+---@param id PlayerId
+---@param points number
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function Open77.players.setArmor(id, points) end
+
+---Makes `damage` do nothing.
+---@param id PlayerId
+---@param on boolean
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function Open77.players.setGodMode(id, on) end
+
+---Keeps the player from moving. This and the next two are for the game to honour, as the arena does.
+---@param id PlayerId
+---@param on boolean
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.life.freeze`.
+function Open77.players.setFrozen(id, on) end
+
+---Shows or hides the player.
+---@param id PlayerId
+---@param on boolean
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.life.visibility`.
+function Open77.players.setVisible(id, on) end
+
+---Lets shots pass through the player.
+---@param id PlayerId
+---@param on boolean
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.life.ghost`.
+function Open77.players.setGhosted(id, on) end
+
+---Shows a clan tag of up to 32 characters, over those of other resources. With nil, or when this resource stops, the one below returns.
+---@param id PlayerId
+---@param tag? string
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.labels`.
+function Open77.players.setTag(id, tag) end
+
+---The tag that shows.
+---@param id PlayerId
+---@return string?
+function Open77.players.tag(id) end
+
+---Puts the player on a side, or on none, until this resource stops.
+---@param id PlayerId
+---@param side? string
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.labels`.
+function Open77.players.setSide(id, side) end
+
+---The player's side.
+---@param id PlayerId
+---@return string?
+function Open77.players.side(id) end
+
+---Who the player is, and when they came.
+---@param id PlayerId
+---@return { userId: string, name: string, joinedAt: string }?
+function Open77.players.identity(id) end
+
+---The same under Open77's names.
+---@param id PlayerId
+---@return { open77: string, userId: string, name: string }?
+function Open77.players.identifiers(id) end
+
+---The round trip to their client in milliseconds. It is measured while it is being asked for, and so is 0 at first.
+---@param id PlayerId
+---@return integer?
+function Open77.players.ping(id) end
+
+---How many humans the server admits.
+---@return integer
+function Open77.players.capacity() end
+
+---The position of everyone who has a body, by id.
+---@return table<integer, { x: number, y: number, z: number, bucket: integer }>
+function Open77.players.positions() end
+
+---@alias Neighbour { playerId: integer, name: string, distance: number, position: Position, bucket: integer }
+
+---Those around a point, or around a player in their bucket, nearest first.
+---@param anchor PlayerId|Position
+---@param radius? number
+---@param options? { bucket?: integer, limit?: integer, includeSelf?: boolean }
+---@return Neighbour[]?
+---@return string? reason
+function Open77.players.nearby(anchor, radius, options) end
+
+---The first of those.
+---@param anchor PlayerId|Position
+---@param radius? number
+---@param options? { bucket?: integer }
+---@return Neighbour?
+---@return string? reason
+function Open77.players.closest(anchor, radius, options) end
+
+---The distance between players or points.
+---@param from PlayerId|Position
+---@param to PlayerId|Position
+---@return number?
+---@return string? reason
+function Open77.players.distance(from, to) end
+
+---The ids of those in a routing bucket.
+---@param bucket integer
+---@return integer[]
+function Open77.players.inBucket(bucket) end
+
+Open77.routingBuckets = {}
+
+---The player's routing bucket, at first 0.
+---@param id PlayerId
+---@return integer
+function Open77.routingBuckets.getPlayer(id) end
+
+---Moves them to another. It needs no body and no open gate.
+---@param id PlayerId
+---@param bucket integer
+---@return boolean ok
+---@return string? reason
+function Open77.routingBuckets.setPlayer(id, bucket) end
+
+Open77.bots = {}
+
+---Adds a player who has a body at once, and no client, connection checks or holds. It outlasts a reload, and leaves when this resource stops. Fails with
+---`bot_limit`.
+---@param name string
+---@return integer? id
+---@return string? reason
+---
+---Needs the permission `players.bots`.
+function Open77.bots.add(name) end
+
+---Sends one of this resource's bots away. Fails with `not_own_bot`.
+---@param id PlayerId
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.bots`.
+function Open77.bots.remove(id) end
+
+---The ids of this resource's bots.
+---@return integer[]
+function Open77.bots.list() end
+
+---Whether a player is a bot.
+---@param id PlayerId
+---@return boolean?
+function Open77.players.isBot(id) end
+
+-- # Bans and rights
+-- See [access](access.md). A user id is a player's identifier. All of this is stored, for up to 100,000 of them (`access_list_full`).
+
+Open77.access = {}
+Open77.acl = {}
+
+---The whitelist and the bans.
+---@return { whitelist: boolean, allowed: string[], bans: { userId: string, name: string, reason: string, expiresAt?: string }[] }
+---
+---Needs the permission `players.access`.
+function Open77.access.status() end
+
+---Admits only those on the whitelist, or everyone. Nobody is kicked.
+---@param on boolean
+---@return true
+---
+---Needs the permission `players.access`.
+function Open77.access.setWhitelist(on) end
+
+---Puts someone on it. Fails with `invalid_user_id`.
+---@param userId string
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.access`.
+function Open77.access.allow(userId) end
+
+---Takes someone off it.
+---@param userId string
+---@return boolean found
+---
+---Needs the permission `players.access`.
+function Open77.access.disallow(userId) end
+
+---Whether someone is on it.
+---@param userId string
+---@return boolean
+---
+---Needs the permission `players.access`.
+function Open77.access.isAllowed(userId) end
+
+---Bans someone, without `seconds` for good, and kicks them if they are on.
+---@param userId string
+---@param reason? string
+---@param seconds? number
+---@param name? string
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.access`.
+function Open77.access.ban(userId, reason, seconds, name) end
+
+---Lifts a ban.
+---@param userId string
+---@return boolean found
+---
+---Needs the permission `players.access`.
+function Open77.access.unban(userId) end
+
+---Whether a ban stands.
+---@param userId string
+---@return boolean
+---
+---Needs the permission `players.access`.
+function Open77.access.isBanned(userId) end
+
+---Bans and kicks a player.
+---@param id PlayerId
+---@param reason? string
+---@param seconds? number
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.ban`.
+function Open77.players.ban(id, reason, seconds) end
+
+---Whether a player has a right. The console, 0, has all.
+---@param id PlayerId
+---@param right string
+---@return boolean
+---
+---Needs the permission `acl.read`.
+function Open77.acl.isAllowed(id, right) end
+
+---A player's roles.
+---@param id PlayerId
+---@return string[]
+---
+---Needs the permission `acl.read`.
+function Open77.acl.roles(id) end
+
+---Gives a right. It needs a permission `acl.grant:PATTERN` that covers the right. Fails with `guests_have_no_rights`.
+---@param userId string
+---@param right string
+---@return boolean ok
+---@return string? reason
+function Open77.acl.grant(userId, right) end
+
+---Takes one that was granted, with the same permission. Fails with `granted_by_file`.
+---@param userId string
+---@param right string
+---@return boolean ok
+---@return string? reason
+function Open77.acl.revoke(userId, right) end
+
+---Gives a role of `acl.jsonc`, all of whose rights this resource must be able to grant. Also fails with `unknown_role`.
+---@param userId string
+---@param role string
+---@return boolean ok
+---@return string? reason
+function Open77.acl.addRole(userId, role) end
+
+---Takes a role in the same way.
+---@param userId string
+---@param role string
+---@return boolean ok
+---@return string? reason
+function Open77.acl.removeRole(userId, role) end
 
 -- # Resources and saved state
 
@@ -435,56 +962,757 @@ function Open77.runtime.luaVersion() end
 ---@return integer
 function GetHashKey(name) end
 
--- # Threads, timers and time
--- A delay is from 0 to 86,400,000 ms. Under 1 ms it means the next tick.
+---Whether the server is shutting down, and dropping everyone for that reason.
+---@return boolean
+function Open77.runtime.isStopping() end
 
-Open77.time = {}
+---Starts a resource on the next tick. Fails with `unknown_resource` or `command_queue_full`.
+---@param name string
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `resources.control`.
+function Open77.resource.start(name) end
 
----Queues a function as a task.
----@param body function
----@return integer id
-function CreateThread(body) end
+---Stops one in the same way.
+---@param name string
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `resources.control`.
+function Open77.resource.stop(name) end
 
----Suspends the task, also inside `pcall`, a metamethod or a coroutine.
----@param ms? number
-function Wait(ms) end
+---Restarts one in the same way.
+---@param name string
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `resources.control`.
+function Open77.resource.restart(name) end
 
----Runs a function once, after a delay.
----@param ms number
----@param body function
----@return integer id
-function SetTimeout(ms, body) end
+-- # Log and JSON
+-- `print` logs at `INF`, and `warn` at `WRN`. Arguments are joined by tabs, colour codes are removed and control characters spelled out.
 
----Cancels a timeout.
----@param id integer?
+Open77.log = {}
+json = {}
+
+---Logs at `DBG`.
+---@param ... any
+function Open77.log.debug(...) end
+
+---Logs at `INF`.
+---@param ... any
+function Open77.log.info(...) end
+
+---Logs at `WRN`.
+---@param ... any
+function Open77.log.warn(...) end
+
+---Logs at `ERR`.
+---@param ... any
+function Open77.log.error(...) end
+
+---Writes JSON. A table whose keys are positive integers, at least half of them present, is an array; any other is an object.
+---An empty table is `{}`, unless it was a list or was decoded from `[]`.
+---@param value any
+---@return string?
+---@return string? reason
+function json.encode(value) end
+
+---Stands for null in a table that is sent, encoded or bound to a query.
+---@type any
+json.null = nil
+
+---An empty table that is written as `[]`.
+---@return any[]
+function json.array() end
+
+---Reads JSON, keeping every digit of an integer. A null reads as nil, and is written again by `json.encode`.
+---@param text string
+---@return any
+---@return string? reason
+function json.decode(text) end
+
+---Reads up to 1 MiB of JSON as people save it: with a BOM, comments or trailing commas. A key given twice is refused.
+---@param text string
+---@return any
+---@return string? reason
+function json.decodeJsonc(text) end
+
+-- # Stored values
+-- Each resource has its own: up to 4,096 keys of 256 bytes, values of 64 KiB, and 1 MiB in all. A write fails with `invalid_key`,
+-- `nil_value`, `unsupported_value_type`, `value_too_large`, `entry_quota_exceeded`, `byte_quota_exceeded` or, while the disk refuses
+-- writes, `storage_failed`. What a task writes between two waits is stored whole or not at all.
+
+Open77.kvp = {}
+
+---@alias Stored string|number|boolean
+
+---A key's value. 1 and 1.0 stay apart.
+---@param key string
+---@param default? any
+---@return any
+function Open77.kvp.get(key, default) end
+
+---Stores one.
+---@param key string
+---@param value Stored
+---@return boolean ok
+---@return string? reason
+function Open77.kvp.set(key, value) end
+
+---Whether a key has a value.
+---@param key string
+---@return boolean
+function Open77.kvp.has(key) end
+
+---Removes a key.
+---@param key string
 ---@return boolean found
-function ClearTimeout(id) end
+function Open77.kvp.delete(key) end
 
----Runs a function on each tick on which its last run has ended. Five errors in a row cancel it.
----@param body function
----@return integer id
-function SetTick(body) end
+---The keys, in order.
+---@param prefix? string
+---@param limit? integer
+---@return string[]
+function Open77.kvp.keys(prefix, limit) end
 
----Cancels a tick.
----@param id integer?
----@return boolean found
-function ClearTick(id) end
+---The same with their values.
+---@param prefix? string
+---@param limit? integer
+---@return { key: string, value: Stored, type: "string"|"integer"|"float"|"boolean" }[]
+function Open77.kvp.find(prefix, limit) end
 
----Milliseconds since the server started. It stands still while a task runs.
----@return integer
-function GetGameTimer() end
+---Removes keys.
+---@param prefix? string
+---@return integer count
+function Open77.kvp.clear(prefix) end
 
----The same in seconds.
----@return number
-function Open77.time.monotonic() end
+---Adds to a number, by default 1 to 0, and gives the sum. Also fails with `value_not_numeric` or `integer_overflow`.
+---@param key string
+---@param delta? number
+---@return number?
+---@return string? reason
+function Open77.kvp.increment(key, delta) end
 
----Seconds since 1970, to the millisecond.
----@return number
-function Open77.time.unix() end
+---Stores a value only if the key has none.
+---@param key string
+---@param value Stored
+---@return boolean ok
+---@return string? reason
+function Open77.kvp.setIfAbsent(key, value) end
 
----The time of day in ISO 8601.
+---Stores one only if the key has the expected one.
+---@param key string
+---@param expected Stored?
+---@param value Stored
+---@return boolean ok
+---@return string? reason
+function Open77.kvp.compareAndSet(key, expected, value) end
+
+---How much is used.
+---@return { entries: integer, bytes: integer, maxEntries: integer, maxBytes: integer }
+function Open77.kvp.stats() end
+
+-- # Files
+-- Paths are below the resource's `data/`, and a file is at most 4 MiB. No `.lua` file can be written. The calls block the server, and a load
+-- that fails does not undo them. They fail with `invalid_path`, `path_outside_resource`, `not_found`, `not_a_file`, `file_too_large` or `io_error`.
+
+Open77.io = {}
+
+---A file's bytes.
+---@param path string
+---@return string?
+---@return string? reason
+---
+---Needs the permission `filesystem.read`.
+function Open77.io.read(path) end
+
+---Its value, as `json.decodeJsonc` reads it. Also fails with `invalid_json`.
+---@param path string
+---@return any
+---@return string? reason
+---
+---Needs the permission `filesystem.read`.
+function Open77.io.readJson(path) end
+
+---Whether a file or folder is there.
+---@param path string
+---@return boolean
+---
+---Needs the permission `filesystem.read`.
+function Open77.io.exists(path) end
+
+---What it is.
+---@param path string
+---@return { name: string, size: integer, isDirectory: boolean, modifiedAt: string }?
+---@return string? reason
+---
+---Needs the permission `filesystem.read`.
+function Open77.io.stat(path) end
+
+---The names in a folder, in order.
+---@param path? string
+---@return string[]?
+---@return string? reason
+---
+---Needs the permission `filesystem.read`.
+function Open77.io.list(path) end
+
+---Replaces a file in one step, making its folders.
+---@param path string
+---@param text string
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `filesystem.write`.
+function Open77.io.write(path, text) end
+
+---The same for a value. Also fails with `not_serializable`.
+---@param path string
+---@param value any
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `filesystem.write`.
+function Open77.io.writeJson(path, value) end
+
+---Adds to a file.
+---@param path string
+---@param text string
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `filesystem.write`.
+function Open77.io.append(path, text) end
+
+---Makes a folder.
+---@param path string
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `filesystem.write`.
+function Open77.io.makeDirectory(path) end
+
+---Removes a file or an empty folder.
+---@param path string
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `filesystem.write`.
+function Open77.io.remove(path) end
+
+---Renames one.
+---@param from string
+---@param to string
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `filesystem.write`.
+function Open77.io.move(from, to) end
+
+---Copies a file. It needs `filesystem.read` too.
+---@param from string
+---@param to string
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `filesystem.write`.
+function Open77.io.copy(from, to) end
+
+---Reads from `data/`, or else from the resource's own folder. Another's name fails with `cross_resource_read_denied`.
+---@param resource string
+---@param path string
+---@return string?
+---@return string? reason
+---
+---Needs the permission `filesystem.read`.
+function LoadResourceFile(resource, path) end
+
+---Writes below `data/`. Another's name fails with `cross_resource_write_denied`.
+---@param resource string
+---@param path string
+---@param text string
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `filesystem.write`.
+function SaveResourceFile(resource, path, text) end
+
+-- # Tunables and convars
+
+Open77.tunables = {}
+Open77.convars = {}
+
+---@class Tunable
+---@field value Stored
+---@field type? "number"|"integer"|"boolean"|"string"|"enum"
+---@field min? number
+---@field max? number
+---@field step? number
+---@field choices? (string|number)[]
+---@field apply? "live"|"next_round"|"next_match"
+---@field description? string
+---@field label? string
+---@field unit? string
+---@field group? string
+---@field order? number
+
+---Declares up to 128 settings that operators can change, and gives a table that always shows their values. What was set is stored. A bad declaration
+---raises an error, and so does reading a key that is not declared.
+---@param tunables table<string, Tunable>
+---@return table<string, any>
+function Open77.tunables.declare(tunables) end
+
+---The value in effect.
+---@param key string
+---@return any
+function Open77.tunables.get(key) end
+
+---Changes one, and sends this resource `onTunableChanged(key, value, pending)`. Unless it applies `live`, it is pending until `promote`.
+---@param key string
+---@param value Stored
+---@return boolean ok
+---@return string message
+---@return boolean pending
+function Open77.tunables.set(key, value) end
+
+---A copy of all the values.
+---@return table<string, any>
+function Open77.tunables.capture() end
+
+---Those that are pending.
+---@return table<string, any>
+function Open77.tunables.pending() end
+
+---Puts them into effect.
+---@return string[] keys
+function Open77.tunables.promote() end
+
+---A value by a name in any letter case: from `SetConvar`, the setting `convars`, or this resource's tunables.
+---@param name string
+---@param default? string
 ---@return string
-function Open77.time.utc() end
+function GetConvar(name, default) end
+
+---The same as a whole number.
+---@param name string
+---@param default? integer
+---@return integer
+function GetConvarInt(name, default) end
+
+---The same from `true`, `1`, `yes`, `on` and their opposites.
+---@param name string
+---@param default? boolean
+---@return boolean
+function GetConvarBool(name, default) end
+
+---Sets one for all resources, until the server stops. Fails with `invalid_argument` beyond 8 KiB or, at 4,096 names, `convar_limit`.
+---@param name string
+---@param value Stored
+---@return boolean ok
+---@return string? reason
+function SetConvar(name, value) end
+
+-- # State bags
+-- Values that all resources and clients can read. A bag has up to 64 keys of 64 bytes (a letter, then letters, digits and `_.-`), values of 4 KiB,
+-- and 16 KiB in all. A write needs `state.write`, and fails with `invalid_state_key`, `state_value_too_large`, `state_value_not_serializable`,
+-- `bag_key_limit`, `bag_byte_limit`, `player_not_found` or, at 4,096 entities, `bag_limit`. `bag.key = value` raises that as an error.
+
+---@class StateBag
+---@field [string] any
+local StateBag = {}
+
+---The server's own bag, named `global`. `Open77.state.global` is the same.
+---@type StateBag
+GlobalState = nil
+
+---@type StateBag
+Open77.state.global = nil
+
+---The bag `player:ID` of whoever has the id now. It ends when they leave.
+---@param id PlayerId
+---@return StateBag
+function Open77.state.player(id) end
+
+---The bag `KIND:ID` of something of the game's.
+---@param kind string
+---@param id integer
+---@return StateBag
+function Open77.state.entity(kind, id) end
+
+---A player's bag, as FiveM has it.
+---@param id PlayerId
+---@return { state: StateBag }
+function Player(id) end
+
+---The same for the bag `entity:ID`.
+---@param id integer
+---@return { state: StateBag }
+function Entity(id) end
+
+---A copy of a value, as `bag.key` gives.
+---@param key string
+---@return any
+function StateBag:get(key) end
+
+---Sets or, with nil, deletes one. With `replicated` false, no client gets it.
+---@param key string
+---@param value any
+---@param replicated? boolean
+---@return boolean ok
+---@return string? reason
+function StateBag:set(key, value, replicated) end
+
+---A copy of all.
+---@return table<string, any>
+function StateBag:all() end
+
+---Deletes all.
+---@return boolean ok
+---@return string? reason
+function StateBag:clear() end
+
+---A number that grows with each change.
+---@return integer
+function StateBag:revision() end
+
+---The bag's name.
+---@return string
+function StateBag:selector() end
+
+---Registers an event handler for what has changed by each tick, in a bag, in a kind of bag such as `player`, or in any.
+---@param selector StateBag|string|nil
+---@param key string?
+---@param handler fun(bag: string, key: string, value: any, previous: any)
+---@return integer id
+function Open77.state.onChange(selector, key, handler) end
+
+---The same, as FiveM has it.
+---@param key string?
+---@param bag string?
+---@param handler fun(bag: string, key: string, value: any, reserved: nil, replicated: true)
+---@return integer id
+function AddStateBagChangeHandler(key, bag, handler) end
+
+-- # SQL
+-- See [SQL](storage.md#sql). Each query has two forms. `MySQL.query(sql, values, callback)` calls back with the result or `nil, reason`, and
+-- `MySQL.query.await(sql, values)` gives the result or raises the reason. Both need `database.access`.
+
+---The database.
+MySQL = {}
+
+---Gives the rows or, for a statement that only changes some, `{ affectedRows, insertId }`.
+---@class MySQL.query
+---@overload fun(sql: string, values?: table|function, callback?: fun(result: table, reason: string?)): boolean, string?
+MySQL.query = {}
+
+---The same, waiting.
+---@param sql string
+---@param values? table
+---@return table
+---
+---Needs the permission `database.access`.
+function MySQL.query.await(sql, values) end
+
+---Gives the first row.
+---@class MySQL.single
+---@overload fun(sql: string, values?: table|function, callback?: fun(result: table?, reason: string?)): boolean, string?
+MySQL.single = {}
+
+---The same, waiting.
+---@param sql string
+---@param values? table
+---@return table?
+---
+---Needs the permission `database.access`.
+function MySQL.single.await(sql, values) end
+
+---Gives the first column of the first row.
+---@class MySQL.scalar
+---@overload fun(sql: string, values?: table|function, callback?: fun(result: any, reason: string?)): boolean, string?
+MySQL.scalar = {}
+
+---The same, waiting.
+---@param sql string
+---@param values? table
+---@return any
+---
+---Needs the permission `database.access`.
+function MySQL.scalar.await(sql, values) end
+
+---Gives the new id.
+---@class MySQL.insert
+---@overload fun(sql: string, values?: table|function, callback?: fun(result: integer, reason: string?)): boolean, string?
+MySQL.insert = {}
+
+---The same, waiting.
+---@param sql string
+---@param values? table
+---@return integer
+---
+---Needs the permission `database.access`.
+function MySQL.insert.await(sql, values) end
+
+---Gives the count of rows that matched.
+---@class MySQL.update
+---@overload fun(sql: string, values?: table|function, callback?: fun(result: integer, reason: string?)): boolean, string?
+MySQL.update = {}
+
+---The same, waiting.
+---@param sql string
+---@param values? table
+---@return integer
+---
+---Needs the permission `database.access`.
+function MySQL.update.await(sql, values) end
+
+---Runs 1 to 64 statements, each SQL or `{ query = sql, values = {...} }`, so that all take effect or none.
+---@class MySQL.transaction
+---@overload fun(statements: (string|table)[], callback?: fun(ok: boolean, reason: string?)): boolean, string?
+MySQL.transaction = {}
+
+---The same, waiting. It raises no error for a rollback.
+---@param statements (string|table)[]
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `database.access`.
+function MySQL.transaction.await(statements) end
+
+---Runs a function once the database is reachable. Fails with `database_unavailable` if there is none.
+---@param body function
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `database.access`.
+function MySQL.ready(body) end
+
+---Whether it is. If not, the reason is `database_unavailable`, `database_connecting` or `database_unreachable`.
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `database.access`.
+function MySQL.isReady() end
+
+-- # HTTP
+
+Open77.http = {}
+
+---Asks a host in `http.allowedHosts`, and follows no redirect. Bodies are at most 256 KiB. It fails with `http_unavailable`, `invalid_url`,
+---`host_not_allowed`, `request_too_large` or, at 16 at once, `too_many_requests`, and later with `timeout`, `response_too_large` or `request_failed`.
+---Either way the callback gets status 0 and the reason.
+---@param url string
+---@param callback? fun(status: integer, body: string?, headers: table<string, string>, reason: string?)
+---@param method? string
+---@param body? string
+---@param headers? table<string, string>
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `http.request`.
+function Open77.http.request(url, callback, method, body, headers) end
+
+---@alias HttpRequest { method: string, path: string, body: string, address: string, headers: table<string, string>, query: table<string, string>, setDataHandler: fun(take: fun(body: string)) }
+
+---@alias HttpResponse { writeHead: fun(status: integer, headers?: table<string, string>), write: fun(body: string), send: fun(status: integer|string|table?, body?: string|table, headers?: table<string, string>) }
+
+---Answers `/RESOURCE/PREFIX` and below at `httpHandlers.listen`, for anyone who can reach that port. `send` ends the response, of up to 4 MiB; its
+---status may be left out, and a table goes as JSON. An error gives 500, no answer in time 504, and a stop or 64 open requests 503. Fails with
+---`http_handlers_unavailable`.
+---@param prefix string
+---@param handler fun(request: HttpRequest, response: HttpResponse)
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `http.serve`.
+function Open77.http.listen(prefix, handler) end
+
+---The same for all of the resource's paths.
+---@param handler fun(request: HttpRequest, response: HttpResponse)
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `http.serve`.
+function SetHttpHandler(handler) end
+
+-- # Vectors
+-- Plain tables with `x`, `y`, `z` and `w`. They take `+ - * /` with a vector, a plain table or a number, and negation, `#`, `==`, `tostring` and
+-- swizzles such as `v.xy`. Each constructor also takes one table or one number, and gives `nil, "invalid_vector"` for anything else.
+
+---@class Vector: Position
+---@field w number
+---@field length fun(self: Vector): number
+---@field lengthSquared fun(self: Vector): number
+---@field distance fun(self: Vector, to: Position): number
+---@field distanceSquared fun(self: Vector, to: Position): number
+---@field dot fun(self: Vector, with: Position): number
+---@field cross fun(self: Vector, with: Position): Vector
+---@field normalize fun(self: Vector): Vector
+---@field lerp fun(self: Vector, to: Position, share: number): Vector
+---@field unpack fun(self: Vector): ...
+---@field table fun(self: Vector): Position
+---@operator add(Position|number): Vector
+---@operator sub(Position|number): Vector
+---@operator mul(Position|number): Vector
+---@operator div(Position|number): Vector
+---@operator unm: Vector
+---@operator len: number
+
+---Makes one of two components.
+---@param x number|table
+---@param y? number
+---@return Vector
+function vector2(x, y) end
+
+---Of three.
+---@param x number|table
+---@param y? number
+---@param z? number
+---@return Vector
+function vector3(x, y, z) end
+
+---Of four.
+---@param x number|table
+---@param y? number
+---@param z? number
+---@param w? number
+---@return Vector
+function vector4(x, y, z, w) end
+
+---Of as many as are given.
+---@param ... number|table
+---@return Vector
+function vec(...) end
+
+---Of four, printed as a `quat`. Its operators too work on each component.
+---@param x number|table
+---@param y? number
+---@param z? number
+---@param w? number
+---@return Vector
+function quat(x, y, z, w) end
+
+-- # The controller
+-- See [the controller link](controller.md). An event is at most 256 KiB of JSON.
+
+Open77.controller = {}
+
+---Takes a type of command. The handler gives the reply's data, or `nil, code, detail`, within 10 s.
+---@param type string
+---@param handler fun(command: table): (table?, string?, string?)
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `controller`.
+function Open77.controller.register(type, handler) end
+
+---Adds an event to the durable log. Fails with `invalid_event_name`, `reserved_event`, `event_payload_not_serializable`, `event_payload_too_large` or
+---`event_log_full`.
+---@param type string
+---@param fields? table
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `controller`.
+function Open77.controller.emit(type, fields) end
+
+---Sets, or with nil clears, the fields that all of this resource's events and replies carry, and `server_exited` too. They outlast a reload.
+---@param fields? table
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `controller`.
+function Open77.controller.setContext(fields) end
+
+---Sets, or with nil clears, the events that the host emits if this resource stops or fails, or at the next start after a crash. Each has a `type`.
+---@param events? table[]
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `controller`.
+function Open77.controller.setWill(events) end
+
+---The name of this host's event log.
+---@return string
+---
+---Needs the permission `controller`.
+function Open77.controller.allocationId() end
+
+-- # The arena
+-- The [bundled game](practice.md#the-arena). A host with another game has no `Open77.arena`. Before each step, the resource that started it gets `onArenaStep(timeMs)`.
+
+Open77.arena = {}
+
+---Runs the arena until `stop`, or until this resource stops. Fails with `arena_in_use` and the resource that has it.
+---@return boolean ok
+---@return string? reason
+---@return string? owner
+---
+---Needs the permission `arena`.
+function Open77.arena.start() end
+
+---Stops it, if this resource has it.
+---
+---Needs the permission `arena`.
+function Open77.arena.stop() end
+
+---@alias ArenaMap { name: string, width: number, depth: number, boxes: { min: Position, max: Position }[], spawns: { position: Position, yaw: number }[] }
+
+---The map and the world's constants.
+---@return { map: ArenaMap, stepMs: integer, runSpeed: number, friction: number, stopSpeed: number, eyeHeight: number }
+function Open77.arena.info() end
+
+---@alias ArenaBody { position: Position, velocity: Position, yaw: number, pitch: number, health: number, alive: boolean, grounded: boolean, firing: boolean }
+
+---A player's body. With `agoMs`, up to 1,000, its position and velocity are those of that time, but never from before a respawn or teleport.
+---@param id PlayerId
+---@param agoMs? number
+---@return ArenaBody?
+function Open77.arena.body(id, agoMs) end
+
+---The living players whose trigger is down.
+---@return integer[]
+function Open77.arena.shooters() end
+
+---Follows a player's line of sight to the first other body, with the others rewound by at most 240 ms.
+---@param id PlayerId
+---@param range number
+---@param rewindMs? number
+---@return integer? hit
+---@return number distance
+function Open77.arena.trace(id, range, rewindMs) end
+
+---Whether no box is between two points.
+---@param from Position
+---@param to Position
+---@return boolean
+function Open77.arena.inSight(from, to) end
+
+---How far a player could walk in a direction.
+---@param id PlayerId
+---@param yaw number
+---@param limit number
+---@return number?
+function Open77.arena.clearance(id, yaw, limit) end
+
+---Sets the velocity that the next step starts from. The gate applies, as for a placement.
+---@param id PlayerId
+---@param velocity Position
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `arena`.
+function Open77.arena.setVelocity(id, velocity) end
+
+---Does for one of this resource's bots what `arena:input` does for a human.
+---@param id PlayerId
+---@param input? { forward?: number, right?: number, yaw?: number, pitch?: number, jump?: boolean, fire?: boolean }
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `arena`.
+function Open77.arena.setInput(id, input) end
 
 Open77.events.on = AddEventHandler
 Open77.events.off = RemoveEventHandler
@@ -495,19 +1723,11 @@ Open77.events.wasCanceled = WasEventCanceled
 Open77.net.on = RegisterNetEvent
 RegisterServerEvent = RegisterNetEvent
 Open77.net.emitClient = TriggerClientEvent
-Citizen.Trace = Open77.log.debug
-warn = Open77.log.warn
-GetPlayers = Open77.players.all
-GetPlayerName = Open77.players.name
-GetPlayerIdentifier = Open77.players.identifier
-GetPlayerPosition = Open77.players.position
-DropPlayer = Open77.players.disconnect
-Open77.players.kick = Open77.players.disconnect
-GetCurrentResourceName = Open77.resource.name
-GetCurrentResourceGeneration = Open77.resource.generation
-GetResourceState = Open77.resource.state
-GetResourceMetadata = Open77.resource.metadata
-joaat = GetHashKey
+Open77.events.emitCancellable = TriggerCancellableEvent
+Open77.callbacks.register = Open77.net.register
+Open77.callbacks.unregister = Open77.net.unregister
+Open77.callbacks.callClient = Open77.net.callClient
+Open77.callbacks.callClientAwait = Open77.net.callClientAwait
 Citizen.CreateThread = CreateThread
 Citizen.Wait = Wait
 Citizen.SetTimeout = SetTimeout
@@ -516,6 +1736,39 @@ Citizen.SetTick = SetTick
 Citizen.ClearTick = ClearTick
 GetUnixTime = Open77.time.unix
 GetUtcTimestamp = Open77.time.utc
+GetPlayers = Open77.players.all
+GetPlayerName = Open77.players.name
+GetPlayerIdentifier = Open77.players.identifier
+GetPlayerPosition = Open77.players.position
+DropPlayer = Open77.players.disconnect
+Open77.players.kick = Open77.players.disconnect
+GetPlayerPing = Open77.players.ping
+GetPlayerRoutingBucket = Open77.routingBuckets.getPlayer
+SetPlayerRoutingBucket = Open77.routingBuckets.setPlayer
+IsPlayerAceAllowed = Open77.acl.isAllowed
+GetCurrentResourceName = Open77.resource.name
+GetCurrentResourceGeneration = Open77.resource.generation
+GetResourceState = Open77.resource.state
+GetResourceMetadata = Open77.resource.metadata
+joaat = GetHashKey
+StartResource = Open77.resource.start
+StopResource = Open77.resource.stop
+Citizen.Trace = Open77.log.debug
+warn = Open77.log.warn
+GetResourceKvp = Open77.kvp.get
+SetResourceKvp = Open77.kvp.set
+DeleteResourceKvp = Open77.kvp.delete
+Open77.convars.get = GetConvar
+Open77.convars.getInt = GetConvarInt
+Open77.convars.getBool = GetConvarBool
+Open77.convars.set = SetConvar
+Open77.database = MySQL
+MySQL.prepare = MySQL.query
+MySQL.rawExecute = MySQL.update
+PerformHttpRequest = Open77.http.request
+vec2 = vector2
+vec3 = vector3
+vec4 = vector4
 
 -- The keys of open77.lua.
 ---@type fun(value: string|string[]|boolean)
@@ -555,8 +1808,6 @@ server_exports = nil
 ---@type fun(value: string|string[]|boolean)
 export = nil
 ---@type fun(value: string|string[]|boolean)
-exports = nil
----@type fun(value: string|string[]|boolean)
 file = nil
 ---@type fun(value: string|string[]|boolean)
 files = nil
@@ -578,6 +1829,10 @@ pause_menu_logo = nil
 preload_mod = nil
 ---@type fun(value: string|string[]|boolean)
 preload_mods = nil
+---@type fun(value: string|string[]|boolean)
+controller_command = nil
+---@type fun(value: string|string[]|boolean)
+controller_commands = nil
 ---@type fun(value: string|string[]|boolean)
 fx_version = nil
 ---@type fun(value: string|string[]|boolean)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	rt "github.com/readyroom/readyroom/runtime"
 	"github.com/readyroom/readyroom/runtime/text"
 )
 
@@ -26,13 +25,7 @@ type ChatMessage struct {
 
 // Say shows a line from the server to a player or to Everyone.
 func (h *Host) Say(target int, line string) {
-	h.show(target, ChatMessage{Type: "system", Author: ServerAuthor, Text: text.Truncate(line, 4*maxChatBytes)})
-}
-
-func (h *Host) show(target int, message ChatMessage) {
-	if frame, err := h.Frame(ChatEvent, []rt.Value{rt.ToValue(message)}); err == nil {
-		h.SendFrame(target, frame)
-	}
+	h.Send(target, ChatEvent, ChatMessage{Type: "system", Author: ServerAuthor, Text: text.Truncate(line, 4*maxChatBytes)})
 }
 
 // submitChat runs a player's command, or shows their line unless a resource cancels it.
@@ -46,11 +39,12 @@ func (h *Host) submitChat(p *Player, typed string) {
 		return
 	}
 	h.Enqueue(func() {
-		if hostEvent("chatMessage", p.ID, p.Name, line).Ask(h.running...) {
+		defer h.restore(h.because(p))
+		if cancelled, _ := hostEvent("chatMessage", p.ID, p.Name, line).Ask(h.running...); cancelled {
 			return
 		}
 		h.Log.Named("chat").Info(fmt.Sprintf("%q (player %d): %s", p.Name, p.ID, line))
-		h.show(Everyone, ChatMessage{Type: "player", Author: p.Name, Text: line, PlayerID: p.ID})
+		h.Send(Everyone, ChatEvent, ChatMessage{Type: "player", Author: p.Name, Text: line, PlayerID: p.ID})
 		h.Emit("chat:message", p.ID, p.Name, line)
 	})
 }

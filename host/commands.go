@@ -80,7 +80,9 @@ func (c *Command) Task(source int, args []string, line string) *Task {
 }
 
 // MayRun reports whether a player may use a command.
-func (p *Player) MayRun(c *Command) bool { return !c.Restricted }
+func (p *Player) MayRun(c *Command) bool {
+	return !c.Restricted || p.host.Rights.Allows(p.Identifier, "command."+c.Name)
+}
 
 func (h *Host) commandFromPlayer(p *Player, typed string) {
 	line := strings.TrimPrefix(strings.TrimSpace(text.Clean(typed, maxCommandBytes)), "/")
@@ -90,13 +92,7 @@ func (h *Host) commandFromPlayer(p *Player, typed string) {
 	}
 	switch command := h.Command(words[0]); {
 	case command == nil:
-		var names []string
-		for _, known := range h.Commands() {
-			if p.MayRun(known) {
-				names = append(names, known.Name)
-			}
-		}
-		h.Say(p.ID, fmt.Sprintf("Unknown command /%s%s", text.Truncate(words[0], 64), text.Suggest(words[0], names)))
+		h.Enqueue(func() { h.offerCommand(p, words[0], line) })
 	case !p.MayRun(command):
 		h.Say(p.ID, fmt.Sprintf("You may not use /%s.", command.Name))
 	case len(words) > maxCommandWords:
@@ -104,6 +100,21 @@ func (h *Host) commandFromPlayer(p *Player, typed string) {
 	case !command.Instance.Overloaded():
 		command.Task(p.ID, words[1:], line).Start()
 	}
+}
+
+// offerCommand lets any resource claim a command that none has registered.
+func (h *Host) offerCommand(p *Player, name, line string) {
+	defer h.restore(h.because(p))
+	if claimed, _ := hostEvent("chatCommand", p.ID, p.Name, "/"+line).Ask(h.running...); claimed {
+		return
+	}
+	var names []string
+	for _, known := range h.Commands() {
+		if p.MayRun(known) {
+			names = append(names, known.Name)
+		}
+	}
+	h.Say(p.ID, fmt.Sprintf("Unknown command /%s%s", text.Truncate(name, 64), text.Suggest(name, names)))
 }
 
 // CutWord takes the first word off a line. A word that starts with a quote runs

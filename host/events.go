@@ -26,11 +26,14 @@ var (
 	hostEvents = strings.Fields(`onResourceStarting onResourceStart onResourceStop onResourceListRefresh
 		playerConnecting onPlayerConnecting onPlayerRejected playerJoining onPlayerConnected onPlayerReady
 		onPlayerDisconnected playerDropped onPlayerLifeStateChanged onPlayerBucketChange onTunableChanged
-		onAclChanged playerEnteredScope playerLeftScope entityCreating entityCreated entityRemoved
-		chatMessage chat:message`)
+		onAclChanged onPlayerSideChange playerEnteredScope playerLeftScope entityCreating entityCreated entityRemoved
+		chatMessage chatCommand chat:message onArenaStep`)
 	reservedPrefixes = strings.Fields(`__open77 onVehicle onNpc onElevator onCyberware onAbility open77:resource:
 		open77:player open77:admin: open77:clothing: open77:weapons: open77:vehicles:ai:`)
 )
+
+// Events lists those that only the host sends, apart from the ones with a reserved prefix.
+func Events() []string { return slices.Clone(hostEvents) }
 
 // CheckEventName refuses a name that a script or client may not send.
 func CheckEventName(name string) error {
@@ -191,8 +194,8 @@ func (h *Host) emitOwnFirst(own *Instance, name string, args ...any) {
 type Veto struct{ Cancelled bool }
 
 // Ask runs the handlers of a cancellable event now, all of them, and reports
-// whether one cancelled it. It is for a step given to Enqueue.
-func (e *Event) Ask(to ...*Instance) (cancelled bool) {
+// whether one cancelled it, and the instructions that they took.
+func (e *Event) Ask(to ...*Instance) (cancelled bool, spent int) {
 	var veto Veto
 	for _, i := range to {
 		if i.phase == closed {
@@ -200,10 +203,11 @@ func (e *Event) Ask(to ...*Instance) (cancelled bool) {
 		}
 		e.tasks(i, func(task *Task) {
 			task.Detail = &veto
-			task.RunInline("a handler of the cancellable event " + e.Name + " cannot wait; move this into CreateThread")
+			_, _ = task.RunInline("a handler of the cancellable event " + e.Name + " cannot wait; move this into CreateThread") // it is logged
+			spent += task.Spent()
 		})
 	}
-	return veto.Cancelled
+	return veto.Cancelled, spent
 }
 
 // deliverFromClient queues the handlers of the resources that have opened an
@@ -234,3 +238,11 @@ func (h *Host) deliverFromClient(p *Player, name string, args []rt.Value) {
 
 // Handles reports whether the resource has a handler for an event.
 func (i *Instance) Handles(event string) bool { return len(i.handlers[event]) > 0 }
+
+// Arity gives the most parameters that one of the resource's handlers of an event has.
+func (i *Instance) Arity(event string) (most int) {
+	for _, handler := range i.handlers[event] {
+		most = max(most, rt.Arity(handler.fn.Value))
+	}
+	return most
+}

@@ -19,6 +19,7 @@ const (
 type gateListener struct{ *Host }
 
 func (h gateListener) HoldEnded(gate *ready.Gate, hold ready.Hold) {
+	h.Hooks.HoldEnded.Tell(EndedHold{hold, gate})
 	if hold.Ending == ready.Expired {
 		h.Log.Named(hold.Resource).Warn(fmt.Sprintf("hold on player %d (session %d) [%s] timed out after %s",
 			gate.Player, gate.Session, hold.Reason, (hold.Until - hold.Since).Round(time.Millisecond)))
@@ -57,6 +58,7 @@ func (i *Instance) MayPlace(t *rt.Thread, p *Player) error {
 	} else if p.Life != nil {
 		return nil
 	}
+	i.Host.Hooks.Refused.Tell(GateCall{Thread: t, Gate: p.Gate, Refusal: refusal})
 	if !slices.Contains(p.refused, i.Name()) {
 		p.refused = append(p.refused, i.Name())
 		i.Log.Warn(fmt.Sprintf("%s: %s: cannot place player %d, as %s", t.Site(), refusal, p.ID, why))

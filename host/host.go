@@ -15,11 +15,13 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/readyroom/readyroom/host/access"
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/config"
 	"github.com/readyroom/readyroom/host/logging"
 	"github.com/readyroom/readyroom/host/loop"
 	"github.com/readyroom/readyroom/host/ready"
+	"github.com/readyroom/readyroom/host/store"
 	rt "github.com/readyroom/readyroom/runtime"
 	"github.com/readyroom/readyroom/runtime/lualib"
 )
@@ -36,6 +38,20 @@ type Options struct {
 	Resources *catalog.Scanner // where the resources are
 	Modules   []Module         // such as stdlib.Install
 	Game      Game
+	Store     *store.Store // one in memory if nil; the caller closes it after the host
+	// Library, from NewLibrary, stands in for Modules. Hosts that share one start faster.
+	Library *rt.Library
+	// Lines, if set, hears of each line of a resource that runs, which slows them all.
+	Lines func(rt.Site)
+}
+
+// NewLibrary gives what resources see: Lua's own library, and what the modules add.
+func NewLibrary(modules ...Module) *rt.Library {
+	library := lualib.Sandbox()
+	for _, install := range modules {
+		install(library)
+	}
+	return library
 }
 
 // Host is one server.
@@ -46,10 +62,20 @@ type Host struct {
 	Barrier *ready.Barrier
 	Scanner *catalog.Scanner // safe from any goroutine
 	Game    Game
+	Store   *store.Store
+	Access  *access.List
+	Rights  *access.Rights
+	Hooks   Hooks
+	// Draining says that the server is to stop soon, and should take on no new work.
+	Draining bool
+	// FreshIDs gives every joiner a new id, for tools that look for what reusing them changes.
+	FreshIDs bool
 
+	lines    func(rt.Site)
 	library  *rt.Library
 	random   *rand.Rand
 	services map[reflect.Type]any
+	values   map[string]*Values
 	started  time.Duration
 	scheduler
 	registry
@@ -63,7 +89,10 @@ func New(options Options) *Host {
 		Log:      logging.Guard(cmp.Or(options.Logger, zap.NewNop())),
 		Scanner:  options.Resources,
 		Game:     cmp.Or[Game](options.Game, noGame{}),
-		library:  lualib.Sandbox(),
+		Store:    cmp.Or(options.Store, store.Memory()),
+		library:  options.Library,
+		lines:    options.Lines,
+		values:   map[string]*Values{},
 		services: map[reflect.Type]any{},
 		registry: registry{resources: map[string]*Resource{}},
 		roster:   roster{byIdentifier: map[string]*Player{}},
@@ -78,9 +107,11 @@ func New(options Options) *Host {
 	h.Loop = loop.New(cmp.Or(options.Clock, loop.SystemClock()), h.settle)
 	h.started = h.Loop.Now()
 	h.Barrier = ready.New(h.Loop, gateListener{h})
-	for _, install := range options.Modules {
-		install(h.library)
+	if h.library == nil {
+		h.library = NewLibrary(options.Modules...)
 	}
+	h.Access, h.Rights = access.OpenList(h.Store), access.OpenRights(h.Store)
+	h.Game.Attach(h)
 	return h
 }
 
@@ -113,6 +144,9 @@ func (h *Host) Close() {
 	h.Loop.Close()
 }
 
+// Closing reports that Close has begun.
+func (h *Host) Closing() bool { return h.closing }
+
 // Do runs job on the loop and waits for what it set off. It is for other goroutines.
 func (h *Host) Do(ctx context.Context, job func()) error { return h.Loop.Do(ctx, job) }
 
@@ -142,12 +176,3 @@ func (h *Host) After(delay time.Duration) time.Duration {
 
 // Random gives the host's seeded source of chance.
 func (h *Host) Random() *rand.Rand { return h.random }
-
-// Provide gives the host a service, such as a store, for modules to find by its type.
-func Provide[T any](h *Host, service T) { h.services[reflect.TypeFor[T]()] = service }
-
-// Service gives what Provide gave for a type.
-func Service[T any](h *Host) (service T, ok bool) {
-	service, ok = h.services[reflect.TypeFor[T]()].(T)
-	return service, ok
-}

@@ -35,6 +35,8 @@ type Instance struct {
 	Log        *zap.Logger
 	// StopReason is what onResourceStop was told. It stays empty if the load fails.
 	StopReason string
+	// Exports are for other resources to call, and Callbacks for clients.
+	Exports, Callbacks Functions
 
 	bundle      *catalog.Bundle
 	used        map[string]catalog.Hash // the files that it has looked at
@@ -70,7 +72,7 @@ func (h *Host) newInstance(r *Resource) *Instance {
 	}
 	i.owned.previous, i.owned.next = &i.owned, &i.owned
 	limits := h.Config.Limits
-	i.VM = rt.New(rt.Options{Library: h.library, Seed: h.random.Uint64(), Owner: i, Limits: rt.Limits{
+	i.VM = rt.New(rt.Options{Library: h.library, Seed: h.random.Uint64(), Owner: i, Lines: h.lines, Limits: rt.Limits{
 		Instructions: limits.Instructions, MemoryBytes: limits.MemoryMiB << 20, Coroutines: limits.Coroutines,
 		CallDepth: limits.CallDepth, ResultBytes: limits.ResultMiB << 20,
 	}})
@@ -83,14 +85,14 @@ func (i *Instance) Name() string { return i.Resource.Name }
 // Bundle gives the files that the instance runs from.
 func (i *Instance) Bundle() *catalog.Bundle { return i.bundle }
 
-// Tasks counts the tasks that are queued, running or waiting.
-func (i *Instance) Tasks() int { return i.tasks }
-
 // Loading reports that the resource's scripts are still being run for the first time.
 func (i *Instance) Loading() bool { return i.phase == loading }
 
 // Stopping reports that the resource has been told of its end.
 func (i *Instance) Stopping() bool { return i.phase > running }
+
+// Live reports a generation that has loaded, and can still run Lua.
+func (i *Instance) Live() bool { return i.phase == running || i.phase == stopping }
 
 // Closed reports a generation that has ended.
 func (i *Instance) Closed() bool { return i.phase == closed }
@@ -257,6 +259,7 @@ func (i *Instance) report(task *Task, err *rt.Error) {
 	}
 	i.Resource.Errors++
 	i.Resource.LastError = message
+	i.Host.Hooks.Failed.Tell(Failure{task, err, message})
 	if i.phase == loading {
 		return // the failure of the load is reported instead
 	}

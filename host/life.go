@@ -1,10 +1,6 @@
 package host
 
-import (
-	"math"
-
-	rt "github.com/readyroom/readyroom/runtime"
-)
+import rt "github.com/readyroom/readyroom/runtime"
 
 // Refusals to change a life.
 const (
@@ -22,17 +18,6 @@ const (
 
 const defaultMaxHealth = 100
 
-// Vector is a place or a direction; z is up.
-type Vector struct {
-	X, Y, Z float64 `lua:",required"`
-}
-
-// IsFinite reports a vector without an infinity or NaN.
-func (v Vector) IsFinite() bool { return IsFinite(v.X + v.Y + v.Z) }
-
-// IsFinite reports a number that is neither infinite nor NaN.
-func IsFinite(f float64) bool { return !math.IsNaN(f - f) }
-
 // Life is a player's body. A Game keeps Position and Heading up to date; all
 // other changes go through the Player's methods.
 type Life struct {
@@ -41,10 +26,17 @@ type Life struct {
 	ChangedAt int64 // the tick
 	Position  Vector
 	Heading   float64
-	Health    float64
-	MaxHealth float64
-	Death     Death // the latest
-	GraceMs   int
+	Vitals
+	Death Death // the latest
+	// The rest is for the Game to honour.
+	GraceMs                 int
+	Frozen, Hidden, Ghosted bool
+}
+
+// Vitals are a body's points.
+type Vitals struct {
+	Health, MaxHealth, Armor float64
+	GodMode                  bool
 }
 
 // Death is how a player died.
@@ -57,6 +49,8 @@ type Death struct {
 
 // Game is the world that the players are in. The loop calls it.
 type Game interface {
+	// Attach comes first, from New.
+	Attach(h *Host)
 	// Changed says that the host gave a player a body, moved it, or ended or
 	// renewed its life. The reason is that of the client's player:life event.
 	Changed(p *Player, reason string)
@@ -69,6 +63,7 @@ type Game interface {
 // noGame is a world in which players stay where they are put.
 type noGame struct{}
 
+func (noGame) Attach(*Host)                             {}
 func (noGame) Changed(*Player, string)                  {}
 func (noGame) Receive(*Player, string, []rt.Value) bool { return false }
 func (noGame) Left(*Player)                             {}
@@ -76,7 +71,7 @@ func (noGame) Left(*Player)                             {}
 // incarnate gives the player a body, once. Announcing again revives nobody.
 func (p *Player) incarnate() {
 	if p.Life == nil {
-		p.Life = &Life{Health: defaultMaxHealth, MaxHealth: defaultMaxHealth}
+		p.Life = &Life{Vitals: Vitals{Health: defaultMaxHealth, MaxHealth: defaultMaxHealth}}
 		p.setPhase(Alive, "incarnated")
 	}
 }
@@ -85,19 +80,21 @@ func (p *Player) setPhase(phase, reason string) {
 	life := p.Life
 	life.Phase, life.ChangedAt = phase, p.host.Tick()
 	life.Revision++
-	p.announceLife(reason)
+	p.AnnounceLife(reason)
 	p.host.Emit("onPlayerLifeStateChanged", p.ID, life.Revision, phase, reason)
 }
 
-func (p *Player) announceLife(reason string) {
+// AnnounceLife tells the game and the player's client of a change to their Life.
+func (p *Player) AnnounceLife(reason string) {
 	p.host.Game.Changed(p, reason)
 	life := p.Life
 	p.Send("player:life", struct {
-		Reason, Phase   string
-		Position        Vector
-		Heading, Health float64
-		Bucket          int
-	}{reason, life.Phase, life.Position, life.Heading, life.Health, p.Bucket})
+		Reason, Phase           string
+		Position                Vector
+		Heading, Health         float64
+		Bucket                  int
+		Frozen, Hidden, Ghosted bool `lua:",omitzero"`
+	}{reason, life.Phase, life.Position, life.Heading, life.Health, p.Bucket, life.Frozen, life.Hidden, life.Ghosted})
 }
 
 // Placement is where to put a player. What is nil stays as it is.
@@ -145,7 +142,7 @@ func (p *Player) Teleport(to Placement) error {
 	}
 	err := p.place(to)
 	if err == nil {
-		p.announceLife("teleported")
+		p.AnnounceLife("teleported")
 	}
 	return err
 }

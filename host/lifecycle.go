@@ -138,23 +138,29 @@ func (h *Host) load(r *Resource) (*Instance, error) {
 	}
 	i := h.newInstance(r)
 	i.File(manifest.FileName)
-	for _, script := range r.Bundle.Scripts {
+	if err := h.Store.Try(i.runScripts); err != nil {
+		i.close()
+		return nil, err
+	}
+	r.screened = i.Allowed(GatePermission)
+	return i, nil
+}
+
+func (i *Instance) runScripts() error {
+	for _, script := range i.bundle.Scripts {
 		chunk, err := i.File(script).Chunk()
 		if err == nil {
 			err = i.runWhileLoading(chunk.Function(i.VM.Globals))
 		}
 		if err != nil {
-			i.close()
-			return nil, err
+			return err
 		}
 	}
-	return i, nil
+	return i.publishManifestExports()
 }
 
-func (i *Instance) runWhileLoading(fn rt.Value) (err error) {
-	task := i.NewTask(Origin{Kind: "script"}, fn)
-	task.Done = func(_ []rt.Value, failure error) { err = failure }
-	task.RunInline("cannot wait while the resource is loading; move this into CreateThread")
+func (i *Instance) runWhileLoading(fn rt.Value) error {
+	_, err := i.NewTask(Origin{Kind: "script"}, fn).RunInline("cannot wait while the resource is loading; move this into CreateThread")
 	if failure, ok := errors.AsType[*rt.Error](err); ok {
 		failure.Value = rt.String(i.Resource.LastError) // the same, with its file and line
 	}
@@ -243,6 +249,8 @@ func (h *Host) stop(r *Resource, reason string, state, dependantState State) (st
 		ending = ready.Reloaded
 	}
 	h.Barrier.Withdraw(r.Name, ending, func() {})
+	h.disown(r.Name)
+	h.Hooks.Stopped.Tell(i)
 	h.drain()
 	return append(stopped, r)
 }

@@ -4,19 +4,19 @@ import (
 	"cmp"
 	"container/heap"
 	"fmt"
-	"iter"
 	"strings"
 	"time"
 
 	"go.uber.org/zap"
 
+	"github.com/readyroom/readyroom/host/access"
 	"github.com/readyroom/readyroom/host/ready"
 	rt "github.com/readyroom/readyroom/runtime"
 	"github.com/readyroom/readyroom/runtime/text"
 )
 
 // GuestPrefix starts the identifier of every player who has no rights.
-const GuestPrefix = "guest:"
+const GuestPrefix = access.GuestPrefix
 
 const (
 	maxNameLength = 64
@@ -65,16 +65,20 @@ type Player struct {
 	ID int // 0 until admitted; reused once the player has left
 	Identity
 	Bot      bool
+	Owner    string // of a bot, the resource that added it
 	JoinedAt time.Time
 	Gate     *ready.Gate
 	Life     *Life  // nil until the client is in the world
 	Bucket   int    // the routing bucket
 	Gone     string // why the connection ended, once it has
+	labels
+	callbacks
 
-	host    *Host
-	client  Client
-	kicked  bool
-	refused []string // the resources that were warned about placing this player
+	host      *Host
+	screening *screening // until the connection checks have passed
+	client    Client
+	kicked    bool
+	refused   []string // the resources that were warned about placing this player
 }
 
 // CleanName gives a name as players are shown by it.
@@ -87,81 +91,40 @@ func CheckIdentifier(identifier string) error {
 	if identifier == "" || identifier != text.Clean(identifier, maxIdentifier) {
 		return fmt.Errorf("invalid_identifier: it must be 1 to %d characters, with no control characters", maxIdentifier)
 	}
+	if strings.HasPrefix(identifier, BotPrefix) {
+		return fmt.Errorf("invalid_identifier: the prefix %s is for bots", BotPrefix)
+	}
 	return nil
 }
 
 // IsGuest reports a player without a ticket of the server owner's making.
 func (p *Player) IsGuest() bool { return strings.HasPrefix(p.Identifier, GuestPrefix) }
 
+// RoundTrip gives the delay to the player's client and back, or 0 if it is not known.
+func (p *Player) RoundTrip() time.Duration {
+	if client, measures := p.client.(RoundTripper); measures {
+		return client.RoundTrip()
+	}
+	return 0
+}
+
 // Client gives what Connect was given.
 func (p *Player) Client() Client { return p.client }
 
-// roster is the players of a host.
-type roster struct {
-	players      []*Player // by id-1, with nil for an id that is free or still being vacated
-	freeIDs      idHeap
-	byIdentifier map[string]*Player
-	humans       int
-	frame        []byte // scratch
-}
-
-type idHeap []int
-
-func (h idHeap) Len() int           { return len(h) }
-func (h idHeap) Less(i, j int) bool { return h[i] < h[j] }
-func (h idHeap) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
-func (h *idHeap) Push(id any)       { *h = append(*h, id.(int)) }
-
-func (h *idHeap) Pop() any {
-	id := (*h)[len(*h)-1]
-	*h = (*h)[:len(*h)-1]
-	return id
-}
-
-// Player gives the player who has an id now, or nil.
-func (h *Host) Player(id int) *Player {
-	if id < 1 || id > len(h.players) {
-		return nil
-	}
-	return h.players[id-1]
-}
-
-// Present is Player, without one whose disconnect handlers are running.
-func (h *Host) Present(id int) *Player {
-	if p := h.Player(id); p != nil && p.Gone == "" {
-		return p
-	}
-	return nil
-}
-
-// Players gives everyone who is present, bots too, by id.
-func (h *Host) Players() iter.Seq[*Player] {
-	return func(yield func(*Player) bool) {
-		for id := 1; id <= len(h.players); id++ {
-			if p := h.Present(id); p != nil && !yield(p) {
-				return
-			}
-		}
-	}
-}
-
-// Humans counts the players who are not bots.
-func (h *Host) Humans() int { return h.humans }
-
-// Connect lets a player in, or refuses them. Either way the client is told. It
-// is for a job of the loop, never for a task.
+// Connect lets a player in, or refuses them. Either way the client is told, at
+// the latest when the connection checks end. It is for a job of the loop, never for a task.
 func (h *Host) Connect(identity Identity, client Client) *Player {
 	identity.Name = CleanName(identity.Name)
 	p := &Player{Identity: identity, host: h, client: client}
-	switch invalid := CheckIdentifier(p.Identifier); {
-	case h.closing:
-		p.Disconnect(ReasonShutdown)
+	switch invalid, refusal := CheckIdentifier(p.Identifier), h.standingRefusal(p); {
 	case invalid != nil:
 		p.Disconnect(invalid.Error())
 	case p.IsGuest() && !h.Config.Network.AllowGuests:
 		p.Disconnect(ReasonNoGuests)
+	case refusal != "":
+		p.Disconnect(refusal)
 	default:
-		h.seat(p)
+		h.screen(p)
 	}
 	return p
 }
@@ -199,7 +162,8 @@ func (h *Host) seat(p *Player) {
 }
 
 func (h *Host) admit(p *Player) {
-	if len(h.freeIDs) > 0 {
+	defer h.restore(h.because(p))
+	if len(h.freeIDs) > 0 && !h.FreshIDs {
 		p.ID = heap.Pop(&h.freeIDs).(int)
 	} else {
 		h.players = append(h.players, nil)
@@ -212,6 +176,9 @@ func (h *Host) admit(p *Player) {
 		Ticket     string `lua:",omitzero"`
 	}{p.ID, p.Identifier, p.Ticket})
 	p.Ticket = ""
+	for _, other := range h.labelled {
+		other.sendLabels(p.ID)
+	}
 
 	// The handlers are queued before the gate exists, and so before any onPlayerReady.
 	joining := hostEvent("playerJoining", "")
@@ -219,6 +186,7 @@ func (h *Host) admit(p *Player) {
 	joining.Deliver(h.running...)
 	h.Emit("onPlayerConnected", p.ID, p.Name)
 	p.Gate = h.Barrier.Join(p.ID, p.Bot)
+	h.Hooks.Joined.Tell(p)
 	if h.Log.Level().Enabled(zap.InfoLevel) {
 		h.Log.Info(fmt.Sprintf("player %d connected: %q (%s), session %d", p.ID, p.Name, p.Identifier, p.Gate.Session))
 	}
@@ -245,13 +213,14 @@ func (p *Player) Disconnect(reason string) {
 	if p.ID != 0 {
 		p.host.remove(p)
 	} else {
-		p.host.Log.Info(fmt.Sprintf("refused %q: %s", p.Name, reason))
+		p.host.reject(p)
 	}
 }
 
 // remove sees a player out. While the disconnect handlers start they can still
 // be looked up, but their gate is gone and nothing reaches them.
 func (h *Host) remove(p *Player) {
+	defer h.restore(h.because(p))
 	if h.Log.Level().Enabled(zap.InfoLevel) {
 		h.Log.Info(fmt.Sprintf("player %d disconnected: %s", p.ID, p.Gone))
 	}
@@ -261,6 +230,9 @@ func (h *Host) remove(p *Player) {
 	if !p.Bot {
 		h.humans--
 	}
+	p.dropLabels()
+	p.failCalls()
+	h.Hooks.Left.Tell(p)
 
 	unstarted := 1
 	started := func() {
@@ -288,5 +260,16 @@ func (h *Host) remove(p *Player) {
 func (h *Host) dropEveryone(reason string) {
 	for p := range h.Players() {
 		h.Loop.Run(func() { p.Disconnect(reason) })
+	}
+}
+
+// Ban keeps an identifier out for a time, or with 0 for good, and kicks whoever is on with it.
+func (h *Host) Ban(identifier, name, reason string, length time.Duration) {
+	p := h.byIdentifier[identifier]
+	if p != nil {
+		name = cmp.Or(name, p.Name)
+	}
+	if ban := h.Access.Ban(identifier, name, reason, h.Now(), length); p != nil {
+		p.Kick(ban.Message())
 	}
 }

@@ -7,7 +7,12 @@ func (p *Player) Receive(name string, args []rt.Value) {
 	if p.Gone != "" || p.kicked {
 		return
 	}
+	if p.screening != nil {
+		p.screening.keep(name, args)
+		return
+	}
 	h := p.host
+	defer h.restore(h.because(p))
 	switch name {
 	case "open77:session:gameplayReady":
 		p.incarnate()
@@ -15,6 +20,12 @@ func (p *Player) Receive(name string, args []rt.Value) {
 		h.submitChat(p, textArg(args))
 	case "open77:command:execute":
 		h.commandFromPlayer(p, textArg(args))
+	case callbackRequest:
+		p.takeRequest(args)
+		return
+	case callbackResponse:
+		p.takeResponse(args)
+		return
 	default:
 		if h.Game.Receive(p, name, args) {
 			return

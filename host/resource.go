@@ -48,12 +48,14 @@ type Resource struct {
 	// Saved is the value of Open77.state.save, which only a reload keeps.
 	Saved rt.Value
 
-	CPU       time.Duration // spent in its Lua
-	Errors    int           // uncaught ones
-	LastError string
+	CPU          time.Duration // spent in its Lua
+	Instructions int64
+	Errors       int // uncaught ones
+	LastError    string
 
 	intent      intent
 	generations int
+	screened    bool         // its last generation had GatePermission
 	tried       catalog.Hash // the files of the last load
 }
 
@@ -73,17 +75,28 @@ func (r *Resource) Version() string {
 	return "?"
 }
 
-// Memory gives the bytes that the resource's VM held at most a second ago.
-// Measuring a large VM takes milliseconds, so it is not done more often.
+// Memory gives the bytes that the resource's VM held a moment ago. Measuring takes
+// about 2 ms a MiB, so it is done once a second, and less often for a large VM.
 func (r *Resource) Memory() int {
 	i := r.Instance
 	if i == nil {
 		return 0
 	}
-	if now := i.Host.Loop.Now(); i.memory == 0 || now-i.measuredAt >= time.Second && i.ranSinceMeasured {
+	if now := i.Host.Loop.Now(); i.memory == 0 || now-i.measuredAt >= time.Second*time.Duration(1+i.memory>>22) && i.ranSinceMeasured {
 		i.memory, i.measuredAt, i.ranSinceMeasured = i.VM.Memory(), now, false
 	}
 	return i.memory
+}
+
+// Loads counts its generations so far.
+func (r *Resource) Loads() int { return r.generations }
+
+// Tasks counts those that are queued, running or waiting.
+func (r *Resource) Tasks() int {
+	if r.Instance == nil {
+		return 0
+	}
+	return r.Instance.tasks
 }
 
 func (r *Resource) dependsOn(other *Resource) bool {

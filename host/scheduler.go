@@ -50,7 +50,16 @@ type scheduler struct {
 	openings []*ready.Gate
 	changing bool
 	closing  bool
+	cause    *Player // of the work in hand; see Origin
 }
+
+// because makes p the cause of new tasks, until restore is given what it gave.
+func (h *Host) because(p *Player) (outer *Player) {
+	outer, h.cause = h.cause, p
+	return outer
+}
+
+func (h *Host) restore(outer *Player) { h.cause = outer }
 
 // Enqueue runs step after the tasks that are queued now.
 func (h *Host) Enqueue(step func()) { h.queue.push(job{step: step}) }
@@ -63,6 +72,7 @@ func (h *Host) settle() {
 	for h.drain(); !h.deferred.empty(); h.drain() {
 		h.deferred.pop()()
 	}
+	h.Store.Commit()
 }
 
 func (h *Host) drain() {

@@ -2,6 +2,7 @@ package host
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	rt "github.com/readyroom/readyroom/runtime"
@@ -14,7 +15,10 @@ type Origin struct {
 	// Source is the task's `source` global. Go's nil stands for Lua's.
 	Source rt.Value
 	// Reply, if set, reaches the console that started the task.
-	Reply func(line string)
+	Reply func(line string, failed bool)
+	// Cause is the player whose arrival or message led to the task, however
+	// indirectly. Unless it is given, it is that of the work in hand.
+	Cause *Player
 	// Detail is for the module that started the task.
 	Detail any
 }
@@ -37,6 +41,7 @@ type Task struct {
 	alarm   Timer
 	link    link
 	done    bool
+	failure error
 }
 
 // ErrStopped ends the tasks of a resource that stops or is reloaded.
@@ -52,6 +57,9 @@ func (i *Instance) NewTask(origin Origin, fn rt.Value, args ...rt.Value) *Task {
 	i.VM.Prepare(&task.lua, fn, args)
 	i.own(&task.link, task)
 	i.tasks++
+	if task.Cause == nil {
+		task.Cause = i.Host.cause
+	}
 	return task
 }
 
@@ -74,10 +82,16 @@ func (task *Task) Start() {
 }
 
 // RunInline runs the task to its end now. If it tries to wait, cannotWait is the error.
-func (task *Task) RunInline(cannotWait string) {
+func (task *Task) RunInline(cannotWait string) ([]rt.Value, error) {
 	task.lua.Inline = cannotWait
-	task.run()
+	if task.run(); task.failure != nil {
+		return nil, task.failure
+	}
+	return task.lua.Results(), nil
 }
+
+// Spent gives the instructions that the task ran since it last waited.
+func (task *Task) Spent() int { return task.lua.Spent() }
 
 func (task *Task) run() {
 	i := task.Instance
@@ -89,8 +103,10 @@ func (task *Task) run() {
 	task.begin()
 	clock, outer := i.Host.Loop.Clock(), i.current
 	i.enter(task)
+	outerCause := i.Host.because(task.Cause)
 	start := clock.Elapsed()
 	done, err := task.lua.Resume(task.reply...)
+	i.Host.restore(outerCause)
 	task.account(clock.Elapsed() - start)
 	if i.current = outer; outer != nil {
 		i.enter(outer)
@@ -131,6 +147,7 @@ func (task *Task) account(took time.Duration) {
 	i := task.Instance
 	task.reply, i.ranSinceMeasured = nil, true
 	i.Resource.CPU += took
+	i.Resource.Instructions += int64(task.lua.Spent())
 	i.share.tasks++
 	i.share.instructions += task.lua.Spent()
 	if took >= time.Duration(i.Host.Config.Limits.HitchMilliseconds)*time.Millisecond {
@@ -138,16 +155,20 @@ func (task *Task) account(took time.Duration) {
 	}
 }
 
-// String names the task and where its function starts.
+// Site gives where the task's function starts, if it is Lua.
+func (task *Task) Site() rt.Site { return rt.DefinedAt(task.body) }
+
+// String names the task and, if it is Lua, where its function starts.
 func (task *Task) String() string {
-	if task.Name == "" {
-		return fmt.Sprintf("%s (%s)", task.Kind, rt.DefinedAt(task.body))
+	name := strings.TrimSpace(task.Kind + " " + task.Name)
+	if site := task.Site(); site.File != "" {
+		return fmt.Sprintf("%s (%s)", name, site)
 	}
-	return fmt.Sprintf("%s %s (%s)", task.Kind, task.Name, rt.DefinedAt(task.body))
+	return name
 }
 
 func (task *Task) finish(results []rt.Value, err error) {
-	task.done = true
+	task.done, task.failure = true, err
 	task.link.unlink()
 	task.Instance.tasks--
 	if task.Done != nil {

@@ -33,10 +33,11 @@ func PayloadError(cause error) error {
 
 // Frame encodes an event for clients. The bytes are valid until the next Frame.
 func (h *Host) Frame(name string, args []rt.Value) ([]byte, error) {
-	return h.frameOf(name, args, h.Config.Network.MaximumFrameBytes)
+	return h.LargeFrame(name, args, h.Config.Network.MaximumFrameBytes)
 }
 
-func (h *Host) frameOf(name string, args []rt.Value, maxBytes int) ([]byte, error) {
+// LargeFrame is Frame with another limit.
+func (h *Host) LargeFrame(name string, args []rt.Value, maxBytes int) ([]byte, error) {
 	if len(args) > h.Config.Network.MaximumArguments {
 		return nil, ErrTooManyArgs
 	}
@@ -55,16 +56,31 @@ func (h *Host) frameOf(name string, args []rt.Value, maxBytes int) ([]byte, erro
 
 // Send sends the player an event, with arguments as runtime.ToValue takes them.
 func (p *Player) Send(name string, args ...any) {
+	if p.Bot {
+		return
+	}
+	if frame := p.host.frameOf(name, args); frame != nil {
+		p.SendFrame(frame)
+	}
+}
+
+// Send is Player.Send for an id or for Everyone.
+func (h *Host) Send(target int, name string, args ...any) {
+	if frame := h.frameOf(name, args); frame != nil {
+		h.SendFrame(target, frame)
+	}
+}
+
+func (h *Host) frameOf(name string, args []any) []byte {
 	values := make([]rt.Value, len(args))
 	for i, arg := range args {
 		values[i] = rt.ToValue(arg)
 	}
-	frame, err := p.host.Frame(name, values)
+	frame, err := h.Frame(name, values)
 	if err != nil {
-		p.host.Log.Error(fmt.Sprintf("cannot send %s: %s", name, err))
-		return
+		h.Log.Error(fmt.Sprintf("cannot send %s: %s", name, err))
 	}
-	p.SendFrame(frame)
+	return frame
 }
 
 // SendFrame sends an encoded event, unless the player has gone.

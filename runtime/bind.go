@@ -11,6 +11,9 @@ type Reason string
 
 func (r Reason) Error() string { return string(r) }
 
+// Results, returned from a bound function, are that many results.
+type Results []Value
+
 // boundCallCost is what a call through Bind spends, in instructions.
 const boundCallCost = 32
 
@@ -73,6 +76,11 @@ func (b *binding) call(t *Thread) int {
 		if results = results[:last]; last == 0 {
 			return t.Return(Bool(true))
 		}
+	}
+	if len(results) == 1 && results[0].Type() == reflect.TypeFor[Results]() {
+		values := results[0].Interface().(Results)
+		t.vm.Adopt(values...)
+		return t.Return(values...)
 	}
 	for _, result := range results {
 		t.Push(t.convert(result))

@@ -70,11 +70,13 @@ func (t *Thread) stopTask(cause Stop, format string, args ...any) {
 // poll charges the instructions run since the last poll, and grows the stacks
 // ahead of the next ones. gopher-lua's own stacks have a fixed size or step.
 func (t *Thread) poll() {
-	t.fuel = pollInterval
+	if t.fuel = t.vm.interval; t.vm.lines != nil {
+		t.vm.lines(t.Site())
+	}
 	depth, registers := t.state.Stack.Depth(), len(t.registers.Values)
 	t.state.Stack.Reserve(depth + frameHeadroom)
 	t.registers.GrowBy = registers
-	t.Charge(pollInterval)
+	t.Charge(t.vm.interval)
 
 	size := depth*nestedFrameBytes + registers*slotBytes
 	grown := max(size-t.stackBytes, 0)

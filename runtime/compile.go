@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -29,6 +30,14 @@ func Compile(name, source string) (*Chunk, error) {
 	return &Chunk{proto}, nil
 }
 
+// CompileLine is Compile for what a person types: an expression, or else statements.
+func CompileLine(name, source string) (*Chunk, error) {
+	if chunk, err := Compile(name, "return "+source); err == nil {
+		return chunk, nil
+	}
+	return Compile(name, source)
+}
+
 // Parse is the first half of Compile.
 func Parse(name, source string) (*syntax.Chunk, error) {
 	refuse := func(message string) (*syntax.Chunk, error) {
@@ -48,4 +57,14 @@ func Parse(name, source string) (*syntax.Chunk, error) {
 // Function gives the chunk as a function whose globals are env.
 func (c *Chunk) Function(env *Table) *Function {
 	return &Function{Proto: c.proto, Env: env.raw.Lua()}
+}
+
+// Lines lists in order the lines that have code, as Options.Lines hears of them.
+func (c *Chunk) Lines() (lines []int) {
+	for protos := []*lua.FunctionProto{c.proto}; len(protos) > 0; protos = append(protos[1:], protos[0].FunctionPrototypes...) {
+		all := protos[0].DbgSourcePositions
+		lines = append(lines, all[:len(all)-1]...) // without the return that every function ends in
+	}
+	slices.Sort(lines)
+	return slices.Compact(lines)
 }

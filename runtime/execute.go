@@ -125,6 +125,9 @@ func (t *Thread) execute(frame *gopher.Frame, word uint32) {
 
 		// Leaving and coming back costs more than a move does, so those are done here.
 		for word = code[frame.PC]; bytecode.Opcode(word) != lua.OP_NOP; word = code[frame.PC] {
+			if t.fuel <= 1 {
+				return
+			}
 			switch a, b, c := bytecode.Operands(word); bytecode.Opcode(word) {
 			case lua.OP_MOVE:
 				t.set(base+a, registers.Values[base+b])

@@ -58,6 +58,18 @@ func (l *Library) Get(path string) Value {
 	return value
 }
 
+// Names lists what is in the table at a path, or with "" the globals.
+func (l *Library) Names(path string) (names []string) {
+	table, isTable := AsTable(l.Get(path))
+	if !isTable {
+		table = l.globals
+	}
+	for key := range table.Keyed() {
+		names = append(names, key.String())
+	}
+	return names
+}
+
 func setPath(table *Table, path string, value any) {
 	name, rest, nested := strings.Cut(path, ".")
 	if !nested {

@@ -79,7 +79,7 @@ func (vm *VM) acquireThread() *Thread {
 func (t *Thread) work(yield func(signal) bool) {
 	t.yield = yield
 	for more := true; more; more = yield(finished) {
-		t.fuel, t.stackBytes = pollInterval, initialRegisters*slotBytes
+		t.fuel, t.stackBytes = t.vm.interval, initialRegisters*slotBytes
 		t.coroutine.run(t)
 	}
 }
@@ -87,7 +87,7 @@ func (t *Thread) work(yield func(signal) bool) {
 // release gives back a thread whose coroutine has finished.
 func (t *Thread) release() {
 	t.coroutine = nil
-	t.vm.instructions += pollInterval - t.fuel
+	t.vm.instructions += t.vm.interval - t.fuel
 	if len(t.vm.idle) < maxIdleThreads && len(t.registers.Values) <= maxIdleRegisters {
 		t.vm.idle = append(t.vm.idle, t)
 	} else {

@@ -38,6 +38,14 @@ func DefinedAt(fn Value) Site {
 	return Site{}
 }
 
+// Arity gives how many parameters a Lua function names, and one more for `...`.
+func Arity(fn Value) int {
+	if fn, ok := fn.(*Function); ok && !fn.IsG {
+		return int(fn.Proto.NumParameters + min(fn.Proto.IsVarArg, 1))
+	}
+	return 0
+}
+
 func siteOf(frame *gopher.Frame) Site {
 	if frame == nil || frame.Function.IsG {
 		return Site{}

@@ -15,6 +15,8 @@ type Options struct {
 	Limits  Limits
 	Seed    uint64 // of math.random
 	Owner   Owner  // passed to bound functions that ask for it
+	// Lines, if set, hears where each instruction stands, which is slow.
+	Lines func(Site)
 }
 
 // Owner is whatever a VM works for, such as a resource. See Bind.
@@ -28,6 +30,8 @@ type VM struct {
 
 	limits     Limits
 	library    *Library
+	lines      func(Site)
+	interval   int    // instructions from one poll to the next
 	metatables *Table // copied from the library on first use
 	stringMeta *Table
 	model      *lua.LState // of its threads
@@ -58,7 +62,12 @@ func New(options Options) *VM {
 		Random:     rand.NewPCG(options.Seed, 0),
 		limits:     options.Limits,
 		library:    options.Library,
+		lines:      options.Lines,
+		interval:   pollInterval,
 		metatables: NewTable(0, 0),
+	}
+	if vm.lines != nil {
+		vm.interval = 1
 	}
 	vm.roots.previous, vm.roots.next = &vm.roots, &vm.roots
 	vm.memory.plan(vm.limits.MemoryBytes)

@@ -1,3 +1,42 @@
 package stdlib
 
-func defineBots(api) {}
+import (
+	"github.com/readyroom/readyroom/host"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+const errNotOwnBot = rt.Reason("not_own_bot")
+
+func defineBots(a api) {
+	a.needing("players.bots").define(addBot, "Open77.bots.add")
+	a.needing("players.bots").define(removeBot, "Open77.bots.remove")
+	a.define(func(t *rt.Thread, i *host.Instance) []int {
+		return playerIDs(t, i, func(p *host.Player) bool { return p.Owner == i.Name() })
+	}, "Open77.bots.list")
+	a.define(about(func(p *host.Player) any { return p.Bot }), "Open77.players.isBot")
+}
+
+func addBot(t *rt.Thread, i *host.Instance, name string) (int, error) {
+	t.Charge(2000)
+	p, err := i.AddBot(name)
+	if err != nil {
+		return 0, err
+	}
+	return p.ID, nil
+}
+
+func ownBot(i *host.Instance, id int) (*host.Player, error) {
+	p, err := presentPlayer(i, id)
+	if err == nil && p.Owner != i.Name() {
+		return nil, errNotOwnBot
+	}
+	return p, err
+}
+
+func removeBot(i *host.Instance, id int) error {
+	p, err := ownBot(i, id)
+	if err == nil {
+		i.Effect(p.RemoveBot)
+	}
+	return err
+}

@@ -3,6 +3,9 @@ package stdlib
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
 	"go.uber.org/zap"
 
@@ -18,17 +21,23 @@ const (
 	consoleID = 0
 )
 
+type chatAction = func(t *rt.Thread, args []rt.Value) error
+
 // chatActions are the functions of Open77.chat by the event that does the same.
-var chatActions = map[string]func(t *rt.Thread, args []rt.Value) error{
+var chatActions = map[string]chatAction{
 	"chat:addMessage": func(t *rt.Thread, args []rt.Value) error { return sendChat(t, nth(args, 0), nth(args, 1)) },
 	"chat:broadcast":  func(t *rt.Thread, args []rt.Value) error { return sendChat(t, rt.Int(host.Everyone), nth(args, 0)) },
 	"chat:clear":      func(t *rt.Thread, args []rt.Value) error { return sendChatEvent(t, nth(args, 0), "chat:clear") },
+
+	"chat:addSuggestion":    withTarget(addSuggestion),
+	"chat:addSuggestions":   withTarget(addSuggestions),
+	"chat:removeSuggestion": withTarget(removeSuggestion),
 }
 
 func defineChat(a api) {
-	for _, pair := range [][2]string{{"send", "chat:addMessage"}, {"broadcast", "chat:broadcast"}, {"clear", "chat:clear"}} {
-		name, event := pair[0], pair[1]
-		a.define(func(t *rt.Thread) int { return outcome(t, chatActions[event](t, t.Args())) }, "Open77.chat."+name)
+	for _, event := range slices.Sorted(maps.Keys(chatActions)) {
+		name := strings.Replace(strings.TrimPrefix(event, "chat:"), "addMessage", "send", 1)
+		a.define(func(t *rt.Thread) int { return outcome(t, chatActions[event](t, slices.Clone(t.Args()))) }, "Open77.chat."+name)
 	}
 	a.define(func(i *host.Instance, fn *rt.Function) (int, error) { return i.On("chat:message", fn) }, "Open77.chat.onMessage")
 }
@@ -69,7 +78,7 @@ func sendChat(t *rt.Thread, to, given rt.Value) error {
 	}
 	line, _ := rt.AsString(message.Field("text"))
 	if t.Charge(logCost + len(line)/8); host.TaskOf(t).Reply != nil {
-		host.TaskOf(t).Reply(line)
+		host.TaskOf(t).Reply(line, message.Field("type") == rt.String("error"))
 	} else {
 		writeLog(host.InstanceOf(t), zap.InfoLevel, line)
 	}

@@ -1,3 +1,52 @@
 package stdlib
 
-func defineController(api) {}
+import (
+	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/host/control"
+	"github.com/readyroom/readyroom/host/jsonc"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+func defineController(a api) {
+	g := a.needing("controller")
+	g.define(func(i *host.Instance, kind string, fn *rt.Function) error {
+		return control.Of(i.Host).Register(i, kind, fn)
+	}, "Open77.controller.register")
+	g.define(keeping(2, func(t *rt.Thread, i *host.Instance, fields *rt.Table) error {
+		return control.Of(i.Host).Emit(i, t.StringArg(1), fields)
+	}), "Open77.controller.emit")
+	g.define(keeping(1, func(_ *rt.Thread, i *host.Instance, fields *rt.Table) error {
+		control.Of(i.Host).SetContext(i, fields)
+		return nil
+	}), "Open77.controller.setContext")
+	g.define(keeping(1, func(_ *rt.Thread, i *host.Instance, events *rt.Table) error {
+		return control.Of(i.Host).SetWill(i, events)
+	}), "Open77.controller.setWill")
+	g.define(func(i *host.Instance) string { return control.Of(i.Host).Log.Allocation }, "Open77.controller.allocationId")
+	a.define(decodeJSONC, "json.decodeJsonc")
+}
+
+// keeping makes a function whose nth argument is nil, or a table for the event log.
+func keeping(n int, use func(t *rt.Thread, i *host.Instance, kept *rt.Table) error) rt.GoFunction {
+	return func(t *rt.Thread) int {
+		var kept *rt.Table
+		var bytes int
+		var err error
+		if !rt.IsNil(t.Arg(n)) {
+			kept, bytes, err = control.Keep(t.TableArg(n))
+		}
+		if t.Charge(200 + bytes); err == nil {
+			err = use(t, host.InstanceOf(t), kept)
+		}
+		return outcome(t, err)
+	}
+}
+
+func decodeJSONC(t *rt.Thread, source string) (rt.Value, *string) {
+	t.Charge(4 * min(len(source), jsonc.MaxBytes))
+	v, err := jsonc.Value("text", []byte(source), jsonc.MaxBytes, t.Building())
+	if err != nil {
+		return rt.Nil, new(err.Error())
+	}
+	return v, nil
+}

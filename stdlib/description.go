@@ -3,11 +3,11 @@ package stdlib
 import (
 	"embed"
 	"fmt"
-	"io/fs"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/readyroom/readyroom/host/manifest"
 	rt "github.com/readyroom/readyroom/runtime"
@@ -21,30 +21,37 @@ var description embed.FS
 
 var declaration = regexp.MustCompile(`^function ([\w.:]+)\((.*)\) end$`)
 
-// topics gives the files of the description, the gate's first.
-func topics() []string {
-	files, _ := fs.Glob(description, "api/*.lua")
-	const first = "api/ready.lua"
-	var texts []string
-	for _, file := range append([]string{first}, slices.DeleteFunc(files, func(f string) bool { return f == first })...) {
-		text, _ := description.ReadFile(file)
+// topics gives the files of the description, in the order of the manual.
+func topics() (texts []string) {
+	for name := range strings.FieldsSeq(`ready events threads promise exports chat players rights resource log
+		kvp files tunables statebags mysql http vectors controller world`) {
+		text, _ := description.ReadFile("api/" + name + ".lua")
 		texts = append(texts, strings.TrimPrefix(string(text), "---@meta\n"))
 	}
 	return texts
 }
 
-func aliasesOf(name string) (aliases []string) {
-	for _, other := range slices.Sorted(maps.Keys(Bindings())) {
-		if other != name && Bindings()[other].Name == name {
-			aliases = append(aliases, other)
+// aliases has the other names of each function or table, in order.
+var aliases = sync.OnceValue(func() map[string][]string {
+	all := map[string][]string{}
+	for _, name := range slices.Sorted(maps.Keys(Bindings())) {
+		if b := Bindings()[name]; b.Name != name && !b.InAlias {
+			all[b.Name] = append(all[b.Name], name)
 		}
 	}
-	return aliases
+	return all
+})
+
+func alsoKnownAs(name string) []string {
+	if others := aliases()[name]; len(others) > 0 {
+		return []string{fmt.Sprintf("Also `%s`.", strings.Join(others, "`, `"))}
+	}
+	return nil
 }
 
 // Definitions gives the API as one file for lua-language-server.
 func Definitions() string {
-	var out, aliases strings.Builder
+	var out, assignments strings.Builder
 	out.WriteString("---@meta\n-- The Readyroom API, for editors. It is generated; do not edit it.\n")
 	for _, topic := range topics() {
 		out.WriteString("\n")
@@ -53,14 +60,15 @@ func Definitions() string {
 				if permissions := Bindings()[found[1]].Permissions; len(permissions) > 0 {
 					fmt.Fprintf(&out, "---\n---Needs the permission `%s`.\n", permissions[0])
 				}
-				for _, alias := range aliasesOf(found[1]) {
-					fmt.Fprintf(&aliases, "%s = %s\n", alias, found[1])
-				}
+			}
+			name, _, _ := strings.Cut(strings.TrimPrefix(strings.Replace(line, "(", " ", 1), "function "), " ")
+			for _, alias := range aliases()[name] {
+				fmt.Fprintf(&assignments, "%s = %s\n", alias, name)
 			}
 			out.WriteString(line)
 		}
 	}
-	out.WriteString("\n" + aliases.String() + "\n-- The keys of open77.lua.\n")
+	out.WriteString("\n" + assignments.String() + "\n-- The keys of open77.lua.\n")
 	for _, key := range manifest.Keys() {
 		if rt.IsNil(bindings().Get(key)) && key != "name" { // too likely a forgotten local
 			fmt.Fprintf(&out, "---@type fun(value: string|string[]|boolean)\n%s = nil\n", key)
@@ -102,21 +110,20 @@ func describe(lines []string) string {
 		if permissions := Bindings()[found[1]].Permissions; len(permissions) > 0 {
 			prose = append(prose, fmt.Sprintf("Needs `%s`.", strings.Join(permissions, "` or `")))
 		}
-		if aliases := aliasesOf(found[1]); len(aliases) > 0 {
-			prose = append(prose, fmt.Sprintf("Also `%s`.", strings.Join(aliases, "`, `")))
-		}
+		prose = append(prose, alsoKnownAs(found[1])...)
 		signature := fmt.Sprintf("%s(%s)", found[1], typed(tags["param"]))
 		if len(tags["return"]) > 0 {
 			signature += " -> " + strings.Join(tags["return"], ", ")
 		}
 		return fmt.Sprintf("\n**`%s`**\n%s\n", signature, strings.Join(prose, "\n"))
-	case len(tags["field"]) > 0:
+	case len(tags["field"]) > 0 && len(prose) == 0:
 		return fmt.Sprintf("\nA `%s` is `{ %s }`.\n", tags["class"][0], typed(tags["field"]))
 	case len(tags["alias"]) > 0:
 		name, meaning, _ := strings.Cut(tags["alias"][0], " ")
 		return fmt.Sprintf("\nA `%s` is `%s`.\n", name, meaning)
 	case len(prose) > 0:
 		name, _, _ := strings.Cut(last, " =")
+		prose = append(prose, alsoKnownAs(name)...)
 		return fmt.Sprintf("\n**`%s`**\n%s\n", name, strings.Join(prose, "\n"))
 	}
 	return ""

@@ -2,6 +2,7 @@ package stdlib_test
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"regexp"
 	"slices"
@@ -28,12 +29,17 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 	}
 }
 
+// functionsIn lists the functions and callable tables, but not what is in a table's alias.
 func functionsIn(table *rt.Table, prefix string) (names []string) {
 	for key, v := range table.All() {
-		if inner, ok := rt.AsTable(v); ok {
-			names = append(names, functionsIn(inner, prefix+key.String()+".")...)
-		} else if _, ok := v.(*rt.Function); ok {
-			names = append(names, prefix+key.String())
+		name := prefix + key.String()
+		inner, isTable := rt.AsTable(v)
+		binding, bound := stdlib.Bindings()[name]
+		if _, isFunction := v.(*rt.Function); isFunction || bound {
+			names = append(names, name)
+		}
+		if isTable && (!bound || binding.Name == name) {
+			names = append(names, functionsIn(inner, name+".")...)
 		}
 	}
 	return names
@@ -42,18 +48,19 @@ func functionsIn(table *rt.Table, prefix string) (names []string) {
 func TestTheDescriptionNamesExactlyWhatIsBound(t *testing.T) {
 	library := rt.NewLibrary()
 	stdlib.Install(library)
+	stdlib.InstallArena(library)
 	vm := rt.New(rt.Options{Library: library})
 	vm.Globals.SetField("_G", rt.Nil)
 	bound := functionsIn(vm.Globals, "")
 
 	described := []string{"print", "require"} // the editor knows these as Lua's own
-	for _, found := range regexp.MustCompile(`(?m)^(?:function ([\w.:]+)\(|([\w.]+) = [A-Za-z][\w.]*$)`).FindAllStringSubmatch(stdlib.Definitions(), -1) {
-		name := found[1] + found[2]
+	declaration := regexp.MustCompile(`(?m)^(?:function ([\w.:]+)\(|([\w.]+) = [A-Za-z][\w.]*$|---@overload .*\n(?:---.*\n)*([\w.]+) = )`)
+	for _, found := range declaration.FindAllStringSubmatch(stdlib.Definitions(), -1) {
+		name := found[1] + found[2] + found[3]
 		if class, method, isMethod := strings.Cut(name, ":"); isMethod {
-			methods, _ := rt.AsTable(vm.Metatable(strings.ToLower(class)).Field("__index"))
-			if rt.IsNil(methods.Field(method)) {
-				t.Errorf("%s is described and not bound", name)
-			}
+			h := setup.Start(t, files{"a": fmt.Sprintf(
+				`local of = { Promise = promise.new(), Verdict = TriggerCancellableEvent("x"), StateBag = Player(1).state } print(type(of.%s.%s))`, class, method)})
+			h.Expect("a: function")
 		} else if !strings.HasSuffix(found[0], "= nil") {
 			described = append(described, name)
 		}

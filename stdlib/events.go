@@ -1,7 +1,6 @@
 package stdlib
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,20 +10,16 @@ import (
 	"github.com/readyroom/readyroom/runtime/text"
 )
 
-const (
-	networkEvents     = "network.events"
-	errNotCancellable = rt.Reason("not_in_cancellable_event")
-)
+const networkEvents = "network.events"
 
 func defineEvents(a api) {
 	a.define(addHandler, "AddEventHandler", "Open77.events.on")
 	a.define(func(i *host.Instance, id *int) bool { return i.Off(orDefault(id, 0)) }, "RemoveEventHandler", "Open77.events.off")
 	a.define(triggerEvent, "TriggerEvent", "Open77.events.emit")
 	a.define(triggerLocalEvent, "TriggerLocalEvent", "Open77.events.emitLocal")
-	a.define(cancelEvent, "CancelEvent", "Open77.events.cancel")
-	a.define(wasEventCancelled, "WasEventCanceled", "Open77.events.wasCanceled")
 	a.needing(networkEvents).define(registerNetEvent, "RegisterNetEvent", "Open77.net.on", "RegisterServerEvent")
 	a.needing(networkEvents).define(triggerClientEvent, "TriggerClientEvent", "Open77.net.emitClient")
+	a.needing(networkEvents).define(triggerLatent, "TriggerLatentClientEvent")
 }
 
 func addHandler(i *host.Instance, name string, fn *rt.Function) (int, error) { return i.On(name, fn) }
@@ -88,32 +83,21 @@ func triggerLocalEvent(t *rt.Thread) int {
 	return outcome(t, err)
 }
 
-func vetoOf(t *rt.Thread) *host.Veto {
-	veto, _ := host.TaskOf(t).Detail.(*host.Veto)
-	return veto
-}
-
-func cancelEvent(t *rt.Thread) int {
-	veto := vetoOf(t)
-	if veto == nil {
-		return refuse(t, errNotCancellable)
+func checkClientEvent(name string) error {
+	if name == "" || len(name) > host.MaxEventName {
+		return host.ErrEventName
+	} else if strings.HasPrefix(name, "session:") || strings.HasPrefix(name, "callback:") {
+		return host.ErrReservedEvent
 	}
-	veto.Cancelled = true
-	return outcome(t, nil)
-}
-
-func wasEventCancelled(t *rt.Thread) int {
-	return t.Return(rt.Bool(cmp.Or(vetoOf(t), &host.Veto{}).Cancelled))
+	return nil
 }
 
 func triggerClientEvent(t *rt.Thread) int {
 	name := t.StringArg(1)
 	target, isID := rt.ToInt(t.Arg(2))
-	switch {
-	case name == "" || len(name) > host.MaxEventName:
-		return refuse(t, host.ErrEventName)
-	case strings.HasPrefix(name, "session:"):
-		return refuse(t, host.ErrReservedEvent)
+	switch err := checkClientEvent(name); {
+	case err != nil:
+		return refuse(t, err)
 	case !isID:
 		return refuse(t, fmt.Errorf("%w: the target must be a player's id or -1, not a %s", host.ErrTarget, rt.TypeName(t.Arg(2))))
 	}

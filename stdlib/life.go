@@ -18,6 +18,15 @@ func defineLife(a api) {
 	a.needing("players.life.kill").define(kill, "Open77.players.kill")
 	a.needing("players.life.revive").define(revive, "Open77.players.revive")
 	a.needing("players.life.respawn").define(respawn, "Open77.players.respawn")
+	a.needing("players.life.kill").define(func(t *rt.Thread, i *host.Instance, id int, killer *int, cause, weapon *string) error {
+		return kill(t, i, id, &host.Death{Killer: orDefault(killer, 0), Cause: orDefault(cause, ""), Weapon: orDefault(weapon, "")})
+	}, "KillPlayer")
+	a.needing("players.life.revive").define(func(t *rt.Thread, id int, health *float64, graceMs *int) error {
+		return revive(t, id, &revival{Health: health, GraceMs: graceMs})
+	}, "RevivePlayer")
+	a.needing("players.life.respawn").define(func(t *rt.Thread, id int, x, y, z float64, heading *float64, bucket *int, health *float64, graceMs *int) error {
+		return respawn(t, id, &revival{host.Placement{Position: &host.Vector{X: x, Y: y, Z: z}, Heading: heading, Bucket: bucket}, health, graceMs})
+	}, "RespawnPlayer")
 }
 
 func lifeState(p *host.Player) any {
@@ -37,10 +46,11 @@ func lifeState(p *host.Player) any {
 		Health, Yaw                float64
 		Position, Impulse          host.Vector
 		GraceMs, GraceMilliseconds int
+		Frozen, Visible, Ghosted   bool
 	}{
 		p.ID, life.Revision, life.Phase, p.Bucket, life.ChangedAt, life.Death.Killer, life.Death.Killer,
 		cmp.Or(life.Death.Cause, causes[0]), life.Death.Weapon, life.Health / life.MaxHealth, life.Heading,
-		life.Position, orDefault(life.Death.Impulse, host.Vector{}), life.GraceMs, life.GraceMs,
+		life.Position, orDefault(life.Death.Impulse, host.Vector{}), life.GraceMs, life.GraceMs, life.Frozen, !life.Hidden, life.Ghosted,
 	}
 }
 

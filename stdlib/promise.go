@@ -2,6 +2,7 @@ package stdlib
 
 import (
 	"slices"
+	"time"
 
 	"github.com/readyroom/readyroom/host"
 	rt "github.com/readyroom/readyroom/runtime"
@@ -49,12 +50,37 @@ type promise struct {
 	state     string
 	values    []rt.Value // what await gives
 	listeners []func()
+	// settled, if set, hears of its settling even when the resource has ended.
+	settled func()
 }
 
 func newPromise(i *host.Instance) *promise {
 	p := &promise{instance: i, state: pending}
 	p.object = i.VM.NewObject(promiseType, p)
 	return p
+}
+
+// newPending makes the promise of work that goes on elsewhere. It is rejected after a
+// time, and cancelled when the resource ends. However it settles, it calls settled.
+func newPending(i *host.Instance, timeout time.Duration, late rt.Reason, settled func()) *promise {
+	p, deadline := newPromise(i), &host.Timer{}
+	i.SetTimer(deadline, timeout, func() { p.finish(nil, late) })
+	forget := i.OnClose(func() { _ = p.settle(cancelled, rt.Nil, rt.String("promise_cancelled")) })
+	p.settled = func() {
+		deadline.Clear()
+		forget()
+		settled()
+	}
+	return p
+}
+
+// finish resolves or rejects a promise, unless it has settled.
+func (p *promise) finish(values []rt.Value, err error) {
+	if err != nil {
+		_ = p.settle(rejected, rt.Nil, rt.String(err.Error()))
+	} else {
+		_ = p.resolve(values...)
+	}
 }
 
 func promiseArg(t *rt.Thread) *promise { return rt.ObjectArg[*promise](t, 1, promiseType) }
@@ -75,7 +101,9 @@ func (p *promise) settle(state string, values ...rt.Value) error {
 			listener()
 		}
 	}
-	p.listeners = nil
+	if p.listeners = nil; p.settled != nil {
+		p.settled()
+	}
 	return nil
 }
 
@@ -91,8 +119,9 @@ func (p *promise) await(t *rt.Thread) []rt.Value {
 	return p.values
 }
 
-func awaitPromise(t *rt.Thread) int {
-	p := promiseArg(t)
+func awaitPromise(t *rt.Thread) int { return promiseArg(t).awaitIfAble(t) }
+
+func (p *promise) awaitIfAble(t *rt.Thread) int {
 	if p.state == pending && t.Task().Inline != "" {
 		return t.Fail(rt.Nil, errCannotAwait)
 	}
@@ -107,14 +136,25 @@ func promiseNext(t *rt.Thread) int {
 			t.FunctionArg(n + 2)
 		}
 	}
-	return t.Return(rt.Int(createThread(t, p.instance, rt.NewFunction(func(t *rt.Thread) int {
-		fn, values := onValues, p.await(t)
+	return t.Return(rt.Int(p.then(t, func(t *rt.Thread, values []rt.Value) {
+		fn := onValues
 		if p.state != resolved {
 			fn, values = onReason, values[1:]
 		}
 		if !rt.IsNil(fn) {
 			t.Apply(fn, values...)
 		}
+	}, onValues, onReason)))
+}
+
+// then starts a thread that awaits the promise and calls use, which keeps held
+// alive. The thread has the caller's `source`.
+func (p *promise) then(t *rt.Thread, use func(t *rt.Thread, values []rt.Value), held ...rt.Value) (id int) {
+	i, caller := p.instance, host.TaskOf(t)
+	i.CheckTaskQuota(t)
+	i.NewTask(host.Origin{Kind: "callback", Source: caller.Source, Reply: caller.Reply}, rt.NewFunction(func(t *rt.Thread) int {
+		use(t, p.await(t))
 		return 0
-	}, p.object, onValues, onReason))))
+	}, append(held, p.object)...)).Start()
+	return nextTaskID(i)
 }

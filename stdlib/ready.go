@@ -2,6 +2,7 @@ package stdlib
 
 import (
 	"cmp"
+	"errors"
 	"time"
 
 	"github.com/readyroom/readyroom/host"
@@ -54,14 +55,18 @@ func hold(i *host.Instance, id int, reason *string) (int64, error) {
 	return gate.Session, nil
 }
 
-func release(i *host.Instance, id int, session *int64, note *string) error {
+func release(t *rt.Thread, i *host.Instance, id int, session *int64, note *string) error {
 	barrier := i.Host.Barrier
 	gate, err := barrier.Current(id, session)
-	if err != nil {
-		return err
-	}
 	if !i.Loading() {
-		return barrier.Release(i.Name(), gate, orDefault(note, ""))
+		if err == nil {
+			err = barrier.Release(i.Name(), gate, orDefault(note, ""))
+		}
+		refusal, _ := errors.AsType[rt.Reason](err)
+		i.Host.Hooks.Released.Tell(host.GateCall{Thread: t, Gate: gate, Refusal: refusal, Stamped: session != nil})
+	}
+	if err != nil || !i.Loading() {
+		return err
 	}
 	staged := *host.Local[stagedHolds](i)
 	if !staged[id] {

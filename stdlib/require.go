@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -13,14 +14,21 @@ import (
 	"github.com/readyroom/readyroom/runtime/text"
 )
 
-func defineRequire(a api) { a.define(require, "require") }
+func defineRequire(a api) {
+	a.define(func(t *rt.Thread, i *host.Instance, name string) rt.Value {
+		return host.Local[Modules](i).Require(t, name, i.Bundle(), i.File)
+	}, "require")
+}
 
-// modules holds what each required file returned. Its value is Go's nil while the file runs.
-type modules map[string]*rt.Ref
+// Modules holds what each file that a VM has required returned. Its value is Go's nil while the file runs.
+type Modules map[string]*rt.Ref
 
-func require(t *rt.Thread, i *host.Instance, name string) rt.Value {
-	file := findModule(t, i, name)
-	loaded := host.Local[modules](i)
+// Require is Lua's require for the files of a bundle, which open gives.
+func (loaded *Modules) Require(t *rt.Thread, name string, b *catalog.Bundle, open func(string) *catalog.File) rt.Value {
+	file, err := FindModule(name, b, open)
+	if err != nil {
+		t.Raise("%s", err)
+	}
 	if module := (*loaded)[file.Name]; module != nil {
 		if module.Value == nil {
 			t.Raise("module '%s' is still loading; do two files require each other?", name)
@@ -38,18 +46,18 @@ func require(t *rt.Thread, i *host.Instance, name string) rt.Value {
 			delete(*loaded, file.Name) // it raised an error, and may be tried again
 		}
 	}()
-	value := t.Apply(chunk.Function(i.VM.Globals), rt.String(name))
+	value := t.Apply(chunk.Function(t.VM().Globals), rt.String(name))
 	if rt.IsNil(value) {
 		value = rt.Bool(true)
 	}
-	i.VM.Keep(module, value)
+	t.VM().Keep(module, value)
 	return value
 }
 
-// findModule takes "a.b", "a/b" and "a/b.lua", all from the resource's folder.
-func findModule(t *rt.Thread, i *host.Instance, name string) *catalog.File {
+// FindModule takes "a.b", "a/b" and "a/b.lua", all from the bundle's folder.
+func FindModule(name string, b *catalog.Bundle, open func(string) *catalog.File) (*catalog.File, error) {
 	if strings.Contains(name, "..") || strings.HasPrefix(name, "/") || strings.HasPrefix(name, "@") {
-		t.Raise("module '%s' not found: require reaches only the resource's own folder", name)
+		return nil, fmt.Errorf("module '%s' not found: require reaches only the resource's own folder", name)
 	}
 	base := strings.TrimSuffix(name, ".lua")
 	if !strings.Contains(base, "/") {
@@ -57,11 +65,9 @@ func findModule(t *rt.Thread, i *host.Instance, name string) *catalog.File {
 	}
 	base = path.Clean(base)
 	for _, candidate := range []string{base + ".lua", base + "/init.lua"} {
-		if file := i.File(candidate); file != nil && candidate != manifest.FileName {
-			return file
+		if file := open(candidate); file != nil && candidate != manifest.FileName {
+			return file, nil
 		}
 	}
-	t.Raise("module '%s' not found: no file %s/%s.lua%s", name, i.Name(), base,
-		text.Suggest(base+".lua", slices.Sorted(maps.Keys(i.Bundle().Files))))
-	return nil
+	return nil, fmt.Errorf("module '%s' not found: no file %s/%s.lua%s", name, b.Name, base, text.Suggest(base+".lua", slices.Sorted(maps.Keys(b.Files))))
 }

@@ -22,6 +22,7 @@ func defineResource(a api) {
 	a.define(resourceByIndex, "GetResourceByFindIndex")
 	a.define(func() bool { return true }, "IsDuplicityVersion")
 	a.define(func() string { return "Lua 5.4" }, "Open77.runtime.luaVersion")
+	a.define(func(i *host.Instance) bool { return i.Host.Closing() }, "Open77.runtime.isStopping")
 	a.define(hashKey, "GetHashKey", "joaat")
 }
 

@@ -18,7 +18,7 @@ type files = hosttest.Files
 
 // setup grants every permission.
 var setup = func() hosttest.Setup {
-	s := hosttest.Setup{Modules: []host.Module{stdlib.Install}}
+	s := hosttest.Setup{Modules: []host.Module{stdlib.Install}, Permissions: []string{"state.write", host.GatePermission, "acl.grant:shop.*"}}
 	for binding := range maps.Values(stdlib.Bindings()) {
 		s.Permissions = append(s.Permissions, binding.Permissions...)
 	}

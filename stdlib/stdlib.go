@@ -7,8 +7,10 @@ package stdlib
 
 import (
 	"errors"
+	"maps"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/readyroom/readyroom/host"
@@ -22,14 +24,14 @@ func Install(library *rt.Library) { library.Include(bindings().Library) }
 // bindings is built once. Its functions keep their state in the host or the
 // instance that calls them, so all hosts can share it.
 var bindings = sync.OnceValue(func() api {
-	a := api{rt.NewLibrary(), map[string]Binding{}}
+	a := newAPI()
 	luajson.Open(a.Library)
 	for _, define := range []func(api){
 		defineChat, defineCommands, defineEvents, defineLog, definePlayers, defineLife, definePromises,
 		defineReady, defineRequire, defineResource, defineState, defineThreads, defineTime,
-		defineExports, defineCallbacks, defineVectors, defineAccess, defineACL, defineController,
+		defineCancellable, defineExports, defineCallbacks, defineVectors, defineAccess, defineACL, defineController,
 		defineKVP, defineFiles, defineTunables, defineConvars, defineBags, defineDatabase, defineHTTP,
-		defineBots, defineHealth, defineBuckets, defineArena,
+		defineBots, defineHealth, defineLabels, defineNearby, defineLifecycle,
 	} {
 		define(a)
 	}
@@ -40,10 +42,17 @@ var bindings = sync.OnceValue(func() api {
 type Binding struct {
 	Name        string   // the first of its names, of which the others are aliases
 	Permissions []string // any one of these is needed
+	InAlias     bool     // the name comes of a table's alias
 }
 
 // Bindings gives every function of the API by each of its names. Do not change the map.
-func Bindings() map[string]Binding { return bindings().byName }
+var Bindings = sync.OnceValue(func() map[string]Binding {
+	all := maps.Clone(bindings().byName)
+	maps.Copy(all, arenaBindings().byName)
+	return all
+})
+
+func newAPI() api { return api{rt.NewLibrary(), map[string]Binding{}} }
 
 type api struct {
 	*rt.Library
@@ -52,6 +61,18 @@ type api struct {
 
 // define gives a function its names.
 func (a api) define(fn any, names ...string) { a.needing().define(fn, names...) }
+
+// alias gives a second name to a table that is complete, and to all in it.
+func (a api) alias(name, original string) {
+	a.Set(name, a.Get(original))
+	for inner, binding := range maps.Clone(a.byName) {
+		if rest, within := strings.CutPrefix(inner, original+"."); within {
+			binding.InAlias = true
+			a.byName[name+"."+rest] = binding
+		}
+	}
+	a.byName[name] = Binding{Name: original, Permissions: a.byName[original].Permissions}
+}
 
 // guard defines functions that need a permission.
 type guard struct {
@@ -63,6 +84,25 @@ type guard struct {
 func (a api) needing(permissions ...string) guard { return guard{a, permissions} }
 
 func (g guard) define(fn any, names ...string) {
+	function := g.function(fn)
+	for _, name := range names {
+		g.Set(name, function)
+		g.byName[name] = Binding{Name: names[0], Permissions: g.permissions}
+	}
+}
+
+// defineCallable gives names to a table that calls fn, with itself as the first argument.
+func (g guard) defineCallable(fn any, names ...string) {
+	for _, name := range names {
+		table, meta := rt.NewTable(0, 0), rt.NewTable(0, 2)
+		meta.SetField("__call", g.function(fn))
+		table.SetMetatable(meta)
+		g.Set(name, table)
+		g.byName[name] = Binding{Name: names[0], Permissions: g.permissions}
+	}
+}
+
+func (g guard) function(fn any) *rt.Function {
 	call := rt.Bind(fn)
 	if len(g.permissions) > 0 {
 		allowed := call
@@ -74,11 +114,7 @@ func (g guard) define(fn any, names ...string) {
 			return allowed(t)
 		}
 	}
-	function := rt.NewFunction(call)
-	for _, name := range names {
-		g.Set(name, function)
-		g.byName[name] = Binding{names[0], g.permissions}
-	}
+	return rt.NewFunction(call)
 }
 
 // payloadLimits bound the values that go from one VM to another.
@@ -99,15 +135,18 @@ func copyPayload(t *rt.Thread, values []rt.Value) ([]rt.Value, error) {
 	return copied, nil
 }
 
-// refuse gives `false, reason`. A reason with a cause is also logged once per
-// line, since few scripts look at the results of a send.
-func refuse(t *rt.Thread, err error) int {
+// noteCause logs a Reason that has a cause, once per line, since the script gets
+// only the Reason and few look at it. It gives err back.
+func noteCause(t *rt.Thread, err error) error {
 	if reason, ok := errors.AsType[rt.Reason](err); ok && err.Error() != string(reason) {
 		site := t.Site()
 		host.InstanceOf(t).WarnOnce(site.String(), "%s: %s", site, err)
 	}
-	return t.Fail(rt.Bool(false), err)
+	return err
 }
+
+// refuse gives `false, reason`.
+func refuse(t *rt.Thread, err error) int { return t.Fail(rt.Bool(false), noteCause(t, err)) }
 
 // outcome gives `true`, or refuses.
 func outcome(t *rt.Thread, err error) int {

@@ -89,6 +89,7 @@ func clearTimer(i *host.Instance, id *int) bool {
 func setTimeout(t *rt.Thread, i *host.Instance, ms float64, fn *rt.Function) int {
 	delay := delayOf(t, ms)
 	id, timer := newTimer(t, i, fn)
+	cause := host.TaskOf(t).Cause
 	var fire func()
 	fire = func() {
 		if i.Overloaded() {
@@ -96,7 +97,7 @@ func setTimeout(t *rt.Thread, i *host.Instance, ms float64, fn *rt.Function) int
 			return
 		}
 		clearTimer(i, &id)
-		i.NewTask(host.Origin{Kind: "timer"}, fn).Start()
+		i.NewTask(host.Origin{Kind: "timer", Cause: cause}, fn).Start()
 	}
 	i.SetTimer(&timer.Timer, delay, fire)
 	return id
@@ -105,7 +106,7 @@ func setTimeout(t *rt.Thread, i *host.Instance, ms float64, fn *rt.Function) int
 // setTick runs fn on each tick on which its last run has ended.
 func setTick(t *rt.Thread, i *host.Instance, fn *rt.Function) int {
 	id, timer := newTimer(t, i, fn)
-	failures := 0
+	failures, cause := 0, host.TaskOf(t).Cause
 	var fire func()
 	done := func(_ []rt.Value, err error) {
 		if failures++; err == nil {
@@ -121,7 +122,7 @@ func setTick(t *rt.Thread, i *host.Instance, fn *rt.Function) int {
 		}
 	}
 	fire = func() {
-		task := i.NewTask(host.Origin{Kind: "tick"}, fn)
+		task := i.NewTask(host.Origin{Kind: "tick", Cause: cause}, fn)
 		task.Done = done
 		task.Start()
 	}

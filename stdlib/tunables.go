@@ -1,3 +1,82 @@
 package stdlib
 
-func defineTunables(api) {}
+import (
+	"fmt"
+
+	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/host/tunables"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+const tunablesType = "tunables"
+
+func defineTunables(a api) {
+	a.define(declareTunables, "Open77.tunables.declare")
+	a.define(func(i *host.Instance, key string) rt.Value {
+		if t := tunables.Of(i).Get(key); t != nil {
+			return t.Value
+		}
+		return rt.Nil
+	}, "Open77.tunables.get")
+	a.define(setTunable, "Open77.tunables.set")
+	a.define(captureTunables, "Open77.tunables.capture")
+	a.define(func(i *host.Instance) *rt.Table {
+		return tunableValues(i, func(t *tunables.Tunable) rt.Value { return t.Pending })
+	}, "Open77.tunables.pending")
+	a.define(func(i *host.Instance) []string { return tunables.Of(i).Promote() }, "Open77.tunables.promote")
+
+	a.SetMeta(tunablesType, "__metatable", tunablesType)
+	a.SetMeta(tunablesType, "__index", func(t *rt.Thread) int {
+		tunable, err := tunables.Of(host.InstanceOf(t)).Find(t.StringArg(2))
+		if err != nil {
+			t.Raise("%s", err)
+		}
+		return t.Return(tunable.Value)
+	})
+	a.SetMeta(tunablesType, "__newindex", func(t *rt.Thread) { t.Raise("a tunable changes through Open77.tunables.set") })
+	a.SetMeta(tunablesType, "__pairs", func(i *host.Instance) (rt.Value, *rt.Table) { return rt.Next, captureTunables(i) })
+}
+
+func declareTunables(t *rt.Thread, i *host.Instance, declarations *rt.Table) (*rt.Table, error) {
+	for key, declaration := range declarations.All() {
+		name, _ := key.(rt.String)
+		tunable := &tunables.Tunable{Key: string(name)}
+		err := rt.FromValue(declaration, tunable)
+		if t.Charge(500); err == nil {
+			err = tunables.Of(i).Declare(tunable)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the tunable %.64s: %w", key.String(), err)
+		}
+	}
+	proxy := rt.NewTable(0, 0)
+	proxy.SetMetatable(i.VM.Metatable(tunablesType))
+	return proxy, nil
+}
+
+func setTunable(i *host.Instance, key string, v rt.Value) (ok bool, message string, pending bool) {
+	set := tunables.Of(i)
+	tunable, err := set.Find(key)
+	if err == nil {
+		err = set.Change(tunable, v)
+	}
+	if err != nil {
+		return false, err.Error(), false
+	}
+	return true, fmt.Sprintf("%s = %s", key, tunables.Text(v)), tunable.Pending != nil
+}
+
+func captureTunables(i *host.Instance) *rt.Table {
+	return tunableValues(i, func(t *tunables.Tunable) rt.Value { return t.Value })
+}
+
+func tunableValues(i *host.Instance, pick func(*tunables.Tunable) rt.Value) *rt.Table {
+	all := tunables.Of(i).All
+	values := rt.NewTable(0, len(all))
+	for _, t := range all {
+		if v := pick(t); v != nil {
+			values.SetField(t.Key, v)
+		}
+	}
+	return values
+}

@@ -7,7 +7,6 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"slices"
 
 	"github.com/spf13/cobra"
 )
@@ -30,11 +29,11 @@ func execute() int {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	})
+	root.AddCommand(newCommand(), checkCommand(), testCommand(), exploreCommand(), execCommand(), healthCommand(), restoreCommand(), fleetCommand())
 	root.AddCommand(runCommand(), luaCommand(), ticketCommand(), &cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 		Run: func(*cobra.Command, []string) { fmt.Println("readyroom", version()) },
 	})
-	root.AddCommand(slices.Concat(sourceCommands(), testingCommands(), exploreCommands(), operatorCommands(), fleetCommands())...)
 	err := root.Execute()
 	if status, reported := errors.AsType[exitStatus](err); reported {
 		return int(status)

@@ -19,7 +19,7 @@ func untilSignal(parent context.Context) context.Context {
 }
 
 func addSetFlag(command *cobra.Command) *[]string {
-	return command.Flags().StringArray("set", nil, "override a setting of server.jsonc, as `a.b=value`; may be repeated")
+	return command.PersistentFlags().StringArray("set", nil, "override a setting of server.jsonc, as `a.b=value`; may be repeated")
 }
 
 func runCommand() *cobra.Command {

@@ -1,12 +1,14 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/readyroom/readyroom/cmd/internal/server"
 	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/secrets"
 	"github.com/readyroom/readyroom/host/ticket"
@@ -18,7 +20,7 @@ func ticketCommand() *cobra.Command {
 	}
 	dir := command.Flags().String("dir", ".", "the server's `folder`")
 	life := command.Flags().Duration("ttl", 24*time.Hour, "how long the ticket lasts")
-	command.RunE = func(_ *cobra.Command, args []string) error {
+	command.RunE = func(command *cobra.Command, args []string) error {
 		identifier, name := args[0], ""
 		if len(args) > 1 {
 			name = args[1]
@@ -29,7 +31,7 @@ func ticketCommand() *cobra.Command {
 		if *life <= 0 {
 			return errors.New("--ttl must be positive")
 		}
-		key, err := secrets.TicketKey.Get(*dir)
+		key, err := signingKey(command.Context(), *dir)
 		if err != nil {
 			return err
 		}
@@ -40,4 +42,23 @@ func ticketCommand() *cobra.Command {
 		return err
 	}
 	return command
+}
+
+// signingKey gives the key that the folder's server signs with, which in a fleet is the fleet's.
+func signingKey(ctx context.Context, dir string) (string, error) {
+	folder, err := server.OpenFolder(dir)
+	if err != nil {
+		return "", err
+	}
+	inFleet := folder.Fleet().URL != "" && secrets.TicketKey.FromEnvironment() == ""
+	if inFleet && secrets.FleetTicketKey.Find(dir) == "" {
+		f, err := connectFleet(ctx, folder)
+		if err != nil {
+			return "", err
+		}
+		defer f.Close()
+		return folder.SharedTicketKey(ctx, f)
+	}
+	keys, err := secrets.TicketKeys(dir)
+	return keys[len(keys)-1], err
 }

@@ -84,6 +84,12 @@ func readBundle(fsys fs.FS, dir string, previous *Bundle) *Bundle {
 	return r.Bundle
 }
 
+// ReadFolder reads the Lua files of a folder that is no resource.
+func ReadFolder(fsys fs.FS, dir string) (*Bundle, error) {
+	r := reader{Bundle: &Bundle{Name: dir, Dir: dir, Files: map[string]*File{}}, fsys: fsys}
+	return r.Bundle, r.readFolder(".", 0)
+}
+
 func (r *reader) read() (err error) {
 	if strings.ContainsFunc(r.Name, func(c rune) bool {
 		return !unicode.In(c, unicode.Letter, unicode.Digit, unicode.Mark) && !strings.ContainsRune("_-.", c)
@@ -165,7 +171,9 @@ func (r *reader) expandScripts() error {
 	for _, glob := range r.Manifest.Scripts {
 		matched := false
 		for _, name := range names {
-			if name != glob.Value && !doublestar.MatchUnvalidated(glob.Value, name) {
+			// A glob takes tests only if it names their folder.
+			isTest := strings.HasPrefix(name, "tests/") && !strings.HasPrefix(glob.Value, "tests/")
+			if isTest || name != glob.Value && !doublestar.MatchUnvalidated(glob.Value, name) {
 				continue
 			}
 			if matched = true; !listed[name] {
@@ -179,11 +187,15 @@ func (r *reader) expandScripts() error {
 	return nil
 }
 
-// compile does ahead of time what the loop would otherwise pause for. Files that
-// scripts may require are compiled too, if they are not the client's or tests.
+// IsServerSide reports a script, or a file that one may require: any that is not the client's, a test or the manifest.
+func (b *Bundle) IsServerSide(name string) bool {
+	return slices.Contains(b.Scripts, name) || name != manifest.FileName && !strings.HasPrefix(name, "client") && !strings.HasPrefix(name, "tests/")
+}
+
+// compile does ahead of time what the loop would otherwise pause for.
 func (b *Bundle) compile() {
 	for name, file := range b.Files {
-		if slices.Contains(b.Scripts, name) || !strings.HasPrefix(name, "client/") && !strings.HasPrefix(name, "tests/") {
+		if b.IsServerSide(name) {
 			_, _ = file.Chunk() // a fault is reported when the file is run
 		}
 	}

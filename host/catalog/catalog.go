@@ -50,6 +50,16 @@ func NewScanner(root, builtIn fs.FS) *Scanner {
 	return s
 }
 
+// Fixed gives a scanner that always finds the same.
+func Fixed(c *Catalog) *Scanner { return &Scanner{latest: c} }
+
+// With gives a later catalog, that also has the resources of another.
+func (c *Catalog) With(more *Catalog) *Catalog {
+	both := &Catalog{Bundles: maps.Clone(c.Bundles), Problems: c.Problems, Revision: c.Revision + 1}
+	maps.Copy(both.Bundles, more.Bundles)
+	return both
+}
+
 // Latest gives the last catalog, scanning if there is none.
 func (s *Scanner) Latest() *Catalog {
 	s.mutex.Lock()
@@ -69,6 +79,9 @@ func (s *Scanner) Scan() *Catalog { return s.Rescan([]string{"."}) }
 func (s *Scanner) Rescan(changed []string) *Catalog {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	if s.builtIn == nil {
+		return s.latest // it is Fixed
+	}
 	found := search{fsys: s.root}
 	dirs := found.resources()
 	catalog := &Catalog{Bundles: maps.Clone(s.builtIn), Problems: found.problems}

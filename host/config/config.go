@@ -36,8 +36,8 @@ type Config struct {
 	Fleet         Fleet         `json:"fleet"`
 	Arena         Arena         `json:"arena"`
 
-	Convars             Convars `json:"convars" doc:"Values for GetConvar, by name."`
-	IdleShutdownSeconds Seconds `json:"idleShutdownSeconds" range:"0,31536000" doc:"Stop the server once no human has been on for this long; 0 never does."`
+	Convars             map[string]Convar `json:"convars" doc:"Values for GetConvar, by name."`
+	IdleShutdownSeconds Seconds           `json:"idleShutdownSeconds" range:"0,31536000" doc:"Stop the server once no human has been on for this long; 0 never does."`
 }
 
 // Resources says which resources run.
@@ -113,13 +113,10 @@ func Default() Config {
 			Coroutines: 4096, CallDepth: 20000, ResultMiB: 16, HitchMilliseconds: 100,
 		},
 		Logging:       Logging{Level: "info", Format: "text"},
-		AccessControl: defaultAccessControl(),
-		Database:      defaultDatabase(),
-		HTTP:          defaultHTTP(),
-		HTTPHandlers:  defaultHTTPHandlers(),
-		Controller:    defaultController(),
-		Fleet:         defaultFleet(),
-		Arena:         defaultArena(),
+		AccessControl: AccessControl{File: "acl.jsonc"},
+		Database:      Database{Connections: 8, TimeoutSeconds: 30, MaxRows: 10000},
+		HTTP:          HTTP{TimeoutSeconds: 30},
+		Fleet:         Fleet{Name: "readyroom", Replicas: 1, LostAfterSeconds: 30},
 	}
 }
 

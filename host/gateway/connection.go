@@ -35,6 +35,7 @@ type connection struct {
 	gateway *Gateway
 	socket  *websocket.Conn
 	outbox  outbox
+	pinger  pinger
 
 	buffer  bytes.Buffer
 	limited io.LimitedReader

@@ -19,7 +19,7 @@ const spareConnections = 1024
 // Gateway is the handler of /play.
 type Gateway struct {
 	host *host.Host
-	key  ticket.Key
+	key  ticket.Authority
 
 	mutex       sync.Mutex
 	connections map[*connection]struct{}
@@ -28,7 +28,7 @@ type Gateway struct {
 }
 
 // New makes a gateway that trusts tickets signed with key.
-func New(h *host.Host, key ticket.Key) *Gateway {
+func New(h *host.Host, key ticket.Authority) *Gateway {
 	return &Gateway{host: h, key: key, connections: map[*connection]struct{}{}}
 }
 

@@ -17,6 +17,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tailscale/hujson"
 
+	rt "github.com/readyroom/readyroom/runtime"
+	"github.com/readyroom/readyroom/runtime/luajson"
 	"github.com/readyroom/readyroom/runtime/text"
 )
 
@@ -60,13 +62,26 @@ func parse(name string, data []byte) (hujson.Value, error) {
 	return tree, nil
 }
 
-// Standardize gives data as plain JSON.
-func Standardize(name string, data []byte) ([]byte, error) {
-	tree, err := parse(name, data)
+// Value reads a text as a Lua value, and refuses an object that has a key twice.
+// allocate, which may be nil, is as in luajson.Decoder.
+func Value(name string, data []byte, maxBytes int, allocate func(int)) (rt.Value, error) {
+	data, err := text.Read(bytes.NewReader(data), name, maxBytes)
 	if err != nil {
 		return nil, err
 	}
-	return tree.Pack(), nil
+	if !jsontext.Value(data).IsValid() {
+		tree, err := parse(name, data)
+		if err != nil {
+			return nil, err
+		}
+		standard := jsontext.Value(tree.Pack())
+		if fault, ok := errors.AsType[*jsontext.SyntacticError](new(standard.Clone()).Compact(jsontext.AllowDuplicateNames(false), jsontext.AllowInvalidUTF8(false))); ok {
+			at := hujson.Value{StartOffset: min(int(fault.ByteOffset), len(data))}
+			return nil, decoder{name, data}.fault(at, strings.ReplaceAll(strings.TrimPrefix(string(fault.JSONPointer), "/"), "/", "."), "%s", fault.Err)
+		}
+		data = standard
+	}
+	return (&luajson.Decoder{Allocate: allocate}).Decode(data)
 }
 
 // Decode is Load for text that is already read. An empty file sets nothing.
@@ -183,7 +198,9 @@ func describe(t reflect.Type) string {
 		return "a string in quotes"
 	case reflect.Slice:
 		return "a list in [ ]"
-	case reflect.Struct, reflect.Map:
+	case reflect.Map:
+		return "an object in { } of strings, numbers and booleans"
+	case reflect.Struct:
 		return "an object in { }"
 	case reflect.Float64:
 		return "a number"

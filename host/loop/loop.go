@@ -20,6 +20,9 @@ var ErrClosed = errors.New("the server has stopped")
 //
 // On a VirtualClock no goroutine is needed: whoever calls Do and Advance is the loop.
 type Loop struct {
+	// Late, if set, hears how late the first of each run of timers is.
+	Late func(time.Duration)
+
 	clock   Clock
 	virtual *VirtualClock
 	settle  func()
@@ -118,7 +121,9 @@ func (l *Loop) runInbox(atLeastUntil time.Duration) {
 func (l *Loop) timerIsDue() bool { return len(l.timers) > 0 && l.timers[0].due <= l.now }
 
 func (l *Loop) runTimers() {
-	l.beginTurn()
+	if l.beginTurn(); l.Late != nil && l.timerIsDue() {
+		l.Late(l.now - l.timers[0].due)
+	}
 	for l.timerIsDue() {
 		timer := l.timers[0]
 		l.Clear(timer)

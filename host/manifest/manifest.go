@@ -68,7 +68,7 @@ var (
 	known = strings.Fields(`resource version open77_version auto_start reload_policy dependency dependencies
 		permission permissions shared_script shared_scripts server_script server_scripts client_script client_scripts
 		server_export server_exports export exports file files web_file web_files web_ui_page ui_page
-		web_ui_auto_create loadscreen pause_menu_logo preload_mod preload_mods`)
+		web_ui_auto_create loadscreen pause_menu_logo preload_mod preload_mods controller_command controller_commands`)
 	// Keys that are taken without being mistaken for a misspelling.
 	harmless = strings.Fields(`fx_version game games lua54 use_experimental_fxv2_oal author description
 		provide provides escrow escrow_ignore name license repository`)

@@ -87,6 +87,12 @@ func (g *Gate) find(resource string) (int, bool) {
 	return slices.BinarySearchFunc(g.Holds, resource, func(h Hold, name string) int { return cmp.Compare(h.Resource, name) })
 }
 
+// IsHeldBy reports whether a resource holds the player.
+func (g *Gate) IsHeldBy(resource string) bool {
+	_, held := g.find(resource)
+	return held
+}
+
 // HolderOtherThan names a resource besides the given one that holds the player, or gives "".
 func (g *Gate) HolderOtherThan(resource string) string {
 	for _, hold := range g.Holds {

@@ -2,9 +2,11 @@
 package secrets
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -22,8 +24,15 @@ const (
 // that is made on first use.
 type Secret struct{ Variable, File string }
 
-// TicketKey signs players' tickets.
-var TicketKey = Secret{"READYROOM_TICKET_KEY", "ticket-key"}
+// The secrets of a server.
+var (
+	TicketKey = Secret{"READYROOM_TICKET_KEY", "ticket-key"}
+	// FleetTicketKey is a copy of the one that a fleet shares.
+	FleetTicketKey = Secret{File: "fleet-ticket-key"}
+	Token          = Secret{"READYROOM_TOKEN", "token"}
+	WebhookToken   = Secret{"READYROOM_WEBHOOK_TOKEN", "webhook-token"}
+	RCONPassword   = Secret{"READYROOM_RCON_PASSWORD", "rcon-password"}
+)
 
 // Dir gives the private folder of a server, making it if need be.
 func Dir(serverDir string) (string, error) {
@@ -43,7 +52,7 @@ func Dir(serverDir string) (string, error) {
 
 // Get gives the secret for the server in a folder.
 func (s Secret) Get(serverDir string) (string, error) {
-	if value := strings.TrimSpace(os.Getenv(s.Variable)); value != "" {
+	if value := s.FromEnvironment(); value != "" {
 		return value, nil
 	}
 	dir, err := Dir(serverDir)
@@ -53,12 +62,40 @@ func (s Secret) Get(serverDir string) (string, error) {
 	return readOrCreate(filepath.Join(dir, s.File), rand.Text()+rand.Text())
 }
 
+// FromEnvironment gives the secret's variable, or "".
+func (s Secret) FromEnvironment() string { return strings.TrimSpace(os.Getenv(s.Variable)) }
+
+// Find is Get without making one: it gives "" instead.
+func (s Secret) Find(serverDir string) string {
+	data, _ := os.ReadFile(filepath.Join(serverDir, DirName, s.File))
+	return cmp.Or(s.FromEnvironment(), strings.TrimSpace(string(data)))
+}
+
+// Set replaces the secret's file.
+func (s Secret) Set(serverDir, value string) error {
+	dir, err := Dir(serverDir)
+	if err != nil || s.Find(serverDir) == value {
+		return err
+	}
+	_ = os.Remove(filepath.Join(dir, s.File)) // if it stays, the next step says so
+	return Create(filepath.Join(dir, s.File), line(value))
+}
+
+// TicketKeys gives the keys whose tickets a server takes. The last one signs.
+func TicketKeys(serverDir string) ([]string, error) {
+	own, err := TicketKey.Get(serverDir)
+	if shared := FleetTicketKey.Find(serverDir); shared != "" && TicketKey.FromEnvironment() == "" {
+		return []string{own, shared}, err
+	}
+	return []string{own}, err
+}
+
 // readOrCreate gives a one-line file's text. A new file appears whole, and when
 // two processes race to make it, both get the winner's.
 func readOrCreate(path, initial string) (string, error) {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err = create(path, initial+"\n"); err == nil || errors.Is(err, fs.ErrExist) {
+		if err = Create(path, line(initial)); err == nil || errors.Is(err, fs.ErrExist) {
 			data, err = os.ReadFile(path)
 		}
 	}
@@ -69,14 +106,21 @@ func readOrCreate(path, initial string) (string, error) {
 	return value, err
 }
 
-func create(path, content string) error {
+func line(text string) func(io.Writer) error {
+	return func(out io.Writer) error {
+		_, err := fmt.Fprintln(out, text)
+		return err
+	}
+}
+
+// Create makes a file that only its owner can read. It appears whole, and never in place of another.
+func Create(path string, write func(io.Writer) error) error {
 	draft, err := os.CreateTemp(filepath.Dir(path), ".draft-*")
 	if err != nil {
 		return err
 	}
 	defer os.Remove(draft.Name())
-	_, err = draft.WriteString(content)
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+	if err = errors.Join(write(draft), draft.Sync(), draft.Close()); err != nil {
 		return err
 	}
 	return os.Link(draft.Name(), path)

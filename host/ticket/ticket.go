@@ -3,6 +3,7 @@ package ticket
 
 import (
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
@@ -41,4 +42,45 @@ func (k Key) Verify(ticket string, now time.Time) (identifier, name string, err 
 		return "", "", ErrInvalid
 	}
 	return read.Subject, read.Name, nil
+}
+
+// Ring is the keys of a server. It signs with the newest, and takes the tickets of
+// any. It is safe for concurrent use, once it has a key.
+type Ring struct {
+	mutex sync.Mutex
+	keys  []Key // newest first
+}
+
+// Add makes a key the newest.
+func (r *Ring) Add(key Key) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.keys = append([]Key{key}, r.keys...)
+}
+
+func (r *Ring) all() []Key {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return r.keys
+}
+
+// Sign is Key.Sign.
+func (r *Ring) Sign(identifier, name string, expires time.Time) (string, error) {
+	return r.all()[0].Sign(identifier, name, expires)
+}
+
+// Verify is Key.Verify.
+func (r *Ring) Verify(ticket string, now time.Time) (identifier, name string, err error) {
+	for _, key := range r.all() {
+		if identifier, name, err = key.Verify(ticket, now); !errors.Is(err, ErrInvalid) {
+			break
+		}
+	}
+	return identifier, name, err
+}
+
+// Authority is a Key or a Ring.
+type Authority interface {
+	Sign(identifier, name string, expires time.Time) (string, error)
+	Verify(ticket string, now time.Time) (identifier, name string, err error)
 }

@@ -24,7 +24,7 @@ func ReadFile(fsys fs.FS, name string, limit int) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return read(file, name, limit)
+	return Read(file, name, limit)
 }
 
 // ReadPath is ReadFile for a path of the operating system.
@@ -34,10 +34,11 @@ func ReadPath(path string, limit int) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return read(file, path, limit)
+	return Read(file, path, limit)
 }
 
-func read(r io.Reader, name string, limit int) ([]byte, error) {
+// Read is ReadFile for a stream. name is for the error.
+func Read(r io.Reader, name string, limit int) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
 	if err != nil {
 		return nil, err

@@ -3,9 +3,9 @@
 
 Open77.chat = {}
 
----@alias ChatMessage string|{ text: string, author?: string, type?: "player"|"system", color?: integer[] }
+---@alias ChatMessage string|{ text: string, author?: string, type?: "player"|"system"|"error", color?: integer[] }
 
----Shows a line to a player, with -1 to all, or with 0 at the console that typed the command.
+---Shows a line to a player, with -1 to all, or with 0 at the console that typed the command, which the type `error` fails.
 ---Fails with `invalid_chat_target` or `invalid_chat_message`.
 ---@param target PlayerId
 ---@param message ChatMessage
@@ -41,3 +41,34 @@ function RegisterCommand(name, handler, restricted) end
 ---Lists the commands of all resources.
 ---@return { name: string, resource: string, restricted: boolean }[]
 function GetRegisteredCommands() end
+
+---Runs a resource's command on the next tick, with `source` 0. A restricted one, and `start`, `stop`, `restart`, `reload` and `ensure`, also need
+---`resources.control`. No other command of the host's is reached. Fails with `unknown_command` or, at 64 in a tick, `command_queue_full`.
+---@param line string
+---@return boolean ok
+---@return string? reason
+function ExecuteCommand(line) end
+
+---@alias Suggestion { name: string, help?: string, params?: { name: string, help?: string }[] }
+
+---Sends `chat:addSuggestion` with help for a command: a name, help and params, or a `Suggestion`. Without a target it is for everyone, later joiners
+---too, until this resource ends.
+---@param target PlayerId|string|Suggestion
+---@param ... any
+---@return boolean ok
+---@return string? reason
+function Open77.chat.addSuggestion(target, ...) end
+
+---The same for a list.
+---@param target PlayerId|Suggestion[]
+---@param suggestions? Suggestion[]
+---@return boolean ok
+---@return string? reason
+function Open77.chat.addSuggestions(target, suggestions) end
+
+---Sends `chat:removeSuggestion`. The target may be left out.
+---@param target PlayerId
+---@param name? string
+---@return boolean ok
+---@return string? reason
+function Open77.chat.removeSuggestion(target, name) end

@@ -29,7 +29,7 @@ function Open77.log.error(...) end
 function json.encode(value) end
 
 ---Stands for null in a table that is sent, encoded or bound to a query.
----@type userdata
+---@type any
 json.null = nil
 
 ---An empty table that is written as `[]`.
@@ -41,3 +41,9 @@ function json.array() end
 ---@return any
 ---@return string? reason
 function json.decode(text) end
+
+---Reads up to 1 MiB of JSON as people save it: with a BOM, comments or trailing commas. A key given twice is refused.
+---@param text string
+---@return any
+---@return string? reason
+function json.decodeJsonc(text) end

@@ -67,3 +67,25 @@ function Open77.runtime.luaVersion() end
 ---@param name string
 ---@return integer
 function GetHashKey(name) end
+
+---Whether the server is shutting down, and dropping everyone for that reason.
+---@return boolean
+function Open77.runtime.isStopping() end
+
+---Starts a resource on the next tick. Fails with `unknown_resource` or `command_queue_full`.
+---@param name string
+---@return boolean ok
+---@return string? reason
+function Open77.resource.start(name) end
+
+---Stops one in the same way.
+---@param name string
+---@return boolean ok
+---@return string? reason
+function Open77.resource.stop(name) end
+
+---Restarts one in the same way.
+---@param name string
+---@return boolean ok
+---@return string? reason
+function Open77.resource.restart(name) end

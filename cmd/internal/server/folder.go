@@ -1,20 +1,39 @@
 package server
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
+	"time"
 
+	"go.uber.org/zap"
+
+	"github.com/readyroom/readyroom/console"
+	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/host/arena"
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/config"
 	"github.com/readyroom/readyroom/host/manifest"
+	"github.com/readyroom/readyroom/host/secrets"
 	"github.com/readyroom/readyroom/resources"
+	rt "github.com/readyroom/readyroom/runtime"
+	"github.com/readyroom/readyroom/stdlib"
 )
+
+const maxStartupCommands = 64
+
+// Library is what the resources of every server see.
+var Library = sync.OnceValue(func() *rt.Library { return host.NewLibrary(stdlib.Install, stdlib.InstallArena) })
 
 // Folder is a server's folder with its settings.
 type Folder struct {
 	Dir    string
 	Config config.Config
+	// FleetURL, if set, beats the environment and the settings.
+	FleetURL string
 }
 
 // OpenFolder reads a server's settings, with overrides as --set takes them.
@@ -26,7 +45,10 @@ func OpenFolder(dir string, overrides ...string) (Folder, error) {
 		return Folder{}, fmt.Errorf("%s is a resource; give the server's folder, the one that has resources/ in it", dir)
 	}
 	settings, err := config.Load(dir, overrides...)
-	return Folder{dir, settings}, err
+	if err == nil && len(settings.Startup.Commands) > maxStartupCommands {
+		err = fmt.Errorf("%s: startup.commands: the limit is %d lines", filepath.Join(dir, config.FileName), maxStartupCommands)
+	}
+	return Folder{Dir: dir, Config: settings}, err
 }
 
 // Path finds a path of the settings, which is from the server's folder unless absolute.
@@ -43,4 +65,77 @@ func (f Folder) Root() string { return f.Path(f.Config.Resources.Root) }
 // Scanner gives a scanner of the server's resources.
 func (f Folder) Scanner() *catalog.Scanner {
 	return catalog.NewScanner(os.DirFS(f.Root()), resources.Bundled())
+}
+
+// IsRunning reports a folder in which a server has noted its address.
+func IsRunning(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, secrets.DirName, addressFile))
+	return err == nil
+}
+
+// Map gives the arena's.
+func (f Folder) Map() (*arena.Map, error) {
+	if f.Config.Arena.Map == "" {
+		return arena.DefaultMap(), nil
+	}
+	return arena.LoadMap(f.Path(f.Config.Arena.Map))
+}
+
+// Fleet gives its settings, with the environment's URL.
+func (f Folder) Fleet() config.Fleet {
+	settings := f.Config.Fleet
+	if settings.URL = cmp.Or(f.FleetURL, os.Getenv("READYROOM_FLEET_URL"), settings.URL); settings.Credentials != "" {
+		settings.Credentials = f.Path(settings.Credentials)
+	}
+	return settings
+}
+
+// LoadRights gives a host the folder's access list.
+func (f Folder) LoadRights(h *host.Host) error {
+	h.Rights.Path = f.Path(f.Config.AccessControl.File)
+	return h.Rights.Reload()
+}
+
+// RunStartup runs startup.commands, in which an @FILE is from the folder, and logs their replies.
+func (f Folder) RunStartup(ctx context.Context, c *console.Console, log *zap.Logger) {
+	for n, line := range f.Config.Startup.Commands {
+		var reply []string
+		files, err := console.ReadFiles(f.Dir, line)
+		if err == nil {
+			reply, err = c.Execute(ctx, console.Request{Line: line, Files: files, Local: true})
+		}
+		for _, said := range reply {
+			log.Named("startup").Info(said)
+		}
+		if err != nil && ctx.Err() == nil {
+			log.Error(fmt.Sprintf("startup.commands[%d]: %s", n, err))
+		}
+	}
+}
+
+// Quiet gives how long files must rest after a save.
+func (f Folder) Quiet() time.Duration {
+	return time.Duration(f.Config.Resources.WatchIntervalMilliseconds) * time.Millisecond
+}
+
+// FindFolder is OpenFolder for the author's tools, which also take a resource's
+// folder. For that it gives the server around it, or else one of its own, and its name.
+func FindFolder(dir string, overrides ...string) (folder Folder, resource string, err error) {
+	if _, err := os.Stat(filepath.Join(dir, manifest.FileName)); err != nil {
+		folder, err := OpenFolder(dir, overrides...)
+		return folder, "", err
+	}
+	whole, err := filepath.Abs(dir)
+	if err != nil {
+		return folder, "", err
+	}
+	resource = filepath.Base(whole)
+	for up, at := filepath.Join(dir, ".."), filepath.Dir(whole); at != filepath.Dir(at); up, at = filepath.Join(up, ".."), filepath.Dir(at) {
+		if filepath.Base(at) == config.Default().Resources.Root {
+			folder, err = OpenFolder(filepath.Join(up, ".."), overrides...)
+			return folder, resource, err
+		}
+	}
+	folder, err = OpenFolder(filepath.Join(dir, ".."), append([]string{"resources.root=.", "resources.load=" + resource}, overrides...)...)
+	return folder, resource, err
 }

@@ -1,0 +1,76 @@
+package explore
+
+import (
+	"fmt"
+	"strings"
+
+	rt "github.com/readyroom/readyroom/runtime"
+	"github.com/readyroom/readyroom/runtime/text"
+)
+
+var usualFixes = map[string]string{
+	placedWhileHeld: "place a player only if Open77.ready.isReady(id), and try again from onPlayerReady",
+	placedBodiless:  "place a player only if Open77.players.getLifeState(id), and try again when their client announces itself",
+	staleRelease:    "read Open77.ready.status(id).session before the first wait, and pass it to release",
+	neverReleases:   "call Open77.ready.release(id, session) on every path, also when there is nothing to ask",
+	uncaught:        "expect a player to have left after any wait, and a reload to have emptied your tables; put pcall around an await that can fail",
+	runaway:         "call Wait in a loop that runs until something happens, and end it when its player has left",
+	unloadable:      "readyroom check lists such faults",
+	invariant:       "follow the steps, and see which of them the resource does not expect",
+}
+
+// Finding is a fault as it is reported.
+type Finding struct {
+	Kind, Site, Message string
+	// Seed is that of the schedule that met it.
+	Seed  uint64
+	Story []string
+	// Test is a test file that fails while the fault is there.
+	Test string
+}
+
+func (e *explorer) present(f finding) Finding {
+	shown := Finding{Kind: f.kind, Site: e.plan.PathOf(f.site), Message: f.message, Seed: f.seed}
+	var test strings.Builder
+	fmt.Fprintf(&test, "-- Found by readyroom explore, at %s.\n\nit(%s, function()\n", text.Escape(f.site), asLua(rt.String("never meets "+f.kind)))
+	fmt.Fprintf(&test, "\tserver.configure({ [\"simulation.seed\"] = %d })\n\texplore.begin()\n\tlocal players = {}\n", f.seed)
+	for _, s := range f.steps {
+		shown.Story = append(shown.Story, s.tell())
+		fmt.Fprintf(&test, "\t%s\n", s.code())
+	}
+	victim, resource := person{name: f.victim}.variable(), asLua(rt.String(f.resource))
+	switch f.kind {
+	case placedWhileHeld, placedBodiless:
+		test.WriteString("\texpect(server.refusals()).toEqual({})\n")
+	case staleRelease:
+		fmt.Fprintf(&test, "\texpect(%s:heldBy()).toContain(%s)\n", victim, resource)
+	case neverReleases:
+		fmt.Fprintf(&test, "\texpect(%s:heldBy()).never.toContain(%s)\n", victim, resource)
+	case invariant:
+		test.WriteString("\texplore.check()\n")
+	default:
+		test.WriteString("\tserver.advance(0) -- an error that is logged fails the case\n")
+	}
+	shown.Test = test.String() + "end)\n"
+	return shown
+}
+
+// String tells the story.
+func (f Finding) String() string {
+	var out strings.Builder
+	line := func(format string, args ...any) { out.WriteString(text.Escape(fmt.Sprintf(format, args...)) + "\n") }
+	line("%s: %s", f.Site, f.Kind)
+	for n, told := range f.Story {
+		line("  %d. %s", n+1, told)
+	}
+	lead := "  => "
+	for part := range strings.SplitSeq(f.Message, "\n") {
+		line("%s%s", lead, part)
+		lead = "     "
+	}
+	line("  The usual fix: %s.", usualFixes[f.Kind])
+	if f.Kind != neverReleases {
+		line("  See it again with --replay %d, or keep it as a test with --save.", f.Seed)
+	}
+	return out.String()
+}

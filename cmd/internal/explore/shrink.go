@@ -1,0 +1,118 @@
+package explore
+
+import (
+	"slices"
+	"time"
+)
+
+// finding is a fault with steps that lead to it.
+type finding struct {
+	fault
+	seed  uint64
+	steps []step
+}
+
+// replay gives the same fault, with the steps up to it, if these steps meet it.
+func (e *explorer) replay(f finding, steps []step) (finding, bool) {
+	p, work := e.run(f.seed, steps, 0)
+	e.shrinking += work
+	at := slices.IndexFunc(p.faults, func(other fault) bool { return other.key() == f.key() })
+	if at < 0 {
+		return f, false
+	}
+	return p.findingOf(p.faults[at], f.seed), true
+}
+
+// findingOf cuts the steps off where a fault came, in the middle of a wait too.
+func (p *play) findingOf(f fault, seed uint64) finding {
+	steps, elapsed := slices.Clone(p.played[:f.step]), time.Duration(0)
+	for n, s := range steps {
+		if s.action == wait {
+			steps[n].length = min(s.length, (f.at - elapsed + time.Millisecond - 1).Truncate(time.Millisecond))
+			elapsed += s.length
+		}
+	}
+	return finding{f, seed, steps}
+}
+
+// longWait is added to a story while it shrinks, since leaving out a step may only put the fault off.
+const longWait = 601 * time.Second
+
+// shrink leaves out steps, one or two at a time, until none can go.
+func (e *explorer) shrink(f finding) finding {
+	budget := e.shrinking + shrinkWork
+	try := func(steps []step) bool {
+		if e.shrinking > budget {
+			return false
+		}
+		total := time.Duration(0)
+		for _, s := range f.steps {
+			if s.action == wait {
+				total += s.length
+			}
+		}
+		found, met := e.replay(f, joinWaits(append(steps, step{action: wait, length: min(total, longWait)})))
+		if met = met && len(found.steps) < len(f.steps); met {
+			f = found
+		}
+		return met
+	}
+	without := func(places ...int) (steps []step) {
+		for n, s := range f.steps {
+			if !slices.Contains(places, n) {
+				steps = append(steps, s)
+			}
+		}
+		return steps
+	}
+	for shrunk := true; shrunk; {
+		shrunk = try(without())
+		for n := len(f.steps) - 1; n >= 0; n-- {
+			shrunk = n < len(f.steps) && try(without(n)) || shrunk
+		}
+		for n := 0; n < len(f.steps) && !shrunk; n++ {
+			for m := n + 1; m < len(f.steps) && !shrunk; m++ {
+				shrunk = try(without(n, m))
+			}
+		}
+	}
+	return f
+}
+
+func joinWaits(steps []step) (joined []step) {
+	for _, s := range steps {
+		if last := len(joined) - 1; s.action == wait && last >= 0 && joined[last].action == wait {
+			joined[last].length += s.length
+		} else if s.action != wait || s.length > 0 {
+			joined = append(joined, s)
+		}
+	}
+	return joined
+}
+
+// blamedGuess gives the input whose made-up arguments, and not the timing, are what an error is about.
+// Then arguments of another type fail differently, or only their absence fails.
+func (e *explorer) blamedGuess(f finding) *input {
+	for n, s := range f.steps {
+		if s.input == nil || s.input.command != "" {
+			continue
+		}
+		failing := 0
+		for shape := range shapes {
+			steps := slices.Clone(f.steps)
+			steps[n] = s.withGuess(shape)
+			p, _ := e.run(f.seed, steps, 0)
+			for _, other := range p.faults {
+				if other.kind == uncaught && other.site == f.site {
+					if failing++; other.key() != f.key() {
+						return s.input
+					}
+				}
+			}
+		}
+		if failing == 1 && len(s.args) == 0 {
+			return s.input
+		}
+	}
+	return nil
+}

@@ -1,0 +1,151 @@
+package explore
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/readyroom/readyroom/cmd/internal/check"
+	"github.com/readyroom/readyroom/cmd/internal/luatest"
+	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/host/catalog"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+// The kinds of made-up arguments. A guess is a shape, plus shapes times the number of a word.
+const (
+	noArguments = iota
+	words
+	numbers
+	booleans
+	tableOfWords
+	tableOfNumbers
+	shapes
+)
+
+// input is a way for clients to reach a resource, whose arguments nobody has described.
+type input struct {
+	event, command string
+	arity          int
+	words, fields  []string
+}
+
+func (in *input) arguments(guess int) []rt.Value {
+	word, number := in.words[guess/shapes%len(in.words)], 1+guess/shapes%3
+	record := func(v any) rt.Value {
+		fields := map[string]any{}
+		for _, name := range in.fields {
+			fields[name] = v
+		}
+		return rt.ToValue(fields)
+	}
+	if in.command != "" {
+		return []rt.Value{rt.String("/" + in.command + [shapes]string{"", " " + word, fmt.Sprint(" ", number), " on", " " + word + " 1", " 1 " + word}[guess%shapes])}
+	}
+	if guess%shapes == noArguments {
+		return nil
+	}
+	return slices.Repeat([]rt.Value{[shapes]rt.Value{nil, rt.String(word), rt.Int(number), rt.Bool(true), record(word), record(number)}[guess%shapes]}, in.arity)
+}
+
+// survey is what a schedule can be made of.
+type survey struct {
+	people       []person
+	resources    []string
+	participants []string
+	// sends are events as they stand, and inputs those that need a guess.
+	sends     []step
+	inputs    []*input
+	callbacks *input
+	consoles  []string
+	awaits    bool
+	// unsure has the resources that may wait for something that no schedule gives them.
+	unsure map[string]bool
+}
+
+func mentions(b *catalog.Bundle, words ...string) bool {
+	for name, file := range b.Files {
+		if b.IsServerSide(name) && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(file.Source, word) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// takeSurvey looks at a host on which one player has calmly joined.
+func (e *explorer) takeSurvey() (err error) {
+	var described luatest.Description
+	p := e.begin(0, false)
+	defer p.close()
+	if p.session != nil {
+		if described, err = p.session.Described(); err != nil || p.unusable != nil {
+			return fmt.Errorf("%s", e.plan.WithPath(cmp.Or(p.unusable, err).Error()))
+		}
+	}
+	s := &e.survey
+	s.unsure, s.consoles = map[string]bool{}, described.Consoles
+	for _, given := range described.Players {
+		s.people = append(s.people, person{given.Name, cmp.Or(given.Identifier, "sim:"+given.Name)})
+	}
+	for _, name := range strings.Fields("Ada Bob Cy Di Eve Fay") {
+		if len(s.people) < len(described.Players)+2 || len(described.Players) == 0 {
+			if !slices.ContainsFunc(s.people, func(p person) bool { return p.name == name }) {
+				s.people = append(s.people, person{name, "sim:" + name})
+			}
+		}
+	}
+	for _, given := range described.Sends {
+		args, err := rt.Copy(given.Args, rt.CopyLimits{Depth: 32, Bytes: e.plan.Config.Network.MaximumFrameBytes})
+		if err != nil {
+			return fmt.Errorf("explore.send(%q): %w", given.Event, err)
+		}
+		s.sends = append(s.sends, step{action: send, text: given.Event, args: args})
+	}
+	s.participants = p.Barrier.Participants()
+	p.play([]step{{action: join, who: s.people[0]}, {action: send, who: s.people[0], text: spawnEvent}, {action: wait, length: time.Second}})
+	s.participants = slices.Compact(slices.Sorted(slices.Values(append(s.participants, p.Barrier.Participants()...))))
+	sends := slices.Clone(s.sends)
+	for _, i := range p.Instances() {
+		s.add(i, sends)
+	}
+	return nil
+}
+
+func (s *survey) add(i *host.Instance, described []step) {
+	b := i.Bundle()
+	s.resources = append(s.resources, i.Name())
+	s.awaits = s.awaits || i.Allowed("database.access") || i.Allowed("http.request")
+	s.unsure[i.Name()] = len(i.Exports)+len(i.Callbacks) > 0 || i.Handles("chatMessage") || i.Handles("chat:message") ||
+		i.Host.Config.Resources.HostWideEvents || mentions(b, "http.", "Http", "onChange", "ChangeHandler")
+	found, fields := check.Words(b)
+	guessed := func(in input) *input {
+		in.words, in.fields, s.unsure[i.Name()] = append(found, "text"), fields, true
+		return &in
+	}
+	isDescribed := func(event, prefix string) bool {
+		return slices.ContainsFunc(described, func(d step) bool {
+			return d.text == event && (prefix == "" || len(d.args) > 0 && strings.HasPrefix(d.args[0].String()+" ", prefix))
+		})
+	}
+	for _, event := range i.NetEvents() {
+		switch arity := i.Arity(event); {
+		case event == spawnEvent || isDescribed(event, ""):
+		case arity == 0:
+			s.sends = append(s.sends, step{action: send, text: event})
+		default:
+			s.inputs = append(s.inputs, guessed(input{event: event, arity: arity}))
+		}
+	}
+	for _, command := range i.Host.Commands() {
+		if command.Instance == i && command.Restricted {
+			s.unsure[i.Name()] = true
+		} else if command.Instance == i && !isDescribed(chatEvent, "/"+command.Name+" ") {
+			s.inputs = append(s.inputs, guessed(input{event: chatEvent, command: command.Name}))
+		}
+	}
+	if mentions(b, "callClient") {
+		s.callbacks = guessed(input{arity: 1})
+	}
+}

@@ -1,0 +1,177 @@
+// Package rig runs a server's folder on the real host, with virtual time,
+// throwaway storage, and scripted answers for SQL and HTTP.
+package rig
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+
+	"github.com/readyroom/readyroom/cmd/internal/server"
+	"github.com/readyroom/readyroom/console"
+	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/host/arena"
+	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/host/config"
+	"github.com/readyroom/readyroom/host/control"
+	"github.com/readyroom/readyroom/host/files"
+	"github.com/readyroom/readyroom/host/loop"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+// Plan is a folder, read and compiled once for any number of rigs. It never changes.
+type Plan struct {
+	server.Folder
+	Catalog *catalog.Catalog
+
+	world *arena.Map
+}
+
+// NewPlan reads a folder.
+func NewPlan(folder server.Folder) (*Plan, error) {
+	world, err := folder.Map()
+	return &Plan{folder, folder.Scanner().Latest(), world}, err
+}
+
+// PathOf gives the path of a file that errors call RESOURCE/FILE.
+func (p *Plan) PathOf(file string) string {
+	resource, rest, _ := strings.Cut(file, "/")
+	switch bundle := p.Catalog.Bundles[resource]; {
+	case bundle != nil && !bundle.BuiltIn:
+		return filepath.Join(p.Root(), bundle.Dir, rest)
+	case resource == "tests":
+		return p.Path(file)
+	}
+	return file
+}
+
+// WithPath gives a message that starts with RESOURCE/FILE: with that file's path instead.
+func (p *Plan) WithPath(message string) string {
+	if file, rest, found := strings.Cut(message, ":"); found {
+		return p.PathOf(file) + ":" + rest
+	}
+	return message
+}
+
+// Refusal gives how a fresh host refuses a controller command, or nil.
+func (p *Plan) Refusal(command string) *control.Refusal {
+	r := p.New()
+	defer r.Close()
+	r.Start()
+	return control.RefusalIn(r.Control([]byte(command)))
+}
+
+// Rig is one host. Its methods return once all has settled.
+type Rig struct {
+	*host.Host // nil until Start
+	Clock      loop.VirtualClock
+	Console    *console.Console
+	Answers
+
+	// These may be changed before Start.
+	Settings config.Config
+	Level    zapcore.Level // the least that is logged
+	Lines    func(rt.Site)
+	Prepare  func(*host.Host)
+
+	Logged  []Entry
+	Players []*Player // all who have joined
+
+	plan    *Plan
+	scratch string
+}
+
+// New gives a rig that has not started.
+func (p *Plan) New() *Rig {
+	r := &Rig{Settings: p.Config, Level: zap.DebugLevel, plan: p}
+	r.Answers.rig = r
+	return r
+}
+
+// Start starts the host and runs the startup commands, unless that has been done.
+func (r *Rig) Start() {
+	if r.Host != nil {
+		return
+	}
+	r.Host = host.New(host.Options{
+		Config: &r.Settings, Logger: zap.New(recorder{r.Level, r}), Clock: &r.Clock, Resources: catalog.Fixed(r.plan.Catalog),
+		Library: server.Library(), Game: arena.New(r.plan.world), Lines: r.Lines,
+	})
+	host.Provide[files.Locator](r.Host, r.locate)
+	r.provideAnswers()
+	folder := server.Folder{Dir: r.plan.Dir, Config: r.Settings}
+	if err := folder.LoadRights(r.Host); err != nil {
+		r.Log.Error(err.Error())
+	}
+	if r.Prepare != nil {
+		r.Prepare(r.Host)
+	}
+	r.Host.Start()
+	if len(r.Settings.Startup.Commands) > 0 {
+		folder.RunStartup(context.Background(), r.console(), r.Log)
+	}
+}
+
+// Close stops the host, and removes the copies of any files.
+func (r *Rig) Close() {
+	if r.Host != nil {
+		r.Host.Close()
+	}
+	if r.scratch != "" {
+		_ = os.RemoveAll(r.scratch) // it is among the system's temporary files
+	}
+}
+
+func (r *Rig) console() *console.Console {
+	if r.Console == nil {
+		r.Console = console.New(r.Host, func() {})
+	}
+	return r.Console
+}
+
+// Type runs a console line, and gives the reply as it would be printed.
+func (r *Rig) Type(line string) string {
+	var reply console.RemoteReply
+	given, err := console.ReadFiles(r.plan.Dir, line)
+	if err == nil {
+		reply.Lines, err = r.console().Execute(context.Background(), console.Request{Line: line, Files: given, Local: true})
+	}
+	if err != nil {
+		reply.Error = console.ErrorLine(err)
+	}
+	return strings.TrimSuffix(reply.Text(), "\n")
+}
+
+// Until lets time pass until something is done, for a minute at most.
+func (r *Rig) Until(done func() bool) {
+	for end := r.Loop.Now() + time.Minute; !done() && r.Loop.Now() < end; {
+		r.Loop.Advance(time.Millisecond)
+	}
+}
+
+// Control sends a controller command, and gives its reply.
+func (r *Rig) Control(command []byte) (reply []byte) {
+	r.Loop.Run(func() { control.Of(r.Host).Run(control.Parse(command), func(answer []byte) { reply = answer }) })
+	r.Until(func() bool { return reply != nil })
+	return reply
+}
+
+// Add starts or reloads resources that are not in the folder.
+func (r *Rig) Add(resources fs.FS) (err error) {
+	more := catalog.NewScanner(resources, nil).Latest()
+	r.Scanner = catalog.Fixed(r.Scanner.Latest().With(more))
+	r.Loop.Run(func() {
+		r.Refresh(r.Scanner.Latest())
+		for _, name := range more.Names() {
+			err = cmp.Or(err, r.ReloadResource(r.Resource(name)))
+		}
+	})
+	return err
+}

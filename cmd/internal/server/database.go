@@ -1,3 +1,0 @@
-package server
-
-func (s *server) openDatabase() error { return nil }

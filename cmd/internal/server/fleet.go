@@ -1,3 +1,0 @@
-package server
-
-func (s *server) openFleet() error { return nil }

@@ -1,3 +1,0 @@
-package server
-
-func (s *server) openHTTP() error { return nil }

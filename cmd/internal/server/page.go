@@ -1,3 +1,0 @@
-package server
-
-func (s *server) openPage() error { return nil }

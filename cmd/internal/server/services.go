@@ -1,0 +1,75 @@
+package server
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/host/database"
+	"github.com/readyroom/readyroom/host/fetch"
+	"github.com/readyroom/readyroom/host/files"
+	"github.com/readyroom/readyroom/host/gateway"
+	"github.com/readyroom/readyroom/host/routes"
+	"github.com/readyroom/readyroom/host/secrets"
+)
+
+// bundledFiles is where, in the private folder, the bundled resources have their own.
+const bundledFiles = "files"
+
+func (s *server) provideFiles() {
+	host.Provide[files.Locator](s.host, func(b *catalog.Bundle) (string, error) {
+		if !b.BuiltIn {
+			return filepath.Join(s.Root(), b.Dir), nil
+		}
+		dir := filepath.Join(s.private, bundledFiles, b.Name)
+		return dir, os.MkdirAll(dir, 0o700)
+	})
+}
+
+func (s *server) openDatabase() error {
+	address := cmp.Or(os.Getenv("READYROOM_DATABASE_URL"), s.Config.Database.URL)
+	if address == "" {
+		return nil
+	}
+	pool, err := database.Open(s.host, address)
+	if err == nil {
+		s.onClose(pool.Close)
+	}
+	return err
+}
+
+func (s *server) openHTTP() error {
+	if len(s.Config.HTTP.AllowedHosts) > 0 {
+		s.onClose(fetch.Open(s.host).Close)
+	}
+	if s.Config.HTTPHandlers.Listen == "" {
+		return nil
+	}
+	listener, err := s.listen("httpHandlers.listen", s.Config.HTTPHandlers.Listen)
+	if err == nil {
+		s.log.Info(fmt.Sprintf("resources answer HTTP at http://%s/NAME/", listener.Addr()))
+		s.serveHTTP(listener, routes.Handler(s.host))
+	}
+	return err
+}
+
+func (s *server) openGateway() error {
+	keys, err := secrets.TicketKeys(s.Dir)
+	if err != nil {
+		return err
+	}
+	for _, key := range keys {
+		s.tickets.Add([]byte(key))
+	}
+	players := gateway.New(s.host, &s.tickets)
+	s.routes.Handle("GET /play", players)
+	s.routes.Handle("GET /healthz", gateway.Health(s.host))
+	s.onClose(func() error {
+		players.Close()
+		return nil
+	})
+	return nil
+}

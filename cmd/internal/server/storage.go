@@ -1,3 +1,0 @@
-package server
-
-func (s *server) openStorage() error { return nil }

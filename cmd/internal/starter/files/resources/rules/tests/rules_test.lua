@@ -1,0 +1,16 @@
+describe("a new player", function()
+	it("is held until they accept", function()
+		local ada = server.join("Ada")
+		server.advance(10000)
+		expect(ada:heldBy()).toEqual({ "rules" })
+
+		ada:say("/accept")
+		expect(ada:heldBy()).toEqual({})
+		expect(ada:chat()).toContain("Have fun.")
+	end)
+
+	it("is not asked a second time", function()
+		server.join("Ada"):say("/accept"):leave()
+		expect(server.join("Ada"):heldBy()).toEqual({})
+	end)
+end)

@@ -1,5 +1,0 @@
-package main
-
-import "github.com/spf13/cobra"
-
-func exploreCommands() []*cobra.Command { return nil }

@@ -1,0 +1,99 @@
+// Package access is who may connect, and what they may do.
+package access
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/readyroom/readyroom/host/store"
+	"github.com/readyroom/readyroom/runtime/text"
+)
+
+// ReasonNotListed refuses a player while the whitelist is on.
+const ReasonNotListed = "not_whitelisted: this server admits only listed players"
+
+// Ban keeps an identifier out.
+type Ban struct {
+	Reason string    `json:"reason"`
+	Name   string    `json:"name"`
+	Until  time.Time `json:"until,omitzero"` // zero for good
+}
+
+// Message is what the player is told.
+func (b Ban) Message() string {
+	message := "banned"
+	if !b.Until.IsZero() {
+		message += " until " + b.Until.UTC().Format("2006-01-02 15:04 MST")
+	}
+	return message + ": " + b.Reason
+}
+
+// List is the stored bans and whitelist.
+type List struct {
+	bans     *store.Table[Ban]
+	Allowed  *store.Table[bool] // the whitelist
+	switches *store.Table[bool]
+}
+
+// OpenList reads them from a store.
+func OpenList(s *store.Store) *List {
+	return &List{
+		store.OpenTable(s, "access/bans", store.JSON[Ban]()),
+		store.OpenTable(s, "access/allowed", store.JSON[bool]()),
+		store.OpenTable(s, "access/switches", store.JSON[bool]()),
+	}
+}
+
+// Whitelisting reports whether only Allowed may connect.
+func (l *List) Whitelisting() bool {
+	on, _ := l.switches.Get("whitelist")
+	return on
+}
+
+// SetWhitelisting turns that on or off. Those who are connected stay.
+func (l *List) SetWhitelisting(on bool) { l.switches.Set("whitelist", on) }
+
+// Ban bans an identifier for a time from now, or with 0 for good.
+func (l *List) Ban(identifier, name, reason string, now time.Time, length time.Duration) Ban {
+	ban := Ban{Reason: cmp.Or(text.Clean(reason, 127), "no reason given"), Name: text.Clean(name, 64)}
+	if length > 0 {
+		ban.Until = now.Add(length).UTC()
+	}
+	l.bans.Set(identifier, ban)
+	return ban
+}
+
+// Unban lifts a ban, and reports whether there was one.
+func (l *List) Unban(identifier string) bool { return l.bans.Delete(identifier) }
+
+// BanOf gives the ban that stands against an identifier, and forgets one that has run out.
+func (l *List) BanOf(identifier string, now time.Time) (Ban, bool) {
+	ban, banned := l.bans.Get(identifier)
+	if banned && !ban.Until.IsZero() && !now.Before(ban.Until) {
+		return Ban{}, !l.Unban(identifier)
+	}
+	return ban, banned
+}
+
+// Banned visits the standing bans by identifier.
+func (l *List) Banned(now time.Time, visit func(identifier string, ban Ban)) {
+	for _, identifier := range l.bans.Keys() {
+		if ban, stands := l.BanOf(identifier, now); stands {
+			visit(identifier, ban)
+		}
+	}
+}
+
+// Len counts the bans and the whitelist's entries.
+func (l *List) Len() int { return l.bans.Len() + l.Allowed.Len() }
+
+// Refusal gives why an identifier may not connect, or "".
+func (l *List) Refusal(identifier string, now time.Time) string {
+	if ban, banned := l.BanOf(identifier, now); banned {
+		return ban.Message()
+	}
+	if l.Whitelisting() && !l.Allowed.Has(identifier) {
+		return ReasonNotListed
+	}
+	return ""
+}

@@ -1,6 +1,0 @@
-package config
-
-// Arena is the bundled game.
-type Arena struct{}
-
-func defaultArena() Arena { return Arena{} }

@@ -1,4 +1,0 @@
-package config
-
-// Convars are named values for scripts.
-type Convars map[string]any

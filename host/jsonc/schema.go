@@ -1,0 +1,50 @@
+package jsonc
+
+import (
+	"reflect"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Schema gives the JSON Schema of the files that Load takes for a struct, whose values are the defaults.
+func Schema(defaults any) []byte {
+	schema := schemaOf(reflect.ValueOf(defaults), "")
+	schema["$schema"], schema["allowComments"], schema["allowTrailingCommas"] = "http://json-schema.org/draft-07/schema#", true, true
+	schema["properties"].(map[string]any)["$schema"] = map[string]any{"type": "string"}
+	data, _ := json.Marshal(schema, json.Deterministic(true), jsontext.WithIndent("  "))
+	return append(data, '\n')
+}
+
+func schemaOf(v reflect.Value, tag reflect.StructTag) map[string]any {
+	schema := map[string]any{"type": "integer"}
+	switch v.Kind() {
+	case reflect.Struct:
+		properties := map[string]any{}
+		for field, value := range v.Fields() {
+			properties[Name(field)] = schemaOf(value, field.Tag)
+		}
+		return map[string]any{"type": "object", "properties": properties, "additionalProperties": false}
+	case reflect.Map:
+		schema["type"], schema["additionalProperties"] = "object", map[string]any{"type": []string{"string", "number", "boolean"}}
+	case reflect.Slice:
+		schema["type"], schema["items"] = "array", schemaOf(reflect.Zero(v.Type().Elem()), "")
+	case reflect.String:
+		schema["type"] = "string"
+	case reflect.Bool:
+		schema["type"] = "boolean"
+	case reflect.Float64:
+		schema["type"] = "number"
+	}
+	if doc := tag.Get("doc"); doc != "" {
+		schema["description"], schema["default"] = doc, v.Interface()
+	}
+	if choices := tag.Get("oneof"); choices != "" {
+		schema["enum"] = strings.Split(choices, ",")
+	}
+	if low, high, bounded := Range(tag); bounded {
+		schema["minimum"], schema["maximum"] = low, high
+	}
+	return schema
+}

@@ -1,0 +1,71 @@
+package host
+
+import (
+	"reflect"
+
+	"github.com/readyroom/readyroom/host/ready"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+// Provide gives the host a service, such as a database, for modules to find by its type.
+func Provide[T any](h *Host, service T) { h.services[reflect.TypeFor[T]()] = service }
+
+// Service gives the host's service of a type. If there is none yet, it is what
+// create gives or, without that, the zero value.
+func Service[T any](h *Host, create func(*Host) T) T {
+	service, ok := h.services[reflect.TypeFor[T]()].(T)
+	if !ok && create != nil {
+		service = create(h)
+		Provide(h, service)
+	}
+	return service
+}
+
+// Hook is the Go functions that hear of something, on the loop and at once.
+type Hook[T any] []func(T)
+
+// Add adds one, for the life of the host.
+func (hook *Hook[T]) Add(hear func(T)) { *hook = append(*hook, hear) }
+
+// Tell calls them all.
+func (hook Hook[T]) Tell(news T) {
+	for _, hear := range hook {
+		hear(news)
+	}
+}
+
+// Hooks let services and tools follow a host.
+type Hooks struct {
+	// Joined and Left come before the handlers of those events run.
+	Joined, Left Hook[*Player]
+	// Stopped comes after a resource's stop or failure, but not for a reload.
+	Stopped   Hook[*Instance]
+	HoldEnded Hook[EndedHold]
+	// Refused comes for each placement that the gate refuses.
+	Refused Hook[GateCall]
+	// Released comes for each release by a running script, also one that is refused.
+	Released Hook[GateCall]
+	// Failed comes for each uncaught error.
+	Failed Hook[Failure]
+}
+
+// EndedHold is a hold, with the gate that it was on.
+type EndedHold struct {
+	ready.Hold
+	Gate *ready.Gate
+}
+
+// GateCall is a script's call about a player.
+type GateCall struct {
+	Thread  *rt.Thread
+	Gate    *ready.Gate
+	Refusal rt.Reason
+	Stamped bool // with a session
+}
+
+// Failure is an uncaught error. Its message starts with a file and line.
+type Failure struct {
+	Task    *Task
+	Err     *rt.Error
+	Message string
+}

@@ -1,0 +1,232 @@
+// Package store is a server's stored data: one bbolt file, written behind the
+// loop's back. What one turn of the loop changes is stored whole or not at all.
+//
+// A Table is a bucket that is also kept in memory. A bucket whose name starts
+// with LogPrefix is not, and is read with Scan.
+package store
+
+import (
+	"maps"
+	"sync"
+	"time"
+)
+
+// LogPrefix starts the name of a bucket that stays on disk.
+const LogPrefix = "log/"
+
+// retryDelay is the pause after a write has failed.
+const retryDelay = time.Second
+
+type address struct{ bucket, key string }
+
+// batch is changes, in which a nil value deletes, and those who wait for them.
+type batch struct {
+	changes map[address][]byte
+	bytes   int
+	waiters []func(error)
+}
+
+func (b *batch) isEmpty() bool { return len(b.changes) == 0 && len(b.waiters) == 0 }
+
+func (b *batch) put(at address, value []byte) {
+	if b.changes == nil {
+		b.changes = map[address][]byte{}
+	}
+	b.bytes += len(value) - len(b.changes[at])
+	b.changes[at] = value
+}
+
+// absorb takes over a later batch.
+func (b *batch) absorb(later *batch) {
+	if b.isEmpty() {
+		*b = *later
+	} else {
+		for at, value := range later.changes {
+			b.put(at, value)
+		}
+		b.waiters = append(b.waiters, later.waiters...)
+	}
+	*later = batch{}
+}
+
+type buckets map[string]map[string][]byte
+
+func (all buckets) put(at address, value []byte) {
+	switch {
+	case value == nil:
+		delete(all[at.bucket], at.key)
+	case all[at.bucket] == nil:
+		all[at.bucket] = map[string][]byte{at.key: value}
+	default:
+		all[at.bucket][at.key] = value
+	}
+}
+
+// Store is stored data. Its methods are the loop's, unless they say otherwise.
+type Store struct {
+	file   *file // nil for one in memory
+	staged batch
+	trial  map[any]func()
+
+	mutex   sync.Mutex
+	records buckets // in memory all of them; with a file, those that no Table has taken
+	queued  batch
+	writing int // the bytes of the batch that the writer has
+	failure error
+	wake    chan struct{}
+	closing chan struct{}
+	closed  chan struct{}
+}
+
+// Memory gives a store that has no file and no goroutine, and stores at once.
+func Memory() *Store { return &Store{records: buckets{}} }
+
+// Open opens or makes a store's file. A damaged one gives an error, and is left
+// as it is. report hears when writes begin to fail, and nil when they work again.
+func Open(path string, report func(error)) (*Store, error) {
+	s := &Store{records: buckets{}, wake: make(chan struct{}, 1), closing: make(chan struct{}), closed: make(chan struct{})}
+	var err error
+	if s.file, err = openFile(path, s.records); err != nil {
+		return nil, err
+	}
+	go s.write(report)
+	return s, nil
+}
+
+// Put stages a value, which must not change afterwards. A nil one deletes.
+func (s *Store) Put(bucket, key string, value []byte) { s.staged.put(address{bucket, key}, value) }
+
+// WhenStored calls done with nil once all changes up to the end of this turn are
+// on disk, and before that with the error of each attempt that fails. It may be
+// called on another goroutine, and must not block.
+func (s *Store) WhenStored(done func(error)) { s.staged.waiters = append(s.staged.waiters, done) }
+
+// Commit ends a turn. It does not wait for the disk.
+func (s *Store) Commit() {
+	if !s.staged.isEmpty() {
+		s.enqueue(&s.staged)
+	}
+}
+
+// PutNow is Put and Commit for any goroutine.
+func (s *Store) PutNow(bucket, key string, value []byte) {
+	var one batch
+	one.put(address{bucket, key}, value)
+	s.enqueue(&one)
+}
+
+// Flush waits until all that has been committed is on disk, or a write fails. It is for any goroutine.
+func (s *Store) Flush() error {
+	outcomes := make(chan error, 1)
+	s.enqueue(&batch{waiters: []func(error){func(err error) {
+		select {
+		case outcomes <- err:
+		default:
+		}
+	}}})
+	select {
+	case err := <-outcomes:
+		return err
+	case <-s.closed:
+		return s.Err()
+	}
+}
+
+func (s *Store) enqueue(b *batch) {
+	s.mutex.Lock()
+	if s.file != nil {
+		s.queued.absorb(b)
+		s.mutex.Unlock()
+		select {
+		case s.wake <- struct{}{}:
+		default:
+		}
+		return
+	}
+	for at, value := range b.changes {
+		s.records.put(at, value)
+	}
+	s.mutex.Unlock()
+	waiters := b.waiters
+	*b = batch{}
+	for _, done := range waiters {
+		done(nil)
+	}
+}
+
+func (s *Store) write(report func(error)) {
+	defer close(s.closed)
+	var retry <-chan time.Time
+	for wake := s.wake; ; {
+		select {
+		case <-wake:
+		case <-retry:
+		case <-s.closing:
+			_ = s.writeQueued() // Close gives the failure
+			return
+		}
+		failed, err := s.Err() != nil, s.writeQueued()
+		if wake, retry = s.wake, nil; err != nil {
+			wake, retry = nil, time.After(retryDelay)
+		}
+		if failed != (err != nil) {
+			report(err)
+		}
+	}
+}
+
+func (s *Store) writeQueued() (err error) {
+	var b batch
+	s.mutex.Lock()
+	b.absorb(&s.queued)
+	s.writing = b.bytes
+	s.mutex.Unlock()
+	if len(b.changes) > 0 {
+		err = s.file.write(b.changes)
+	}
+	waiters := b.waiters
+	s.mutex.Lock()
+	if s.failure, s.writing = err, 0; err != nil {
+		b.absorb(&s.queued)
+		s.queued = b
+	}
+	s.mutex.Unlock()
+	for _, done := range waiters {
+		done(err)
+	}
+	return err
+}
+
+// Err gives why the last write failed, or nil. It is for any goroutine.
+func (s *Store) Err() error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.failure
+}
+
+// Backlog gives the bytes that are not on disk yet.
+func (s *Store) Backlog() int {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.staged.bytes + s.queued.bytes + s.writing
+}
+
+// take gives a bucket's records to its Table.
+func (s *Store) take(bucket string) map[string][]byte {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.file != nil {
+		defer delete(s.records, bucket)
+	}
+	return maps.Clone(s.records[bucket])
+}
+
+// Close writes what was committed, and gives an error if any of it is lost.
+func (s *Store) Close() error {
+	if s.file == nil {
+		return nil
+	}
+	close(s.closing)
+	<-s.closed
+	return s.file.close(s.Err())
+}

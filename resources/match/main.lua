@@ -1,0 +1,73 @@
+-- A ready-up gamemode: one rostered match at a time, driven by a controller.
+-- This file only connects the host's events to the modules that answer them.
+
+local chat = require("match.chat")
+local lobby = require("match.lobby")
+local text = require("match.text")
+local turn = require("match.turn")
+local world = require("match.world")
+
+require("match.controller")
+require("match.console")
+
+---Handles a host event about a player, while a match is loaded.
+---@param event string
+---@param handle fun(match: Match, id: integer, ...: string)
+local function onPlayerEvent(event, handle)
+	AddEventHandler(event, function(id, ...)
+		turn.run(handle, tonumber(id), ...)
+	end)
+end
+
+onPlayerEvent("onPlayerConnected", lobby.arrive)
+onPlayerEvent("onPlayerLifeStateChanged", world.noticeLife)
+-- Each turn ends by placing, tagging and counting whoever needs it, so these need only a turn.
+onPlayerEvent("onPlayerReady", function() end)
+AddEventHandler("onPlayerSideChange", function(id)
+	turn.runIf(world.isOnWrongSide, function() end, tonumber(id))
+end)
+
+AddEventHandler("onPlayerDisconnected", function(id, reason)
+	local match = turn.match()
+	if match and Open77.runtime.isStopping() then
+		lobby.departAtShutdown(match, tonumber(id) --[[@as integer]], reason)
+	else
+		turn.run(lobby.depart, tonumber(id), reason)
+	end
+end)
+
+---@param id string
+---@param line string
+local function onChat(id, _, line)
+	local command = chat.parse(line)
+	if command and turn.match() then
+		CancelEvent()
+		turn.run(chat.obey, tonumber(id), command)
+	end
+end
+
+AddEventHandler("chatMessage", onChat)
+AddEventHandler("chatCommand", onChat)
+
+RegisterNetEvent("match:changeSide", function()
+	if turn.match() then
+		text.tell(source, "fixed_sides")
+	end
+end)
+
+AddEventHandler("onArenaStep", function()
+	turn.runIf(world.isAnyoneSwinging, world.swingKnives)
+end)
+
+AddEventHandler("onResourceStart", function(name)
+	if name == GetCurrentResourceName() then
+		turn.run(function() end) -- picks up the timers of a match that a reload has kept
+	end
+end)
+
+AddEventHandler("onResourceStop", function(name, reason)
+	local match = turn.match()
+	if match and name == GetCurrentResourceName() and reason ~= "reload" then
+		lobby.interrupt(match)
+	end
+end)

@@ -1,0 +1,42 @@
+-- The ids of the matches that this host has loaded, kept across restarts so that none is played twice.
+
+local PREFIX = "loaded:"
+local FORGET_AT_ONCE = 512
+
+local history = {}
+
+---@param matchId string
+---@return boolean
+function history.has(matchId)
+	return Open77.kvp.has(PREFIX .. matchId)
+end
+
+---Makes room when the store is full, which leaves at least the last 3,000.
+local function forgetOldest()
+	local rows = Open77.kvp.find(PREFIX)
+	table.sort(rows, function(a, b) return a.value < b.value end)
+	for n = 1, math.min(FORGET_AT_ONCE, #rows) do
+		Open77.kvp.delete(rows[n].key)
+	end
+end
+
+---@param matchId string
+function history.add(matchId)
+	local serial = Open77.kvp.increment("serial") or 0
+	if select(2, Open77.kvp.set(PREFIX .. matchId, serial)) then
+		forgetOldest()
+		Open77.kvp.set(PREFIX .. matchId, serial)
+	end
+end
+
+---A random UUID that is not in the history.
+---@return string
+function history.newId()
+	local matchId
+	repeat
+		matchId = ("xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx"):gsub("x", function() return ("%x"):format(math.random(0, 15)) end)
+	until not history.has(matchId)
+	return matchId
+end
+
+return history

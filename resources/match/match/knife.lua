@@ -1,0 +1,39 @@
+-- Who wins the knife round, as pure functions.
+
+local roster = require("match.roster")
+
+---How a team stands.
+---@class Standing
+---@field connected integer
+---@field fallen integer
+---@field alive integer
+---@field health number
+
+local knife = {}
+
+---Whether a team is out. Players who have yet to spawn keep it in, until one of the others falls.
+---@param team Standing
+---@return boolean
+function knife.isOut(team)
+	return team.connected == 0 or team.alive == 0 and team.fallen > 0
+end
+
+---@param match Match
+---@param one Standing
+---@param two Standing
+---@return Group
+function knife.winner(match, one, two)
+	local leads = {
+		math.min(one.connected, 1) - math.min(two.connected, 1),
+		one.alive - two.alive,
+		one.health - two.health,
+	}
+	for _, lead in ipairs(leads) do
+		if lead ~= 0 then
+			return lead > 0 and "team1" or "team2"
+		end
+	end
+	return roster.sideOf(match, "team1") == (match.gameWinner or "t") and "team1" or "team2"
+end
+
+return knife

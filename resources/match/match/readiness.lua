@@ -1,0 +1,105 @@
+-- Who is ready, as pure functions of a match.
+
+local roster = require("match.roster")
+
+local readiness = {}
+
+---Whether the start depends on a group's players typing !ready.
+---@param config Config
+---@param group Group
+---@return boolean
+function readiness.isAsked(config, group)
+	return config.ready_mode == "manual" and (group ~= "spectators" or config.spectators_ready_up)
+end
+
+---The groups that the start waits for.
+---@param config Config
+---@return Group[]
+function readiness.groups(config)
+	return readiness.isAsked(config, "spectators") and { "team1", "team2", "spectators" } or roster.TEAMS
+end
+
+---@param match Match
+---@param group Group
+---@return boolean
+function readiness.isReady(match, group)
+	local count, mode = roster.count(match, group), match.config.ready_mode
+	if mode == "external" then
+		return false
+	elseif match.forced[group] then
+		return count.open > 0
+	end
+	return (mode == "auto" and count.open or count.ready) == count.size
+end
+
+---The groups that are holding up the start.
+---@param match Match
+---@return Group[]
+function readiness.awaited(match)
+	local awaited = {}
+	for _, group in ipairs(readiness.groups(match.config)) do
+		if not readiness.isReady(match, group) then
+			awaited[#awaited + 1] = group
+		end
+	end
+	return awaited
+end
+
+---Whether the player in a seat counts as ready.
+---@param match Match
+---@param place integer
+---@return boolean
+function readiness.isSeatReady(match, place)
+	local presence = match.present[place]
+	if not presence then
+		return false
+	elseif match.config.ready_mode == "auto" then
+		return presence.open == true
+	end
+	return presence.ready or match.forced[match.config.seats[place].group] or false
+end
+
+---How many of those asked are ready, and how many there are.
+---@param match Match
+---@return integer ready
+---@return integer total
+function readiness.tally(match)
+	local ready, total = 0, 0
+	for place, seat in ipairs(match.config.seats) do
+		if readiness.isAsked(match.config, seat.group) then
+			ready, total = ready + (readiness.isSeatReady(match, place) and 1 or 0), total + 1
+		end
+	end
+	return ready, total
+end
+
+---The names of those who have yet to type !ready. Absentees go by their ids.
+---@param match Match
+---@return string[]
+function readiness.unready(match)
+	local names = {}
+	for place, seat in ipairs(match.config.seats) do
+		local presence = match.present[place]
+		if readiness.isAsked(match.config, seat.group) and not match.forced[seat.group] then
+			if not presence then
+				names[#names + 1] = seat.name and ("%s (%s)"):format(seat.identifier, seat.name) or seat.identifier
+			elseif not presence.ready then
+				names[#names + 1] = presence.name
+			end
+		end
+	end
+	return names
+end
+
+---The `teams` of a map_end for a missed deadline.
+---@param match Match
+---@return table
+function readiness.snapshot(match)
+	local teams = { team1 = json.null, team2 = json.null, spectators = json.null }
+	for _, group in ipairs(readiness.groups(match.config)) do
+		teams[group] = { connected = roster.count(match, group).connected, ready = readiness.isReady(match, group) }
+	end
+	return teams
+end
+
+return readiness

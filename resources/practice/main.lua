@@ -1,0 +1,59 @@
+-- A drop-in aim-practice server: a free-for-all that never ends.
+-- This file only connects the host's events to the modules that answer them.
+
+if not Open77.arena then
+	error("practice needs the bundled arena, and this host has another game", 0)
+end
+local started, _, owner = Open77.arena.start()
+if not started then
+	local why = owner == "match" and "a match is loaded; let it end, or cancel it" or owner .. " has the arena"
+	error("practice cannot start while " .. why, 0)
+end
+
+local beam = require("practice.beam")
+local bots = require("practice.bots")
+local commands = require("practice.commands")
+local fighters = require("practice.fighters")
+local settings = require("practice.settings")
+
+---Handles a host event whose first argument is a player's id.
+---@param event string
+---@param handle fun(id: integer)
+local function onPlayerEvent(event, handle)
+	AddEventHandler(event, function(id)
+		handle(tonumber(id) --[[@as integer]])
+	end)
+end
+
+-- The gate and the client finish in either order, so both try to spawn the player.
+onPlayerEvent("onPlayerReady", fighters.admit)
+onPlayerEvent("onPlayerLifeStateChanged", fighters.noticeLife)
+onPlayerEvent("onPlayerDisconnected", function(id)
+	bots.forget(id)
+	fighters.forget(id)
+end)
+
+AddEventHandler("onResourceStart", function(name)
+	if name == GetCurrentResourceName() then
+		for _, id in ipairs(GetPlayers()) do
+			fighters.admit(id)
+		end
+		fighters.applyCap()
+	end
+end)
+
+AddEventHandler("onTunableChanged", function(key)
+	if settings.refresh(key) then
+		fighters.applyCap()
+	end
+end)
+
+AddEventHandler("onArenaStep", function(now)
+	bots.step(now)
+	beam.step()
+	fighters.step(now)
+end)
+
+AddEventHandler("chatMessage", commands.onChat)
+AddEventHandler("chatCommand", commands.onChat)
+RegisterCommand("practice", commands.onConsole, true)

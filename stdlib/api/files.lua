@@ -1,0 +1,97 @@
+---@meta
+-- # Files
+-- Paths are below the resource's `data/`, and a file is at most 4 MiB. No `.lua` file can be written. The calls block the server, and a load
+-- that fails does not undo them. They fail with `invalid_path`, `path_outside_resource`, `not_found`, `not_a_file`, `file_too_large` or `io_error`.
+
+Open77.io = {}
+
+---A file's bytes.
+---@param path string
+---@return string?
+---@return string? reason
+function Open77.io.read(path) end
+
+---Its value, as `json.decodeJsonc` reads it. Also fails with `invalid_json`.
+---@param path string
+---@return any
+---@return string? reason
+function Open77.io.readJson(path) end
+
+---Whether a file or folder is there.
+---@param path string
+---@return boolean
+function Open77.io.exists(path) end
+
+---What it is.
+---@param path string
+---@return { name: string, size: integer, isDirectory: boolean, modifiedAt: string }?
+---@return string? reason
+function Open77.io.stat(path) end
+
+---The names in a folder, in order.
+---@param path? string
+---@return string[]?
+---@return string? reason
+function Open77.io.list(path) end
+
+---Replaces a file in one step, making its folders.
+---@param path string
+---@param text string
+---@return boolean ok
+---@return string? reason
+function Open77.io.write(path, text) end
+
+---The same for a value. Also fails with `not_serializable`.
+---@param path string
+---@param value any
+---@return boolean ok
+---@return string? reason
+function Open77.io.writeJson(path, value) end
+
+---Adds to a file.
+---@param path string
+---@param text string
+---@return boolean ok
+---@return string? reason
+function Open77.io.append(path, text) end
+
+---Makes a folder.
+---@param path string
+---@return boolean ok
+---@return string? reason
+function Open77.io.makeDirectory(path) end
+
+---Removes a file or an empty folder.
+---@param path string
+---@return boolean ok
+---@return string? reason
+function Open77.io.remove(path) end
+
+---Renames one.
+---@param from string
+---@param to string
+---@return boolean ok
+---@return string? reason
+function Open77.io.move(from, to) end
+
+---Copies a file. It needs `filesystem.read` too.
+---@param from string
+---@param to string
+---@return boolean ok
+---@return string? reason
+function Open77.io.copy(from, to) end
+
+---Reads from `data/`, or else from the resource's own folder. Another's name fails with `cross_resource_read_denied`.
+---@param resource string
+---@param path string
+---@return string?
+---@return string? reason
+function LoadResourceFile(resource, path) end
+
+---Writes below `data/`. Another's name fails with `cross_resource_write_denied`.
+---@param resource string
+---@param path string
+---@param text string
+---@return boolean ok
+---@return string? reason
+function SaveResourceFile(resource, path, text) end

@@ -1,0 +1,75 @@
+---@meta
+-- # Stored values
+-- Each resource has its own: up to 4,096 keys of 256 bytes, values of 64 KiB, and 1 MiB in all. A write fails with `invalid_key`,
+-- `nil_value`, `unsupported_value_type`, `value_too_large`, `entry_quota_exceeded`, `byte_quota_exceeded` or, while the disk refuses
+-- writes, `storage_failed`. What a task writes between two waits is stored whole or not at all.
+
+Open77.kvp = {}
+
+---@alias Stored string|number|boolean
+
+---A key's value. 1 and 1.0 stay apart.
+---@param key string
+---@param default? any
+---@return any
+function Open77.kvp.get(key, default) end
+
+---Stores one.
+---@param key string
+---@param value Stored
+---@return boolean ok
+---@return string? reason
+function Open77.kvp.set(key, value) end
+
+---Whether a key has a value.
+---@param key string
+---@return boolean
+function Open77.kvp.has(key) end
+
+---Removes a key.
+---@param key string
+---@return boolean found
+function Open77.kvp.delete(key) end
+
+---The keys, in order.
+---@param prefix? string
+---@param limit? integer
+---@return string[]
+function Open77.kvp.keys(prefix, limit) end
+
+---The same with their values.
+---@param prefix? string
+---@param limit? integer
+---@return { key: string, value: Stored, type: "string"|"integer"|"float"|"boolean" }[]
+function Open77.kvp.find(prefix, limit) end
+
+---Removes keys.
+---@param prefix? string
+---@return integer count
+function Open77.kvp.clear(prefix) end
+
+---Adds to a number, by default 1 to 0, and gives the sum. Also fails with `value_not_numeric` or `integer_overflow`.
+---@param key string
+---@param delta? number
+---@return number?
+---@return string? reason
+function Open77.kvp.increment(key, delta) end
+
+---Stores a value only if the key has none.
+---@param key string
+---@param value Stored
+---@return boolean ok
+---@return string? reason
+function Open77.kvp.setIfAbsent(key, value) end
+
+---Stores one only if the key has the expected one.
+---@param key string
+---@param expected Stored?
+---@param value Stored
+---@return boolean ok
+---@return string? reason
+function Open77.kvp.compareAndSet(key, expected, value) end
+
+---How much is used.
+---@return { entries: integer, bytes: integer, maxEntries: integer, maxBytes: integer }
+function Open77.kvp.stats() end

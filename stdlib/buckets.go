@@ -1,3 +1,0 @@
-package stdlib
-
-func defineBuckets(api) {}

@@ -1,0 +1,30 @@
+package stdlib
+
+import (
+	"github.com/readyroom/readyroom/host"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+func defineLabels(a api) {
+	a.needing("players.labels").define(labelling((*host.Player).SetTag), "Open77.players.setTag")
+	a.needing("players.labels").define(labelling((*host.Player).SetSide), "Open77.players.setSide")
+	a.define(about(func(p *host.Player) any { return unlessEmpty(p.Tag()) }), "Open77.players.tag")
+	a.define(about(func(p *host.Player) any { return unlessEmpty(p.Side) }), "Open77.players.side")
+}
+
+func unlessEmpty(s string) any {
+	if s == "" {
+		return nil
+	}
+	return s
+}
+
+func labelling(set func(p *host.Player, resource, value string)) any {
+	return func(t *rt.Thread, i *host.Instance, id int, value *string) error {
+		p, err := presentPlayer(i, id)
+		if t.Charge(100 + 8*i.Host.Humans()); err == nil {
+			i.Effect(func() { set(p, i.Name(), orDefault(value, "")) })
+		}
+		return err
+	}
+}
