@@ -61,6 +61,7 @@ func (h *Host) startDependency(r *Resource, d manifest.Dependency) (problem stri
 	case !d.Accepts(dependency.Manifest().Version):
 		return fmt.Sprintf("needs %s %s, but its version is %s", d.Name, d.Versions, dependency.Manifest().Version)
 	}
+	dependency.Instance.startFirstThreads()
 	return ""
 }
 

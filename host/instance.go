@@ -38,19 +38,20 @@ type Instance struct {
 	// Exports are for other resources to call, and Callbacks for clients.
 	Exports, Callbacks Functions
 
-	bundle      *catalog.Bundle
-	used        map[string]catalog.Hash // the files that it has looked at
-	permissions []string
-	phase       phase
-	staged      []func()
-	owned       link // head of the ring of what close releases
-	share       share
-	current     *Task
-	tasks       int // queued, running or waiting
-	waiting     int
-	locals      map[reflect.Type]any
-	warned      map[string]bool
-	errors      errorFilter
+	bundle       *catalog.Bundle
+	used         map[string]catalog.Hash // the files that it has looked at
+	permissions  []string
+	phase        phase
+	staged       []func()
+	firstThreads []*Task // made while loading, and waiting for the resources that start with this one
+	owned        link    // head of the ring of what close releases
+	share        share
+	current      *Task
+	tasks        int // queued, running or waiting
+	waiting      int
+	locals       map[reflect.Type]any
+	warned       map[string]bool
+	errors       errorFilter
 	listeners
 
 	memory           int

@@ -100,8 +100,8 @@ func CheckIdentifier(identifier string) error {
 // IsGuest reports a player without a ticket of the server owner's making.
 func (p *Player) IsGuest() bool { return strings.HasPrefix(p.Identifier, GuestPrefix) }
 
-// RoundTrip gives the delay to the player's client and back, or 0 if it is not known.
-func (p *Player) RoundTrip() time.Duration {
+// Ping gives the delay to the player's client and back, or 0 if it is not known.
+func (p *Player) Ping() time.Duration {
 	if client, measures := p.client.(RoundTripper); measures {
 		return client.RoundTrip()
 	}

@@ -187,12 +187,29 @@ func (h *Host) Sync(scan *catalog.Catalog) {
 				_ = h.reload(r) // logged, and kept in r.Err
 			}
 		}
+		// As in Open77, a thread made at file scope finds the resources that start with its own.
+		h.startingMany = true
+		defer h.startFirstThreads()
 		for _, name := range slices.Concat(h.selected, h.catalog.Names()) {
 			if r := h.resources[name]; h.shouldRun(r) && (r.State != Failed || r.tried != r.Bundle.Hash) {
 				_ = h.start(r) // likewise
 			}
 		}
 	})
+}
+
+func (h *Host) startFirstThreads() {
+	h.startingMany = false
+	for _, i := range h.running {
+		i.startFirstThreads()
+	}
+}
+
+func (i *Instance) startFirstThreads() {
+	for _, task := range i.firstThreads {
+		task.Start()
+	}
+	i.firstThreads = nil
 }
 
 func (h *Host) shouldRun(r *Resource) bool {

@@ -47,10 +47,11 @@ type scheduler struct {
 	queue    fifo[job]
 	deferred fifo[func()]
 	// openings are the gates that opened while resources were being changed.
-	openings []*ready.Gate
-	changing bool
-	closing  bool
-	cause    *Player // of the work in hand; see Origin
+	openings     []*ready.Gate
+	changing     bool
+	startingMany bool
+	closing      bool
+	cause        *Player // of the work in hand; see Origin
 }
 
 // because makes p the cause of new tasks, until restore is given what it gave.

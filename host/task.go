@@ -75,7 +75,13 @@ func (i *Instance) checkTasks(t *rt.Thread, wanted int) {
 // Start queues the task, as an Effect.
 func (task *Task) Start() {
 	if i := task.Instance; i.Loading() {
-		i.Effect(task.Start)
+		i.Effect(func() {
+			if i.Host.startingMany {
+				i.firstThreads = append(i.firstThreads, task)
+			} else {
+				task.Start()
+			}
+		})
 	} else {
 		i.Host.queue.push(job{task: task})
 	}

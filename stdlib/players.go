@@ -19,7 +19,7 @@ func definePlayers(a api) {
 	a.define(about(func(p *host.Player) any {
 		return map[string]string{"open77": p.Identifier, "userId": p.Identifier, "name": p.Name}
 	}), "Open77.players.identifiers")
-	a.define(about(func(p *host.Player) any { return p.RoundTrip().Milliseconds() }), "Open77.players.ping", "GetPlayerPing")
+	a.define(about(func(p *host.Player) any { return p.Ping().Milliseconds() }), "Open77.players.ping", "GetPlayerPing")
 	a.define(func(i *host.Instance) int { return i.Host.Config.Network.MaximumPlayers }, "Open77.players.capacity")
 	a.needing("players.disconnect").define(kick, "Open77.players.disconnect", "Open77.players.kick", "DropPlayer")
 }

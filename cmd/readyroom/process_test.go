@@ -30,13 +30,6 @@ func must(t testing.TB, err error) {
 	}
 }
 
-// needProgram skips a test whose outside program is missing, except in CI.
-func needProgram(t testing.TB, name string) {
-	if _, err := exec.LookPath(name); err != nil && os.Getenv("CI") == "" {
-		t.Skipf("%s is not installed", name)
-	}
-}
-
 // copyOf gives a scratch copy of an example, in a path with a space and an accent.
 func copyOf(t testing.TB, example string) string {
 	dir := filepath.Join(t.TempDir(), "mon café")

@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/coder/websocket"
+
+	"github.com/readyroom/readyroom/host/hosttest"
 )
 
 func TestHotReloadFollowsTheFolder(t *testing.T) {
@@ -81,7 +83,7 @@ func TestWithoutInputItServesUntilASignal(t *testing.T) {
 }
 
 func TestTheConsoleInARealTerminal(t *testing.T) {
-	needProgram(t, "tmux")
+	hosttest.NeedProgram(t, "tmux")
 	dir, socket := copyOf(t, "lobby"), filepath.Join(t.TempDir(), "s")
 	tmux := func(args ...string) string {
 		output, err := exec.Command("tmux", append([]string{"-f", os.DevNull, "-S", socket}, args...)...).CombinedOutput()

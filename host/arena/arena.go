@@ -99,7 +99,7 @@ func (a *Arena) finishStep() {
 	for _, b := range a.bodies {
 		b.move(a.Map)
 		if b.history[a.step%historySteps] = b.Motion; a.step%16 == 1 {
-			b.Player.RoundTrip() // keeps it measured
+			b.Player.Ping() // keeps it measured
 		}
 	}
 	a.sendState()

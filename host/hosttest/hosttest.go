@@ -20,6 +20,7 @@ import (
 	"github.com/readyroom/readyroom/host/config"
 	"github.com/readyroom/readyroom/host/logging"
 	"github.com/readyroom/readyroom/host/loop"
+	"github.com/readyroom/readyroom/host/store"
 	rt "github.com/readyroom/readyroom/runtime"
 	"github.com/readyroom/readyroom/runtime/luajson"
 )
@@ -42,6 +43,7 @@ type Setup struct {
 	Settings    []string // as --set takes them
 	BuiltIn     fs.FS
 	Game        host.Game
+	Store       *store.Store
 	// Prepare runs before the resources start.
 	Prepare func(h *host.Host)
 }
@@ -70,7 +72,7 @@ func (s Setup) Start(t T, files Files, settings ...string) *Host {
 	h := &Host{Clock: &loop.VirtualClock{}, t: t, permissions: s.Permissions, files: fstest.MapFS{}, logs: logs}
 	h.Write(files)
 	h.Host = host.New(host.Options{
-		Config: &cfg, Logger: zap.New(core), Clock: h.Clock, Modules: s.Modules, Game: s.Game,
+		Config: &cfg, Logger: zap.New(core), Clock: h.Clock, Modules: s.Modules, Game: s.Game, Store: s.Store,
 		Resources: catalog.NewScanner(h.files, s.BuiltIn),
 	})
 	if s.Prepare != nil {

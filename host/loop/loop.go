@@ -169,5 +169,17 @@ func (l *Loop) Advance(d time.Duration) {
 	l.beginTurn()
 }
 
+// AwaitJob is for the loop of a VirtualClock. It runs the next job that another
+// goroutine posts, and reports false if none has come in half a minute of real time.
+func (l *Loop) AwaitJob() bool {
+	select {
+	case job := <-l.inbox:
+		l.Run(job)
+		return true
+	case <-time.After(30 * time.Second):
+		return false
+	}
+}
+
 // Close makes Post and Do fail from now on.
 func (l *Loop) Close() { close(l.closed) }

@@ -1,0 +1,122 @@
+package stdlib_test
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/netip"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/host/fetch"
+	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/host/routes"
+)
+
+// asking runs Lua that has ask(path, ...), which prints the answer of a server of the test's own.
+func asking(t *testing.T, code string, settings ...string) (h *hosttest.Host, seen chan string) {
+	seen = make(chan string, 100)
+	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		switch seen <- r.URL.Path; r.URL.Path {
+		case "/moved":
+			http.Redirect(w, r, "/secret", http.StatusFound)
+		case "/big":
+			_, _ = w.Write(make([]byte, fetch.MaxBodyBytes+1))
+		case "/slow":
+			<-r.Context().Done()
+		case "/broken":
+			panic(http.ErrAbortHandler)
+		default:
+			w.Header().Set("X-Answer", r.Header.Get("X-Question"))
+			fmt.Fprintf(w, "%s %s", r.Method, body)
+		}
+	}))
+	t.Cleanup(web.Close)
+	s := setup
+	s.Prepare = func(h *host.Host) {
+		client := fetch.Open(h)
+		t.Cleanup(func() { _ = client.Close() })
+	}
+	return s.Start(t, files{"a": fmt.Sprintf(`local function ask(path, ...)
+		return PerformHttpRequest(%q .. path, function(status, body, headers, reason) print(status, body, headers["x-answer"], reason) end, ...) end `, web.URL) + code,
+	}, settings...), seen
+}
+
+func TestRequests(t *testing.T) {
+	for code, want := range map[string]string{
+		`ask("/", "post", "hi", {["X-Question"] = 42})`: "200 POST hi 42 nil",
+		`ask("/moved", "POST")`:                         "302  nil nil",
+		`ask("/big")`:                                   "0 nil nil response_too_large",
+		`ask("/broken")`:                                "0 nil nil request_failed",
+		`ask("/", "GET", "", {A = "x\r\nB: y"})`:        "0 nil nil request_failed",
+		`ask("/", "PUT", ("x"):rep(262145))`:            "0 nil nil request_too_large",
+	} {
+		h, _ := asking(t, code, "http.allowedHosts=127.0.0.1")
+		h.Await("a: " + want)
+	}
+	h, _ := asking(t, `for _ = 1, 16 do assert(ask("/slow")) end print(ask("/slow"))`, "http.allowedHosts=127.0.0.1", "http.timeoutSeconds=0.05")
+	h.Await(append([]string{"a: false too_many_requests", "a: 0 nil nil too_many_requests"}, strings.Split(strings.Repeat(",a: 0 nil nil timeout", 16), ",")[1:]...)...)
+}
+
+func TestOnlyAllowedHostsAreAsked(t *testing.T) {
+	for allowed, want := range map[string][]string{
+		"127.0.0.1:1,localhost": {"WRN a: ...127.0.0.1 is not in http.allowedHosts", "a: 0 nil nil host_not_allowed"},
+		"*":                     {"a: 0 nil nil host_not_allowed"},
+	} {
+		h, seen := asking(t, `ask("/")`, "http.allowedHosts="+allowed)
+		if h.Await(want...); len(seen) > 0 {
+			t.Errorf("%s let the request through", allowed)
+		}
+	}
+	h, _ := asking(t, `print(PerformHttpRequest("file:///x"))`, "http.allowedHosts=*")
+	h.Expect("a: false invalid_url")
+	setup.Start(t, files{"a": `print(PerformHttpRequest("http://127.0.0.1/"))`}).Expect("WRN a: ...http.allowedHosts is empty", "a: false http_unavailable")
+	for address := range strings.FieldsSeq("127.0.0.1 10.0.0.1 169.254.0.1 100.64.0.1 0.0.0.0 ::1 fd00::1 fe80::1%1 ::ffff:192.168.0.1 64:ff9b::a00:1") {
+		if fetch.IsPublic(netip.MustParseAddr(address)) {
+			t.Errorf("%s counts as public", address)
+		}
+	}
+}
+
+func TestARequestOutlivesItsResourceAndCallsNothing(t *testing.T) {
+	h, seen := asking(t, `AddEventHandler("onResourceStop", function() ask("/bye") end)`, "http.allowedHosts=127.0.0.1")
+	h.Stop("a")
+	if path := <-seen; path != "/bye" {
+		t.Error(path)
+	}
+	h.Loop.AwaitJob()
+	h.Expect()
+}
+
+func TestHandlers(t *testing.T) { synctest.Test(t, testHandlers) }
+
+func testHandlers(t *testing.T) {
+	const script = `
+		SetHttpHandler(function(req, res) req.setDataHandler(function(body) res.writeHead(201, {["X-A"] = req.headers["x-q"]}) res.write(req.path) res.send(body) end) end)
+		Open77.http.listen("/api", function(req, res) Wait(0) res:send(200, {method = req.method, q = req.query.q}) print(res.send("twice")) end)
+		Open77.http.listen("api/raise/", function() error("secret") end)
+		Open77.http.listen("/silent", function() end)`
+	h := setup.Start(t, files{"a": script}, "httpHandlers.listen=127.0.0.1:0")
+	// On a virtual clock whoever asks is the loop, until the handler waits for its answer.
+	ask := func(target, body string, meanwhile func()) string {
+		request, response := httptest.NewRequest(http.MethodPost, target, strings.NewReader(body)), httptest.NewRecorder()
+		request.Header.Set("X-Q", "q")
+		go routes.Handler(h.Host).ServeHTTP(response, request)
+		synctest.Wait()
+		meanwhile()
+		synctest.Wait()
+		return fmt.Sprint(response.Code, " ", response.Header().Get("X-A"), response.Header().Get("Content-Type"), " ", response.Body)
+	}
+	wait := func() { h.Advance(time.Minute) }
+	hosttest.ExpectLines(t, []string{
+		ask("/a/apis", "!", wait), ask("/a/api/x?q=1", "", wait), ask("/a/api/raise", "", wait), ask("/a/silent", "", wait), ask("/b/", "", wait),
+		ask("/a/", strings.Repeat("x", 300<<10), wait), ask("/a/silent", "", func() { h.Stop("a") }),
+	}, "201 qtext/plain; charset=utf-8 /apis!", `200 application/json {"method":"POST","q":"1"}`, "500 ... Internal Server Error", "504 ...", "404 ...", "413 ...", "503 ...")
+	h.Expect("a: false response_already_sent", "ERR a: ...secret")
+	setup.Start(t, files{"a": `print(SetHttpHandler(print))`}).Expect("a: false http_handlers_unavailable")
+}

@@ -1,0 +1,71 @@
+package stdlib_test
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"os/user"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/readyroom/readyroom/host/hosttest"
+)
+
+const password = "s3cret-pw"
+
+// mariaDB is a server of the test's own, on loopback.
+type mariaDB struct {
+	t            testing.TB
+	dir, address string
+	process      *exec.Cmd
+}
+
+func startMariaDB(t testing.TB) *mariaDB {
+	hosttest.NeedProgram(t, "mariadbd")
+	m := &mariaDB{t: t, dir: t.TempDir(), address: hosttest.FreeAddress(t)}
+	setUp := "CREATE DATABASE IF NOT EXISTS game CHARACTER SET utf8mb4;\nCREATE USER IF NOT EXISTS game@'127.0.0.1' IDENTIFIED BY '" + password +
+		"';\nGRANT ALL ON game.* TO game@'127.0.0.1';\n"
+	output, err := exec.Command("mariadb-install-db", append(m.options(), "--skip-test-db")...).CombinedOutput()
+	if err = errors.Join(err, os.WriteFile(filepath.Join(m.dir, "init.sql"), []byte(setUp), 0o600)); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	m.start()
+	t.Cleanup(m.stop)
+	return m
+}
+
+func (m *mariaDB) options() []string {
+	me, _ := user.Current()
+	return []string{"--no-defaults", "--user=" + me.Username, "--datadir=" + filepath.Join(m.dir, "data"), "--innodb-log-file-size=4M"}
+}
+
+func (m *mariaDB) url(password string) string {
+	return "mysql://game:" + password + "@" + m.address + "/game"
+}
+
+func (m *mariaDB) start() {
+	_, port, _ := strings.Cut(m.address, ":")
+	m.process = exec.Command("mariadbd", append(m.options(), "--bind-address=127.0.0.1", "--port="+port, "--skip-name-resolve",
+		"--socket="+filepath.Join(m.dir, "s"), "--init-file="+filepath.Join(m.dir, "init.sql"))...)
+	log, _ := m.process.StderrPipe()
+	if err := m.process.Start(); err != nil {
+		m.t.Fatal(err)
+	}
+	var said []string
+	for lines := bufio.NewScanner(log); lines.Scan(); said = append(said, lines.Text()) {
+		if strings.Contains(lines.Text(), "ready for connections") {
+			go io.Copy(io.Discard, log) //nolint:errcheck // it ends with the process
+			return
+		}
+	}
+	m.t.Fatal(strings.Join(said, "\n"))
+}
+
+func (m *mariaDB) stop() {
+	_ = m.process.Process.Signal(syscall.SIGTERM)
+	_ = m.process.Wait()
+}
