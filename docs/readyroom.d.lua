@@ -8,6 +8,7 @@
 
 Open77 = {}
 Citizen = {}
+---@class Open77.ready
 Open77.ready = {}
 
 ---Gives every later joiner a hold in this resource's name. A second call replaces the first.
@@ -54,7 +55,9 @@ function Open77.ready.status(id) end
 -- A send fails with `invalid_event_name`, `reserved_event`, `event_argument_limit`, `event_payload_not_serializable`,
 -- `event_payload_too_large` or `event_queue_limit`.
 
+---@class Open77.events
 Open77.events = {}
+---@class Open77.net
 Open77.net = {}
 
 ---The id of the player whose event or command is running. It stays right after a `Wait`.
@@ -147,6 +150,7 @@ function Verdict:canceled() end
 ---@return "pending"|"settled"
 function Verdict:status() end
 
+---@class Open77.callbacks
 Open77.callbacks = {}
 
 ---Answers a callback from clients with the handler's results, or its error. Fails with `invalid_callback_name` or, at 256,
@@ -190,6 +194,7 @@ function Open77.net.callClientAwait(id, name, ...) end
 -- # Threads, timers and time
 -- A delay is from 0 to 86,400,000 ms. Under 1 ms it means the next tick.
 
+---@class Open77.time
 Open77.time = {}
 
 ---Queues a function as a task.
@@ -285,6 +290,7 @@ function Promise:next(resolved, rejected) end
 -- permissions and no `source`. It fails with `resource_preparing`, `export_resource_unavailable`, `export_not_found`,
 -- `export_arguments_not_serializable` or `export_results_not_serializable`.
 
+---@class Open77.exports
 Open77.exports = {}
 
 ---`exports(name, fn)` offers a function to other resources, in place of any of that name: up to 256, named in up to 64 bytes. It fails with
@@ -322,6 +328,7 @@ function GetInvokingResourceGeneration() end
 
 -- # Chat and commands
 
+---@class Open77.chat
 Open77.chat = {}
 
 ---@alias ChatMessage string|{ text: string, author?: string, type?: "player"|"system"|"error", color?: integer[] }
@@ -400,6 +407,7 @@ function Open77.chat.removeSuggestion(target, name) end
 -- What reads a player gives nil for an unknown id. What places or hurts one fails with `player_not_found`,
 -- `player_not_ready`, `player_not_incarnated` or, while the resource loads, `resource_preparing`.
 
+---@class Open77.players
 Open77.players = {}
 
 ---@class Position
@@ -732,6 +740,7 @@ function Open77.players.distance(from, to) end
 ---@return integer[]
 function Open77.players.inBucket(bucket) end
 
+---@class Open77.routingBuckets
 Open77.routingBuckets = {}
 
 ---The player's routing bucket, at first 0.
@@ -746,6 +755,7 @@ function Open77.routingBuckets.getPlayer(id) end
 ---@return string? reason
 function Open77.routingBuckets.setPlayer(id, bucket) end
 
+---@class Open77.bots
 Open77.bots = {}
 
 ---Adds a player who has a body at once, and no client, connection checks or holds. It outlasts a reload, and leaves when this resource stops. Fails with
@@ -777,7 +787,9 @@ function Open77.players.isBot(id) end
 -- # Bans and rights
 -- See [access](access.md). A user id is a player's identifier. All of this is stored, for up to 100,000 of them (`access_list_full`).
 
+---@class Open77.access
 Open77.access = {}
+---@class Open77.acl
 Open77.acl = {}
 
 ---The whitelist and the bans.
@@ -895,8 +907,11 @@ function Open77.acl.removeRole(userId, role) end
 
 -- # Resources and saved state
 
+---@class Open77.resource
 Open77.resource = {}
+---@class Open77.runtime
 Open77.runtime = {}
+---@class Open77.state
 Open77.state = {}
 
 ---This resource's name.
@@ -993,6 +1008,7 @@ function Open77.resource.restart(name) end
 -- # Log and JSON
 -- `print` logs at `INF`, and `warn` at `WRN`. Arguments are joined by tabs, colour codes are removed and control characters spelled out.
 
+---@class Open77.log
 Open77.log = {}
 json = {}
 
@@ -1044,6 +1060,7 @@ function json.decodeJsonc(text) end
 -- `nil_value`, `unsupported_value_type`, `value_too_large`, `entry_quota_exceeded`, `byte_quota_exceeded` or, while the disk refuses
 -- writes, `storage_failed`. What a task writes between two waits is stored whole or not at all.
 
+---@class Open77.kvp
 Open77.kvp = {}
 
 ---@alias Stored string|number|boolean
@@ -1118,6 +1135,7 @@ function Open77.kvp.stats() end
 -- Paths are below the resource's `data/`, and a file is at most 4 MiB. No `.lua` file can be written. The calls block the server, and a load
 -- that fails does not undo them. They fail with `invalid_path`, `path_outside_resource`, `not_found`, `not_a_file`, `file_too_large` or `io_error`.
 
+---@class Open77.io
 Open77.io = {}
 
 ---A file's bytes.
@@ -1241,7 +1259,9 @@ function SaveResourceFile(resource, path, text) end
 
 -- # Tunables and convars
 
+---@class Open77.tunables
 Open77.tunables = {}
+---@class Open77.convars
 Open77.convars = {}
 
 ---@class Tunable
@@ -1497,6 +1517,7 @@ function MySQL.isReady() end
 
 -- # HTTP
 
+---@class Open77.http
 Open77.http = {}
 
 ---Asks a host in `http.allowedHosts`, and follows no redirect. Bodies are at most 256 KiB. It fails with `http_unavailable`, `invalid_url`,
@@ -1596,6 +1617,7 @@ function quat(x, y, z, w) end
 -- # The controller
 -- See [the controller link](controller.md). An event is at most 256 KiB of JSON.
 
+---@class Open77.controller
 Open77.controller = {}
 
 ---Takes a type of command. The handler gives the reply's data, or `nil, code, detail`, within 10 s.
@@ -1642,6 +1664,7 @@ function Open77.controller.allocationId() end
 -- # The arena
 -- The [bundled game](practice.md#the-arena). A host with another game has no `Open77.arena`. Before each step, the resource that started it gets `onArenaStep(timeMs)`.
 
+---@class Open77.arena
 Open77.arena = {}
 
 ---Runs the arena until `stop`, or until this resource stops. Fails with `arena_in_use` and the resource that has it.

@@ -65,6 +65,10 @@ func Definitions() string {
 			for _, alias := range aliases()[name] {
 				fmt.Fprintf(&assignments, "%s = %s\n", alias, name)
 			}
+			// Only in a class does the editor mark a misspelt function.
+			if strings.HasPrefix(line, name+" = {}") && strings.HasPrefix(name, "Open77.") && !strings.Contains(out.String(), "---@class "+name+"\n") {
+				fmt.Fprintf(&out, "---@class %s\n", name)
+			}
 			out.WriteString(line)
 		}
 	}

@@ -125,23 +125,31 @@ func TestFoldersImportOnlyWhatTheyMay(t *testing.T) {
 	}
 }
 
-// TestConsoleSessionsInTheDocs types each ```console block, whose first line starts an example.
+// typeSession types a ```console block, whose first line starts an example.
+func typeSession(t *testing.T, block string) *process {
+	first, rest, _ := strings.Cut(block, "\n")
+	p := start(t, copyOf(t, filepath.Base(first)))
+	for line := range strings.Lines(rest) {
+		if typed, isInput := strings.CutPrefix(strings.TrimRight(line, "\n"), "> "); isInput {
+			p.typeLine(typed)
+		} else if _, logged, isLog := strings.Cut(typed, "INF "); isLog {
+			p.await(p.log, logged)
+		} else {
+			reply, _ := p.await(p.replies, "")
+			times := regexp.MustCompile(`[\d.]+m?s\b`)
+			hosttest.ExpectLines(t, []string{times.ReplaceAllString(reply, "")}, times.ReplaceAllString(typed, ""))
+		}
+	}
+	return p
+}
+
 func TestConsoleSessionsInTheDocs(t *testing.T) {
 	sessions := 0
-	for _, text := range manual(t) {
-		for _, block := range regexp.MustCompile("(?s)```console\n\\$ .*? run examples/(\\w+)\n(.*?)```").FindAllStringSubmatch(text, -1) {
-			sessions++
-			p := start(t, copyOf(t, block[1]))
-			for line := range strings.Lines(block[2]) {
-				if typed, isInput := strings.CutPrefix(strings.TrimRight(line, "\n"), "> "); isInput {
-					p.typeLine(typed)
-				} else if _, logged, isLog := strings.Cut(typed, "INF "); isLog {
-					p.await(p.log, logged)
-				} else {
-					reply, _ := p.await(p.replies, "")
-					times := regexp.MustCompile(`[\d.]+m?s\b`)
-					hosttest.ExpectLines(t, []string{times.ReplaceAllString(reply, "")}, times.ReplaceAllString(typed, ""))
-				}
+	for path := range manual(t) {
+		for _, block := range blocksOf(t, strings.TrimPrefix(path, "../../"), "console") {
+			if !strings.Contains(path, "examples/match") { // which has a test of its own
+				typeSession(t, block)
+				sessions++
 			}
 		}
 	}

@@ -19,7 +19,9 @@ import (
 // TestMain puts this test binary on PATH as readyroom.
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"readyroom": main}) }
 
-func TestScripts(t *testing.T) { testscript.Run(t, testscript.Params{Dir: "testdata"}) }
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{Dir: "testdata", UpdateScripts: *update})
+}
 
 const patience = 30 * time.Second
 
@@ -33,9 +35,18 @@ func must(t testing.TB, err error) {
 // copyOf gives a scratch copy of an example, in a path with a space and an accent.
 func copyOf(t testing.TB, example string) string {
 	dir := filepath.Join(t.TempDir(), "mon café")
-	must(t, os.CopyFS(dir, os.DirFS(filepath.Join("../../examples", example))))
+	copyFolder(t, filepath.Join("../../examples", example), dir)
 	must(t, os.RemoveAll(filepath.Join(dir, ".readyroom")))
 	return dir
+}
+
+func copyFolder(t testing.TB, from, to string) { must(t, os.CopyFS(to, os.DirFS(from))) }
+
+// edit replaces texts in a file, given as pairs of old and new.
+func edit(t testing.TB, path string, pairs ...string) {
+	text, err := os.ReadFile(path)
+	must(t, err)
+	write(t, path, strings.NewReplacer(pairs...).Replace(string(text)))
 }
 
 func write(t testing.TB, path, text string) {
@@ -44,13 +55,14 @@ func write(t testing.TB, path, text string) {
 	must(t, os.WriteFile(path, []byte(text), 0o600))
 }
 
-// process is a running `readyroom run`.
+// process is a running readyroom.
 type process struct {
 	*exec.Cmd
 	t            testing.TB
 	input        io.WriteCloser
 	replies, log chan string
-	address      string
+	dir, address string
+	opening      []string // the log up to the line with the address
 }
 
 func linesOf(t testing.TB, to *io.Writer) chan string {
@@ -68,16 +80,23 @@ func linesOf(t testing.TB, to *io.Writer) chan string {
 	return lines
 }
 
-func start(t testing.TB, dir string, args ...string) *process {
+// launch starts a subcommand, which the test's end kills.
+func launch(t testing.TB, args ...string) *process {
 	t.Helper()
-	p := &process{t: t, Cmd: exec.CommandContext(t.Context(), "readyroom", append([]string{"run", dir, "--listen", "127.0.0.1:0"}, args...)...)}
+	p := &process{t: t, Cmd: exec.CommandContext(t.Context(), "readyroom", args...)}
 	p.replies, p.log = linesOf(t, &p.Stdout), linesOf(t, &p.Stderr)
 	var err error
 	p.input, err = p.StdinPipe()
 	must(t, cmp.Or(err, p.Start(), p.Stdout.(*os.File).Close(), p.Stderr.(*os.File).Close()))
 	t.Cleanup(func() { _ = p.Wait() })
-	line, _ := p.await(p.log, "listening on")
-	p.address = regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(line)
+	return p
+}
+
+func start(t testing.TB, dir string, args ...string) *process {
+	t.Helper()
+	p := launch(t, append([]string{"run", dir, "--listen", "127.0.0.1:0"}, args...)...)
+	line, before := p.await(p.log, "listening on")
+	p.dir, p.address, p.opening = dir, regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(line), append(before, line)
 	return p
 }
 

@@ -84,6 +84,12 @@ type Pool struct {
 	waiters []*func()
 }
 
+// CheckURL gives the error that Open would for a URL.
+func CheckURL(address string) error {
+	_, err := parseURL(address)
+	return err
+}
+
 // parseURL never puts any of the URL in its error.
 func parseURL(address string) (*mysql.Config, error) {
 	u, err := url.Parse(address)

@@ -50,15 +50,22 @@ type Fleet struct {
 	lostAfter     time.Duration
 }
 
-// dial never puts the URL in an error, since it may hold a password.
-func dial(settings config.Fleet, options ...nats.Option) (*Fleet, error) {
+// CheckSettings never puts the URL in an error, since it may hold a password.
+func CheckSettings(settings config.Fleet) error {
 	if !validName.MatchString(settings.Name) {
-		return nil, errors.New("fleet.name: use 1 to 64 letters, digits, - and _")
+		return errors.New("fleet.name: use 1 to 64 letters, digits, - and _")
 	}
 	for address := range strings.SplitSeq(settings.URL, ",") {
 		if u, err := url.Parse(strings.TrimSpace(address)); err != nil || u.Host == "" {
-			return nil, errors.New("fleet.url: expected nats://HOST:PORT, perhaps with USER:PASSWORD@ percent-encoded before the host")
+			return errors.New("fleet.url: expected nats://HOST:PORT, perhaps with USER:PASSWORD@ percent-encoded before the host")
 		}
+	}
+	return nil
+}
+
+func dial(settings config.Fleet, options ...nats.Option) (*Fleet, error) {
+	if err := CheckSettings(settings); err != nil {
+		return nil, err
 	}
 	if settings.Credentials != "" {
 		options = append(options, nats.UserCredentials(settings.Credentials))

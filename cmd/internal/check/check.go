@@ -64,6 +64,9 @@ func Folder(folder server.Folder, unopened error, only string) (findings []Findi
 	if unopened != nil {
 		findings = append(findings, findingOf(unopened, ruleConfig, settings))
 	}
+	for _, err := range folder.ServiceProblems() {
+		findings = append(findings, findingOf(err, ruleConfig, settings))
+	}
 	plan, err := rig.NewPlan(folder)
 	if err != nil {
 		findings = append(findings, findingOf(err, ruleConfig, folder.Path(folder.Config.Arena.Map)))
@@ -86,8 +89,10 @@ func Folder(folder server.Folder, unopened error, only string) (findings []Findi
 		}
 		resources++
 		own := Resource(plan.Catalog.Bundles[r.Name])
-		if r.Err != nil {
-			own = append(own, findingOf(r.Err, ruleManifest, r.Name+"/"+manifest.FileName))
+		for _, err := range []error{r.Bundle.Err, r.Err} {
+			if err != nil {
+				own = append(own, findingOf(err, ruleManifest, r.Name+"/"+manifest.FileName))
+			}
 		}
 		for _, finding := range own {
 			finding.File = plan.PathOf(finding.File)

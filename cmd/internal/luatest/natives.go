@@ -207,7 +207,7 @@ func (s *Session) run(resource, code string, args ...rt.Value) (results rt.Resul
 	if err != nil {
 		return nil, err
 	} else if r.Instance == nil {
-		return nil, fmt.Errorf("%s is %s", resource, r.State)
+		return nil, fmt.Errorf("%s is not running: it is %s", resource, r.State)
 	}
 	chunk, err := rt.CompileLine("(server.run)", code)
 	if err == nil {

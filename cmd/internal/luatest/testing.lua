@@ -419,7 +419,8 @@ end
 function explore.check()
 	for _, invariant in ipairs(described.invariants) do
 		local ok, result = pcall(invariant.check)
-		if not ok or result == false then
+		-- One that looks into a resource has nothing to say while a schedule has that stopped.
+		if result == false or not ok and not tostring(result):find("is not running: it is stopped", 1, true) then
 			local why = ok and "" or ": " .. tostring(result)
 			error(("%s: the invariant %q does not hold%s"):format(native.definedAt(invariant.check), invariant.name, why), 0)
 		end

@@ -5,12 +5,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/host/control"
 	"github.com/readyroom/readyroom/host/database"
 	"github.com/readyroom/readyroom/host/fetch"
 	"github.com/readyroom/readyroom/host/files"
+	"github.com/readyroom/readyroom/host/fleet"
 	"github.com/readyroom/readyroom/host/gateway"
 	"github.com/readyroom/readyroom/host/routes"
 	"github.com/readyroom/readyroom/host/secrets"
@@ -27,6 +30,21 @@ func (s *server) provideFiles() {
 		dir := filepath.Join(s.private, bundledFiles, b.Name)
 		return dir, os.MkdirAll(dir, 0o700)
 	})
+}
+
+// ServiceProblems gives what is wrong with the settings of outside services, without reaching for any.
+func (f Folder) ServiceProblems() (problems []error) {
+	if address := f.Config.Database.URL; address != "" {
+		problems = append(problems, database.CheckURL(address))
+	}
+	if address := f.Config.Controller.WebhookURL; address != "" {
+		_, err := control.Webhook(address, "", nil)
+		problems = append(problems, err)
+	}
+	if f.Config.Fleet.URL != "" {
+		problems = append(problems, fleet.CheckSettings(f.Config.Fleet))
+	}
+	return slices.DeleteFunc(problems, func(err error) bool { return err == nil })
 }
 
 func (s *server) openDatabase() error {

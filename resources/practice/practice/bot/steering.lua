@@ -15,6 +15,7 @@ local STEP_SECONDS = WORLD.stepMs / 1000
 ---@field pausedUntil number
 ---@field pauseMs number The length of the last pause.
 ---@field detour 1|-1 Which way it goes round obstacles.
+---@field escape? number The yaw at which it is leaving a corner.
 ---@field rising number Its upward speed a step ago.
 
 local steering = {}
@@ -63,7 +64,7 @@ local function noticeStuck(state, velocity, along, now)
 	end
 	local recurs = state.pauseMs > 0 and now - state.pausedUntil < set.pauseMaxMs
 	state.pauseMs = recurs and math.min(state.pauseMs * 2, set.pauseMaxMs) or set.pauseMs
-	state.pausedUntil = now + state.pauseMs
+	state.pausedUntil, state.escape = now + state.pauseMs, nil
 	steering.stop(state)
 	return true
 end
@@ -122,6 +123,22 @@ function steering.strafe(bot, body, to, now)
 	return true
 end
 
+---The way to open ground, for a bot that got stuck beside its target. It keeps to it while that is clear.
+---@param bot Bot
+---@return number yaw
+local function escape(bot)
+	local state, most = bot.steering, -1.0
+	if not state.escape or arena.clearance(bot.id, state.escape, set.lookAhead) < set.lookAhead then
+		for yaw = 0, 345, 15 do
+			local room = arena.clearance(bot.id, yaw, set.keepRange)
+			if room > most then
+				state.escape, most = yaw, room
+			end
+		end
+	end
+	return state.escape
+end
+
 ---The way to walk to a place: straight, or by the least turn that is clear.
 ---@param bot Bot
 ---@param body ArenaBody
@@ -132,7 +149,10 @@ function steering.walk(bot, body, to)
 	local dx, dy = to.x - body.position.x, to.y - body.position.y
 	local distance, straight = math.sqrt(dx * dx + dy * dy), math.deg(math.atan(dy, dx))
 	steering.stop(state)
-	if distance < set.botDistance / 2 and arena.clearance(bot.id, straight, distance) == distance then
+	local near = distance < set.botDistance / 2 and arena.clearance(bot.id, straight, distance) == distance
+	if GetGameTimer() < state.pausedUntil and (near or state.escape) then
+		return escape(bot)
+	elseif near then
 		return nil
 	end
 	for turn = 0, 345, 15 do

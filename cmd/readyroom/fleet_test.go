@@ -1,0 +1,139 @@
+package main
+
+import (
+	"fmt"
+	"net"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/coder/websocket"
+	"github.com/go-json-experiment/json"
+
+	"github.com/readyroom/readyroom/host/fleet"
+	"github.com/readyroom/readyroom/host/hosttest"
+)
+
+// natsAt gives a function that starts nats-server, on the same data each time.
+func natsAt(t *testing.T, address string) func() *exec.Cmd {
+	program, err := exec.Command("go", "tool", "-n", "nats-server").Output()
+	must(t, err)
+	data := t.TempDir()
+	name, port, _ := net.SplitHostPort(address)
+	return func() *exec.Cmd {
+		server := exec.CommandContext(t.Context(), strings.TrimSpace(string(program)), "-js", "-a", name, "-p", port, "-sd", data)
+		must(t, server.Start())
+		t.Cleanup(func() { _ = server.Wait() })
+		return server
+	}
+}
+
+// hasty is the bundled gamemode without the wait between an ending and the kick.
+func hasty(t *testing.T, dir string) {
+	copyFolder(t, "../../resources/match", filepath.Join(dir, "resources/match"))
+	edit(t, filepath.Join(dir, "resources/match/match/phases.lua"), "60000", "1", "10000", "1")
+}
+
+func TestAFleetPlaysEachMatchOnceThroughFailures(t *testing.T) {
+	t.Parallel()
+	address := hosttest.FreeAddress(t)
+	startNATS := natsAt(t, address)
+	nats := startNATS()
+	settings := strings.Replace(blocksOf(t, "docs/fleet.md", "jsonc")[0], `127.0.0.1:4222"`, address+`", "lostAfterSeconds": 2`, 1)
+	var hosts []*process
+	for range 3 {
+		dir := t.TempDir()
+		hasty(t, dir)
+		write(t, filepath.Join(dir, "server.jsonc"), settings)
+		hosts = append(hosts, start(t, dir))
+		hosts[len(hosts)-1].await(hosts[len(hosts)-1].log, "joined the fleet")
+	}
+	organiser, victim, survivor := hosts[0].dir, hosts[1], hosts[2]
+	var configs []string
+	for n := range 30 {
+		configs = append(configs, fmt.Sprintf(`{"match_id": "m%d", "roster": {"team1": {"name": "A", "players": ["ada"]}, "team2": {"name": "B", "players": ["bob"]}}}`, n))
+	}
+	write(t, filepath.Join(organiser, "bad.json"), "["+configs[0]+`, {"match_id": "x"}]`)
+	expectText(t, runIn(t, organiser, 1, "fleet", "submit", "bad.json"), "match 2", "roster", "nothing was queued")
+	write(t, filepath.Join(organiser, "all.json"), "["+strings.Join(configs, ",")+"]")
+	runIn(t, organiser, 0, "fleet", "submit", "all.json")
+	expectText(t, runIn(t, organiser, 0, "fleet", "submit", "all.json"), "m29 was submitted before")
+
+	var status fleet.Status
+	count := func(state string) int {
+		return len(slices.DeleteFunc(slices.Clone(status.Matches), func(m fleet.Match) bool { return m.State != state }))
+	}
+	until := func(done func() bool, endMatches bool) {
+		t.Helper()
+		eventually(t, func() string { return fmt.Sprintf("%+v", status) }, func() bool {
+			output, _ := exec.Command("readyroom", "fleet", "status", "--json", "--dir", organiser).Output()
+			if status = (fleet.Status{}); json.Unmarshal(output, &status) != nil {
+				return false
+			} else if done() {
+				return true
+			}
+			for _, m := range status.Matches {
+				if endMatches && m.State == fleet.Playing { // it may just have ended, or its host be dead
+					_ = exec.Command("readyroom", "fleet", "--dir", organiser, "command", m.ID, `{"type": "end_match", "team1_score": 1, "team2_score": 0}`).Run()
+				}
+			}
+			return false
+		})
+	}
+	until(func() bool { return count(fleet.Ended) >= 6 }, true)
+	until(func() bool { return count(fleet.Playing) == 3 }, false)
+	victim.kill()
+	until(func() bool { return count(fleet.Ended) >= 15 }, true)
+	until(func() bool { return count(fleet.Playing) == 2 && count(fleet.Lost) == 1 }, false)
+
+	// With NATS away, a ticket from another host's folder still lets a player in, and a match still ends.
+	ticket := strings.TrimSpace(runIn(t, organiser, 0, "ticket", "ada"))
+	must(t, nats.Process.Kill())
+	survivor.await(survivor.log, "NATS is away")
+	socket, _, err := websocket.Dial(t.Context(), "ws://"+survivor.address+"/play", nil) //nolint:bodyclose // the library does
+	must(t, err)
+	defer socket.CloseNow() //nolint:errcheck // the server may have
+	must(t, socket.Write(t.Context(), websocket.MessageText, []byte(`["session:hello", {"ticket": "`+ticket+`"}]`)))
+	eventually(t, survivor.events, func() bool { return strings.Contains(survivor.events(), `"steam_id":"ada"`) })
+	expectText(t, survivor.control(`{"type": "cancel_match"}`), `"ok":true`)
+	startNATS()
+	until(func() bool { return count(fleet.Ended) == 29 && count(fleet.Lost) == 1 }, true)
+	expectText(t, runIn(t, organiser, 0, "fleet", "status"), "2 hosts, 0 matches queued, 30 taken", "lost")
+
+	revived := start(t, victim.dir)
+	until(func() bool { return count(fleet.Ended) == 30 }, false)
+	stored := 0
+	for _, p := range []*process{hosts[0], revived, survivor} {
+		p.quit()
+		stored += strings.Count(start(t, p.dir, "--set", `fleet.url=""`).events(), `"seq"`)
+	}
+	expectEachMatchOnce(t, runIn(t, organiser, 0, "fleet", "events"), stored)
+}
+
+func expectEachMatchOnce(t *testing.T, lines string, stored int) {
+	next, stories := map[string]int{}, map[string]string{}
+	for line := range strings.Lines(lines) {
+		var e struct {
+			AllocationID string
+			Seq          int
+			Event        struct{ Type, MatchID string }
+		}
+		must(t, json.Unmarshal([]byte(line), &e, json.MatchCaseInsensitiveNames(true)))
+		if next[e.AllocationID]++; e.Seq != next[e.AllocationID]-1 {
+			t.Fatalf("a gap or repeat at %s", line)
+		}
+		if strings.HasPrefix(e.Event.Type, "map_") {
+			stories[e.Event.MatchID] += e.Event.Type + " "
+		}
+	}
+	for n := range 30 {
+		if story := stories[fmt.Sprint("m", n)]; story != "map_start map_end " {
+			t.Errorf("m%d has %q", n, story)
+		}
+	}
+	if streamed := strings.Count(lines, "\n"); streamed != stored {
+		t.Errorf("the stream has %d events, and the hosts %d", streamed, stored)
+	}
+}

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"crypto/x509"
+	"encoding/pem"
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/readyroom/readyroom/host/hosttest"
+)
+
+func TestExecAndHealthFindTheServerOfAFolder(t *testing.T) {
+	dir := copyOf(t, "lobby")
+	runIn(t, dir, 2, "health", "--addr", hosttest.FreeAddress(t))
+	p := start(t, dir)
+	expectText(t, runIn(t, dir, 0, "health"), "ok")
+	expectText(t, runIn(t, dir, 0, "exec", "sim", "join", "Ada Lovelace"), "Ada Lovelace joined")
+	expectText(t, runIn(t, ".", 0, "exec", "--dir", dir, "ready 1"), "creator")
+	expectText(t, runIn(t, dir, 1, "exec", "raedy"), `"ready"`)
+	expectText(t, runIn(t, dir, 1, "exec", "lua lobby print(1)"), "console")
+	expectText(t, runIn(t, t.TempDir(), 3, "exec", "--addr", p.address, "ready"), "READYROOM_TOKEN")
+
+	p.typeLine("sim join Bob\nsim say 2 /role solo")
+	p.await(p.log, "player 2")
+	_, metrics := p.ask(p.secret("token"), "/metrics", "")
+	expectText(t, metrics, "readyroom_players 2", "readyroom_players_held 1", `readyroom_holds{resource="creator"} 1`,
+		`readyroom_hold_duration_seconds_count{resource="creator"} 1`, `readyroom_resource_memory_bytes{resource="lobby"}`, "readyroom_loop_delay_seconds")
+}
+
+func TestHealthFailsWhileTheLoopIsWedged(t *testing.T) {
+	t.Parallel()
+	dir := copyOf(t, "lobby")
+	p := start(t, dir, "--set", "limits.instructions=100000000000")
+	p.typeLine("lua lobby while true do end")
+	eventually(t, func() string { return "it stays healthy" }, func() bool {
+		probe := exec.Command("readyroom", "health", "--dir", dir)
+		return probe.Run() != nil && probe.ProcessState.ExitCode() == 1
+	})
+	_, metrics := p.ask(p.secret("token"), "/metrics", "")
+	expectText(t, metrics, "readyroom_loop_up 0")
+}
+
+func TestQuitWhenEmptyWaitsForHumansOnly(t *testing.T) {
+	p := start(t, copyOf(t, "practice"))
+	p.typeLine("sim join Ada\nsim spawn 1\npractice bot\nquit when-empty")
+	p.await(p.replies, "once")
+	expectText(t, runIn(t, p.dir, 0, "exec", "status"), "Ada", "bot")
+	p.typeLine("sim leave 1")
+	must(t, p.Wait())
+}
+
+func TestARealRCONClientGetsALongReplyWhole(t *testing.T) {
+	hosttest.NeedProgram(t, "rconclt")
+	address := hosttest.FreeAddress(t)
+	p := start(t, copyOf(t, "lobby"), "--set", "rcon.listen="+address, "--set", "network.maximumPlayers=200")
+	for n := range 200 {
+		p.typeLine(fmt.Sprint("sim join P", n))
+		p.await(p.replies, "joined")
+	}
+	reply, err := exec.Command("rconclt", p.secret("rcon-password")+"@"+address, "ready").CombinedOutput()
+	if got, want := strings.Count(string(reply), "\n"), strings.Count(runIn(t, p.dir, 0, "exec", "ready"), "\n"); err != nil || len(reply) < 10_000 || got < want {
+		t.Fatalf("%v: %d bytes, and %d of %d lines:\n%.300s", err, len(reply), got, want, reply)
+	}
+	if reply, err := exec.Command("rconclt", "wrong@"+address, "quit").CombinedOutput(); err == nil {
+		t.Fatalf("a wrong password gives %s", reply)
+	}
+	runIn(t, p.dir, 0, "health")
+}
+
+func TestTLS(t *testing.T) {
+	source := httptest.NewTLSServer(nil) // for its certificate
+	source.Close()
+	key, err := x509.MarshalPKCS8PrivateKey(source.TLS.Certificates[0].PrivateKey)
+	must(t, err)
+	dir := copyOf(t, "lobby")
+	write(t, filepath.Join(dir, "server.jsonc"), `{"network": {"tls": {"cert": "cert.pem", "key": "key.pem"}}}`)
+	expectText(t, runIn(t, dir, 1, "run", "--listen", "127.0.0.1:0"), "network.tls", "cert.pem")
+	write(t, filepath.Join(dir, "cert.pem"), string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: source.Certificate().Raw})))
+	write(t, filepath.Join(dir, "key.pem"), string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})))
+	p := start(t, dir)
+	expectText(t, runIn(t, dir, 0, "exec", "login"), "https://"+p.address)
+	if status, _ := p.ask("", "/healthz", ""); status == 200 {
+		t.Error("the port speaks plain HTTP too")
+	}
+}
+
+func TestABackupOfARunningServerRestoresWhole(t *testing.T) {
+	from := start(t, withCounter(t))
+	write(t, filepath.Join(from.dir, "resources/counter/data/née/notes.txt"), "kept")
+	from.typeLine("ban.id steam:1 cheating")
+	from.await(from.replies, "steam:1")
+	from.control(`{"type": "count"}`)
+	_, before, _ := strings.Cut(strings.TrimSuffix(strings.TrimSpace(from.events()), "]}"), "frames")
+	runIn(t, from.dir, 0, "exec", "backup", "all of it.zip")
+	backup := filepath.Join(from.dir, "all of it.zip")
+	expectText(t, runIn(t, from.dir, 1, "exec", "backup", "all of it.zip"), "exists")
+	expectText(t, runIn(t, from.dir, 1, "restore", backup), "running")
+
+	dir := withCounter(t)
+	start(t, dir).quit()
+	whole, err := os.ReadFile(backup)
+	must(t, err)
+	write(t, filepath.Join(dir, "cut.zip"), string(whole[:len(whole)/2]))
+	expectText(t, runIn(t, dir, 1, "restore", "cut.zip"), "cut.zip")
+	expectText(t, runIn(t, dir, 0, "restore", backup), "replaced")
+	to := start(t, dir)
+	expectText(t, to.events(), before)
+	expectText(t, runIn(t, dir, 0, "exec", "bans"), "cheating")
+	notes, err := os.ReadFile(filepath.Join(dir, "resources/counter/data/née/notes.txt"))
+	if err != nil || string(notes) != "kept" || to.secret("token") != from.secret("token") || strings.Contains(strings.Join(to.opening, "\n")+"\n", "stored\t0\n") {
+		t.Fatal(err, string(notes), to.opening)
+	}
+}
