@@ -7,7 +7,7 @@ const STEP_MS = 25;
 const RADIUS = 15;
 const EYE = 50;
 /** How much of the map fits across the canvas's shorter side. */
-const VIEW_UNITS = 1100;
+const VIEW_UNITS = 1300;
 const COLOURS = { floor: "#131a23", grid: "#1c2531", box: "#344258", low: "#222d3c", me: "#34c98a", bot: "#ff7a76", other: "#c9a6ff", ct: "#63aaff", t: "#f29a55" };
 
 const radians = (degrees) => (degrees * Math.PI) / 180;
