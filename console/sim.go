@@ -11,7 +11,6 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/runtime/luajson"
 )
 
 var simCommands = []Command{
@@ -103,7 +102,7 @@ func quote(s string) string {
 // simSend sends a frame the way a socket's would come.
 func simSend(p *host.Player, event string, jsonArgs ...string) error {
 	frame := "[" + strings.Join(append([]string{quote(event)}, jsonArgs...), ",") + "]"
-	name, args, err := p.Client().(*simClient).host.ParseFrame(&luajson.Decoder{}, []byte(frame))
+	name, args, err := p.Client().(*simClient).host.ParseFrame([]byte(frame))
 	if err == nil {
 		p.Receive(name, args)
 	}

@@ -118,12 +118,12 @@ func (h *Host) SendFrame(target int, frame []byte) {
 
 // ParseFrame reads what a client sent. It is safe from any goroutine, and its
 // error is fit to be the reason for closing the connection.
-func (h *Host) ParseFrame(decoder *luajson.Decoder, frame []byte) (name string, args []rt.Value, err error) {
+func (h *Host) ParseFrame(frame []byte) (name string, args []rt.Value, err error) {
 	limits := &h.Config.Network
 	if len(frame) > limits.MaximumFrameBytes {
 		return "", nil, fmt.Errorf("frame_too_large: the limit is %d bytes", limits.MaximumFrameBytes)
 	}
-	items, err := decoder.DecodeArray(frame)
+	items, err := luajson.Decoder{}.DecodeArray(frame)
 	if err != nil {
 		return "", nil, fmt.Errorf("malformed_frame: %w", err)
 	}

@@ -11,7 +11,7 @@ type Reason string
 
 func (r Reason) Error() string { return string(r) }
 
-// Results, returned from a bound function, are that many results.
+// Results are, when a bound function returns them, that many results.
 type Results []Value
 
 // boundCallCost is what a call through Bind spends, in instructions.

@@ -62,7 +62,7 @@ type process struct {
 	input        io.WriteCloser
 	replies, log chan string
 	dir, address string
-	opening      []string // the log up to the line with the address
+	opening      []string // the log before the line with the address
 }
 
 func linesOf(t testing.TB, to *io.Writer) chan string {
@@ -96,7 +96,7 @@ func start(t testing.TB, dir string, args ...string) *process {
 	t.Helper()
 	p := launch(t, append([]string{"run", dir, "--listen", "127.0.0.1:0"}, args...)...)
 	line, before := p.await(p.log, "listening on")
-	p.dir, p.address, p.opening = dir, regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(line), append(before, line)
+	p.dir, p.address, p.opening = dir, regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(line), before
 	return p
 }
 

@@ -50,7 +50,7 @@ func open(t testing.TB, s *store.Store) (l linked) {
 func (l linked) begin(fields string) chan string {
 	replies := make(chan string, 1)
 	l.Act(func() {
-		l.Link.Run(control.Parse([]byte(`{"type": "do", "id": "1", `+fields+`}`)), func(reply []byte) { replies <- string(reply) })
+		l.Run(control.Parse([]byte(`{"type": "do", "id": "1", `+fields+`}`)), func(reply []byte) { replies <- string(reply) })
 	})
 	return replies
 }
@@ -63,7 +63,7 @@ func (l linked) exit() {
 }
 
 func (l linked) events() (lines []string) {
-	batch, _ := l.Link.Log.Read(0, math.MaxInt, math.MaxInt)
+	batch, _ := l.Log.Read(0, math.MaxInt, math.MaxInt)
 	for _, frame := range batch.Frames {
 		lines = append(lines, fmt.Sprint(frame.Seq, " ", frame.Event))
 	}
@@ -127,7 +127,7 @@ func TestAFeedRetriesWithBackoffAndKeepsItsPlace(t *testing.T) {
 		}
 		l.do(`"what": "emit", "count": 200`)
 		l.do(`"what": "emit", "count": 20, "pad": 200000`)
-		feed, _ := l.Link.Log.Feed("test", send, zap.NewNop())
+		feed, _ := l.Log.Feed("test", send, zap.NewNop())
 		<-time.After(time.Hour)
 		feed.Close()
 		for n, seconds := range []float64{1, 2, 4, 8, 16, 30, 30, 30} {
@@ -148,9 +148,9 @@ func TestEventsAreKeptForSevenDaysAndSeqNeverGoesBack(t *testing.T) {
 	l.do(`"what": "emit", "count": 2`)
 	l.Advance(time.Hour)
 	l.do(`"what": "emit", "count": 1`)
-	_ = l.Link.Log.Prune(l.Now().Add(control.Retention))
+	_ = l.Log.Prune(l.Now().Add(control.Retention))
 	hosttest.ExpectLines(t, l.events(), "2 ...")
-	_ = l.Link.Log.Prune(l.Now().Add(control.Retention + time.Second))
+	_ = l.Log.Prune(l.Now().Add(control.Retention + time.Second))
 	l.exit()
 	hosttest.ExpectLines(t, open(t, s).events(), `3 {"type":"server_exited"...`)
 }

@@ -82,7 +82,7 @@ func newLink(h *host.Host, name uuid.UUID) *Link {
 			return data
 		},
 		Decode: func(data []byte) *rt.Table {
-			v, _ := new(luajson.Decoder).Decode(data)
+			v, _ := luajson.Decoder{}.Decode(data)
 			table, _ := rt.AsTable(v)
 			return table
 		},

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	rt "github.com/readyroom/readyroom/runtime"
+	"github.com/readyroom/readyroom/runtime/number"
 )
 
 const (
@@ -131,7 +132,7 @@ func argument(value rt.Value) (any, error) {
 	case rt.Int:
 		return int64(v), nil
 	case rt.Float:
-		if v-v == 0 {
+		if number.NonFinite(float64(v)) == "" {
 			return float64(v), nil
 		}
 	case rt.String:

@@ -18,7 +18,6 @@ import (
 
 	"github.com/readyroom/readyroom/host"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/luajson"
 )
 
 const (
@@ -39,7 +38,6 @@ type connection struct {
 
 	buffer  bytes.Buffer
 	limited io.LimitedReader
-	decoder luajson.Decoder
 
 	player  *host.Player // the loop's
 	goodbye sync.Once
@@ -105,9 +103,9 @@ func (c *connection) read() (name string, args []rt.Value, err error) {
 	if kind != websocket.MessageText {
 		return "", nil, errors.New("malformed_frame: frames are text, not binary")
 	}
-	name, args, err = h.ParseFrame(&c.decoder, c.buffer.Bytes())
+	name, args, err = h.ParseFrame(c.buffer.Bytes())
 	if c.buffer.Cap() > keptBytes {
-		c.buffer, c.decoder = bytes.Buffer{}, luajson.Decoder{}
+		c.buffer = bytes.Buffer{}
 	}
 	return name, args, err
 }

@@ -25,7 +25,9 @@ const (
 // blocks the loop. Frames that pile up go out in one system call.
 type outbox struct {
 	net.Conn
-	limit int
+	limit         int
+	deadlineMoved time.Time // the flusher's
+	flusher       func()    // flush, bound once
 
 	mutex          sync.Mutex
 	pending, spare []byte
@@ -46,7 +48,7 @@ func (o *outbox) Write(data []byte) (int, error) {
 	}
 	if o.pending = append(o.pending, data...); !o.flushing {
 		o.flushing = true
-		go o.flush()
+		go o.flusher()
 	}
 	return len(data), nil
 }
@@ -64,7 +66,11 @@ func (o *outbox) flush() {
 		batch := o.pending
 		o.pending, o.spare = o.spare[:0], nil
 		o.mutex.Unlock()
-		_ = o.SetWriteDeadline(time.Now().Add(writeTimeout)) // a closed socket fails the write too
+		// Moving the deadline costs a tenth of a write, so that is done once a second.
+		if time.Since(o.deadlineMoved) > time.Second {
+			o.deadlineMoved = time.Now()
+			_ = o.SetWriteDeadline(o.deadlineMoved.Add(writeTimeout)) // a closed socket fails the write too
+		}
 		_, err := o.Conn.Write(batch)
 		o.mutex.Lock()
 		if err != nil {
@@ -107,7 +113,7 @@ func (u upgrader) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	u.outbox.Conn = socket
+	u.outbox.Conn, u.outbox.flusher = socket, u.outbox.flush
 	// The library keeps only what the reader has buffered, so early bytes go back in.
 	early, _ := buffered.Peek(buffered.Reader.Buffered())
 	reader := bufio.NewReaderSize(io.MultiReader(bytes.NewReader(early), socket), max(bufferBytes, len(early)))

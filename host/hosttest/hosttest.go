@@ -22,7 +22,6 @@ import (
 	"github.com/readyroom/readyroom/host/loop"
 	"github.com/readyroom/readyroom/host/store"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/luajson"
 )
 
 // T is the part of testing.TB that is needed.
@@ -188,7 +187,7 @@ func (h *Host) Join(name string) *Client {
 // Emit sends a frame, given as JSON.
 func (c *Client) Emit(frame string) {
 	c.host.t.Helper()
-	name, args, err := c.host.ParseFrame(&luajson.Decoder{}, []byte(frame))
+	name, args, err := c.host.ParseFrame([]byte(frame))
 	if err != nil {
 		c.host.t.Fatalf("%v", err)
 	}

@@ -86,7 +86,7 @@ func Value(name string, data []byte, maxBytes int, allocate func(int)) (rt.Value
 		}
 		data = standard
 	}
-	return (&luajson.Decoder{Allocate: allocate}).Decode(data)
+	return luajson.Decoder{Allocate: allocate}.Decode(data)
 }
 
 // Decode is Load for text that is already read. An empty file sets nothing.

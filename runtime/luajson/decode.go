@@ -9,7 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -22,67 +24,90 @@ const MaxDepth = 64
 
 var errTooDeep = fmt.Errorf("nested over %d deep", MaxDepth)
 
-// Decoder reads JSON, reusing its buffers. The zero Decoder is ready for use by
-// one goroutine.
+// Decoder reads JSON. The zero Decoder is ready for use, from any goroutine.
 type Decoder struct {
 	// Allocate, if set, hears how much memory is about to be used.
 	Allocate func(bytes int)
 	// Charge, if set, hears of work that the length of the text does not show.
 	Charge func(instructions int)
+}
 
+// reader is the state of one decoding, and buffers for the next.
+type reader struct {
+	Decoder
 	tokens jsontext.Decoder
 	input  bytes.Buffer
 	stack  []rt.Value // the parts of the arrays and objects being read
-	names  [64]rt.Value
+	// recent has short strings by their hash. Keys, event names and many values recur, and are shared.
+	recent [256]rt.Value
 }
 
+const (
+	maxRecentBytes = 32
+	maxKeptParts   = 4096
+)
+
+var readers = sync.Pool{New: func() any { return new(reader) }}
+
 // Decode reads one JSON value.
-func (d *Decoder) Decode(data []byte) (rt.Value, error) {
-	d.begin(data)
-	v, err := d.value(0)
-	return v, d.end(err)
+func (d Decoder) Decode(data []byte) (rt.Value, error) {
+	r := d.begin(data)
+	v, err := r.value(0)
+	return v, r.end(err)
 }
 
 // DecodeArray reads one JSON array and gives its items, nulls included.
-func (d *Decoder) DecodeArray(data []byte) ([]rt.Value, error) {
-	d.begin(data)
-	if d.tokens.PeekKind() != '[' {
-		return nil, d.end(errors.New("not a JSON array"))
+func (d Decoder) DecodeArray(data []byte) ([]rt.Value, error) {
+	r := d.begin(data)
+	if r.tokens.PeekKind() != '[' {
+		return nil, r.end(errors.New("not a JSON array"))
 	}
-	err := d.parts(']', 1)
-	items := append([]rt.Value(nil), d.stack...)
-	return items, d.end(err)
+	err := r.parts(']', 1)
+	items := r.copyOf(0)
+	return items, r.end(err)
 }
 
-func (d *Decoder) begin(data []byte) {
-	d.input = *bytes.NewBuffer(data)
-	d.tokens.Reset(&d.input, jsontext.AllowDuplicateNames(true))
-	d.drop(0)
+func (d Decoder) begin(data []byte) *reader {
+	r := readers.Get().(*reader)
+	r.Decoder = d
+	r.input = *bytes.NewBuffer(data)
+	r.tokens.Reset(&r.input, jsontext.AllowDuplicateNames(true))
+	return r
 }
 
-func (d *Decoder) end(err error) error {
-	d.drop(0)
+// end gives the reader back.
+func (d *reader) end(err error) error {
 	if errors.Is(err, io.EOF) {
-		return io.ErrUnexpectedEOF
+		err = io.ErrUnexpectedEOF
+	} else if err == nil && len(bytes.TrimLeft(d.tokens.UnreadBuffer(), " \t\r\n")) > 0 {
+		err = fmt.Errorf("text after the value, at offset %d", d.tokens.InputOffset())
 	}
-	if err == nil && len(bytes.TrimLeft(d.tokens.UnreadBuffer(), " \t\r\n")) > 0 {
-		return fmt.Errorf("text after the value, at offset %d", d.tokens.InputOffset())
+	if d.drop(0); cap(d.stack) <= maxKeptParts {
+		d.Decoder = Decoder{}
+		readers.Put(d)
 	}
 	return err
 }
 
-func (d *Decoder) drop(base int) {
+// copyOf gives the parts from a place on, in a slice of just their size.
+func (d *reader) copyOf(base int) []rt.Value {
+	parts := make([]rt.Value, len(d.stack)-base)
+	copy(parts, d.stack[base:])
+	return parts
+}
+
+func (d *reader) drop(base int) {
 	clear(d.stack[base:])
 	d.stack = d.stack[:base]
 }
 
-func (d *Decoder) allocate(bytes int) {
+func (d *reader) allocate(bytes int) {
 	if d.Allocate != nil {
 		d.Allocate(bytes)
 	}
 }
 
-func (d *Decoder) value(depth int) (rt.Value, error) {
+func (d *reader) value(depth int) (rt.Value, error) {
 	kind := d.tokens.PeekKind()
 	if kind == '[' || kind == '{' {
 		return d.table(kind, depth+1)
@@ -98,38 +123,44 @@ func (d *Decoder) value(depth int) (rt.Value, error) {
 	case 't', 'f':
 		return rt.Bool(kind == 't'), nil
 	case '"':
-		return unquote(raw), nil
+		return d.unquote(raw), nil
 	}
 	return d.number(raw)
 }
 
-func unquote(raw []byte) rt.Value {
-	if bytes.IndexByte(raw, '\\') < 0 {
-		return rt.String(raw[1 : len(raw)-1])
+func (d *reader) unquote(raw []byte) rt.Value {
+	text, hash, plain := raw[1:len(raw)-1], uint32(0), true
+	if len(text) > maxRecentBytes {
+		plain = bytes.IndexByte(text, '\\') < 0
+	} else {
+		for _, c := range text {
+			hash, plain = hash*31+uint32(c), plain && c != '\\'
+		}
 	}
-	text, _ := jsontext.AppendUnquote(nil, raw) // ReadValue has checked it
-	return rt.String(text)
+	if !plain {
+		text, _ = jsontext.AppendUnquote(nil, raw) // ReadValue has checked it
+	}
+	if !plain || len(text) > maxRecentBytes {
+		return rt.String(text)
+	}
+	slot := &d.recent[hash%uint32(len(d.recent))]
+	if known, ok := (*slot).(rt.String); !ok || string(known) != string(text) {
+		*slot = rt.String(text)
+	}
+	return *slot
 }
 
-// name reads an object's key. Keys recur, so recent ones are kept and shared.
-func (d *Decoder) name() (rt.Value, error) {
+func (d *reader) name() (rt.Value, error) {
 	raw, err := d.tokens.ReadValue()
 	if err != nil {
 		return nil, err
 	}
 	d.allocate(len(raw) + 96)
-	if len(raw) > 32 || bytes.IndexByte(raw, '\\') >= 0 {
-		return unquote(raw), nil
-	}
-	slot := &d.names[(len(raw)*31+int(raw[1])*7+int(raw[len(raw)-2]))%len(d.names)]
-	if known, ok := (*slot).(rt.String); !ok || string(known) != string(raw[1:len(raw)-1]) {
-		*slot = unquote(raw)
-	}
-	return *slot, nil
+	return d.unquote(raw), nil
 }
 
-func (d *Decoder) number(raw []byte) (rt.Value, error) {
-	whole := !bytes.ContainsAny(raw, ".eE")
+func (d *reader) number(raw []byte) (rt.Value, error) {
+	whole := !slices.ContainsFunc(raw, func(c byte) bool { return c == '.' || c|0x20 == 'e' })
 	if whole {
 		if n, err := strconv.ParseInt(string(raw), 10, 64); err == nil {
 			return rt.Int(n), nil
@@ -146,7 +177,7 @@ func (d *Decoder) number(raw []byte) (rt.Value, error) {
 }
 
 // parts pushes the items of an array, or the keys and values of an object.
-func (d *Decoder) parts(closer jsontext.Kind, depth int) error {
+func (d *reader) parts(closer jsontext.Kind, depth int) error {
 	if depth > MaxDepth {
 		return errTooDeep
 	}
@@ -171,7 +202,7 @@ func (d *Decoder) parts(closer jsontext.Kind, depth int) error {
 	return err
 }
 
-func (d *Decoder) table(opener jsontext.Kind, depth int) (rt.Value, error) {
+func (d *reader) table(opener jsontext.Kind, depth int) (rt.Value, error) {
 	base, closer := len(d.stack), jsontext.Kind(']')
 	if opener == '{' {
 		closer = '}'
@@ -183,7 +214,7 @@ func (d *Decoder) table(opener jsontext.Kind, depth int) (rt.Value, error) {
 	parts := d.stack[base:]
 	if opener == '[' {
 		d.allocate(128)
-		list := rt.NewList(append([]rt.Value(nil), parts...))
+		list := rt.NewList(d.copyOf(base))
 		if list.Len() < len(parts) {
 			list.SetNull(rt.Int(len(parts)))
 		}

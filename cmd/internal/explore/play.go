@@ -244,7 +244,7 @@ func (p *play) wait(length time.Duration) (waited time.Duration) {
 func lastCallback(player *rig.Player) rt.Value {
 	for _, frame := range slices.Backward(player.Frames) {
 		if strings.HasPrefix(frame, `["callback:request"`) {
-			items, _ := new(luajson.Decoder).DecodeArray([]byte(frame))
+			items, _ := luajson.Decoder{}.DecodeArray([]byte(frame))
 			return items[1]
 		}
 	}

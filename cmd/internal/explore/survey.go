@@ -121,7 +121,7 @@ func (s *survey) add(i *host.Instance, described []step) {
 		i.Host.Config.Resources.HostWideEvents || mentions(b, "http.", "Http", "onChange", "ChangeHandler")
 	found, fields := check.Words(b)
 	guessed := func(in input) *input {
-		in.words, in.fields, s.unsure[i.Name()] = append(found, "text"), fields, true
+		in.words, in.fields, s.unsure[i.Name()] = slices.Concat(found, []string{"text"}), fields, true
 		return &in
 	}
 	isDescribed := func(event, prefix string) bool {

@@ -240,7 +240,7 @@ func (s *Session) control(command rt.Value) (_ rt.Value, err error) {
 			return nil, err
 		}
 	}
-	return new(luajson.Decoder).Decode(s.host().Control(body))
+	return luajson.Decoder{}.Decode(s.host().Control(body))
 }
 
 func (s *Session) events(kind *string) (events []rt.Value, err error) {

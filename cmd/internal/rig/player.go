@@ -6,7 +6,6 @@ import (
 
 	"github.com/readyroom/readyroom/host"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/luajson"
 )
 
 // Player is a simulated one, with their end of the connection.
@@ -45,7 +44,7 @@ func (r *Rig) Join(name, identifier string, ping time.Duration) *Player {
 func (p *Player) Emit(name string, args ...rt.Value) error {
 	frame, err := p.rig.Frame(name, args)
 	if err == nil {
-		name, args, err = p.rig.ParseFrame(&luajson.Decoder{}, frame)
+		name, args, err = p.rig.ParseFrame(frame)
 	}
 	if err == nil {
 		p.rig.Loop.Run(func() { p.Receive(name, args) })

@@ -91,7 +91,7 @@ type Rig struct {
 // New gives a rig that has not started.
 func (p *Plan) New() *Rig {
 	r := &Rig{Settings: p.Config, Level: zap.DebugLevel, plan: p}
-	r.Answers.rig = r
+	r.rig = r
 	return r
 }
 
