@@ -45,6 +45,26 @@ func TestAResourceThatFeedsItselfCannotKeepTheLoop(t *testing.T) {
 	}
 }
 
+func TestAFunctionThatKeepsRunningAwayGetsLessForAWhile(t *testing.T) {
+	h := setup.Start(t, files{"a": `RegisterNetEvent("count", function(to) for _ = 1, to do end print("counted") end)
+		RegisterNetEvent("other", function() for _ = 1, 50000 do end print("other") end)`}, smallBudgets...)
+	ada := h.Join("ada")
+	send := func(frame, want string) {
+		t.Helper()
+		ada.Emit(frame)
+		h.Advance(time.Second)
+		h.Expect(want)
+	}
+	for range 3 {
+		send(`["count", 1e9]`, "ERR a: ...(200000 instructions without a Wait)")
+	}
+	send(`["count", 1e9]`, "ERR a: ...(3125 instructions without a Wait; it is cut for a while...")
+	send(`["count", 10]`, "a: counted")
+	send(`["other"]`, "a: other")
+	h.Advance(time.Minute)
+	send(`["count", 50000]`, "a: counted")
+}
+
 func TestAQueueOfRunawaysFailsItsResource(t *testing.T) {
 	h := setup.Start(t, files{"a": onGo(`for _ = 1, 40 do CreateThread(function() while true do end end) end`)}, smallBudgets...)
 	h.Join("ada").Emit(`["go"]`)

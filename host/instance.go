@@ -46,6 +46,7 @@ type Instance struct {
 	firstThreads []*Task // made while loading, and waiting for the resources that start with this one
 	owned        link    // head of the ring of what close releases
 	share        share
+	probation    probation
 	current      *Task
 	tasks        int // queued, running or waiting
 	waiting      int

@@ -111,6 +111,7 @@ func (task *Task) run() {
 	i.enter(task)
 	outerCause := i.Host.because(task.Cause)
 	start := clock.Elapsed()
+	task.lua.Budget = task.cutBudget()
 	done, err := task.lua.Resume(task.reply...)
 	i.Host.restore(outerCause)
 	task.account(clock.Elapsed() - start)
@@ -123,6 +124,7 @@ func (task *Task) run() {
 			i.report(task, err)
 		}
 		if task.finish(nil, err); err.Stop != rt.NotStopped {
+			task.noteRunaway()
 			i.noteStop(err)
 		}
 	case done:

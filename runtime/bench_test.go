@@ -11,6 +11,7 @@ import (
 	"time"
 
 	lua "github.com/yuin/gopher-lua"
+	gopherjson "layeh.com/gopher-json"
 )
 
 func timed(work func()) float64 {
@@ -25,6 +26,8 @@ func runOnStockGopherLua(b *testing.B, source string) {
 	ctx, cancel := context.WithCancel(b.Context())
 	defer cancel()
 	state.SetContext(ctx)
+	gopherjson.Loader(state)
+	state.SetGlobal("json", state.Get(-1))
 	if err := state.DoString(source); err != nil {
 		b.Fatal(err)
 	}
@@ -45,13 +48,15 @@ func BenchmarkLua(b *testing.B) {
 			for b.Loop() {
 				ours += timed(func() { runScript(b, string(data)) })
 				stock += timed(func() { runOnStockGopherLua(b, string(data)) })
-				if noOracle == nil {
+				if noOracle == nil && !strings.Contains(file, "json") {
 					oracle += timed(func() { runOracle(b, string(data)) })
 				}
 			}
 			b.ReportMetric(ours*1e9/float64(b.N), "ns/op")
 			b.ReportMetric(ours/stock, "x-stock")
-			b.ReportMetric(ours/oracle, "x-lua5.4")
+			if oracle > 0 {
+				b.ReportMetric(ours/oracle, "x-lua5.4")
+			}
 		})
 	}
 }

@@ -26,9 +26,17 @@ const (
 
 // Charge spends instructions for work done in Go. Functions that loop call it as they go.
 func (t *Thread) Charge(instructions int) {
-	if t.vm.instructions += instructions; t.vm.instructions > t.vm.limits.Instructions {
-		t.stopTask(OutOfInstructions, "execution budget exceeded (%d instructions without a Wait)", t.vm.limits.Instructions)
+	if t.vm.instructions += instructions; t.vm.instructions > t.vm.budget {
+		t.exceedBudget()
 	}
+}
+
+func (t *Thread) exceedBudget() {
+	why := ""
+	if t.vm.budget < t.vm.limits.Instructions {
+		why = "; it is cut for a while, since this function keeps running away"
+	}
+	t.stopTask(OutOfInstructions, "execution budget exceeded (%d instructions without a Wait%s)", t.vm.budget, why)
 }
 
 // ChargeBytes spends instructions for scanning or copying n bytes.

@@ -1,5 +1,7 @@
 package runtime
 
+import "cmp"
+
 // Task is one call into a VM from outside: a handler, a timer, a file being
 // loaded. A Go function that it calls may suspend it, also inside pcall, a
 // metamethod or a coroutine. Embed a Task to save an allocation.
@@ -8,6 +10,8 @@ type Task struct {
 	Data any
 	// Inline, unless empty, forbids Suspend and is the error that it raises.
 	Inline string
+	// Budget, unless 0, stands for Limits.Instructions.
+	Budget int
 
 	vm        *VM
 	coroutine Coroutine
@@ -32,13 +36,13 @@ func (task *Task) Resume(reply ...Value) (done bool, err *Error) {
 	vm, co := task.vm, &task.coroutine
 	task.reply = reply
 	vm.Adopt(reply...)
-	outerInstructions := vm.instructions // a task may run inside another of the same VM
-	vm.instructions = 0
+	outerInstructions, outerBudget := vm.instructions, vm.budget // a task may run inside another of the same VM
+	vm.instructions, vm.budget = 0, cmp.Or(task.Budget, vm.limits.Instructions)
 	if co.inner == nil {
 		co.status = Running
 	}
 	done = co.enter(vm, 0) == finished
-	task.spent, vm.instructions = vm.instructions, outerInstructions
+	task.spent, vm.instructions, vm.budget = vm.instructions, outerInstructions, outerBudget
 	if !done {
 		co.status = Normal
 		return false, nil

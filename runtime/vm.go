@@ -43,6 +43,7 @@ type VM struct {
 	roots      Ref // head of the ring of values that Go holds
 
 	instructions int // spent by the task that is running
+	budget       int // what it may spend
 	memory       memoryAccount
 	addresses    map[Value]uint64
 	lastAddress  uint64

@@ -182,8 +182,7 @@ func sortList(t *rt.Thread) int {
 		return 0
 	}
 	if !rt.IsNil(t.Arg(2)) {
-		comparator := t.FunctionArg(2)
-		less = func(a, b rt.Value) bool { return rt.Truthy(t.Apply(comparator, a, b)) }
+		less = t.Comparator(t.FunctionArg(2))
 	}
 	if length >= math.MaxInt32 {
 		t.ArgError(1, "array too big")

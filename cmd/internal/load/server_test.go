@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -35,10 +37,12 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// binary builds readyroom as users do, without the weight of a test's imports.
+// binary builds readyroom as users do, without the weight of a test's imports, and with the race detector if the test has it.
 var binary = sync.OnceValues(func() (string, error) {
 	path := filepath.Join(binaryDir, "readyroom")
-	if output, err := exec.Command("go", "build", "-o", path, "../../readyroom").CombinedOutput(); err != nil {
+	info, _ := debug.ReadBuildInfo()
+	race := fmt.Sprint("-race=", slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}))
+	if output, err := exec.Command("go", "build", race, "-o", path, "../../readyroom").CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w\n%s", err, output)
 	}
 	return path, nil
@@ -204,15 +208,24 @@ func (s *server) residentKiB() float64 {
 	return float64(status.VmRSS) / 1024
 }
 
-// get reads a route that needs the token.
-func (s *server) get(route string) []byte {
-	request, err := http.NewRequestWithContext(s.t.Context(), http.MethodGet, "http://"+s.address+route, nil)
+// ask sends a request that needs the token, which is a POST if it has a body.
+func (s *server) ask(route, body string) string {
+	request, err := http.NewRequest(map[bool]string{true: "GET", false: "POST"}[body == ""], "http://"+s.address+route, strings.NewReader(body))
 	must(s.t, err)
 	request.Header.Set("Authorization", "Bearer "+token)
 	response, err := http.DefaultClient.Do(request)
 	must(s.t, err)
 	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	must(s.t, err)
-	return body
+	answer, err := io.ReadAll(response.Body)
+	if err != nil || response.StatusCode != http.StatusOK {
+		s.t.Fatal(response.Status, err)
+	}
+	return string(answer)
+}
+
+// metric gives one from /metrics, or 0 if it is not there.
+func (s *server) metric(name string) (value float64) {
+	_, rest, _ := strings.Cut(s.ask("/metrics", ""), "\n"+name+" ")
+	_, _ = fmt.Sscan(rest, &value)
+	return value
 }
