@@ -110,3 +110,18 @@ func TestCompletion(t *testing.T) {
 		}
 	}
 }
+
+func FuzzLine(f *testing.F) {
+	for _, line := range []string{`sim emit 1 "a b" {"x": [1]}`, `sim say 1 /x "y`, "ban 1 7d a  b", "tunables set a b @c", "ready release 1", "help sim"} {
+		f.Add(line)
+	}
+	f.Fuzz(func(t *testing.T, line string) {
+		d := open(t, holders)
+		d.expect("sim join Ada", "...")
+		if strings.Contains(strings.ToLower(line), "quit") {
+			return
+		}
+		_, _ = d.Execute(t.Context(), console.Request{Line: line}) // most are refused
+		d.expect("ready 99", "error: ...")
+	})
+}

@@ -96,6 +96,18 @@ func TestTheFirstResourceOfTheManual(t *testing.T) {
 	p.await(p.log, `["hello:wave","Hi to you too"]`)
 }
 
+func TestTheDoorAndTheAccessListOfTheManual(t *testing.T) {
+	dir := filesIn(t, "access.md")
+	write(t, filepath.Join(dir, "acl.jsonc"), blocksOf(t, "docs/access.md", "jsonc")[0])
+	p := start(t, dir)
+	p.typeLine("sim join Mallory")
+	p.await(p.log, "Not you.")
+	p.typeLine("ensure match\nsim join Ada")
+	p.await(p.log, "session:welcome")
+	p.typeLine("sim say 1 /match status")
+	p.await(p.log, "no match")
+}
+
 func TestLinksLeadSomewhere(t *testing.T) {
 	for path, text := range manual(t) {
 		for _, link := range regexp.MustCompile(`\]\(([^):#]+)[)#]`).FindAllStringSubmatch(text, -1) {

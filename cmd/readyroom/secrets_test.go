@@ -67,7 +67,7 @@ func TestNoSecretIsEverShown(t *testing.T) {
 		}
 	}
 	for _, given := range []string{token, token + "wrong"} {
-		for _, route := range []string{"/", "/api/state", "/metrics", "/healthz", "/control", "/control/events?from=x", "/control/events", "/exec", "/login?code=" + given, "/play"} {
+		for _, route := range []string{"/", "/page/state", "/metrics", "/healthz", "/control", "/control/events?from=x", "/control/events", "/exec", "/page/login", "/page/ticket", "/play"} {
 			for _, body := range []string{"", "{", `{"type": "get_server_status", "line": "status"}`} {
 				_, answer := p.ask(given, route, body)
 				shown.WriteString(answer)

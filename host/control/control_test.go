@@ -59,7 +59,7 @@ func (l linked) do(fields string) string { return <-l.begin(fields) }
 
 func (l linked) exit() {
 	l.Host.Close()
-	l.Link.Close()
+	l.Close()
 }
 
 func (l linked) events() (lines []string) {
@@ -90,7 +90,7 @@ func TestAWillIsCarriedOutOnceHoweverTheResourceEnds(t *testing.T) {
 		end  func(linked)
 		want []string
 	}{
-		"crash": {func(l linked) { l.Host.Store = store.Memory() }, []string{lost, `1 {"type":"server_exited",..."game":"g1",..."reason":"crashed","exit_code":null,...`}},
+		"crash": {func(l linked) { l.Store = store.Memory() }, []string{lost, `1 {"type":"server_exited",..."game":"g1",..."reason":"crashed","exit_code":null,...`}},
 		"quit":  {linked.exit, []string{lost, `1 ..."game":"g1",..."reason":"requested","exit_code":0,...`}},
 		"stop":  {func(l linked) { l.Stop("a"); l.exit() }, []string{lost, `1 {"type":"server_exited","timestamp":1893456000000,"tick":0,"allocation_id"...`}},
 		"idle":  {func(l linked) { l.ExitReason = control.ExitIdle; l.exit() }, []string{`0 ..."game":"g1",..."reason":"idle_empty"...`}},
@@ -102,7 +102,7 @@ func TestAWillIsCarriedOutOnceHoweverTheResourceEnds(t *testing.T) {
 			_ = first.Reload("a")
 			c.end(first)
 			second := open(t, s)
-			if hosttest.ExpectLines(t, second.events(), c.want...); first.Link.Log.Allocation != second.Link.Log.Allocation {
+			if hosttest.ExpectLines(t, second.events(), c.want...); first.Log.Allocation != second.Log.Allocation {
 				t.Error("the log has another name")
 			}
 		})
@@ -136,7 +136,7 @@ func TestAFeedRetriesWithBackoffAndKeepsItsPlace(t *testing.T) {
 			}
 		}
 		l.exit()
-		feed, _ = open(t, s).Link.Log.Feed("test", send, zap.NewNop())
+		feed, _ = open(t, s).Log.Feed("test", send, zap.NewNop())
 		feed.Close()
 		hosttest.ExpectLines(t, got, "0+128", "128+82", "210+10", "220+1")
 	})

@@ -1,0 +1,22 @@
+package jsonc_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/readyroom/readyroom/host/config"
+	"github.com/readyroom/readyroom/host/jsonc"
+)
+
+func FuzzDecode(f *testing.F) {
+	f.Add(`{"network": {"maximumPlayers": 3, "tls": {}}, /* c */ "resources": {"load": ["a",]}} // end`)
+	f.Add("{\n\"network\": [1, {\"a\": \"\\q\"}]}")
+	f.Fuzz(func(t *testing.T, text string) {
+		_, _ = jsonc.Value("f", []byte(text), 1<<20, nil) // it must not panic
+		err := jsonc.Decode("f", []byte(text), new(config.Default()))
+		if fault, placed := errors.AsType[*jsonc.Error](err); err != nil && (!placed || fault.Line < 1 || fault.Line > 2+strings.Count(text, "\n")) {
+			t.Fatalf("%q gives an error without its place: %v", text, err)
+		}
+	})
+}
