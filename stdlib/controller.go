@@ -1,6 +1,9 @@
 package stdlib
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/control"
 	"github.com/readyroom/readyroom/host/jsonc"
@@ -44,8 +47,10 @@ func keeping(n int, use func(t *rt.Thread, i *host.Instance, kept *rt.Table) err
 
 func decodeJSONC(t *rt.Thread, source string) (rt.Value, *string) {
 	t.Charge(4 * min(len(source), jsonc.MaxBytes))
-	v, err := jsonc.Value("text", []byte(source), jsonc.MaxBytes, t.Building())
-	if err != nil {
+	v, err := jsonc.Value("the text", []byte(source), jsonc.MaxBytes, t.Building())
+	if fault, placed := errors.AsType[*jsonc.Error](err); placed {
+		return rt.Nil, new(fmt.Sprintf("line %d: %s", fault.Line, fault.Message))
+	} else if err != nil {
 		return rt.Nil, new(err.Error())
 	}
 	return v, nil

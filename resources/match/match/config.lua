@@ -110,7 +110,8 @@ local OPTIONS = {
 	knife_decision_seconds = { integer(5, 300), 60 },
 	rules = {
 		function(value, field)
-			return type(value) == "table" and not json.encode(value):find("^%[") and #json.encode(value) <= MAX_RULES_BYTES and value
+			local encoded = type(value) == "table" and json.encode(value)
+			return encoded and not encoded:find("^%[") and #encoded <= MAX_RULES_BYTES and value
 				or reject(field, "expected an object of at most %d bytes", MAX_RULES_BYTES)
 		end,
 		{},

@@ -57,7 +57,8 @@ it("is fixed when warmup begins, and ends in one map_end and a kick 10 s later",
 	})
 	expect(a1:chat()).toMatch({ "canceled" }) -- and no reminder, though one was due
 	expect({ m.tagOf(a1), a1:last("match:state").result }).toEqual({ nil, { reason = "ready_timeout" } })
-	expect({ m.replyTo(b1, "!ready"), m.refusal("start_match"), m.refusal("restart_warmup") }).toEqual({ {}, "not_in_warmup", "not_in_warmup" })
+	expect((m.replyTo(b1, "!ready"))).toEqual({})
+	expect({ m.refusal("start_match"), m.refusal("restart_warmup") }).toEqual({ "not_in_warmup", "not_in_warmup" })
 	expect(m.join("b2"):closed()).toEqual("The match is over.")
 	server.advance(9999)
 	expect(a1:closed()).toEqual(nil)

@@ -243,7 +243,8 @@ it("keeps scores and bots through a reload in mid-fight", function()
 end)
 
 it("and a loaded match exclude each other", function()
-	local load = { type = "load_match", match = { roster = { team1 = { name = "A", players = { "a" } }, team2 = { name = "B", players = { "b" } } } } }
+	local roster = { team1 = { name = "A", players = { "a" } }, team2 = { name = "B", players = { "b" } } }
+	local load = { type = "load_match", match = { roster = roster } }
 	server.start("match")
 	expect(server.control(load).error).toMatch({ code = "arena_in_use", detail = "stop practice first" })
 	server.stop("practice")

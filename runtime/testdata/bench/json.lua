@@ -1,6 +1,7 @@
 local rows = {}
 for i = 1, 20 do
-	rows[i] = { id = i, name = "player " .. i, ready = i % 2 == 0, position = { x = i / 4, y = -i, z = 0.5 }, tags = { "a", "b" } }
+	local position = { x = i / 4, y = -i, z = 0.5 }
+	rows[i] = { id = i, name = "player " .. i, ready = i % 2 == 0, position = position, tags = { "a", "b" } }
 end
 for _ = 1, 500 do
 	rows = json.decode(json.encode(rows))

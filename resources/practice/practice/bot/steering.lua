@@ -130,7 +130,7 @@ local function escape(bot)
 	local state, most = bot.steering, -1.0
 	if not state.escape or arena.clearance(bot.id, state.escape, set.lookAhead) < set.lookAhead then
 		for yaw = 0, 345, 15 do
-			local room = arena.clearance(bot.id, yaw, set.keepRange)
+			local room = arena.clearance(bot.id, yaw, set.keepRange) or 0
 			if room > most then
 				state.escape, most = yaw, room
 			end
