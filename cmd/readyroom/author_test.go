@@ -47,7 +47,7 @@ func TestTheExamplesHaveNoRaces(t *testing.T) {
 		t.Run(example, func(t *testing.T) {
 			t.Parallel()
 			runIn(t, "../../examples/"+example, 0, "check")
-			expectText(t, runIn(t, "../../examples/"+example, 0, "explore", "--schedules", "100"), "0 findings")
+			expectText(t, runIn(t, "../../examples/"+example, 0, "explore", "--schedules", fmt.Sprint(hosttest.Rounds(200))), "0 findings")
 		})
 	}
 }
@@ -61,6 +61,9 @@ func blocksOf(t *testing.T, page, language string) (blocks []string) {
 }
 
 func TestTheFiveMinutesOfTheManual(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it explores three times in full")
+	}
 	dir := filepath.Join(t.TempDir(), "mon café")
 	blocks := blocksOf(t, "docs/testing.md", "lua")
 	take := func(count int) {

@@ -208,6 +208,8 @@ func TestNoEventIsLostOrAlteredByKills(t *testing.T) {
 	failing = false
 	w.Unlock()
 	restart().quit()
+	w.Lock()
+	defer w.Unlock()
 	all := ""
 	for seq := range uint64(len(w.shown)) {
 		all += w.shown[seq]

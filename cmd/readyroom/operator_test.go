@@ -25,8 +25,8 @@ func TestExecAndHealthFindTheServerOfAFolder(t *testing.T) {
 	expectText(t, runIn(t, dir, 1, "exec", "lua lobby print(1)"), "console")
 	expectText(t, runIn(t, t.TempDir(), 3, "exec", "--addr", p.address, "ready"), "READYROOM_TOKEN")
 
-	p.typeLine("sim join Bob\nsim say 2 /role solo")
-	p.await(p.log, "player 2")
+	runIn(t, dir, 0, "exec", "sim join Bob")
+	runIn(t, dir, 0, "exec", "sim say 2 /role solo")
 	_, metrics := p.ask(p.secret("token"), "/metrics", "")
 	expectText(t, metrics, "readyroom_players 2", "readyroom_players_held 1", `readyroom_holds{resource="creator"} 1`,
 		`readyroom_hold_duration_seconds_count{resource="creator"} 1`, `readyroom_resource_memory_bytes{resource="lobby"}`, "readyroom_loop_delay_seconds")

@@ -48,3 +48,11 @@ func (h *Host) AwaitInAnyOrder(want ...string) {
 	h.t.Helper()
 	ExpectLines(h.t, slices.Sorted(slices.Values(h.gather(len(want)))), want...)
 }
+
+// Rounds gives how often a slow test repeats its work: a count, or under -short a tenth of it.
+func Rounds(count int) int {
+	if testing.Short() {
+		return (count + 9) / 10
+	}
+	return count
+}

@@ -74,6 +74,9 @@ const testSchedules = 600
 func TestFaultsAreFoundAndTheirTwinsAreClean(t *testing.T) {
 	for name, files := range faultyServers(t) {
 		t.Run(name, func(t *testing.T) {
+			if testing.Short() && !strings.HasPrefix(name, "invariant/") && name != "stale/await" {
+				t.Skip("-short takes a sample")
+			}
 			t.Parallel()
 			dir, options := t.TempDir(), Options{Seed: 1, Schedules: testSchedules}
 			if strings.HasPrefix(name, "budget/") {
@@ -84,7 +87,6 @@ func TestFaultsAreFoundAndTheirTwinsAreClean(t *testing.T) {
 			if len(found) != 1 || found[0].Kind != kinds[filepath.Dir(name)] || len(found[0].Story) > 8 {
 				t.Fatalf("want one short finding of its kind, got:\n%s", found)
 			}
-			t.Log(found[0])
 			again := must[Result](t)(Run(t.Context(), faulty, Options{Seed: found[0].Seed, Schedules: 1})).Findings
 			if found[0].Kind != neverReleases && (len(again) != 1 || again[0].Site != found[0].Site) {
 				t.Errorf("its seed gives:\n%s", again)

@@ -12,6 +12,7 @@ import (
 	"github.com/readyroom/readyroom/cmd/internal/rig"
 	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/arena"
+	"github.com/readyroom/readyroom/host/hosttest"
 )
 
 // sighting is a player in arena:state.
@@ -114,7 +115,7 @@ func median(values []float64) float64 {
 
 func TestTheBotStrafesAsItIsSet(t *testing.T) {
 	plan := planOf(t, "practice")
-	for seed := range uint64(20) {
+	for seed := range uint64(hosttest.Rounds(20)) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			speed := []float64{320, 320, 320, 240}[seed%4]
@@ -124,7 +125,7 @@ func TestTheBotStrafesAsItIsSet(t *testing.T) {
 			var speeds, reversals []float64
 			var drift, widest, cruisedAt, cruisedTo float64
 			last := g.step(ada)[1]
-			for n := range int(10 * time.Minute / arena.Step) {
+			for n := range hosttest.Rounds(int(10 * time.Minute / arena.Step)) {
 				bot := g.step(ada)[1]
 				if bot.Position.Z != 0 {
 					t.Fatal("it jumped")
@@ -167,7 +168,7 @@ func TestTheBotFavoursNoSideAfterARespawn(t *testing.T) {
 
 func TestTheBotFreesItselfFromAWall(t *testing.T) {
 	plan := planOf(t, "practice")
-	for seed := range uint64(20) {
+	for seed := range uint64(hosttest.Rounds(20)) {
 		// With holds this long, only noticing that it is stuck gets it out of the corner.
 		g, ada := practise(t, plan, seed, 0, "botFires false", "holdMinMs 60000", "holdMaxMs 60000", "lane 10000")
 		g.Type("practice bot")

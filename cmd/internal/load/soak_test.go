@@ -16,6 +16,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/readyroom/readyroom/host/hosttest"
 )
 
 const (
@@ -193,11 +195,11 @@ func TestSoak(t *testing.T) {
 	})
 }
 
-// BenchmarkSoak runs for -benchtime, and compares the second quarter of that with the last.
+// BenchmarkSoak runs for ten minutes, or one under -short, and compares the second quarter of that with the last.
 func BenchmarkSoak(b *testing.B) {
 	var memory, goroutines []float64
 	s := runSoak(b, 1000, func(s *soak) {
-		for b.Loop() {
+		for range hosttest.Rounds(600) {
 			pause(b.Context(), time.Second)
 			memory, goroutines = append(memory, s.residentKiB()/1024), append(goroutines, s.metric("go_goroutines"))
 		}
