@@ -42,13 +42,6 @@ var aliases = sync.OnceValue(func() map[string][]string {
 	return all
 })
 
-func alsoKnownAs(name string) []string {
-	if others := aliases()[name]; len(others) > 0 {
-		return []string{fmt.Sprintf("Also `%s`.", strings.Join(others, "`, `"))}
-	}
-	return nil
-}
-
 // Definitions gives the API as one file for lua-language-server.
 func Definitions() string {
 	var out, assignments strings.Builder
@@ -79,64 +72,4 @@ func Definitions() string {
 		}
 	}
 	return out.String()
-}
-
-// Reference gives the API as a page of the manual.
-func Reference() string {
-	var out strings.Builder
-	out.WriteString("# The Lua API\n\nMisuse raises an error with file and line. An expected failure gives `nil, reason` or `false, reason`,\n" +
-		"and a missing permission `nil, \"permission_denied:NAME\"`. This page is generated from `stdlib/api`.\n")
-	for _, topic := range topics() {
-		heading, rest, _ := strings.Cut(topic, "\n\n")
-		fmt.Fprintf(&out, "\n#%s\n", strings.Replace(strings.ReplaceAll("\n"+heading, "\n-- ", "\n")[1:], "\n", "\n\n", 1))
-		for paragraph := range strings.SplitSeq(rest, "\n\n") {
-			out.WriteString(describe(strings.Split(strings.TrimSpace(paragraph), "\n")))
-		}
-	}
-	return out.String()
-}
-
-// describe turns one function, class or variable into Markdown.
-func describe(lines []string) string {
-	var prose []string
-	tags := map[string][]string{}
-	for _, line := range lines {
-		if tagged, ok := strings.CutPrefix(line, "---@"); ok {
-			tag, text, _ := strings.Cut(tagged, " ")
-			tags[tag] = append(tags[tag], text)
-		} else if text, ok := strings.CutPrefix(line, "---"); ok {
-			prose = append(prose, text)
-		}
-	}
-	last := lines[len(lines)-1]
-	switch found := declaration.FindStringSubmatch(last); {
-	case found != nil:
-		if permissions := Bindings()[found[1]].Permissions; len(permissions) > 0 {
-			prose = append(prose, fmt.Sprintf("Needs `%s`.", strings.Join(permissions, "` or `")))
-		}
-		prose = append(prose, alsoKnownAs(found[1])...)
-		signature := fmt.Sprintf("%s(%s)", found[1], typed(tags["param"]))
-		if len(tags["return"]) > 0 {
-			signature += " -> " + strings.Join(tags["return"], ", ")
-		}
-		return fmt.Sprintf("\n**`%s`**\n%s\n", signature, strings.Join(prose, "\n"))
-	case len(tags["field"]) > 0 && len(prose) == 0:
-		return fmt.Sprintf("\nA `%s` is `{ %s }`.\n", tags["class"][0], typed(tags["field"]))
-	case len(tags["alias"]) > 0:
-		name, meaning, _ := strings.Cut(tags["alias"][0], " ")
-		return fmt.Sprintf("\nA `%s` is `%s`.\n", name, meaning)
-	case len(prose) > 0:
-		name, _, _ := strings.Cut(last, " =")
-		prose = append(prose, alsoKnownAs(name)...)
-		return fmt.Sprintf("\n**`%s`**\n%s\n", name, strings.Join(prose, "\n"))
-	}
-	return ""
-}
-
-// typed turns "name type" pairs into "name: type, ...".
-func typed(pairs []string) string {
-	for n := range pairs {
-		pairs[n] = strings.Replace(pairs[n], " ", ": ", 1)
-	}
-	return strings.Join(pairs, ", ")
 }

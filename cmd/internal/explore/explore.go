@@ -22,7 +22,7 @@ import (
 const (
 	// A default run ends with whichever of these comes first.
 	defaultSchedules = 5000
-	defaultWork      = 2_500_000_000
+	defaultWork      = 2_200_000_000
 	// shrinkWork is what one story may take.
 	shrinkWork = 600_000_000
 	// One schedule in deepEvery may take deepWork before its waits are cut short, and the others usualWork.

@@ -104,6 +104,9 @@ func BenchmarkIdle(b *testing.B) {
 	for b.Loop() {
 		s := startReadyroom(b, map[string]string{"opener": opener})
 		empty := s.residentKiB()
+		status, err := s.process.NewStatus()
+		must(b, err)
+		b.ReportMetric(float64(status.RssFile)/(1<<20), "MiB-of-program")
 		for range players / 20 {
 			s.connect(20)
 		}
