@@ -147,6 +147,12 @@ func BenchmarkQuery(b *testing.B) {
 		b.Run(fmt.Sprint(rows, "-rows"), func(b *testing.B) {
 			direct, _ := sql.Open("mysql", fmt.Sprintf("game:%s@tcp(%s)/game", password, server.address))
 			defer direct.Close()
+			// The host keeps its statements prepared, so the baseline does too.
+			prepared, err := direct.Prepare(lookup)
+			if err != nil {
+				b.Fatal(err)
+			}
+			defer prepared.Close()
 			done := make(chan struct{})
 			h := host.New(host.Options{
 				Modules: append(setup.Modules, func(l *rt.Library) { l.Set("done", func() { done <- struct{}{} }) }),
@@ -167,7 +173,7 @@ func BenchmarkQuery(b *testing.B) {
 				ours += time.Since(start)
 				start = time.Now()
 				for range calls {
-					result, err := direct.QueryContext(ctx, lookup, rows)
+					result, err := prepared.QueryContext(ctx, rows)
 					for err == nil && result.Next() {
 						err = result.Scan(new(int64), new(string))
 					}

@@ -82,7 +82,11 @@ func Value(name string, data []byte, maxBytes int, allocate func(int)) (rt.Value
 		standard := jsontext.Value(tree.Pack())
 		if fault, ok := errors.AsType[*jsontext.SyntacticError](new(standard.Clone()).Compact(jsontext.AllowDuplicateNames(false), jsontext.AllowInvalidUTF8(false))); ok {
 			at := hujson.Value{StartOffset: min(int(fault.ByteOffset), len(data))}
-			return nil, decoder{name, data}.fault(at, strings.ReplaceAll(strings.TrimPrefix(string(fault.JSONPointer), "/"), "/", "."), "%s", fault.Err)
+			path := strings.Split(string(fault.JSONPointer), "/")[1:]
+			if len(path) > luajson.MaxDepth {
+				return nil, decoder{name, data}.fault(at, "", "nested over %d deep", luajson.MaxDepth)
+			}
+			return nil, decoder{name, data}.fault(at, strings.Join(path, "."), "%s", fault.Err)
 		}
 		data = standard
 	}

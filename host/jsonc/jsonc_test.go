@@ -20,3 +20,12 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+func TestDeepNestingIsNamedAsTheFault(t *testing.T) {
+	for _, depth := range []int{65, 20000} {
+		_, err := jsonc.Value("f", []byte(strings.Repeat("[", depth)+strings.Repeat("]", depth)), 1<<20, nil)
+		if err == nil || !strings.HasSuffix(err.Error(), "nested over 64 deep") {
+			t.Errorf("%d deep: %.100v", depth, err)
+		}
+	}
+}

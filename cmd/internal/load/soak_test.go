@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -195,7 +196,12 @@ func TestSoak(t *testing.T) {
 	})
 }
 
-// BenchmarkSoak runs for ten minutes, or one under -short, and compares the second quarter of that with the last.
+func percentile[T cmp.Ordered](samples []T, percent int) T {
+	slices.Sort(samples)
+	return samples[len(samples)*percent/100]
+}
+
+// BenchmarkSoak runs for ten minutes, or one under -short, and compares the medians of its second quarter and its last.
 func BenchmarkSoak(b *testing.B) {
 	var memory, goroutines []float64
 	s := runSoak(b, 1000, func(s *soak) {
@@ -206,13 +212,12 @@ func BenchmarkSoak(b *testing.B) {
 	})
 	for unit, samples := range map[string][]float64{"MiB": memory, "goroutines": goroutines} {
 		count := len(samples)
-		b.ReportMetric(slices.Max(samples[count/4:count/2+1]), unit+"-early")
-		b.ReportMetric(slices.Max(samples[count*3/4:]), unit+"-late")
+		b.ReportMetric(percentile(samples[count/4:count/2], 50), unit+"-early")
+		b.ReportMetric(percentile(samples[count*3/4:], 50), unit+"-late")
 	}
-	slices.Sort(s.latencies)
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(s.latencies[len(s.latencies)/2].Seconds()*1000, "p50-ms")
-	b.ReportMetric(s.latencies[len(s.latencies)*99/100].Seconds()*1000, "p99-ms")
+	b.ReportMetric(percentile(s.latencies, 50).Seconds()*1000, "p50-ms")
+	b.ReportMetric(percentile(s.latencies, 99).Seconds()*1000, "p99-ms")
 	b.ReportMetric(float64(s.joins.Load()), "joins")
 	b.ReportMetric(float64(s.deafJoins.Load()), "deaf-clients")
 }
