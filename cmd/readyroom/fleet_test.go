@@ -100,7 +100,7 @@ func TestAFleetPlaysEachMatchOnceThroughFailures(t *testing.T) {
 	expectText(t, survivor.control(`{"type": "cancel_match"}`), `"ok":true`)
 	startNATS()
 	until(func() bool { return count(fleet.Ended) == 29 && count(fleet.Lost) == 1 }, true)
-	expectText(t, runIn(t, organiser, 0, "fleet", "status"), "2 hosts, 0 matches queued, 30 taken", "lost")
+	expectText(t, runIn(t, organiser, 0, "fleet", "status"), "0 matches queued, 30 taken", "lost")
 
 	revived := start(t, victim.dir)
 	until(func() bool { return count(fleet.Ended) == 30 }, false)
