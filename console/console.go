@@ -195,14 +195,18 @@ func (c *Console) names() (names []string) {
 	return slices.Compact(names)
 }
 
+// ExecuteLocal runs a line of the process's own, in which an @FILE is from dir. later may be nil, and is as in Request.
+func (c *Console) ExecuteLocal(ctx context.Context, dir, line string, later func(line string)) (reply []string, err error) {
+	files, err := ReadFiles(dir, line)
+	if err != nil {
+		return nil, err
+	}
+	return c.Execute(ctx, Request{Line: line, Files: files, Local: true, Later: later})
+}
+
 // runLocal runs a line of the process's own input, and prints the reply.
 func (c *Console) runLocal(ctx context.Context, line string, out io.Writer) {
-	request := Request{Line: line, Local: true, Later: func(line string) { fmt.Fprintln(out, line) }}
-	var reply []string
-	var err error
-	if request.Files, err = ReadFiles(".", line); err == nil {
-		reply, err = c.Execute(ctx, request)
-	}
+	reply, err := c.ExecuteLocal(ctx, ".", line, func(line string) { fmt.Fprintln(out, line) })
 	if err != nil && ctx.Err() == nil {
 		reply = append(reply, ErrorLine(err))
 	}

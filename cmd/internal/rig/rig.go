@@ -138,15 +138,11 @@ func (r *Rig) console() *console.Console {
 
 // Type runs a console line, and gives the reply as it would be printed.
 func (r *Rig) Type(line string) string {
-	var reply console.RemoteReply
-	given, err := console.ReadFiles(r.plan.Dir, line)
-	if err == nil {
-		reply.Lines, err = r.console().Execute(context.Background(), console.Request{Line: line, Files: given, Local: true})
-	}
+	reply, err := r.console().ExecuteLocal(context.Background(), r.plan.Dir, line, nil)
 	if err != nil {
-		reply.Error = console.ErrorLine(err)
+		reply = append(reply, console.ErrorLine(err))
 	}
-	return strings.TrimSuffix(reply.Text(), "\n")
+	return strings.Join(reply, "\n")
 }
 
 // Until lets time pass until something is done, for a minute at most.

@@ -99,11 +99,7 @@ func (f Folder) LoadRights(h *host.Host) error {
 // RunStartup runs startup.commands, in which an @FILE is from the folder, and logs their replies.
 func (f Folder) RunStartup(ctx context.Context, c *console.Console, log *zap.Logger) {
 	for n, line := range f.Config.Startup.Commands {
-		var reply []string
-		files, err := console.ReadFiles(f.Dir, line)
-		if err == nil {
-			reply, err = c.Execute(ctx, console.Request{Line: line, Files: files, Local: true})
-		}
+		reply, err := c.ExecuteLocal(ctx, f.Dir, line, nil)
 		for _, said := range reply {
 			log.Named("startup").Info(said)
 		}
