@@ -113,12 +113,16 @@ func (p *play) close() {
 	}
 }
 
-func (p *play) note(kind, site, resource, message string) fault {
-	f := fault{kind: kind, site: site, resource: resource, message: message, step: len(p.played), at: p.Loop.Now()}
-	if kind != staleRelease && kind != neverReleases && !p.halted && !slices.ContainsFunc(p.faults, func(seen fault) bool { return seen.key() == f.key() }) {
+// faultNow gives a fault at the present step and time.
+func (p *play) faultNow(kind, site, resource, message string) fault {
+	return fault{kind: kind, site: site, resource: resource, message: message, step: len(p.played), at: p.Loop.Now()}
+}
+
+func (p *play) note(kind, site, resource, message string) {
+	f := p.faultNow(kind, site, resource, message)
+	if !p.halted && !slices.ContainsFunc(p.faults, func(seen fault) bool { return seen.key() == f.key() }) {
 		p.faults = append(p.faults, f)
 	}
-	return f
 }
 
 var placed = regexp.MustCompile(`(?s)^(.*?:\d+): (.*)`)
@@ -160,14 +164,14 @@ func (p *play) noteRelease(call host.GateCall) {
 			if p.botched == nil {
 				p.botched = map[string]fault{}
 			}
-			p.botched[resource] = p.note(neverReleases, site, resource, fmt.Sprintf("this release fails with %s", call.Refusal))
+			p.botched[resource] = p.faultNow(neverReleases, site, resource, fmt.Sprintf("this release fails with %s", call.Refusal))
 		}
 		return
 	}
 	owner := p.Player(call.Gate.Player)
 	// While Join is running, the newcomer is not among the rig's players yet.
 	r := release{join: slices.IndexFunc(append(p.Players, nil), func(other *rig.Player) bool { return other == nil || other.Player == owner })}
-	r.fault = p.note(staleRelease, site, resource, "")
+	r.fault = p.faultNow(staleRelease, site, resource, "")
 	for _, earlier := range p.Players[:r.join] {
 		if earlier.ID == owner.ID && earlier.Identifier != owner.Identifier && (!call.Stamped || task.Cause == earlier.Player) {
 			r.suspects, r.victim = true, owner.Name

@@ -81,6 +81,9 @@ func (e *explorer) shrink(f finding) finding {
 
 // recast names the people in the order in which they appear, unless it matters who they are.
 func (e *explorer) recast(f finding) finding {
+	if f.kind == runaway { // which is slow to meet again
+		return f
+	}
 	var cast []person
 	steps := slices.Clone(f.steps)
 	for n, s := range steps {
@@ -91,17 +94,18 @@ func (e *explorer) recast(f finding) finding {
 			steps[n].who = e.people[slices.Index(cast, s.who)]
 		}
 	}
-	if f.kind != runaway { // which is slow to meet again
-		f, _ = e.replay(f, steps)
-	}
+	f, _ = e.replay(f, steps)
 	return f
 }
 
 // shortenLastWait is for invariants, which are checked only between steps, and so long after they broke.
 func (e *explorer) shortenLastWait(f finding) finding {
 	last := len(f.steps) - 1
+	if f.kind != invariant || last < 0 || f.steps[last].action != wait {
+		return f
+	}
 	for _, length := range waits {
-		if length *= time.Millisecond; f.kind != invariant || last < 0 || f.steps[last].action != wait || length >= f.steps[last].length {
+		if length *= time.Millisecond; length >= f.steps[last].length {
 			break
 		}
 		if found, met := e.replay(f, append(f.steps[:last:last], step{action: wait, length: length})); met {
