@@ -53,8 +53,5 @@ func (h *Host) Players() iter.Seq[*Player] {
 	}
 }
 
-// ByIdentifier gives the player who is on with an identifier, or nil.
-func (h *Host) ByIdentifier(identifier string) *Player { return h.byIdentifier[identifier] }
-
 // Humans counts the players who are not bots.
 func (h *Host) Humans() int { return h.humans }

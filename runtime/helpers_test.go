@@ -3,13 +3,13 @@ package runtime_test
 import (
 	"bytes"
 	"fmt"
-	"os"
 	"os/exec"
 	"strings"
 	"testing"
 
 	"go.uber.org/goleak"
 
+	"github.com/readyroom/readyroom/host/hosttest"
 	rt "github.com/readyroom/readyroom/runtime"
 	"github.com/readyroom/readyroom/runtime/luajson"
 	"github.com/readyroom/readyroom/runtime/lualib"
@@ -36,9 +36,7 @@ func runScript(t testing.TB, source string) string {
 // runOracle gives what a program prints on the reference implementation.
 func runOracle(t testing.TB, source string) string {
 	t.Helper()
-	if _, err := exec.LookPath("lua5.4"); err != nil && os.Getenv("CI") == "" {
-		t.Skip("lua5.4 is not installed")
-	}
+	hosttest.NeedProgram(t, "lua5.4")
 	command := exec.Command("lua5.4", "-")
 	command.Stdin = strings.NewReader(source)
 	output, err := command.CombinedOutput()

@@ -59,7 +59,7 @@ func Definitions() string {
 				fmt.Fprintf(&assignments, "%s = %s\n", alias, name)
 			}
 			// Only in a class does the editor mark a misspelt function.
-			if strings.HasPrefix(line, name+" = {}") && strings.HasPrefix(name, "Open77.") && !strings.Contains(out.String(), "---@class "+name+"\n") {
+			if strings.HasPrefix(line, name+" = {}") && strings.HasPrefix(name, "Open77.") {
 				fmt.Fprintf(&out, "---@class %s\n", name)
 			}
 			out.WriteString(line)

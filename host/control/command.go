@@ -119,10 +119,12 @@ func (l *Link) Run(c Command, answer func(reply []byte)) {
 		context, _ := l.contexts.Get(i.Name())
 		reply, once := c.reply(context, extend(record("allocation_id", l.Log.Allocation), data, context), failure), new(sync.Once)
 		l.host.Store.WhenStored(func(err error) {
-			if err != nil {
-				once.Do(func() { answer(c.reply(nil, nil, storageFailed(err, "the command ran, but is not on disk yet"))) })
-			}
-			once.Do(func() { answer(reply) })
+			once.Do(func() {
+				if err != nil {
+					reply = c.reply(nil, nil, storageFailed(err, "the command ran, but is not on disk yet"))
+				}
+				answer(reply)
+			})
 		})
 	}
 	i.SetTimer(&deadline, answerTimeout, func() {

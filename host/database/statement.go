@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/readyroom/readyroom/host"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/number"
 )
 
 const (
@@ -132,7 +132,7 @@ func argument(value rt.Value) (any, error) {
 	case rt.Int:
 		return int64(v), nil
 	case rt.Float:
-		if number.NonFinite(float64(v)) == "" {
+		if host.IsFinite(float64(v)) {
 			return float64(v), nil
 		}
 	case rt.String:

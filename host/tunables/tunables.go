@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -175,7 +174,7 @@ func (t *Tunable) convertNumber(v rt.Value) (rt.Value, error) {
 	f, _ := rt.ToFloat(v)
 	n, whole := rt.ToInt(v)
 	switch {
-	case !isNumber || math.IsNaN(f-f):
+	case !isNumber || !host.IsFinite(f):
 		return nil, errors.New("expected a number")
 	case t.Min != nil && f < *t.Min:
 		return nil, fmt.Errorf("must be at least %v", *t.Min)
