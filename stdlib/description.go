@@ -3,7 +3,9 @@ package stdlib
 import (
 	"embed"
 	"fmt"
+	"io/fs"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,11 +23,24 @@ var description embed.FS
 
 var declaration = regexp.MustCompile(`^function ([\w.:]+)\((.*)\) end$`)
 
-// topics gives the files of the description, in the order of the manual.
+// firstTopics are the files of the description that open the manual, in order.
+const firstTopics = `ready events threads promise exports chat players life stats nearby rights resource log
+	kvp files tunables statebags mysql http vectors controller world`
+
+// topics gives the files of the description in the order of the manual: those
+// in firstTopics, and then the others by name.
 func topics() (texts []string) {
-	for name := range strings.FieldsSeq(`ready events threads promise exports chat players rights resource log
-		kvp files tunables statebags mysql http vectors controller world`) {
-		text, _ := description.ReadFile("api/" + name + ".lua")
+	order := strings.Fields(firstTopics)
+	rank := func(file string) int {
+		if at := slices.Index(order, strings.TrimSuffix(path.Base(file), ".lua")); at >= 0 {
+			return at
+		}
+		return len(order)
+	}
+	files, _ := fs.Glob(description, "api/*.lua") // The pattern is valid, and the result is sorted.
+	slices.SortStableFunc(files, func(a, b string) int { return rank(a) - rank(b) })
+	for _, file := range files {
+		text, _ := description.ReadFile(file)
 		texts = append(texts, strings.TrimPrefix(string(text), "---@meta\n"))
 	}
 	return texts
