@@ -162,15 +162,6 @@ func (i *Instance) Require(at rt.Site, permission string) error {
 	return rt.Reason("permission_denied:" + permission)
 }
 
-// WarnOnce logs a warning unless this generation already has for the same topic.
-func (i *Instance) WarnOnce(topic, format string, args ...any) {
-	const maxTopics = 1024
-	if !i.warned[topic] && len(i.warned) < maxTopics {
-		i.warned[topic] = true
-		i.Log.Warn(fmt.Sprintf(format, args...))
-	}
-}
-
 // link puts something in its instance's ring of what must be released.
 type link struct {
 	previous, next *link
@@ -256,7 +247,8 @@ const errorsBeforeFolding = 20
 // report logs a task's uncaught error.
 func (i *Instance) report(task *Task, err *rt.Error) {
 	message := err.Error()
-	if err.Site.File != "" && !strings.Contains(message, i.Name()+"/") {
+	placed := strings.Contains(message, i.Name()+"/") || strings.Contains(message, err.Site.File)
+	if !placed {
 		message = fmt.Sprintf("%s: %s", err.Site, message)
 	}
 	i.Resource.Errors++

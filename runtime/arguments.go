@@ -24,10 +24,7 @@ func (t *Thread) Arg(i int) Value {
 // ArgError raises "bad argument #i to 'name' (...)".
 func (t *Thread) ArgError(i int, format string, args ...any) {
 	problem := fmt.Sprintf(format, args...)
-	origin, named := calledAs(t.state.Frame)
-	if !named {
-		origin.Name = t.vm.globalName(t.state.Frame.Function)
-	}
+	origin := t.callee()
 	if origin.Kind == "method" {
 		if i--; i == 0 {
 			t.Raise("calling '%s' on bad self", origin.Name)

@@ -20,7 +20,7 @@ const boundCallCost = 32
 // Bind adapts a plain Go function for Lua. Library.Set applies it by itself.
 //
 // Leading parameters of type *Thread, or of the VM's Owner's type, are filled
-// in. The others take the Lua arguments, converted as FromValue does; a
+// in. The others take the Lua arguments, converted as Thread.FromValue does; a
 // pointer makes one optional, and the last may be variadic. A wrong argument
 // raises "bad argument #n".
 //
@@ -94,6 +94,9 @@ func (t *Thread) Fail(first Value, err error) int {
 	if !expected {
 		t.Raise("%s", err)
 	}
+	if adviser, listens := t.vm.Owner.(Adviser); listens && t.resultsDropped() {
+		adviser.Dropped(t.Site(), t.calleeName(), err)
+	}
 	return t.Return(first, String(reason))
 }
 
@@ -115,7 +118,7 @@ func (b *binding) arguments(t *Thread, args []reflect.Value) []reflect.Value {
 			param = param.Elem()
 		}
 		arg := reflect.New(param).Elem()
-		if err := fromValue(t.Arg(i+1), arg, 0); err != nil {
+		if err := t.decode(t.Arg(i+1), arg); err != nil {
 			t.ArgError(i+1, "%s", err)
 		}
 		args = append(args, arg)

@@ -94,6 +94,15 @@ func calledAs(frame *gopher.Frame) (bytecode.Origin, bool) {
 	return bytecode.OriginOf(caller.Function.Proto, caller.PC, register)
 }
 
+// callee gives the name by which the running Go function was called, or else its name in the library.
+func (t *Thread) callee() bytecode.Origin {
+	origin, named := calledAs(t.state.Frame)
+	if !named {
+		origin.Name = t.vm.globalName(t.state.Frame.Function)
+	}
+	return origin
+}
+
 // globalName finds a function among the globals and their tables, or gives "?".
 func (vm *VM) globalName(fn *Function) string {
 	for name, v := range vm.library.globals.Keyed() {

@@ -1,0 +1,193 @@
+package runtime
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/readyroom/readyroom/runtime/text"
+)
+
+// maxConvertDepth stops a table that refers to itself from filling a recursive Go type.
+const maxConvertDepth = 32
+
+// FromValue fills the Go value that target points to. Numbers and strings
+// convert as they do for Lua's own functions, and a Go bool takes nil as false.
+//
+// A table for a struct may leave out the fields that are not tagged ",required".
+// It may have other fields too, unless one looks like a misspelling.
+func FromValue(v Value, target any) error {
+	return new(decoder).value(v, reflect.ValueOf(target).Elem(), 0)
+}
+
+// FromValue is the function FromValue for what a running script has passed. If
+// the VM's owner is an Adviser, it hears of an unknown field, and that is no error.
+func (t *Thread) FromValue(v Value, target any) error {
+	return t.decode(v, reflect.ValueOf(target).Elem())
+}
+
+func (t *Thread) decode(v Value, target reflect.Value) error {
+	adviser, lenient := t.vm.Owner.(Adviser)
+	d := decoder{lenient: lenient}
+	err := d.value(v, target, 0)
+	if err == nil && len(d.unknown) > 0 {
+		adviser.Advise(t.Site(), t.calleeName()+" ignores "+strings.Join(d.unknown, ", and "))
+	}
+	return err
+}
+
+// decoder turns Lua values into Go's.
+type decoder struct {
+	// lenient makes an unknown field no error. The first few are described in unknown.
+	lenient bool
+	unknown []string
+}
+
+func mismatch(want string, v Value) error {
+	return fmt.Errorf("%s expected, got %s", want, TypeName(v))
+}
+
+func (d *decoder) value(v Value, target reflect.Value, depth int) error {
+	switch kind := target.Kind(); {
+	case kind == reflect.Interface:
+		target.Set(reflect.ValueOf(v))
+	case kind == reflect.Bool:
+		b, ok := v.(Bool)
+		if !ok && !IsNil(v) {
+			return mismatch("boolean", v)
+		}
+		target.SetBool(bool(b))
+	case kind == reflect.String:
+		s, ok := AsString(v)
+		if !ok {
+			return mismatch("string", v)
+		}
+		target.SetString(s)
+	case target.CanInt(), target.CanUint(), target.CanFloat():
+		return numberFromValue(v, target)
+	case target.Type() == reflect.TypeFor[*Function]():
+		if _, ok := v.(*Function); !ok {
+			return mismatch("function", v)
+		}
+		target.Set(reflect.ValueOf(v))
+	case kind == reflect.Pointer && target.Type() != reflect.TypeFor[*Table]():
+		if !IsNil(v) {
+			target.Set(reflect.New(target.Type().Elem()))
+			return d.value(v, target.Elem(), depth)
+		}
+	default:
+		return d.table(v, target, depth+1)
+	}
+	return nil
+}
+
+func numberFromValue(v Value, target reflect.Value) error {
+	f, ok := ToFloat(v)
+	n, whole := ToInt(v)
+	switch {
+	case !ok:
+		return mismatch("number", v)
+	case target.CanFloat():
+		target.SetFloat(f)
+	case !whole:
+		return errors.New("number has no integer representation")
+	case target.CanInt() && !target.OverflowInt(n):
+		target.SetInt(n)
+	case target.CanUint() && n >= 0 && !target.OverflowUint(uint64(n)):
+		target.SetUint(uint64(n))
+	default:
+		return errors.New("number out of range")
+	}
+	return nil
+}
+
+func (d *decoder) table(v Value, target reflect.Value, depth int) error {
+	table, ok := AsTable(v)
+	switch {
+	case !ok:
+		return mismatch("table", v)
+	case depth > maxConvertDepth:
+		return errors.New("table nested too deeply")
+	}
+	switch target.Kind() {
+	case reflect.Pointer:
+		target.Set(reflect.ValueOf(table))
+	case reflect.Slice:
+		target.Set(reflect.MakeSlice(target.Type(), table.Len(), table.Len()))
+		for i, item := range table.Items() {
+			if err := d.value(item, target.Index(i), depth); err != nil {
+				return fmt.Errorf("item %d: %w", i+1, err)
+			}
+		}
+	case reflect.Map:
+		target.Set(reflect.MakeMap(target.Type()))
+		for key, v := range table.All() {
+			name, item := reflect.New(target.Type().Key()).Elem(), reflect.New(target.Type().Elem()).Elem()
+			if err := cmp.Or(d.value(key, name, depth), d.value(v, item, depth)); err != nil {
+				return fmt.Errorf("field '%v': %w", name, err)
+			}
+			target.SetMapIndex(name, item)
+		}
+	default:
+		return d.record(table, target, depth)
+	}
+	return nil
+}
+
+func (d *decoder) record(table *Table, target reflect.Value, depth int) error {
+	shape := shapeOf(target.Type())
+	for _, field := range shape.fields {
+		v := table.Get(field.key)
+		if IsNil(v) && !field.required {
+			continue
+		}
+		if err := d.value(v, target.FieldByIndex(field.index), depth); err != nil {
+			return fmt.Errorf("field '%s': %w", field.key, err)
+		}
+	}
+	// A struct that requires all its fields, such as a position, is data and no
+	// table of options. It is often cut from a larger record.
+	if !shape.hasOptions {
+		return nil
+	}
+	return d.unknownFields(table, shape)
+}
+
+// unknownFields deals with the string keys of a table that its struct lacks.
+func (d *decoder) unknownFields(table *Table, shape *structShape) error {
+	const mostDescribed = 4
+	for key := range table.Keyed() {
+		name, isName := key.(String)
+		if !isName || !IsNil(shape.model.Get(key)) {
+			continue
+		}
+		if len(d.unknown) == mostDescribed {
+			break
+		}
+		hint := shape.suggest(string(name), table)
+		problem := fmt.Sprintf("unknown field '%s'%s", text.Truncate(string(name), 64), hint)
+		if d.lenient {
+			d.unknown = append(d.unknown, "the "+problem)
+		} else if hint != "" {
+			return errors.New(problem)
+		}
+	}
+	return nil
+}
+
+// suggest names the field, among those that the table lacks, of which name may be a misspelling.
+func (shape *structShape) suggest(name string, table *Table) string {
+	const shortestTypo = 5 // Shorter names are all near one another.
+	if len(name) < shortestTypo {
+		return ""
+	}
+	var absent []string
+	for _, field := range shape.fields {
+		if IsNil(table.Get(field.key)) {
+			absent = append(absent, field.key.String())
+		}
+	}
+	return text.Suggest(name, absent)
+}
