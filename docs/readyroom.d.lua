@@ -1857,6 +1857,10 @@ controller_command = nil
 ---@type fun(value: string|string[]|boolean)
 controller_commands = nil
 ---@type fun(value: string|string[]|boolean)
+namespace = nil
+---@type fun(value: string|string[]|boolean)
+stand_in = nil
+---@type fun(value: string|string[]|boolean)
 fx_version = nil
 ---@type fun(value: string|string[]|boolean)
 game = nil

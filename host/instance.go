@@ -118,12 +118,12 @@ func (i *Instance) Effect(apply func()) {
 	i.staged = append(i.staged, apply)
 }
 
-// File gives a Lua file of the resource, or nil. From now on a change to it reloads the resource.
+// File gives a Lua file as Bundle.File does. From now on a change to it reloads the resource.
 func (i *Instance) File(name string) *catalog.File {
 	if len(i.used) < len(i.bundle.Files)+1024 {
 		i.used[name] = i.bundle.HashOf(name)
 	}
-	return i.bundle.Files[name]
+	return i.bundle.File(name)
 }
 
 // outdated reports that the resource would run differently from other files.

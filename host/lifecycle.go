@@ -233,7 +233,7 @@ func (h *Host) stop(r *Resource, reason string, state, dependantState State) (st
 		inherited = reason
 	}
 	for _, other := range slices.Backward(h.running) {
-		if dependant := other.Resource; dependant.Instance == other && dependant.dependsOn(r) {
+		if dependant := other.Resource; dependant.Instance == other && dependant.Manifest().DependsOn(r.Name) {
 			stopped = append(stopped, h.stop(dependant, inherited, dependantState, dependantState)...)
 			if dependantState == Blocked {
 				dependant.Err = fmt.Errorf("the dependency %s is %s", r.Name, state)

@@ -99,10 +99,6 @@ func (r *Resource) Tasks() int {
 	return r.Instance.tasks
 }
 
-func (r *Resource) dependsOn(other *Resource) bool {
-	return slices.ContainsFunc(r.Manifest().Dependencies, func(d manifest.Dependency) bool { return d.Name == other.Name })
-}
-
 // registry is the resources of a host.
 type registry struct {
 	catalog   *catalog.Catalog

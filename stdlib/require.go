@@ -1,6 +1,8 @@
 package stdlib
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -25,7 +27,7 @@ type Modules map[string]*rt.Ref
 
 // Require is Lua's require for the files of a bundle, which open gives.
 func (loaded *Modules) Require(t *rt.Thread, name string, b *catalog.Bundle, open func(string) *catalog.File) rt.Value {
-	file, err := FindModule(name, b, open)
+	file, err := FindModule(name, t.Site().File, b, open)
 	if err != nil {
 		t.Raise("%s", err)
 	}
@@ -54,20 +56,47 @@ func (loaded *Modules) Require(t *rt.Thread, name string, b *catalog.Bundle, ope
 	return value
 }
 
-// FindModule takes "a.b", "a/b" and "a/b.lua", all from the bundle's folder.
-func FindModule(name string, b *catalog.Bundle, open func(string) *catalog.File) (*catalog.File, error) {
-	if strings.Contains(name, "..") || strings.HasPrefix(name, "/") || strings.HasPrefix(name, "@") {
-		return nil, fmt.Errorf("module '%s' not found: require reaches only the resource's own folder", name)
+// FindModule takes "a.b", "a/b" and "a/b.lua" from a resource's folder, and "@lib/a.b"
+// from that of a dependency. from is the name of the file that asks. If that is a
+// dependency's, so are the folder and the dependencies that count.
+func FindModule(name, from string, b *catalog.Bundle, open func(string) *catalog.File) (*catalog.File, error) {
+	owner, module, err := moduleOwner(name, from, b)
+	if err != nil {
+		return nil, fmt.Errorf("module '%s' not found: %w", name, err)
 	}
-	base := strings.TrimSuffix(name, ".lua")
+	base := strings.TrimSuffix(module, ".lua")
 	if !strings.Contains(base, "/") {
 		base = strings.ReplaceAll(base, ".", "/")
 	}
 	base = path.Clean(base)
-	for _, candidate := range []string{base + ".lua", base + "/init.lua"} {
-		if file := open(candidate); file != nil && candidate != manifest.FileName {
+	folder := ""
+	if owner != b {
+		folder = "@" + owner.Name
+	}
+	for _, candidate := range []string{base + ".lua", path.Join(base, "init.lua")} {
+		if file := open(path.Join(folder, candidate)); file != nil && candidate != manifest.FileName {
 			return file, nil
 		}
 	}
-	return nil, fmt.Errorf("module '%s' not found: no file %s/%s.lua%s", name, b.Name, base, text.Suggest(base+".lua", slices.Sorted(maps.Keys(b.Files))))
+	hint := text.Suggest(base+".lua", slices.Sorted(maps.Keys(owner.Files)))
+	return nil, fmt.Errorf("module '%s' not found: no file %s/%s.lua%s", name, owner.Name, base, hint)
+}
+
+// moduleOwner gives the resource in which a module is to be looked for, and the rest of its name.
+func moduleOwner(name, from string, b *catalog.Bundle) (owner *catalog.Bundle, module string, err error) {
+	resource, module, shared := manifest.CutShared(name)
+	if strings.Contains(name, "..") || strings.HasPrefix(module, "/") {
+		return nil, "", errors.New(`require reaches only the resource's own folder, and a dependency's as "@name/file"`)
+	}
+	asker, _, _ := strings.Cut(from, "/")
+	owner = cmp.Or(b.Dependency(asker), b)
+	switch {
+	case !shared || resource == owner.Name:
+		return owner, module, nil
+	case owner.Manifest == nil || !owner.Manifest.DependsOn(resource):
+		return nil, "", fmt.Errorf("add this line to %s/%s: dependency %q", owner.Name, manifest.FileName, resource)
+	case b.Dependency(resource) == nil:
+		return nil, "", fmt.Errorf("there is no resource %s", resource)
+	}
+	return b.Dependency(resource), module, nil
 }

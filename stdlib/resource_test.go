@@ -9,7 +9,7 @@ func TestRequire(t *testing.T) {
 		for _, name in ipairs({"lib.non", "../b/main", "loop", "loop"}) do print(select(2, pcall(require, name))) end`,
 	})
 	h.Expect("a: once", "a: true true", `a: module 'lib.non' not found: no file a/lib/non.lua; did you mean "lib/none.lua"?`,
-		"a: ...only the resource's own folder", "a: a/loop.lua:1: module 'loop' is still loading...", "a: a/loop.lua:1: ...")
+		"a: ...only the resource's own folder...", "a: a/loop.lua:1: module 'loop' is still loading...", "a: a/loop.lua:1: ...")
 }
 
 func TestTheSandboxHasNoWayOut(t *testing.T) {

@@ -12,8 +12,6 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/readyroom/readyroom/host/manifest"
 	rt "github.com/readyroom/readyroom/runtime"
 	"github.com/readyroom/readyroom/runtime/text"
@@ -44,19 +42,37 @@ type Bundle struct {
 	Name, Dir string
 	BuiltIn   bool
 	Manifest  *manifest.Manifest // nil if Err is about it
-	Scripts   []string           // paths in Files, in the order they run
-	Files     map[string]*File
-	Hash      Hash  // of all Files
-	Err       error // why it cannot start
+	Scripts   []string           // paths as File takes them, in the order they run
+	Files     map[string]*File   // its own
+	Hash      Hash               // of all Files, and those of its dependencies
+	Err       error              // why it cannot start
+
+	dependencies []*Bundle // those that the same scan found
 }
 
-// HashOf gives the hash of a file of the bundle.
+// File gives one of the bundle's files or, for a path such as "@lib/util.lua", one
+// of a resource that it depends on. It gives nil if there is none.
+func (b *Bundle) File(name string) *File {
+	resource, name, shared := manifest.CutShared(name)
+	if !shared {
+		return b.Files[name]
+	}
+	if owner := b.Dependency(resource); owner != nil {
+		return owner.Files[name]
+	}
+	return nil
+}
+
+// HashOf gives the hash of what File gives.
 func (b *Bundle) HashOf(name string) Hash {
-	if file := b.Files[name]; file != nil {
+	if file := b.File(name); file != nil {
 		return file.Hash
 	}
 	return Hash{}
 }
+
+// IsStandIn reports a resource whose manifest says that it only imitates a part of the game.
+func (b *Bundle) IsStandIn() bool { return b.Manifest != nil && b.Manifest.StandIn }
 
 // IsLua reports the name of a Lua file that is not an editor's hidden copy.
 func IsLua(name string) bool { return strings.EqualFold(path.Ext(name), ".lua") && !IsHidden(name) }
@@ -106,7 +122,8 @@ func (r *reader) read() (err error) {
 	if _, err = file.Chunk(); err != nil {
 		return err
 	}
-	if r.Manifest, err = manifest.Parse(r.Name, file.Source); err != nil {
+	r.Manifest, err = manifest.Parse(r.Name, file.Source)
+	if err != nil {
 		return err
 	}
 	return r.expandScripts()
@@ -163,28 +180,6 @@ func (r *reader) readFile(name string) {
 		file = r.previous.Files[key]
 	}
 	r.Files[key] = file
-}
-
-func (r *reader) expandScripts() error {
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(r.Files)), func(name string) bool { return name == manifest.FileName })
-	listed := map[string]bool{}
-	for _, glob := range r.Manifest.Scripts {
-		matched := false
-		for _, name := range names {
-			// A glob takes tests only if it names their folder.
-			isTest := strings.HasPrefix(name, "tests/") && !strings.HasPrefix(glob.Value, "tests/")
-			if isTest || name != glob.Value && !doublestar.MatchUnvalidated(glob.Value, name) {
-				continue
-			}
-			if matched = true; !listed[name] {
-				listed[name], r.Scripts = true, append(r.Scripts, name)
-			}
-		}
-		if !matched {
-			return r.Manifest.Fault(glob.Pos, "script_pattern_empty:%s (no such file)%s", glob.Value, text.Suggest(glob.Value, names))
-		}
-	}
-	return nil
 }
 
 // IsServerSide reports a script, or a file that one may require: any that is not the client's, a test or the manifest.

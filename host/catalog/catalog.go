@@ -96,16 +96,33 @@ func (s *Scanner) Rescan(changed []string) *Catalog {
 			bundle.compile()
 		}
 		byDir[dir] = bundle
-		if twin := catalog.Bundles[bundle.Name]; twin != nil && !twin.BuiltIn {
-			bundle = &Bundle{Name: bundle.Name, Dir: dir, Err: fmt.Errorf("two folders have this name: %s and %s", twin.Dir, dir)}
-		}
-		catalog.Bundles[bundle.Name] = bundle
+		catalog.Bundles[bundle.Name] = choose(catalog.Bundles[bundle.Name], bundle)
 	}
+	catalog.link()
 	s.byDir, s.latest = byDir, catalog
 	return catalog
 }
 
+// choose settles which of two resources of one name counts. The first may be nil.
+// A stand-in gives way to the real thing, so installing that is enough.
+func choose(first, second *Bundle) *Bundle {
+	switch {
+	case first == nil, first.BuiltIn, first.IsStandIn() && !second.IsStandIn():
+		return second
+	case second.IsStandIn() && !first.IsStandIn():
+		return first
+	}
+	clash := fmt.Errorf("two folders have this name: %s and %s", first.Dir, second.Dir)
+	return &Bundle{Name: second.Name, Dir: second.Dir, Err: clash}
+}
+
 func within(inner, outer string) bool { return outer == "." || strings.HasPrefix(inner+"/", outer+"/") }
+
+// fivemManifests mark a folder as a resource of FiveM, the platform that Open77's API takes after.
+var fivemManifests = []string{"fxmanifest.lua", "__resource.lua"}
+
+const fivemProblem = "%s is a FiveM resource (it has %s), and is not loaded; to port it, list its scripts " +
+	"and permissions in an %s, and run readyroom check for the calls that are not here"
 
 type search struct {
 	fsys           fs.FS
@@ -124,8 +141,15 @@ func (s *search) visit(dir string, depth int) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		s.problems = append(s.problems, err.Error())
 	}
-	if depth > 0 && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return strings.EqualFold(e.Name(), manifest.FileName) }) {
+	has := func(file string) bool {
+		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return strings.EqualFold(e.Name(), file) })
+	}
+	if depth > 0 && has(manifest.FileName) {
 		s.dirs = append(s.dirs, dir)
+		return
+	}
+	if at := slices.IndexFunc(fivemManifests, has); depth > 0 && at >= 0 {
+		s.problems = append(s.problems, fmt.Sprintf(fivemProblem, dir, fivemManifests[at], manifest.FileName))
 		return
 	}
 	resources, problems := len(s.dirs), len(s.problems)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -43,6 +44,10 @@ type Manifest struct {
 	AutoStart    bool
 	Scripts      []Entry // globs: the shared ones, then the server's
 	Dependencies []Dependency
+	// Namespace is the field of Open77 that the resource's exports make, or has no Value.
+	Namespace Entry
+	// StandIn marks a resource that only imitates a part of the game.
+	StandIn bool
 	// Entries has every value by the singular form of its key.
 	Entries map[string][]Entry
 	// Ignored lists the keys that mean nothing to a Readyroom host.
@@ -58,6 +63,22 @@ func (m *Manifest) Values(key string) []string {
 	return values
 }
 
+// DependsOn reports whether a resource is among the declared dependencies.
+func (m *Manifest) DependsOn(resource string) bool {
+	return slices.ContainsFunc(m.Dependencies, func(d Dependency) bool { return d.Name == resource })
+}
+
+// CutShared splits a path such as "@lib/util.lua", which names a file of another
+// resource. For any other path it reports false.
+func CutShared(name string) (resource, file string, shared bool) {
+	name, shared = strings.CutPrefix(name, "@")
+	if !shared {
+		return "", name, false
+	}
+	resource, file, _ = strings.Cut(name, "/")
+	return resource, file, true
+}
+
 // Fault makes an error about a place in the file.
 func (m *Manifest) Fault(at syntax.Pos, format string, args ...any) error {
 	return &syntax.Error{File: m.File, Pos: at, Message: fmt.Sprintf(format, args...)}
@@ -68,7 +89,8 @@ var (
 	known = strings.Fields(`resource version open77_version auto_start reload_policy dependency dependencies
 		permission permissions shared_script shared_scripts server_script server_scripts client_script client_scripts
 		server_export server_exports export exports file files web_file web_files web_ui_page ui_page
-		web_ui_auto_create loadscreen pause_menu_logo preload_mod preload_mods controller_command controller_commands`)
+		web_ui_auto_create loadscreen pause_menu_logo preload_mod preload_mods controller_command controller_commands
+		namespace stand_in`)
 	// Keys that are taken without being mistaken for a misspelling.
 	harmless = strings.Fields(`fx_version game games lua54 use_experimental_fxv2_oal author description
 		provide provides escrow escrow_ignore name license repository`)
@@ -91,7 +113,7 @@ func singular(key string) string {
 // if any, is a *syntax.Error.
 func Parse(name, source string) (m *Manifest, err error) {
 	defer syntax.Catch(&err)
-	p := parser{Manifest: &Manifest{File: path.Join(name, FileName), Version: "0.0.0", AutoStart: true, Entries: map[string][]Entry{}}}
+	p := parser{Manifest: &Manifest{File: path.Join(name, FileName), Version: "0.0.0", Entries: map[string][]Entry{}}}
 	p.lexer = syntax.NewLexer(p.File, source)
 	for p.advance(); p.token.Kind != syntax.EOF; {
 		p.directive()
@@ -167,24 +189,48 @@ func (p *parser) interpret(name string) {
 	for _, entry := range p.Entries["version"] {
 		p.Version = entry.Value
 	}
-	for _, entry := range p.Entries["auto_start"] {
-		if p.AutoStart = entry.Value == "true"; !p.AutoStart && entry.Value != "false" {
-			p.fail(entry.Pos, "auto_start must be true or false")
-		}
-	}
-	for _, entry := range slices.Concat(p.Entries["shared_script"], p.Entries["server_script"]) {
-		p.Scripts = append(p.Scripts, p.script(entry))
+	p.AutoStart = p.flag("auto_start", true)
+	p.StandIn = p.flag("stand_in", false)
+	for _, entry := range p.Entries["namespace"] {
+		p.namespace(entry)
 	}
 	for _, entry := range p.Entries["dependency"] {
 		p.Dependencies = append(p.Dependencies, p.dependency(entry))
 	}
+	for _, entry := range slices.Concat(p.Entries["shared_script"], p.Entries["server_script"]) {
+		p.Scripts = append(p.Scripts, p.script(entry))
+	}
+}
+
+// flag gives the last value of a key that is true or false.
+func (p *parser) flag(key string, value bool) bool {
+	for _, entry := range p.Entries[key] {
+		if entry.Value != "true" && entry.Value != "false" {
+			p.fail(entry.Pos, "%s must be true or false", key)
+		}
+		value = entry.Value == "true"
+	}
+	return value
+}
+
+var namespaceName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]{0,63}$`)
+
+func (p *parser) namespace(entry Entry) {
+	if !namespaceName.MatchString(entry.Value) {
+		p.fail(entry.Pos, `the namespace %q must be one word, as in namespace "vehicles" for Open77.vehicles`, entry.Value)
+	}
+	if p.Namespace.Value != "" {
+		p.fail(entry.Pos, "a resource has one namespace, and line %d has named it", p.Namespace.Line)
+	}
+	p.Namespace = entry
 }
 
 func (p *parser) script(entry Entry) Entry {
 	glob := path.Clean(strings.ReplaceAll(entry.Value, `\`, "/"))
+	owner, _, shared := CutShared(glob)
 	switch extension := strings.ToLower(path.Ext(glob)); {
-	case strings.HasPrefix(glob, "@"):
-		p.fail(entry.Pos, "cross_resource_include_refused:%s (a resource loads only its own files)", entry.Value)
+	case shared && !p.DependsOn(owner):
+		p.fail(entry.Pos, "cross_resource_include_refused:%s (to load its files, add this line: dependency %q)", entry.Value, owner)
 	case !fs.ValidPath(glob) || strings.Contains(glob, ":") || strings.Contains("/"+entry.Value, "/../"):
 		p.fail(entry.Pos, "the script %q must be a path inside the resource's folder", entry.Value)
 	case !doublestar.ValidatePattern(glob):

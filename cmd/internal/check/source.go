@@ -43,7 +43,7 @@ func read(b *catalog.Bundle) *source {
 	s := &source{bundle: b, values: map[any]syntax.Expr{}, changed: map[*syntax.Variable]bool{}, files: map[*syntax.FunctionExpr]string{}}
 	var files []*catalog.File
 	for _, script := range b.Scripts {
-		files = append(files, b.Files[script])
+		files = append(files, b.File(script))
 	}
 	for n := 0; n < len(files); n++ {
 		if s.file = files[n].Name; !s.compiles(files[n]) {
@@ -54,7 +54,7 @@ func read(b *catalog.Bundle) *source {
 		syntax.Walk(chunk.Main, func(node syntax.Node) bool {
 			s.noteValues(node)
 			if call, name := s.callWithText(node, "require"); call != nil {
-				if file, err := stdlib.FindModule(name, b, func(file string) *catalog.File { return b.Files[file] }); err != nil {
+				if file, err := stdlib.FindModule(name, s.file, b, b.File); err != nil {
 					s.report(call, ruleName, "%s", err)
 				} else if !slices.Contains(files, file) {
 					files = append(files, file)

@@ -201,8 +201,8 @@ func (e *explorer) whyNeverReleased(resource string) (f fault, sure bool) {
 	b := e.plan.Catalog.Bundles[resource]
 	f = fault{kind: neverReleases, resource: resource, site: resource + "/open77.lua:1"}
 	for _, script := range slices.Backward(b.Scripts) {
-		if before, _, found := strings.Cut(b.Files[script].Source, ".participate"); found {
-			f.site = fmt.Sprint(b.Files[script].Name, ":", 1+strings.Count(before, "\n"))
+		if before, _, found := strings.Cut(b.File(script).Source, ".participate"); found {
+			f.site = fmt.Sprint(b.File(script).Name, ":", 1+strings.Count(before, "\n"))
 		}
 	}
 	for _, trap := range check.Resource(b) {

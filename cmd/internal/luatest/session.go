@@ -41,7 +41,7 @@ var library = sync.OnceValue(func() *rt.Library {
 	luajson.Open(l)
 	l.Set("print", func(t *rt.Thread, s *Session) { s.printed = append(s.printed, text.Escape(lualib.Printed(t))) })
 	l.Set("require", func(t *rt.Thread, s *Session, name string) rt.Value {
-		return s.modules.Require(t, name, s.file.Bundle, func(file string) *catalog.File { return s.file.Bundle.Files[file] })
+		return s.modules.Require(t, name, s.file.Bundle, s.file.Bundle.File)
 	})
 	return l
 })

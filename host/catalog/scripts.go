@@ -1,0 +1,63 @@
+package catalog
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/readyroom/readyroom/host/manifest"
+	"github.com/readyroom/readyroom/runtime/text"
+)
+
+func isShared(glob manifest.Entry) bool {
+	_, _, shared := manifest.CutShared(glob.Value)
+	return shared
+}
+
+// expandScripts turns the manifest's globs into Scripts. It passes over those of a
+// dependency that is not linked, since the host reports that as missing.
+func (b *Bundle) expandScripts() error {
+	b.Scripts = nil
+	listed := map[string]bool{}
+	for _, glob := range b.Manifest.Scripts {
+		owner, prefix := b, ""
+		resource, pattern, shared := manifest.CutShared(glob.Value)
+		if shared {
+			owner, prefix = b.Dependency(resource), "@"+resource+"/"
+		}
+		if owner == nil {
+			continue
+		}
+		names := owner.matching(pattern)
+		if len(names) == 0 {
+			hint := text.Suggest(pattern, owner.scriptNames())
+			return b.Manifest.Fault(glob.Pos, "script_pattern_empty:%s (no such file)%s", glob.Value, hint)
+		}
+		for _, name := range names {
+			if !listed[prefix+name] {
+				listed[prefix+name] = true
+				b.Scripts = append(b.Scripts, prefix+name)
+			}
+		}
+	}
+	return nil
+}
+
+// scriptNames lists the bundle's files, without the manifest, in order.
+func (b *Bundle) scriptNames() []string {
+	names := slices.Sorted(maps.Keys(b.Files))
+	return slices.DeleteFunc(names, func(name string) bool { return name == manifest.FileName })
+}
+
+// matching lists the files that a glob takes, in order. It takes tests only if it names their folder.
+func (b *Bundle) matching(glob string) []string {
+	if b.Files[glob] != nil && glob != manifest.FileName {
+		return []string{glob}
+	}
+	return slices.DeleteFunc(b.scriptNames(), func(name string) bool {
+		isTest := strings.HasPrefix(name, "tests/") && !strings.HasPrefix(glob, "tests/")
+		return isTest || !doublestar.MatchUnvalidated(glob, name)
+	})
+}
