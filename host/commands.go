@@ -11,11 +11,6 @@ import (
 	"github.com/readyroom/readyroom/runtime/text"
 )
 
-const (
-	maxCommandWords = 32
-	maxCommandBytes = maxCommandWords * maxChatBytes
-)
-
 var commandName = regexp.MustCompile(`^[A-Za-z0-9_.:-]{1,64}$`)
 
 // Command is a command that a resource has registered. The host's own commands
@@ -82,39 +77,6 @@ func (c *Command) Task(source int, args []string, line string) *Task {
 // MayRun reports whether a player may use a command.
 func (p *Player) MayRun(c *Command) bool {
 	return !c.Restricted || p.host.Rights.Allows(p.Identifier, "command."+c.Name)
-}
-
-func (h *Host) commandFromPlayer(p *Player, typed string) {
-	line := strings.TrimPrefix(strings.TrimSpace(text.Clean(typed, maxCommandBytes)), "/")
-	words := SplitWords(line)
-	if len(words) == 0 {
-		return
-	}
-	switch command := h.Command(words[0]); {
-	case command == nil:
-		h.Enqueue(func() { h.offerCommand(p, words[0], line) })
-	case !p.MayRun(command):
-		h.Say(p.ID, fmt.Sprintf("You may not use /%s.", command.Name))
-	case len(words) > maxCommandWords:
-		h.Say(p.ID, fmt.Sprintf("A command has at most %d words.", maxCommandWords))
-	case !command.Instance.Overloaded():
-		command.Task(p.ID, words[1:], line).Start()
-	}
-}
-
-// offerCommand lets any resource claim a command that none has registered.
-func (h *Host) offerCommand(p *Player, name, line string) {
-	defer h.restore(h.because(p))
-	if claimed, _ := hostEvent("chatCommand", p.ID, p.Name, "/"+line).Ask(h.running...); claimed {
-		return
-	}
-	var names []string
-	for _, known := range h.Commands() {
-		if p.MayRun(known) {
-			names = append(names, known.Name)
-		}
-	}
-	h.Say(p.ID, fmt.Sprintf("Unknown command /%s%s", text.Truncate(name, 64), text.Suggest(name, names)))
 }
 
 // CutWord takes the first word off a line. A word that starts with a quote runs

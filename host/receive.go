@@ -16,10 +16,11 @@ func (p *Player) Receive(name string, args []rt.Value) {
 	switch name {
 	case "open77:session:gameplayReady":
 		p.incarnate()
-	case "chat:submit":
-		h.submitChat(p, textArg(args))
-	case "open77:command:execute":
-		h.commandFromPlayer(p, textArg(args))
+	case chatSubmit:
+		h.submitChat(p, args)
+		return
+	case commandExecute:
+		h.commandFromClient(p, args)
 	case callbackRequest:
 		p.takeRequest(args)
 		return

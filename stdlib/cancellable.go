@@ -33,14 +33,14 @@ func defineCancellable(a api) {
 // triggerCancellable asks from a task of the caller's, so that it counts towards the caller's share of the loop.
 func triggerCancellable(t *rt.Thread) int {
 	i := host.InstanceOf(t)
-	event, err := scriptEvent(t, audience(i), false)
+	event, err := scriptEvent(t, audience(i, t.StringArg(1)), false)
 	if err != nil {
 		return refuse(t, err)
 	}
 	i.CheckTaskQuota(t)
 	verdict := newPromise(i)
 	i.NewTask(host.Origin{Kind: "event", Name: event.Name}, rt.NewFunction(func(t *rt.Thread) int {
-		cancelled, spent := event.Ask(audience(i)...)
+		cancelled, spent := event.Ask(audience(i, event.Name)...)
 		verdict.finish([]rt.Value{rt.Bool(cancelled)}, nil)
 		chargeForOthers(t, spent)
 		return 0

@@ -3,9 +3,7 @@ package stdlib
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"go.uber.org/zap"
 
@@ -16,30 +14,49 @@ import (
 const (
 	errChatTarget  = rt.Reason("invalid_chat_target")
 	errChatMessage = rt.Reason("invalid_chat_message")
+	errChatHandler = rt.Reason("invalid_chat_handler")
 
 	// consoleID is the `source` of a command typed at the console.
 	consoleID = 0
+
+	maxChatText = 4096
 )
 
-type chatAction = func(t *rt.Thread, args []rt.Value) error
+// chatOrder is something that a resource wants of the chat, read and checked.
+type chatOrder struct {
+	// args are those of the event for a resource that is the chat.
+	args []rt.Value
+	// builtIn is what the built-in chat does instead.
+	builtIn func()
+	// placed, if set, is called once the order has been accepted.
+	placed func()
+	// reply, if set, answers the console, and no chat hears of the order.
+	reply func()
+}
 
-// chatActions are the functions of Open77.chat by the event that does the same.
-var chatActions = map[string]chatAction{
-	"chat:addMessage": func(t *rt.Thread, args []rt.Value) error { return sendChat(t, nth(args, 0), nth(args, 1)) },
-	"chat:broadcast":  func(t *rt.Thread, args []rt.Value) error { return sendChat(t, rt.Int(host.Everyone), nth(args, 0)) },
-	"chat:clear":      func(t *rt.Thread, args []rt.Value) error { return sendChatEvent(t, nth(args, 0), "chat:clear") },
+// chatReader checks the arguments of an event for the chat. They belong to no VM, so the order may keep them.
+type chatReader = func(t *rt.Thread, args []rt.Value) (chatOrder, error)
 
-	"chat:addSuggestion":    withTarget(addSuggestion),
-	"chat:addSuggestions":   withTarget(addSuggestions),
-	"chat:removeSuggestion": withTarget(removeSuggestion),
+// chatReaders has the events that reach the chat from any resource, whatever resources.hostWideEvents says.
+var chatReaders = map[string]chatReader{
+	host.ChatEvent:          readMessage,
+	"chat:broadcast":        readBroadcast,
+	"chat:clear":            readClear,
+	"chat:setEnabled":       readSetEnabled,
+	"chat:setServerEnabled": readSetServerEnabled,
+	addSuggestionEvent:      readSuggestion,
+	addSuggestionsEvent:     readSuggestions,
+	removeSuggestionEvent:   readSuggestionRemoval,
 }
 
 func defineChat(a api) {
-	for _, event := range slices.Sorted(maps.Keys(chatActions)) {
-		name := strings.Replace(strings.TrimPrefix(event, "chat:"), "addMessage", "send", 1)
-		a.define(func(t *rt.Thread) int { return outcome(t, chatActions[event](t, slices.Clone(t.Args()))) }, "Open77.chat."+name)
-	}
-	a.define(func(i *host.Instance, fn *rt.Function) (int, error) { return i.On("chat:message", fn) }, "Open77.chat.onMessage")
+	a.define(chatFunction(host.ChatEvent), "Open77.chat.send")
+	a.define(chatFunction(host.ChatEvent, rt.Int(host.Everyone)), "Open77.chat.broadcast")
+	a.define(chatFunction("chat:clear"), "Open77.chat.clear")
+	a.define(chatFunction(addSuggestionEvent), "Open77.chat.addSuggestion")
+	a.define(chatFunction(addSuggestionsEvent), "Open77.chat.addSuggestions")
+	a.define(chatFunction(removeSuggestionEvent), "Open77.chat.removeSuggestion")
+	a.define(onChatMessage, "Open77.chat.onMessage")
 }
 
 func nth(values []rt.Value, n int) rt.Value {
@@ -49,57 +66,177 @@ func nth(values []rt.Value, n int) rt.Value {
 	return rt.Nil
 }
 
-// chatByEvent carries out a triggered event that is meant for the chat.
-func chatByEvent(t *rt.Thread, event *host.Event) error {
-	if action := chatActions[event.Name]; action != nil {
-		return action(t, event.Args)
+func onChatMessage(i *host.Instance, handler rt.Value) (int, error) {
+	if _, isFunction := handler.(*rt.Function); !isFunction {
+		return 0, fmt.Errorf("%w: the handler must be a function, not a %s", errChatHandler, rt.TypeName(handler))
 	}
+	return i.On("chat:message", handler)
+}
+
+// chatFunction makes a function of Open77.chat. It sends an event with the leading arguments and then its own.
+func chatFunction(event string, leading ...rt.Value) rt.GoFunction {
+	return func(t *rt.Thread) int {
+		args, err := copyPayload(t, slices.Concat(leading, t.Args()))
+		if err != nil {
+			return refuse(t, err)
+		}
+		order, err := chatReaders[event](t, args)
+		if err != nil {
+			return refuse(t, err)
+		}
+		return outcome(t, placeChatOrder(t, event, order, false))
+	}
+}
+
+func isForChat(event *host.Event) bool { return chatReaders[event.Name] != nil }
+
+// triggerForChat is TriggerEvent for an event that isForChat. A resource that is
+// the chat may understand more than the built-in one, so it gets what that would refuse.
+func triggerForChat(t *rt.Thread, event *host.Event) error {
+	order, err := chatReaders[event.Name](t, event.Args)
+	if err != nil {
+		if len(host.InstanceOf(t).Host.ChatsHandling(event.Name)) == 0 {
+			return err
+		}
+		order = chatOrder{args: event.Args, builtIn: func() {}}
+	}
+	return placeChatOrder(t, event.Name, order, true)
+}
+
+// placeChatOrder gives an order to the chat, and to the other resources that hear the caller's events.
+func placeChatOrder(t *rt.Thread, name string, order chatOrder, callerHears bool) error {
+	i := host.InstanceOf(t)
+	if order.reply != nil {
+		order.reply()
+		return nil
+	}
+	if slices.ContainsFunc(i.Host.ChatsHandling(name), (*host.Instance).Overloaded) {
+		return fmt.Errorf("%w: too many events are waiting for the chat", host.ErrQueueLimit)
+	}
+	if order.placed != nil {
+		order.placed()
+	}
+	// A handler that passes its own event on means the built-in chat, and would otherwise call itself for ever.
+	if task := host.TaskOf(t); task.Kind == "event" && task.Name == name && i.IsChat() {
+		order.builtIn()
+		return nil
+	}
+	event := &host.Event{Name: name, Args: order.args}
+	i.Effect(func() {
+		i.Host.TellChat(event, order.builtIn)
+		for _, listener := range audience(i, name) {
+			if !listener.IsChat() && !listener.Overloaded() && (callerHears || listener != i) {
+				event.Deliver(listener)
+			}
+		}
+	})
 	return nil
 }
 
-func sendChatEvent(t *rt.Thread, to rt.Value, event string, args ...rt.Value) error {
-	target, isID := rt.ToInt(to)
+// chatTarget reads a player's id, or -1 or nil for everyone.
+func chatTarget(t *rt.Thread, given rt.Value) (int, error) {
+	if rt.IsNil(given) {
+		return host.Everyone, nil
+	}
+	target, isID := rt.ToInt(given)
 	if !isID {
-		return fmt.Errorf("%w: the target must be a player's id or -1, not a %s", errChatTarget, rt.TypeName(to))
+		return 0, fmt.Errorf("%w: the target must be a player's id or -1, not a %s", errChatTarget, rt.TypeName(given))
 	}
 	if target != host.Everyone && host.InstanceOf(t).Host.Present(int(target)) == nil {
-		return errChatTarget
+		return 0, errChatTarget
 	}
-	return sendToClients(t, int(target), event, args)
+	return int(target), nil
 }
 
-func sendChat(t *rt.Thread, to, given rt.Value) error {
-	message, err := chatMessage(given)
+// relayOrder makes the usual order: the chat gets the target and the arguments,
+// and the built-in one passes the arguments on to the target under the same name.
+func relayOrder(t *rt.Thread, to rt.Value, event string, args ...rt.Value) (chatOrder, error) {
+	target, err := chatTarget(t, to)
 	if err != nil {
-		return err
+		return chatOrder{}, err
 	}
-	if target, isID := rt.ToInt(to); !isID || target != consoleID {
-		return sendChatEvent(t, to, host.ChatEvent, message.Value())
+	frame, err := clientFrame(t, target, event, args)
+	if err != nil {
+		return chatOrder{}, err
 	}
+	h := host.InstanceOf(t).Host
+	frame = slices.Clone(frame)
+	return chatOrder{
+		args:    append([]rt.Value{rt.Int(target)}, args...),
+		builtIn: func() { h.SendFrame(target, frame) },
+	}, nil
+}
+
+func readClear(t *rt.Thread, args []rt.Value) (chatOrder, error) {
+	return relayOrder(t, nth(args, 0), "chat:clear")
+}
+
+func readSetEnabled(t *rt.Thread, args []rt.Value) (chatOrder, error) {
+	order, err := relayOrder(t, nth(args, 1), "chat:setEnabled", rt.Bool(nth(args, 0) != rt.Bool(false)))
+	slices.Reverse(order.args) // This event alone has its target last.
+	return order, err
+}
+
+func readSetServerEnabled(t *rt.Thread, args []rt.Value) (chatOrder, error) {
+	i := host.InstanceOf(t)
+	return chatOrder{args: args, builtIn: func() { i.EnableChat(nth(args, 0) != rt.Bool(false)) }}, nil
+}
+
+func readBroadcast(t *rt.Thread, args []rt.Value) (chatOrder, error) {
+	order, err := readMessage(t, []rt.Value{rt.Int(host.Everyone), nth(args, 0)})
+	order.args = args
+	return order, err
+}
+
+func readMessage(t *rt.Thread, args []rt.Value) (chatOrder, error) {
+	to, given := nth(args, 0), nth(args, 1)
+	message, err := chatMessage(t, given)
+	if err != nil {
+		return chatOrder{}, err
+	}
+	if target, isID := rt.ToInt(to); isID && target == consoleID {
+		return chatOrder{reply: func() { replyToConsole(t, message) }}, nil
+	}
+	if line, isText := rt.AsString(given); isText && (line == "" || len(line) > maxChatText) {
+		return chatOrder{}, fmt.Errorf("%w: it must have 1 to %d bytes", errChatMessage, maxChatText)
+	}
+	order, err := relayOrder(t, to, host.ChatEvent, message.Value())
+	if err != nil {
+		return chatOrder{}, err
+	}
+	// A resource that is the chat gets the message as it was given, and has defaults of its own.
+	order.args = slices.Concat(order.args[:1], args[1:])
+	return order, nil
+}
+
+func replyToConsole(t *rt.Thread, message *rt.Table) {
 	line, _ := rt.AsString(message.Field("text"))
-	if t.Charge(logCost + len(line)/8); host.TaskOf(t).Reply != nil {
-		host.TaskOf(t).Reply(line, message.Field("type") == rt.String("error"))
+	t.Charge(logCost + len(line)/8)
+	if reply := host.TaskOf(t).Reply; reply != nil {
+		reply(line, message.Field("type") == rt.String("error"))
 	} else {
 		writeLog(host.InstanceOf(t), zap.InfoLevel, line)
 	}
-	return nil
 }
 
 // chatMessage gives a table with type, author and text, and whatever else was given.
-func chatMessage(given rt.Value) (*rt.Table, error) {
+func chatMessage(t *rt.Thread, given rt.Value) (*rt.Table, error) {
 	message := rt.NewTable(0, 4)
 	fields := struct {
 		Type, Author string
 		Text         *string
 		Args         []string // FiveM's way: the text, or an author and the text
+		Color        rt.Value
+		PlayerID     rt.Value `lua:"playerId"`
 	}{}
 	if line, ok := rt.AsString(given); ok {
 		fields.Text = &line
-	} else if err := rt.FromValue(given, &fields); err != nil {
+	} else if err := t.FromValue(given, &fields); err != nil {
 		return nil, fmt.Errorf("%w: %w", errChatMessage, err)
 	}
 	if n := len(fields.Args); n > 0 && fields.Text == nil {
-		if fields.Text = &fields.Args[n-1]; n > 1 {
+		fields.Text = &fields.Args[n-1]
+		if n > 1 {
 			fields.Author = fields.Args[0]
 		}
 	}

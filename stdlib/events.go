@@ -36,9 +36,9 @@ func registerNetEvent(t *rt.Thread, i *host.Instance, name string, fn **rt.Funct
 	return rt.Int(id), err
 }
 
-// audience gives who hears the events that a resource triggers.
-func audience(i *host.Instance) []*host.Instance {
-	if i.Host.Config.Resources.HostWideEvents {
+// audience gives who hears an event that a resource triggers.
+func audience(i *host.Instance, event string) []*host.Instance {
+	if i.Host.Config.Resources.HostWideEvents || i.AnnouncesChat(event) {
 		return i.Host.Instances()
 	}
 	return []*host.Instance{i}
@@ -48,7 +48,7 @@ func audience(i *host.Instance) []*host.Instance {
 func scriptEvent(t *rt.Thread, to []*host.Instance, shared bool) (event *host.Event, err error) {
 	event = &host.Event{Name: t.StringArg(1), Shared: shared}
 	t.Charge(64)
-	if err = host.CheckEventName(event.Name); err != nil {
+	if err = host.CheckEventName(event.Name); err != nil && !host.InstanceOf(t).AnnouncesChat(event.Name) {
 		return nil, fmt.Errorf("%w: a script cannot send %q", err, text.Truncate(event.Name, host.MaxEventName))
 	}
 	if slices.ContainsFunc(to, func(i *host.Instance) bool { return i.Overloaded() && i.Handles(event.Name) }) {
@@ -64,12 +64,12 @@ func scriptEvent(t *rt.Thread, to []*host.Instance, shared bool) (event *host.Ev
 
 func triggerEvent(t *rt.Thread) int {
 	i := host.InstanceOf(t)
-	event, err := scriptEvent(t, audience(i), false)
-	if err == nil {
-		err = chatByEvent(t, event)
+	event, err := scriptEvent(t, audience(i, t.StringArg(1)), false)
+	if err == nil && isForChat(event) {
+		return outcome(t, triggerForChat(t, event))
 	}
 	if err == nil {
-		i.Effect(func() { event.Deliver(audience(i)...) })
+		i.Effect(func() { event.Deliver(audience(i, event.Name)...) })
 	}
 	return outcome(t, err)
 }
@@ -105,11 +105,20 @@ func triggerClientEvent(t *rt.Thread) int {
 }
 
 func sendToClients(t *rt.Thread, target int, name string, args []rt.Value) error {
+	frame, err := clientFrame(t, target, name, args)
+	if err != nil {
+		return err
+	}
+	return host.InstanceOf(t).SendFrame(target, frame)
+}
+
+// clientFrame encodes an event as Host.Frame does, and pays for sending it to the target.
+func clientFrame(t *rt.Thread, target int, name string, args []rt.Value) ([]byte, error) {
 	i := host.InstanceOf(t)
 	frame, err := i.Host.Frame(name, args)
 	if err != nil {
 		t.Charge(i.Host.Config.Network.MaximumFrameBytes / 4)
-		return err
+		return nil, err
 	}
 	cost := 32 + len(frame)/4
 	if target == host.Everyone {
@@ -118,5 +127,5 @@ func sendToClients(t *rt.Thread, target int, name string, args []rt.Value) error
 	if t.Charge(cost); i.Loading() {
 		t.Charge(4 * len(frame)) // it is kept until the commit
 	}
-	return i.SendFrame(target, frame)
+	return frame, nil
 }

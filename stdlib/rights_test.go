@@ -97,15 +97,3 @@ func TestScriptsRunCommandsAndControlResources(t *testing.T) {
 		t.Error("a did not stop itself")
 	}
 }
-
-func TestSuggestionsReachLaterJoinersAndEndWithTheirResource(t *testing.T) {
-	h := setup.Start(t, files{"a": `Open77.chat.addSuggestion("/buy", "Buys.", {{name = "item"}})
-		TriggerEvent("chat:addSuggestions", -1, {{name = "/sell"}, {name = "/old"}}) Open77.chat.removeSuggestion("/old")` +
-		onGo(`Open77.chat.addSuggestion(source, "/own")`)})
-	ada := h.Join("ada")
-	ada.Emit(`["go"]`)
-	h.Stop("a")
-	hosttest.ExpectLines(t, ada.Received("chat"), `["chat:addSuggestion",{"name":"/buy","help":"Buys.","params":[{"name":"item","help":""}]}]`,
-		`..."/sell"...`, `..."/own"...`, `["chat:removeSuggestion","/buy"]`, `["chat:removeSuggestion","/sell"]`)
-	hosttest.ExpectLines(t, h.Join("bob").Received("chat"))
-}

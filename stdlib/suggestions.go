@@ -1,99 +1,207 @@
 package stdlib
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/readyroom/readyroom/host"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-const maxSuggestions = 512
+const (
+	errChatCommand    = rt.Reason("invalid_chat_command")
+	errChatSuggestion = rt.Reason("invalid_chat_suggestion")
+
+	addSuggestionEvent    = "chat:addSuggestion"
+	addSuggestionsEvent   = "chat:addSuggestions"
+	removeSuggestionEvent = "chat:removeSuggestion"
+
+	// A resource's suggestions past these limits are sent, but not kept for later joiners.
+	maxKeptSuggestions     = 512
+	maxKeptSuggestionBytes = 4096
+)
 
 // suggestion is help for a command, for a client to show as the player types.
 type suggestion struct {
-	Name   string `lua:",required"`
-	Help   string
-	Params []struct{ Name, Help string }
+	Command    string
+	Help       string
+	Parameters *rt.Table // a list of { name, help }, which clients get as it was given
 }
 
-// suggestions are those that a resource has given to everyone, kept for later joiners.
-type suggestions struct {
-	kept    []suggestion
+func (s suggestion) args() []rt.Value {
+	return []rt.Value{rt.String(s.Command), rt.String(s.Help), s.Parameters.Value()}
+}
+
+// newSuggestion checks the three parts of a suggestion, of which the last two may be nil.
+func newSuggestion(command, help, parameters rt.Value) (suggestion, error) {
+	name, err := suggestedCommand(command)
+	if err != nil {
+		return suggestion{}, err
+	}
+	line, isText := rt.AsString(help)
+	if !isText && !rt.IsNil(help) {
+		return suggestion{}, fmt.Errorf("%w: the help must be a string, not a %s", errChatSuggestion, rt.TypeName(help))
+	}
+	list, isTable := rt.AsTable(parameters)
+	if !isTable && !rt.IsNil(parameters) {
+		return suggestion{}, fmt.Errorf("%w: the parameters must be a list", errChatSuggestion)
+	}
+	if !isTable || list.Slots() == 0 {
+		list = rt.NewList([]rt.Value{}) // Clients get [] and not {}.
+	}
+	return suggestion{Command: name, Help: line, Parameters: list}, nil
+}
+
+func suggestedCommand(given rt.Value) (string, error) {
+	command, _ := given.(rt.String)
+	if command == "" {
+		return "", fmt.Errorf(`%w: the command must be a string such as "/buy"`, errChatCommand)
+	}
+	return string(command), nil
+}
+
+// suggestionFromTable reads { command, help, parameters }, or FiveM's { name, help, params }.
+func suggestionFromTable(t *rt.Thread, given rt.Value) (suggestion, error) {
+	var fields struct{ Command, Name, Help, Parameters, Params rt.Value }
+	if err := t.FromValue(given, &fields); err != nil {
+		return suggestion{}, fmt.Errorf("%w: %w", errChatSuggestion, err)
+	}
+	return newSuggestion(
+		cmp.Or(fields.Command, fields.Name, rt.Nil),
+		cmp.Or(fields.Help, rt.Nil),
+		cmp.Or(fields.Parameters, fields.Params, rt.Nil),
+	)
+}
+
+// cutTarget takes the target off the arguments. It may be left out, for everyone.
+func cutTarget(args []rt.Value) (to rt.Value, rest []rt.Value) {
+	first := nth(args, 0)
+	_, isNumber := rt.ToFloat(first)
+	if len(args) > 0 && (isNumber || rt.IsNil(first)) {
+		return first, args[1:]
+	}
+	return rt.Nil, args
+}
+
+func readSuggestion(t *rt.Thread, args []rt.Value) (order chatOrder, err error) {
+	to, args := cutTarget(args)
+	var s suggestion
+	if _, isTable := rt.AsTable(nth(args, 0)); isTable {
+		s, err = suggestionFromTable(t, args[0])
+	} else {
+		s, err = newSuggestion(nth(args, 0), nth(args, 1), nth(args, 2))
+	}
+	if err != nil {
+		return chatOrder{}, err
+	}
+	order, err = relayOrder(t, to, addSuggestionEvent, s.args()...)
+	return remembering(t, order, func(kept *keptSuggestions) { kept.add(t, s) }), err
+}
+
+func readSuggestions(t *rt.Thread, args []rt.Value) (chatOrder, error) {
+	to, args := cutTarget(args)
+	given, isTable := rt.AsTable(nth(args, 0))
+	if !isTable || given.Len() < given.Slots() {
+		return chatOrder{}, fmt.Errorf("%w: give a list of { command, help, parameters }", errChatSuggestion)
+	}
+	list := make([]suggestion, given.Len())
+	for n, item := range given.Items() {
+		s, err := suggestionFromTable(t, item)
+		if err != nil {
+			return chatOrder{}, fmt.Errorf("%w: item %d: %w", errChatSuggestion, n+1, err)
+		}
+		list[n] = s
+	}
+	order, err := relayOrder(t, to, addSuggestionsEvent, t.ToValue(list))
+	return remembering(t, order, func(kept *keptSuggestions) {
+		for _, s := range list {
+			kept.add(t, s)
+		}
+	}), err
+}
+
+func readSuggestionRemoval(t *rt.Thread, args []rt.Value) (chatOrder, error) {
+	to, args := cutTarget(args)
+	command, err := suggestedCommand(nth(args, 0))
+	if err != nil {
+		return chatOrder{}, err
+	}
+	order, err := relayOrder(t, to, removeSuggestionEvent, rt.String(command))
+	return remembering(t, order, func(kept *keptSuggestions) { kept.remove(t, command) }), err
+}
+
+// keptSuggestions are those that a resource has given to everyone. Later
+// joiners get them too, and they are withdrawn when the resource ends.
+type keptSuggestions struct {
+	list    []suggestion
 	watched bool
 }
 
-// withTarget makes an action whose first argument, the target, may be left out for everyone.
-func withTarget(act func(t *rt.Thread, to rt.Value, args []rt.Value) error) chatAction {
-	return func(t *rt.Thread, args []rt.Value) error {
-		if _, isID := rt.ToInt(nth(args, 0)); isID {
-			return act(t, args[0], args[1:])
-		}
-		return act(t, rt.Int(host.Everyone), args)
+// remembering makes an order, if it is for everyone, also change the caller's kept suggestions.
+func remembering(t *rt.Thread, order chatOrder, change func(*keptSuggestions)) chatOrder {
+	if nth(order.args, 0) == rt.Int(host.Everyone) {
+		order.placed = func() { change(suggestionsOf(host.InstanceOf(t))) }
 	}
+	return order
 }
 
-func addSuggestion(t *rt.Thread, to rt.Value, args []rt.Value) error {
-	given := nth(args, 0)
-	if _, isTable := rt.AsTable(given); !isTable {
-		given = rt.ToValue(map[string]rt.Value{"name": given, "help": nth(args, 1), "params": nth(args, 2)})
+func suggestionsOf(i *host.Instance) *keptSuggestions {
+	kept := host.Local[keptSuggestions](i)
+	if kept.watched {
+		return kept
 	}
-	var s suggestion
-	if err := rt.FromValue(given, &s); err != nil {
-		return err
-	}
-	err := sendChatEvent(t, to, "chat:addSuggestion", t.ToValue(s))
-	if kept := forgetSuggestion(t, to, s.Name); err == nil && kept != nil && len(kept.kept) < maxSuggestions {
-		kept.kept = append(kept.kept, s)
-	}
-	return err
-}
-
-func addSuggestions(t *rt.Thread, to rt.Value, args []rt.Value) (err error) {
-	var list []rt.Value
-	err = rt.FromValue(nth(args, 0), &list)
-	for n := 0; n < len(list) && err == nil; n++ {
-		err = addSuggestion(t, to, list[n:n+1])
-	}
-	return err
-}
-
-func removeSuggestion(t *rt.Thread, to rt.Value, args []rt.Value) error {
-	forgetSuggestion(t, to, nth(args, 0).String())
-	return sendChatEvent(t, to, "chat:removeSuggestion", nth(args, 0))
-}
-
-// forgetSuggestion drops one that was for everyone, and gives the rest. For any other target it gives nil.
-func forgetSuggestion(t *rt.Thread, to rt.Value, name string) *suggestions {
-	if target, _ := rt.ToInt(to); target != host.Everyone {
-		return nil
-	}
-	i := host.InstanceOf(t)
-	own := host.Local[suggestions](i)
-	t.Charge(len(own.kept))
-	own.kept = slices.DeleteFunc(own.kept, func(s suggestion) bool { return s.Name == name })
-	if !own.watched {
-		own.watched = true
-		host.Service(i.Host, greetWithSuggestions)
-		i.Effect(func() {
-			i.OnClose(func() {
-				for _, s := range own.kept {
-					i.Host.Send(host.Everyone, "chat:removeSuggestion", s.Name)
-				}
-			})
+	kept.watched = true
+	host.Service(i.Host, greetWithSuggestions)
+	i.Effect(func() {
+		i.OnClose(func() {
+			for _, s := range kept.list {
+				relayForHost(i.Host, host.Everyone, removeSuggestionEvent, rt.String(s.Command))
+			}
 		})
-	}
-	return own
+	})
+	return kept
 }
 
+func (kept *keptSuggestions) remove(t *rt.Thread, command string) {
+	t.Charge(len(kept.list))
+	kept.list = slices.DeleteFunc(kept.list, func(s suggestion) bool { return s.Command == command })
+}
+
+func (kept *keptSuggestions) add(t *rt.Thread, s suggestion) {
+	kept.remove(t, s.Command)
+	i := host.InstanceOf(t)
+	_, tooLarge := i.Host.LargeFrame(addSuggestionEvent, s.args(), maxKeptSuggestionBytes)
+	if tooLarge != nil || len(kept.list) >= maxKeptSuggestions {
+		i.WarnOnce("suggestions", "%s: later joiners get at most %d suggestions, of %d bytes each",
+			t.Site(), maxKeptSuggestions, maxKeptSuggestionBytes)
+		return
+	}
+	kept.list = append(kept.list, s)
+}
+
+// suggestionGreeter marks a host whose joiners get the kept suggestions.
 type suggestionGreeter struct{}
 
 func greetWithSuggestions(h *host.Host) suggestionGreeter {
 	h.Hooks.Joined.Add(func(p *host.Player) {
+		if p.Bot {
+			return
+		}
 		for _, i := range h.Instances() {
-			for _, s := range host.Local[suggestions](i).kept {
-				p.Send("chat:addSuggestion", s)
+			for _, s := range host.Local[keptSuggestions](i).list {
+				relayForHost(h, p.ID, addSuggestionEvent, s.args()...)
 			}
 		}
 	})
 	return suggestionGreeter{}
+}
+
+// relayForHost is relayOrder for what no script is waiting on.
+func relayForHost(h *host.Host, target int, name string, args ...rt.Value) {
+	event := &host.Event{Name: name, Args: append([]rt.Value{rt.Int(target)}, args...)}
+	h.TellChat(event, func() {
+		frame, _ := h.Frame(name, args) // Only suggestions that can be encoded are kept.
+		h.SendFrame(target, frame)
+	})
 }

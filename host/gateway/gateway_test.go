@@ -122,7 +122,7 @@ func TestAClientIsHeldReleasedAndPlaced(t *testing.T) {
 	ada.expect("player:life", `...incarnated...`)
 	ada.send(`["chat:submit", "/ready release 1"]`, `["open77:command:execute", "quit"]`, `["onPlayerReady", "1", "cleared"]`)
 	ada.expect("chat:addMessage", "...Unknown command /ready...")
-	ada.expect("chat:addMessage", "...Unknown command /quit...")
+	ada.expect("open77:command:result", `..."quit",false,"unknown_command"...`)
 	ada.send(`["creator:submit", "solo"]`)
 	ada.expect("player:life", `...teleported..."position":{"x":100.0,"y":200.0,"z":10.0}...`)
 }

@@ -3,11 +3,20 @@
 
 Open77.chat = {}
 
----@alias ChatMessage string|{ text: string, author?: string, type?: "player"|"system"|"error", color?: integer[] }
+---@class ChatLine
+---@field text? string What is said. Either this or `args` is needed.
+---@field author? string Who says it; "server" unless given.
+---@field type? "player"|"system"|"error" How it looks; "system" unless given.
+---@field color? integer[] Red, green and blue, each from 0 to 255.
+---@field playerId? PlayerId The player who says it.
+---@field args? string[] The text, or an author and the text.
 
----Shows a line to a player, with -1 to all, or with 0 at the console that typed the command, which the type `error` fails.
----Fails with `invalid_chat_target` or `invalid_chat_message`.
----@param target PlayerId
+---@alias ChatMessage string|ChatLine
+
+---Shows a line to a player, or with -1 or nil to all. With 0 it answers the console that typed the command, where the
+---type `error` fails the command. A string has 1 to 4,096 bytes.
+---Fails with `invalid_chat_target`, `invalid_chat_message` or `event_queue_limit`.
+---@param target PlayerId?
 ---@param message ChatMessage
 ---@return boolean ok
 ---@return string? reason
@@ -19,15 +28,16 @@ function Open77.chat.send(target, message) end
 ---@return string? reason
 function Open77.chat.broadcast(message) end
 
----Sends `chat:clear` to a player, or with -1 to all.
+---Empties the chat of a player, or with -1 of all.
 ---@param target PlayerId
 ---@return boolean ok
 ---@return string? reason
 function Open77.chat.clear(target) end
 
----Registers a handler of `chat:message`.
----@param handler fun(id: string, name: string, text: string)
----@return integer id
+---Registers a handler of `chat:message`, which hears each typed line that is shown. Fails with `invalid_chat_handler`.
+---@param handler fun(id: integer, name: string, text: string)
+---@return integer? id
+---@return string? reason
 function Open77.chat.onMessage(handler) end
 
 ---Adds a command for chat and the console, where `source` is 0. Names ignore letter case, and a repeat raises an error.
@@ -49,26 +59,41 @@ function GetRegisteredCommands() end
 ---@return string? reason
 function ExecuteCommand(line) end
 
----@alias Suggestion { name: string, help?: string, params?: { name: string, help?: string }[] }
+---@class SuggestionParameter
+---@field name string
+---@field help? string
+---@field optional? boolean
 
----Sends `chat:addSuggestion` with help for a command: a name, help and params, or a `Suggestion`. Without a target it is for everyone, later joiners
----too, until this resource ends.
----@param target PlayerId|string|Suggestion
----@param ... any
----@return boolean ok
----@return string? reason
-function Open77.chat.addSuggestion(target, ...) end
+---@class Suggestion
+---@field command? string Such as "/buy". Either this or `name` is needed.
+---@field help? string
+---@field parameters? SuggestionParameter[]
+---@field name? string Another name for `command`.
+---@field params? SuggestionParameter[] Another name for `parameters`.
 
----The same for a list.
----@param target PlayerId|Suggestion[]
----@param suggestions? Suggestion[]
----@return boolean ok
----@return string? reason
-function Open77.chat.addSuggestions(target, suggestions) end
-
----Sends `chat:removeSuggestion`. The target may be left out.
+---Offers help for a command to a player, or with -1 to all. Help for all also reaches later joiners, until this
+---resource ends. Fails with `invalid_chat_target`, `invalid_chat_command` or `invalid_chat_suggestion`.
 ---@param target PlayerId
----@param name? string
+---@param command string|Suggestion
+---@param help? string
+---@param parameters? SuggestionParameter[]
 ---@return boolean ok
 ---@return string? reason
-function Open77.chat.removeSuggestion(target, name) end
+---@overload fun(command: string|Suggestion, help?: string, parameters?: SuggestionParameter[]): boolean, string?
+function Open77.chat.addSuggestion(target, command, help, parameters) end
+
+---The same for a list. If an item is wrong, nothing is sent.
+---@param target PlayerId
+---@param list Suggestion[]
+---@return boolean ok
+---@return string? reason
+---@overload fun(list: Suggestion[]): boolean, string?
+function Open77.chat.addSuggestions(target, list) end
+
+---Withdraws the help for a command. Fails with `invalid_chat_target` or `invalid_chat_command`.
+---@param target PlayerId
+---@param command string
+---@return boolean ok
+---@return string? reason
+---@overload fun(command: string): boolean, string?
+function Open77.chat.removeSuggestion(target, command) end

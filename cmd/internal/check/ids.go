@@ -9,7 +9,7 @@ import (
 
 // eventsWithID are the host events whose first argument is a player's id, as a string.
 var eventsWithID = strings.Fields(`onPlayerConnected onPlayerReady onPlayerDisconnected onPlayerLifeStateChanged
-	onPlayerBucketChange onPlayerSideChange chatMessage chatCommand chat:message`)
+	onPlayerBucketChange onPlayerSideChange chatCommand`)
 
 // form is what a player's id may be at some place.
 type form int
