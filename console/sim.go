@@ -15,9 +15,7 @@ import (
 
 var simCommands = []Command{
 	{Usage: "sim join NAME [IDENTIFIER]", Help: "connect a simulated player; the log shows what they receive", Run: simJoin},
-	{Usage: "sim spawn ID", Help: "report that their client is in the world", Run: simulated(func(_ *Call, p *host.Player) error {
-		return simSend(p, "open77:session:gameplayReady")
-	})},
+	{Usage: "sim spawn ID", Help: "report that their client is in the world", Run: simulated(simSpawn)},
 	{Usage: "sim say ID TEXT...", Help: "type in their chat", Run: simulated(func(c *Call, p *host.Player) error {
 		return simSend(p, "chat:submit", quote(c.Text(1)))
 	})},
@@ -42,7 +40,8 @@ const simRepeatsShown = 20
 
 func (s *simClient) Send(frame []byte) {
 	event, _, _ := strings.Cut(string(frame[:min(len(frame), host.MaxEventName)]), ",")
-	if s.repeats++; event != s.lastEvent || strings.HasPrefix(event, `["chat:`) {
+	s.repeats++
+	if event != s.lastEvent || isForReading(event) {
 		s.lastEvent, s.repeats = event, 0
 	}
 	level := zap.InfoLevel
@@ -52,6 +51,12 @@ func (s *simClient) Send(frame []byte) {
 	if s.log.Core().Enabled(level) {
 		s.log.Log(level, fmt.Sprintf("%s <- %s", s.name, frame))
 	}
+}
+
+// isForReading reports the events that carry text for the player, which are shown however often they come.
+func isForReading(event string) bool {
+	return strings.HasPrefix(event, `["chat:`) || event == `["open77:notifications:show"` ||
+		event == `["open77:command:result"`
 }
 
 // streams reports the bundled events that come too often, or are too long, to read.
@@ -78,6 +83,14 @@ func simJoin(c *Call) error {
 		}
 	}
 	return nil
+}
+
+// simSpawn sends what a real client does once its world and its chat are up.
+func simSpawn(_ *Call, p *host.Player) error {
+	if err := simSend(p, "open77:session:gameplayReady"); err != nil {
+		return err
+	}
+	return simSend(p, "chat:ready")
 }
 
 // simulated makes a command that acts for a simulated player, and never for a real one.

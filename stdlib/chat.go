@@ -57,6 +57,7 @@ func defineChat(a api) {
 	a.define(chatFunction(addSuggestionsEvent), "Open77.chat.addSuggestions")
 	a.define(chatFunction(removeSuggestionEvent), "Open77.chat.removeSuggestion")
 	a.define(onChatMessage, "Open77.chat.onMessage")
+	defineNotifications(a)
 }
 
 func nth(values []rt.Value, n int) rt.Value {

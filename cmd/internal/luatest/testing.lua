@@ -205,9 +205,20 @@ end
 function TestPlayer:chat()
 	local lines = {}
 	for n, args in ipairs(self:received("chat:addMessage")) do
-		lines[n] = args[1].text
+		lines[n] = args[1].text or args[1] -- A resource that is the chat may send a bare string.
 	end
 	return lines
+end
+
+---Each notification that they were shown, with its id and as it was when it came.
+---@return Notification[]
+function TestPlayer:notifications()
+	local shown = {}
+	for n, args in ipairs(self:received("open77:notifications:show")) do
+		shown[n] = args[1].definition
+		shown[n].id = args[1].id
+	end
+	return shown
 end
 
 ---The resources that hold them.

@@ -1,7 +1,9 @@
 // A real client: the session, chat, and what the bundled gamemodes show.
 
 import { Arena } from "./arena.js";
-import { appendLines, button, byId, clock, h, pill, render } from "./dom.js";
+import { CHAT_EVENTS, resetChat } from "./chat.js";
+import { button, byId, clock, h, pill, render } from "./dom.js";
+import { NOTIFICATION_EVENTS, removeNotifications } from "./notifications.js";
 
 // sessionStorage is the tab's own, so each tab is another player.
 const TICKET = "readyroom.ticket";
@@ -60,24 +62,24 @@ function draw() {
 }
 
 const EVENTS = {
+  ...CHAT_EVENTS,
+  ...NOTIFICATION_EVENTS,
   "session:welcome"({ playerId, ticket }) {
     if (ticket) sessionStorage.setItem(TICKET, ticket);
     game = { labels: new Map() };
     arena.reset(playerId, game.labels);
     byId("me").textContent = `${sessionStorage.getItem(NAME) || "You"}, player ${playerId}`;
-    byId("chat-lines").replaceChildren();
+    resetChat();
     byId("join-form").hidden = true;
     byId("game").hidden = false;
     byId("chat-line").focus();
     send("open77:session:gameplayReady");
+    send("chat:ready");
   },
   "session:closed"(reason) {
     const result = game?.match?.result ? `${byId("banner").querySelector("h2").textContent}. ` : "";
     byId("join-note").textContent = `${result}Disconnected: ${reason}`;
   },
-  "chat:addMessage": ({ author, text, type }) => appendLines(byId("chat-lines"),
-    [h("div", null, h(`strong.${type === "player" ? "ct" : "good"}`, null, type === "player" ? `${author}: ` : `[${author}] `), text)]),
-  "chat:clear": () => byId("chat-lines").replaceChildren(),
   "player:life": (life) => (game.life = life),
   "player:label": (label) => game.labels.set(label.playerId, label),
   "match:state"(match) {
@@ -97,6 +99,7 @@ const EVENTS = {
 
 function join() {
   socket?.close();
+  removeNotifications();
   const own = (socket = new WebSocket(new URL("play", location.href.replace(/^http/, "ws"))));
   sessionStorage.setItem(NAME, byId("join-name").value);
   own.onopen = () => {
@@ -116,6 +119,7 @@ function join() {
     if (socket !== own) return;
     if (!byId("join-note").textContent.includes("Disconnected")) byId("join-note").textContent = "Disconnected.";
     game = socket = undefined;
+    removeNotifications();
     arena.stop();
     byId("game").hidden = true;
     byId("join-form").hidden = false;

@@ -1,0 +1,77 @@
+// The player's side of the chat: its lines, and help for commands.
+
+import { appendLines, byId, h } from "./dom.js";
+
+/** @typedef {{ text?: string, author?: string, type?: string, color?: number[], args?: string[] }} Message */
+
+/** @typedef {{ command: string, help?: string, parameters?: { name: string }[] }} Suggestion */
+
+const TONES = { player: "ct", error: "bad" };
+
+/** @type {Map<string, HTMLOptionElement>} The suggestions by command. */
+const suggestions = new Map();
+
+/**
+ * Shows a line. One from a resource that is the chat may be a bare string, or lack an author.
+ * @param {Message|string} given
+ */
+function addMessage(given) {
+  const message = typeof given === "string" ? { text: given } : given;
+  const { type, color, args = [] } = message;
+  const author = message.author ?? (args.length > 1 ? args[0] : "");
+  const css = Array.isArray(color) ? { color: `rgb(${color.join(" ")})` } : {};
+  const label = type === "player" ? `${author}: ` : `[${author}] `;
+  const line = h("div", null, author && h(`strong.${TONES[type] ?? "good"}`, { css }, label), message.text ?? args.at(-1));
+  appendLines(byId("chat-lines"), [line]);
+}
+
+/** @param {string} command */
+function removeSuggestion(command) {
+  suggestions.get(command)?.remove();
+  suggestions.delete(command);
+}
+
+/** @param {Suggestion} suggestion */
+function addSuggestion({ command, help, parameters }) {
+  // An empty Lua table may arrive as an object.
+  const names = Array.isArray(parameters) ? parameters.map((parameter) => `<${parameter.name}>`) : [];
+  const option = h("option", { value: command, label: [...names, help].join(" ").trim() });
+  removeSuggestion(command);
+  suggestions.set(command, option);
+  byId("chat-suggestions").append(option);
+}
+
+/**
+ * Shows what a resource answers to a command.
+ * @param {string} line
+ * @param {boolean} accepted
+ * @param {string} [answer]
+ */
+function showResult(line, accepted, answer) {
+  const text = answer || `/${line} ${accepted ? "is done" : "failed"}.`;
+  addMessage({ type: accepted ? "system" : "error", author: "command", text });
+}
+
+/** Empties the chat for a new session. */
+export function resetChat() {
+  suggestions.clear();
+  byId("chat-suggestions").replaceChildren();
+  byId("chat-lines").replaceChildren();
+  byId("chat-line").disabled = false;
+}
+
+/** The handlers of the host's events, by name. */
+export const CHAT_EVENTS = {
+  "chat:addMessage": addMessage,
+  "chat:clear": () => byId("chat-lines").replaceChildren(),
+  /** @type {(command: string, help?: string, parameters?: Suggestion["parameters"]) => void} */
+  "chat:addSuggestion": (command, help, parameters) => addSuggestion({ command, help, parameters }),
+  /** @param {Suggestion[]} list */
+  "chat:addSuggestions": (list) => Object.values(list).forEach(addSuggestion),
+  "chat:removeSuggestion": removeSuggestion,
+  /** @param {boolean} enabled */
+  "chat:setEnabled"(enabled) {
+    byId("chat-line").disabled = enabled === false;
+  },
+  "open77:command:result": showResult,
+};

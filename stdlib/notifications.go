@@ -1,0 +1,212 @@
+package stdlib
+
+import (
+	"fmt"
+	"maps"
+	"time"
+
+	"github.com/readyroom/readyroom/host"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+const (
+	errDuplicateNotification = rt.Reason("duplicate_notification_id")
+	errNoNotification        = rt.Reason("notification_not_found")
+	errNotificationLimit     = rt.Reason("notification_limit")
+
+	notificationEvents = "open77:notifications:"
+
+	// maxNotifications limits those that one resource has on show: 32 each for 1,024 players.
+	maxNotifications = 32 << 10
+	// notificationsPerSweep is the fewest that are sent between two sweeps for those that have ended.
+	notificationsPerSweep = 1024
+)
+
+func defineNotifications(a api) {
+	guarded := a.needing(networkEvents)
+	guarded.define(sendNotification, "Open77.notifications.send")
+	guarded.define(broadcastNotification, "Open77.notifications.broadcast")
+	guarded.define(updateNotification, "Open77.notifications.update")
+	guarded.define(dismissNotification, "Open77.notifications.dismiss")
+	guarded.define(clearNotifications, "Open77.notifications.clear")
+}
+
+// notificationEnvelope is the argument of the events that show, update and dismiss a notification.
+type notificationEnvelope struct {
+	Owner      string
+	ID         string              `lua:"id"`
+	Definition *notificationFields `lua:",omitzero"`
+	Patch      *notificationFields `lua:",omitzero"`
+}
+
+// sentNotification is what the host remembers of one. Its text is with the clients.
+type sentNotification struct {
+	player   *host.Player  // nil for everyone
+	lifetime time.Duration // 0 for one that stays
+	since    time.Duration
+}
+
+func (n sentNotification) target() int {
+	if n.player == nil {
+		return host.Everyone
+	}
+	return n.player.ID
+}
+
+func (n sentNotification) onShow(now time.Duration) bool {
+	expired := n.lifetime > 0 && now >= n.since+n.lifetime
+	return !expired && (n.player == nil || n.player.Gone == "")
+}
+
+// notifications are those of one generation of a resource. One that has ended
+// stays until the next sweep, so that it needs no timer.
+type notifications struct {
+	sent      map[string]sentNotification
+	lastID    int
+	nextSweep int // how many there may be in sent before it is swept
+}
+
+func notificationsOf(t *rt.Thread) *notifications {
+	return host.Local[notifications](host.InstanceOf(t))
+}
+
+func (own *notifications) newID() string {
+	for {
+		own.lastID++
+		id := fmt.Sprintf("notification_%d", own.lastID)
+		if _, taken := own.sent[id]; !taken {
+			return id
+		}
+	}
+}
+
+// makeRoom forgets those that have ended, now and then, and refuses if too many are on show.
+func (own *notifications) makeRoom(t *rt.Thread) error {
+	if len(own.sent) < own.nextSweep {
+		return nil
+	}
+	t.Charge(len(own.sent))
+	now := host.InstanceOf(t).Host.Uptime()
+	maps.DeleteFunc(own.sent, func(_ string, n sentNotification) bool { return !n.onShow(now) })
+	if len(own.sent) >= maxNotifications {
+		return fmt.Errorf("%w: a resource may have %d on show", errNotificationLimit, maxNotifications)
+	}
+	own.nextSweep = min(2*len(own.sent)+notificationsPerSweep, maxNotifications)
+	return nil
+}
+
+// remember keeps a notification. From the first one on, the resource's end clears them all.
+func (own *notifications) remember(i *host.Instance, id string, n sentNotification) {
+	if own.sent == nil {
+		i.Effect(func() {
+			i.OnClose(func() { i.Host.Send(host.Everyone, notificationEvents+"clear", i.Name()) })
+		})
+	}
+	put(&own.sent, id, n)
+}
+
+func tellOfNotification(t *rt.Thread, target int, action string, envelope notificationEnvelope) error {
+	envelope.Owner = host.InstanceOf(t).Name()
+	return sendToClients(t, target, notificationEvents+action, []rt.Value{t.ToValue(envelope)})
+}
+
+func notificationTarget(given rt.Value) (int, error) {
+	target, isID := rt.ToInt(given)
+	if !isID {
+		return 0, fmt.Errorf("%w: the target must be a player's id or -1, not a %s", host.ErrTarget, rt.TypeName(given))
+	}
+	return int(target), nil
+}
+
+func broadcastNotification(t *rt.Thread, definition rt.Value) (string, error) {
+	return sendNotification(t, rt.Int(host.Everyone), definition)
+}
+
+func sendNotification(t *rt.Thread, to, definition rt.Value) (string, error) {
+	target, err := notificationTarget(to)
+	if err != nil {
+		return "", err
+	}
+	options, err := readNotification(t, definition)
+	if err != nil {
+		return "", err
+	}
+	i, own := host.InstanceOf(t), notificationsOf(t)
+	now := i.Host.Uptime()
+	id := orDefault(options.ID, "")
+	if id == "" {
+		id = own.newID()
+	}
+	if earlier, known := own.sent[id]; !known {
+		err = own.makeRoom(t)
+	} else if earlier.onShow(now) && !options.Replace {
+		err = fmt.Errorf("%w: %s is on show; give replace = true, or no id", errDuplicateNotification, id)
+	}
+	if err != nil {
+		return "", err
+	}
+	fields := options.withDefaults()
+	if err := tellOfNotification(t, target, "show", notificationEnvelope{ID: id, Definition: &fields}); err != nil {
+		return "", err
+	}
+	own.remember(i, id, sentNotification{player: i.Host.Present(target), lifetime: fields.lifetime(), since: now})
+	return id, nil
+}
+
+func updateNotification(t *rt.Thread, id, patch rt.Value) error {
+	name, _ := rt.AsString(id)
+	own, now := notificationsOf(t), host.InstanceOf(t).Host.Uptime()
+	n, known := own.sent[name]
+	if !known || !n.onShow(now) {
+		return errNoNotification
+	}
+	options, err := readNotificationPatch(t, patch)
+	if err != nil {
+		return err
+	}
+	envelope := notificationEnvelope{ID: name, Patch: &options.notificationFields}
+	if err := tellOfNotification(t, n.target(), "update", envelope); err != nil {
+		return err
+	}
+	// A client starts the time again at each update.
+	n.since = now
+	if options.DurationMs != nil {
+		n.lifetime = options.lifetime()
+	}
+	own.sent[name] = n
+	return nil
+}
+
+func dismissNotification(t *rt.Thread, id rt.Value) error {
+	name, _ := rt.AsString(id)
+	own := notificationsOf(t)
+	n, known := own.sent[name]
+	if !known {
+		return errNoNotification
+	}
+	delete(own.sent, name)
+	if !n.onShow(host.InstanceOf(t).Host.Uptime()) {
+		return nil
+	}
+	return tellOfNotification(t, n.target(), "dismiss", notificationEnvelope{ID: name})
+}
+
+func clearNotifications(t *rt.Thread, to rt.Value) error {
+	if rt.IsNil(to) {
+		to = rt.Int(host.Everyone)
+	}
+	target, err := notificationTarget(to)
+	if err != nil {
+		return err
+	}
+	owner := rt.String(host.InstanceOf(t).Name())
+	if err := sendToClients(t, target, notificationEvents+"clear", []rt.Value{owner}); err != nil {
+		return err
+	}
+	own := notificationsOf(t)
+	t.Charge(len(own.sent))
+	maps.DeleteFunc(own.sent, func(_ string, n sentNotification) bool {
+		return target == host.Everyone || n.target() == target
+	})
+	return nil
+}
