@@ -48,11 +48,13 @@ func (h *Host) Say(target int, line string) {
 // runs, the built-in chat shows nothing that players type.
 func (i *Instance) IsChat() bool { return i.netEvents[chatSubmit] && i.Handles(chatSubmit) }
 
-// AnnouncesChat reports whether the resource is the chat and the event is one
-// of those that tell of a typed line. It may then send it, to every resource.
-func (i *Instance) AnnouncesChat(event string) bool {
-	return (event == chatProposed || event == chatAccepted || event == chatCommand) && i.IsChat()
+// IsChatAnnouncement reports the events that tell of a typed line. Only the chat sends them.
+func IsChatAnnouncement(event string) bool {
+	return event == chatProposed || event == chatAccepted || event == chatCommand
 }
+
+// AnnouncesChat reports that the resource may send an event as the chat, and so to every resource.
+func (i *Instance) AnnouncesChat(event string) bool { return IsChatAnnouncement(event) && i.IsChat() }
 
 // ChatsHandling lists the running resources that are the chat and handle an event.
 func (h *Host) ChatsHandling(event string) (chats []*Instance) {

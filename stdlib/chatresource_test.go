@@ -194,3 +194,52 @@ func TestEachLineIsShownOnceWhateverHappensToTheChat(t *testing.T) {
 		hosttest.ExpectLines(t, shown(ada), want...)
 	}
 }
+
+func TestARolePlayResourceWorksUnderAnyChat(t *testing.T) {
+	for _, chat := range []string{"-- the built-in one", fullChat} {
+		h := setup.Start(t, files{"chat": chat, "bank": `exports("balance", function(id) return id * 10 end)`, "rp": `
+			RegisterCommand("emote", function(id, args)
+				local text = Open77.players.name(id) .. " " .. table.concat(args, " ", 1, args.n)
+				for _, near in ipairs(Open77.players.nearby(id, 30.0, {includeSelf = true})) do
+					assert(Open77.chat.send(near.playerId, {type = "system", text = text, color = {1, 2, 3}}))
+				end
+			end, false)
+			RegisterCommand("leave", function(id) Open77.players.teleport(id, {x = 40, y = 0, z = 0}) end)
+			RegisterCommand("card", function(id, _, raw)
+				local hasJob = pcall(function() return exports.jobs:of(id) end)
+				local text = ("%s %d %.0f"):format(hasJob, exports.bank:balance(id), Open77.players.distance(id, 2))
+				local sent = Open77.notifications.send(id, {title = Open77.resource.state("bank"), message = text})
+				TriggerClientEvent("open77:command:result", id, raw, sent ~= nil, sent)
+			end)`})
+		ada, bob := h.Join("ada"), h.Join("bob")
+		ada.Spawn()
+		bob.Spawn()
+		ada.Say("/emote waves once")
+		bob.Say("/leave")
+		ada.Say("/emote sighs")
+		hosttest.ExpectLines(t, shown(ada), "...ada waves once", "...ada sighs")
+		hosttest.ExpectLines(t, shown(bob), "...ada waves once")
+		ada.Say("/card")
+		hosttest.ExpectLines(t, ada.Received("open77:"),
+			`..."title":"running","message":"false 10 40"...`, `["open77:command:result","card",true,"notification_1"]`)
+		h.Expect()
+	}
+}
+
+func BenchmarkALineThroughAResource(b *testing.B) {
+	for _, count := range []int{1, 1000} {
+		b.Run(fmt.Sprint(count, " players"), func(b *testing.B) {
+			h := setup.Start(b, files{"chat": fullChat}, "network.maximumPlayers=1000")
+			var players []*hosttest.Client
+			for n := range count {
+				players = append(players, h.Join(strconv.Itoa(n)))
+			}
+			for b.Loop() {
+				players[0].Say("hello")
+				for _, player := range players {
+					player.Received("none")
+				}
+			}
+		})
+	}
+}

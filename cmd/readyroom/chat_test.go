@@ -1,7 +1,9 @@
 package main
 
 import (
+	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/readyroom/readyroom/host/hosttest"
@@ -51,4 +53,12 @@ func TestThePageShowsNotificationsAndWhatAnyChatSends(t *testing.T) {
 	if left := player.read(`document.querySelectorAll("#notifications .top_right > *").length`); left != "0" {
 		t.Errorf("%s notifications outlived their resource", left)
 	}
+}
+
+func TestCheckLetsOnlyTheChatAnnounceLines(t *testing.T) {
+	dir := filesIn(t, "chat.md")
+	write(t, filepath.Join(dir, "resources/shop/main.lua"), `TriggerEvent("chat:message", 1, "Ada", "forged")`)
+	report, _ := exec.Command("readyroom", "check", dir).Output() // A finding makes it fail.
+	hosttest.ExpectLines(t, strings.Split(strings.TrimSpace(string(report)), "\n"),
+		"...shop/main.lua:1...only the host sends chat:message...", "1 finding...")
 }

@@ -15,7 +15,7 @@ func (s *source) checkTraps() {
 	s.walk(func(node syntax.Node) {
 		s.checkHold(node)
 		if call, event := s.callWithText(node, "TriggerEvent", "TriggerLocalEvent", "RegisterNetEvent"); call != nil &&
-			errors.Is(host.CheckEventName(event), host.ErrReservedEvent) {
+			errors.Is(host.CheckEventName(event), host.ErrReservedEvent) && !s.announcesChat(node) {
 			s.report(call, ruleTrap, "only the host sends %s; listen for it with AddEventHandler", event)
 		}
 		if call, event, fn := s.handlerOf(node); call != nil {
@@ -72,7 +72,7 @@ func (s *source) checkHandler(event string, fn *syntax.FunctionExpr) {
 		if call, callee := s.calleeOf(node); event == "onResourceStop" && callee == "Open77.state.save" {
 			s.report(call, ruleTrap, "by onResourceStop the next generation has loaded; save state as it changes")
 		}
-		if global, ok := node.(*syntax.GlobalExpr); ok && global.Name == "source" && slices.Contains(eventsWithID, event) && !s.probes(fn, global) {
+		if global, ok := node.(*syntax.GlobalExpr); ok && global.Name == "source" && passesID(event) && !s.probes(fn, global) {
 			s.report(global, ruleTrap, "source is nil in %s; its first argument is the id, as a string", event)
 		}
 		if test, ok := node.(*syntax.BinaryExpr); ok && event == "onPlayerReady" && len(fn.Params) > 1 && test.Op == syntax.Equal {
