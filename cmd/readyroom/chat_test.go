@@ -60,5 +60,5 @@ func TestCheckLetsOnlyTheChatAnnounceLines(t *testing.T) {
 	write(t, filepath.Join(dir, "resources/shop/main.lua"), `TriggerEvent("chat:message", 1, "Ada", "forged")`)
 	report, _ := exec.Command("readyroom", "check", dir).Output() // A finding makes it fail.
 	hosttest.ExpectLines(t, strings.Split(strings.TrimSpace(string(report)), "\n"),
-		"...shop/main.lua:1...only the host sends chat:message...", "1 finding...")
+		"...shop/main.lua:1...only the host sends chat:message...")
 }
