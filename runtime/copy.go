@@ -14,7 +14,8 @@ var ErrTooLarge = errors.New("too large")
 
 // Copy gives values that share no table with the originals, for another VM or
 // for keeping. It takes nil, booleans, finite numbers, strings, and tables of
-// those with string or integer keys. Metatables are dropped.
+// those with string or integer keys. Metatables are dropped, except those that
+// Library.KeepOnCopy names.
 func Copy(values []Value, limits CopyLimits) ([]Value, error) {
 	c := copier{limits, limits.Bytes}
 	return c.list(values, 0)
@@ -32,6 +33,22 @@ func (t *Thread) Copy(values []Value, limits CopyLimits) ([]Value, error) {
 func Clone(values []Value) []Value {
 	copied, _ := Copy(values, CopyLimits{Depth: math.MaxInt, Bytes: math.MaxInt})
 	return copied
+}
+
+// keptMark is the value of keptField in a metatable that copies keep. No script
+// can get hold of it, so none can pass off a metatable of its own as one.
+var keptMark Value = &Object{Metatable: Nil}
+
+const keptField = "__kept"
+
+// KeepOnCopy makes a table with the metatable of typeName keep it through Copy,
+// so that its operators and methods work in the VM that receives it.
+//
+// Both VMs then share that metatable. So it must hold nothing but Go functions
+// and strings, and it is hidden from scripts: getmetatable gives tag instead.
+func (l *Library) KeepOnCopy(typeName, tag string) {
+	l.SetMeta(typeName, "__metatable", tag)
+	l.SetMeta(typeName, keptField, keptMark)
 }
 
 type copier struct {
@@ -100,6 +117,9 @@ func (c *copier) table(source *Table, depth int) (copied Value, err error) {
 	}
 	for key := range source.Nulls() {
 		table.SetNull(key)
+	}
+	if meta := source.Metatable(); meta.Field(keptField) == keptMark {
+		table.SetMetatable(meta)
 	}
 	return table.Value(), nil
 }

@@ -67,5 +67,5 @@ func TestResourcesShareNoTable(t *testing.T) {
 			Open77.database.single.await = nil Open77.kvp.get = nil rawset(GlobalState, "x", 1)
 			print(getmetatable(vector2(1, 2)), getmetatable(GlobalState), getmetatable(json.null), (pcall(setmetatable, json.null, {})))`,
 		"b": `print(("x"):upper(), exports("e", print), type(Open77.database.single.await), type(Open77.kvp.get), GlobalState.x, pcall(MySQL.isReady))`,
-	}).Expect("a: vector global statebag nil false", "b: X true function function nil true false database_unavailable")
+	}).Expect("a: Open77.vector2 global statebag nil false", "b: X true function function nil true false database_unavailable")
 }

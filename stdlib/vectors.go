@@ -2,6 +2,7 @@ package stdlib
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/readyroom/readyroom/host"
@@ -9,34 +10,118 @@ import (
 )
 
 const (
-	vectorType, quatType = "vector", "quat"
-	axes                 = "xyzw"
-	errVector            = rt.Reason("invalid_vector")
+	axes      = "xyzw"
+	errVector = rt.Reason("invalid_vector")
+	// tagPrefix, and then the name of its type, is what getmetatable gives for a vector or a quat.
+	tagPrefix = "Open77."
 )
 
-var axisKeys = [...]rt.Value{rt.String("x"), rt.String("y"), rt.String("z"), rt.String("w")}
+var (
+	axisKeys    = [...]rt.Value{rt.String("x"), rt.String("y"), rt.String("z"), rt.String("w")}
+	vectorTypes = [...]string{2: "vector2", 3: "vector3", 4: "vector4"} // by size
+)
 
-// vector is two to four components. In Lua it is a plain table with a metatable.
+func defineVectors(a api) {
+	a.define(vectorConstructor(2), "vector2", "vec2")
+	a.define(vectorConstructor(3), "vector3", "vec3")
+	a.define(vectorConstructor(4), "vector4", "vec4")
+	a.define(anyVector, "vec")
+	index := vectorIndex(vectorMethods())
+	for _, typeName := range vectorTypes[2:] {
+		defineVectorType(a, typeName, index)
+		a.SetMeta(typeName, "__len", measure(length))
+		a.SetMeta(typeName, "__add", componentwise(func(a, b float64) float64 { return a + b }))
+		a.SetMeta(typeName, "__sub", componentwise(subtract))
+		a.SetMeta(typeName, "__mul", componentwise(func(a, b float64) float64 { return a * b }))
+		a.SetMeta(typeName, "__div", componentwise(func(a, b float64) float64 { return a / b }))
+		a.SetMeta(typeName, "__unm", func(t *rt.Thread) int { return vectorArg(t, 1).scaled(-1).push(t) })
+	}
+	defineQuat(a)
+}
+
+// defineVectorType gives a metatable what vectors and quats have in common.
+func defineVectorType(a api, typeName string, index rt.GoFunction) {
+	a.KeepOnCopy(typeName, tagPrefix+typeName)
+	a.SetMeta(typeName, "__index", index)
+	a.SetMeta(typeName, "__tostring", vectorText)
+	a.SetMeta(typeName, "__concat", concatVector)
+	a.SetMeta(typeName, "__eq", func(t *rt.Thread) int {
+		v, w := readVector(t, t.Arg(1)), readVector(t, t.Arg(2))
+		return t.Return(rt.Bool(v == w))
+	})
+}
+
+// vector is up to four components. In Lua it is a plain table with a metatable.
 type vector struct {
 	of   [4]float64
 	size int
-	quat bool
+	// typeName is that of the metatable that it was read with, or empty for any other table.
+	typeName string
 }
 
-// readVector takes a table with x, y and so on, or a list of numbers.
-func readVector(t *rt.Thread, value rt.Value) (v vector, ok bool) {
+// readVector takes as many components as a table has, as x, y and so on or as a list.
+// For any other value the size is 0.
+func readVector(t *rt.Thread, value rt.Value) (v vector) {
 	table, isTable := rt.AsTable(value)
-	for ; isTable && v.size < len(axes); v.size++ {
+	if !isTable {
+		return v
+	}
+	for ; v.size < len(axes); v.size++ {
 		component := table.Get(axisKeys[v.size])
 		if v.size < table.Len() {
 			component = table.Items()[v.size]
 		}
-		if v.of[v.size], ok = rt.ToFloat(component); !ok {
+		number, isNumber := rt.ToFloat(component)
+		if !isNumber {
 			break
 		}
+		v.of[v.size] = number
 	}
-	v.quat = t.Metamethod(value, "__metatable") == rt.String(quatType)
-	return v, v.size >= 2
+	v.typeName = typeNameOf(t, value)
+	return v
+}
+
+// typeNameOf gives that of a vector or a quat, or "" for any other value.
+func typeNameOf(t *rt.Thread, value rt.Value) string {
+	tag, _ := t.Metamethod(value, "__metatable").(rt.String)
+	typeName, isOurs := strings.CutPrefix(string(tag), tagPrefix)
+	if !isOurs {
+		return ""
+	}
+	return typeName
+}
+
+// vectorArg reads the vector that an operator or a method was called on.
+func vectorArg(t *rt.Thread, n int) vector {
+	v := readVector(t, t.Arg(n))
+	if v.size < 2 {
+		t.TypeError(n, "vector")
+	}
+	if size := slices.Index(vectorTypes[:], v.typeName); size >= 2 {
+		v.size = min(v.size, size) // A field w that a script gave to a vector3 is no component.
+	}
+	return v
+}
+
+// first gives the leading components, and reports whether there are so many and they are finite.
+func (v vector) first(size int) (vector, bool) {
+	part := vector{size: size}
+	copy(part.of[:size], v.of[:])
+	return part, v.size >= size && part.isFinite()
+}
+
+func (v vector) isFinite() bool {
+	for _, component := range v.of[:v.size] {
+		if !host.IsFinite(component) {
+			return false
+		}
+	}
+	return true
+}
+
+// repeated gives a vector with one number for every component.
+func repeated(number float64, size int) vector {
+	return vector{of: [4]float64{number, number, number, number}, size: size}
 }
 
 func (v vector) plain(t *rt.Thread) *rt.Table {
@@ -48,16 +133,12 @@ func (v vector) plain(t *rt.Thread) *rt.Table {
 	return table
 }
 
-func (v vector) typeName() string {
-	if v.quat {
-		return quatType
-	}
-	return vectorType
-}
+// push returns v to Lua as a vector of its size.
+func (v vector) push(t *rt.Thread) int { return v.pushAs(t, vectorTypes[v.size]) }
 
-func (v vector) push(t *rt.Thread) int {
+func (v vector) pushAs(t *rt.Thread, typeName string) int {
 	table := v.plain(t)
-	table.SetMetatable(t.VM().Metatable(v.typeName()))
+	table.SetMetatable(t.VM().Metatable(typeName))
 	return t.Return(table.Value())
 }
 
@@ -79,161 +160,191 @@ func (v vector) scaled(by float64) vector {
 	return v.with(v, func(a, _ float64) float64 { return a * by })
 }
 
-func (v vector) minus(w vector) vector { return v.with(w, func(a, b float64) float64 { return a - b }) }
+// unit gives v with a length of 1, or zeros for zeros.
+func (v vector) unit() vector {
+	size := length(v)
+	if size == 0 {
+		return v
+	}
+	return v.with(v, func(a, _ float64) float64 { return a / size })
+}
 
-// construct makes a vector of one table, of one number for all components, or of
-// a number for each. With a size of 0 there may be any count.
-func construct(size int, quat bool) rt.GoFunction {
-	return func(t *rt.Thread) int {
-		v, ok := readVector(t, t.Arg(1))
-		if !ok {
-			v, ok = vector{size: t.ArgCount()}, t.ArgCount() <= len(axes)
-			if v.size == 1 {
-				v.size = size
-			}
-			for n := 0; n < v.size && ok; n++ {
-				v.of[n], ok = rt.ToFloat(t.Arg(min(n+1, t.ArgCount())))
-			}
-		} else if size > 0 {
-			v.size = min(v.size, size)
+func (v vector) cross(w vector) vector {
+	a, b := v.of, w.of
+	return vector{size: 3, of: [4]float64{a[1]*b[2] - a[2]*b[1], a[2]*b[0] - a[0]*b[2], a[0]*b[1] - a[1]*b[0]}}
+}
+
+func subtract(a, b float64) float64       { return a - b }
+func lengthSquared(v vector) float64      { return v.dot(v) }
+func length(v vector) float64             { return math.Sqrt(lengthSquared(v)) }
+func squaredDistance(v, w vector) float64 { return lengthSquared(v.with(w, subtract)) }
+
+// constructorArgs reads a constructor's one table, or its numbers up to the first that is not one.
+func constructorArgs(t *rt.Thread) vector {
+	v := readVector(t, t.Arg(1))
+	if v.size > 0 {
+		return v
+	}
+	for ; v.size < len(axes); v.size++ {
+		number, isNumber := rt.ToFloat(t.Arg(v.size + 1))
+		if !isNumber {
+			break
 		}
-		if v.quat = quat; !ok || v.size < 2 || size > 0 && v.size != size || !host.IsFinite(v.dot(vector{})) {
+		v.of[v.size] = number
+	}
+	return v
+}
+
+// vectorConstructor makes a vector of one table, of a number for each component, or of one number for all.
+func vectorConstructor(size int) rt.GoFunction {
+	return func(t *rt.Thread) int {
+		given := constructorArgs(t)
+		if number, isNumber := rt.ToFloat(t.Arg(1)); isNumber && t.ArgCount() == 1 {
+			given = repeated(number, size)
+		}
+		v, isValid := given.first(size)
+		if !isValid {
 			return t.Fail(rt.Nil, errVector)
 		}
 		return v.push(t)
 	}
 }
 
-func vectorArg(t *rt.Thread, n int) vector {
-	v, ok := readVector(t, t.Arg(n))
-	if !ok {
-		t.TypeError(n, vectorType)
+// anyVector makes a vector of as many components as it is given.
+func anyVector(t *rt.Thread) int {
+	v := constructorArgs(t)
+	if v.size < 2 || v.size < t.ArgCount() || v.typeName == quatType || !v.isFinite() {
+		return t.Fail(rt.Nil, errVector)
 	}
-	return v
+	return v.push(t)
 }
 
-// operands gives the first two arguments as vectors of one size. Either may be a number.
-func operands(t *rt.Thread) (v, w vector) {
-	if f, isNumber := rt.ToFloat(t.Arg(1)); isNumber {
-		w = vectorArg(t, 2)
-		return w.with(w, func(_, _ float64) float64 { return f }), w
+// operand reads one side of an operator whose vector has so many components. It may be a number or a plain table.
+func operand(t *rt.Thread, n, size int) vector {
+	if number, isNumber := rt.ToFloat(t.Arg(n)); isNumber {
+		return repeated(number, size)
 	}
-	v = vectorArg(t, 1)
-	if f, isNumber := rt.ToFloat(t.Arg(2)); isNumber {
-		return v, v.with(v, func(_, _ float64) float64 { return f })
+	given := readVector(t, t.Arg(n))
+	if given.typeName != "" && given.typeName != vectorTypes[size] {
+		t.Raise("%s: cannot combine a %s with a %s", errVector, vectorTypes[size], given.typeName)
 	}
-	if w = vectorArg(t, 2); v.size != w.size {
-		t.Raise("%s: one vector has %d components and the other %d", errVector, v.size, w.size)
+	if given.size < size {
+		t.Raise("%s: a %s combines with a number or a table of %d components", errVector, vectorTypes[size], size)
 	}
-	return v, w
+	given.size = size
+	return given
 }
 
 func componentwise(op func(a, b float64) float64) rt.GoFunction {
 	return func(t *rt.Thread) int {
-		v, w := operands(t)
-		return v.with(w, op).push(t)
+		side := 1
+		if typeNameOf(t, t.Arg(1)) == "" {
+			side = 2
+		}
+		size := vectorArg(t, side).size
+		result := operand(t, 1, size).with(operand(t, 2, size), op)
+		if !result.isFinite() {
+			t.Raise("%s: a component of the result is not finite", errVector)
+		}
+		return result.push(t)
 	}
 }
 
-// measure makes a method that gives a number, from one vector or two.
-func measure(binary bool, of func(v, w vector) float64) rt.GoFunction {
+// measure makes a method that gives a number from the vector alone.
+func measure(of func(v vector) float64) rt.GoFunction {
+	return func(t *rt.Thread) int { return t.Return(t.Float(of(vectorArg(t, 1)))) }
+}
+
+// withOther makes a method whose argument is a vector or a table, with at least as many components.
+func withOther(method func(t *rt.Thread, v, other vector) int) rt.GoFunction {
 	return func(t *rt.Thread) int {
-		v, w := vectorArg(t, 1), vector{}
-		if binary {
-			v, w = operands(t)
+		v := vectorArg(t, 1)
+		other, isValid := readVector(t, t.Arg(2)).first(v.size)
+		if !isValid {
+			return t.Fail(rt.Nil, errVector)
 		}
-		return t.Return(t.Float(of(v, w)))
+		return method(t, v, other)
 	}
 }
 
-func squaredDistance(v, w vector) float64 { return v.minus(w).dot(v.minus(w)) }
-func distanceOf(v, w vector) float64      { return math.Sqrt(squaredDistance(v, w)) }
-
-var vectorMethods = map[string]rt.GoFunction{
-	"length": measure(false, distanceOf), "lengthSquared": measure(false, squaredDistance),
-	"distance": measure(true, distanceOf), "distanceSquared": measure(true, squaredDistance), "dot": measure(true, vector.dot),
-	"table": func(t *rt.Thread) int { return t.Return(vectorArg(t, 1).plain(t).Value()) },
-	"normalize": func(t *rt.Thread) int {
-		v := vectorArg(t, 1)
-		if length := distanceOf(v, vector{}); length > 0 {
-			v = v.with(v, func(a, _ float64) float64 { return a / length })
-		}
-		return v.push(t)
-	},
-	"cross": func(t *rt.Thread) int {
-		v, w := operands(t)
-		if v.size != 3 {
-			t.Raise("%s: cross takes two of vector3", errVector)
-		}
-		a, b := v.of, w.of
-		v.of = [4]float64{a[1]*b[2] - a[2]*b[1], a[2]*b[0] - a[0]*b[2], a[0]*b[1] - a[1]*b[0]}
-		return v.push(t)
-	},
-	"lerp": func(t *rt.Thread) int {
-		v, w := operands(t)
-		share := t.FloatArg(3)
-		return v.with(w, func(a, b float64) float64 { return a + (b-a)*share }).push(t)
-	},
-	"unpack": func(t *rt.Thread) int {
-		v := vectorArg(t, 1)
-		for _, component := range v.of[:v.size] {
-			t.Push(t.Float(component))
-		}
-		return v.size
-	},
+// compare makes a method that gives a number from two vectors.
+func compare(of func(v, w vector) float64) rt.GoFunction {
+	return withOther(func(t *rt.Thread, v, w vector) int { return t.Return(t.Float(of(v, w))) })
 }
 
-// indexVector gives a method, or a swizzle such as v.xy.
-func indexVector(t *rt.Thread) int {
-	name, _ := t.Arg(2).(rt.String)
-	if method := t.VM().Metatable(vectorType).Field(string(name)); vectorMethods[string(name)] != nil {
-		return t.Return(method)
+func vectorMethods() *rt.Table {
+	methods, _ := rt.AsTable(rt.ToValue(map[string]rt.GoFunction{
+		"length":          measure(length),
+		"lengthSquared":   measure(lengthSquared),
+		"distance":        compare(func(v, w vector) float64 { return math.Sqrt(squaredDistance(v, w)) }),
+		"distanceSquared": compare(squaredDistance),
+		"dot":             compare(vector.dot),
+		"cross":           withOther(crossVectors),
+		"lerp":            withOther(lerpVectors),
+		"normalize":       func(t *rt.Thread) int { return vectorArg(t, 1).unit().push(t) },
+		"table":           vectorTable,
+		"unpack":          unpackVector,
+	}))
+	return methods
+}
+
+func crossVectors(t *rt.Thread, v, w vector) int {
+	if v.size != 3 {
+		return t.Fail(rt.Nil, rt.Reason("cross_requires_vector3"))
 	}
-	v, picked := vectorArg(t, 1), vector{size: len(name)}
-	if len(name) < 2 || len(name) > len(axes) || strings.Trim(string(name), axes[:v.size]) != "" {
-		return t.Return(rt.Nil)
+	return v.cross(w).push(t)
+}
+
+func lerpVectors(t *rt.Thread, v, w vector) int {
+	share, isNumber := rt.ToFloat(t.Arg(3))
+	if !isNumber || !host.IsFinite(share) {
+		return t.Fail(rt.Nil, host.ErrArgument)
 	}
-	for n := range len(name) {
-		picked.of[n] = v.of[strings.IndexByte(axes, name[n])]
+	return v.with(w, func(a, b float64) float64 { return a + (b-a)*share }).push(t)
+}
+
+func vectorTable(t *rt.Thread) int { return t.Return(vectorArg(t, 1).plain(t).Value()) }
+
+func unpackVector(t *rt.Thread) int {
+	v := vectorArg(t, 1)
+	for _, component := range v.of[:v.size] {
+		t.Push(t.Float(component))
 	}
-	return picked.push(t)
+	return v.size
+}
+
+// vectorIndex makes the __index that gives one of some methods, or a swizzle such as v.xy.
+func vectorIndex(methods *rt.Table) rt.GoFunction {
+	return func(t *rt.Thread) int {
+		key, _ := t.Arg(2).(rt.String)
+		name := string(key)
+		if method := methods.Field(name); !rt.IsNil(method) {
+			return t.Return(method)
+		}
+		v := readVector(t, t.Arg(1))
+		if len(name) < 2 || len(name) > len(axes) || strings.Trim(name, axes[:v.size]) != "" {
+			return t.Return(rt.Nil)
+		}
+		picked := vector{size: len(name)}
+		for n := range len(name) {
+			picked.of[n] = v.of[strings.IndexByte(axes, name[n])]
+		}
+		return picked.push(t)
+	}
 }
 
 func vectorText(t *rt.Thread) int {
 	v := vectorArg(t, 1)
-	parts, name := make([]string, v.size), v.typeName()
+	parts := make([]string, v.size)
 	for n := range parts {
 		parts[n], _ = rt.AsString(rt.Float(v.of[n]))
 	}
-	if t.AllocateString(128); !v.quat {
-		name += rt.Int(v.size).String()
-	}
-	return t.Return(rt.String(name + "(" + strings.Join(parts, ", ") + ")"))
+	t.AllocateString(128)
+	return t.Return(rt.String(v.typeName + "(" + strings.Join(parts, ", ") + ")"))
 }
 
-func defineVectors(a api) {
-	a.define(construct(2, false), "vector2", "vec2")
-	a.define(construct(3, false), "vector3", "vec3")
-	a.define(construct(4, false), "vector4", "vec4")
-	a.define(construct(0, false), "vec")
-	a.define(construct(4, true), "quat")
-	for name, method := range vectorMethods {
-		a.SetMeta(vectorType, name, method)
-	}
-	for _, kind := range []string{vectorType, quatType} {
-		a.SetMeta(kind, "__metatable", kind)
-		a.SetMeta(kind, "__index", indexVector)
-		a.SetMeta(kind, "__tostring", vectorText)
-		a.SetMeta(kind, "__len", vectorMethods["length"])
-		a.SetMeta(kind, "__add", componentwise(func(a, b float64) float64 { return a + b }))
-		a.SetMeta(kind, "__sub", componentwise(func(a, b float64) float64 { return a - b }))
-		a.SetMeta(kind, "__mul", componentwise(func(a, b float64) float64 { return a * b }))
-		a.SetMeta(kind, "__div", componentwise(func(a, b float64) float64 { return a / b }))
-		a.SetMeta(kind, "__unm", func(t *rt.Thread) int { return vectorArg(t, 1).scaled(-1).push(t) })
-		a.SetMeta(kind, "__eq", func(t *rt.Thread) int {
-			v, _ := readVector(t, t.Arg(1))
-			w, _ := readVector(t, t.Arg(2))
-			return t.Return(rt.Bool(v.size == w.size && v.of == w.of))
-		})
-	}
+func concatVector(t *rt.Thread) int {
+	left, right := t.ToString(t.Arg(1)), t.ToString(t.Arg(2))
+	t.AllocateString(len(left) + len(right))
+	return t.Return(rt.String(left + right))
 }

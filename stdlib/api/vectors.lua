@@ -1,7 +1,9 @@
 ---@meta
 -- # Vectors
--- Plain tables with `x`, `y`, `z` and `w`. They take `+ - * /` with a vector, a plain table or a number, and negation, `#`, `==`, `tostring` and
--- swizzles such as `v.xy`. Each constructor also takes one table or one number, and gives `nil, "invalid_vector"` for anything else.
+-- Plain tables with `x`, `y`, `z` and `w`. They take `+ - * /` with a vector, a plain table or a number, and negation,
+-- `#`, `==`, `..`, `tostring` and swizzles such as `v.xy`. A vector stays one through an event, an export or saved state.
+-- Each constructor also takes one table or one number. A constructor or a method gives `nil, "invalid_vector"` for an
+-- argument that does not fit. An operator raises an error for one, and for a result that is not finite.
 
 ---@class Vector: Position
 ---@field w number
@@ -48,10 +50,19 @@ function vector4(x, y, z, w) end
 ---@return Vector
 function vec(...) end
 
----Of four, printed as a `quat`. Its operators too work on each component.
+---@class Quat: Position
+---@field w number
+---@field normalize fun(self: Quat): Quat
+---@field mul fun(self: Quat, by: Quat): Quat
+---@field rotate fun(self: Quat, v: Position): Vector
+---@field unpack fun(self: Quat): ...
+---@field table fun(self: Quat): table
+
+---Makes a rotation. It has no arithmetic operators: `mul` is the Hamilton product, and `rotate` turns a vector by a
+---quat of length 1. Fails with `invalid_quat`.
 ---@param x number|table
 ---@param y? number
 ---@param z? number
 ---@param w? number
----@return Vector
+---@return Quat
 function quat(x, y, z, w) end
