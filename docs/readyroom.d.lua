@@ -11,9 +11,15 @@ Citizen = {}
 ---@class Open77.ready
 Open77.ready = {}
 
+---@class Participation
+---@field timeoutMs? number
+---@field livenessIntervalMs? number
+---@field reason? string
+
 ---Gives every later joiner a hold in this resource's name. A second call replaces the first.
----`timeoutMs` defaults to 30,000 and is capped at 600,000. Fails with `invalid_timeout`.
----@param options? { timeoutMs?: number, livenessIntervalMs?: number, reason?: string }
+---`timeoutMs` defaults to 30,000 and is capped at 600,000. `livenessIntervalMs` is another name for it.
+---Fails with `invalid_timeout`.
+---@param options? Participation
 ---@return boolean ok
 ---@return string? reason
 function Open77.ready.participate(options) end
@@ -51,9 +57,10 @@ function Open77.ready.isReady(id) end
 function Open77.ready.status(id) end
 
 -- # Events
--- Arguments are copied: nil, booleans, finite numbers, strings, and tables of those with string or integer keys.
--- A send fails with `invalid_event_name`, `reserved_event`, `event_argument_limit`, `event_payload_not_serializable`,
--- `event_payload_too_large` or `event_queue_limit`.
+-- Arguments are copied: nil, booleans, finite numbers, strings, vectors, and tables of those with string or integer keys.
+-- A vector stays one in another resource, and is a plain object for a client. Other metatables are dropped.
+-- A send fails with `invalid_event_name`, `reserved_event`, `event_argument_limit`, `event_payload_not_serializable`
+-- or `event_queue_limit`.
 
 ---@class Open77.events
 Open77.events = {}
@@ -99,6 +106,7 @@ function CancelEvent() end
 function WasEventCanceled() end
 
 ---Lets clients send an event to this resource's handlers, and registers one if given.
+---Clients can never send a reserved name, so a handler of one hears only the host.
 ---@param name string
 ---@param handler? function
 ---@return integer|true|nil id
@@ -107,7 +115,8 @@ function WasEventCanceled() end
 ---Needs the permission `network.events`.
 function RegisterNetEvent(name, handler) end
 
----Sends an event to a player, or with -1 to all. Also fails with `invalid_target`.
+---Sends an event to a player, or with -1 to all. Also fails with `invalid_target`, `event_payload_too_large`,
+---`reserved_callback_event` or `reserved_latent_event`.
 ---@param name string
 ---@param target PlayerId
 ---@param ... any
@@ -117,16 +126,46 @@ function RegisterNetEvent(name, handler) end
 ---Needs the permission `network.events`.
 function TriggerClientEvent(name, target, ...) end
 
----Sends an event of up to 4 MiB in pieces, at 1,000 bytes to 1 MiB a second. Also fails with `latent_stream_limit`, at 16 at once.
+---Sends an event of up to 4 MiB in pieces. The pace is kept between 1 KiB and 2.5 MiB a second.
+---Fails with `invalid_player_id`, `player_not_found`, `invalid_rate`, `latent_payload_not_serializable`,
+---`latent_payload_too_large`, `resource_stopping` or, at 16 at once, `latent_stream_limit`.
 ---@param name string
 ---@param target PlayerId
 ---@param bytesPerSecond number
 ---@param ... any
----@return integer? stream
+---@return string? stream
 ---@return string? reason
 ---
 ---Needs the permission `network.events`.
 function TriggerLatentClientEvent(name, target, bytesPerSecond, ...) end
+
+---@class LatentStatus
+---@field id string
+---@field name string
+---@field target integer
+---@field state "sending"|"done"|"failed"|"cancelled"
+---@field reason? "player_left"
+---@field sentBytes integer
+---@field totalBytes integer
+---@field sentFrames integer
+---@field totalFrames integer
+---@field progress number
+---@field bytesPerSecond number
+---@field elapsedMs integer
+
+---How far one of this resource's streams has come; `progress` is from 0 to 1.
+---The last 1,024 that finished are remembered for a minute. Any other fails with `not_found`.
+---@param stream string
+---@return LatentStatus?
+---@return string? reason
+function Open77.net.latentStatus(stream) end
+
+---Stops a stream. The client is not told, and never gets the last piece.
+---Fails with `not_found` or `already_finished`.
+---@param stream string
+---@return boolean ok
+---@return string? reason
+function Open77.net.cancelLatent(stream) end
 
 ---@class Verdict
 local Verdict = {}
@@ -134,16 +173,19 @@ local Verdict = {}
 ---Queues an event, as `TriggerEvent` does, whose handlers all run, cannot wait, and may call `CancelEvent`.
 ---@param name string
 ---@param ... any
----@return Verdict|false
+---@return Verdict?
 ---@return string? reason
 function TriggerCancellableEvent(name, ...) end
 
 ---Waits for the handlers, and tells whether one cancelled the event.
+---Where a task cannot wait, it gives `false, "await_requires_scheduler_coroutine"`.
 ---@return boolean
+---@return string? reason
 function Verdict:await() end
 
----The same without waiting.
----@return boolean
+---The same without waiting. Until the handlers have run it gives `nil, "pending"`.
+---@return boolean?
+---@return string? status
 function Verdict:canceled() end
 
 ---Whether the handlers have run.
@@ -153,28 +195,38 @@ function Verdict:status() end
 ---@class Open77.callbacks
 Open77.callbacks = {}
 
----Answers a callback from clients with the handler's results, or its error. Fails with `invalid_callback_name` or, at 256,
+---Answers a callback from clients with the handler's results, or its error. A handler has 120 s.
+---Fails with `invalid_callback_name`, `callback_function_required`, `resource_stopping` or, at 256,
 ---`callback_registration_limit`.
 ---@param name string
 ---@param handler fun(source: integer, ...: any): ...
----@return boolean ok
+---@return true? ok
 ---@return string? reason
 ---
 ---Needs the permission `network.events`.
 function Open77.net.register(name, handler) end
 
----Stops answering one.
+---Stops answering one. Fails with `invalid_callback_name` or `callback_not_found`.
 ---@param name string
----@return boolean found
+---@return boolean ok
+---@return string? reason
 ---
 ---Needs the permission `network.events`.
 function Open77.net.unregister(name) end
 
----Asks a client. The timeout is from 100 to 120,000 ms, by default 10,000. Fails with `invalid_callback_name`, `invalid_callback_timeout`,
----`callback_broadcast_unsupported`, `player_not_found` or, at 256 open, `callback_request_limit`. The promise is rejected with the client's reason,
----`callback_timeout` or, if they leave, `callback_target_stopped`.
+---@class CallbackOptions
+---@field name string
+---@field resource? string
+---@field timeout? number
+
+---Asks a client. `resource` is by default this one, and `timeout` is from 100 to 120,000 ms, by default 10,000.
+---Fails with `invalid_player_id`, `player_not_found`, `callback_broadcast_unsupported`, `invalid_callback_name`,
+---`invalid_callback_resource`, `invalid_callback_timeout`, `callback_too_many_arguments` (over 29),
+---`callback_arguments_not_serializable`, `callback_payload_too_large`, `callback_request_limit` (256 open) or
+---`callback_host_limit` (4,096 in all). The promise is rejected with the client's reason, `callback_timeout` or,
+---if they leave, `callback_target_stopped`.
 ---@param id PlayerId
----@param name string|{ name: string, timeout?: number }
+---@param name string|CallbackOptions
 ---@param ... any
 ---@return Promise?
 ---@return string? reason
@@ -184,7 +236,7 @@ function Open77.net.callClient(id, name, ...) end
 
 ---The same, and waits for the answer.
 ---@param id PlayerId
----@param name string|{ name: string, timeout?: number }
+---@param name string|CallbackOptions
 ---@param ... any
 ---@return any ...
 ---
@@ -212,14 +264,16 @@ function Wait(ms) end
 ---@return integer id
 function SetTimeout(ms, body) end
 
----Cancels a timeout.
+---Cancels a timeout that has not fired, or drops a thread where it next waits.
 ---@param id integer?
 ---@return boolean found
 function ClearTimeout(id) end
 
 ---Runs a function on each tick on which its last run has ended. Five errors in a row cancel it.
+---Fails with `invalid_tick_function` or `task_limit_or_stopping`.
 ---@param body function
----@return integer id
+---@return integer? id
+---@return string? reason
 function SetTick(body) end
 
 ---Cancels a tick.
@@ -258,19 +312,20 @@ function promise.new() end
 ---@return any ...
 function Promise:await() end
 
----The same as `Promise:await`.
+---The same as `Promise:await`. Given anything but a promise, it fails with `invalid_promise`.
 ---@param pending Promise
 ---@return any ...
 function Citizen.Await(pending) end
 
----Settles it with values. A second time fails with `promise_already_settled`.
+---Settles it with values. A second time fails with `promise_already_settled`, and a promise that is not
+---from `promise.new` with `promise_not_local`.
 ---@param ... any
 ---@return boolean ok
 ---@return string? reason
 function Promise:resolve(...) end
 
----Settles it with a reason.
----@param reason string
+---Settles it with a reason, by default `promise_rejected`. It fails as `resolve` does.
+---@param reason? string
 ---@return boolean ok
 ---@return string? reason
 function Promise:reject(reason) end
@@ -279,24 +334,27 @@ function Promise:reject(reason) end
 ---@return "pending"|"resolved"|"rejected"|"cancelled"
 function Promise:status() end
 
----Starts a thread that calls one of two functions once it has settled.
+---Starts a thread that calls one of two functions once it has settled. Values of the shape `nil, reason` count as
+---a rejection. `ClearTimeout` drops the thread. Fails with `invalid_promise_handler` or `task_limit_or_stopping`.
 ---@param resolved? function
 ---@param rejected? fun(reason: string)
----@return integer id
+---@return integer? id
+---@return string? reason
 function Promise:next(resolved, rejected) end
 
 -- # Exports
 -- Arguments and results are copied as those of events are. A call reaches the provider's current generation, which runs with its own
--- permissions and no `source`. It fails with `resource_preparing`, `export_resource_unavailable`, `export_not_found`,
+-- permissions and no `source`. It fails with `resource_preparing`, `invalid_export_name`, `export_resource_unavailable`, `export_not_found`,
 -- `export_arguments_not_serializable` or `export_results_not_serializable`.
 
 ---@class Open77.exports
 Open77.exports = {}
 
 ---`exports(name, fn)` offers a function to other resources, in place of any of that name: up to 256, named in up to 64 bytes. It fails with
----`invalid_export_name`, `export_function_required` or `export_registration_limit`. `exports.resource:name(...)` is `Open77.exports.callSync`.
+---`invalid_export_name`, `export_function_required`, `export_registration_limit` or `resource_stopping`.
+---Assigning to a field of `exports` raises an error. `exports.resource:name(...)` is `Open77.exports.callSync`.
 ---@class Exports
----@overload fun(name: string, fn: function): boolean, string?
+---@overload fun(name: string, fn: function): true?, string?
 ---@field [string] table<string, function>
 exports = {}
 
@@ -957,7 +1015,10 @@ function Open77.resource.state(name) end
 ---@return { name: string, version: string, state: string, generation: integer, memoryBytes: integer, error?: string }[]
 function Open77.resource.list() end
 
----A manifest's value for a key, or a table of all. `index` counts from 0. Fails with `unknown_resource` or `unknown_metadata_key`.
+---A manifest as `{name, version, open77Version, autoStart, reloadPolicy, dependencies, permissions, sharedScripts,
+---serverScripts, clientScripts, preloadMods, clientFiles}`, or the value for one key. The key may also be spelt as in the
+---manifest, such as `auto_start` or `author`. `index` picks from a list, and counts from 0.
+---Fails with `invalid_resource_name`, `unknown_resource` or `unknown_metadata_key`.
 ---@param name string
 ---@param key? string
 ---@param index? integer
@@ -997,16 +1058,25 @@ function IsDuplicityVersion() end
 ---@return string
 function Open77.runtime.luaVersion() end
 
----Open77's hash of a name: its CRC-32, with its length above that.
+---Open77's hash of a name: its CRC-32, with its length above that. Fails with `invalid_argument`.
 ---@param name string
----@return integer
+---@return integer?
+---@return string? reason
 function GetHashKey(name) end
+
+---Whether a player is on or, for another kind, whether `get` of that kind's namespace finds the id. Without the
+---namespace nothing exists. Fails with `kind_required`, `unknown_entity_kind`, `id_required` or `invalid_entity_id`.
+---@param kind "player"|"vehicle"|"npc"|"prop"|"loot"|"effect"|"elevator"
+---@param id integer|string
+---@return boolean
+---@return string? reason
+function DoesEntityExist(kind, id) end
 
 ---Whether the server is shutting down, and dropping everyone for that reason.
 ---@return boolean
 function Open77.runtime.isStopping() end
 
----Starts a resource on the next tick. Fails with `unknown_resource` or `command_queue_full`.
+---Starts a resource on the next tick. Fails with `invalid_resource_name`, `unknown_resource` or `command_queue_full`.
 ---@param name string
 ---@return boolean ok
 ---@return string? reason
@@ -1030,8 +1100,40 @@ function Open77.resource.stop(name) end
 ---Needs the permission `resources.control`.
 function Open77.resource.restart(name) end
 
+---@class RestartStatus
+---@field scheduled boolean
+---@field secondsRemaining integer
+---@field reason? string
+
+---Schedules a [restart of the server](operating.md#scheduled-restarts) in 5 to 604,800 s, in place of any other.
+---Players are told, and resources get `open77:admin:scheduledRestart(seconds, reason)`: at once, then 30, 15, 10, 5, 2
+---and 1 minutes before, and 30 and 10 seconds before. Any shutdown begins with `open77:admin:serverShuttingDown(why)`,
+---where `why` is `restart` or `shutdown`. Fails with `invalid_delay`, `invalid_reason` (over 200 bytes, or not one
+---line) or, in a host that cannot restart, `restart_control_unavailable`.
+---@param seconds integer
+---@param reason? string
+---@return RestartStatus?
+---@return string? reason
+---
+---Needs the permission `runtime.restart`.
+function Open77.runtime.scheduleRestart(seconds, reason) end
+
+---Calls off a scheduled restart. Players are told, and resources get `open77:admin:restartCancelled`.
+---@return RestartStatus?
+---@return string? reason
+---
+---Needs the permission `runtime.restart`.
+function Open77.runtime.cancelRestart() end
+
+---Whether a restart is scheduled, and how soon.
+---@return RestartStatus?
+---@return string? reason
+---
+---Needs the permission `runtime.restart`.
+function Open77.runtime.restartStatus() end
+
 -- # Log and JSON
--- `print` logs at `INF`, and `warn` at `WRN`. Arguments are joined by tabs, colour codes are removed and control characters spelled out.
+-- `print` logs at `INF`, and `warn` at `WRN`. Arguments are joined by tabs, colour and cursor codes are removed and control characters spelled out.
 
 ---@class Open77.log
 Open77.log = {}
@@ -1069,9 +1171,11 @@ json.null = nil
 function json.array() end
 
 ---Reads JSON, keeping every digit of an integer. A null reads as nil, and is written again by `json.encode`.
+---Fails with `invalid_json`, and then says what is wrong.
 ---@param text string
 ---@return any
 ---@return string? reason
+---@return string? detail
 function json.decode(text) end
 
 ---Reads up to 1 MiB of JSON as people save it: with a BOM, comments or trailing commas. A key given twice is refused.
@@ -1583,8 +1687,10 @@ function Open77.http.listen(prefix, handler) end
 function SetHttpHandler(handler) end
 
 -- # Vectors
--- Plain tables with `x`, `y`, `z` and `w`. They take `+ - * /` with a vector, a plain table or a number, and negation, `#`, `==`, `tostring` and
--- swizzles such as `v.xy`. Each constructor also takes one table or one number, and gives `nil, "invalid_vector"` for anything else.
+-- Plain tables with `x`, `y`, `z` and `w`. They take `+ - * /` with a vector, a plain table or a number, and negation,
+-- `#`, `==`, `..`, `tostring` and swizzles such as `v.xy`. A vector stays one through an event, an export or saved state.
+-- Each constructor also takes one table or one number. A constructor or a method gives `nil, "invalid_vector"` for an
+-- argument that does not fit. An operator raises an error for one, and for a result that is not finite.
 
 ---@class Vector: Position
 ---@field w number
@@ -1631,12 +1737,21 @@ function vector4(x, y, z, w) end
 ---@return Vector
 function vec(...) end
 
----Of four, printed as a `quat`. Its operators too work on each component.
+---@class Quat: Position
+---@field w number
+---@field normalize fun(self: Quat): Quat
+---@field mul fun(self: Quat, by: Quat): Quat
+---@field rotate fun(self: Quat, v: Position): Vector
+---@field unpack fun(self: Quat): ...
+---@field table fun(self: Quat): table
+
+---Makes a rotation. It has no arithmetic operators: `mul` is the Hamilton product, and `rotate` turns a vector by a
+---quat of length 1. Fails with `invalid_quat`.
 ---@param x number|table
 ---@param y? number
 ---@param z? number
 ---@param w? number
----@return Vector
+---@return Quat
 function quat(x, y, z, w) end
 
 -- # The controller
@@ -1762,6 +1877,43 @@ function Open77.arena.setVelocity(id, velocity) end
 ---Needs the permission `arena`.
 function Open77.arena.setInput(id, input) end
 
+-- # Metrics
+-- Figures for [`GET /metrics`](operating.md#metrics), labelled with this resource. A name is up to 64 of `a-z`, `0-9` and
+-- `_`, starts with a letter, and does not end in `_total`, `_bucket`, `_sum`, `_count` or `_seconds`. It keeps one kind in
+-- all resources. Until the server restarts, a resource may have 32 names and all together 512. A value is at most 1e100.
+-- A call fails with `invalid_metric_arguments`, `invalid_metric_name`, `invalid_metric_value`, `metric_type_conflict`,
+-- `metric_limit` or, where nothing serves metrics, as in `readyroom test`, `metrics_disabled`.
+
+---@class Open77.metrics
+Open77.metrics = {}
+
+---Adds an amount, by default 1 and never below 0, to the counter `open77_gameplay_NAME_total`.
+---@param name string
+---@param amount? number
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `metrics.write`.
+function Open77.metrics.increment(name, amount) end
+
+---Sets the gauge `open77_gameplay_NAME`. A stop of the resource sets it to 0, and a reload does not.
+---@param name string
+---@param value number
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `metrics.write`.
+function Open77.metrics.gauge(name, value) end
+
+---Adds a duration to the histogram `open77_gameplay_NAME_seconds`.
+---@param name string
+---@param seconds number
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `metrics.write`.
+function Open77.metrics.observe(name, seconds) end
+
 -- # Notifications
 
 ---@class Open77.notifications
@@ -1841,6 +1993,7 @@ Open77.events.wasCanceled = WasEventCanceled
 Open77.net.on = RegisterNetEvent
 RegisterServerEvent = RegisterNetEvent
 Open77.net.emitClient = TriggerClientEvent
+Open77.net.emitLatent = TriggerLatentClientEvent
 Open77.events.emitCancellable = TriggerCancellableEvent
 Open77.callbacks.register = Open77.net.register
 Open77.callbacks.unregister = Open77.net.unregister
@@ -1854,6 +2007,8 @@ Citizen.SetTick = SetTick
 Citizen.ClearTick = ClearTick
 GetUnixTime = Open77.time.unix
 GetUtcTimestamp = Open77.time.utc
+Open77.runtime.commands = GetRegisteredCommands
+Open77.runtime.executeCommand = ExecuteCommand
 GetPlayers = Open77.players.all
 GetPlayerName = Open77.players.name
 GetPlayerIdentifier = Open77.players.identifier

@@ -29,8 +29,24 @@ const (
 	ErrCallbackTimeout     = rt.Reason("callback_timeout")
 	ErrCallbackBusy        = rt.Reason("callback_target_busy")
 	ErrCallbackStopped     = rt.Reason("callback_target_stopped")
-	errCallbackNotFound    = rt.Reason("callback_not_found")
+	ErrCallbackNotFound    = rt.Reason("callback_not_found")
 	errCallbackUnavailable = rt.Reason("callback_resource_unavailable")
+	errCallbackAbandoned   = rt.Reason("callback_handler_abandoned")
+	errCallbackFailed      = rt.Reason("callback_failed")
+)
+
+// What a request and a response call values that do not fit in a frame.
+var (
+	requestReasons = PayloadReasons{
+		TooMany:         "callback_too_many_arguments",
+		TooLarge:        "callback_payload_too_large",
+		NotSerializable: "callback_arguments_not_serializable",
+	}
+	responseReasons = PayloadReasons{
+		TooMany:         "callback_too_many_results",
+		TooLarge:        "callback_payload_too_large",
+		NotSerializable: "callback_results_not_serializable",
+	}
 )
 
 // callbacks are a player's open ones.
@@ -47,7 +63,7 @@ func (p *Player) Call(resource, name string, args []rt.Value, done func([]rt.Val
 	id := p.lastCall
 	frame, err := p.host.Frame(callbackRequest, append([]rt.Value{rt.Int(id), rt.String(resource), rt.String(name)}, args...))
 	if err != nil {
-		return nil, err
+		return nil, requestReasons.Rename(err)
 	}
 	if p.calls == nil {
 		p.calls = map[int64]func([]rt.Value, error){}
@@ -68,7 +84,7 @@ func (p *Player) takeResponse(args []rt.Value) {
 	case rt.Truthy(args[1]):
 		done(args[2:], nil)
 	default:
-		done(nil, rt.Reason(cmp.Or(textArg(args[2:]), "callback_rejected")))
+		done(nil, cmp.Or(rt.Reason(textArg(args[2:])), errCallbackFailed))
 	}
 }
 
@@ -83,10 +99,10 @@ func (p *Player) respond(id rt.Value, values []rt.Value, failure error) {
 		failure = ErrCallbackStopped
 	}
 	if failure != nil {
-		values = []rt.Value{rt.String(failure.Error())}
+		values = []rt.Value{rt.String(cmp.Or(failure.Error(), string(errCallbackFailed)))}
 	}
 	frame, err := p.host.Frame(callbackResponse, append([]rt.Value{id, rt.Bool(failure == nil)}, values...))
-	if reason, refused := errors.AsType[rt.Reason](err); !refused {
+	if reason, refused := errors.AsType[rt.Reason](responseReasons.Rename(err)); !refused {
 		p.SendFrame(frame)
 	} else if !errors.Is(failure, reason) {
 		p.respond(id, nil, reason)
@@ -99,10 +115,10 @@ func (p *Player) takeRequest(args []rt.Value) {
 	}
 	id, name := args[0], textArg(args[2:])
 	switch r := p.host.resources[textArg(args[1:])]; {
-	case r == nil || r.Instance == nil:
+	case r == nil || r.Instance == nil || !r.Instance.Allowed("network.events"):
 		p.respond(id, nil, errCallbackUnavailable)
 	case r.Instance.Callbacks[name] == nil:
-		p.respond(id, nil, errCallbackNotFound)
+		p.respond(id, nil, ErrCallbackNotFound)
 	case p.openRequests >= maxOpenRequests || r.Instance.Overloaded():
 		p.respond(id, nil, ErrCallbackBusy)
 	default:
@@ -125,6 +141,9 @@ func (p *Player) serveRequest(i *Instance, id rt.Value, name string, args []rt.V
 		}
 	}
 	p.openRequests++
-	i.SetTimer(&deadline, MaxCallbackTime, func() { task.Done(nil, ErrCallbackTimeout) })
+	i.SetTimer(&deadline, MaxCallbackTime, func() {
+		i.WarnOnce("abandoned "+name, "%s has not answered after %s, so the client was refused", task, MaxCallbackTime)
+		task.Done(nil, errCallbackAbandoned)
+	})
 	task.Start()
 }

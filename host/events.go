@@ -32,6 +32,13 @@ var (
 		open77:player open77:admin: open77:clothing: open77:weapons: open77:vehicles:ai:`)
 )
 
+// gameEvents are those that Open77 keeps for its game. This host sends none of
+// them by itself, but a resource written for Open77 trusts that they are not forged.
+var gameEvents = strings.Fields(`onPlayerAnimationChanged onPlayerMotionChanged onPlayerLifeTransitionFailed
+	onPlayerEnteredScope onPlayerLeftScope onEntityBucketChange onRoutingBucketPolicyChange onEnvironmentChanged
+	onEntityCreated onEntityRemoved onPropCreated onPropRemoved onEffectCreated onEffectRemoved
+	onLootCreated onLootRemoved onLootPickup onHackingTransition open77:combatAnomaly`)
+
 // Events lists those that only the host sends, apart from the ones with a reserved prefix.
 func Events() []string { return slices.Clone(hostEvents) }
 
@@ -40,7 +47,7 @@ func CheckEventName(name string) error {
 	switch {
 	case name == "" || len(name) > MaxEventName:
 		return ErrEventName
-	case slices.Contains(hostEvents, name),
+	case slices.Contains(hostEvents, name), slices.Contains(gameEvents, name),
 		slices.ContainsFunc(reservedPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }):
 		return ErrReservedEvent
 	}

@@ -1,6 +1,10 @@
 package host
 
-import rt "github.com/readyroom/readyroom/runtime"
+import (
+	"strings"
+
+	rt "github.com/readyroom/readyroom/runtime"
+)
 
 const (
 	maxNames     = 256
@@ -17,9 +21,14 @@ const (
 	ErrNameLimit = rt.Reason("registration_limit")
 )
 
-// Set offers a function under a name of 1 to 64 bytes, in place of any other.
+// IsFunctionName reports a name of 1 to 64 bytes, none of which is NUL.
+func IsFunctionName(name string) bool {
+	return name != "" && len(name) <= maxNameBytes && !strings.Contains(name, "\x00")
+}
+
+// Set offers a function under a name that passes IsFunctionName, in place of any other.
 func (f *Functions) Set(i *Instance, name string, fn rt.Value) error {
-	if name == "" || len(name) > maxNameBytes {
+	if !IsFunctionName(name) {
 		return ErrName
 	}
 	if f.Remove(name); len(*f) >= maxNames {

@@ -70,6 +70,9 @@ type Host struct {
 	Draining bool
 	// FreshIDs gives every joiner a new id, for tools that look for what reusing them changes.
 	FreshIDs bool
+	// Restart is called on the loop when a restart that a resource scheduled is due. It must not
+	// block, and should have the host closed and started again. While it is nil, none can be scheduled.
+	Restart func()
 
 	lines    func(rt.Site)
 	library  *rt.Library
@@ -77,6 +80,7 @@ type Host struct {
 	services map[reflect.Type]any
 	values   map[string]*Values
 	started  time.Duration
+	restart  restartSchedule
 	scheduler
 	registry
 	roster
@@ -139,6 +143,7 @@ func (h *Host) Close() {
 		return
 	}
 	h.closing = true
+	h.Loop.Run(h.announceShutdown)
 	h.dropEveryone(ReasonShutdown)
 	h.Loop.Run(h.stopAll)
 	h.Loop.Close()

@@ -103,7 +103,8 @@ func (s *screening) ask(i *Instance, handler *Handler) {
 	c.forget = i.OnClose(func() { _ = c.decide(reasonCheckFailed) })
 	args := []rt.Value{rt.String(p.Name), rt.ToValue(func(reason string) { c.kickReason = reason }), c.deferrals(i)}
 	if handler.event == "onPlayerConnecting" {
-		args = []rt.Value{rt.ToValue(map[string]any{"userId": p.Identifier, "name": p.Name, "guest": p.IsGuest()}), args[2]}
+		who := map[string]any{"userId": p.Identifier, "name": p.Name, "guest": p.IsGuest(), "ticket": !p.IsGuest()}
+		args = []rt.Value{rt.ToValue(who), args[2]}
 	}
 	task := (&Event{Name: handler.event}).task(i, handler, args)
 	task.Detail = &c.veto

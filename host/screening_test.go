@@ -73,3 +73,11 @@ func TestABanDuringTheChecksStands(t *testing.T) {
 	h.Advance(time.Second)
 	hosttest.ExpectLines(t, []string{ada.Gone}, "banned: late")
 }
+
+func TestACheckIsToldWhetherTheIdentityIsVerified(t *testing.T) {
+	scripts := door("")
+	scripts["door/main.lua"] = `AddEventHandler("onPlayerConnecting", function(p) print(p.userId, p.ticket, p.guest) end)`
+	h := setup.Start(t, scripts)
+	h.Join("ada")
+	h.Expect("door: ada true false")
+}

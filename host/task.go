@@ -41,6 +41,7 @@ type Task struct {
 	alarm   Timer
 	link    link
 	done    bool
+	dropped bool
 	failure error
 }
 
@@ -65,6 +66,9 @@ func (i *Instance) NewTask(origin Origin, fn rt.Value, args ...rt.Value) *Task {
 
 // CheckTaskQuota raises an error if the resource may not start another thread.
 func (i *Instance) CheckTaskQuota(t *rt.Thread) { i.checkTasks(t, i.tasks+1) }
+
+// HasRoomForTask reports that CheckTaskQuota would raise no error.
+func (i *Instance) HasRoomForTask() bool { return i.tasks < i.Host.Config.Limits.Tasks }
 
 func (i *Instance) checkTasks(t *rt.Thread, wanted int) {
 	if limit := i.Host.Config.Limits.Tasks; wanted > limit {
@@ -101,7 +105,7 @@ func (task *Task) Spent() int { return task.lua.Spent() }
 
 func (task *Task) run() {
 	i := task.Instance
-	if task.done || i.phase == failed || task.handler != nil && task.handler.removed {
+	if task.done || task.dropped || i.phase == failed || task.handler != nil && task.handler.removed {
 		task.Cancel()
 		return
 	}
@@ -196,6 +200,12 @@ func (task *Task) Cancel() {
 	}
 	task.lua.Cancel()
 	task.finish(nil, ErrStopped)
+}
+
+// Drop is Cancel for a task that may be running. If it is, it runs on only until it next waits.
+func (task *Task) Drop() {
+	task.dropped = true
+	task.Instance.Host.Enqueue(task.Cancel)
 }
 
 func (task *Task) release() { task.Cancel() }

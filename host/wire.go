@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -29,6 +30,29 @@ func PayloadError(cause error) error {
 		return fmt.Errorf("%w: %w", ErrPayloadTooLarge, cause)
 	}
 	return fmt.Errorf("%w: %w", ErrNotSerializable, cause)
+}
+
+// PayloadReasons are what one kind of message, such as a callback, calls the refusals of an event's arguments.
+type PayloadReasons struct {
+	TooMany, TooLarge, NotSerializable rt.Reason
+}
+
+// Rename gives a refusal of Frame or PayloadError under these names, with its
+// cause. It gives any other error, and nil, as it is.
+func (names PayloadReasons) Rename(err error) error {
+	var renamed rt.Reason
+	original, _ := errors.AsType[rt.Reason](err)
+	switch original {
+	case ErrTooManyArgs:
+		renamed = names.TooMany
+	case ErrPayloadTooLarge:
+		renamed = names.TooLarge
+	case ErrNotSerializable:
+		renamed = names.NotSerializable
+	default:
+		return err
+	}
+	return fmt.Errorf("%w%s", renamed, strings.TrimPrefix(err.Error(), string(original)))
 }
 
 // Frame encodes an event for clients. The bytes are valid until the next Frame.

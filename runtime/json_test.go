@@ -23,10 +23,10 @@ func TestJSON(t *testing.T) {
 		`json.encode(1/0)`:                                                      "nil, inf has no JSON form",
 		`json.encode("\xff")`:                                                   "nil, a string is not valid UTF-8",
 		`json.encode(_G._G and {_G})`:                                           "nil, ",
-		`json.decode("18446744073709551615")`:                                   "nil, the number 18446744073709551615 does not fit",
-		`json.decode("[1] x")`:                                                  "nil, text after the value",
-		`json.decode("")`:                                                       "nil, unexpected EOF",
-		`json.decode(("["):rep(100000))`:                                        "nil, nested over 64 deep",
+		`json.decode("18446744073709551615")`:                                   "nil, invalid_json, the number 18446744073709551615 does not fit",
+		`json.decode("[1] x")`:                                                  "nil, invalid_json, text after the value",
+		`json.decode("")`:                                                       "nil, invalid_json, unexpected EOF",
+		`json.decode(("["):rep(100000))`:                                        "nil, invalid_json, nested over 64 deep",
 	} {
 		if got := evaluate(t, vm, "return "+call); !strings.HasPrefix(got, want) {
 			t.Errorf("%s\n got %s\nwant %s", call, got, want)

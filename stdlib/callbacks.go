@@ -1,24 +1,27 @@
 package stdlib
 
 import (
+	"fmt"
+	"time"
+
 	"github.com/readyroom/readyroom/host"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
 const (
-	defaultCallbackMs = 10000
-	minCallbackMs     = 100
-	maxCallbackName   = 64
+	defaultCallbackTime = 10 * time.Second
+	minCallbackTime     = 100 * time.Millisecond
+	maxCallbackResource = 128
 
 	errCallbackName = rt.Reason("invalid_callback_name")
 )
 
+var callbackReasons = offerReasons{errCallbackName, "callback_function_required", "callback_registration_limit"}
+
 func defineCallbacks(a api) {
 	g := a.needing(networkEvents)
-	g.define(func(i *host.Instance, name string, fn *rt.Function) error {
-		return nameRefusal(i.Callbacks.Set(i, name, fn), errCallbackName, "callback_registration_limit")
-	}, "Open77.net.register", "Open77.callbacks.register")
-	g.define(func(i *host.Instance, name string) bool { return i.Callbacks.Remove(name) }, "Open77.net.unregister", "Open77.callbacks.unregister")
+	g.define(registerCallback, "Open77.net.register", "Open77.callbacks.register")
+	g.define(unregisterCallback, "Open77.net.unregister", "Open77.callbacks.unregister")
 	g.define(func(t *rt.Thread) int {
 		answer, err := callClient(t)
 		if err != nil {
@@ -35,43 +38,127 @@ func defineCallbacks(a api) {
 	}, "Open77.net.callClientAwait", "Open77.callbacks.callClientAwait")
 }
 
-type openCallbacks int
+func registerCallback(t *rt.Thread) int {
+	return callbackReasons.offer(t, &host.InstanceOf(t).Callbacks, t.Arg(1), t.Arg(2))
+}
+
+func unregisterCallback(i *host.Instance, value rt.Value) error {
+	name, isName := functionName(value)
+	if !isName {
+		return errCallbackName
+	}
+	if !i.Callbacks.Remove(name) {
+		return host.ErrCallbackNotFound
+	}
+	return nil
+}
+
+// callbackOptions are the table form of a callback's name. The fields are plain
+// values, since a wrong one has a reason of its own and raises no error.
+type callbackOptions struct {
+	Name, Resource, Timeout rt.Value
+}
+
+// question says which of a client's handlers is asked, and for how long.
+type question struct {
+	resource, name string
+	timeout        time.Duration
+}
+
+// readQuestion reads the second argument of callClient, which is a name or a table of options.
+func readQuestion(t *rt.Thread) (question, error) {
+	options := callbackOptions{Name: t.Arg(2)}
+	if _, isTable := rt.AsTable(t.Arg(2)); isTable {
+		if err := t.FromValue(t.Arg(2), &options); err != nil {
+			t.ArgError(2, "%s", err)
+		}
+	}
+	name, isName := functionName(options.Name)
+	q := question{host.InstanceOf(t).Name(), name, defaultCallbackTime}
+	if !isName {
+		return q, errCallbackName
+	}
+	if options.Resource != nil {
+		resource, _ := options.Resource.(rt.String)
+		if resource == "" || len(resource) > maxCallbackResource {
+			return q, rt.Reason("invalid_callback_resource")
+		}
+		q.resource = string(resource)
+	}
+	if options.Timeout != nil {
+		ms, _ := rt.ToFloat(options.Timeout)
+		least, most := minCallbackTime.Milliseconds(), host.MaxCallbackTime.Milliseconds()
+		if !(ms >= float64(least) && ms <= float64(most)) {
+			return q, fmt.Errorf("%w: it must be from %d to %d ms", rt.Reason("invalid_callback_timeout"), least, most)
+		}
+		q.timeout = milliseconds(ms)
+	}
+	return q, nil
+}
+
+// askedPlayer reads the first argument of callClient.
+func askedPlayer(t *rt.Thread) (*host.Player, error) {
+	if isEveryone(t.Arg(1)) {
+		return nil, rt.Reason("callback_broadcast_unsupported")
+	}
+	return receiverOf(host.InstanceOf(t).Host, t.Arg(1))
+}
+
+func isEveryone(target rt.Value) bool {
+	id, isWhole := rt.ToInt(target)
+	return isWhole && id == host.Everyone
+}
+
+// receiverOf gives the player that a callback or a latent event is for.
+func receiverOf(h *host.Host, target rt.Value) (*host.Player, error) {
+	id, isWhole := rt.ToInt(target)
+	if !isWhole || id < 1 {
+		return nil, rt.Reason("invalid_player_id")
+	}
+	p := h.Present(int(id))
+	if p == nil {
+		return nil, rt.Reason("player_not_found")
+	}
+	return p, nil
+}
+
+// openQuestions counts those that are not answered yet, of a resource and of a host.
+type openQuestions struct{ count int }
 
 func callClient(t *rt.Thread) (*promise, error) {
-	i, id := host.InstanceOf(t), int(t.IntArg(1))
-	call := struct {
-		Name    string
-		Timeout float64
-	}{Timeout: defaultCallbackMs}
-	if name, ok := t.Arg(2).(rt.String); ok {
-		call.Name = string(name)
-	} else if err := rt.FromValue(t.Arg(2), &call); err != nil {
-		t.ArgError(2, "%s", err)
-	}
-	open := host.Local[openCallbacks](i)
-	p, err := presentPlayer(i, id)
-	switch t.Charge(500); {
-	case i.Loading():
+	t.Charge(500)
+	i := host.InstanceOf(t)
+	if i.Loading() {
 		return nil, host.ErrPreparing
-	case id == host.Everyone:
-		return nil, rt.Reason("callback_broadcast_unsupported")
-	case call.Name == "" || len(call.Name) > maxCallbackName:
-		return nil, errCallbackName
-	case !(call.Timeout >= minCallbackMs && call.Timeout <= float64(host.MaxCallbackTime.Milliseconds())):
-		return nil, rt.Reason("invalid_callback_timeout")
-	case err != nil:
-		return nil, err
-	case *open >= maxCallsEach:
-		return nil, rt.Reason("callback_request_limit")
 	}
-	var answer *promise
-	forget, err := p.Call(i.Name(), call.Name, argsFrom(t, 3), func(values []rt.Value, err error) { answer.finish(values, err) })
+	p, err := askedPlayer(t)
 	if err != nil {
 		return nil, err
 	}
-	*open++
-	answer = newPending(i, milliseconds(call.Timeout), host.ErrCallbackTimeout, func() {
-		*open--
+	q, err := readQuestion(t)
+	if err != nil {
+		return nil, err
+	}
+	own := host.Local[openQuestions](i)
+	all := host.Service(i.Host, func(*host.Host) *openQuestions { return &openQuestions{} })
+	switch {
+	case own.count >= maxCallsEach:
+		return nil, rt.Reason("callback_request_limit")
+	case all.count >= maxCallsPerHost:
+		return nil, rt.Reason("callback_host_limit")
+	}
+	var answer *promise
+	forget, err := p.Call(q.resource, q.name, argsFrom(t, 3), func(values []rt.Value, err error) {
+		answer.finish(values, err)
+	})
+	if err != nil {
+		return nil, err
+	}
+	own.count++
+	all.count++
+	answer = newPending(i, q.timeout, host.ErrCallbackTimeout, func() {
+		own.count--
+		all.count--
 		forget()
 	})
 	return answer, nil

@@ -15,14 +15,15 @@ func TestCallbacksFromClients(t *testing.T) {
 	h, ada := play(t, `Open77.net.register("sum", function(id, a, b) Wait(10) return id, a + b end)
 		Open77.net.register("odd", function() return print end) Open77.net.register("never", function() Wait(1e6) end)
 		Open77.net.register("gone", print) print(Open77.net.unregister("gone"), Open77.net.register(("x"):rep(65), print))`)
-	h.Expect("a: true false invalid_callback_name")
+	h.Expect("a: true nil invalid_callback_name")
 	for n, rest := range []string{`"a","sum",1,2`, `"a","sum"`, `"a","odd"`, `"a","gone"`, `"b","sum"`, `"a","never"`} {
 		ada.Emit(fmt.Sprintf(`["callback:request",%d,%s]`, n, rest))
 		h.Advance(2 * time.Minute)
 	}
 	hosttest.ExpectLines(t, ada.Received(""), `["callback:response",0,true,1,3]`, `["callback:response",1,false,"a/main.lua:1: attempt to...]`,
-		`...2,false,"event_payload_not_serializable"]`, `...3,false,"callback_not_found"]`, `...4,false,"callback_resource_unavailable"]`,
-		`...5,false,"callback_timeout"]`)
+		`...2,false,"callback_results_not_serializable"]`, `...3,false,"callback_not_found"]`, `...4,false,"callback_resource_unavailable"]`,
+		`...5,false,"callback_handler_abandoned"]`)
+	h.Expect("ERR a: error in callback sum ...", "WRN a: callback never (a/main.lua:2) has not answered ...")
 
 	for range 33 {
 		ada.Emit(`["callback:request",7,"a","never"]`)
@@ -80,7 +81,7 @@ func TestACancellableEventThatFeedsItselfLeavesTheLoopFree(t *testing.T) {
 func TestALatentEventArrivesWholeAndAtItsPace(t *testing.T) {
 	h, ada := play(t, `print(TriggerLatentClientEvent("big", 1, 100000, ('é"'):rep(50000)))
 		print(TriggerLatentClientEvent("big", 1, 1, ("x"):rep(5 << 20))) print(TriggerLatentClientEvent("big", 9, 1))`)
-	h.Expect("a: 1", "a: nil event_payload_too_large", "a: nil invalid_target")
+	h.Expect("a: 1", "a: nil latent_payload_too_large", "a: nil player_not_found")
 	h.Advance(time.Second)
 	frames := ada.Received("latent:piece")
 	h.Advance(time.Second)
@@ -93,4 +94,59 @@ func TestALatentEventArrivesWholeAndAtItsPace(t *testing.T) {
 	if want := `["big","` + strings.Repeat(`é\"`, 50000) + `"]`; whole != want || half != 9 {
 		t.Errorf("%d of %d bytes came, in the first second %d pieces", len(whole), len(want), half)
 	}
+}
+
+func TestCallbacksThatAreRefused(t *testing.T) {
+	for code, want := range map[string]string{
+		`register("x")`:                               "nil callback_function_required",
+		`register(1, print)`:                          "nil invalid_callback_name",
+		`unregister("x")`:                             "false callback_not_found",
+		`unregister("")`:                              "false invalid_callback_name",
+		`callClient(0, "x")`:                          "nil invalid_player_id",
+		`callClient(1.5, "x")`:                        "nil invalid_player_id",
+		`callClient(1, 5)`:                            "nil invalid_callback_name",
+		`callClient(1, {name = "x", resource = ""})`:  "nil invalid_callback_resource",
+		`callClient(1, {name = "x", timeout = {}})`:   "nil invalid_callback_timeout",
+		`callClient(1, "x", print)`:                   "nil callback_arguments_not_serializable",
+		`callClient(1, "x", ("x"):rep(50000))`:        "nil callback_payload_too_large",
+		`callClient(1, "x", table.unpack({}, 1, 30))`: "nil callback_too_many_arguments",
+		`callClient(1, "x"):resolve(true)`:            "false promise_not_local",
+		`emitClient("open77:callback:res", 1)`:        "false reserved_callback_event",
+	} {
+		h, _ := play(t, `print(Open77.net.`+code+`)`)
+		h.Expect("a: " + want)
+	}
+}
+
+func TestACallbackMayNameAnotherResourceAndFailWithoutWords(t *testing.T) {
+	h, ada := play(t, `Open77.net.register("many", function() return table.unpack({}, 1, 40) end)
+		print(Open77.callbacks.callClientAwait("1", {resource = "bank", name = "pin"}))`)
+	h.Save(files{"mute/open77.lua": `version "1.0.0"`})
+	ada.Emit(`["callback:response",1,false]`)
+	ada.Emit(`["callback:request",1,"a","many"]`)
+	ada.Emit(`["callback:request",2,"mute","many"]`)
+	h.Expect("a: nil callback_failed")
+	hosttest.ExpectLines(t, ada.Received(""), `["callback:request",1,"bank","pin"]`,
+		`...1,false,"callback_too_many_results"]`, `...2,false,"callback_resource_unavailable"]`)
+}
+
+func TestTheHostLimitsOpenCallbacksAndAStopFreesItsShare(t *testing.T) {
+	scripts := files{"z": onGo(`print(select(2, Open77.net.callClient(1, "x")))`)}
+	for n := range 16 {
+		scripts[fmt.Sprint("r", n)] = onGo(`for _ = 1, 256 do Open77.net.callClient(1, "x") end`)
+	}
+	h := setup.Start(t, scripts)
+	ada := h.Join("ada")
+	ada.Emit(`["go"]`)
+	h.Stop("r0")
+	ada.Emit(`["go"]`)
+	h.Expect("z: callback_host_limit", "z: ")
+}
+
+func TestAVerdictThatIsRefusedOrPending(t *testing.T) {
+	h, _ := play(t, `print(TriggerCancellableEvent("onResourceStart"))
+		print(TriggerCancellableEvent("x"):canceled())
+		AddEventHandler("inline", function() print(TriggerCancellableEvent("x"):await()) end)
+		TriggerCancellableEvent("inline")`)
+	h.Expect("WRN ...", "a: nil reserved_event", "a: nil pending", "a: false await_requires_scheduler_coroutine")
 }

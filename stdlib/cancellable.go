@@ -17,17 +17,37 @@ func defineCancellable(a api) {
 	a.define(cancelEvent, "CancelEvent", "Open77.events.cancel")
 	a.define(func(t *rt.Thread) bool { return cmp.Or(vetoOf(t), &host.Veto{}).Cancelled }, "WasEventCanceled", "Open77.events.wasCanceled")
 
-	verdictArg := func(t *rt.Thread) *promise { return rt.ObjectArg[*promise](t, 1, verdictType) }
 	a.SetMeta(verdictType, "__name", verdictType)
 	a.SetMeta(verdictType, "__metatable", verdictType)
-	a.SetMeta(verdictType, "__index.await", func(t *rt.Thread) int { return verdictArg(t).awaitIfAble(t) })
-	a.SetMeta(verdictType, "__index.canceled", func(t *rt.Thread) bool { return rt.Truthy(nth(verdictArg(t).values, 0)) })
-	a.SetMeta(verdictType, "__index.status", func(t *rt.Thread) string {
-		if verdictArg(t).state == pending {
-			return pending
-		}
-		return "settled"
-	})
+	a.SetMeta(verdictType, "__index.await", awaitVerdict)
+	a.SetMeta(verdictType, "__index.canceled", verdictSoFar)
+	a.SetMeta(verdictType, "__index.status", verdictStatus)
+}
+
+// verdictArg gives the promise behind a verdict. Its one value says whether the event was cancelled.
+func verdictArg(t *rt.Thread) *promise { return rt.ObjectArg[*promise](t, 1, verdictType) }
+
+func awaitVerdict(t *rt.Thread) int {
+	verdict := verdictArg(t)
+	if !verdict.canAwait(t) {
+		return t.Fail(rt.Bool(false), errCannotAwait)
+	}
+	return t.Return(verdict.await(t)...)
+}
+
+func verdictSoFar(t *rt.Thread) int {
+	verdict := verdictArg(t)
+	if verdict.state == pending {
+		return t.Return(rt.Nil, rt.String(pending))
+	}
+	return t.Return(verdict.values...)
+}
+
+func verdictStatus(t *rt.Thread) string {
+	if verdictArg(t).state == pending {
+		return pending
+	}
+	return "settled"
 }
 
 // triggerCancellable asks from a task of the caller's, so that it counts towards the caller's share of the loop.
@@ -35,7 +55,7 @@ func triggerCancellable(t *rt.Thread) int {
 	i := host.InstanceOf(t)
 	event, err := scriptEvent(t, audience(i, t.StringArg(1)), false)
 	if err != nil {
-		return refuse(t, err)
+		return t.Fail(rt.Nil, noteCause(t, err))
 	}
 	i.CheckTaskQuota(t)
 	verdict := newPromise(i)

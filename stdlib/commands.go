@@ -1,6 +1,9 @@
 package stdlib
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/readyroom/readyroom/host"
 	rt "github.com/readyroom/readyroom/runtime"
 )
@@ -9,17 +12,22 @@ func defineCommands(a api) {
 	a.define(func(i *host.Instance, name string, fn *rt.Function, restricted rt.Value) error {
 		return i.RegisterCommand(name, fn, rt.Truthy(restricted))
 	}, "RegisterCommand")
-	a.define(registeredCommands, "GetRegisteredCommands")
+	a.define(registeredCommands, "GetRegisteredCommands", "Open77.runtime.commands")
 }
 
 type commandRow struct {
 	Name, Resource string
 	Restricted     bool
+	Source         string // "resource" or "console"
 }
 
+// registeredCommands lists what ExecuteCommand reaches: the resources' commands, and then the console's verbs.
 func registeredCommands(i *host.Instance) (rows []commandRow) {
 	for _, command := range i.Host.Commands() {
-		rows = append(rows, commandRow{command.Name, command.Instance.Name(), command.Restricted})
+		rows = append(rows, commandRow{command.Name, command.Instance.Name(), command.Restricted, "resource"})
+	}
+	for _, verb := range slices.Sorted(maps.Keys(verbs)) {
+		rows = append(rows, commandRow{Name: verb, Restricted: true, Source: "console"})
 	}
 	return rows
 }

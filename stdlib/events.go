@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,21 +20,32 @@ func defineEvents(a api) {
 	a.define(triggerLocalEvent, "TriggerLocalEvent", "Open77.events.emitLocal")
 	a.needing(networkEvents).define(registerNetEvent, "RegisterNetEvent", "Open77.net.on", "RegisterServerEvent")
 	a.needing(networkEvents).define(triggerClientEvent, "TriggerClientEvent", "Open77.net.emitClient")
-	a.needing(networkEvents).define(triggerLatent, "TriggerLatentClientEvent")
+	defineLatent(a)
 }
 
 func addHandler(i *host.Instance, name string, fn *rt.Function) (int, error) { return i.On(name, fn) }
 
+// registerNetEvent keeps a reserved name shut to clients. Its handler is still
+// registered, since it hears the host's own event of that name.
 func registerNetEvent(t *rt.Thread, i *host.Instance, name string, fn **rt.Function) (rt.Value, error) {
 	if err := i.OpenToClients(name); err != nil {
 		i.WarnOnce("net "+name, "%s: clients cannot send %q: %s", t.Site(), name, err)
-		return nil, err
+		if fn == nil || !errors.Is(err, host.ErrReservedEvent) {
+			return nil, err
+		}
 	}
 	if fn == nil {
 		return rt.Bool(true), nil
 	}
 	id, err := i.On(name, *fn)
 	return rt.Int(id), err
+}
+
+// scriptPayload has Open77's reasons for an event between scripts, which has none of its own for size.
+var scriptPayload = host.PayloadReasons{
+	TooMany:         host.ErrTooManyArgs,
+	TooLarge:        host.ErrNotSerializable,
+	NotSerializable: host.ErrNotSerializable,
 }
 
 // audience gives who hears an event that a resource triggers.
@@ -56,10 +68,10 @@ func scriptEvent(t *rt.Thread, to []*host.Instance, shared bool) (event *host.Ev
 	}
 	if shared {
 		event.Args = slices.Clone(argsFrom(t, 2))
-	} else {
-		event.Args, err = copyPayload(t, argsFrom(t, 2))
+		return event, nil
 	}
-	return event, err
+	event.Args, err = copyPayload(t, argsFrom(t, 2))
+	return event, scriptPayload.Rename(err)
 }
 
 func triggerEvent(t *rt.Thread) int {
@@ -83,11 +95,17 @@ func triggerLocalEvent(t *rt.Thread) int {
 	return outcome(t, err)
 }
 
+// checkClientEvent refuses a name that a script may not send to clients, since they trust it to come from the host.
 func checkClientEvent(name string) error {
-	if name == "" || len(name) > host.MaxEventName {
+	switch {
+	case name == "" || len(name) > host.MaxEventName:
 		return host.ErrEventName
-	} else if strings.HasPrefix(name, "session:") || strings.HasPrefix(name, "callback:") {
+	case strings.HasPrefix(name, "session:"):
 		return host.ErrReservedEvent
+	case strings.HasPrefix(name, "callback:"), strings.HasPrefix(name, "open77:callback:"):
+		return rt.Reason("reserved_callback_event")
+	case name == latentPiece:
+		return rt.Reason("reserved_latent_event")
 	}
 	return nil
 }

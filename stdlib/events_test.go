@@ -69,3 +69,15 @@ func TestMisuseIsCatchableAndAnUncaughtErrorHasItsTraceback(t *testing.T) {
 		"INF [a] false\ta/main.lua:1: bad argument #1 to 'hold' (number expected, got table)",
 		"ERR [a] error in event go (a/main.lua:1): a/main.lua:2: invalid wait...a/main.lua:2: in local 'inner'...a/main.lua:3: ...")
 }
+
+func TestANetHandlerOfAReservedNameHearsOnlyTheHost(t *testing.T) {
+	h, ada := play(t, `print(math.type(RegisterNetEvent("playerDropped", print)), TriggerEvent("onEntityRemoved"))`)
+	ada.Emit(`["playerDropped", "forged"]`)
+	ada.Leave()
+	h.Expect("WRN ...clients cannot send...", "WRN ...", "a: integer false reserved_event", "a: connection_closed")
+}
+
+func TestAnEventTooLargeForScriptsIsNotSerializable(t *testing.T) {
+	h, _ := play(t, `print(TriggerEvent("x", ("x"):rep(50000)))`)
+	h.Expect("WRN a: a/main.lua:1: event_payload_not_serializable: too large ...", "a: false event_payload_not_serializable")
+}

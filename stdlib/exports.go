@@ -19,6 +19,7 @@ const (
 	providerType     = "exports"
 	exportCannotWait = "export_yielded: a synchronous export cannot wait; call it with Open77.exports.call"
 
+	errExportName        = rt.Reason("invalid_export_name")
 	errExportUnavailable = rt.Reason("export_resource_unavailable")
 	errExportNotFound    = rt.Reason("export_not_found")
 	errExportArguments   = rt.Reason("export_arguments_not_serializable")
@@ -29,7 +30,11 @@ const (
 func defineExports(a api) {
 	a.needing().defineCallable(publishExport, "exports")
 	exports, _ := rt.AsTable(a.Get("exports"))
-	exports.Metatable().SetField("__index", rt.NewFunction(providerOf))
+	exports.Metatable().SetField("__index", newProviderCache().Value())
+	exports.Metatable().SetField("__newindex", rt.NewFunction(func(t *rt.Thread) int {
+		t.Raise("exports is not assignable; offer a function with exports(name, fn)")
+		return 0
+	}))
 	a.SetMeta(providerType, "__metatable", providerType)
 	a.SetMeta(providerType, "__index", exportOf)
 	a.define(callExport, "Open77.exports.call")
@@ -53,23 +58,41 @@ func invoker(tell func(caller *host.Instance) rt.Value) rt.GoFunction {
 	}
 }
 
-func publishExport(i *host.Instance, _, name, fn rt.Value) error {
-	text, _ := name.(rt.String)
-	if _, ok := fn.(*rt.Function); !ok {
-		return rt.Reason("export_function_required")
-	}
-	return nameRefusal(i.Exports.Set(i, string(text), fn), "invalid_export_name", "export_registration_limit")
+// publishExport is the call of the table exports, which comes as the first argument.
+func publishExport(t *rt.Thread) int {
+	i := host.InstanceOf(t)
+	return exportReasons.offer(t, &i.Exports, t.Arg(2), t.Arg(3))
 }
 
-// nameRefusal gives a refusal of Functions.Set in a namespace's own words.
-func nameRefusal(err error, badName, tooMany rt.Reason) error {
+// offerReasons are what exports, or callbacks, call the refusals to offer a function by name.
+type offerReasons struct{ badName, notFunction, tooMany rt.Reason }
+
+var exportReasons = offerReasons{errExportName, "export_function_required", "export_registration_limit"}
+
+// offer adds a function to those of the calling resource. It gives `true` or `nil, reason`.
+func (reasons offerReasons) offer(t *rt.Thread, to *host.Functions, name, fn rt.Value) int {
+	t.Charge(32)
+	i := host.InstanceOf(t)
+	text, isName := functionName(name)
+	_, isFunction := fn.(*rt.Function)
 	switch {
-	case errors.Is(err, host.ErrName):
-		return badName
-	case err != nil:
-		return tooMany
+	case i.Stopping():
+		return t.Fail(rt.Nil, host.ErrStopping)
+	case !isName:
+		return t.Fail(rt.Nil, reasons.badName)
+	case !isFunction:
+		return t.Fail(rt.Nil, reasons.notFunction)
 	}
-	return nil
+	if to.Set(i, text, fn) != nil {
+		return t.Fail(rt.Nil, reasons.tooMany)
+	}
+	return t.Return(rt.Bool(true))
+}
+
+// functionName reads the name of an export or a callback, and reports whether it is a valid one.
+func functionName(value rt.Value) (string, bool) {
+	name, _ := value.(rt.String)
+	return string(name), host.IsFunctionName(string(name))
 }
 
 // provider is what `exports.name` gives. It names a resource, and no generation of it.
@@ -80,6 +103,15 @@ type provider struct {
 
 // Held implements runtime.Holder.
 func (p *provider) Held() []rt.Value { return []rt.Value{p.functions.Value()} }
+
+// newProviderCache makes the table that `exports.name` is read from. The providers are kept there, and not
+// in exports itself, so that every assignment to exports is refused.
+func newProviderCache() *rt.Table {
+	cache, meta := rt.NewTable(0, 0), rt.NewTable(0, 1)
+	meta.SetField("__index", rt.NewFunction(providerOf))
+	cache.SetMetatable(meta)
+	return cache
+}
 
 func providerOf(t *rt.Thread) int {
 	object := t.VM().NewObject(providerType, &provider{t.StringArg(2), rt.NewTable(0, 0)})
@@ -109,6 +141,8 @@ func exportTask(t *rt.Thread, resource, name string, args []rt.Value, depth int,
 	switch t.Charge(32); {
 	case caller.Loading():
 		return nil, host.ErrPreparing
+	case !host.IsFunctionName(name):
+		return nil, errExportName
 	case r == nil || r.Instance == nil || !r.Instance.Live():
 		return nil, errExportUnavailable
 	}
@@ -176,7 +210,8 @@ func callExport(t *rt.Thread) int {
 	i := host.InstanceOf(t)
 	all := host.Service(i.Host, func(*host.Host) *openExports { return &openExports{} })
 	own, target := host.Local[openExports](i), (*openExports)(nil)
-	task, err := exportTask(t, t.StringArg(1), t.StringArg(2), argsFrom(t, 3), 0, func(provider *host.Instance) error {
+	name, _ := functionName(t.Arg(2))
+	task, err := exportTask(t, t.StringArg(1), name, argsFrom(t, 3), 0, func(provider *host.Instance) error {
 		switch target = host.Local[openExports](provider); {
 		case own.made >= maxCallsEach || all.made >= maxCallsPerHost:
 			return rt.Reason("export_request_limit")

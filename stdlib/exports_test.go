@@ -55,7 +55,7 @@ func TestARunawayExportCanBeCaughtOnceAndNotInALoop(t *testing.T) {
 func TestPublishingExports(t *testing.T) {
 	h, _ := call(t, `print(exports("", print)) print(exports("x", 1))
 		for n = 1, 256 do assert(exports("e" .. n, print)) end print(exports("e1", print), exports("more", print))`)
-	h.Expect("a: false invalid_export_name", "a: false export_function_required", "a: true false export_registration_limit")
+	h.Expect("a: nil invalid_export_name", "a: nil export_function_required", "a: true nil export_registration_limit")
 
 	h = setup.Start(t, files{
 		"m/open77.lua": `server_script "main.lua" server_export "Twice"`, "m/main.lua": `function Twice(n) return 2 * n end`,
@@ -118,4 +118,13 @@ func TestAStopHandlerCanCallItsDependency(t *testing.T) {
 	})
 	h.Close()
 	h.Expect("a: 1")
+}
+
+func TestExportsRefuseBadNamesAssignmentsAndLateOffers(t *testing.T) {
+	h, _ := call(t, `print(exports("a\0b", print)) print(Open77.exports.call("p", "")) print(Open77.exports.call("p"))
+		local _ = exports.p print(pcall(function() exports.p = print end)) print((pcall(function() exports.p.echo = 1 end)))
+		AddEventHandler("onResourceStop", function() print(exports("late", print)) print(SetTick(print)) end)`)
+	h.Stop("a")
+	h.Expect("a: nil invalid_export_name", "a: nil invalid_export_name", "a: nil invalid_export_name",
+		"a: false ...exports is not assignable...", "a: false", "a: nil resource_stopping", "a: nil task_limit_or_stopping")
 }

@@ -1,6 +1,8 @@
 package stdlib
 
 import (
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/readyroom/readyroom/host"
@@ -8,61 +10,217 @@ import (
 	"github.com/readyroom/readyroom/runtime/text"
 )
 
+// A latent event is a frame too large to send at once. Its text goes to clients in pieces:
+//
+//	["latent:piece", stream, text, isLast]
+const latentPiece = "latent:piece"
+
 const (
 	maxLatentBytes   = 4 << 20
 	maxLatentStreams = 16
-	// The pace is kept in bounds at which a stream ends, and a client can keep up.
-	minLatentRate, defaultLatentRate, maxLatentRate = 1000, 25000, 1 << 20
+	// The pace, in bytes a second, is kept in bounds at which a stream ends and a client can keep up.
+	minLatentRate = 1 << 10
+	maxLatentRate = 2560 << 10
+	// A resource can ask about this many of its finished streams, for this long.
+	maxFinishedStreams = 1024
+	finishedStreamLife = time.Minute
 )
 
-type latentStreams struct{ open, last int }
+// The states of a stream.
+const (
+	streamSending   = "sending"
+	streamDone      = "done"
+	streamFailed    = "failed"
+	streamCancelled = "cancelled"
+)
 
-// triggerLatent sends a large frame's text in pieces: ["latent:piece", stream, text, isLast].
-func triggerLatent(t *rt.Thread, i *host.Instance, name string, target int, rate float64, args ...rt.Value) (int, error) {
+var latentReasons = host.PayloadReasons{
+	TooMany:         host.ErrTooManyArgs,
+	TooLarge:        "latent_payload_too_large",
+	NotSerializable: "latent_payload_not_serializable",
+}
+
+func defineLatent(a api) {
+	a.needing(networkEvents).define(triggerLatent, "TriggerLatentClientEvent", "Open77.net.emitLatent")
+	a.define(latentStatus, "Open77.net.latentStatus")
+	a.define(cancelLatent, "Open77.net.cancelLatent")
+}
+
+// streamCounter numbers the streams of a host, so that a client can tell those of two resources apart.
+type streamCounter struct{ last int }
+
+// latentStreams are those of one resource.
+type latentStreams struct {
+	byID     map[string]*stream
+	finished []*stream // oldest first
+}
+
+// streamStatus is what Open77.net.latentStatus gives.
+type streamStatus struct {
+	ID                       string `lua:"id"`
+	Name, State              string
+	Reason                   string `lua:",omitzero"`
+	Target                   int
+	SentBytes, TotalBytes    int
+	SentFrames, TotalFrames  int
+	Progress, BytesPerSecond float64
+	ElapsedMs                int64
+}
+
+type stream struct {
+	status           streamStatus
+	number           int
+	instance         *host.Instance
+	receivers        []*host.Player
+	pieces           []string // that are still to send
+	timer            host.Timer
+	started, stopped time.Duration
+}
+
+func triggerLatent(t *rt.Thread, i *host.Instance, name string, target, pace rt.Value, args ...rt.Value) (string, error) {
 	h := i.Host
-	streams := host.Service(h, func(*host.Host) *latentStreams { return &latentStreams{} })
-	own := host.Local[latentStreams](i)
-	var receivers []*host.Player
-	for p := range h.Players() {
-		if target == host.Everyone || target == p.ID {
-			receivers = append(receivers, p)
-		}
+	if err := checkClientEvent(name); err != nil {
+		return "", err
 	}
-	switch err := checkClientEvent(name); {
-	case err != nil:
-		return 0, err
-	case target != host.Everyone && len(receivers) == 0:
-		return 0, host.ErrTarget
-	case own.open >= maxLatentStreams:
-		return 0, rt.Reason("latent_stream_limit")
+	id, receivers, err := latentReceivers(h, target)
+	if err != nil {
+		return "", err
+	}
+	rate, _ := rt.ToFloat(pace)
+	own := host.Local[latentStreams](i)
+	switch {
+	case !(rate > 0):
+		return "", fmt.Errorf("%w: the bytes a second must be a number above 0", rt.Reason("invalid_rate"))
+	case i.Stopping():
+		return "", host.ErrStopping
+	case len(own.byID)-len(own.finished) >= maxLatentStreams:
+		return "", rt.Reason("latent_stream_limit")
 	}
 	frame, err := h.LargeFrame(name, args, maxLatentBytes)
 	if err != nil {
 		t.Charge(maxLatentBytes / 4)
-		return 0, err
+		return "", latentReasons.Rename(err)
 	}
 	t.Charge(len(frame)/4 + len(receivers))
-	if !(rate > 0) {
-		rate = defaultLatentRate
+
+	counter := host.Service(h, func(*host.Host) *streamCounter { return &streamCounter{} })
+	counter.last++
+	s := &stream{number: counter.last, instance: i, receivers: receivers, started: h.Loop.Now()}
+	// Quoting a piece again at most doubles it, since it has no control characters.
+	s.pieces = cutIntoPieces(string(frame), h.Config.Network.MaximumFrameBytes/4)
+	s.status = streamStatus{
+		ID: fmt.Sprint(s.number), Name: name, Target: id, State: streamSending,
+		TotalBytes: len(frame), TotalFrames: len(s.pieces), BytesPerSecond: min(max(rate, minLatentRate), maxLatentRate),
 	}
-	streams.last++
-	own.open++
-	id, rest, timer := streams.last, string(frame), &host.Timer{}
-	var send func()
-	send = func() {
-		// Quoting the text again at most doubles it, since it has no control characters.
-		piece := text.Truncate(rest, h.Config.Network.MaximumFrameBytes/4)
-		rest = rest[len(piece):]
-		frame, _ := h.Frame("latent:piece", []rt.Value{rt.Int(id), rt.String(piece), rt.Bool(rest == "")})
-		for _, p := range receivers {
-			p.SendFrame(frame)
-		}
-		if rest == "" {
-			own.open--
+	put(&own.byID, s.status.ID, s)
+	i.Effect(s.sendPiece)
+	return s.status.ID, nil
+}
+
+// latentReceivers gives a target's id, which may be host.Everyone, and the players that it stands for now.
+func latentReceivers(h *host.Host, target rt.Value) (int, []*host.Player, error) {
+	if isEveryone(target) {
+		return host.Everyone, slices.Collect(h.Players()), nil
+	}
+	p, err := receiverOf(h, target)
+	if err != nil {
+		return 0, nil, err
+	}
+	return p.ID, []*host.Player{p}, nil
+}
+
+// cutIntoPieces cuts between characters, so that each piece is valid text.
+func cutIntoPieces(whole string, maxBytes int) (pieces []string) {
+	for whole != "" {
+		piece := text.Truncate(whole, maxBytes)
+		pieces = append(pieces, piece)
+		whole = whole[len(piece):]
+	}
+	return pieces
+}
+
+func (s *stream) sendPiece() {
+	if s.status.State != streamSending {
+		return // It was cancelled while its resource was loading.
+	}
+	if s.status.Target != host.Everyone && s.receivers[0].Gone != "" {
+		s.status.Reason = "player_left"
+		s.finish(streamFailed)
+		return
+	}
+	piece := s.pieces[0]
+	s.pieces = s.pieces[1:]
+	isLast := len(s.pieces) == 0
+	frame, _ := s.instance.Host.Frame(latentPiece, []rt.Value{rt.Int(s.number), rt.String(piece), rt.Bool(isLast)})
+	for _, p := range s.receivers {
+		p.SendFrame(frame)
+	}
+	s.status.SentBytes += len(piece)
+	s.status.SentFrames++
+	if isLast {
+		s.finish(streamDone)
+		return
+	}
+	pause := milliseconds(1000 * float64(len(piece)) / s.status.BytesPerSecond)
+	s.instance.SetTimer(&s.timer, pause, s.sendPiece)
+}
+
+// finish lets go of the payload, and keeps the status for a while.
+func (s *stream) finish(state string) {
+	s.status.State = state
+	s.stopped = s.instance.Host.Loop.Now()
+	s.pieces = nil
+	s.receivers = nil
+	s.timer.Clear()
+	own := host.Local[latentStreams](s.instance)
+	own.finished = append(own.finished, s)
+	own.forgetOld(s.stopped)
+}
+
+func (own *latentStreams) forgetOld(now time.Duration) {
+	for len(own.finished) > 0 {
+		oldest := own.finished[0]
+		if len(own.finished) <= maxFinishedStreams && now-oldest.stopped < finishedStreamLife {
 			return
 		}
-		i.SetTimer(timer, time.Duration(float64(len(piece))/min(max(rate, minLatentRate), maxLatentRate)*float64(time.Second)), send)
+		delete(own.byID, oldest.status.ID)
+		own.finished = own.finished[1:]
 	}
-	i.Effect(send)
-	return id, nil
+}
+
+func findStream(i *host.Instance, value rt.Value) (*stream, error) {
+	own := host.Local[latentStreams](i)
+	own.forgetOld(i.Host.Loop.Now())
+	id, _ := rt.AsString(value)
+	s := own.byID[id]
+	if s == nil {
+		return nil, rt.Reason("not_found")
+	}
+	return s, nil
+}
+
+func latentStatus(i *host.Instance, id rt.Value) (*streamStatus, error) {
+	s, err := findStream(i, id)
+	if err != nil {
+		return nil, err
+	}
+	until := s.stopped
+	if s.status.State == streamSending {
+		until = i.Host.Loop.Now()
+	}
+	s.status.ElapsedMs = (until - s.started).Milliseconds()
+	s.status.Progress = float64(s.status.SentBytes) / float64(s.status.TotalBytes)
+	return &s.status, nil
+}
+
+func cancelLatent(i *host.Instance, id rt.Value) error {
+	s, err := findStream(i, id)
+	if err != nil {
+		return err
+	}
+	if s.status.State != streamSending {
+		return rt.Reason("already_finished")
+	}
+	s.finish(streamCancelled)
+	return nil
 }

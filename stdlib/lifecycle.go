@@ -13,6 +13,7 @@ const (
 	resourcesControl = "resources.control"
 	maxOrdersPerTick = 64
 	maxCommandLine   = 8 << 10
+	maxCommandTokens = 64
 
 	errQueueFull = rt.Reason("command_queue_full")
 )
@@ -30,12 +31,22 @@ var verbs = map[string]func(*host.Host, *host.Resource) error{
 }
 
 func defineLifecycle(a api) {
-	for _, names := range [][]string{{"start", "StartResource"}, {"stop", "StopResource"}, {"restart"}} {
-		verb := names[0]
-		names[0] = "Open77.resource." + verb
-		a.needing(resourcesControl).define(func(i *host.Instance, name string) error { return orderResource(i, verb, name) }, names...)
+	control := a.needing(resourcesControl)
+	control.define(resourceVerb("start"), "Open77.resource.start", "StartResource")
+	control.define(resourceVerb("stop"), "Open77.resource.stop", "StopResource")
+	control.define(resourceVerb("restart"), "Open77.resource.restart")
+	a.needing("runtime.commands").define(executeCommand, "ExecuteCommand", "Open77.runtime.executeCommand")
+	defineRestart(a)
+}
+
+func resourceVerb(verb string) func(*host.Instance, rt.Value) error {
+	return func(i *host.Instance, value rt.Value) error {
+		name, err := resourceName(value)
+		if err != nil {
+			return err
+		}
+		return orderResource(i, verb, name)
 	}
-	a.needing("runtime.commands").define(executeCommand, "ExecuteCommand")
 }
 
 // orders wait for the next tick, and outlive the resource that gave them.
@@ -75,31 +86,50 @@ func orderResource(i *host.Instance, verb, name string) error {
 	})
 }
 
-func executeCommand(t *rt.Thread, i *host.Instance, line string) error {
-	if len(line) > maxCommandLine {
-		return host.ErrArgument
+// commandLine reads the argument of ExecuteCommand. There is at least one word.
+func commandLine(t *rt.Thread, value rt.Value) (line string, words []string, err error) {
+	given, isString := value.(rt.String)
+	if !isString {
+		return "", nil, rt.Reason("invalid_command_line")
 	}
-	t.Charge(len(line))
-	line = strings.TrimPrefix(strings.TrimSpace(line), "/")
-	words := append(host.SplitWords(line), "")
-	name, args := strings.ToLower(words[0]), words[min(1, len(words)-1):len(words)-1]
+	if len(given) > maxCommandLine {
+		return "", nil, rt.Reason("command_line_too_long")
+	}
+	t.Charge(len(given))
+	line = strings.TrimPrefix(strings.TrimSpace(string(given)), "/")
+	words = host.SplitWords(line)
+	switch {
+	case len(words) == 0:
+		return "", nil, rt.Reason("empty_command")
+	case len(words) > maxCommandTokens:
+		return "", nil, rt.Reason("command_too_many_tokens")
+	}
+	return line, words, nil
+}
+
+// executeCommand accepts a command that nobody has yet, since an earlier order may start its resource.
+func executeCommand(t *rt.Thread, i *host.Instance, value rt.Value) error {
+	line, words, err := commandLine(t, value)
+	if err != nil {
+		return err
+	}
+	name, args := strings.ToLower(words[0]), words[1:]
 	command := i.Host.Command(name)
 	if verbs[name] != nil || command != nil && command.Restricted {
 		if err := i.Require(t.Site(), resourcesControl); err != nil {
 			return err
 		}
 	}
-	switch {
-	case verbs[name] != nil && len(args) == 1:
+	if verbs[name] != nil && len(args) == 1 {
 		return orderResource(i, name, args[0])
-	case command == nil && !i.Loading():
-		return rt.Reason("unknown_command")
 	}
+	site := t.Site()
 	return order(i, func() {
-		if command := i.Host.Command(name); command == nil || command.Restricted && !i.Allowed(resourcesControl) {
-			i.Log.Warn(fmt.Sprintf("ExecuteCommand: no resource has a command %q that this one may run", name))
-		} else {
-			command.Task(consoleID, args, line).Start()
+		command := i.Host.Command(name)
+		if command == nil || command.Restricted && !i.Allowed(resourcesControl) {
+			i.Log.Warn(fmt.Sprintf("%s: no resource has a command %q that this one may run", site, name))
+			return
 		}
+		command.Task(consoleID, args, line).Start()
 	})
 }

@@ -19,8 +19,8 @@ const (
 	maxLineBytes = 64 << 10
 )
 
-// colourCodes are ANSI's and FiveM's.
-var colourCodes = regexp.MustCompile(`\x1b\[[0-9;]*m|\^[0-9]`)
+// colourCodes are ANSI's colours and cursor moves, and FiveM's colours.
+var colourCodes = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]|\^[0-9]`)
 
 func defineLog(a api) {
 	a.define(logAt(zap.InfoLevel), "print")

@@ -20,27 +20,42 @@ const (
 
 const (
 	errAlreadySettled = rt.Reason("promise_already_settled")
+	errNotLocal       = rt.Reason("promise_not_local")
 	errCannotAwait    = rt.Reason("await_requires_scheduler_coroutine")
 )
 
 func definePromises(a api) {
-	a.define(func(i *host.Instance) rt.Value { return newPromise(i).object }, "promise.new")
-	a.define(awaitPromise, "Citizen.Await")
+	a.define(newLocalPromise, "promise.new")
+	a.define(citizenAwait, "Citizen.Await")
 	a.SetMeta(promiseType, "__name", promiseType)
 	a.SetMeta(promiseType, "__metatable", promiseType)
-	a.SetMeta(promiseType, "__index.await", awaitPromise)
+	a.SetMeta(promiseType, "__index.await", func(t *rt.Thread) int { return promiseArg(t).awaitIfAble(t) })
 	a.SetMeta(promiseType, "__index.next", promiseNext)
-	a.SetMeta(promiseType, "__index.status", func(t *rt.Thread) int { return t.Return(rt.String(promiseArg(t).state)) })
+	a.SetMeta(promiseType, "__index.status", func(t *rt.Thread) string { return promiseArg(t).state })
 	a.SetMeta(promiseType, "__index.resolve", func(t *rt.Thread) int {
-		return outcome(t, promiseArg(t).resolve(slices.Clone(argsFrom(t, 2))...))
+		return settleByHand(t, resolved, slices.Clone(argsFrom(t, 2))...)
 	})
 	a.SetMeta(promiseType, "__index.reject", func(t *rt.Thread) int {
 		reason, ok := t.Arg(2).(rt.String)
 		if !ok {
 			reason = "promise_rejected"
 		}
-		return outcome(t, promiseArg(t).settle(rejected, rt.Nil, reason))
+		return settleByHand(t, rejected, rt.Nil, reason)
 	})
+}
+
+func newLocalPromise(i *host.Instance) rt.Value {
+	p := newPromise(i)
+	p.local = true
+	return p.object
+}
+
+func settleByHand(t *rt.Thread, state string, values ...rt.Value) int {
+	p := promiseArg(t)
+	if !p.local {
+		return refuse(t, errNotLocal)
+	}
+	return outcome(t, p.settle(state, values...))
 }
 
 // promise is a result that one resource may wait for.
@@ -50,6 +65,7 @@ type promise struct {
 	state     string
 	values    []rt.Value // what await gives
 	listeners []func()
+	local     bool // A script made it, and so may settle it.
 	// settled, if set, hears of its settling even when the resource has ended.
 	settled func()
 }
@@ -119,10 +135,20 @@ func (p *promise) await(t *rt.Thread) []rt.Value {
 	return p.values
 }
 
-func awaitPromise(t *rt.Thread) int { return promiseArg(t).awaitIfAble(t) }
+func citizenAwait(t *rt.Thread) int {
+	if object, isObject := t.Arg(1).(*rt.Object); isObject {
+		if p, isPromise := object.Value.(*promise); isPromise {
+			return p.awaitIfAble(t)
+		}
+	}
+	return t.Fail(rt.Nil, rt.Reason("invalid_promise"))
+}
+
+// canAwait reports that the promise has settled, or that the running task may wait for it.
+func (p *promise) canAwait(t *rt.Thread) bool { return p.state != pending || t.Task().Inline == "" }
 
 func (p *promise) awaitIfAble(t *rt.Thread) int {
-	if p.state == pending && t.Task().Inline != "" {
+	if !p.canAwait(t) {
 		return t.Fail(rt.Nil, errCannotAwait)
 	}
 	return t.Return(p.await(t)...)
@@ -131,20 +157,35 @@ func (p *promise) awaitIfAble(t *rt.Thread) int {
 // promiseNext starts a thread that awaits the promise and calls one of two functions.
 func promiseNext(t *rt.Thread) int {
 	p, onValues, onReason := promiseArg(t), t.Arg(2), t.Arg(3)
-	for n, fn := range []rt.Value{onValues, onReason} {
-		if !rt.IsNil(fn) {
-			t.FunctionArg(n + 2)
+	for _, handler := range []rt.Value{onValues, onReason} {
+		if _, isFunction := handler.(*rt.Function); !isFunction && !rt.IsNil(handler) {
+			return t.Fail(rt.Nil, rt.Reason("invalid_promise_handler"))
 		}
 	}
-	return t.Return(rt.Int(p.then(t, func(t *rt.Thread, values []rt.Value) {
-		fn := onValues
-		if p.state != resolved {
-			fn, values = onReason, values[1:]
+	if !p.instance.HasRoomForTask() {
+		return t.Fail(rt.Nil, errNoTaskSlot)
+	}
+	id := p.then(t, func(t *rt.Thread, values []rt.Value) {
+		handler := onValues
+		if isFailure(values) {
+			handler = onReason
+			values = values[1:]
 		}
-		if !rt.IsNil(fn) {
-			t.Apply(fn, values...)
+		if !rt.IsNil(handler) {
+			t.Apply(handler, values...)
 		}
-	}, onValues, onReason)))
+	}, onValues, onReason)
+	return t.Return(rt.Int(id))
+}
+
+// isFailure reports the shape `nil, reason`. A rejected promise has it, and so has one that an export
+// resolved with a refusal of its own.
+func isFailure(values []rt.Value) bool {
+	if len(values) < 2 {
+		return false
+	}
+	_, hasReason := values[1].(rt.String)
+	return rt.IsNil(values[0]) && hasReason
 }
 
 // then starts a thread that awaits the promise and calls use, which keeps held
@@ -152,9 +193,9 @@ func promiseNext(t *rt.Thread) int {
 func (p *promise) then(t *rt.Thread, use func(t *rt.Thread, values []rt.Value), held ...rt.Value) (id int) {
 	i, caller := p.instance, host.TaskOf(t)
 	i.CheckTaskQuota(t)
-	i.NewTask(host.Origin{Kind: "callback", Source: caller.Source, Reply: caller.Reply}, rt.NewFunction(func(t *rt.Thread) int {
+	body := rt.NewFunction(func(t *rt.Thread) int {
 		use(t, p.await(t))
 		return 0
-	}, append(held, p.object)...)).Start()
-	return nextTaskID(i)
+	}, append(held, p.object)...)
+	return startThread(i.NewTask(host.Origin{Kind: "callback", Source: caller.Source, Reply: caller.Reply}, body))
 }

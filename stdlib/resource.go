@@ -4,6 +4,7 @@ import (
 	"hash/crc32"
 
 	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/host/manifest"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -24,11 +25,26 @@ func defineResource(a api) {
 	a.define(func() string { return "Lua 5.4" }, "Open77.runtime.luaVersion")
 	a.define(func(i *host.Instance) bool { return i.Host.Closing() }, "Open77.runtime.isStopping")
 	a.define(hashKey, "GetHashKey", "joaat")
+	a.define(entityExists, "DoesEntityExist")
+	defineMetrics(a)
 }
 
-func hashKey(t *rt.Thread, s string) int64 {
-	t.ChargeBytes(len(s))
-	return int64(crc32.ChecksumIEEE([]byte(s))) | int64(len(s)&0xFF)<<32
+func hashKey(t *rt.Thread, value rt.Value) (int64, error) {
+	name, isString := value.(rt.String)
+	if !isString {
+		return 0, host.ErrArgument
+	}
+	t.ChargeBytes(len(name))
+	return int64(crc32.ChecksumIEEE([]byte(name))) | int64(len(name)&0xFF)<<32, nil
+}
+
+// resourceName reads an argument that names a resource, which need not exist.
+func resourceName(value rt.Value) (string, error) {
+	name, _ := value.(rt.String)
+	if name == "" {
+		return "", rt.Reason("invalid_resource_name")
+	}
+	return string(name), nil
 }
 
 func generationOf(r *host.Resource) int {
@@ -77,31 +93,87 @@ func resourceByIndex(i *host.Instance, index int) *string {
 	return nil
 }
 
-// metadata gives a manifest's value for a key, its list for a plural key, or a table of all.
-func metadata(i *host.Instance, name string, key *string, index *int) (any, error) {
+// manifestFields are those of Open77's table for a manifest, each with the directive that it comes from.
+var manifestFields = []struct{ name, directive string }{
+	{"name", "resource"},
+	{"version", "version"},
+	{"open77Version", "open77_version"},
+	{"autoStart", "auto_start"},
+	{"reloadPolicy", "reload_policy"},
+	{"dependencies", "dependencies"},
+	{"permissions", "permissions"},
+	{"sharedScripts", "shared_scripts"},
+	{"serverScripts", "server_scripts"},
+	{"clientScripts", "client_scripts"},
+	{"preloadMods", "preload_mods"},
+	{"clientFiles", "files"},
+}
+
+// directiveOf gives the manifest's spelling of a key.
+func directiveOf(key string) string {
+	if key == "client_files" {
+		return "files"
+	}
+	for _, field := range manifestFields {
+		if field.name == key {
+			return field.directive
+		}
+	}
+	return key
+}
+
+// manifestValue gives a list for a plural directive and the first value for any other, or nil.
+func manifestValue(resource string, m *manifest.Manifest, directive string) any {
+	values := m.Values(directive)
+	switch directive {
+	case "resource":
+		return resource
+	case "version":
+		return m.Version
+	case "auto_start":
+		return m.AutoStart
+	case "open77_version":
+		values = append(values, "*")
+	case "reload_policy":
+		values = append(values, "local")
+	case "dependencies", "permissions", "shared_scripts", "server_scripts", "client_scripts",
+		"server_exports", "preload_mods", "files":
+		return values
+	}
+	if len(values) == 0 {
+		return nil
+	}
+	return values[0]
+}
+
+// metadata gives a manifest as a table, or its value for one key. An index, from 0, picks one of a list.
+func metadata(i *host.Instance, resource rt.Value, key *string, index *int) (any, error) {
+	name, err := resourceName(resource)
+	if err != nil {
+		return nil, err
+	}
 	r := i.Host.Resource(name)
 	if r == nil || r.Manifest() == nil {
 		return nil, errUnknownResource
 	}
 	m := r.Manifest()
 	if name == i.Name() {
-		m = i.Bundle().Manifest
+		m = i.Bundle().Manifest // During a reload, the resource's own is still the old one.
 	}
-	all := map[string]any{}
-	for entry := range m.Entries {
-		all[entry] = m.Values(entry)[0]
-	}
-	all["name"], all["resource"], all["version"], all["auto_start"] = name, name, m.Version, m.AutoStart
-	for _, list := range []string{"dependencies", "permissions", "shared_scripts", "server_scripts", "client_scripts", "server_exports"} {
-		all[list] = m.Values(list)
-	}
-	switch {
-	case key == nil:
+	if key == nil {
+		all := map[string]any{}
+		for _, field := range manifestFields {
+			all[field.name] = manifestValue(name, m, field.directive)
+		}
 		return all, nil
-	case index != nil && *index >= 0 && *index < len(m.Values(*key)):
-		return m.Values(*key)[*index], nil
-	case all[*key] == nil || orDefault(index, 0) != 0:
+	}
+	directive := directiveOf(*key)
+	if values := m.Values(directive); index != nil && *index >= 0 && *index < len(values) {
+		return values[*index], nil
+	}
+	value := manifestValue(name, m, directive)
+	if value == nil || orDefault(index, 0) != 0 {
 		return nil, errUnknownMetadata
 	}
-	return all[*key], nil
+	return value, nil
 }

@@ -86,13 +86,14 @@ func TestScriptsRunCommandsAndControlResources(t *testing.T) {
 		"c/open77.lua": `server_script "main.lua" permission "runtime.commands"`,
 		"c/main.lua":   `CreateThread(function() print(ExecuteCommand('/open a "b c"'), ExecuteCommand("shut")) print(ExecuteCommand("stop b")) end)`,
 		"a": onGo(`print(ExecuteCommand("quit")) print(StopResource("none")) print(ExecuteCommand("restart b"), Open77.resource.stop("a"))
-			for _ = 1, 62 do assert(StartResource("b")) end print(StartResource("b"))`),
+			for _ = 1, 61 do assert(StartResource("b")) end print(StartResource("b"))`),
 	})
 	h.Advance(time.Second)
 	h.Join("ada").Emit(`["go"]`)
 	h.Advance(time.Second)
 	h.Expect("b: loaded", "WRN c: ...resources.control...", "c: true false permission_denied:resources.control", "c: false permission_denied:resources.control",
-		`b: 0 b c open a "b c"`, "a: false unknown_command", "a: false unknown_resource", "a: true true", "a: false command_queue_full", "b: loaded")
+		`b: 0 b c open a "b c"`, "a: true", "a: false unknown_resource", "a: true true", "a: false command_queue_full",
+		`WRN a: a/main.lua:1: no resource has a command "quit" ...`, "b: loaded")
 	if h.Resource("a").State != host.Stopped {
 		t.Error("a did not stop itself")
 	}

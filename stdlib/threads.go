@@ -11,21 +11,24 @@ import (
 const (
 	maxDelayMs      = 86_400_000
 	maxTickFailures = 5
+
+	errNoTaskSlot = rt.Reason("task_limit_or_stopping")
 )
 
 func defineThreads(a api) {
 	a.define(createThread, "CreateThread", "Citizen.CreateThread")
 	a.define(wait, "Wait", "Citizen.Wait")
 	a.define(setTimeout, "SetTimeout", "Citizen.SetTimeout")
-	a.define(clearTimer, "ClearTimeout", "Citizen.ClearTimeout")
+	a.define(clearTimeout, "ClearTimeout", "Citizen.ClearTimeout")
 	a.define(setTick, "SetTick", "Citizen.SetTick")
-	a.define(clearTimer, "ClearTick", "Citizen.ClearTick")
+	a.define(clearTick, "ClearTick", "Citizen.ClearTick")
 }
 
-// schedule is a resource's pending timeouts and ticks. They share their ids with threads.
+// schedule is a resource's threads, timeouts and ticks that have not ended. They share one series of ids.
 type schedule struct {
-	lastID int
-	timers map[int]*scriptTimer
+	lastID  int
+	timers  map[int]*scriptTimer
+	threads map[int]*host.Task
 }
 
 func nextTaskID(i *host.Instance) int {
@@ -37,13 +40,23 @@ func nextTaskID(i *host.Instance) int {
 type scriptTimer struct {
 	host.Timer
 	fn      rt.Ref
+	isTick  bool
 	cleared bool
 }
 
 func createThread(t *rt.Thread, i *host.Instance, fn *rt.Function) int {
 	i.CheckTaskQuota(t)
-	i.NewTask(host.Origin{Kind: "thread", Reply: host.TaskOf(t).Reply}, fn).Start()
-	return nextTaskID(i)
+	return startThread(i.NewTask(host.Origin{Kind: "thread", Reply: host.TaskOf(t).Reply}, fn))
+}
+
+// startThread queues a task, and gives the id by which ClearTimeout drops it.
+func startThread(task *host.Task) int {
+	s := host.Local[schedule](task.Instance)
+	id := nextTaskID(task.Instance)
+	put(&s.threads, id, task)
+	task.Done = func([]rt.Value, error) { delete(s.threads, id) }
+	task.Start()
+	return id
 }
 
 func delayOf(t *rt.Thread, ms float64) time.Duration {
@@ -62,33 +75,54 @@ func wait(t *rt.Thread) int {
 	return 0
 }
 
-func newTimer(t *rt.Thread, i *host.Instance, fn *rt.Function) (id int, timer *scriptTimer) {
-	s := host.Local[schedule](i)
-	if limit := i.Host.Config.Limits.Timers; len(s.timers) >= limit {
-		t.Raise("timer quota exceeded (limit is %d)", limit)
-	}
+func hasRoomForTimer(i *host.Instance) bool {
+	return len(host.Local[schedule](i).timers) < i.Host.Config.Limits.Timers
+}
+
+func newTimer(i *host.Instance, fn *rt.Function) (id int, timer *scriptTimer) {
 	id, timer = nextTaskID(i), &scriptTimer{}
 	i.VM.Keep(&timer.fn, fn)
-	put(&s.timers, id, timer)
+	put(&host.Local[schedule](i).timers, id, timer)
 	return id, timer
 }
 
-func clearTimer(i *host.Instance, id *int) bool {
+// clearTimer removes a timeout or a tick, and reports whether there was one.
+func clearTimer(i *host.Instance, id int) bool {
 	timers := host.Local[schedule](i).timers
-	timer := timers[orDefault(id, 0)]
+	timer := timers[id]
 	if timer == nil {
 		return false
 	}
 	timer.cleared = true
 	timer.Clear()
 	timer.fn.Release()
-	delete(timers, *id)
+	delete(timers, id)
 	return true
+}
+
+func clearTimeout(i *host.Instance, given *int) bool {
+	id := orDefault(given, 0)
+	threads := host.Local[schedule](i).threads
+	if thread := threads[id]; thread != nil {
+		delete(threads, id)
+		thread.Drop()
+		return true
+	}
+	return clearTimer(i, id)
+}
+
+func clearTick(i *host.Instance, given *int) bool {
+	id := orDefault(given, 0)
+	timer := host.Local[schedule](i).timers[id]
+	return timer != nil && timer.isTick && clearTimer(i, id)
 }
 
 func setTimeout(t *rt.Thread, i *host.Instance, ms float64, fn *rt.Function) int {
 	delay := delayOf(t, ms)
-	id, timer := newTimer(t, i, fn)
+	if !hasRoomForTimer(i) {
+		t.Raise("timer quota exceeded (limit is %d)", i.Host.Config.Limits.Timers)
+	}
+	id, timer := newTimer(i, fn)
 	cause := host.TaskOf(t).Cause
 	var fire func()
 	fire = func() {
@@ -96,7 +130,7 @@ func setTimeout(t *rt.Thread, i *host.Instance, ms float64, fn *rt.Function) int
 			i.SetTimer(&timer.Timer, 0, fire)
 			return
 		}
-		clearTimer(i, &id)
+		clearTimer(i, id)
 		i.NewTask(host.Origin{Kind: "timer", Cause: cause}, fn).Start()
 	}
 	i.SetTimer(&timer.Timer, delay, fire)
@@ -104,8 +138,16 @@ func setTimeout(t *rt.Thread, i *host.Instance, ms float64, fn *rt.Function) int
 }
 
 // setTick runs fn on each tick on which its last run has ended.
-func setTick(t *rt.Thread, i *host.Instance, fn *rt.Function) int {
-	id, timer := newTimer(t, i, fn)
+func setTick(t *rt.Thread, i *host.Instance, body rt.Value) (int, error) {
+	fn, isFunction := body.(*rt.Function)
+	if !isFunction {
+		return 0, rt.Reason("invalid_tick_function")
+	}
+	if i.Stopping() || !hasRoomForTimer(i) {
+		return 0, errNoTaskSlot
+	}
+	id, timer := newTimer(i, fn)
+	timer.isTick = true
 	failures, cause := 0, host.TaskOf(t).Cause
 	var fire func()
 	done := func(_ []rt.Value, err error) {
@@ -115,7 +157,7 @@ func setTick(t *rt.Thread, i *host.Instance, fn *rt.Function) int {
 		switch {
 		case timer.cleared || i.Stopping():
 		case failures == maxTickFailures:
-			clearTimer(i, &id)
+			clearTimer(i, id)
 			i.Log.Error(fmt.Sprintf("%s: tick cancelled after %d consecutive failures", rt.DefinedAt(fn), failures))
 		default:
 			i.SetTimer(&timer.Timer, 0, fire)
@@ -127,5 +169,5 @@ func setTick(t *rt.Thread, i *host.Instance, fn *rt.Function) int {
 		task.Start()
 	}
 	i.SetTimer(&timer.Timer, 0, fire)
-	return id
+	return id, nil
 }

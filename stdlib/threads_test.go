@@ -33,3 +33,31 @@ func TestPromises(t *testing.T) {
 	h.Advance(time.Second)
 	h.Expect("a: true false promise_already_settled", "a: pending 1 2", "a: resolved 1 nil promise_rejected", "a: failed promise_rejected")
 }
+
+func TestPromiseHandlersAndRefusals(t *testing.T) {
+	h, _ := play(t, `local p = promise.new()
+		print(Citizen.Await({})) print(p:next("x")) print(SetTick("x"))
+		p:next(error, function(reason) print("failed", reason) end)
+		local dropped = p:next(error, error)
+		Wait(1)
+		print(ClearTick(dropped), ClearTimeout(dropped), ClearTimeout(dropped), p:resolve(nil, "too_far"))
+		for _ = 1, 10 do promise.new():next() end print(p:next(print))`, "limits.tasks=10")
+	h.Advance(time.Second)
+	h.Expect("a: nil invalid_promise", "a: nil invalid_promise_handler", "a: nil invalid_tick_function",
+		"a: false true false true", "a: nil task_limit_or_stopping", "a: failed too_far")
+}
+
+func TestClearTimeoutDropsAThreadWhereverItStands(t *testing.T) {
+	h := setup.Start(t, files{"a": `ClearTimeout(CreateThread(error))
+		local sleeper = CreateThread(function() Wait(10) error("woke") end)
+		local own
+		own = CreateThread(function()
+			print(ClearTimeout(sleeper), ClearTimeout(own), ClearTick(SetTimeout(1, function() print("timeout") end)))
+			Wait(0) error("went on")
+		end)`})
+	h.Advance(time.Second)
+	h.Expect("a: true true false", "a: timeout")
+	if tasks := h.Resource("a").Tasks(); tasks != 0 {
+		t.Errorf("%d tasks are left", tasks)
+	}
+}

@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
@@ -35,7 +37,22 @@ func runCommand() *cobra.Command {
 			return err
 		}
 		signal.Ignore(syscall.SIGPIPE) // players stay on when whatever read the log has gone
-		return server.Run(untilSignal(command.Context()), folder)
+		err = server.Run(untilSignal(command.Context()), folder)
+		if errors.Is(err, server.ErrRestart) {
+			return runAgain(err)
+		}
+		return err
 	}
 	return command
+}
+
+// runAgain replaces the process with a new run of the same command, which keeps its id and its terminal.
+// Where the system cannot do that, the process fails instead, so that a service manager starts it again.
+func runAgain(stopped error) error {
+	fmt.Fprintln(os.Stderr, stopped) // It also holds any error of the shutdown.
+	program, err := os.Executable()
+	if err == nil {
+		err = syscall.Exec(program, os.Args, os.Environ())
+	}
+	return fmt.Errorf("cannot start the server again: %w", err)
 }

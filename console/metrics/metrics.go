@@ -58,6 +58,7 @@ func Handler(h *host.Host, feeds ...*control.Feed) http.Handler {
 				*s = append(*s, *fromLoop...)
 			}
 		}))
+	host.Provide[prometheus.Registerer](h, registry) // Open77.metrics adds the resources' own figures to it.
 	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
 }
 

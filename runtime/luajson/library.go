@@ -2,7 +2,11 @@ package luajson
 
 import rt "github.com/readyroom/readyroom/runtime"
 
-// Open defines the table json. Its encode and decode give `nil, reason` on failure.
+// invalidJSON is the reason for a text that json.decode cannot read.
+const invalidJSON = rt.String("invalid_json")
+
+// Open defines the table json. On failure its encode gives nil and a message, and
+// its decode gives nil, "invalid_json" and a message.
 func Open(library *rt.Library) {
 	library.Set("json.null", rt.Null)
 	library.Set("json.array", func(t *rt.Thread) int {
@@ -21,13 +25,13 @@ func Open(library *rt.Library) {
 	library.Set("json.decode", func(t *rt.Thread) int {
 		source, ok := t.Arg(1).(rt.String)
 		if !ok {
-			return t.Return(rt.Nil, rt.String("string expected, got "+rt.TypeName(t.Arg(1))))
+			return t.Return(rt.Nil, invalidJSON, rt.String("string expected, got "+rt.TypeName(t.Arg(1))))
 		}
 		t.Charge(64 + len(source)/4)
 		decoder := Decoder{Allocate: t.Building(), Charge: t.Charge}
 		v, err := decoder.Decode([]byte(source))
 		if err != nil {
-			return t.Return(rt.Nil, rt.String(err.Error()))
+			return t.Return(rt.Nil, invalidJSON, rt.String(err.Error()))
 		}
 		return t.Return(v)
 	})

@@ -1,8 +1,9 @@
 ---@meta
 -- # Events
--- Arguments are copied: nil, booleans, finite numbers, strings, and tables of those with string or integer keys.
--- A send fails with `invalid_event_name`, `reserved_event`, `event_argument_limit`, `event_payload_not_serializable`,
--- `event_payload_too_large` or `event_queue_limit`.
+-- Arguments are copied: nil, booleans, finite numbers, strings, vectors, and tables of those with string or integer keys.
+-- A vector stays one in another resource, and is a plain object for a client. Other metatables are dropped.
+-- A send fails with `invalid_event_name`, `reserved_event`, `event_argument_limit`, `event_payload_not_serializable`
+-- or `event_queue_limit`.
 
 Open77.events = {}
 Open77.net = {}
@@ -46,13 +47,15 @@ function CancelEvent() end
 function WasEventCanceled() end
 
 ---Lets clients send an event to this resource's handlers, and registers one if given.
+---Clients can never send a reserved name, so a handler of one hears only the host.
 ---@param name string
 ---@param handler? function
 ---@return integer|true|nil id
 ---@return string? reason
 function RegisterNetEvent(name, handler) end
 
----Sends an event to a player, or with -1 to all. Also fails with `invalid_target`.
+---Sends an event to a player, or with -1 to all. Also fails with `invalid_target`, `event_payload_too_large`,
+---`reserved_callback_event` or `reserved_latent_event`.
 ---@param name string
 ---@param target PlayerId
 ---@param ... any
@@ -60,14 +63,44 @@ function RegisterNetEvent(name, handler) end
 ---@return string? reason
 function TriggerClientEvent(name, target, ...) end
 
----Sends an event of up to 4 MiB in pieces, at 1,000 bytes to 1 MiB a second. Also fails with `latent_stream_limit`, at 16 at once.
+---Sends an event of up to 4 MiB in pieces. The pace is kept between 1 KiB and 2.5 MiB a second.
+---Fails with `invalid_player_id`, `player_not_found`, `invalid_rate`, `latent_payload_not_serializable`,
+---`latent_payload_too_large`, `resource_stopping` or, at 16 at once, `latent_stream_limit`.
 ---@param name string
 ---@param target PlayerId
 ---@param bytesPerSecond number
 ---@param ... any
----@return integer? stream
+---@return string? stream
 ---@return string? reason
 function TriggerLatentClientEvent(name, target, bytesPerSecond, ...) end
+
+---@class LatentStatus
+---@field id string
+---@field name string
+---@field target integer
+---@field state "sending"|"done"|"failed"|"cancelled"
+---@field reason? "player_left"
+---@field sentBytes integer
+---@field totalBytes integer
+---@field sentFrames integer
+---@field totalFrames integer
+---@field progress number
+---@field bytesPerSecond number
+---@field elapsedMs integer
+
+---How far one of this resource's streams has come; `progress` is from 0 to 1.
+---The last 1,024 that finished are remembered for a minute. Any other fails with `not_found`.
+---@param stream string
+---@return LatentStatus?
+---@return string? reason
+function Open77.net.latentStatus(stream) end
+
+---Stops a stream. The client is not told, and never gets the last piece.
+---Fails with `not_found` or `already_finished`.
+---@param stream string
+---@return boolean ok
+---@return string? reason
+function Open77.net.cancelLatent(stream) end
 
 ---@class Verdict
 local Verdict = {}
@@ -75,16 +108,19 @@ local Verdict = {}
 ---Queues an event, as `TriggerEvent` does, whose handlers all run, cannot wait, and may call `CancelEvent`.
 ---@param name string
 ---@param ... any
----@return Verdict|false
+---@return Verdict?
 ---@return string? reason
 function TriggerCancellableEvent(name, ...) end
 
 ---Waits for the handlers, and tells whether one cancelled the event.
+---Where a task cannot wait, it gives `false, "await_requires_scheduler_coroutine"`.
 ---@return boolean
+---@return string? reason
 function Verdict:await() end
 
----The same without waiting.
----@return boolean
+---The same without waiting. Until the handlers have run it gives `nil, "pending"`.
+---@return boolean?
+---@return string? status
 function Verdict:canceled() end
 
 ---Whether the handlers have run.
@@ -93,24 +129,34 @@ function Verdict:status() end
 
 Open77.callbacks = {}
 
----Answers a callback from clients with the handler's results, or its error. Fails with `invalid_callback_name` or, at 256,
+---Answers a callback from clients with the handler's results, or its error. A handler has 120 s.
+---Fails with `invalid_callback_name`, `callback_function_required`, `resource_stopping` or, at 256,
 ---`callback_registration_limit`.
 ---@param name string
 ---@param handler fun(source: integer, ...: any): ...
----@return boolean ok
+---@return true? ok
 ---@return string? reason
 function Open77.net.register(name, handler) end
 
----Stops answering one.
+---Stops answering one. Fails with `invalid_callback_name` or `callback_not_found`.
 ---@param name string
----@return boolean found
+---@return boolean ok
+---@return string? reason
 function Open77.net.unregister(name) end
 
----Asks a client. The timeout is from 100 to 120,000 ms, by default 10,000. Fails with `invalid_callback_name`, `invalid_callback_timeout`,
----`callback_broadcast_unsupported`, `player_not_found` or, at 256 open, `callback_request_limit`. The promise is rejected with the client's reason,
----`callback_timeout` or, if they leave, `callback_target_stopped`.
+---@class CallbackOptions
+---@field name string
+---@field resource? string
+---@field timeout? number
+
+---Asks a client. `resource` is by default this one, and `timeout` is from 100 to 120,000 ms, by default 10,000.
+---Fails with `invalid_player_id`, `player_not_found`, `callback_broadcast_unsupported`, `invalid_callback_name`,
+---`invalid_callback_resource`, `invalid_callback_timeout`, `callback_too_many_arguments` (over 29),
+---`callback_arguments_not_serializable`, `callback_payload_too_large`, `callback_request_limit` (256 open) or
+---`callback_host_limit` (4,096 in all). The promise is rejected with the client's reason, `callback_timeout` or,
+---if they leave, `callback_target_stopped`.
 ---@param id PlayerId
----@param name string|{ name: string, timeout?: number }
+---@param name string|CallbackOptions
 ---@param ... any
 ---@return Promise?
 ---@return string? reason
@@ -118,7 +164,7 @@ function Open77.net.callClient(id, name, ...) end
 
 ---The same, and waits for the answer.
 ---@param id PlayerId
----@param name string|{ name: string, timeout?: number }
+---@param name string|CallbackOptions
 ---@param ... any
 ---@return any ...
 function Open77.net.callClientAwait(id, name, ...) end

@@ -1,15 +1,16 @@
 ---@meta
 -- # Exports
 -- Arguments and results are copied as those of events are. A call reaches the provider's current generation, which runs with its own
--- permissions and no `source`. It fails with `resource_preparing`, `export_resource_unavailable`, `export_not_found`,
+-- permissions and no `source`. It fails with `resource_preparing`, `invalid_export_name`, `export_resource_unavailable`, `export_not_found`,
 -- `export_arguments_not_serializable` or `export_results_not_serializable`.
 
 Open77.exports = {}
 
 ---`exports(name, fn)` offers a function to other resources, in place of any of that name: up to 256, named in up to 64 bytes. It fails with
----`invalid_export_name`, `export_function_required` or `export_registration_limit`. `exports.resource:name(...)` is `Open77.exports.callSync`.
+---`invalid_export_name`, `export_function_required`, `export_registration_limit` or `resource_stopping`.
+---Assigning to a field of `exports` raises an error. `exports.resource:name(...)` is `Open77.exports.callSync`.
 ---@class Exports
----@overload fun(name: string, fn: function): boolean, string?
+---@overload fun(name: string, fn: function): true?, string?
 ---@field [string] table<string, function>
 exports = {}
 

@@ -1,6 +1,6 @@
 ---@meta
 -- # Log and JSON
--- `print` logs at `INF`, and `warn` at `WRN`. Arguments are joined by tabs, colour codes are removed and control characters spelled out.
+-- `print` logs at `INF`, and `warn` at `WRN`. Arguments are joined by tabs, colour and cursor codes are removed and control characters spelled out.
 
 Open77.log = {}
 json = {}
@@ -37,9 +37,11 @@ json.null = nil
 function json.array() end
 
 ---Reads JSON, keeping every digit of an integer. A null reads as nil, and is written again by `json.encode`.
+---Fails with `invalid_json`, and then says what is wrong.
 ---@param text string
 ---@return any
 ---@return string? reason
+---@return string? detail
 function json.decode(text) end
 
 ---Reads up to 1 MiB of JSON as people save it: with a BOM, comments or trailing commas. A key given twice is refused.

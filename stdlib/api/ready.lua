@@ -8,9 +8,15 @@ Open77 = {}
 Citizen = {}
 Open77.ready = {}
 
+---@class Participation
+---@field timeoutMs? number
+---@field livenessIntervalMs? number
+---@field reason? string
+
 ---Gives every later joiner a hold in this resource's name. A second call replaces the first.
----`timeoutMs` defaults to 30,000 and is capped at 600,000. Fails with `invalid_timeout`.
----@param options? { timeoutMs?: number, livenessIntervalMs?: number, reason?: string }
+---`timeoutMs` defaults to 30,000 and is capped at 600,000. `livenessIntervalMs` is another name for it.
+---Fails with `invalid_timeout`.
+---@param options? Participation
 ---@return boolean ok
 ---@return string? reason
 function Open77.ready.participate(options) end

@@ -19,14 +19,16 @@ function Wait(ms) end
 ---@return integer id
 function SetTimeout(ms, body) end
 
----Cancels a timeout.
+---Cancels a timeout that has not fired, or drops a thread where it next waits.
 ---@param id integer?
 ---@return boolean found
 function ClearTimeout(id) end
 
 ---Runs a function on each tick on which its last run has ended. Five errors in a row cancel it.
+---Fails with `invalid_tick_function` or `task_limit_or_stopping`.
 ---@param body function
----@return integer id
+---@return integer? id
+---@return string? reason
 function SetTick(body) end
 
 ---Cancels a tick.

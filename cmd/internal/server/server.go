@@ -44,13 +44,18 @@ type server struct {
 	feeds    []*control.Feed
 	tickets  ticket.Ring
 
+	restarting bool // It is quitting for a restart that a resource scheduled.
+
 	// workers run once the startup commands have, and must end with ctx or a closer.
 	workers []func()
 	running sync.WaitGroup
 	closers []func() error // run last to first, after the host has closed
 }
 
-// Run serves a folder until ctx ends or an operator quits.
+// ErrRestart is what Run gives after it has shut down for a restart that a resource scheduled.
+var ErrRestart = errors.New("the server stopped for a scheduled restart")
+
+// Run serves a folder until ctx ends, an operator quits or a restart is due.
 func Run(ctx context.Context, folder Folder) (err error) {
 	s := &server{Folder: folder, routes: http.NewServeMux()}
 	s.ctx, s.quit = context.WithCancel(ctx)
@@ -84,6 +89,9 @@ func Run(ctx context.Context, folder Folder) (err error) {
 		go serveConsole() // never waited for, since nothing interrupts a read of stdin
 	})
 	s.host.Serve(s.ctx)
+	if s.restarting && ctx.Err() == nil {
+		return ErrRestart
+	}
 	return nil
 }
 
@@ -130,6 +138,10 @@ func (s *server) openHost() error {
 	}
 	s.host = host.New(host.Options{Config: &s.Config, Logger: s.log, Resources: s.Scanner(), Library: Library(), Game: arena.New(world), Store: data})
 	s.console = console.New(s.host, s.quit)
+	s.host.Restart = func() {
+		s.restarting = true
+		s.quit()
+	}
 	s.provideFiles()
 	return s.LoadRights(s.host)
 }

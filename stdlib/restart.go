@@ -1,0 +1,69 @@
+package stdlib
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/readyroom/readyroom/host"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+const (
+	minRestartSeconds = 5 // A shorter delay is made this long, so that players can read the notice.
+	maxRestartSeconds = 7 * 24 * 60 * 60
+	maxRestartReason  = 200
+
+	errNoRestartControl = rt.Reason("restart_control_unavailable")
+)
+
+func defineRestart(a api) {
+	g := a.needing("runtime.restart")
+	g.define(scheduleRestart, "Open77.runtime.scheduleRestart")
+	g.define(cancelRestart, "Open77.runtime.cancelRestart")
+	g.define(currentRestart, "Open77.runtime.restartStatus")
+}
+
+type restartStatus struct {
+	Scheduled        bool
+	SecondsRemaining int64
+	Reason           string `lua:",omitzero"`
+}
+
+func scheduleRestart(t *rt.Thread, i *host.Instance, delay, why rt.Value) (*restartStatus, error) {
+	t.Charge(logCost + 8*i.Host.Humans())
+	seconds, isWhole := rt.ToInt(delay)
+	if !isWhole || seconds < 1 || seconds > maxRestartSeconds {
+		return nil, fmt.Errorf("%w: it must be whole seconds from 1 to %d", rt.Reason("invalid_delay"), maxRestartSeconds)
+	}
+	given, isString := why.(rt.String)
+	reason := string(given)
+	isLine := isString && len(reason) <= maxRestartReason && !strings.ContainsFunc(reason, unicode.IsControl)
+	if !isLine && !rt.IsNil(why) {
+		return nil, fmt.Errorf("%w: it must be one line of up to %d bytes", rt.Reason("invalid_reason"), maxRestartReason)
+	}
+	if i.Host.Restart == nil {
+		return nil, errNoRestartControl
+	}
+	seconds = max(seconds, minRestartSeconds)
+	i.Effect(func() { i.Host.ScheduleRestart(time.Duration(seconds)*time.Second, reason) })
+	return &restartStatus{Scheduled: true, SecondsRemaining: seconds, Reason: reason}, nil
+}
+
+func cancelRestart(i *host.Instance) (*restartStatus, error) {
+	if i.Host.Restart == nil {
+		return nil, errNoRestartControl
+	}
+	i.Effect(i.Host.CancelRestart)
+	return &restartStatus{}, nil
+}
+
+func currentRestart(i *host.Instance) (*restartStatus, error) {
+	if i.Host.Restart == nil {
+		return nil, errNoRestartControl
+	}
+	left, reason, scheduled := i.Host.ScheduledRestart()
+	return &restartStatus{Scheduled: scheduled, SecondsRemaining: int64(math.Ceil(left.Seconds())), Reason: reason}, nil
+}
