@@ -6,6 +6,7 @@ var playerCommands = []Command{
 	{Usage: "kick ID [REASON]...", Help: "disconnect a player", Run: func(c *Call) error {
 		p, err := c.Player(0)
 		if err == nil {
+			p.AnnounceKick(host.ByOperator)
 			p.Disconnect(c.Text(1))
 			c.Printf("kicked player %d", p.ID)
 		}
@@ -13,6 +14,7 @@ var playerCommands = []Command{
 	}},
 	{Usage: "say TEXT...", Help: "send a line of chat to everyone", Run: func(c *Call) error {
 		c.Host.Say(host.Everyone, c.Text(0))
+		c.Host.Emit("open77:admin:announcement", c.Text(0))
 		c.Printf("%s: %s", host.ServerAuthor, c.Text(0))
 		return nil
 	}},

@@ -71,7 +71,10 @@ Open77.net = {}
 ---@type integer
 source = nil
 
----Registers a handler. It runs as a task, and may wait.
+---Registers a handler. It runs as a task, and may wait. Besides scripts' and clients' events it hears the host's, whose
+---ids are strings. Those about moderation are `open77:admin:playerKicked(id, author)`,
+---`open77:admin:playerBanned(id, author, seconds)` and, for the console's `say`, `open77:admin:announcement(text)`.
+---The author is `warden` for an operator or `resource` for a script, and 0 seconds means for good.
 ---@param name string
 ---@param handler function
 ---@return integer id

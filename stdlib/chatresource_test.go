@@ -118,7 +118,7 @@ func TestClientsCannotForgeWhatTheChatAnnounces(t *testing.T) {
 	h := setup.Start(t, files{"chat": plainChat + `
 		for _, event in ipairs({"chatMessage", "chatCommand", "chat:message", "chat:addMessage"}) do
 			AddEventHandler(event, print)
-			if event ~= "chat:addMessage" then assert(not RegisterNetEvent(event, print)) end
+			if event ~= "chat:addMessage" then assert(not RegisterNetEvent(event)) end
 		end
 		assert(not TriggerEvent("onPlayerReady", "1"))`})
 	h.Said()

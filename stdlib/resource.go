@@ -135,7 +135,7 @@ func manifestValue(resource string, m *manifest.Manifest, directive string) any 
 	case "open77_version":
 		values = append(values, "*")
 	case "reload_policy":
-		values = append(values, "local")
+		values = append(values, "transactional")
 	case "dependencies", "permissions", "shared_scripts", "server_scripts", "client_scripts",
 		"server_exports", "preload_mods", "files":
 		return values
