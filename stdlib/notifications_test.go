@@ -70,7 +70,9 @@ func TestNotificationsNeedTheirPermission(t *testing.T) {
 
 func TestANotificationsIDIsTakenWhileItIsOnShow(t *testing.T) {
 	h, _ := play(t, notify+`
-		local function send(replace) print(N.send(source, {id = "x", message = "x", durationMs = 1000, replace = replace})) end
+		local function send(replace)
+			print(N.send(source, {id = "x", message = "x", durationMs = 1000, replace = replace}))
+		end
 		send() send() send(true)
 		Wait(900) print(N.update("x", {message = "later"}))
 		Wait(900) send()

@@ -29,7 +29,7 @@ func TestThePageShowsNotificationsAndWhatAnyChatSends(t *testing.T) {
 			TriggerClientEvent("chat:addMessage", source, "a bare line")
 			TriggerClientEvent("open77:command:result", source, "pay", false, "no funds")
 			for n = 1, 9 do
-				Open77.notifications.send(source, { id = n, text = "notice " .. n, position = "top_right", duration = 0 })
+				Open77.notifications.send(source, { id = n, text = "notice", position = "top_right", duration = 0 })
 			end
 			Open77.notifications.update(9, { text = "<b>changed</b>", icon = "E$", type = "warning" })
 			Open77.notifications.dismiss(2)

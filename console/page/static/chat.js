@@ -21,7 +21,8 @@ function addMessage(given) {
   const author = message.author ?? (args.length > 1 ? args[0] : "");
   const css = Array.isArray(color) ? { color: `rgb(${color.join(" ")})` } : {};
   const label = type === "player" ? `${author}: ` : `[${author}] `;
-  const line = h("div", null, author && h(`strong.${TONES[type] ?? "good"}`, { css }, label), message.text ?? args.at(-1));
+  const speaker = author && h(`strong.${TONES[type] ?? "good"}`, { css }, label);
+  const line = h("div", null, speaker, message.text ?? args.at(-1));
   appendLines(byId("chat-lines"), [line]);
 }
 
