@@ -79,7 +79,7 @@ func chatFunction(event string, leading ...rt.Value) rt.GoFunction {
 	return func(t *rt.Thread) int {
 		args, err := copyPayload(t, slices.Concat(leading, t.Args()))
 		if err != nil {
-			return refuse(t, err)
+			return refuse(t, scriptPayload.Rename(err))
 		}
 		order, err := chatReaders[event](t, args)
 		if err != nil {
