@@ -44,11 +44,11 @@ func describe(lines []string) string {
 			signature += " -> " + strings.Join(tags["return"], ", ")
 		}
 		return fmt.Sprintf("\n**`%s`**\n%s\n", signature, strings.Join(prose, "\n"))
-	case len(tags["field"]) > 0 && len(prose) == 0:
-		return fmt.Sprintf("\nA `%s` is `{ %s }`.\n", tags["class"][0], typed(tags["field"]))
+	case len(tags["field"]) > 0 && (len(prose) == 0 || strings.HasPrefix(last, "---")):
+		return fmt.Sprintf("\nA `%s` is `{ %s }`.%s\n", tags["class"][0], typed(tags["field"]), following(prose))
 	case len(tags["alias"]) > 0:
 		name, meaning, _ := strings.Cut(tags["alias"][0], " ")
-		return fmt.Sprintf("\nA `%s` is `%s`.\n", name, meaning)
+		return fmt.Sprintf("\nA `%s` is `%s`.%s\n", name, meaning, following(prose))
 	case len(prose) > 0:
 		name, _, _ := strings.Cut(last, " =")
 		prose = append(prose, alsoKnownAs(name)...)
@@ -56,6 +56,9 @@ func describe(lines []string) string {
 	}
 	return ""
 }
+
+// following gives the prose that comes after a type's definition.
+func following(prose []string) string { return strings.Join(append([]string{""}, prose...), "\n") }
 
 // typed turns "name type" pairs into "name: type, ...".
 func typed(pairs []string) string {

@@ -140,8 +140,16 @@ func printExploration(folder server.Folder, result explore.Result, save bool) er
 	for _, note := range result.Notes {
 		fmt.Println("note:", text.Escape(note))
 	}
+	summary := fmt.Sprintf("%s in %s", plural(len(result.Findings), "finding"), plural(result.Schedules, "schedule"))
+	if len(result.Unreached) > 0 {
+		fmt.Println("No schedule reached these, so they are untested; tests/explore.lua can describe the way there:")
+		for _, place := range result.Unreached {
+			fmt.Println(" ", text.Escape(place))
+		}
+		summary += fmt.Sprintf(", with %s not reached", plural(len(result.Unreached), "place"))
+	}
 	if result.Schedules > 0 {
-		fmt.Printf("%s in %s\n", plural(len(result.Findings), "finding"), plural(result.Schedules, "schedule"))
+		fmt.Println(summary)
 	}
 	if len(result.Findings) > 0 {
 		return statusFailed

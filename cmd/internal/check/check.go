@@ -30,8 +30,9 @@ const (
 	ruleName       = "unknown-name"
 	rulePermission = "permission"
 	ruleTrap       = "trap"
-	// RuleStringID is a host event's id, a string, used where a number is.
-	RuleStringID = "string-id"
+	ruleStringID   = "string-id"
+	ruleOption     = "option"
+	ruleUnheard    = "unheard-event"
 )
 
 // Finding is one fault.
@@ -83,12 +84,13 @@ func Folder(folder server.Folder, unopened error, only string) (findings []Findi
 	if err := folder.LoadRights(h); err != nil {
 		findings = append(findings, findingOf(err, ruleConfig, h.Rights.Path))
 	}
+	others := readNeighbours(plan, h)
 	for _, r := range h.Resources() {
 		if r.Bundle.BuiltIn || only != "" && r.Name != only {
 			continue
 		}
 		resources++
-		own := Resource(plan.Catalog.Bundles[r.Name])
+		own := others.sources[r.Name].check(others)
 		for _, err := range []error{r.Bundle.Err, r.Err} {
 			if err != nil {
 				own = append(own, findingOf(err, ruleManifest, r.Name+"/"+manifest.FileName))

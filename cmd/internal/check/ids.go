@@ -1,17 +1,26 @@
 package check
 
 import (
+	"errors"
 	"slices"
-	"strings"
 
+	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/runtime/syntax"
 )
 
-// eventsWithID are the host events whose first argument is a player's id, as a string.
-var eventsWithID = strings.Fields(`onPlayerConnected onPlayerReady onPlayerDisconnected onPlayerLifeStateChanged
-	onPlayerBucketChange onPlayerSideChange chatCommand`)
+// eventsWithNumbers are the host events that pass a number as it is.
+var eventsWithNumbers = []string{"onArenaStep", "onTunableChanged", "chatMessage", "chat:message"}
 
-// form is what a player's id may be at some place.
+func isHostEvent(event string) bool {
+	return slices.Contains(host.Events(), event) || errors.Is(host.CheckEventName(event), host.ErrReservedEvent)
+}
+
+// hasStringArguments reports an event in which every id, whether of a player, a bucket or a thing, is a string.
+func hasStringArguments(event string) bool {
+	return isHostEvent(event) && !slices.Contains(eventsWithNumbers, event)
+}
+
+// form is what an id may be at some place.
 type form int
 
 const (
@@ -19,49 +28,136 @@ const (
 	asNumber
 )
 
-// ids follows players' ids from events, through locals and calls, to where they are keys.
+// ids follows ids from events, through locals and calls, to where they are keys.
 type ids struct {
 	*source
+	// forms has what a variable may be when it is declared.
 	forms map[*syntax.Variable]form
 	flows map[*syntax.Variable][]*syntax.Variable
+	// assignments has the later values of a variable, in the order of the source.
+	assignments map[*syntax.Variable][]assignment
+}
+
+type assignment struct {
+	at    syntax.Pos
+	value syntax.Expr // nil if it is one of a call's further results
 }
 
 func (s *source) checkIDs() {
-	x := ids{s, map[*syntax.Variable]form{}, map[*syntax.Variable][]*syntax.Variable{}}
+	x := ids{s, map[*syntax.Variable]form{}, map[*syntax.Variable][]*syntax.Variable{}, map[*syntax.Variable][]assignment{}}
+	s.walk(x.noteAssignments)
 	s.walk(x.noteFlows)
-	byNumber := map[any]bool{}
-	s.walk(func(node syntax.Node) {
-		if index, ok := node.(*syntax.IndexExpr); ok && x.formOf(index.Key)&asNumber != 0 {
-			byNumber[s.nameOf(index.Object)] = true
+	x.checkKeys()
+	s.walk(x.checkComparison)
+}
+
+const convertAdvice = "this id came from a host event as a string, %s; convert it with tonumber"
+
+func (x ids) checkKeys() {
+	type lookup struct{ table, id any }
+	byNumber, converted := map[any]bool{}, map[lookup]bool{}
+	x.walk(func(node syntax.Node) {
+		index, ok := node.(*syntax.IndexExpr)
+		if !ok || x.formOf(index.Key)&asNumber == 0 {
+			return
+		}
+		table := x.nameOf(index.Object)
+		byNumber[table] = true
+		if call, callee := x.calleeOf(index.Key); callee == "tonumber" && len(call.Args) > 0 {
+			converted[lookup{table, x.nameOf(call.Args[0])}] = true
 		}
 	})
-	s.walk(func(node syntax.Node) {
-		const advice = "this id came from a host event as a string, %s; convert it with tonumber"
-		switch e := node.(type) {
-		case *syntax.IndexExpr:
-			if table := s.nameOf(e.Object); table != nil && byNumber[table] && x.formOf(e.Key)&asString != 0 {
-				s.report(e.Key, RuleStringID, advice, "and the same table has number ids, such as source, as keys")
-			}
-		case *syntax.BinaryExpr:
-			if left, right := x.formOf(e.Left), x.formOf(e.Right); (e.Op == syntax.Equal || e.Op == syntax.NotEqual) && left*right == asString*asNumber {
-				s.report(e.Left, RuleStringID, advice, "so it never equals a number id")
-			}
+	x.walk(func(node syntax.Node) {
+		index, ok := node.(*syntax.IndexExpr)
+		if !ok || x.formOf(index.Key)&asString == 0 {
+			return
+		}
+		table := x.nameOf(index.Object)
+		_, maker := x.calleeOf(x.valueOf(index.Object))
+		switch {
+		case maker == "Open77.players.positions":
+			x.report(index.Key, ruleStringID, convertAdvice, "and the keys of this table are numbers")
+		case converted[lookup{table, x.nameOf(index.Key)}]: // as in `t[id] or t[tonumber(id)]`, which tries both
+		case table != nil && byNumber[table]:
+			x.report(index.Key, ruleStringID, convertAdvice, "and the same table has number ids, such as source, as keys")
 		}
 	})
 }
 
+func (x ids) checkComparison(node syntax.Node) {
+	test, ok := node.(*syntax.BinaryExpr)
+	if !ok || test.Op != syntax.Equal && test.Op != syntax.NotEqual {
+		return
+	}
+	left, right := x.formOf(test.Left), x.formOf(test.Right)
+	if left == asString && right == asNumber || left == asNumber && right == asString {
+		x.report(test.Left, ruleStringID, convertAdvice, "so it never equals a number id")
+	}
+}
+
 func (x ids) formOf(e syntax.Expr) form {
-	if local, ok := e.(*syntax.LocalExpr); ok {
+	local, isLocal := e.(*syntax.LocalExpr)
+	if isLocal && !x.isReassignedAt(local) {
 		return x.forms[local.Variable]
 	}
-	if _, callee := x.calleeOf(e); callee == "tonumber" || x.pathOf(e) == "source" {
+	if isLocal && !slices.ContainsFunc(x.assignments[local.Variable], func(a assignment) bool { return !x.isNumber(a.value) }) {
+		return asNumber
+	}
+	if x.isNumber(e) {
 		return asNumber
 	}
 	return 0
 }
 
+// isReassignedAt reports a use of a variable that may see another value than its first.
+func (x ids) isReassignedAt(use *syntax.LocalExpr) bool {
+	later := x.assignments[use.Variable]
+	return len(later) > 0 && (use.Variable.Captured || use.Line >= later[0].at.Line)
+}
+
+// isNumber reports an expression that makes a number id, or a call of a function whose last result is one.
+func (x ids) isNumber(e syntax.Expr) bool {
+	call, _ := x.calleeOf(e)
+	if call == nil {
+		return x.isConversion(e)
+	}
+	if fn := x.functionOf(call.Callee); fn != nil && len(fn.Body) > 0 {
+		result, isReturn := fn.Body[len(fn.Body)-1].(*syntax.ReturnStmt)
+		return isReturn && len(result.Values) > 0 && x.isConversion(x.valueOf(result.Values[0]))
+	}
+	return x.isConversion(e)
+}
+
+func (x ids) isConversion(e syntax.Expr) bool {
+	switch e := e.(type) {
+	case *syntax.ParenExpr:
+		return x.isConversion(e.Inner)
+	case *syntax.BinaryExpr:
+		_, hasDefault := e.Right.(*syntax.NumberExpr)
+		return e.Op == syntax.Or && x.isConversion(e.Left) && (hasDefault || x.isConversion(e.Right))
+	}
+	_, callee := x.calleeOf(e)
+	return callee == "tonumber" || callee == "math.tointeger" || callee == "math.floor" || x.pathOf(e) == "source"
+}
+
+func (x ids) noteAssignments(node syntax.Node) {
+	statement, ok := node.(*syntax.AssignStmt)
+	if !ok {
+		return
+	}
+	for n, target := range statement.Targets {
+		if local, ok := target.(*syntax.LocalExpr); ok {
+			one := assignment{at: local.Pos}
+			if n < len(statement.Values) {
+				one.value = statement.Values[n]
+			}
+			x.assignments[local.Variable] = append(x.assignments[local.Variable], one)
+		}
+	}
+}
+
 func (x ids) give(to *syntax.Variable, f form) {
-	if x.changed[to] || x.forms[to]|f == x.forms[to] {
+	if x.forms[to]|f == x.forms[to] {
 		return
 	}
 	x.forms[to] |= f
@@ -71,23 +167,22 @@ func (x ids) give(to *syntax.Variable, f form) {
 }
 
 func (x ids) flow(from syntax.Expr, to *syntax.Variable) {
-	if local, ok := from.(*syntax.LocalExpr); ok {
+	if local, ok := from.(*syntax.LocalExpr); ok && !x.isReassignedAt(local) {
 		x.flows[local.Variable] = append(x.flows[local.Variable], to)
 	}
 	x.give(to, x.formOf(from))
 }
 
 func (x ids) noteFlows(node syntax.Node) {
-	first := func(fn *syntax.FunctionExpr, f form) {
-		if fn != nil && len(fn.Params) > 0 {
-			x.give(fn.Params[0], f)
+	if _, event, fn := x.handlerOf(node); fn != nil && hasStringArguments(event) {
+		for _, parameter := range fn.Params {
+			x.give(parameter, asString)
 		}
 	}
-	if _, event, fn := x.handlerOf(node); slices.Contains(eventsWithID, event) {
-		first(fn, asString)
-	}
 	if call, _ := x.callWithText(node, "RegisterCommand", "Open77.net.register"); call != nil && len(call.Args) > 1 {
-		first(x.functionOf(call.Args[1]), asNumber)
+		if fn := x.functionOf(call.Args[1]); fn != nil && len(fn.Params) > 0 {
+			x.give(fn.Params[0], asNumber)
+		}
 	}
 	switch n := node.(type) {
 	case *syntax.LocalStmt:
@@ -101,10 +196,18 @@ func (x ids) noteFlows(node syntax.Node) {
 			}
 		}
 	case *syntax.ForStmt:
-		if list, callee := x.calleeOf(n.Values[0]); (callee == "ipairs" || callee == "pairs") && len(list.Args) > 0 && len(n.Variables) > syntax.GenericForState+1 {
-			if _, inner := x.calleeOf(list.Args[0]); inner == "Open77.players.all" {
-				x.give(n.Variables[syntax.GenericForState+1], asNumber)
-			}
-		}
+		x.noteLoop(n)
+	}
+}
+
+// noteLoop finds a loop over the ids of the players.
+func (x ids) noteLoop(loop *syntax.ForStmt) {
+	const item = syntax.GenericForState + 1
+	list, callee := x.calleeOf(loop.Values[0])
+	if callee != "ipairs" && callee != "pairs" || len(list.Args) == 0 || len(loop.Variables) <= item {
+		return
+	}
+	if _, maker := x.calleeOf(x.valueOf(list.Args[0])); maker == "Open77.players.all" || maker == "Open77.players.inBucket" {
+		x.give(loop.Variables[item], asNumber)
 	}
 }

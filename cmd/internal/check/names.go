@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
+
 	"github.com/readyroom/readyroom/cmd/internal/server"
 	"github.com/readyroom/readyroom/host"
 	rt "github.com/readyroom/readyroom/runtime"
@@ -16,16 +18,22 @@ import (
 // names finds the uses of API names that are not there, or not permitted.
 type names struct {
 	*source
-	// probed has the paths that the resource tests for, and so knows may be missing.
-	probed map[string]bool
+	probes
+	others *neighbours
 	// anyGlobal says that globals may come from where the source does not show.
 	anyGlobal bool
 	reported  map[string]bool
 }
 
-func (s *source) checkNames() {
-	n := names{source: s, probed: map[string]bool{}, reported: map[string]bool{}, anyGlobal: len(s.findings) > 0}
-	s.walk(n.noteProbes)
+func (s *source) checkNames(others *neighbours) {
+	n := names{source: s, probes: s.findProbes(), others: others, reported: map[string]bool{}}
+	n.anyGlobal = s.isIncomplete
+	s.walk(func(node syntax.Node) {
+		// A shared script that asks which side it is on uses the client's API too.
+		if e, ok := node.(*syntax.GlobalExpr); ok && (e.Name == "_G" || e.Name == "IsDuplicityVersion" || e.Env != nil) {
+			n.anyGlobal = true
+		}
+	})
 	s.walk(func(node syntax.Node) {
 		switch e := node.(type) {
 		case *syntax.IndexExpr:
@@ -48,44 +56,17 @@ func (s *source) checkNames() {
 	}
 }
 
-func (n *names) noteProbes(node syntax.Node) {
-	probe := func(e syntax.Expr) { n.probed[n.pathOf(e)] = true }
-	switch e := node.(type) {
-	case *syntax.IfStmt:
-		for _, clause := range e.Clauses {
-			probe(clause.Condition)
-		}
-	case *syntax.UnaryExpr:
-		probe(e.Operand)
-	case *syntax.BinaryExpr:
-		if e.Op == syntax.And || e.Op == syntax.Or || e.Op == syntax.Equal || e.Op == syntax.NotEqual {
-			probe(e.Left)
-			probe(e.Right)
-		}
-	case *syntax.CallExpr:
-		if _, callee := n.calleeOf(e); (callee == "type" || callee == "pcall") && len(e.Args) > 0 {
-			probe(e.Args[0])
-		}
-	case *syntax.GlobalExpr:
-		// A shared script that asks which side it is on uses the client's API too.
-		n.anyGlobal = n.anyGlobal || e.Name == "_G" || e.Name == "IsDuplicityVersion" || e.Env != nil
-	}
-}
-
 // checkExists looks at something that is called or indexed.
 func (n *names) checkExists(e syntax.Expr) {
 	path, known := n.pathOf(e), ""
 	for part := range strings.SplitSeq(path, ".") {
 		here := strings.TrimPrefix(known+"."+part, ".")
-		if path == "" || here == "source" || n.values[here] != nil || n.probed[here] && rt.IsNil(server.Library().Get(here)) {
+		if path == "" || here == "source" || n.values[here] != nil || n.others.provided[here] {
 			return
 		}
 		v := server.Library().Get(here)
 		if rt.IsNil(v) {
-			if (known != "" || !n.anyGlobal) && !n.reported[n.file+here] {
-				n.reported[n.file+here] = true
-				n.report(e, ruleName, "%s does not exist here%s", here, n.hint(known, here))
-			}
+			n.reportMissing(e, known, here)
 			return
 		}
 		if table, isTable := rt.AsTable(v); !isTable || !rt.IsNil(table.Metatable().Field("__index")) {
@@ -93,6 +74,26 @@ func (n *names) checkExists(e syntax.Expr) {
 		}
 		known = here
 	}
+}
+
+func (n *names) reportMissing(e syntax.Expr, within, missing string) {
+	if n.tested[missing] || within == "" && n.anyGlobal || n.reported[n.file+missing] {
+		return
+	}
+	// Under pcall a script is ready for a name to be missing, but not for a slip of its own.
+	if n.protected[e] && !isSlip(strings.TrimPrefix(missing, within+"."), server.Library().Names(within)) {
+		return
+	}
+	n.reported[n.file+missing] = true
+	n.report(e, ruleName, "%s does not exist here%s", missing, n.hint(within, missing))
+}
+
+// isSlip reports a name that is one letter more, less or off from one of some others.
+func isSlip(name string, others []string) bool {
+	const shortest = 5 // shorter names are all near one another
+	return len(name) >= shortest && slices.ContainsFunc(others, func(other string) bool {
+		return levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(other)) <= 1
+	})
 }
 
 func (n *names) hint(within, missing string) string {
@@ -103,6 +104,11 @@ func (n *names) hint(within, missing string) string {
 	for name := range n.values {
 		if global, ok := name.(string); ok && within == "" && !strings.Contains(global, ".") {
 			candidates = append(candidates, global)
+		}
+	}
+	if within == "Open77" {
+		for path := range n.others.provided {
+			candidates = append(candidates, strings.TrimPrefix(path, "Open77."))
 		}
 	}
 	slices.Sort(candidates)
@@ -127,11 +133,7 @@ func (n *names) checkCall(call *syntax.CallExpr) {
 	if _, event, _ := n.handlerOf(call); event == "playerConnecting" || event == "onPlayerConnecting" {
 		n.need(call, "a handler of "+event, host.GatePermission)
 	}
-	called := []syntax.Expr{call.Callee}
-	if _, callee := n.calleeOf(call); (callee == "pcall" || callee == "xpcall") && len(call.Args) > 0 {
-		called = call.Args[:1]
-	}
-	if path := n.pathOf(called[0]); call.Method == "" && n.values[path] == nil {
+	if path := n.calledPath(call); n.values[path] == nil {
 		n.need(call, path, stdlib.Bindings()[path].Permissions...)
 	}
 }
@@ -139,7 +141,8 @@ func (n *names) checkCall(call *syntax.CallExpr) {
 // need reports, once for each permission, something that needs one of them and has none.
 func (n *names) need(at syntax.Node, what string, permissions ...string) {
 	m := n.bundle.Manifest
-	if len(permissions) == 0 || n.reported[permissions[0]] ||
+	// A dependency's file may have much that this resource never calls.
+	if len(permissions) == 0 || !n.isOwnFile() || n.reported[permissions[0]] ||
 		slices.ContainsFunc(m.Values("permission"), func(declared string) bool { return slices.Contains(permissions, declared) }) {
 		return
 	}

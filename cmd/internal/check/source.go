@@ -18,6 +18,8 @@ type source struct {
 	chunks   []*syntax.Chunk
 	findings []Finding
 	file     string // that is being walked
+	// isIncomplete says that some of the resource's Lua could not be read.
+	isIncomplete bool
 
 	// values has what a name was first given. A name is a *syntax.Variable, or a path such as "Open77.ready".
 	values map[any]syntax.Expr
@@ -27,13 +29,15 @@ type source struct {
 	files map[*syntax.FunctionExpr]string
 }
 
-// Resource checks one resource's Lua. The findings have their files as RESOURCE/FILE.
-func Resource(b *catalog.Bundle) []Finding {
-	s := read(b)
-	if b.Manifest != nil {
-		s.checkNames()
+// check runs every rule about one resource. The findings have their files as RESOURCE/FILE.
+func (s *source) check(others *neighbours) []Finding {
+	if s.bundle.Manifest != nil {
+		s.checkPermissionNames()
+		s.checkNames(others)
+		s.checkOptions()
 		s.checkTraps()
 		s.checkIDs()
+		s.checkAudience(others)
 	}
 	return s.findings
 }
@@ -53,7 +57,8 @@ func read(b *catalog.Bundle) *source {
 		s.chunks = append(s.chunks, chunk)
 		syntax.Walk(chunk.Main, func(node syntax.Node) bool {
 			s.noteValues(node)
-			if call, name := s.callWithText(node, "require"); call != nil {
+			// Whether a local changes is not known yet, so only a literal counts as a module's name.
+			if call, name := s.callWithText(node, "require"); call != nil && isLiteral(call.Args[0]) {
 				if file, err := stdlib.FindModule(name, s.file, b, b.File); err != nil {
 					s.report(call, ruleName, "%s", err)
 				} else if !slices.Contains(files, file) {
@@ -63,12 +68,18 @@ func read(b *catalog.Bundle) *source {
 			return true
 		})
 	}
+	s.isIncomplete = len(s.findings) > 0
 	for _, name := range slices.Sorted(maps.Keys(b.Files)) {
 		if file := b.Files[name]; strings.HasPrefix(name, "tests/") && !slices.Contains(files, file) {
 			s.compiles(file)
 		}
 	}
 	return s
+}
+
+func isLiteral(e syntax.Expr) bool {
+	_, isString := e.(*syntax.StringExpr)
+	return isString
 }
 
 func (s *source) compiles(file *catalog.File) bool {
@@ -140,6 +151,8 @@ func (s *source) noteValues(node syntax.Node) {
 // through locals that stand for a part of it. For anything else it gives "".
 func (s *source) pathOf(e syntax.Expr) string {
 	switch e := e.(type) {
+	case *syntax.ParenExpr:
+		return s.pathOf(e.Inner)
 	case *syntax.GlobalExpr:
 		if e.Env == nil {
 			return e.Name
@@ -182,6 +195,19 @@ func (s *source) nameOf(e syntax.Expr) any {
 	return nil
 }
 
+// valueOf gives what a local that never changes was given, and any other expression as it is.
+func (s *source) valueOf(e syntax.Expr) syntax.Expr {
+	switch e := e.(type) {
+	case *syntax.ParenExpr:
+		return s.valueOf(e.Inner)
+	case *syntax.LocalExpr:
+		if value := s.values[e.Variable]; value != nil && !s.changed[e.Variable] {
+			return s.valueOf(value)
+		}
+	}
+	return e
+}
+
 // functionOf gives the function that an expression is, or names.
 func (s *source) functionOf(e syntax.Expr) *syntax.FunctionExpr {
 	if name := s.nameOf(e); name != nil {
@@ -204,10 +230,27 @@ func (s *source) calleeOf(node syntax.Node) (*syntax.CallExpr, string) {
 	return call, path
 }
 
-// callWithText finds a call of one of some functions whose first argument is a literal string.
+// calledPath gives the path of the function that a call runs, also through pcall, or "".
+func (s *source) calledPath(call *syntax.CallExpr) string {
+	if call.Method != "" {
+		return ""
+	}
+	if s.isProtected(call) {
+		return s.pathOf(call.Args[0])
+	}
+	return s.pathOf(call.Callee)
+}
+
+// isProtected reports a call of pcall or xpcall that has a function to run.
+func (s *source) isProtected(call *syntax.CallExpr) bool {
+	_, callee := s.calleeOf(call)
+	return (callee == "pcall" || callee == "xpcall") && len(call.Args) > 0
+}
+
+// callWithText finds a call of one of some functions whose first argument is a constant string.
 func (s *source) callWithText(node syntax.Node, functions ...string) (*syntax.CallExpr, string) {
 	if call, callee := s.calleeOf(node); call != nil && len(call.Args) > 0 && slices.Contains(functions, callee) {
-		if literal, ok := call.Args[0].(*syntax.StringExpr); ok {
+		if literal, ok := s.valueOf(call.Args[0]).(*syntax.StringExpr); ok {
 			return call, literal.Value
 		}
 	}
@@ -216,39 +259,15 @@ func (s *source) callWithText(node syntax.Node, functions ...string) (*syntax.Ca
 
 // handlerOf finds a registration of an event's handler. The function is nil if it is not to be seen.
 func (s *source) handlerOf(node syntax.Node) (call *syntax.CallExpr, event string, fn *syntax.FunctionExpr) {
-	if call, event = s.callWithText(node, "AddEventHandler", "RegisterNetEvent"); call != nil && len(call.Args) > 1 {
+	if call, callee := s.calleeOf(node); callee == "Open77.chat.onMessage" && len(call.Args) > 0 {
+		return call, "chat:message", s.functionOf(call.Args[0])
+	}
+	call, event = s.callWithText(node, "AddEventHandler", "RegisterNetEvent")
+	if call != nil && len(call.Args) > 1 {
 		fn = s.functionOf(call.Args[1])
 	}
 	return call, event, fn
 }
 
-// Words gives what a client might have to send a resource: its short strings and
-// table keys, and the fields that it reads from its functions' parameters.
-func Words(b *catalog.Bundle) (words, fields []string) {
-	parameters := map[*syntax.Variable]bool{}
-	add := func(list *[]string, e syntax.Expr, limit int) {
-		if word, ok := e.(*syntax.StringExpr); ok && len(*list) < limit && len(word.Value) <= 24 &&
-			word.Value != "" && !strings.ContainsAny(word.Value, " :%") && !slices.Contains(*list, word.Value) {
-			*list = append(*list, word.Value)
-		}
-	}
-	keys := map[syntax.Expr]bool{}
-	read(b).walk(func(node syntax.Node) {
-		switch n := node.(type) {
-		case *syntax.FunctionExpr:
-			for _, parameter := range n.Params {
-				parameters[parameter] = true
-			}
-		case *syntax.IndexExpr:
-			if local, ok := n.Object.(*syntax.LocalExpr); ok && parameters[local.Variable] {
-				add(&fields, n.Key, 8)
-			}
-			keys[n.Key] = true
-		case *syntax.StringExpr:
-			if !keys[n] {
-				add(&words, n, 64)
-			}
-		}
-	})
-	return words, fields
-}
+// isOwnFile reports that the file being walked is not one that a dependency shares.
+func (s *source) isOwnFile() bool { return strings.HasPrefix(s.file, s.bundle.Name+"/") }

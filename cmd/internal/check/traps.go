@@ -9,15 +9,14 @@ import (
 
 	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/runtime/syntax"
+	"github.com/readyroom/readyroom/stdlib"
 )
 
 func (s *source) checkTraps() {
+	isChat := s.isChat()
 	s.walk(func(node syntax.Node) {
 		s.checkHold(node)
-		if call, event := s.callWithText(node, "TriggerEvent", "TriggerLocalEvent", "RegisterNetEvent"); call != nil &&
-			errors.Is(host.CheckEventName(event), host.ErrReservedEvent) && !s.announcesChat(node) {
-			s.report(call, ruleTrap, "only the host sends %s; listen for it with AddEventHandler", event)
-		}
+		s.checkReserved(node, isChat)
 		if call, event, fn := s.handlerOf(node); call != nil {
 			s.checkSpelling(call, event)
 			s.checkHandler(event, fn)
@@ -28,6 +27,28 @@ func (s *source) checkTraps() {
 			s.forbidWaits(chunk.Main, "a script cannot wait while it loads")
 		}
 	}
+}
+
+// isChat reports a resource that takes the place of the built-in chat.
+func (s *source) isChat() (found bool) {
+	s.walk(func(node syntax.Node) {
+		_, event := s.callWithText(node, "RegisterNetEvent")
+		found = found || event == "chat:submit"
+	})
+	return found
+}
+
+// checkReserved finds a script that would send a host event, or let clients send one.
+func (s *source) checkReserved(node syntax.Node, isChat bool) {
+	call, event := s.callWithText(node, "TriggerEvent", "TriggerLocalEvent", "TriggerCancellableEvent", "RegisterNetEvent")
+	if call == nil || !errors.Is(host.CheckEventName(event), host.ErrReservedEvent) {
+		return
+	}
+	// A chat announces its own lines and commands.
+	if _, callee := s.calleeOf(call); isChat && host.IsChatAnnouncement(event) && callee != "RegisterNetEvent" {
+		return
+	}
+	s.report(call, ruleTrap, "only the host sends %s; listen for it with AddEventHandler", event)
 }
 
 // checkHold finds `local ok, session = hold(...)`.
@@ -68,12 +89,12 @@ func (s *source) checkHandler(event string, fn *syntax.FunctionExpr) {
 	if event == "chatMessage" || event == "chatCommand" {
 		s.forbidWaits(fn, "a handler of a cancellable event cannot wait")
 	}
+	if hasIDAndNoSource(event) {
+		s.checkSource(event, fn)
+	}
 	walkOwn(fn, func(node syntax.Node) {
 		if call, callee := s.calleeOf(node); event == "onResourceStop" && callee == "Open77.state.save" {
 			s.report(call, ruleTrap, "by onResourceStop the next generation has loaded; save state as it changes")
-		}
-		if global, ok := node.(*syntax.GlobalExpr); ok && global.Name == "source" && passesID(event) && !s.probes(fn, global) {
-			s.report(global, ruleTrap, "source is nil in %s; its first argument is the id, as a string", event)
 		}
 		if test, ok := node.(*syntax.BinaryExpr); ok && event == "onPlayerReady" && len(fn.Params) > 1 && test.Op == syntax.Equal {
 			literal, _ := test.Right.(*syntax.StringExpr)
@@ -84,11 +105,52 @@ func (s *source) checkHandler(event string, fn *syntax.FunctionExpr) {
 	})
 }
 
-// probes reports an expression that is one side of an `or`, as in `tonumber(id) or source`.
-func (s *source) probes(fn *syntax.FunctionExpr, e syntax.Expr) (found bool) {
+// hasIDAndNoSource reports a host event whose first argument is a player's id. FiveM's events, such as
+// playerDropped, have it in source instead.
+func hasIDAndNoSource(event string) bool {
+	if event == "onPlayerConnecting" || event == "onPlayerRejected" { // these come before there is an id
+		return false
+	}
+	return isHostEvent(event) && (strings.HasPrefix(event, "onPlayer") || host.IsChatAnnouncement(event))
+}
+
+// checkSource finds a handler that relies on source. One that tests it anywhere, or has another value to
+// fall back on, as in `tonumber(id) or tonumber(source)`, knows that it may be nil.
+func (s *source) checkSource(event string, fn *syntax.FunctionExpr) {
+	isSource := func(node syntax.Node) bool { return s.pathOf(node) == "source" }
+	var uses []syntax.Node
+	isWary := false
 	walkOwn(fn, func(node syntax.Node) {
-		either, ok := node.(*syntax.BinaryExpr)
-		found = found || ok && either.Op == syntax.Or && (either.Left == e || either.Right == e)
+		if _, isGlobal := node.(*syntax.GlobalExpr); isGlobal && isSource(node) {
+			uses = append(uses, node)
+		}
+		for _, tested := range s.testedBy(node) {
+			isWary = isWary || isSource(s.converted(tested))
+		}
 	})
-	return found
+	if isWary {
+		return
+	}
+	form := ""
+	if hasStringArguments(event) {
+		form = ", as a string"
+	}
+	for _, use := range uses {
+		s.report(use, ruleTrap, "source is nil in %s; its first argument is the id%s", event, form)
+	}
+}
+
+// converted gives what an expression such as `tonumber(x)` or `toID(x)` is made of, also through a local's first value.
+func (s *source) converted(e syntax.Expr) syntax.Expr {
+	switch e := e.(type) {
+	case *syntax.ParenExpr:
+		return s.converted(e.Inner)
+	case *syntax.LocalExpr:
+		return s.converted(s.values[e.Variable])
+	}
+	call, callee := s.calleeOf(e)
+	if _, isAPI := stdlib.Bindings()[callee]; call == nil || len(call.Args) != 1 || isAPI {
+		return e
+	}
+	return s.converted(call.Args[0])
 }

@@ -50,6 +50,8 @@ type Result struct {
 	Findings  []Finding
 	// Notes say what could not be judged.
 	Notes []string
+	// Unreached names the handlers, and the calls that hold, release or place, that no schedule ran.
+	Unreached []string
 }
 
 type explorer struct {
@@ -88,6 +90,7 @@ func Run(ctx context.Context, plan *rig.Plan, options Options) (result Result, e
 	}
 	if options.Schedules != 1 && ctx.Err() == nil {
 		e.judgeParticipants(options.Seed)
+		result.Unreached = e.landmarks.unreached(plan)
 	}
 	for _, f := range e.findings {
 		result.Findings = append(result.Findings, e.present(f))
@@ -107,7 +110,7 @@ func (e *explorer) playBatch(first uint64, size int) (total int64) {
 				if seed*0x9E3779B97F4A7C15>>32%deepEvery == 0 {
 					patience = deepWork
 				}
-				plays[n], works[n] = e.run(seed, e.schedule(seed), patience)
+				plays[n], works[n] = e.run(seed, e.schedule(seed), playOptions{patience: patience, traced: true})
 				plays[n].Rig, plays[n].online, plays[n].session = nil, nil, nil // a batch keeps only what was found
 			}
 			return nil
@@ -122,6 +125,7 @@ func (e *explorer) playBatch(first uint64, size int) (total int64) {
 }
 
 func (e *explorer) takeIn(p *play, seed uint64) {
+	e.landmarks.takeIn(p.reached)
 	for _, r := range p.releases {
 		e.released[r.resource] = true
 	}
@@ -129,27 +133,47 @@ func (e *explorer) takeIn(p *play, seed uint64) {
 		e.botched[resource] = cmp.Or(e.botched[resource], f)
 	}
 	for _, f := range p.faults {
-		known := slices.IndexFunc(e.findings, func(other finding) bool { return other.kind == f.kind && other.site == f.site })
-		isShort := known >= 0 && (len(e.findings[known].steps) <= 5 || f.kind == runaway)
-		if isShort || e.tries[f.key()] >= triesEach || len(e.tries) >= maxFaults {
-			continue
-		}
-		e.tries[f.key()]++
-		found := e.shrink(p.findingOf(f, seed))
-		if f.kind == uncaught {
-			if in := e.blamedGuess(found); in != nil {
-				e.tries[f.key()] = triesEach
-				e.note("%s fails on made-up arguments at %s; say what clients send with explore.send in tests/explore.lua",
-					cmp.Or(in.event, "a callback's answer"), e.plan.PathOf(f.site))
-				continue
-			}
-		}
-		if known < 0 {
-			e.findings = append(e.findings, found)
-		} else if len(found.steps) < len(e.findings[known].steps) {
-			e.findings[known] = found
+		e.takeInFault(p, f, seed)
+	}
+}
+
+// takeInFault shrinks a meeting with a fault, and keeps it if it is the shortest so far.
+func (e *explorer) takeInFault(p *play, f fault, seed uint64) {
+	known := slices.IndexFunc(e.findings, func(other finding) bool {
+		return other.kind == f.kind && other.site == f.site
+	})
+	isShort := known >= 0 && (len(e.findings[known].steps) <= 5 || f.kind == runaway)
+	// Meetings that may come of a made-up row have their own tries, so that they use up none of the others'.
+	key := fmt.Sprint(f.key(), f.doubtful)
+	if isShort || e.tries[key] >= triesEach || len(e.tries) >= maxFaults {
+		return
+	}
+	e.tries[key]++
+	found := e.shrink(p.findingOf(f, seed))
+	if e.noteGuess(found) {
+		e.tries[key] = triesEach
+	} else if known < 0 {
+		e.findings = append(e.findings, found)
+	} else if len(found.steps) < len(e.findings[known].steps) {
+		e.findings[known] = found
+	}
+}
+
+// noteGuess makes a note of a fault that only comes of something made up, and reports whether it is one.
+func (e *explorer) noteGuess(f finding) bool {
+	site := e.plan.PathOf(f.site)
+	if f.kind == uncaught {
+		if in := e.blamedGuess(f); in != nil {
+			e.note("%s fails on made-up arguments at %s; say what clients send with explore.send in tests/explore.lua",
+				cmp.Or(in.event, "a callback's answer"), site)
+			return true
 		}
 	}
+	if f.doubtful && !e.isAboutTiming(f) {
+		e.note("%s fails after a made-up row; give real ones with server.sql in tests/explore.lua", site)
+		return true
+	}
+	return false
 }
 
 func (e *explorer) note(format string, args ...any) {
@@ -171,7 +195,7 @@ func (e *explorer) judgeParticipants(seed uint64) {
 		if e.released[resource] {
 			continue
 		}
-		p, _ := e.run(seed, append(slices.Clip(steps), step{action: wait, length: longWait}), 0)
+		p, _ := e.run(seed, append(slices.Clip(steps), step{action: wait, length: longWait}), playOptions{traced: true})
 		if e.takeIn(p, seed); e.released[resource] || p.Players[0].Gate == nil {
 			continue
 		}
@@ -181,8 +205,8 @@ func (e *explorer) judgeParticipants(seed uint64) {
 			continue
 		}
 		f.victim, f.message = who.name, strings.TrimSuffix(fmt.Sprintf("%s still holds %s, and no schedule saw it release anyone; %s", resource, who.name, f.message), "; ")
-		story, _ := e.run(seed, append(slices.Clip(steps), step{action: wait, length: firstLook(p, resource)}), 0)
-		e.findings = append(e.findings, finding{f, seed, story.played})
+		story, _ := e.run(seed, append(slices.Clip(steps), step{action: wait, length: firstLook(p, resource)}), playOptions{})
+		e.findings = append(e.findings, finding{fault: f, seed: seed, steps: story.played})
 	}
 }
 
@@ -205,14 +229,13 @@ func (e *explorer) whyNeverReleased(resource string) (f fault, sure bool) {
 			f.site = fmt.Sprint(b.File(script).Name, ":", 1+strings.Count(before, "\n"))
 		}
 	}
-	for _, trap := range check.Resource(b) {
-		if trap.Rule == check.RuleStringID {
-			f.site, f.message = fmt.Sprint(trap.File, ":", trap.Line), trap.Message
-			return f, true
-		}
+	if traps := check.StringIDs(b); len(traps) > 0 {
+		f.site, f.message = fmt.Sprint(traps[0].File, ":", traps[0].Line), traps[0].Message
+		return f, true
 	}
 	if botched, found := e.botched[resource]; found {
 		return botched, true
 	}
+	f.fix = fixRelease
 	return f, !e.unsure[resource] || !mentions(b, ".release")
 }

@@ -31,9 +31,10 @@ const (
 // Work is counted and never timed, so that a run is the same on any machine.
 // Its unit is about a nanosecond.
 const (
-	workPerInstruction = 9
-	workPerTurn        = 1200
-	workPerLoad        = 25_000
+	workPerInstruction       = 9
+	workPerTracedInstruction = 14
+	workPerTurn              = 1200
+	workPerLoad              = 25_000
 )
 
 // fault is something wrong that a play met.
@@ -43,6 +44,10 @@ type fault struct {
 	step                 int // the number of steps that had begun
 	at                   time.Duration
 	victim               string // the name of the player whose gate was opened
+	// fix is the advice that fits what the play saw, if any does.
+	fix string
+	// doubtful says that it may come of nothing but a made-up row.
+	doubtful bool
 }
 
 var digits = regexp.MustCompile(`\d+`)
@@ -67,8 +72,7 @@ type play struct {
 	*rig.Rig
 	session  *luatest.Session
 	unusable error // why the explore files cannot be used
-	// patience is the work after which waits are cut short; 0 never cuts them.
-	patience int64
+	playOptions
 
 	played   []step // as they turned out
 	online   map[person]*rig.Player
@@ -77,14 +81,32 @@ type play struct {
 	// botched has, by resource, a release that was refused and left its player held.
 	botched map[string]fault
 	halted  bool
+
+	schema  *schema
+	madeUp  []madeUpAnswer
+	reached *reached // nil unless the play is traced
 }
 
-func (e *explorer) begin(seed uint64, freshIDs bool) *play {
-	p := &play{Rig: e.plan.New(), online: map[person]*rig.Player{}}
+// playOptions say how steps are played.
+type playOptions struct {
+	// patience is the work after which waits are cut short; 0 never cuts them.
+	patience int64
+	// traced records which landmarks are reached.
+	traced bool
+	// freshIDs gives no player an id that another has had.
+	freshIDs bool
+}
+
+func (e *explorer) begin(seed uint64, options playOptions) *play {
+	p := &play{Rig: e.plan.New(), playOptions: options, online: map[person]*rig.Player{}, schema: e.schema}
+	if options.traced {
+		p.reached = e.landmarks.trace(p.Rig)
+	}
 	p.Level, p.Settings.Simulation.Seed = zap.FatalLevel, seed
 	p.TurnOn()
 	p.Prepare = func(h *host.Host) {
-		h.FreshIDs = freshIDs
+		h.FreshIDs = options.freshIDs
+		host.Provide(h, p.reached)
 		h.Hooks.Refused.Add(p.noteRefusal)
 		h.Hooks.Released.Add(p.noteRelease)
 		h.Hooks.Failed.Add(p.noteFailure)
@@ -118,8 +140,10 @@ func (p *play) faultNow(kind, site, resource, message string) fault {
 	return fault{kind: kind, site: site, resource: resource, message: message, step: len(p.played), at: p.Loop.Now()}
 }
 
-func (p *play) note(kind, site, resource, message string) {
+func (p *play) note(kind, site, resource, message, fix string) {
 	f := p.faultNow(kind, site, resource, message)
+	f.fix = fix
+	f.doubtful = len(p.madeUp) > 0 && (kind == uncaught || kind == runaway || kind == invariant)
 	if !p.halted && !slices.ContainsFunc(p.faults, func(seen fault) bool { return seen.key() == f.key() }) {
 		p.faults = append(p.faults, f)
 	}
@@ -133,14 +157,14 @@ func (p *play) noteMessage(kind, resource, message string) {
 	if parts := placed.FindStringSubmatch(message); parts != nil {
 		site, message = parts[1], parts[2]
 	}
-	p.note(kind, site, resource, message)
+	p.note(kind, site, resource, message, "")
 }
 
 func (p *play) noteFailure(failure host.Failure) {
 	switch resource := failure.Task.Instance.Name(); {
 	case failure.Err.Stop != rt.NotStopped:
 		// The line at which a loop is stopped is a matter of chance, so the fault is its task's.
-		p.note(runaway, failure.Task.Site().String(), resource, failure.Message)
+		p.note(runaway, failure.Task.Site().String(), resource, failure.Message, runawayFix(failure.Err.Stop))
 		p.halted = true
 	case !p.Guessed:
 		p.noteMessage(uncaught, resource, failure.Message)
@@ -148,12 +172,16 @@ func (p *play) noteFailure(failure host.Failure) {
 }
 
 func (p *play) noteRefusal(call host.GateCall) {
-	resource, name := host.InstanceOf(call.Thread).Name(), p.Player(call.Gate.Player).Name
+	task, player := host.TaskOf(call.Thread), p.Player(call.Gate.Player)
+	resource := task.Instance.Name()
+	kind, whom, fix := placedBodiless, "whose client is not in the world yet", fixAwaitBody
 	if holder := call.Gate.HolderOtherThan(resource); holder != "" {
-		p.note(placedWhileHeld, call.Thread.Site().String(), resource, fmt.Sprintf("%s places %s, whom %s still holds", resource, name, holder))
-	} else {
-		p.note(placedBodiless, call.Thread.Site().String(), resource, fmt.Sprintf("%s places %s, whose client is not in the world yet", resource, name))
+		kind, whom, fix = placedWhileHeld, "whom "+holder+" still holds", fixAwaitReady
 	}
+	if cause := task.Cause; cause != nil && cause != player && cause.ID == player.ID {
+		fix = fixCompareSession
+	}
+	p.note(kind, call.Thread.Site().String(), resource, fmt.Sprintf("%s places %s, %s", resource, player.Name, whom), fix)
 }
 
 func (p *play) noteRelease(call host.GateCall) {
@@ -172,6 +200,10 @@ func (p *play) noteRelease(call host.GateCall) {
 	// While Join is running, the newcomer is not among the rig's players yet.
 	r := release{join: slices.IndexFunc(append(p.Players, nil), func(other *rig.Player) bool { return other == nil || other.Player == owner })}
 	r.fault = p.faultNow(staleRelease, site, resource, "")
+	r.fix = fixPassSession
+	if call.Stamped {
+		r.fix = fixKeepSession
+	}
 	for _, earlier := range p.Players[:r.join] {
 		if earlier.ID == owner.ID && earlier.Identifier != owner.Identifier && (!call.Stamped || task.Cause == earlier.Player) {
 			r.suspects, r.victim = true, owner.Name
@@ -191,8 +223,12 @@ func (p *play) checkInvariants() {
 
 func (p *play) work() int64 {
 	work := int64(p.Loop.Turn())*workPerTurn + 4*workPerLoad
+	perInstruction := int64(workPerInstruction)
+	if p.Lines != nil {
+		perInstruction = workPerTracedInstruction
+	}
 	for _, r := range p.Resources() {
-		work += r.Instructions*workPerInstruction + int64(r.Loads())*workPerLoad
+		work += r.Instructions*perInstruction + int64(r.Loads())*workPerLoad
 	}
 	if p.session != nil {
 		work += 4*workPerLoad + p.session.Instructions()*workPerInstruction
@@ -232,6 +268,8 @@ func (p *play) take(s *step, player *rig.Player) {
 		p.Delay = s.length
 	case outage:
 		p.Outage = s.length > 0
+	case stock:
+		p.stock(s.stocking)
 	}
 }
 
@@ -257,16 +295,15 @@ func lastCallback(player *rig.Player) rt.Value {
 
 // run plays steps on a fresh host. A release that may have been meant for an id's
 // last owner was so if, with no id reused, the same player is released later or never.
-func (e *explorer) run(seed uint64, steps []step, patience int64) (p *play, work int64) {
-	p = e.begin(seed, false)
-	p.patience = patience
+func (e *explorer) run(seed uint64, steps []step, options playOptions) (p *play, work int64) {
+	p = e.begin(seed, options)
 	p.play(steps)
 	work = p.work()
 	p.close()
 	if !slices.ContainsFunc(p.releases, func(r release) bool { return r.suspects }) {
 		return p, work
 	}
-	twin := e.begin(seed, true)
+	twin := e.begin(seed, playOptions{freshIDs: true})
 	twin.play(p.played)
 	twin.close()
 	for _, r := range p.releases {

@@ -8,20 +8,11 @@ import (
 	"github.com/readyroom/readyroom/runtime/text"
 )
 
-var usualFixes = map[string]string{
-	placedWhileHeld: "place a player only if Open77.ready.isReady(id), and try again from onPlayerReady",
-	placedBodiless:  "place a player only if Open77.players.getLifeState(id), and try again when their client announces itself",
-	staleRelease:    "read Open77.ready.status(id).session before the first wait, and pass it to release",
-	neverReleases:   "call Open77.ready.release(id, session) on every path, also when there is nothing to ask",
-	uncaught:        "expect a player to have left after any wait, and a reload to have emptied your tables; put pcall around an await that can fail",
-	runaway:         "call Wait in a loop that runs until something happens, and end it when its player has left",
-	unloadable:      "readyroom check lists such faults",
-	invariant:       "follow the steps, and see which of them the resource does not expect",
-}
-
 // Finding is a fault as it is reported.
 type Finding struct {
 	Kind, Site, Message string
+	// Fix is the usual one for such a story, or "" if none is known to fit.
+	Fix string
 	// Seed is that of the schedule that met it.
 	Seed  uint64
 	Story []string
@@ -30,13 +21,19 @@ type Finding struct {
 }
 
 func (e *explorer) present(f finding) Finding {
-	shown := Finding{Kind: f.kind, Site: e.plan.PathOf(f.site), Message: f.message, Seed: f.seed}
+	shown := Finding{Kind: f.kind, Site: e.plan.PathOf(f.site), Message: f.message, Fix: e.usualFix(f), Seed: f.seed}
 	var test strings.Builder
 	fmt.Fprintf(&test, "-- Found by readyroom explore, at %s.\n\nit(%s, function()\n", text.Escape(f.site), asLua(rt.String("never meets "+f.kind)))
 	fmt.Fprintf(&test, "\tserver.configure({ [\"simulation.seed\"] = %d })\n\texplore.begin()\n\tlocal players = {}\n", f.seed)
 	for _, s := range f.steps {
-		shown.Story = append(shown.Story, s.tell())
-		fmt.Fprintf(&test, "\t%s\n", s.code())
+		told, code := s.tell(), []string{s.code()}
+		if s.action == stock {
+			told, code = tellRows(f.madeUp), scriptRows(f.madeUp)
+		}
+		shown.Story = append(shown.Story, told)
+		for _, line := range code {
+			fmt.Fprintf(&test, "\t%s\n", line)
+		}
 	}
 	victim, resource := person{name: f.victim}.variable(), asLua(rt.String(f.resource))
 	switch f.kind {
@@ -68,7 +65,9 @@ func (f Finding) String() string {
 		line("%s%s", lead, part)
 		lead = "     "
 	}
-	line("  The usual fix: %s.", usualFixes[f.Kind])
+	if f.Fix != "" {
+		line("  The usual fix: %s.", f.Fix)
+	}
 	if f.Kind != neverReleases {
 		line("  See it again with --replay %d, or keep it as a test with --save.", f.Seed)
 	}

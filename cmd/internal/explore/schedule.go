@@ -19,12 +19,16 @@ var (
 // kinds of step are common and others absent.
 func (s *survey) schedule(seed uint64) (steps []step) {
 	random := rand.New(rand.NewPCG(seed, 1))
+	people := s.cast(seed)
+	if s.queries {
+		steps = stockSteps(seed)
+	}
 	var here, gone []person
 	next, spawned, stopped := 0, map[person]bool{}, []string(nil)
 	add := func(one step) { steps = append(steps, one) }
 	someone := func() person { return here[max(random.IntN(len(here)), random.IntN(len(here)))] }
 	arrive := func() {
-		who := s.people[next%len(s.people)]
+		who := people[next%len(people)]
 		if len(gone) > 0 && random.IntN(6) == 0 {
 			who = oneOf(random, gone)
 		} else {

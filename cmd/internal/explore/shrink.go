@@ -10,11 +10,13 @@ type finding struct {
 	fault
 	seed  uint64
 	steps []step
+	// madeUp has the rows that the database gave on the way.
+	madeUp []madeUpAnswer
 }
 
 // replay gives the same fault, with the steps up to it, if these steps meet it.
 func (e *explorer) replay(f finding, steps []step) (finding, bool) {
-	p, work := e.run(f.seed, steps, 0)
+	p, work := e.run(f.seed, steps, playOptions{})
 	e.shrinking += work
 	at := slices.IndexFunc(p.faults, func(other fault) bool { return other.key() == f.key() })
 	if at < 0 {
@@ -32,7 +34,7 @@ func (p *play) findingOf(f fault, seed uint64) finding {
 			elapsed += s.length
 		}
 	}
-	return finding{f, seed, steps}
+	return finding{f, seed, steps, p.madeUp}
 }
 
 // longWait is added to a story while it shrinks, since leaving out a step may only put the fault off.
@@ -76,7 +78,7 @@ func (e *explorer) shrink(f finding) finding {
 			}
 		}
 	}
-	return e.recast(e.shortenLastWait(f))
+	return e.plainIdentifiers(e.recast(e.shortenLastWait(f)))
 }
 
 // recast names the people in the order in which they appear, unless it matters who they are.
@@ -91,11 +93,38 @@ func (e *explorer) recast(f finding) finding {
 			if !slices.Contains(cast, s.who) {
 				cast = append(cast, s.who)
 			}
-			steps[n].who = e.people[slices.Index(cast, s.who)]
+			steps[n].who = e.people[slices.Index(cast, s.who)].withKind(s.who.kind)
 		}
 	}
 	f, _ = e.replay(f, steps)
 	return f
+}
+
+// plainIdentifiers gives everyone the default identifier, unless the fault needs theirs.
+func (e *explorer) plainIdentifiers(f finding) finding {
+	steps := slices.Clone(f.steps)
+	for n, s := range steps {
+		if s.who != (person{}) {
+			steps[n].who = s.who.withKind(plainID)
+		}
+	}
+	f, _ = e.replay(f, steps)
+	return f
+}
+
+// calmPause is long enough for what a step set going to end.
+const calmPause = 30 * time.Second
+
+// isAboutTiming reports a fault that goes away when answers are prompt and each step has time to take effect.
+func (e *explorer) isAboutTiming(f finding) bool {
+	var steps []step
+	for _, s := range f.steps {
+		if s.action != slow {
+			steps = append(steps, s, step{action: wait, length: calmPause})
+		}
+	}
+	_, met := e.replay(f, steps)
+	return !met
 }
 
 // shortenLastWait is for invariants, which are checked only between steps, and so long after they broke.
@@ -137,7 +166,7 @@ func (e *explorer) blamedGuess(f finding) *input {
 		for shape := range shapes {
 			steps := slices.Clone(f.steps)
 			steps[n] = s.withGuess(shape)
-			p, _ := e.run(f.seed, steps, 0)
+			p, _ := e.run(f.seed, steps, playOptions{})
 			for _, other := range p.faults {
 				if other.kind == uncaught && other.site == f.site {
 					if failing++; other.key() != f.key() {

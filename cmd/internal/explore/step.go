@@ -3,7 +3,6 @@ package explore
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -23,24 +22,13 @@ const (
 	operate // a console line
 	slow
 	outage
+	stock // the database with made-up rows
 )
 
 const (
 	spawnEvent = "open77:session:gameplayReady"
 	chatEvent  = "chat:submit"
 )
-
-type person struct{ name, identifier string }
-
-var plainName = regexp.MustCompile(`^[A-Z]\w*$`)
-
-// variable gives the person's place in a saved test, in which players is a table by name.
-func (p person) variable() string {
-	if plainName.MatchString(p.name) {
-		return "players." + p.name
-	}
-	return "players[" + asLua(rt.String(p.name)) + "]"
-}
 
 // step is one thing that happens in a schedule.
 type step struct {
@@ -52,6 +40,8 @@ type step struct {
 	// input is set when the arguments are a guess.
 	input *input
 	guess int
+	// stocking says which made-up rows a stock step puts in the database.
+	stocking stocking
 	// id is the one that a joiner got, once the step has been played.
 	id int
 }
@@ -97,9 +87,9 @@ func (s step) tell() string {
 	args := strings.TrimPrefix(s.arguments(asJSON), ", ")
 	switch {
 	case s.action == join && s.id != 0:
-		return fmt.Sprintf("%s joins as player %d", s.who.name, s.id)
+		return fmt.Sprintf("%s joins as player %d", s.who.introduction(), s.id)
 	case s.action == join:
-		return s.who.name + " connects"
+		return s.who.introduction() + " connects"
 	case s.action == leave:
 		return s.who.name + " leaves"
 	case s.action == answer:

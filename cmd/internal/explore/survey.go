@@ -9,6 +9,7 @@ import (
 
 	"github.com/readyroom/readyroom/cmd/internal/check"
 	"github.com/readyroom/readyroom/cmd/internal/luatest"
+	"github.com/readyroom/readyroom/cmd/internal/rig"
 	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/catalog"
 	rt "github.com/readyroom/readyroom/runtime"
@@ -52,7 +53,9 @@ func (in *input) arguments(guess int) []rt.Value {
 
 // survey is what a schedule can be made of.
 type survey struct {
-	people       []person
+	people          []person
+	identifierKinds []identifierKind
+
 	resources    []string
 	participants []string
 	// sends are events as they stand, and inputs those that need a guess.
@@ -60,7 +63,11 @@ type survey struct {
 	inputs    []*input
 	callbacks *input
 	consoles  []string
-	awaits    bool
+	// awaits says that some resource may use SQL or HTTP, and queries that one may use SQL.
+	awaits, queries bool
+	schema          *schema
+	// landmarks are the handlers and calls that some schedule should reach.
+	landmarks *landmarks
 	// unsure has the resources that may wait for something that no schedule gives them.
 	unsure map[string]bool
 }
@@ -77,7 +84,7 @@ func mentions(b *catalog.Bundle, words ...string) bool {
 // takeSurvey looks at a host on which one player has calmly joined.
 func (e *explorer) takeSurvey() (err error) {
 	var described luatest.Description
-	p := e.begin(0, false)
+	p := e.begin(0, playOptions{})
 	defer p.close()
 	if p.session != nil {
 		if described, err = p.session.Described(); err != nil || p.unusable != nil {
@@ -87,14 +94,18 @@ func (e *explorer) takeSurvey() (err error) {
 	s := &e.survey
 	s.unsure, s.consoles = map[string]bool{}, described.Consoles
 	for _, given := range described.Players {
-		s.people = append(s.people, person{given.Name, cmp.Or(given.Identifier, "sim:"+given.Name)})
+		s.people = append(s.people, person{given.Name, cmp.Or(given.Identifier, "sim:"+given.Name), givenID})
 	}
 	for _, name := range strings.Fields("Ada Bob Cy Di Eve Fay") {
 		if len(s.people) < len(described.Players)+2 || len(described.Players) == 0 {
 			if !slices.ContainsFunc(s.people, func(p person) bool { return p.name == name }) {
-				s.people = append(s.people, person{name, "sim:" + name})
+				s.people = append(s.people, newPerson(name, plainID))
 			}
 		}
+	}
+	s.identifierKinds = []identifierKind{guidID, guidID, steamID, plainID}
+	if p.Config.Network.AllowGuests {
+		s.identifierKinds = append(s.identifierKinds, guestID)
 	}
 	for _, given := range described.Sends {
 		args, err := rt.Copy(given.Args, rt.CopyLimits{Depth: 32, Bytes: e.plan.Config.Network.MaximumFrameBytes})
@@ -107,16 +118,28 @@ func (e *explorer) takeSurvey() (err error) {
 	p.play([]step{{action: join, who: s.people[0]}, {action: send, who: s.people[0], text: spawnEvent}, {action: wait, length: time.Second}})
 	s.participants = slices.Compact(slices.Sorted(slices.Values(append(s.participants, p.Barrier.Participants()...))))
 	sends := slices.Clone(s.sends)
+	s.schema, s.landmarks = newSchema(), newLandmarks()
 	for _, i := range p.Instances() {
-		s.add(i, sends)
+		s.add(i, e.plan, sends)
+	}
+	// SQL that a script puts together is whole only once it runs.
+	for _, statement := range p.Queries {
+		s.schema.learn(statement.SQL)
 	}
 	return nil
 }
 
-func (s *survey) add(i *host.Instance, described []step) {
+func (s *survey) add(i *host.Instance, plan *rig.Plan, described []step) {
 	b := i.Bundle()
 	s.resources = append(s.resources, i.Name())
-	s.awaits = s.awaits || i.Allowed("database.access") || i.Allowed("http.request")
+	if i.Allowed("database.access") {
+		s.queries = true
+		s.schema.learnFrom(b, plan)
+	}
+	s.awaits = s.awaits || s.queries || i.Allowed("http.request")
+	if !b.BuiltIn {
+		s.landmarks.add(check.Landmarks(b))
+	}
 	s.unsure[i.Name()] = len(i.Exports)+len(i.Callbacks) > 0 || i.Handles("chatMessage") || i.Handles("chat:message") ||
 		i.Host.Config.Resources.HostWideEvents || mentions(b, "http.", "Http", "onChange", "ChangeHandler")
 	found, fields := check.Words(b)

@@ -42,6 +42,8 @@ type Answers struct {
 	Outage bool
 	// Guessed says that a made-up answer may have been one that the real thing would never give.
 	Guessed bool
+	// MakeUpRows, if set, is asked about each query that has no script. It gives nil to leave it an empty answer.
+	MakeUpRows func(database.Statement) []rt.Value
 
 	Queries  []database.Statement
 	Requests []fetch.Request
@@ -119,15 +121,29 @@ func (scriptedDatabase) WhenReady(ready func()) func() {
 // computed finds SQL that gives a row even when the tables are empty.
 var computed = regexp.MustCompile(`(?is)^\s*SELECT\s+(?:(?:COUNT|EXISTS|COALESCE|IFNULL)\s*\(.*?\)|\d+\s*$)(?:\s+AS\s+(\w+))?`)
 
+// answerTo gives a statement's script, or else made-up rows, or else what an empty database would give.
+func (d scriptedDatabase) answerTo(s database.Statement) Answer {
+	if answer, scripted := pick(&d.sql, s.SQL); scripted {
+		return answer
+	}
+	if d.MakeUpRows != nil {
+		if rows := d.MakeUpRows(s); rows != nil {
+			return Answer{Rows: rows}
+		}
+	}
+	// A real database might have given back what was written.
+	d.Guessed = d.Guessed || s.Verb == "SELECT" && d.wrote
+	if found := computed.FindStringSubmatch(s.SQL); found != nil {
+		return Answer{Rows: []rt.Value{rt.ToValue(map[string]int{cmp.Or(found[1], "count"): 0})}}
+	}
+	return Answer{}
+}
+
 func (d scriptedDatabase) Run(request database.Request, done func(database.Result, error)) {
 	var answer Answer
 	for _, s := range request.Statements {
 		d.Queries = keepNewest(d.Queries, s)
-		next, scripted := pick(&d.sql, s.SQL)
-		if found := computed.FindStringSubmatch(s.SQL); !scripted && found != nil {
-			next.Rows = []rt.Value{rt.ToValue(map[string]int{cmp.Or(found[1], "count"): 0})}
-		}
-		if d.Guessed = d.Guessed || !scripted && s.Verb == "SELECT" && d.wrote; answer.Error == "" {
+		if next := d.answerTo(s); answer.Error == "" {
 			answer = next
 		}
 		d.wrote = d.wrote || !s.Returns

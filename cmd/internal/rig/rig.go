@@ -78,6 +78,7 @@ type Rig struct {
 	// These may be changed before Start.
 	Settings config.Config
 	Level    zapcore.Level // the least that is logged
+	Library  *rt.Library
 	Lines    func(rt.Site)
 	Prepare  func(*host.Host)
 
@@ -90,7 +91,7 @@ type Rig struct {
 
 // New gives a rig that has not started.
 func (p *Plan) New() *Rig {
-	r := &Rig{Settings: p.Config, Level: zap.DebugLevel, plan: p}
+	r := &Rig{Settings: p.Config, Level: zap.DebugLevel, Library: server.Library(), plan: p}
 	r.rig = r
 	return r
 }
@@ -102,7 +103,7 @@ func (r *Rig) Start() {
 	}
 	r.Host = host.New(host.Options{
 		Config: &r.Settings, Logger: zap.New(recorder{r.Level, r}), Clock: &r.Clock, Resources: catalog.Fixed(r.plan.Catalog),
-		Library: server.Library(), Game: arena.New(r.plan.world), Lines: r.Lines,
+		Library: r.Library, Game: arena.New(r.plan.world), Lines: r.Lines,
 	})
 	r.Host.Restart = func() {} // As with quit, the test goes on.
 	host.Provide[files.Locator](r.Host, r.locate)

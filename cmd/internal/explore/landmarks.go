@@ -1,0 +1,107 @@
+package explore
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/readyroom/readyroom/cmd/internal/check"
+	"github.com/readyroom/readyroom/cmd/internal/rig"
+	"github.com/readyroom/readyroom/cmd/internal/server"
+	"github.com/readyroom/readyroom/host"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+// landmarks are the places in the resources that a run has to reach if its silence is to mean anything.
+// Plays read them at the same time, and only takeIn, between batches, changes them.
+type landmarks struct {
+	all []check.Landmark
+	// inHandler says, by number, which lines are within a handler in some file.
+	inHandler []bool
+	reached
+}
+
+// reached has the places that have run: where handlers start, and where the gate was called.
+type reached struct{ handlers, calls map[rt.Site]bool }
+
+func newReached() reached { return reached{map[rt.Site]bool{}, map[rt.Site]bool{}} }
+
+func newLandmarks() *landmarks { return &landmarks{reached: newReached()} }
+
+func (l *landmarks) add(found []check.Landmark) {
+	l.all = append(l.all, found...)
+	for _, mark := range found {
+		for line := mark.First; mark.IsHandler && line <= mark.Last; line++ {
+			if missing := line + 1 - len(l.inHandler); missing > 0 {
+				l.inHandler = append(l.inHandler, make([]bool, missing)...)
+			}
+			l.inHandler[line] = true
+		}
+	}
+}
+
+// observedLibrary tells a host's reached of each call that holds, releases or places.
+// That is exact where a line is not, as in `if done then release(id) end`.
+var observedLibrary = sync.OnceValue(func() *rt.Library {
+	library := server.Library().Clone()
+	for _, name := range check.GateFunctions() {
+		library.Observe(name, func(t *rt.Thread) {
+			host.Service[*reached](host.InstanceOf(t).Host, nil).calls[t.Site()] = true
+		})
+	}
+	return library
+})
+
+// trace has a rig that has not started record what it reaches. The record must be provided to its host.
+func (l *landmarks) trace(r *rig.Rig) *reached {
+	record := new(newReached())
+	r.Library = observedLibrary()
+	if len(l.inHandler) == 0 {
+		return record
+	}
+	// A handler's line also runs when it is registered, so only the running task shows that it was called.
+	var lastTask *host.Task
+	noteTask := func(task *host.Task) {
+		if task != lastTask {
+			lastTask = task
+			record.handlers[task.Site()] = true
+		}
+	}
+	r.Lines = func(site rt.Site) {
+		if site.Line < len(l.inHandler) && l.inHandler[site.Line] && r.Host != nil {
+			r.RunningTasks(noteTask)
+		}
+	}
+	return record
+}
+
+func (l *landmarks) takeIn(record *reached) {
+	maps.Copy(l.handlers, record.handlers)
+	maps.Copy(l.calls, record.calls)
+}
+
+func (l *landmarks) wasReached(mark check.Landmark) bool {
+	if mark.IsHandler {
+		return l.handlers[rt.Site{File: mark.File, Line: mark.First}]
+	}
+	for line := mark.First; line <= mark.Last; line++ {
+		if l.calls[rt.Site{File: mark.File, Line: line}] {
+			return true
+		}
+	}
+	return false
+}
+
+// unreached names the landmarks that no play has reached, in the order of their files and lines.
+func (l *landmarks) unreached(plan *rig.Plan) (names []string) {
+	missed := slices.DeleteFunc(slices.Clone(l.all), l.wasReached)
+	slices.SortFunc(missed, func(a, b check.Landmark) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.First, b.First), cmp.Compare(a.What, b.What))
+	})
+	for _, mark := range missed {
+		names = append(names, fmt.Sprintf("%s:%d: %s", plan.PathOf(mark.File), mark.First, mark.What))
+	}
+	return slices.Compact(names)
+}
