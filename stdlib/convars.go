@@ -1,7 +1,9 @@
 package stdlib
 
 import (
+	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,7 +16,14 @@ const (
 	maxConvars     = 4096
 	maxConvarName  = 128
 	maxConvarValue = 8 << 10
+
+	errConvarName  = rt.Reason("invalid_convar_name")
+	errConvarValue = rt.Reason("invalid_convar_value")
+	errConvarSize  = rt.Reason("convar_value_too_long")
+	errConvarLimit = rt.Reason("convar_limit")
 )
+
+var convarName = regexp.MustCompile(`^[A-Za-z0-9_.:-]+$`)
 
 func defineConvars(a api) {
 	a.define(getConvar(func(text string) (rt.Value, bool) { return rt.String(text), true }), "GetConvar", "Open77.convars.get")
@@ -67,18 +76,27 @@ func getConvar(parse func(text string) (rt.Value, bool)) any {
 	}
 }
 
-func setConvar(i *host.Instance, name string, v rt.Value) error {
-	all, text := convarsOf(i.Host), tunables.Text(v)
+func setConvar(i *host.Instance, given, v rt.Value) error {
+	name, _ := rt.AsString(given)
+	if len(name) > maxConvarName || !convarName.MatchString(name) {
+		return fmt.Errorf("%w: it must be 1 to %d letters, digits and _.:-", errConvarName, maxConvarName)
+	}
+	if checkStorable(v) != nil {
+		return fmt.Errorf("%w: it must be a string, a finite number or a boolean", errConvarValue)
+	}
 	name = strings.ToLower(name)
+	all, text := convarsOf(i.Host), tunables.Text(v)
 	old, found := all[name]
 	switch {
-	case name == "" || len(name) > maxConvarName || kvpType(v) == "" || len(text) > maxConvarValue:
-		return host.ErrArgument
+	case len(text) > maxConvarValue:
+		return errConvarSize
 	case !found && len(all) >= maxConvars:
-		return rt.Reason("convar_limit")
+		return errConvarLimit
 	}
 	i.Host.Store.Remember("convar "+name, func() {
-		if all[name] = old; !found {
+		if found {
+			all[name] = old
+		} else {
 			delete(all, name)
 		}
 	})

@@ -21,10 +21,7 @@ func defineFiles(a api) {
 	read, write := a.needing(readFiles), a.needing(writeFiles)
 	read.define(func(t *rt.Thread, name string) (string, error) { return readFile(t, files.Reading, name) }, "Open77.io.read")
 	read.define(readJSON, "Open77.io.readJson")
-	read.define(func(t *rt.Thread, name string) bool {
-		_, err := statFile(t, name)
-		return err == nil
-	}, "Open77.io.exists")
+	read.define(fileExists, "Open77.io.exists")
 	read.define(statFile, "Open77.io.stat")
 	read.define(listFiles, "Open77.io.list")
 	read.define(loadResourceFile, "LoadResourceFile")
@@ -35,17 +32,14 @@ func defineFiles(a api) {
 		return inFolder(t, files.Writing, name, func(f files.Folder, name string) error { return f.Append(name, text) })
 	}, "Open77.io.append")
 	write.define(func(t *rt.Thread, name string) error {
-		return inFolder(t, files.Writing, name, func(f files.Folder, name string) error { return f.MkdirAll(name, 0o755) })
+		return inFolder(t, files.Writing, name, files.Folder.MakeDirectory)
 	}, "Open77.io.makeDirectory")
-	write.define(func(t *rt.Thread, name string) error { return inFolder(t, files.Writing, name, files.Folder.Remove) }, "Open77.io.remove")
+	write.define(func(t *rt.Thread, name string) error {
+		return inFolder(t, files.Writing, name, files.Folder.RemoveFile)
+	}, "Open77.io.remove")
 	write.define(moveFile, "Open77.io.move")
 	write.define(copyFile, "Open77.io.copy")
-	write.define(func(t *rt.Thread, i *host.Instance, resource, name, text string) error {
-		if resource != i.Name() {
-			return rt.Reason("cross_resource_write_denied")
-		}
-		return writeFile(t, name, text)
-	}, "SaveResourceFile")
+	write.define(saveResourceFile, "SaveResourceFile")
 }
 
 func inFolder(t *rt.Thread, access files.Access, name string, work func(f files.Folder, name string) error) error {
@@ -80,9 +74,10 @@ func readJSON(t *rt.Thread, name string) (rt.Value, error) {
 }
 
 // loadResourceFile looks among the resource's data, and then among the files that it came with.
-func loadResourceFile(t *rt.Thread, i *host.Instance, resource, name string) (string, error) {
-	if resource != i.Name() {
-		return "", rt.Reason("cross_resource_read_denied")
+func loadResourceFile(t *rt.Thread, i *host.Instance, resource, path rt.Value) (string, error) {
+	name, err := ownFile(i, resource, path, "cross_resource_read_denied")
+	if err != nil {
+		return "", err
 	}
 	text, err := readFile(t, files.Reading, name)
 	if errors.Is(err, files.ErrNotFound) {
@@ -91,38 +86,80 @@ func loadResourceFile(t *rt.Thread, i *host.Instance, resource, name string) (st
 	return text, err
 }
 
-type fileInfo struct {
-	Name, ModifiedAt string
-	Size             int64
-	IsDirectory      bool
+func saveResourceFile(t *rt.Thread, i *host.Instance, resource, path, data rt.Value) error {
+	name, err := ownFile(i, resource, path, "cross_resource_write_denied")
+	if err != nil {
+		return err
+	}
+	text, isText := rt.AsString(data)
+	if !isText {
+		return fmt.Errorf("%w: the data must be a string, not %s", host.ErrArgument, rt.TypeName(data))
+	}
+	return writeFile(t, name, text)
 }
 
-func statFile(t *rt.Thread, name string) (found fileInfo, err error) {
+// ownFile reads the first two arguments of LoadResourceFile and SaveResourceFile.
+func ownFile(i *host.Instance, resource, path rt.Value, ofAnother rt.Reason) (name string, err error) {
+	owner, hasOwner := rt.AsString(resource)
+	name, hasName := rt.AsString(path)
+	switch {
+	case !hasOwner || !hasName:
+		return "", fmt.Errorf("%w: give the resource's name and a path", host.ErrArgument)
+	case owner != i.Name():
+		return "", ofAnother
+	}
+	return name, nil
+}
+
+// fileEntry describes a file or a folder. A folder has no size, and only stat gives the time.
+type fileEntry struct {
+	Name, Type  string
+	Size        *int64
+	ModifiedUtc string `lua:",omitzero"`
+}
+
+func entryOf(info fs.FileInfo) fileEntry {
+	if info.IsDir() {
+		return fileEntry{Name: info.Name(), Type: "directory"}
+	}
+	return fileEntry{Name: info.Name(), Type: "file", Size: new(info.Size())}
+}
+
+func statFile(t *rt.Thread, name string) (entry fileEntry, err error) {
 	err = inFolder(t, files.Reading, name, func(f files.Folder, name string) error {
 		info, err := f.Stat(name)
 		if err == nil {
-			found = fileInfo{info.Name(), timestamp(info.ModTime()), info.Size(), info.IsDir()}
+			entry = entryOf(info)
+			entry.ModifiedUtc = timestamp(info.ModTime())
 		}
 		return err
 	})
-	return found, err
+	return entry, err
 }
 
-func listFiles(t *rt.Thread, dir *string) (names []string, err error) {
-	err = inFolder(t, files.Reading, orDefault(dir, "."), func(f files.Folder, name string) error {
-		entries, err := fs.ReadDir(f.FS(), name)
-		for _, entry := range entries {
-			if entry.Name() != files.DraftName {
-				names = append(names, entry.Name())
-			}
+// fileExists gives an rt.Value and not a bool, so that a refused path is nil and only an absent file is false.
+func fileExists(t *rt.Thread, name string) (rt.Value, error) {
+	_, err := statFile(t, name)
+	if errors.Is(err, files.ErrNotFound) || errors.Is(err, files.ErrNotFolder) {
+		return rt.Bool(false), nil
+	}
+	return rt.Bool(true), err
+}
+
+func listFiles(t *rt.Thread, dir *string) (entries []fileEntry, err error) {
+	name := orDefault(dir, ".")
+	err = inFolder(t, files.Reading, name, func(f files.Folder, name string) error {
+		infos, err := f.List(name)
+		for _, info := range infos {
+			entries = append(entries, entryOf(info))
 		}
 		return err
 	})
-	t.Charge(100 * len(names))
-	if cleaned, _ := files.Clean(orDefault(dir, ".")); cleaned == "." && errors.Is(err, files.ErrNotFound) {
+	t.Charge(100 * len(entries))
+	if cleaned, _ := files.Clean(name); cleaned == "." && errors.Is(err, files.ErrNotFound) {
 		return nil, nil // nothing has been written yet
 	}
-	return names, err
+	return entries, err
 }
 
 func writeFile(t *rt.Thread, name, text string) error {
@@ -132,27 +169,33 @@ func writeFile(t *rt.Thread, name, text string) error {
 
 func writeJSON(t *rt.Thread, name string, v rt.Value) error {
 	data, err := luajson.Encoder{MaxBytes: files.MaxBytes}.Append(nil, v)
-	if t.Charge(len(data) / 4); errors.Is(err, rt.ErrTooLarge) {
+	t.Charge(len(data) / 4)
+	if errors.Is(err, rt.ErrTooLarge) {
 		return files.ErrTooLarge
 	} else if err != nil {
-		return noteCause(t, fmt.Errorf("%w: %w", rt.Reason("not_serializable"), err))
+		return noteCause(t, fmt.Errorf("%w: %w", rt.Reason("json_encode_failed"), err))
 	}
 	return writeFile(t, name, string(data))
 }
 
-func moveFile(t *rt.Thread, from, to string) error {
+func moveFile(t *rt.Thread, from, to string, overwrite bool) error {
 	to, err := files.Clean(to)
 	if err != nil {
 		return err
 	}
-	return inFolder(t, files.Writing, from, func(f files.Folder, from string) error { return f.Move(from, to) })
+	return inFolder(t, files.Writing, from, func(f files.Folder, from string) error {
+		return f.Move(from, to, overwrite)
+	})
 }
 
-func copyFile(t *rt.Thread, i *host.Instance, from, to string) error {
+func copyFile(t *rt.Thread, i *host.Instance, from, to string, overwrite bool) error {
 	if err := i.Require(t.Site(), readFiles); err != nil {
 		return err
 	}
 	text, err := readFile(t, files.Reading, from)
+	if err == nil && !overwrite {
+		err = inFolder(t, files.Reading, to, files.Folder.CheckAbsent)
+	}
 	if err != nil {
 		return err
 	}

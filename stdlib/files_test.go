@@ -29,17 +29,40 @@ func withFolders(t *testing.T, code string) (h *hosttest.Host, root string) {
 
 func TestFiles(t *testing.T) {
 	h, _ := withFolders(t, `
-		print(io.write("é x/a.txt", "one"), io.append("é x\\a.txt", "\0two"), #io.read("./é x/a.txt"), io.stat("é x/a.txt").size, io.stat("é x").isDirectory)
-		print(io.copy("é x/a.txt", "b"), io.move("b", "c/d"), io.exists("b"), io.makeDirectory("e"), table.concat(io.list(), ","), io.remove("c/d"))
+		print(io.write("é x/a.txt", "one"), io.append("é x\\a.txt", "\0two"), #io.read("./é x/a.txt"), io.stat("é x/a.txt").size, io.stat("é x").type)
+		print(io.copy("é x/a.txt", "b"), io.move("b", "c/d"), io.exists("b"), io.makeDirectory("e"), #io.list(), io.remove("c/d"))
 		print(io.writeJson("j", {id = 76561198000000101}), io.readJson("j").id)
 		print(SaveResourceFile("a", "saved.json", LoadResourceFile("a", "shipped.json")), io.readJson("saved.json").a[1], #LoadResourceFile("a", "saved.json") > 0)
 		print(io.read("none")) print(io.read("e")) print(io.list("none"))
 		print(io.write("big", ("x"):rep(4 << 20)), io.append("big", "x")) print(io.write("big", ("x"):rep((4 << 20) + 1)))
 		print(io.readJson("é x/a.txt"))
 		print(io.writeJson("j", print)) print(io.readJson("j").id)`)
-	h.Expect("a: true true 7 7 true", "a: true true false true c,e,link,é x true", "a: true 76561198000000101", "a: true 1 true",
+	h.Expect("a: true true 7 7 directory", "a: true true false true 3 true", "a: true 76561198000000101", "a: true 1 true",
 		"a: nil not_found", "a: nil not_a_file", "a: nil not_found", "a: true false file_too_large", "a: false file_too_large",
-		"WRN a: a/main.lua:8: invalid_json: é x/a.txt:1: ...", "a: nil invalid_json", "WRN ...", "a: false not_serializable", "a: 76561198000000101")
+		"WRN a: a/main.lua:8: invalid_json: é x/a.txt:1: ...", "a: nil invalid_json", "WRN ...", "a: false json_encode_failed", "a: 76561198000000101")
+}
+
+func TestCopyAndMoveReplaceAFileOnlyWhenTold(t *testing.T) {
+	h, _ := withFolders(t, `io.write("old", "1") io.write("new", "2") io.makeDirectory("folder")
+		print(io.copy("new", "old")) print(io.move("new", "old")) print(io.read("old"), io.read("new"))
+		print(io.copy("new", "old", true), io.read("old"))
+		io.write("new", "3") print(io.move("new", "old", true), io.read("old"), io.exists("new"))
+		print(io.move("old", "folder")) print(io.move("old", "folder", true)) print(io.copy("old", "folder", true))
+		print(io.move("none", "made/x")) print(io.exists("made"))`)
+	h.Expect("a: false already_exists", "a: false already_exists", "a: 1 2", "a: true 2", "a: true 3 false",
+		"a: false already_exists", "a: false not_a_file", "a: false not_a_file", "a: false not_found", "a: false")
+}
+
+func TestFilesAndFoldersAreToldApart(t *testing.T) {
+	h, _ := withFolders(t, `io.write("d/b.txt", "abc") io.write("d/empty", "") io.makeDirectory("d/a")
+		print(json.encode(io.list("d")))
+		print(io.stat("d/b.txt").modifiedUtc:match("^%d+%-%d+%-%d+T.*Z$") ~= nil, io.stat("d").size)
+		print(io.remove("d/a")) print(io.list("d/b.txt")) print(io.makeDirectory("d/b.txt")) print(io.write("d/b.txt/x", ""))
+		print(io.makeDirectory("d/a"), io.exists("d/b.txt/x"), io.exists("../x"))
+		print(LoadResourceFile("a")) print(SaveResourceFile("a", "x", {}))`)
+	h.Expect(`a: [{"name":"a","type":"directory"},{"name":"b.txt","type":"file","size":3},{"name":"empty","type":"file","size":0}]`,
+		"a: true nil", "a: false not_a_file", "a: nil not_a_directory", "a: false not_a_directory", "a: false not_a_directory",
+		"a: true false nil path_outside_resource", "a: nil invalid_argument", "a: false invalid_argument")
 }
 
 func TestNoPathLeadsToAnotherResourceOrToCode(t *testing.T) {

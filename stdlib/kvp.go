@@ -2,6 +2,7 @@ package stdlib
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -16,33 +17,33 @@ const (
 	maxKVPEntries = 4096
 	maxKVPBytes   = 1 << 20
 
-	errKVPKey     = rt.Reason("invalid_key")
-	errNilValue   = rt.Reason("nil_value")
-	errValueType  = rt.Reason("unsupported_value_type")
-	errValueSize  = rt.Reason("value_too_large")
-	errEntryQuota = rt.Reason("entry_quota_exceeded")
-	errByteQuota  = rt.Reason("byte_quota_exceeded")
-	errNotNumeric = rt.Reason("value_not_numeric")
-	errOverflow   = rt.Reason("integer_overflow")
-	errStorage    = rt.Reason("storage_failed")
+	errKVPKey          = rt.Reason("invalid_key")
+	errKVPLimit        = rt.Reason("invalid_limit")
+	errNilValue        = rt.Reason("nil_value")
+	errValueType       = rt.Reason("unsupported_value_type")
+	errNotFinite       = rt.Reason("invalid_number")
+	errValueSize       = rt.Reason("value_too_large")
+	errEntryQuota      = rt.Reason("entry_quota_exceeded")
+	errByteQuota       = rt.Reason("byte_quota_exceeded")
+	errNotNumeric      = rt.Reason("value_not_numeric")
+	errDeltaNotNumeric = rt.Reason("delta_not_numeric")
+	errIntegerOverflow = rt.Reason("integer_overflow")
+	errNumberOverflow  = rt.Reason("number_overflow")
+	errStorage         = rt.Reason("storage_write_failed")
 )
 
 func defineKVP(a api) {
 	a.define(kvpGet, "Open77.kvp.get", "GetResourceKvp")
 	a.define(kvpSet, "Open77.kvp.set", "SetResourceKvp")
-	a.define(func(i *host.Instance, key string) bool { return kvpOf(i).Has(key) }, "Open77.kvp.has")
-	a.define(func(i *host.Instance, key string) bool { return kvpOf(i).Delete(key) }, "Open77.kvp.delete", "DeleteResourceKvp")
+	a.define(kvpHas, "Open77.kvp.has")
+	a.define(kvpDelete, "Open77.kvp.delete", "DeleteResourceKvp")
 	a.define(kvpKeys, "Open77.kvp.keys")
 	a.define(kvpFind, "Open77.kvp.find")
 	a.define(kvpClear, "Open77.kvp.clear")
 	a.define(kvpIncrement, "Open77.kvp.increment")
-	a.define(func(t *rt.Thread, i *host.Instance, key string, v rt.Value) (bool, error) {
-		return kvpCompareAndSet(t, i, key, rt.Nil, v)
-	}, "Open77.kvp.setIfAbsent")
+	a.define(kvpSetIfAbsent, "Open77.kvp.setIfAbsent")
 	a.define(kvpCompareAndSet, "Open77.kvp.compareAndSet")
-	a.define(func(i *host.Instance) map[string]int {
-		return map[string]int{"entries": kvpOf(i).Len(), "bytes": kvpOf(i).Bytes(), "maxEntries": maxKVPEntries, "maxBytes": maxKVPBytes}
-	}, "Open77.kvp.stats")
+	a.define(kvpStats, "Open77.kvp.stats")
 }
 
 type ownKVP struct{ *host.Values }
@@ -55,46 +56,64 @@ func kvpOf(i *host.Instance) *host.Values {
 	return own.Values
 }
 
+func checkKVPKey(key string) error {
+	if key == "" || len(key) > maxKVPKey {
+		return errKVPKey
+	}
+	return nil
+}
+
 func kvpGet(t *rt.Thread) int {
+	t.Charge(8)
 	key := t.StringArg(1)
-	if t.Charge(8); key == "" || len(key) > maxKVPKey {
-		return t.Fail(rt.Nil, errKVPKey)
+	if err := checkKVPKey(key); err != nil {
+		return t.Fail(rt.Nil, err)
 	}
 	v, _ := kvpOf(host.InstanceOf(t)).Get(key)
 	return t.Return(cmp.Or(v, t.Arg(2)))
 }
 
-// kvpType gives the name of a value's type, or "" if it cannot be stored.
-func kvpType(v rt.Value) string {
-	switch v := v.(type) {
-	case rt.Int:
-		return "integer"
-	case rt.Float:
-		if host.IsFinite(float64(v)) {
-			return "float"
-		}
-	case rt.String, rt.Bool:
-		return rt.TypeName(v)
+func kvpHas(i *host.Instance, key string) (bool, error) {
+	return kvpOf(i).Has(key), checkKVPKey(key)
+}
+
+func kvpDelete(i *host.Instance, key string) (found bool, err error) {
+	if err := checkKVPKey(key); err != nil {
+		return false, err
 	}
-	return ""
+	return kvpOf(i).Delete(key), nil
+}
+
+// checkStorable refuses all but a string, a boolean and a finite number.
+func checkStorable(v rt.Value) error {
+	switch v := v.(type) {
+	case rt.Int, rt.String, rt.Bool:
+		return nil
+	case rt.Float:
+		if !host.IsFinite(float64(v)) {
+			return errNotFinite
+		}
+		return nil
+	}
+	if rt.IsNil(v) {
+		return errNilValue
+	}
+	return errValueType
 }
 
 func kvpSet(t *rt.Thread, i *host.Instance, key string, v rt.Value) error {
-	const mostBesideText = 9
+	if err := cmp.Or(checkKVPKey(key), checkStorable(v)); err != nil {
+		return err
+	}
+	const numberBytes = 9 // the most that a value other than a string takes
 	values := kvpOf(i)
 	s, _ := v.(rt.String)
 	switch {
-	case key == "" || len(key) > maxKVPKey:
-		return errKVPKey
-	case rt.IsNil(v):
-		return errNilValue
-	case kvpType(v) == "":
-		return errValueType
 	case len(s) > maxKVPValue:
 		return errValueSize
 	case !values.Has(key) && values.Len() >= maxKVPEntries:
 		return errEntryQuota
-	case values.Bytes()-values.BytesOf(key)+len(key)+max(len(s)+1, mostBesideText) > maxKVPBytes:
+	case values.Bytes()-values.BytesOf(key)+len(key)+max(len(s)+1, numberBytes) > maxKVPBytes:
 		return errByteQuota
 	case i.Host.Store.Err() != nil:
 		return errStorage
@@ -104,10 +123,21 @@ func kvpSet(t *rt.Thread, i *host.Instance, key string, v rt.Value) error {
 	return nil
 }
 
-func kvpKeys(t *rt.Thread, i *host.Instance, prefix *string, limit *int) []string {
-	t.Charge(16 * kvpOf(i).Len())
-	keys := slices.DeleteFunc(kvpOf(i).Keys(), func(key string) bool { return !strings.HasPrefix(key, orDefault(prefix, "")) })
-	return keys[:min(len(keys), max(orDefault(limit, maxKVPEntries), 0))]
+func keysWithPrefix(t *rt.Thread, values *host.Values, prefix string) []string {
+	t.Charge(16 * values.Len())
+	return slices.DeleteFunc(values.Keys(), func(key string) bool { return !strings.HasPrefix(key, prefix) })
+}
+
+func kvpKeys(t *rt.Thread, i *host.Instance, prefix *string, limit rt.Value) ([]string, error) {
+	keys := keysWithPrefix(t, kvpOf(i), orDefault(prefix, ""))
+	if rt.IsNil(limit) {
+		return keys, nil
+	}
+	most, whole := rt.ToInt(limit)
+	if !whole || most < 1 || most > maxKVPEntries {
+		return nil, fmt.Errorf("%w: it must be a whole number from 1 to %d", errKVPLimit, maxKVPEntries)
+	}
+	return keys[:min(len(keys), int(most))], nil
 }
 
 type kvpRow struct {
@@ -115,46 +145,101 @@ type kvpRow struct {
 	Value     rt.Value
 }
 
-func kvpFind(t *rt.Thread, i *host.Instance, prefix *string, limit *int) (rows []kvpRow) {
-	for _, key := range kvpKeys(t, i, prefix, limit) {
+func kvpFind(t *rt.Thread, i *host.Instance, prefix *string, limit rt.Value) (rows []kvpRow, err error) {
+	keys, err := kvpKeys(t, i, prefix, limit)
+	for _, key := range keys {
 		v, _ := kvpOf(i).Get(key)
-		rows = append(rows, kvpRow{key, kvpType(v), v})
+		row := kvpRow{Key: key, Type: rt.TypeName(v), Value: v}
+		if _, isInteger := v.(rt.Int); isInteger {
+			row.Type = "integer"
+		}
+		rows = append(rows, row)
 	}
-	return rows
+	return rows, err
 }
 
 func kvpClear(t *rt.Thread, i *host.Instance, prefix *string) int {
-	keys := kvpKeys(t, i, prefix, nil)
+	keys := keysWithPrefix(t, kvpOf(i), orDefault(prefix, ""))
 	for _, key := range keys {
 		kvpOf(i).Delete(key)
 	}
 	return len(keys)
 }
 
-func kvpIncrement(t *rt.Thread, i *host.Instance, key string, delta rt.Value) (sum rt.Value, err error) {
-	old, _ := kvpOf(i).Get(key)
-	if old = cmp.Or[rt.Value](old, rt.Int(0)); rt.IsNil(delta) {
+func kvpIncrement(t *rt.Thread, i *host.Instance, key string, delta rt.Value) (rt.Value, error) {
+	if rt.IsNil(delta) {
 		delta = rt.Int(1)
 	}
-	if rt.TypeName(old) != "number" || rt.TypeName(delta) != "number" {
+	old, found := kvpOf(i).Get(key)
+	if !found {
+		old = rt.Int(0)
+	}
+	switch {
+	case rt.TypeName(delta) != "number":
+		return nil, errDeltaNotNumeric
+	case rt.TypeName(old) != "number":
 		return nil, errNotNumeric
 	}
-	x, _ := rt.ToFloat(old)
-	y, _ := rt.ToFloat(delta)
-	sum = rt.Float(x + y)
-	if a, whole := old.(rt.Int); whole {
-		if b, whole := delta.(rt.Int); whole {
-			if sum = a + b; b > 0 && a > math.MaxInt64-b || b < 0 && a < math.MinInt64-b {
-				return nil, errOverflow
-			}
-		}
+	sum, err := addWithoutOverflow(old, delta)
+	if err != nil {
+		return nil, err
 	}
 	return sum, kvpSet(t, i, key, sum)
 }
 
-func kvpCompareAndSet(t *rt.Thread, i *host.Instance, key string, expected, v rt.Value) (bool, error) {
-	if old, _ := kvpOf(i).Get(key); cmp.Or(old, rt.Nil) != expected {
+// addWithoutOverflow adds two numbers as Lua does, but refuses a sum that wraps around or is not finite.
+func addWithoutOverflow(x, y rt.Value) (rt.Value, error) {
+	a, aIsInteger := x.(rt.Int)
+	b, bIsInteger := y.(rt.Int)
+	if aIsInteger && bIsInteger {
+		if b > 0 && a > math.MaxInt64-b || b < 0 && a < math.MinInt64-b {
+			return nil, errIntegerOverflow
+		}
+		return a + b, nil
+	}
+	f, _ := rt.ToFloat(x)
+	g, _ := rt.ToFloat(y)
+	if !host.IsFinite(f + g) {
+		return nil, errNumberOverflow
+	}
+	return rt.Float(f + g), nil
+}
+
+func kvpSetIfAbsent(t *rt.Thread, i *host.Instance, key string, v rt.Value) (bool, error) {
+	if kvpOf(i).Has(key) {
 		return false, nil
 	}
 	return true, kvpSet(t, i, key, v)
+}
+
+// kvpCompareAndSet compares as Lua's == does. Any division gives a float, so a
+// script that computes what it expects would otherwise never match a stored integer.
+func kvpCompareAndSet(t *rt.Thread, i *host.Instance, key string, expected, v rt.Value) (bool, error) {
+	if err := checkKVPKey(key); err != nil {
+		return false, err
+	}
+	old, _ := kvpOf(i).Get(key)
+	if !rt.RawEqual(cmp.Or(old, rt.Nil), expected) {
+		return false, nil
+	}
+	if rt.IsNil(v) {
+		kvpOf(i).Delete(key)
+		return true, nil
+	}
+	return true, kvpSet(t, i, key, v)
+}
+
+type kvpUsage struct {
+	Resource                           string
+	Entries, Bytes                     int
+	MaximumEntries, MaximumBytes       int
+	MaximumKeyBytes, MaximumValueBytes int
+}
+
+func kvpStats(i *host.Instance) kvpUsage {
+	return kvpUsage{
+		Resource: i.Name(), Entries: kvpOf(i).Len(), Bytes: kvpOf(i).Bytes(),
+		MaximumEntries: maxKVPEntries, MaximumBytes: maxKVPBytes,
+		MaximumKeyBytes: maxKVPKey, MaximumValueBytes: maxKVPValue,
+	}
 }

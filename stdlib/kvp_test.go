@@ -22,16 +22,53 @@ func TestStoredValuesKeepTheirTypesAndTheirOwner(t *testing.T) {
 		"a": `print(GetResourceKvp("i"), Open77.kvp.get("f"), Open77.kvp.get("s") == "\0\255", Open77.kvp.get("b", 5), Open77.kvp.get("gone", 5))
 			print(json.encode(Open77.kvp.find("f")), table.concat(Open77.kvp.keys(nil, 3)))`,
 		"b": `print(Open77.kvp.has("i"), Open77.kvp.get("../a/i"))`,
-	}).Expect("a: 76561198000000101 1.0 true false 5", `a: [{"key":"f","type":"float","value":1.0}] bfi`, "b: false nil")
+	}).Expect("a: 76561198000000101 1.0 true false 5", `a: [{"key":"f","type":"number","value":1.0}] bfi`, "b: false nil")
 }
 
 func TestKVPOperations(t *testing.T) {
 	h, _ := play(t, `local kvp = Open77.kvp
 		print(kvp.increment("n"), kvp.increment("n", 2), kvp.increment("n", 0.5))
 		print(kvp.setIfAbsent("s", "x"), kvp.setIfAbsent("s", "y"), kvp.increment("s"))
-		kvp.set("one", 1) print(kvp.compareAndSet("one", 1.0, 2), kvp.compareAndSet("one", 1, math.maxinteger), kvp.increment("one"))
+		kvp.set("one", 1) print(kvp.compareAndSet("one", "1", 2), kvp.compareAndSet("one", 1, math.maxinteger), kvp.increment("one"))
 		print(kvp.clear("s"), kvp.stats().entries, kvp.clear(), kvp.stats().bytes)`)
 	h.Expect("a: 1 3 3.5", "a: true false nil value_not_numeric", "a: false true nil integer_overflow", "a: 1 2 2 0")
+}
+
+func TestCompareAndSetComparesAsLuaDoes(t *testing.T) {
+	h, _ := play(t, `local kvp = Open77.kvp
+		kvp.set("n", 10) print(kvp.compareAndSet("n", 20/2, 11), kvp.get("n"))
+		kvp.set("n", 10.0) print(kvp.compareAndSet("n", 10, 11), kvp.compareAndSet("n", 11.5, 12))
+		kvp.set("n", (1 << 53) + 1) print(kvp.compareAndSet("n", 2.0^53, 0))
+		kvp.set("n", false) print(kvp.compareAndSet("n", nil, 1), kvp.compareAndSet("n", false, nil), kvp.has("n"))
+		print(kvp.compareAndSet("n", nil, "mine"), kvp.get("n"))`)
+	h.Expect("a: true 11", "a: true false", "a: false", "a: false true false", "a: true mine")
+}
+
+func TestKVPRefusals(t *testing.T) {
+	expectEach(t, `local kvp = Open77.kvp kvp.set("huge", 1e308)`, map[string]string{
+		`kvp.has("")`:                  "false invalid_key",
+		`kvp.delete("")`:               "false invalid_key",
+		`kvp.compareAndSet("", 1, 2)`:  "false invalid_key",
+		`kvp.setIfAbsent("k")`:         "false nil_value",
+		`kvp.keys("", 0)`:              "nil invalid_limit",
+		`kvp.find("", 4097)`:           "nil invalid_limit",
+		`kvp.find("", 1.5)`:            "nil invalid_limit",
+		`kvp.increment("k", "1")`:      "nil delta_not_numeric",
+		`kvp.increment("huge", 1e308)`: "nil number_overflow",
+		`json.encode(kvp.stats())`:     `{"resource":"a","entries":1,"bytes":13,"maximumEntries":4096,"maximumBytes":1048576,"maximumKeyBytes":256,"maximumValueBytes":65536}`,
+	})
+}
+
+// expectEach prints each expression in a host of its own, after a prelude, and compares the last line.
+func expectEach(t *testing.T, prelude string, want map[string]string, settings ...string) {
+	t.Helper()
+	for expression, line := range want {
+		t.Run(expression, func(t *testing.T) {
+			h, _ := play(t, prelude+"\nprint("+expression+")", settings...)
+			said := h.Said()
+			hosttest.ExpectLines(t, said[max(len(said)-1, 0):], "a: "+line)
+		})
+	}
 }
 
 func TestKVPLimits(t *testing.T) {
@@ -40,7 +77,7 @@ func TestKVPLimits(t *testing.T) {
 		print(set(("k"):rep(256), ("v"):rep(65536)), set("k", ("v"):rep(65537)))
 		for n = 1, 14 do assert(set("big" .. n, ("v"):rep(65536))) end print(set("big1", ("w"):rep(65536)), set("more", ("v"):rep(65536)))
 		Open77.kvp.clear() for n = 1, 4096 do assert(set("k" .. n, n)) end print(set("k1", 0), set("more", 0))`)
-	h.Expect("a: false invalid_key", "a: false invalid_key", "a: false nil_value", "a: false unsupported_value_type", "a: false unsupported_value_type",
+	h.Expect("a: false invalid_key", "a: false invalid_key", "a: false nil_value", "a: false unsupported_value_type", "a: false invalid_number",
 		"a: true false value_too_large", "a: true false byte_quota_exceeded", "a: true false entry_quota_exceeded")
 }
 

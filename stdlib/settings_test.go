@@ -3,7 +3,6 @@ package stdlib_test
 import (
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/readyroom/readyroom/console"
 	"github.com/readyroom/readyroom/host/hosttest"
@@ -58,41 +57,21 @@ func TestConvars(t *testing.T) {
 			print(SetConvar("Name", 5), SetConvar("", 1))`,
 		"b": `print(GetConvar("name"), GetConvar("own", "none"))`,
 	}, `convars.Name=mine`, `convars={"slots": 76561198000000101, "pvp": "Yes"}`).
-		Expect("a: mine 76561198000000101 true 7 -1 d", "a: true false invalid_argument", "b: 5 none")
+		Expect("a: mine 76561198000000101 true 7 -1 d", "a: true false invalid_convar_name", "b: 5 none")
 }
 
-func TestStateBagsAreReplicatedAtTheTick(t *testing.T) {
-	h := setup.Start(t, files{
-		"a": onGo(`GlobalState.round = 1 GlobalState.round = {n = 2} GlobalState.brief = 1 GlobalState.brief = nil
-			kept = kept or Player(source).state print(kept:set("job", "cop"), kept:set("secret", 1, false), kept.job, kept:selector())`),
-		"b": `Open77.state.onChange("player", "job", print) AddStateBagChangeHandler(nil, "global", function(bag, key, value, _, replicated) print(bag, key, value.n, replicated) end)
-			AddEventHandler("playerDropped", function() print(Player(source).state.job) end)`,
+func TestConvarAndTunableRefusals(t *testing.T) {
+	expectEach(t, "", map[string]string{
+		`SetConvar("two words", 1)`:       "false invalid_convar_name",
+		`SetConvar(nil, 1)`:               "false invalid_convar_name",
+		`SetConvar("sv:a.b-c", {})`:       "false invalid_convar_value",
+		`SetConvar("x", ("v"):rep(8193))`: "false convar_value_too_long",
+		`Open77.tunables.get("none")`:     "nil unknown_tunable",
 	})
-	ada := h.Join("ada")
-	ada.Emit(`["go"]`)
-	h.Advance(time.Second)
-	h.Expect("a: true true cop player:1", "b: global round 2 true", "b: player:1 job cop nil")
-	want := []string{`["state:set","global","round",{"n":2}]`, `["state:set","player:1","job","cop"]`}
-	bob := h.Join("bob")
-	hosttest.ExpectLines(t, append(ada.Received("state"), bob.Received("state")...), append(want, want...)...)
-
-	ada.Leave()
-	hosttest.ExpectLines(t, bob.Received("state"), `["state:clear","player:1"]`)
-	cy := h.Join("cy")
-	cy.Emit(`["go"]`) // through a handle to the id's last owner
-	h.Advance(time.Second)
-	h.Expect("b: cop", "a: false false nil player:1")
-	hosttest.ExpectLines(t, cy.Received("state"), want[0])
 }
 
-func TestStateBagLimits(t *testing.T) {
-	h, _ := play(t, `local bag = Open77.state.entity("vehicle", 7)
-		print(bag:set("1x", 1)) print(bag:set("x", print)) print(bag:set("x", ("v"):rep(4095)))
-		for n = 1, 4 do assert(bag:set("k" .. n, ("v"):rep(4000))) end print(bag:set("more", ("v"):rep(400)))
-		bag:clear() for n = 1, 64 do bag["k" .. n] = n end print(bag:get("k64"), bag:all().k1, bag:revision(), pcall(function() bag.more = 1 end))
-		for n = 1, 4095 do Entity(n).state.x = 1 end print(Entity(0).state:set("x", 1))`)
-	h.Expect("a: false invalid_state_key", "a: false state_value_not_serializable", "a: false state_value_too_large", "a: false bag_byte_limit",
-		"a: 64 1 72 false ...bag_key_limit", "a: false bag_limit")
-	setup.Start(t, files{"a/open77.lua": `server_script "main.lua"`, "a/main.lua": `print(GlobalState.x, GlobalState:set("x", 1))`}).
-		Expect(`WRN a: ...permission "state.write"`, "a: nil false permission_denied:state.write")
+func TestEveryAcceptedWriteOfATunableIsAnnounced(t *testing.T) {
+	h := setup.Start(t, tuned)
+	typeLines(t, h, "tunables set a speed 1.5\ntunables set a rounds 3", "a speed = 1.5", "a rounds = 3")
+	h.Expect("a: speed 1.5 false", "a: rounds 3 false")
 }

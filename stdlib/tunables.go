@@ -12,12 +12,7 @@ const tunablesType = "tunables"
 
 func defineTunables(a api) {
 	a.define(declareTunables, "Open77.tunables.declare")
-	a.define(func(i *host.Instance, key string) rt.Value {
-		if t := tunables.Of(i).Get(key); t != nil {
-			return t.Value
-		}
-		return rt.Nil
-	}, "Open77.tunables.get")
+	a.define(getTunable, "Open77.tunables.get")
 	a.define(setTunable, "Open77.tunables.set")
 	a.define(captureTunables, "Open77.tunables.capture")
 	a.define(func(i *host.Instance) *rt.Table {
@@ -41,8 +36,9 @@ func declareTunables(t *rt.Thread, i *host.Instance, declarations *rt.Table) (*r
 	for key, declaration := range declarations.All() {
 		name, _ := key.(rt.String)
 		tunable := &tunables.Tunable{Key: string(name)}
-		err := rt.FromValue(declaration, tunable)
-		if t.Charge(500); err == nil {
+		err := t.FromValue(declaration, tunable)
+		t.Charge(500)
+		if err == nil {
 			err = tunables.Of(i).Declare(tunable)
 		}
 		if err != nil {
@@ -52,6 +48,14 @@ func declareTunables(t *rt.Thread, i *host.Instance, declarations *rt.Table) (*r
 	proxy := rt.NewTable(0, 0)
 	proxy.SetMetatable(i.VM.Metatable(tunablesType))
 	return proxy, nil
+}
+
+func getTunable(i *host.Instance, key string) (rt.Value, error) {
+	tunable := tunables.Of(i).Get(key)
+	if tunable == nil {
+		return nil, rt.Reason("unknown_tunable")
+	}
+	return tunable.Value, nil
 }
 
 func setTunable(i *host.Instance, key string, v rt.Value) (ok bool, message string, pending bool) {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"strings"
+	"syscall"
 
 	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/catalog"
@@ -33,6 +34,8 @@ const (
 	ErrOutside     = rt.Reason("path_outside_resource")
 	ErrNotFound    = rt.Reason("not_found")
 	ErrTooLarge    = rt.Reason("file_too_large")
+	ErrNotFolder   = rt.Reason("not_a_directory")
+	errExists      = rt.Reason("already_exists")
 	errNotFile     = rt.Reason("not_a_file")
 	errUnavailable = rt.Reason("filesystem_unavailable")
 	errFailed      = rt.Reason("io_error")
@@ -74,6 +77,8 @@ func Use(i *host.Instance, access Access, work func(Folder) error) error {
 		return err
 	case errors.Is(err, fs.ErrNotExist):
 		return ErrNotFound
+	case errors.Is(err, syscall.ENOTDIR):
+		return ErrNotFolder
 	case strings.HasSuffix(err.Error(), "path escapes from parent"): // package os has no value for it
 		return ErrOutside
 	}
@@ -134,7 +139,57 @@ func (f Folder) prepare(name string, size int64) error {
 	} else if size > MaxBytes {
 		return ErrTooLarge
 	}
-	return f.MkdirAll(path.Dir(name), 0o755)
+	if info, err := f.Lstat(name); err == nil && info.IsDir() {
+		return errNotFile
+	}
+	return f.MakeDirectory(path.Dir(name))
+}
+
+// MakeDirectory makes a folder and its parents, any of which may be there already.
+func (f Folder) MakeDirectory(name string) error {
+	err := f.MkdirAll(name, 0o755)
+	if errors.Is(err, fs.ErrExist) {
+		return ErrNotFolder
+	}
+	return err
+}
+
+// List describes what is in a folder, by name. It leaves out a link that cannot be followed.
+func (f Folder) List(dir string) (infos []fs.FileInfo, err error) {
+	if info, err := f.Stat(dir); err != nil || !info.IsDir() {
+		return nil, cmp.Or[error](err, ErrNotFolder)
+	}
+	entries, err := fs.ReadDir(f.FS(), dir)
+	for _, entry := range entries {
+		info, unreadable := entry.Info()
+		if entry.Type() == fs.ModeSymlink {
+			info, unreadable = f.Stat(path.Join(dir, entry.Name()))
+		}
+		if unreadable == nil && entry.Name() != DraftName {
+			infos = append(infos, info)
+		}
+	}
+	return infos, err
+}
+
+// CheckAbsent refuses a name that is taken.
+func (f Folder) CheckAbsent(name string) error {
+	_, err := f.Lstat(name)
+	switch {
+	case err == nil:
+		return errExists
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	}
+	return err
+}
+
+// RemoveFile removes a file, and never a folder.
+func (f Folder) RemoveFile(name string) error {
+	if info, err := f.Lstat(name); err != nil || info.IsDir() {
+		return cmp.Or[error](err, errNotFile)
+	}
+	return f.Remove(name)
 }
 
 // Write replaces a file in one step, so that a crash leaves the old one or the new.
@@ -169,8 +224,16 @@ func (f Folder) Append(name, text string) error {
 	return errors.Join(err, file.Close())
 }
 
-// Move renames a file or folder.
-func (f Folder) Move(from, to string) error {
+// Move renames a file or folder. Only with overwrite does it replace a file.
+func (f Folder) Move(from, to string, overwrite bool) error {
+	if _, err := f.Lstat(from); err != nil {
+		return err
+	}
+	if !overwrite {
+		if err := f.CheckAbsent(to); err != nil {
+			return err
+		}
+	}
 	if err := f.prepare(to, 0); err != nil {
 		return err
 	}

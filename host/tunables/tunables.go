@@ -198,11 +198,10 @@ func (s *Set) Change(t *Tunable, v rt.Value) (err error) {
 	} else {
 		return fmt.Errorf("%s: %w", t.Key, err)
 	}
-	if rt.RawEqual(v, cmp.Or(t.Pending, t.Value)) {
-		return nil
-	}
-	if t.Pending = v; t.Apply == live || rt.RawEqual(v, t.Value) {
+	if t.Apply == live || rt.RawEqual(v, t.Value) {
 		t.Value, t.Pending = v, nil
+	} else {
+		t.Pending = v
 	}
 	event := &host.Event{Name: "onTunableChanged", Args: []rt.Value{rt.String(t.Key), v, rt.Bool(t.Pending != nil)}}
 	s.instance.Effect(func() { event.Deliver(s.instance) })

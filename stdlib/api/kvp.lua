@@ -1,14 +1,14 @@
 ---@meta
 -- # Stored values
 -- Each resource has its own: up to 4,096 keys of 256 bytes, values of 64 KiB, and 1 MiB in all. A write fails with `invalid_key`,
--- `nil_value`, `unsupported_value_type`, `value_too_large`, `entry_quota_exceeded`, `byte_quota_exceeded` or, while the disk refuses
--- writes, `storage_failed`. What a task writes between two waits is stored whole or not at all.
+-- `nil_value`, `unsupported_value_type`, `invalid_number`, `value_too_large`, `entry_quota_exceeded`, `byte_quota_exceeded` or, while the disk
+-- refuses writes, `storage_write_failed`. What a task writes between two waits is stored whole or not at all.
 
 Open77.kvp = {}
 
 ---@alias Stored string|number|boolean
 
----A key's value. 1 and 1.0 stay apart.
+---A key's value. An integer comes back as an integer, and a float as a float.
 ---@param key string
 ---@param default? any
 ---@return any
@@ -31,16 +31,18 @@ function Open77.kvp.has(key) end
 ---@return boolean found
 function Open77.kvp.delete(key) end
 
----The keys, in order.
+---The keys, in order. A limit that is not from 1 to 4,096 fails with `invalid_limit`.
 ---@param prefix? string
 ---@param limit? integer
----@return string[]
+---@return string[]?
+---@return string? reason
 function Open77.kvp.keys(prefix, limit) end
 
 ---The same with their values.
 ---@param prefix? string
 ---@param limit? integer
----@return { key: string, value: Stored, type: "string"|"integer"|"float"|"boolean" }[]
+---@return { key: string, value: Stored, type: "string"|"integer"|"number"|"boolean" }[]?
+---@return string? reason
 function Open77.kvp.find(prefix, limit) end
 
 ---Removes keys.
@@ -48,7 +50,8 @@ function Open77.kvp.find(prefix, limit) end
 ---@return integer count
 function Open77.kvp.clear(prefix) end
 
----Adds to a number, by default 1 to 0, and gives the sum. Also fails with `value_not_numeric` or `integer_overflow`.
+---Adds to a number, by default 1 to 0, and gives the sum. Also fails with `value_not_numeric`, `delta_not_numeric`, `integer_overflow`
+---or `number_overflow`.
 ---@param key string
 ---@param delta? number
 ---@return number?
@@ -62,14 +65,14 @@ function Open77.kvp.increment(key, delta) end
 ---@return string? reason
 function Open77.kvp.setIfAbsent(key, value) end
 
----Stores one only if the key has the expected one.
+---Stores one, or with nil removes the key, only if its value is `==` to the expected one. To expect nil is to expect no value.
 ---@param key string
 ---@param expected Stored?
----@param value Stored
+---@param value Stored?
 ---@return boolean ok
 ---@return string? reason
 function Open77.kvp.compareAndSet(key, expected, value) end
 
 ---How much is used.
----@return { entries: integer, bytes: integer, maxEntries: integer, maxBytes: integer }
+---@return { resource: string, entries: integer, bytes: integer, maximumEntries: integer, maximumBytes: integer, maximumKeyBytes: integer, maximumValueBytes: integer }
 function Open77.kvp.stats() end

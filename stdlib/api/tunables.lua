@@ -24,9 +24,10 @@ Open77.convars = {}
 ---@return table<string, any>
 function Open77.tunables.declare(tunables) end
 
----The value in effect.
+---The value in effect. Fails with `unknown_tunable`.
 ---@param key string
 ---@return any
+---@return string? reason
 function Open77.tunables.get(key) end
 
 ---Changes one, and sends this resource `onTunableChanged(key, value, pending)`. Unless it applies `live`, it is pending until `promote`.
@@ -67,7 +68,8 @@ function GetConvarInt(name, default) end
 ---@return boolean
 function GetConvarBool(name, default) end
 
----Sets one for all resources, until the server stops. Fails with `invalid_argument` beyond 8 KiB or, at 4,096 names, `convar_limit`.
+---Sets one for all resources, until the server stops. A name is up to 128 letters, digits and `_.:-`. Fails with `invalid_convar_name`,
+---`invalid_convar_value`, `convar_value_too_long` beyond 8 KiB or, at 4,096 names, `convar_limit`.
 ---@param name string
 ---@param value Stored
 ---@return boolean ok
