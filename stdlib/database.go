@@ -12,6 +12,7 @@ import (
 )
 
 const (
+	useDatabase   = "database.access"
 	maxStatements = 64
 	maxTemplates  = 256
 
@@ -41,15 +42,16 @@ var queries = []query{
 }
 
 func defineDatabase(a api) {
-	g := a.needing("database.access")
 	for _, q := range queries {
 		name := "MySQL." + q.names[0]
-		g.defineCallable(q.call, name)
-		g.define(q.await, name+".await")
+		a.needing().defineCallable(q.call, name)
+		a.define(q.await, name+".await")
+		a.notePermission(useDatabase, name, name+".await")
 		for _, other := range q.names[1:] {
 			a.alias("MySQL."+other, name)
 		}
 	}
+	g := a.needing(useDatabase)
 	g.define(whenDatabaseReady, "MySQL.ready")
 	g.define(func(i *host.Instance) error {
 		if backend := backendOf(i); backend != nil {
@@ -60,9 +62,22 @@ func defineDatabase(a api) {
 	a.alias("Open77.database", "MySQL")
 }
 
+// notePermission records the permission of functions that check it themselves. They
+// do so because a refusal must reach their callback, which a guard knows nothing of.
+func (a api) notePermission(permission string, names ...string) {
+	for _, name := range names {
+		binding := a.byName[name]
+		binding.Permissions = []string{permission}
+		a.byName[name] = binding
+	}
+}
+
 func backendOf(i *host.Instance) database.Backend { return host.Service[database.Backend](i.Host, nil) }
 
-func whenDatabaseReady(t *rt.Thread, i *host.Instance, fn *rt.Function) error {
+func whenDatabaseReady(t *rt.Thread, i *host.Instance, fn rt.Value) error {
+	if _, isFunction := fn.(*rt.Function); !isFunction {
+		return fmt.Errorf("%w: a function expected, got %s", host.ErrArgument, rt.TypeName(fn))
+	}
 	if backendOf(i) == nil {
 		return database.ErrUnavailable
 	}
@@ -120,10 +135,13 @@ func transactionOf(t *rt.Thread, given rt.Value) (statements []database.Statemen
 	return statements, nil
 }
 
-// begin sends a request, as an Effect. A refusal rejects the promise.
-func (q query) begin(t *rt.Thread, first, parameters rt.Value) *promise {
-	i, request := host.InstanceOf(t), database.Request{Transaction: q.transaction}
-	var err error
+// read gives the request that a call makes, or why it cannot be sent.
+func (q query) read(t *rt.Thread, first, parameters rt.Value) (request database.Request, err error) {
+	i := host.InstanceOf(t)
+	if err := i.Require(t.Site(), useDatabase); err != nil {
+		return request, err
+	}
+	request.Transaction = q.transaction
 	if q.transaction {
 		request.Statements, err = transactionOf(t, first)
 	} else {
@@ -133,10 +151,17 @@ func (q query) begin(t *rt.Thread, first, parameters rt.Value) *promise {
 	if backendOf(i) == nil {
 		err = cmp.Or(err, fmt.Errorf("%w: database.url is not set", database.ErrUnavailable))
 	}
-	answer := newPending(i, i.Host.Config.Database.TimeoutSeconds.Duration()+time.Second, database.ErrTimeout, func() {})
-	if err != nil {
-		answer.finish(nil, reasonOf(noteCause(t, err)))
-		return answer
+	return request, err
+}
+
+// begin sends a request, as an Effect. If it is refused instead, the promise is rejected too.
+func (q query) begin(t *rt.Thread, first, parameters rt.Value) (answer *promise, refusal error) {
+	i := host.InstanceOf(t)
+	request, refusal := q.read(t, first, parameters)
+	answer = newPending(i, i.Host.Config.Database.TimeoutSeconds.Duration()+time.Second, database.ErrTimeout, func() {})
+	if refusal != nil {
+		answer.finish(nil, reasonOf(noteCause(t, refusal)))
+		return answer, refusal
 	}
 	site := t.Site()
 	i.Effect(func() {
@@ -149,10 +174,10 @@ func (q query) begin(t *rt.Thread, first, parameters rt.Value) *promise {
 			answer.finish([]rt.Value{q.shape(request.Statements[0], result)}, err)
 		})
 	})
-	return answer
+	return answer, nil
 }
 
-// results gives what a callback gets.
+// results gives what the script gets for a request that was sent. A rollback is false, and other failures nil.
 func (q query) results(values []rt.Value) []rt.Value {
 	if q.transaction && len(values) > 1 {
 		return []rt.Value{rt.Bool(false), values[1]}
@@ -162,11 +187,12 @@ func (q query) results(values []rt.Value) []rt.Value {
 
 func (q query) await(t *rt.Thread) int {
 	t.CheckSuspend()
-	answer := q.begin(t, t.Arg(1), t.Arg(2))
-	if values := answer.await(t); answer.state != resolved && !q.transaction {
+	answer, refusal := q.begin(t, t.Arg(1), t.Arg(2))
+	values := answer.await(t)
+	if refusal != nil || answer.state != resolved && !q.transaction {
 		t.Raise("%s", values[1])
 	}
-	return t.Return(q.results(answer.values)...)
+	return t.Return(q.results(values)...)
 }
 
 // call is the form with a callback, which may stand in place of the parameters.
@@ -179,21 +205,20 @@ func (q query) call(t *rt.Thread) int {
 	}
 	i, site := host.InstanceOf(t), t.Site()
 	i.CheckTaskQuota(t)
-	answer := q.begin(t, t.Arg(2), parameters)
-	refused := answer.state == rejected
+	answer, refusal := q.begin(t, t.Arg(2), parameters)
 	answer.then(t, func(t *rt.Thread, values []rt.Value) {
-		// Few callbacks look at their second argument.
-		if answer.state != resolved && !refused {
-			i.WarnOnce(fmt.Sprint(site, values[1]), "%s: the query failed: %s", site, values[1])
+		if refusal == nil {
+			// Few callbacks look at their second argument.
+			if answer.state != resolved {
+				i.WarnOnce(fmt.Sprint(site, values[1]), "%s: the query failed: %s", site, values[1])
+			}
+			values = q.results(values)
 		}
 		if !rt.IsNil(callback) {
-			t.Apply(callback, q.results(values)...)
+			t.Apply(callback, values...)
 		}
 	}, callback)
-	if refused {
-		return t.Return(rt.Bool(false), answer.values[1])
-	}
-	return outcome(t, nil)
+	return outcome(t, refusal)
 }
 
 // reasonOf gives a refusal without its cause.

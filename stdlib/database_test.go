@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -92,7 +93,7 @@ func TestSQLOnMariaDB(t *testing.T) {
 	})
 	t.Run("a restart", func(t *testing.T) {
 		h, _ := querying(t, server.url(password), files{"a": onGo(`print(pcall(MySQL.scalar.await, "SELECT ? + 1", {1}))`) +
-			`RegisterNetEvent("wait", function() MySQL.ready(function() print(MySQL.isReady()) end) end)`})
+			`RegisterNetEvent("wait", function() print("still", MySQL.isReady()) MySQL.ready(function() print(MySQL.isReady()) end) end)`})
 		ada := h.Join("ada")
 		ada.Emit(`["go"]`)
 		h.Await("a: true 2")
@@ -100,6 +101,7 @@ func TestSQLOnMariaDB(t *testing.T) {
 		ada.Emit(`["go"]`)
 		h.AwaitInAnyOrder("WRN database: cannot connect...", "a: false database_unreachable")
 		ada.Emit(`["wait"]`)
+		h.Await("a: still true")
 		server.start()
 		h.Await("a: true")
 		ada.Emit(`["go"]`)
@@ -123,6 +125,23 @@ func TestStatementsAreRefusedBeforeTheyAreSent(t *testing.T) {
 			t.Errorf("%s: %v", url, err)
 		}
 	}
+}
+
+func TestARefusedQueryReachesItsCallbackOrRaises(t *testing.T) {
+	const calls = `CreateThread(function()
+		print(MySQL.transaction({}, print))
+		print(pcall(MySQL.transaction.await, {}))
+		print(pcall(MySQL.scalar.await, 1))
+	end)`
+	results := func(scripts files) []string {
+		return slices.DeleteFunc(setup.Start(t, scripts).Said(), func(line string) bool { return strings.HasPrefix(line, "WRN") })
+	}
+	hosttest.ExpectLines(t, results(files{"a": calls}),
+		"a: false invalid_transaction", "a: false ...invalid_transaction", "a: false ...invalid_query", "a: nil invalid_transaction")
+	const denied = "permission_denied:database.access"
+	hosttest.ExpectLines(t, results(files{"a/open77.lua": `server_script "main.lua"`, "a/main.lua": calls}),
+		"a: false "+denied, "a: false ..."+denied, "a: false ..."+denied, "a: nil "+denied)
+	hosttest.ExpectLines(t, results(files{"a": `print(MySQL.ready("soon"))`}), "a: false invalid_argument")
 }
 
 func FuzzStatement(f *testing.F) {

@@ -2,7 +2,11 @@ package stdlib
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -10,54 +14,181 @@ import (
 	"github.com/readyroom/readyroom/host/fetch"
 	"github.com/readyroom/readyroom/host/routes"
 	rt "github.com/readyroom/readyroom/runtime"
+	"github.com/readyroom/readyroom/runtime/luajson"
 )
 
-const maxRequestsInFlight = 16
+const (
+	requestHTTP         = "http.request"
+	maxRequestsInFlight = 16
+	maxRequestHeaders   = 64
+	maxHeaderBytes      = 8 << 10
+
+	errHTTPMethod      = rt.Reason("invalid_method")
+	errHTTPBody        = rt.Reason("invalid_body")
+	errHTTPBodySize    = rt.Reason("body_too_large")
+	errHTTPHeaders     = rt.Reason("invalid_headers")
+	errHTTPHeader      = rt.Reason("invalid_header")
+	errTooManyHeaders  = rt.Reason("too_many_headers")
+	errTooManyRequests = rt.Reason("too_many_requests")
+)
+
+var (
+	httpMethods = []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"}
+	headerName  = regexp.MustCompile("^[A-Za-z0-9!#$%&'*+.^_`|~-]+$")
+)
 
 func defineHTTP(a api) {
-	a.needing("http.request").define(httpRequest, "Open77.http.request", "PerformHttpRequest")
-	a.needing("http.serve").define(func(i *host.Instance, prefix string, fn *rt.Function) error { return routes.Listen(i, prefix, fn) }, "Open77.http.listen")
-	a.needing("http.serve").define(func(i *host.Instance, fn *rt.Function) error { return routes.Listen(i, "/", fn) }, "SetHttpHandler")
+	requestNames := []string{"Open77.http.request", "PerformHttpRequest"}
+	a.define(httpRequest, requestNames...)
+	a.notePermission(requestHTTP, requestNames...)
+
+	serve := a.needing("http.serve")
+	serve.define(routes.Listen, "Open77.http.listen")
+	serve.define(routes.Unlisten, "Open77.http.unlisten")
+	serve.define(setHTTPHandler, "SetHttpHandler")
+	a.define(routes.List, "Open77.http.routes")
+}
+
+func setHTTPHandler(i *host.Instance, handler rt.Value) (rt.Value, error) {
+	root := rt.String("/")
+	if rt.IsNil(handler) {
+		return rt.Bool(true), routes.Unlisten(i, root)
+	}
+	route, err := routes.Listen(i, root, handler)
+	return rt.String(route), err
 }
 
 type requestsInFlight int
 
-func httpRequest(t *rt.Thread, i *host.Instance, url string, callback **rt.Function, method, body *string, headers *map[string]string) error {
-	request := fetch.Request{
-		Method: strings.ToUpper(cmp.Or(orDefault(method, ""), "GET")), URL: url, Body: orDefault(body, ""), Headers: orDefault(headers, nil),
-	}
+// httpRequest calls back exactly once, also for a request that it refuses.
+func httpRequest(t *rt.Thread, i *host.Instance, url rt.Value, fn **rt.Function, method, body, headers rt.Value) error {
 	t.Charge(5000)
 	i.CheckTaskQuota(t)
-	backend, inFlight := host.Service[fetch.Backend](i.Host, nil), host.Local[requestsInFlight](i)
+	request, malformed := readRequest(t, url, method, body, headers)
+	refusal := cmp.Or(i.Require(t.Site(), requestHTTP), malformed, mayRequest(i, request))
+
+	inFlight := host.Local[requestsInFlight](i)
 	*inFlight++
-	answer := newPending(i, i.Host.Config.HTTP.TimeoutSeconds.Duration()+time.Second, fetch.ErrTimeout, func() { *inFlight-- })
-	var refusal error
-	switch {
-	case backend == nil:
-		refusal = fmt.Errorf("%w: http.allowedHosts is empty", fetch.ErrUnavailable)
-	case *inFlight > maxRequestsInFlight:
-		refusal = rt.Reason("too_many_requests")
-	case len(request.Body) > fetch.MaxBodyBytes:
-		refusal = rt.Reason("request_too_large")
-	default:
-		refusal = backend.Check(url)
-	}
+	timeout := i.Host.Config.HTTP.TimeoutSeconds.Duration() + time.Second
+	answer := newPending(i, timeout, fetch.ErrTimeout, func() { *inFlight-- })
 	if refusal != nil {
 		answer.finish(nil, reasonOf(noteCause(t, refusal)))
 	} else {
 		i.Effect(func() {
-			backend.Do(request, func(r fetch.Response, err error) {
+			webOf(i).Do(request, func(r fetch.Response, err error) {
 				answer.finish([]rt.Value{rt.Int(r.Status), rt.String(r.Body), rt.ToValue(r.Headers)}, err)
 			})
 		})
 	}
-	if callback != nil {
+	if fn != nil {
 		answer.then(t, func(t *rt.Thread, values []rt.Value) {
 			if answer.state != resolved {
 				values = []rt.Value{rt.Int(0), rt.Nil, rt.NewTable(0, 0).Value(), values[1]}
 			}
-			t.Apply(*callback, values...)
-		}, *callback)
+			t.Apply(*fn, values...)
+		}, *fn)
 	}
 	return refusal
+}
+
+func webOf(i *host.Instance) fetch.Backend { return host.Service[fetch.Backend](i.Host, nil) }
+
+func mayRequest(i *host.Instance, request fetch.Request) error {
+	switch {
+	case webOf(i) == nil:
+		return fmt.Errorf("%w: http.allowedHosts is empty", fetch.ErrUnavailable)
+	case *host.Local[requestsInFlight](i) >= maxRequestsInFlight:
+		return errTooManyRequests
+	}
+	return webOf(i).Check(request.URL)
+}
+
+func readRequest(t *rt.Thread, url, method, body, headers rt.Value) (request fetch.Request, err error) {
+	request.URL, _ = rt.AsString(url) // the backend refuses an empty one
+	if request.Method, err = readMethod(method); err != nil {
+		return request, err
+	}
+	if request.Headers, err = readHeaders(headers); err != nil {
+		return request, err
+	}
+	if request.Body, err = readBody(t, body); err != nil {
+		return request, err
+	}
+	if _, isJSON := rt.AsTable(body); isJSON && !hasHeader(request.Headers, "Content-Type") {
+		put(&request.Headers, "Content-Type", "application/json")
+	}
+	return request, nil
+}
+
+func readMethod(given rt.Value) (string, error) {
+	if rt.IsNil(given) || given == rt.String("") {
+		return http.MethodGet, nil
+	}
+	name, _ := given.(rt.String)
+	at := slices.IndexFunc(httpMethods, func(method string) bool { return strings.EqualFold(method, string(name)) })
+	if at < 0 {
+		return "", fmt.Errorf("%w: it must be one of %s", errHTTPMethod, strings.Join(httpMethods, ", "))
+	}
+	return httpMethods[at], nil
+}
+
+// readBody gives text as it is, and a table as JSON.
+func readBody(t *rt.Thread, given rt.Value) (string, error) {
+	if text, isText := rt.AsString(given); isText || rt.IsNil(given) {
+		if len(text) > fetch.MaxBodyBytes {
+			return "", errHTTPBodySize
+		}
+		return text, nil
+	}
+	if _, isTable := rt.AsTable(given); !isTable {
+		return "", fmt.Errorf("%w: a string or a table expected, got %s", errHTTPBody, rt.TypeName(given))
+	}
+	data, err := luajson.Encoder{MaxBytes: fetch.MaxBodyBytes, MendText: true}.Append(nil, given)
+	t.Charge(len(data) / 4)
+	switch {
+	case errors.Is(err, rt.ErrTooLarge):
+		return "", errHTTPBodySize
+	case err != nil:
+		return "", fmt.Errorf("%w: %w", errHTTPBody, err)
+	}
+	return string(data), nil
+}
+
+// readHeaders never puts a header's value in its error, since that may be a token.
+func readHeaders(given rt.Value) (headers map[string]string, err error) {
+	if rt.IsNil(given) {
+		return nil, nil
+	}
+	table, isTable := rt.AsTable(given)
+	if !isTable {
+		return nil, fmt.Errorf("%w: a table expected, got %s", errHTTPHeaders, rt.TypeName(given))
+	}
+	for key, v := range table.All() {
+		name, _ := key.(rt.String)
+		value, isText := rt.AsString(v)
+		if _, isBool := v.(rt.Bool); isBool {
+			value, isText = v.String(), true
+		}
+		switch {
+		case len(headers) == maxRequestHeaders:
+			return nil, errTooManyHeaders
+		case len(name)+len(value) > maxHeaderBytes:
+			return nil, fmt.Errorf("%w: the limit for one is %d KiB", errHTTPHeader, maxHeaderBytes>>10)
+		case !headerName.MatchString(string(name)):
+			return nil, fmt.Errorf("%w: each key must be a name such as Content-Type", errHTTPHeader)
+		case !isText || strings.ContainsAny(value, "\r\n\x00"):
+			return nil, fmt.Errorf("%w: the value of %.64s must be one line of text", errHTTPHeader, string(name))
+		}
+		put(&headers, string(name), value)
+	}
+	return headers, nil
+}
+
+func hasHeader(headers map[string]string, wanted string) bool {
+	for name := range headers {
+		if strings.EqualFold(name, wanted) {
+			return true
+		}
+	}
+	return false
 }

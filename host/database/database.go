@@ -54,9 +54,10 @@ type Result struct {
 type Backend interface {
 	// Run calls done once. A request runs to its end even if its resource stops, so that a last save is kept.
 	Run(request Request, done func(Result, error))
-	// State gives nil while the database is reachable, and otherwise a Reason.
+	// State gives a Reason until the database has answered once, and nil from then on. Scripts choose
+	// by it where to keep their data, so a later outage must show only as requests that fail.
 	State() error
-	// WhenReady calls ready once State is nil, unless forget is called first.
+	// WhenReady calls ready once the database is reachable, unless forget is called first.
 	WhenReady(ready func()) (forget func())
 }
 
@@ -80,7 +81,8 @@ type Pool struct {
 	watcher  sync.WaitGroup
 	prepared preparedCache
 
-	state   error
+	state   error // nil while the database is reachable
+	reached bool  // at any time so far
 	waiters []*func()
 }
 
@@ -224,6 +226,7 @@ func (p *Pool) setState(failure error) {
 		p.log.Warn("cannot connect, and will keep trying: " + p.scrubbed(failure))
 	case failure == nil && p.state != nil:
 		p.state = nil
+		p.reached = true
 		p.log.Info("connected")
 		for _, ready := range p.waiters {
 			(*ready)()
@@ -233,7 +236,12 @@ func (p *Pool) setState(failure error) {
 }
 
 // State implements Backend.
-func (p *Pool) State() error { return p.state }
+func (p *Pool) State() error {
+	if p.reached {
+		return nil
+	}
+	return p.state
+}
 
 // WhenReady implements Backend.
 func (p *Pool) WhenReady(ready func()) (forget func()) {

@@ -3,189 +3,92 @@ package routes
 
 import (
 	"cmp"
-	"errors"
-	"io"
-	"net/http"
+	"fmt"
+	"maps"
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/fetch"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/luajson"
 )
 
 const (
-	maxOpen          = 64 // unanswered requests, for one resource
-	maxResponseBytes = 4 << 20
+	maxPrefixBytes = 62
 
-	errAnswered = rt.Reason("response_already_sent")
+	errUnavailable = rt.Reason("http_handlers_unavailable")
+	errHandler     = rt.Reason("invalid_handler")
+	errPrefix      = rt.Reason("invalid_prefix")
+	errNoRoute     = rt.Reason("route_not_found")
 )
 
+// routes are one resource's.
 type routes struct {
-	host.Functions // by prefix
-	open           int
+	handlers host.Functions // by prefix, which starts and ends with a slash
+	open     int            // requests that have no answer yet
 }
 
-// Listen gives a resource's function the paths below a prefix. The longest prefix wins.
-func Listen(i *host.Instance, prefix string, fn rt.Value) error {
+// readPrefix gives a script's prefix as routes keeps it, or says why there can be no such route.
+func readPrefix(i *host.Instance, given rt.Value) (string, error) {
 	if i.Host.Config.HTTPHandlers.Listen == "" {
-		return rt.Reason("http_handlers_unavailable")
+		return "", errUnavailable
 	}
-	return host.Local[routes](i).Set(i, strings.TrimSuffix("/"+strings.Trim(prefix, "/"), "/")+"/", fn)
+	text, isString := given.(rt.String)
+	path := strings.Trim(string(text), "/")
+	switch {
+	case !isString || len(path) > maxPrefixBytes:
+		return "", fmt.Errorf("%w: it must be a string of at most %d bytes", errPrefix, maxPrefixBytes)
+	case strings.ContainsAny(path, `?#\`), strings.ContainsFunc(path, unicode.IsControl),
+		slices.Contains(strings.Split(path, "/"), ".."):
+		return "", fmt.Errorf("%w: it must be a plain path such as /hook", errPrefix)
+	case path == "":
+		return "/", nil
+	}
+	return "/" + path + "/", nil
 }
 
-func (r *routes) find(path string) rt.Value {
-	for path += "/"; path != ""; path = path[:strings.LastIndexByte(path[:len(path)-1], '/')+1] {
-		if fn := r.Functions[path]; fn != nil {
-			return fn.Value
-		}
-	}
-	return nil
+// publicRoute gives the path that a client asks for to reach a prefix.
+func publicRoute(i *host.Instance, prefix string) string {
+	return "/" + i.Name() + strings.TrimSuffix(prefix, "/")
 }
 
-// request is what a handler gets.
-type request struct {
-	Method, Path, Body, Address string
-	Headers, Query              map[string]string
-	SetDataHandler              func(t *rt.Thread, fn *rt.Function)
+// Listen gives a resource's function the paths below a prefix, and returns the
+// route as clients see it. The longest prefix wins.
+func Listen(i *host.Instance, prefix, handler rt.Value) (route string, err error) {
+	if _, isFunction := handler.(*rt.Function); !isFunction {
+		return "", fmt.Errorf("%w: a function expected, got %s", errHandler, rt.TypeName(handler))
+	}
+	key, err := readPrefix(i, prefix)
+	if err != nil {
+		return "", err
+	}
+	return publicRoute(i, key), host.Local[routes](i).handlers.Set(i, key, handler)
 }
 
-// Handler is that of httpHandlers.listen.
-func Handler(h *host.Host) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, fetch.MaxBodyBytes))
-		if err != nil {
-			http.Error(w, "the body is cut short, or over 256 KiB", http.StatusRequestEntityTooLarge)
-			return
-		}
-		resource, path, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
-		given := request{r.Method, "/" + path, string(body), r.RemoteAddr, fetch.Flatten(r.Header), map[string]string{}, func(t *rt.Thread, fn *rt.Function) {
-			t.Apply(fn, rt.String(body))
-		}}
-		for name, values := range r.URL.Query() {
-			given.Query[name] = values[0]
-		}
-		answers := make(chan *response, 1)
-		if h.Do(r.Context(), func() { serve(h.Resource(resource), given, answers) }) != nil {
-			http.Error(w, "the server has stopped", http.StatusServiceUnavailable)
-			return
-		}
-		answer := <-answers
-		// A script's text is no page, unless it says so.
-		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-		w.Header().Set("X-Content-Type-Options", "nosniff")
-		for name, value := range answer.headers {
-			w.Header().Set(name, value)
-		}
-		w.WriteHeader(answer.status)
-		_, _ = w.Write(answer.body)
-	})
-}
-
-type response struct {
-	status  int
-	headers map[string]string
-	body    []byte
-	sent    bool
-	finish  func()
-}
-
-func plain(status int) *response {
-	return &response{status: status, body: []byte(http.StatusText(status))}
-}
-
-func serve(r *host.Resource, given request, answers chan<- *response) {
-	if r == nil || r.Instance == nil {
-		answers <- plain(http.StatusNotFound)
-		return
+// Unlisten ends what Listen began. Requests that are open can still be answered.
+func Unlisten(i *host.Instance, prefix rt.Value) error {
+	key, err := readPrefix(i, prefix)
+	if err == nil && !host.Local[routes](i).handlers.Remove(key) {
+		return errNoRoute
 	}
-	i := r.Instance
-	own := host.Local[routes](i)
-	fn := own.find(given.Path)
-	if fn == nil {
-		answers <- plain(http.StatusNotFound)
-		return
-	} else if own.open >= maxOpen || i.Overloaded() {
-		answers <- plain(http.StatusServiceUnavailable)
-		return
-	}
-	res, deadline := &response{status: http.StatusOK, headers: map[string]string{}}, &host.Timer{}
-	fail := func(status int) {
-		if !res.sent {
-			res.status, res.headers, res.body = status, nil, plain(status).body
-			res.finish()
-		}
-	}
-	own.open++
-	i.SetTimer(deadline, i.Host.Config.HTTP.TimeoutSeconds.Duration(), func() { fail(http.StatusGatewayTimeout) })
-	forget := i.OnClose(func() { fail(http.StatusServiceUnavailable) })
-	res.finish = func() {
-		res.sent = true
-		own.open--
-		deadline.Clear()
-		forget()
-		answers <- res
-	}
-	task := i.NewTask(host.Origin{Kind: "HTTP handler"}, fn, rt.ToValue(given), res.table())
-	task.Done = func(_ []rt.Value, err error) {
-		if err != nil && !errors.Is(err, host.ErrStopped) {
-			fail(http.StatusInternalServerError)
-		}
-	}
-	task.Start()
-}
-
-// table gives the response's methods, which take a dot or a colon.
-func (res *response) table() rt.Value {
-	table := rt.NewTable(0, 3)
-	method := func(name string, act func(t *rt.Thread, args []rt.Value) error) {
-		table.SetField(name, rt.ToValue(func(t *rt.Thread, args ...rt.Value) error {
-			if len(args) > 0 && args[0] == table.Value() {
-				args = args[1:]
-			}
-			if res.sent {
-				return errAnswered
-			}
-			return act(t, append(args, rt.Nil, rt.Nil, rt.Nil))
-		}))
-	}
-	method("writeHead", func(_ *rt.Thread, args []rt.Value) error { return res.head(args[0], args[1]) })
-	method("write", func(t *rt.Thread, args []rt.Value) error { return res.write(t, args[0]) })
-	method("send", func(t *rt.Thread, args []rt.Value) (err error) {
-		if _, hasStatus := args[0].(rt.Int); hasStatus {
-			err, args = res.head(args[0], args[2]), args[1:]
-		}
-		if err = cmp.Or(err, res.write(t, args[0])); err == nil {
-			res.finish()
-		}
-		return err
-	})
-	return table.Value()
-}
-
-func (res *response) head(status, headers rt.Value) error {
-	code, _ := rt.ToInt(status)
-	if code < 200 || code > 599 {
-		return errors.New("the status must be from 200 to 599")
-	}
-	if res.status = int(code); rt.IsNil(headers) {
-		return nil
-	}
-	return rt.FromValue(headers, &res.headers)
-}
-
-func (res *response) write(t *rt.Thread, v rt.Value) (err error) {
-	before := len(res.body)
-	if text, isText := rt.AsString(v); isText && before+len(text) > maxResponseBytes {
-		return rt.Reason("response_too_large")
-	} else if isText {
-		res.body = append(res.body, text...)
-	} else if !rt.IsNil(v) {
-		res.headers["Content-Type"] = "application/json"
-		if res.body, err = (luajson.Encoder{MaxBytes: maxResponseBytes, MendText: true}).Append(res.body, v); err != nil {
-			res.body = res.body[:before]
-		}
-	}
-	t.Charge((len(res.body) - before) / 4)
 	return err
+}
+
+// List gives a resource's routes as clients see them, the longest first.
+func List(i *host.Instance) (list []string) {
+	for prefix := range maps.Keys(host.Local[routes](i).handlers) {
+		list = append(list, publicRoute(i, prefix))
+	}
+	slices.SortFunc(list, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	return list
+}
+
+// find gives the longest prefix that a path is at or below, or "".
+func (r *routes) find(path string) string {
+	prefix := path + "/"
+	for prefix != "" && r.handlers[prefix] == nil {
+		withoutSlash := prefix[:len(prefix)-1]
+		prefix = prefix[:strings.LastIndexByte(withoutSlash, '/')+1]
+	}
+	return prefix
 }

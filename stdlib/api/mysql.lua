@@ -66,7 +66,7 @@ function MySQL.update.await(sql, values) end
 ---@overload fun(statements: (string|table)[], callback?: fun(ok: boolean, reason: string?)): boolean, string?
 MySQL.transaction = {}
 
----The same, waiting. It raises no error for a rollback.
+---The same, waiting. It raises an error for statements that cannot be sent, but gives `false, reason` for a rollback.
 ---@param statements (string|table)[]
 ---@return boolean ok
 ---@return string? reason
@@ -78,7 +78,8 @@ function MySQL.transaction.await(statements) end
 ---@return string? reason
 function MySQL.ready(body) end
 
----Whether it is. If not, the reason is `database_unavailable`, `database_connecting` or `database_unreachable`.
+---Whether it has been reached. Until then the reason is `database_unavailable`, `database_connecting` or `database_unreachable`. A later outage
+---shows only as queries that fail.
 ---@return boolean ok
 ---@return string? reason
 function MySQL.isReady() end
