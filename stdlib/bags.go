@@ -2,7 +2,7 @@ package stdlib
 
 import (
 	"fmt"
-	"regexp"
+	"strconv"
 
 	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/bags"
@@ -11,34 +11,18 @@ import (
 
 const (
 	bagType       = "statebag"
-	writeBags     = "state.write"
 	globalBagType = "global statebag"
+	writeBags     = "state.write"
 )
-
-var entityKind = regexp.MustCompile(`^[a-z_]{1,16}$`)
 
 // bagMethods are found before a bag's keys.
 var bagMethods = map[string]*rt.Function{
-	"get": bagMethod(func(t *rt.Thread, bag *bags.Bag) int { return t.Return(copyIn(t, bag.Get(t.StringArg(2)))) }),
-	"set": bagMethod(func(t *rt.Thread, bag *bags.Bag) int {
-		return outcome(t, writeBag(t, bag, t.StringArg(2), t.Arg(3), t.Arg(4) != rt.Bool(false)))
-	}),
-	"all": bagMethod(func(t *rt.Thread, bag *bags.Bag) int {
-		all := rt.NewTable(0, 0)
-		for _, key := range bag.Keys() {
-			t.RawSet(all, rt.String(key), copyIn(t, bag.Get(key)))
-		}
-		return t.Return(all.Value())
-	}),
-	"clear": bagMethod(func(t *rt.Thread, bag *bags.Bag) int {
-		err := host.InstanceOf(t).Require(t.Site(), writeBags)
-		for keys := bag.Keys(); len(keys) > 0 && err == nil; keys = keys[1:] {
-			err = writeBag(t, bag, keys[0], rt.Nil, false)
-		}
-		return outcome(t, err)
-	}),
+	"get":      bagMethod(func(t *rt.Thread, bag *bags.Bag) int { return t.Return(copyIn(t, bag.Get(t.StringArg(2)))) }),
+	"set":      bagMethod(setInBag),
+	"all":      bagMethod(copyBag),
+	"clear":    bagMethod(func(t *rt.Thread, bag *bags.Bag) int { return outcome(t, clearBag(t, bag, t.Arg(2))) }),
 	"revision": bagMethod(func(t *rt.Thread, bag *bags.Bag) int { return t.Return(rt.Int(bag.Revision)) }),
-	"selector": bagMethod(func(t *rt.Thread, bag *bags.Bag) int { return t.Return(rt.String(bag.Name)) }),
+	"selector": bagMethod(func(t *rt.Thread, bag *bags.Bag) int { return t.Return(t.ToValue(selectorOf(bag))) }),
 }
 
 func defineBags(a api) {
@@ -48,50 +32,112 @@ func defineBags(a api) {
 	a.SetMeta(bagType, "__newindex", assignBag)
 	// The global bag is there before any VM is, so it is a table and no object.
 	for _, name := range []string{"GlobalState", "Open77.state.global"} {
+		meta, _ := rt.AsTable(rt.ToValue(map[string]any{
+			"__metatable": globalBagType, "__index": indexBag, "__newindex": assignBag,
+		}))
 		global := rt.NewTable(0, 0)
-		meta, _ := rt.AsTable(rt.ToValue(map[string]any{"__metatable": globalBagType, "__index": indexBag, "__newindex": assignBag}))
 		global.SetMetatable(meta)
 		a.Set(name, global)
 	}
 	a.define(playerBag, "Open77.state.player")
 	a.define(entityBag, "Open77.state.entity")
-	a.define(func(i *host.Instance, id int) map[string]rt.Value {
-		return map[string]rt.Value{"state": playerBag(i, id)}
-	}, "Player")
-	a.define(func(i *host.Instance, id int64) map[string]rt.Value {
-		bag, _ := entityBag(i, "entity", id)
-		return map[string]rt.Value{"state": bag}
-	}, "Entity")
-	a.define(func(t *rt.Thread, selector rt.Value, key *string, fn *rt.Function) (int, error) {
-		return watchBag(t, "change", selector, key, fn)
-	}, "Open77.state.onChange")
-	a.define(func(t *rt.Thread, key *string, name rt.Value, fn *rt.Function) (int, error) {
-		return watchBag(t, "handler", name, key, fn)
-	}, "AddStateBagChangeHandler")
+	a.define(wrapPlayerBag, "Player")
+	a.define(wrapEntityBag, "Entity")
+	defineBagChanges(a)
+	defineBagRequests(a)
 }
 
-func playerBag(i *host.Instance, id int) rt.Value {
-	return i.VM.NewObject(bagType, bags.PlayerHandle(i.Host, id))
+// bagSelector is a bag's name as scripts see it. The global bag has no id.
+type bagSelector struct {
+	Kind string
+	ID   string `lua:"id,omitzero"`
 }
 
-func entityBag(i *host.Instance, kind string, id int64) (rt.Value, error) {
-	if !entityKind.MatchString(kind) || kind == "player" || kind == bags.Global {
-		return nil, host.ErrArgument
+func selectorOf(bag *bags.Bag) bagSelector {
+	if bag.Kind == bags.Global {
+		return bagSelector{Kind: bags.Global}
 	}
-	return i.VM.NewObject(bagType, bags.Handle{Name: fmt.Sprint(kind, ":", id), Kind: kind}), nil
+	return bagSelector{bag.Kind, strconv.FormatInt(bag.ID, 10)}
 }
 
-func handleOf(t *rt.Thread, v rt.Value) (bags.Handle, bool) {
+// handleFor gives the handle of a kind and an id as a script has passed them.
+func handleFor(i *host.Instance, kind, id rt.Value) (bags.Handle, error) {
+	name, _ := kind.(rt.String)
+	number, whole := rt.ToInt(id)
+	if !whole && name != bags.Global {
+		return bags.Handle{}, fmt.Errorf("%w: the id must be a whole number", bags.ErrSelector)
+	}
+	return bags.NewHandle(i.Host, string(name), number)
+}
+
+func playerBag(i *host.Instance, id rt.Value) (rt.Value, error) {
+	handle, err := handleFor(i, rt.String(bags.Player), id)
+	return i.VM.NewObject(bagType, handle), err
+}
+
+// entityBag takes a kind and an id, or a table of both.
+func entityBag(i *host.Instance, kind, id rt.Value) (rt.Value, error) {
+	if selector, isTable := rt.AsTable(kind); isTable {
+		kind, id = selector.Field("kind"), selector.Field("id")
+	}
+	handle, err := handleFor(i, kind, id)
+	if err == nil && !handle.IsEntity() {
+		err = fmt.Errorf("%w: %s is no kind of entity", bags.ErrSelector, handle.Kind)
+	}
+	return i.VM.NewObject(bagType, handle), err
+}
+
+// bagOwner is what Player and Entity give.
+type bagOwner struct {
+	State  rt.Value
+	Source rt.Value
+}
+
+func wrapPlayerBag(i *host.Instance, id rt.Value) (bagOwner, error) {
+	bag, err := playerBag(i, id)
+	return bagOwner{State: bag, Source: id}, err
+}
+
+func wrapEntityBag(i *host.Instance, id rt.Value) (bagOwner, error) {
+	bag, err := entityBag(i, rt.String(bags.AnyEntity), id)
+	return bagOwner{State: bag}, err
+}
+
+func handleOf(t *rt.Thread, v rt.Value) (handle bags.Handle, isBag bool) {
 	if object, ok := v.(*rt.Object); ok {
-		handle, isBag := object.Value.(bags.Handle)
+		handle, isBag = object.Value.(bags.Handle)
 		return handle, isBag
 	}
 	return bags.Handle{Name: bags.Global, Kind: bags.Global}, t.Metamethod(v, "__metatable") == rt.String(globalBagType)
 }
 
+// readSelector gives the bags that a script means: the name of one, a kind for all of that kind, or "" for all.
+func readSelector(t *rt.Thread, selector rt.Value) (string, error) {
+	if handle, isBag := handleOf(t, selector); isBag {
+		return handle.Name, nil
+	}
+	if table, isTable := rt.AsTable(selector); isTable {
+		if kind, isKind := table.Field("kind").(rt.String); isKind && rt.IsNil(table.Field("id")) {
+			return readSelector(t, kind)
+		}
+		handle, err := handleFor(host.InstanceOf(t), table.Field("kind"), table.Field("id"))
+		return handle.Name, err
+	}
+	text, isString := selector.(rt.String)
+	switch {
+	case rt.IsNil(selector), text == "*", isString && text == "":
+		return "", nil
+	case bags.IsKind(string(text)):
+		return string(text), nil
+	}
+	handle, err := bags.ParseHandle(host.InstanceOf(t).Host, string(text))
+	return handle.Name, err
+}
+
 func bagArg(t *rt.Thread) *bags.Bag {
+	t.Charge(16)
 	handle, ok := handleOf(t, t.Arg(1))
-	if t.Charge(16); !ok {
+	if !ok {
 		t.TypeError(1, bagType)
 	}
 	return bags.Of(host.InstanceOf(t).Host).Find(handle)
@@ -117,6 +163,41 @@ func assignBag(t *rt.Thread) int {
 	return 0
 }
 
+func setInBag(t *rt.Thread, bag *bags.Bag) int {
+	key, _ := rt.AsString(t.Arg(2))
+	shared := t.Arg(4) != rt.Bool(false)
+	return outcome(t, writeBag(t, bag, key, t.Arg(3), shared))
+}
+
+func copyBag(t *rt.Thread, bag *bags.Bag) int {
+	all := rt.NewTable(0, 0)
+	for _, key := range bag.Keys() {
+		t.RawSet(all, rt.String(key), copyIn(t, bag.Get(key)))
+	}
+	return t.Return(all.Value())
+}
+
+// clearBag deletes one key, or with nil every key.
+func clearBag(t *rt.Thread, bag *bags.Bag, only rt.Value) error {
+	if err := host.InstanceOf(t).Require(t.Site(), writeBags); err != nil {
+		return err
+	}
+	keys := bag.Keys()
+	if len(keys) == 0 {
+		return bags.ErrUnknown
+	}
+	if !rt.IsNil(only) {
+		key, _ := rt.AsString(only)
+		keys = []string{key}
+	}
+	for _, key := range keys {
+		if err := writeBag(t, bag, key, rt.Nil, false); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func writeBag(t *rt.Thread, bag *bags.Bag, key string, v rt.Value, shared bool) error {
 	i := host.InstanceOf(t)
 	if err := i.Require(t.Site(), writeBags); err != nil {
@@ -124,39 +205,4 @@ func writeBag(t *rt.Thread, bag *bags.Bag, key string, v rt.Value, shared bool) 
 	}
 	t.Charge(500)
 	return bags.Of(i.Host).Set(bag.Handle, key, v, shared)
-}
-
-// A change handler is an event handler, under a name that nobody can send.
-func bagEvent(style, selector, key string) string {
-	return "__open77:" + style + " " + selector + " " + key
-}
-
-func watchBag(t *rt.Thread, style string, selector rt.Value, key *string, fn *rt.Function) (int, error) {
-	i := host.InstanceOf(t)
-	name, _ := rt.AsString(selector)
-	if handle, isBag := handleOf(t, selector); isBag {
-		name = handle.Name
-	} else if name == "" && !rt.IsNil(selector) && selector != rt.String("") {
-		return 0, fmt.Errorf("a selector is nil, a state bag or its name, not a %s", rt.TypeName(selector))
-	}
-	host.Service(i.Host, deliverBagChanges)
-	return i.On(bagEvent(style, name, orDefault(key, "")), fn)
-}
-
-type bagDelivery struct{}
-
-func deliverBagChanges(h *host.Host) bagDelivery {
-	bags.Of(h).Changed.Add(func(c *bags.Change) {
-		name, key := rt.String(c.Bag.Name), rt.String(c.Key)
-		for n, selector := range []string{"", c.Bag.Kind, c.Bag.Name} {
-			if n == 2 && selector == bags.Global {
-				break
-			}
-			for _, filter := range []string{"", c.Key} {
-				(&host.Event{Name: bagEvent("change", selector, filter), Args: []rt.Value{name, key, c.Value, c.Previous}}).Deliver(h.Instances()...)
-				(&host.Event{Name: bagEvent("handler", selector, filter), Args: []rt.Value{name, key, c.Value, rt.Nil, rt.Bool(true)}}).Deliver(h.Instances()...)
-			}
-		}
-	})
-	return bagDelivery{}
 }

@@ -4,7 +4,6 @@ package bags
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -19,13 +18,21 @@ const (
 	maxKeys       = 64
 	maxValueBytes = 4 << 10
 	maxBagBytes   = 16 << 10
-	maxEntityBags = 4096
+	maxEntityBags = 8192
 
-	// Global names the bag that belongs to no player or entity.
-	Global = "global"
+	// ErrUnknown refuses a bag that has no values.
+	ErrUnknown = rt.Reason("unknown_bag")
 )
 
 var validKey = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_.-]{0,63}$`)
+
+// CheckKey refuses what cannot be a key.
+func CheckKey(key string) error {
+	if !validKey.MatchString(key) {
+		return rt.Reason("invalid_state_key")
+	}
+	return nil
+}
 
 // Change is what happened to a key between two ticks.
 type Change struct {
@@ -46,24 +53,22 @@ type Bags struct {
 	entities int
 	changes  []*Change
 	timer    loop.Timer
+	// syncedBucket is the routing bucket whose bags each player's client has.
+	syncedBucket map[*host.Player]int
 }
 
 // Of gives those of a host.
 func Of(h *host.Host) *Bags {
 	return host.Service(h, func(h *host.Host) *Bags {
-		all := &Bags{host: h, filled: map[string]*Bag{}}
+		all := &Bags{host: h, filled: map[string]*Bag{}, syncedBucket: map[*host.Player]int{}}
+		for p := range h.Players() {
+			all.syncedBucket[p] = p.Bucket
+		}
 		all.timer.Fire = all.flush
 		h.Hooks.Joined.Add(all.greet)
 		h.Hooks.Left.Add(all.drop)
 		return all
 	})
-}
-
-// Handle leads to a bag, which takes no memory while it is empty.
-type Handle struct {
-	Name, Kind string
-	// Player is the session that a player's bag belongs to, so that a kept handle never reaches the id's next owner.
-	Player *host.Player
 }
 
 // Bag is named values.
@@ -81,15 +86,18 @@ type entry struct {
 	shared bool
 }
 
-// PlayerHandle gives that of an id's present owner.
-func PlayerHandle(h *host.Host, id int) Handle {
-	return Handle{fmt.Sprint("player:", id), "player", h.Player(id)}
-}
-
-// Find gives the bag of a handle. One that is empty or has ended is not kept.
+// Find gives the bag of a handle. One that is empty or has ended is not kept. An
+// entity of unknown kind is the vehicle, NPC or prop with its id, unless it has a bag of its own.
 func (all *Bags) Find(handle Handle) *Bag {
 	if bag := all.filled[handle.Name]; bag != nil && bag.Player == handle.Player {
 		return bag
+	}
+	if handle.Kind == AnyEntity {
+		for _, kind := range []string{"vehicle", "npc", "prop"} {
+			if bag := all.filled[bagName(kind, handle.ID)]; bag != nil {
+				return bag
+			}
+		}
 	}
 	return &Bag{Handle: handle}
 }
@@ -100,10 +108,26 @@ func (b *Bag) Get(key string) rt.Value { return cmp.Or(b.entries[key].value, rt.
 // Keys lists them in order.
 func (b *Bag) Keys() []string { return slices.Sorted(maps.Keys(b.entries)) }
 
-func (b *Bag) isEntity() bool { return b.Kind != "player" && b.Kind != Global }
+// published gives a key's value as of the last tick, and whether clients have it.
+func (b *Bag) published(key string) (v rt.Value, shared bool) {
+	if change := b.changes[key]; change != nil {
+		return change.Previous, change.wasShared
+	}
+	return b.Get(key), b.entries[key].shared
+}
+
+// publishedKeys lists, in order, every key that may have had a value at the last tick.
+func (b *Bag) publishedKeys() []string {
+	keys := slices.AppendSeq(b.Keys(), maps.Keys(b.changes))
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
 
 // Set stores a copy of a value; nil deletes. Clients get it only if it is shared.
 func (all *Bags) Set(handle Handle, key string, v rt.Value, shared bool) error {
+	if err := CheckKey(key); err != nil {
+		return err
+	}
 	bag := all.Find(handle)
 	encoded, err := luajson.Encoder{MaxBytes: maxValueBytes, MendText: true}.Append(nil, v)
 	size := len(key) + len(encoded)
@@ -114,10 +138,8 @@ func (all *Bags) Set(handle Handle, key string, v rt.Value, shared bool) error {
 	}
 	_, has := bag.entries[key]
 	switch {
-	case bag.Kind == "player" && (bag.Player == nil || bag.Player.Gone != ""):
+	case bag.hasEnded():
 		return host.ErrNoPlayer
-	case !validKey.MatchString(key):
-		return rt.Reason("invalid_state_key")
 	case errors.Is(err, rt.ErrTooLarge):
 		return rt.Reason("state_value_too_large")
 	case err != nil:
@@ -131,7 +153,7 @@ func (all *Bags) Set(handle Handle, key string, v rt.Value, shared bool) error {
 		return rt.Reason("bag_key_limit")
 	case size > maxBagBytes:
 		return rt.Reason("bag_byte_limit")
-	case bag.entries == nil && bag.isEntity() && all.entities >= maxEntityBags:
+	case bag.entries == nil && bag.IsEntity() && all.entities >= maxEntityBags:
 		return rt.Reason("bag_limit")
 	}
 	all.put(bag, key, entry{rt.Clone([]rt.Value{v})[0], string(encoded), shared})
@@ -145,7 +167,7 @@ func (all *Bags) put(bag *Bag, key string, next entry) {
 	}
 	if bag.entries == nil {
 		bag.entries, bag.changes, all.filled[bag.Name] = map[string]entry{}, map[string]*Change{}, bag
-		if bag.isEntity() {
+		if bag.IsEntity() {
 			all.entities++
 		}
 	}
@@ -153,67 +175,12 @@ func (all *Bags) put(bag *Bag, key string, next entry) {
 	if bag.changes[key] == nil {
 		bag.changes[key] = &Change{Bag: bag, Key: key, Previous: bag.Get(key), wasShared: old.shared, previousJSON: old.json}
 		all.changes = append(all.changes, bag.changes[key])
-		all.host.Loop.Set(&all.timer, all.host.After(0))
+		all.schedule()
 	}
-	if bag.entries[key] = next; next.value == nil {
+	if next.value == nil {
 		delete(bag.entries, key)
+	} else {
+		bag.entries[key] = next
 	}
 	bag.Revision++
-}
-
-func (all *Bags) flush() {
-	changes := all.changes
-	all.changes = nil
-	for _, change := range changes {
-		bag := change.Bag
-		delete(bag.changes, change.Key)
-		if all.filled[bag.Name] != bag {
-			continue
-		}
-		now := bag.entries[change.Key]
-		change.Value = bag.Get(change.Key)
-		if now.shared && (!change.wasShared || now.json != change.previousJSON) {
-			all.host.Send(host.Everyone, "state:set", bag.Name, change.Key, now.value)
-		} else if change.wasShared && !now.shared {
-			all.host.Send(host.Everyone, "state:set", bag.Name, change.Key, nil)
-		}
-		if now.json != change.previousJSON {
-			all.Changed.Tell(change)
-		}
-		if bag.isEntity() && len(bag.entries)+len(bag.changes) == 0 {
-			delete(all.filled, bag.Name)
-			all.entities--
-		}
-	}
-}
-
-// greet sends a joiner what the others have. What is about to change follows at the tick.
-func (all *Bags) greet(p *host.Player) {
-	for _, name := range slices.Sorted(maps.Keys(all.filled)) {
-		bag := all.filled[name]
-		if bag.Player != nil && bag.Player.Gone != "" {
-			continue
-		}
-		for _, key := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(bag.Keys(), maps.Keys(bag.changes))))) {
-			v, shared := bag.Get(key), bag.entries[key].shared
-			if change := bag.changes[key]; change != nil {
-				v, shared = change.Previous, change.wasShared
-			}
-			if shared {
-				p.Send("state:set", name, key, v)
-			}
-		}
-	}
-}
-
-// drop ends a leaver's bag once their disconnect handlers have had the chance to read it.
-func (all *Bags) drop(p *host.Player) {
-	if bag := all.filled[PlayerHandle(all.host, p.ID).Name]; bag != nil {
-		all.host.Send(host.Everyone, "state:clear", bag.Name)
-		all.host.Defer(func() {
-			if all.filled[bag.Name] == bag {
-				delete(all.filled, bag.Name)
-			}
-		})
-	}
 }

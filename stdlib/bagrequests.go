@@ -1,0 +1,200 @@
+package stdlib
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/host/bags"
+	rt "github.com/readyroom/readyroom/runtime"
+	"github.com/readyroom/readyroom/runtime/text"
+)
+
+// A client never writes a bag. It asks, and hears back only of a refusal:
+//
+//	["state:request", "player:1", "seatbelt", true]
+//	["state:refused", "player:1", "seatbelt", "not_requestable"]
+const (
+	bagRequest = "state:request"
+	bagRefusal = "state:refused"
+
+	maxBagRequestsPerSecond = 4
+
+	errValidatorRequired = rt.Reason("validator_required")
+	errNotRequestable    = rt.Reason("not_requestable")
+	errRequestRate       = rt.Reason("state_request_rate_limit")
+	errRequestRejected   = rt.Reason("state_request_rejected")
+)
+
+func defineBagRequests(a api) {
+	write := a.needing(writeBags)
+	write.define(allowBagRequest, "Open77.state.allowRequest")
+	write.define(denyBagRequest, "Open77.state.denyRequest")
+}
+
+// requestTarget is a key in the bags of a selector.
+type requestTarget struct{ selector, key string }
+
+// validators are one resource's. It listens for requests from its first one on.
+type validators map[requestTarget]*rt.Ref
+
+func readRequestTarget(t *rt.Thread, selector, key rt.Value) (requestTarget, error) {
+	which, err := readSelector(t, selector)
+	if err == nil && which == "" {
+		err = fmt.Errorf("%w: name a bag or a kind of bag", bags.ErrSelector)
+	}
+	name, _ := key.(rt.String)
+	return requestTarget{which, string(name)}, cmp.Or(err, bags.CheckKey(string(name)))
+}
+
+func allowBagRequest(t *rt.Thread, i *host.Instance, selector, key, validator rt.Value) error {
+	target, err := readRequestTarget(t, selector, key)
+	if err != nil {
+		return err
+	}
+	if _, isFunction := validator.(*rt.Function); !isFunction {
+		return fmt.Errorf("%w: a function expected, got %s", errValidatorRequired, rt.TypeName(validator))
+	}
+	own := host.Local[validators](i)
+	if *own == nil {
+		if err := listenForBagRequests(i); err != nil {
+			return err
+		}
+	}
+	own.remove(target)
+	if limit := i.Host.Config.Limits.Handlers; len(*own) >= limit {
+		return fmt.Errorf("handler quota exceeded (limit is %d validators)", limit)
+	}
+	ref := &rt.Ref{}
+	i.VM.Keep(ref, validator)
+	put(own, target, ref)
+	return nil
+}
+
+func denyBagRequest(t *rt.Thread, i *host.Instance, selector, key rt.Value) error {
+	target, err := readRequestTarget(t, selector, key)
+	if err == nil {
+		host.Local[validators](i).remove(target)
+	}
+	return err
+}
+
+func (all validators) remove(target requestTarget) {
+	if ref := all[target]; ref != nil {
+		ref.Release()
+		delete(all, target)
+	}
+}
+
+// listenForBagRequests uses an ordinary client event, which goes to every resource
+// that listens. The first of those deals with it for all, so it is answered once.
+func listenForBagRequests(i *host.Instance) error {
+	if err := i.OpenToClients(bagRequest); err != nil {
+		return err
+	}
+	_, err := i.On(bagRequest, rt.NewFunction(func(t *rt.Thread) int {
+		running := i.Host.Instances()
+		first := slices.IndexFunc(running, func(other *host.Instance) bool { return *host.Local[validators](other) != nil })
+		id, _ := host.TaskOf(t).Source.(rt.Int)
+		if p := i.Host.Present(int(id)); p != nil && first >= 0 && running[first] == i {
+			name, _ := t.Arg(1).(rt.String)
+			key, _ := t.Arg(2).(rt.String)
+			request := clientWrite{host: i.Host, player: p, bag: string(name), key: string(key), value: t.Arg(3)}
+			request.refuse(request.begin())
+		}
+		return 0
+	}))
+	return err
+}
+
+// clientWrite is a client's request to set a key.
+type clientWrite struct {
+	host     *host.Host
+	player   *host.Player
+	bag, key string
+	value    rt.Value
+}
+
+// begin starts the validator, or says why there is none to ask.
+func (w clientWrite) begin() error {
+	if !host.Service(w.host, newRequestRates).allow(w.player, w.host.Uptime()) {
+		return errRequestRate
+	}
+	handle, err := bags.ParseHandle(w.host, w.bag)
+	if err != nil {
+		return err
+	}
+	// A validator is not told which bag is meant, so it could not keep players out of each other's.
+	if handle.Kind == bags.Player && handle.Player != w.player {
+		return errNotRequestable
+	}
+	bag := bags.Of(w.host).Find(handle)
+	owner, validator, selector := findValidator(w.host, bag, w.key)
+	switch {
+	case owner == nil:
+		return errNotRequestable
+	case bag.IsEntity() && selector == bag.Kind && len(bag.Keys()) == 0:
+		return bags.ErrUnknown // or a client could use up the server's bags with made-up ids
+	case owner.Overloaded():
+		return errRequestRate
+	}
+	source := rt.Int(w.player.ID)
+	origin := host.Origin{Kind: "validator", Name: w.key, Source: source}
+	task := owner.NewTask(origin, validator, rt.Clone([]rt.Value{source, w.value})...)
+	task.Done = func(results []rt.Value, _ error) { w.refuse(w.store(bag.Handle, results)) }
+	task.Start()
+	return nil
+}
+
+// store acts on what the validator returned, which is nothing if it failed.
+func (w clientWrite) store(handle bags.Handle, verdict []rt.Value) error {
+	if nth(verdict, 0) != rt.Bool(true) {
+		return errRequestRejected
+	}
+	value := w.value
+	if rewritten := nth(verdict, 1); !rt.IsNil(rewritten) {
+		value = rewritten
+	}
+	return bags.Of(w.host).Set(handle, w.key, value, true)
+}
+
+// refuse tells the client of an error, if there is one.
+func (w clientWrite) refuse(err error) {
+	const mostEchoed = 64
+	if err != nil {
+		w.player.Send(bagRefusal, text.Truncate(w.bag, mostEchoed), text.Truncate(w.key, mostEchoed), reasonOf(err).Error())
+	}
+}
+
+// findValidator prefers the narrowest selector, and then the resource that started first.
+func findValidator(h *host.Host, bag *bags.Bag, key string) (owner *host.Instance, fn rt.Value, selector string) {
+	for _, selector := range bag.Selectors() {
+		for _, i := range h.Instances() {
+			if ref := (*host.Local[validators](i))[requestTarget{selector, key}]; ref != nil {
+				return i, ref.Value, selector
+			}
+		}
+	}
+	return nil, nil, ""
+}
+
+// requestRates has the times of each player's latest requests, oldest first.
+type requestRates map[*host.Player][]time.Duration
+
+func newRequestRates(h *host.Host) requestRates {
+	rates := requestRates{}
+	h.Hooks.Left.Add(func(p *host.Player) { delete(rates, p) })
+	return rates
+}
+
+func (rates requestRates) allow(p *host.Player, now time.Duration) bool {
+	recent := slices.DeleteFunc(rates[p], func(at time.Duration) bool { return now-at >= time.Second })
+	allowed := len(recent) < maxBagRequestsPerSecond
+	if allowed {
+		recent = append(recent, now)
+	}
+	rates[p] = recent
+	return allowed
+}
