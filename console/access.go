@@ -30,7 +30,7 @@ var accessCommands = []Command{
 	{Usage: "whitelist add IDENTIFIER", Help: "put someone on it", Run: func(c *Call) error {
 		err := host.CheckIdentifier(c.Args[0])
 		if err == nil {
-			c.Host.Access.Allowed.Set(c.Args[0], true)
+			c.Host.Access.Allow(c.Args[0], "", access.Console, c.Host.Now())
 			c.Printf("added %s", c.Args[0])
 		}
 		return err
@@ -44,7 +44,7 @@ var accessCommands = []Command{
 		if err := c.Host.Rights.Reload(); err != nil {
 			return err
 		}
-		c.Host.Emit("onAclChanged", "")
+		c.Host.Emit("onAclChanged", c.Host.Rights.NextRevision(), access.Console, "reload")
 		return listRights(c)
 	}},
 }

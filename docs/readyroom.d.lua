@@ -871,15 +871,31 @@ function Open77.bots.list() end
 function Open77.players.isBot(id) end
 
 -- # Bans and rights
--- See [access](access.md). A user id is a player's identifier. All of this is stored, for up to 100,000 of them (`access_list_full`).
+-- See [access](access.md). A user id is a player's identifier; anything else fails with `invalid_user_id`. All of this is stored, for up to 100,000
+-- of them (`access_list_full`, `runtime_acl_limit`). While the disk refuses writes, a change fails with `access_persistence_failed`,
+-- `ban_persistence_failed` or `acl_persistence_failed`.
 
 ---@class Open77.access
 Open77.access = {}
 ---@class Open77.acl
 Open77.acl = {}
 
----The whitelist and the bans.
----@return { whitelist: boolean, allowed: string[], bans: { userId: string, name: string, reason: string, expiresAt?: string }[] }
+---@class WhitelistEntry
+---@field userId string
+---@field label string
+---@field addedAt? string
+---@field addedBy? string
+
+---@class BanEntry
+---@field userId string
+---@field name string
+---@field reason string
+---@field bannedAt? string
+---@field bannedBy? string
+---@field expiresAt? string
+
+---The whitelist and the bans. An entry's author is `console` or `resource:NAME`.
+---@return { whitelistEnabled: boolean, whitelist: WhitelistEntry[], bans: BanEntry[] }
 ---
 ---Needs the permission `players.access`.
 function Open77.access.status() end
@@ -891,13 +907,14 @@ function Open77.access.status() end
 ---Needs the permission `players.access`.
 function Open77.access.setWhitelist(on) end
 
----Puts someone on it. Fails with `invalid_user_id`.
+---Puts someone on it, with a label for people to read.
 ---@param userId string
+---@param label? string
 ---@return boolean ok
 ---@return string? reason
 ---
 ---Needs the permission `players.access`.
-function Open77.access.allow(userId) end
+function Open77.access.allow(userId, label) end
 
 ---Takes someone off it.
 ---@param userId string
@@ -913,7 +930,7 @@ function Open77.access.disallow(userId) end
 ---Needs the permission `players.access`.
 function Open77.access.isAllowed(userId) end
 
----Bans someone, without `seconds` for good, and kicks them if they are on.
+---Bans someone, without `seconds` for good, and kicks them if they are on. Also fails with `invalid_reason` or `invalid_duration`.
 ---@param userId string
 ---@param reason? string
 ---@param seconds? number
@@ -948,48 +965,75 @@ function Open77.access.isBanned(userId) end
 ---Needs the permission `players.ban`.
 function Open77.players.ban(id, reason, seconds) end
 
----Whether a player has a right. The console, 0, has all.
+---Whether a player has a right. Fails with `invalid_permission` for a pattern, and with `invalid_player_id` for the console's 0.
 ---@param id PlayerId
 ---@param right string
----@return boolean
+---@return boolean allowed
+---@return string? reason
 ---
 ---Needs the permission `acl.read`.
 function Open77.acl.isAllowed(id, right) end
 
+---The same by user id. Fails with `principal_not_connected`.
+---@param userId string
+---@param right string
+---@return boolean allowed
+---@return string? reason
+---
+---Needs the permission `acl.read`.
+function IsPrincipalAceAllowed(userId, right) end
+
 ---A player's roles.
 ---@param id PlayerId
----@return string[]
+---@return string[]|false roles
+---@return string? reason
 ---
 ---Needs the permission `acl.read`.
 function Open77.acl.roles(id) end
 
----Gives a right. It needs a permission `acl.grant:PATTERN` that covers the right. Fails with `guests_have_no_rights`.
+---What scripts have given a user. What `acl.jsonc` gives is left out.
+---@param userId string
+---@return { permissions: string[], roles: string[] }? grants
+---@return string? reason
+---
+---Needs the permission `acl.read`.
+function Open77.acl.grants(userId) end
+
+---Gives a right. It needs a permission `acl.grant:PATTERN` that covers the right. See [its refusals](access.md#rights-that-scripts-give).
 ---@param userId string
 ---@param right string
----@return boolean ok
+---@return true? ok
 ---@return string? reason
 function Open77.acl.grant(userId, right) end
 
----Takes one that was granted, with the same permission. Fails with `granted_by_file`.
+---Takes one that a script gave, with the same permission.
 ---@param userId string
 ---@param right string
----@return boolean ok
+---@return true? ok
 ---@return string? reason
 function Open77.acl.revoke(userId, right) end
 
----Gives a role of `acl.jsonc`, all of whose rights this resource must be able to grant. Also fails with `unknown_role`.
+---Gives a role, all of whose rights this resource must be able to grant.
 ---@param userId string
 ---@param role string
----@return boolean ok
+---@return true? ok
 ---@return string? reason
 function Open77.acl.addRole(userId, role) end
 
 ---Takes a role in the same way.
 ---@param userId string
 ---@param role string
----@return boolean ok
+---@return true? ok
 ---@return string? reason
 function Open77.acl.removeRole(userId, role) end
+
+---Makes a role, or replaces its rights. With none it deletes the role, and takes it from all who have it. It needs a permission
+---`acl.define:PATTERN` that covers the old rights and the new.
+---@param role string
+---@param rights? string|string[]
+---@return true? ok
+---@return string? reason
+function Open77.acl.definePermission(role, rights) end
 
 -- # Resources and saved state
 
@@ -1189,15 +1233,15 @@ function json.decodeJsonc(text) end
 
 -- # Stored values
 -- Each resource has its own: up to 4,096 keys of 256 bytes, values of 64 KiB, and 1 MiB in all. A write fails with `invalid_key`,
--- `nil_value`, `unsupported_value_type`, `value_too_large`, `entry_quota_exceeded`, `byte_quota_exceeded` or, while the disk refuses
--- writes, `storage_failed`. What a task writes between two waits is stored whole or not at all.
+-- `nil_value`, `unsupported_value_type`, `invalid_number`, `value_too_large`, `entry_quota_exceeded`, `byte_quota_exceeded` or, while the disk
+-- refuses writes, `storage_write_failed`. What a task writes between two waits is stored whole or not at all.
 
 ---@class Open77.kvp
 Open77.kvp = {}
 
 ---@alias Stored string|number|boolean
 
----A key's value. 1 and 1.0 stay apart.
+---A key's value. An integer comes back as an integer, and a float as a float.
 ---@param key string
 ---@param default? any
 ---@return any
@@ -1220,16 +1264,18 @@ function Open77.kvp.has(key) end
 ---@return boolean found
 function Open77.kvp.delete(key) end
 
----The keys, in order.
+---The keys, in order. A limit that is not from 1 to 4,096 fails with `invalid_limit`.
 ---@param prefix? string
 ---@param limit? integer
----@return string[]
+---@return string[]?
+---@return string? reason
 function Open77.kvp.keys(prefix, limit) end
 
 ---The same with their values.
 ---@param prefix? string
 ---@param limit? integer
----@return { key: string, value: Stored, type: "string"|"integer"|"float"|"boolean" }[]
+---@return { key: string, value: Stored, type: "string"|"integer"|"number"|"boolean" }[]?
+---@return string? reason
 function Open77.kvp.find(prefix, limit) end
 
 ---Removes keys.
@@ -1237,7 +1283,8 @@ function Open77.kvp.find(prefix, limit) end
 ---@return integer count
 function Open77.kvp.clear(prefix) end
 
----Adds to a number, by default 1 to 0, and gives the sum. Also fails with `value_not_numeric` or `integer_overflow`.
+---Adds to a number, by default 1 to 0, and gives the sum. Also fails with `value_not_numeric`, `delta_not_numeric`, `integer_overflow`
+---or `number_overflow`.
 ---@param key string
 ---@param delta? number
 ---@return number?
@@ -1251,21 +1298,22 @@ function Open77.kvp.increment(key, delta) end
 ---@return string? reason
 function Open77.kvp.setIfAbsent(key, value) end
 
----Stores one only if the key has the expected one.
+---Stores one, or with nil removes the key, only if its value is `==` to the expected one. To expect nil is to expect no value.
 ---@param key string
 ---@param expected Stored?
----@param value Stored
+---@param value Stored?
 ---@return boolean ok
 ---@return string? reason
 function Open77.kvp.compareAndSet(key, expected, value) end
 
 ---How much is used.
----@return { entries: integer, bytes: integer, maxEntries: integer, maxBytes: integer }
+---@return { resource: string, entries: integer, bytes: integer, maximumEntries: integer, maximumBytes: integer, maximumKeyBytes: integer, maximumValueBytes: integer }
 function Open77.kvp.stats() end
 
 -- # Files
 -- Paths are below the resource's `data/`, and a file is at most 4 MiB. No `.lua` file can be written. The calls block the server, and a load
--- that fails does not undo them. They fail with `invalid_path`, `path_outside_resource`, `not_found`, `not_a_file`, `file_too_large` or `io_error`.
+-- that fails does not undo them. They fail with `invalid_path`, `path_outside_resource`, `not_found`, `not_a_file`, `not_a_directory`,
+-- `file_too_large` or `io_error`.
 
 ---@class Open77.io
 Open77.io = {}
@@ -1286,24 +1334,25 @@ function Open77.io.read(path) end
 ---Needs the permission `filesystem.read`.
 function Open77.io.readJson(path) end
 
----Whether a file or folder is there.
+---Whether a file or folder is there. A path that is refused gives nil, and not false.
 ---@param path string
----@return boolean
+---@return boolean?
+---@return string? reason
 ---
 ---Needs the permission `filesystem.read`.
 function Open77.io.exists(path) end
 
----What it is.
+---What it is. Only a file has a size.
 ---@param path string
----@return { name: string, size: integer, isDirectory: boolean, modifiedAt: string }?
+---@return { name: string, type: "file"|"directory", size?: integer, modifiedUtc: string }?
 ---@return string? reason
 ---
 ---Needs the permission `filesystem.read`.
 function Open77.io.stat(path) end
 
----The names in a folder, in order.
+---What is in a folder, in order of name.
 ---@param path? string
----@return string[]?
+---@return { name: string, type: "file"|"directory", size?: integer }[]?
 ---@return string? reason
 ---
 ---Needs the permission `filesystem.read`.
@@ -1318,7 +1367,7 @@ function Open77.io.list(path) end
 ---Needs the permission `filesystem.write`.
 function Open77.io.write(path, text) end
 
----The same for a value. Also fails with `not_serializable`.
+---The same for a value. Also fails with `json_encode_failed`.
 ---@param path string
 ---@param value any
 ---@return boolean ok
@@ -1336,7 +1385,7 @@ function Open77.io.writeJson(path, value) end
 ---Needs the permission `filesystem.write`.
 function Open77.io.append(path, text) end
 
----Makes a folder.
+---Makes a folder and its parents, unless they are there.
 ---@param path string
 ---@return boolean ok
 ---@return string? reason
@@ -1344,7 +1393,7 @@ function Open77.io.append(path, text) end
 ---Needs the permission `filesystem.write`.
 function Open77.io.makeDirectory(path) end
 
----Removes a file or an empty folder.
+---Removes a file, and never a folder.
 ---@param path string
 ---@return boolean ok
 ---@return string? reason
@@ -1352,23 +1401,25 @@ function Open77.io.makeDirectory(path) end
 ---Needs the permission `filesystem.write`.
 function Open77.io.remove(path) end
 
----Renames one.
+---Renames a file or folder. If `to` is taken it fails with `already_exists`, unless it may overwrite.
 ---@param from string
 ---@param to string
+---@param overwrite? boolean
 ---@return boolean ok
 ---@return string? reason
 ---
 ---Needs the permission `filesystem.write`.
-function Open77.io.move(from, to) end
+function Open77.io.move(from, to, overwrite) end
 
----Copies a file. It needs `filesystem.read` too.
+---Copies a file, by the same rule. It needs `filesystem.read` too.
 ---@param from string
 ---@param to string
+---@param overwrite? boolean
 ---@return boolean ok
 ---@return string? reason
 ---
 ---Needs the permission `filesystem.write`.
-function Open77.io.copy(from, to) end
+function Open77.io.copy(from, to, overwrite) end
 
 ---Reads from `data/`, or else from the resource's own folder. Another's name fails with `cross_resource_read_denied`.
 ---@param resource string
@@ -1416,9 +1467,10 @@ Open77.convars = {}
 ---@return table<string, any>
 function Open77.tunables.declare(tunables) end
 
----The value in effect.
+---The value in effect. Fails with `unknown_tunable`.
 ---@param key string
 ---@return any
+---@return string? reason
 function Open77.tunables.get(key) end
 
 ---Changes one, and sends this resource `onTunableChanged(key, value, pending)`. Unless it applies `live`, it is pending until `promote`.
@@ -1459,7 +1511,8 @@ function GetConvarInt(name, default) end
 ---@return boolean
 function GetConvarBool(name, default) end
 
----Sets one for all resources, until the server stops. Fails with `invalid_argument` beyond 8 KiB or, at 4,096 names, `convar_limit`.
+---Sets one for all resources, until the server stops. A name is up to 128 letters, digits and `_.:-`. Fails with `invalid_convar_name`,
+---`invalid_convar_value`, `convar_value_too_long` beyond 8 KiB or, at 4,096 names, `convar_limit`.
 ---@param name string
 ---@param value Stored
 ---@return boolean ok
@@ -1467,13 +1520,19 @@ function GetConvarBool(name, default) end
 function SetConvar(name, value) end
 
 -- # State bags
--- Values that all resources and clients can read. A bag has up to 64 keys of 64 bytes (a letter, then letters, digits and `_.-`), values of 4 KiB,
+-- Values that all resources can read, and that clients get a copy of. A player's bag reaches only the clients in that player's routing bucket.
+-- A bag has up to 64 keys of 64 bytes (a letter, then letters, digits and `_.-`), values of 4 KiB,
 -- and 16 KiB in all. A write needs `state.write`, and fails with `invalid_state_key`, `state_value_too_large`, `state_value_not_serializable`,
--- `bag_key_limit`, `bag_byte_limit`, `player_not_found` or, at 4,096 entities, `bag_limit`. `bag.key = value` raises that as an error.
+-- `bag_key_limit`, `bag_byte_limit`, `player_not_found` or, at 8,192 entities, `bag_limit`. `bag.key = value` raises that as an error.
+-- A kind or an id that names no bag fails with `invalid_state_selector`.
 
 ---@class StateBag
 ---@field [string] any
 local StateBag = {}
+
+---@class BagSelector
+---@field kind string
+---@field id? integer|string
 
 ---The server's own bag, named `global`. `Open77.state.global` is the same.
 ---@type StateBag
@@ -1482,23 +1541,23 @@ GlobalState = nil
 ---@type StateBag
 Open77.state.global = nil
 
----The bag `player:ID` of whoever has the id now. It ends when they leave.
+---The bag `player:ID` of whoever has the id now. It ends when they leave, and change handlers see each key go.
 ---@param id PlayerId
 ---@return StateBag
 function Open77.state.player(id) end
 
----The bag `KIND:ID` of something of the game's.
----@param kind string
----@param id integer
+---The bag `KIND:ID` of something of the game's, such as a `vehicle`, `npc` or `prop`.
+---@param kind string|BagSelector
+---@param id? integer|string
 ---@return StateBag
 function Open77.state.entity(kind, id) end
 
 ---A player's bag, as FiveM has it.
 ---@param id PlayerId
----@return { state: StateBag }
+---@return { state: StateBag, source: PlayerId }
 function Player(id) end
 
----The same for the bag `entity:ID`.
+---The same for an entity: the bag of the vehicle, NPC or prop with this id if one has values, and otherwise the bag `entity:ID`.
 ---@param id integer
 ---@return { state: StateBag }
 function Entity(id) end
@@ -1520,32 +1579,62 @@ function StateBag:set(key, value, replicated) end
 ---@return table<string, any>
 function StateBag:all() end
 
----Deletes all.
+---Deletes one key, or all. Fails with `unknown_bag` if the bag is empty.
+---@param key? string
 ---@return boolean ok
 ---@return string? reason
-function StateBag:clear() end
+function StateBag:clear(key) end
 
 ---A number that grows with each change.
 ---@return integer
 function StateBag:revision() end
 
----The bag's name.
----@return string
+---The bag's kind and its id, as a string. The global bag has no id.
+---@return BagSelector
 function StateBag:selector() end
 
----Registers an event handler for what has changed by each tick, in a bag, in a kind of bag such as `player`, or in any.
----@param selector StateBag|string|nil
+---Runs a handler for what has changed by each tick, in a bag, in a kind of bag such as `player`, or with nil or `*` in any. The key is nil or `*`
+---for any too. Also fails with `handler_required`.
+---@param selector StateBag|BagSelector|string|nil
 ---@param key string?
----@param handler fun(bag: string, key: string, value: any, previous: any)
----@return integer id
+---@param handler fun(bag: BagSelector, key: string, value: any, previous: any)
+---@return integer? id
+---@return string? reason
 function Open77.state.onChange(selector, key, handler) end
 
----The same, as FiveM has it.
+---The same, as FiveM has it, with the bag's name. The name `entity:ID` stands for any kind of entity with that id.
 ---@param key string?
 ---@param bag string?
 ---@param handler fun(bag: string, key: string, value: any, reserved: nil, replicated: true)
----@return integer id
+---@return integer? id
+---@return string? reason
 function AddStateBagChangeHandler(key, bag, handler) end
+
+---Removes a change handler, if it is still there. Fails with `invalid_subscription` for what is no id.
+---@param id integer
+---@return boolean ok
+---@return string? reason
+function Open77.state.offChange(id) end
+
+---Lets clients [ask to set a key](storage.md#state-bags) in a bag or a kind of bag. The validator accepts by returning `true`, and may add a value to
+---store in place of the client's. Also fails with `validator_required`.
+---@param selector StateBag|BagSelector|string
+---@param key string
+---@param validator fun(source: integer, value: any): boolean, any
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `state.write`.
+function Open77.state.allowRequest(selector, key, validator) end
+
+---Takes back what this resource has allowed.
+---@param selector StateBag|BagSelector|string
+---@param key string
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `state.write`.
+function Open77.state.denyRequest(selector, key) end
 
 -- # SQL
 -- See [SQL](storage.md#sql). Each query has two forms. `MySQL.query(sql, values, callback)` calls back with the result or `nil, reason`, and
@@ -1624,7 +1713,7 @@ function MySQL.update.await(sql, values) end
 ---@overload fun(statements: (string|table)[], callback?: fun(ok: boolean, reason: string?)): boolean, string?
 MySQL.transaction = {}
 
----The same, waiting. It raises no error for a rollback.
+---The same, waiting. It raises an error for statements that cannot be sent, but gives `false, reason` for a rollback.
 ---@param statements (string|table)[]
 ---@return boolean ok
 ---@return string? reason
@@ -1640,7 +1729,8 @@ function MySQL.transaction.await(statements) end
 ---Needs the permission `database.access`.
 function MySQL.ready(body) end
 
----Whether it is. If not, the reason is `database_unavailable`, `database_connecting` or `database_unreachable`.
+---Whether it has been reached. Until then the reason is `database_unavailable`, `database_connecting` or `database_unreachable`. A later outage
+---shows only as queries that fail.
 ---@return boolean ok
 ---@return string? reason
 ---
@@ -1652,38 +1742,66 @@ function MySQL.isReady() end
 ---@class Open77.http
 Open77.http = {}
 
----Asks a host in `http.allowedHosts`, and follows no redirect. Bodies are at most 256 KiB. It fails with `http_unavailable`, `invalid_url`,
----`host_not_allowed`, `request_too_large` or, at 16 at once, `too_many_requests`, and later with `timeout`, `response_too_large` or `request_failed`.
----Either way the callback gets status 0 and the reason.
+---Asks a host in `http.allowedHosts`, and follows no redirect. A table as the body is sent as JSON. The method is `GET`, which is the default,
+---`POST`, `PUT`, `PATCH`, `DELETE`, `HEAD` or `OPTIONS`, in any letter case. Bodies are at most 256 KiB, and there may be 64 headers. It fails with
+---`http_unavailable`, `invalid_url`, `host_not_allowed`, `invalid_method`, `invalid_body`, `body_too_large`, `invalid_headers`, `invalid_header`,
+---`too_many_headers` or, at 16 at once, `too_many_requests`, and later with `timeout`, `response_too_large` or `request_failed`. Either way, and also
+---without the permission, the callback gets status 0 and the reason.
 ---@param url string
 ---@param callback? fun(status: integer, body: string?, headers: table<string, string>, reason: string?)
 ---@param method? string
----@param body? string
----@param headers? table<string, string>
+---@param body? string|table
+---@param headers? table<string, string|number|boolean>
 ---@return boolean ok
 ---@return string? reason
 ---
 ---Needs the permission `http.request`.
 function Open77.http.request(url, callback, method, body, headers) end
 
----@alias HttpRequest { method: string, path: string, body: string, address: string, headers: table<string, string>, query: table<string, string>, setDataHandler: fun(take: fun(body: string)) }
+---@class HttpRequest
+---@field method string
+---@field path string
+---@field route string
+---@field query table<string, string>
+---@field headers table<string, string>
+---@field body string
+---@field remoteAddress string
+---@field setDataHandler fun(take: fun(body: string))
 
----@alias HttpResponse { writeHead: fun(status: integer, headers?: table<string, string>), write: fun(body: string), send: fun(status: integer|string|table?, body?: string|table, headers?: table<string, string>) }
+---@class HttpResponse
+---@field send fun(status: integer|string|table?, body?: string|table, headers?: table<string, string>)
+---@field json fun(status: any, value?: any)
+---@field text fun(status: integer|string, text?: string)
+---@field writeHead fun(status: integer, headers?: table<string, string>)
+---@field write fun(body: string)
 
----Answers `/RESOURCE/PREFIX` and below at `httpHandlers.listen`, for anyone who can reach that port. `send` ends the response, of up to 4 MiB; its
----status may be left out, and a table goes as JSON. An error gives 500, no answer in time 504, and a stop or 64 open requests 503. Fails with
----`http_handlers_unavailable`.
+---Answers `/RESOURCE/PREFIX` and below at `httpHandlers.listen`, for anyone who can reach that port, and gives that route. The longest prefix wins.
+---A request's `path` is what follows `/RESOURCE`, and its headers are found in any letter case. `send`, `json` or `text` ends the response, of up to
+---4 MiB, and a second one fails with `already_sent`. The status may be left out, and a table goes as JSON. A body over 256 KiB gives 413, an error
+---500, no answer in time 504, and a stop or 64 open requests 503. Fails with `http_handlers_unavailable`, `invalid_prefix` or `invalid_handler`.
 ---@param prefix string
 ---@param handler fun(request: HttpRequest, response: HttpResponse)
----@return boolean ok
+---@return string? route
 ---@return string? reason
 ---
 ---Needs the permission `http.serve`.
 function Open77.http.listen(prefix, handler) end
 
----The same for all of the resource's paths.
----@param handler fun(request: HttpRequest, response: HttpResponse)
+---Stops answering a prefix. Also fails with `route_not_found`.
+---@param prefix string
 ---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `http.serve`.
+function Open77.http.unlisten(prefix) end
+
+---This resource's routes, the longest first.
+---@return string[]
+function Open77.http.routes() end
+
+---`listen` for the prefix `/`, or with nil `unlisten`.
+---@param handler? fun(request: HttpRequest, response: HttpResponse)
+---@return string|true|nil route
 ---@return string? reason
 ---
 ---Needs the permission `http.serve`.
@@ -2021,6 +2139,7 @@ Open77.players.kick = Open77.players.disconnect
 GetPlayerPing = Open77.players.ping
 GetPlayerRoutingBucket = Open77.routingBuckets.getPlayer
 SetPlayerRoutingBucket = Open77.routingBuckets.setPlayer
+BanPlayer = Open77.players.ban
 IsPlayerAceAllowed = Open77.acl.isAllowed
 GetCurrentResourceName = Open77.resource.name
 GetCurrentResourceGeneration = Open77.resource.generation
@@ -2038,6 +2157,7 @@ Open77.convars.get = GetConvar
 Open77.convars.getInt = GetConvarInt
 Open77.convars.getBool = GetConvarBool
 Open77.convars.set = SetConvar
+RemoveStateBagChangeHandler = Open77.state.offChange
 Open77.database = MySQL
 MySQL.prepare = MySQL.query
 MySQL.rawExecute = MySQL.update

@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/readyroom/readyroom/host"
@@ -12,84 +13,157 @@ const (
 	maxAccessEntries = 100_000
 	maxBanSeconds    = 100 * 365 * 24 * 60 * 60
 
-	errUserID      = rt.Reason("invalid_user_id")
-	errAccessLimit = rt.Reason("access_list_full")
+	errUserID        = rt.Reason("invalid_user_id")
+	errAccessLimit   = rt.Reason("access_list_full")
+	errAccessStorage = rt.Reason("access_persistence_failed")
+	errBanStorage    = rt.Reason("ban_persistence_failed")
+	errBanLength     = rt.Reason("invalid_duration")
+	errBanReason     = rt.Reason("invalid_reason")
 )
 
 func defineAccess(a api) {
 	g := a.needing("players.access")
 	g.define(accessStatus, "Open77.access.status")
-	g.define(func(i *host.Instance, on bool) error {
-		i.Host.Access.SetWhitelisting(on)
-		return nil
-	}, "Open77.access.setWhitelist")
-	g.define(func(i *host.Instance, user string) error {
-		err := mayList(i, user)
-		if err == nil {
-			i.Host.Access.Allowed.Set(user, true)
-		}
-		return err
-	}, "Open77.access.allow")
-	g.define(func(i *host.Instance, user string) bool { return i.Host.Access.Allowed.Delete(user) }, "Open77.access.disallow")
-	g.define(func(i *host.Instance, user string) bool { return i.Host.Access.Allowed.Has(user) }, "Open77.access.isAllowed")
-	g.define(func(i *host.Instance, user string) bool {
-		_, banned := i.Host.Access.BanOf(user, i.Host.Now())
-		return banned
-	}, "Open77.access.isBanned")
+	g.define(setWhitelist, "Open77.access.setWhitelist")
+	g.define(allowUser, "Open77.access.allow")
 	g.define(banUser, "Open77.access.ban")
-	g.define(func(i *host.Instance, user string) bool { return i.Host.Access.Unban(user) }, "Open77.access.unban")
-	a.needing("players.ban").define(func(i *host.Instance, id int, reason *string, seconds *float64) error {
-		p, err := presentPlayer(i, id)
-		if err != nil {
-			return err
-		}
-		return banUser(i, p.Identifier, reason, seconds, nil)
-	}, "Open77.players.ban")
+	g.define(aboutUser(func(h *host.Host, user string) bool {
+		return h.Access.Allowed.Delete(user)
+	}), "Open77.access.disallow")
+	g.define(aboutUser(func(h *host.Host, user string) bool {
+		return h.Access.Allowed.Has(user)
+	}), "Open77.access.isAllowed")
+	g.define(aboutUser(func(h *host.Host, user string) bool {
+		_, banned := h.Access.BanOf(user, h.Now())
+		return banned
+	}), "Open77.access.isBanned")
+	g.define(aboutUser(func(h *host.Host, user string) bool { return h.Access.Unban(user) }), "Open77.access.unban")
+	a.needing("players.ban").define(banPlayer, "Open77.players.ban", "BanPlayer")
 }
 
-func mayList(i *host.Instance, user string) error {
+// readUserID takes what could be a player's identifier.
+func readUserID(v rt.Value) (string, error) {
+	user, _ := rt.AsString(v)
 	if host.CheckIdentifier(user) != nil {
-		return errUserID
-	} else if i.Host.Access.Len()+i.Host.Rights.Granted.Len() >= maxAccessEntries {
-		return errAccessLimit
+		return "", errUserID
 	}
+	return user, nil
+}
+
+// aboutUser makes a function whose only argument is a user id.
+func aboutUser(act func(h *host.Host, user string) bool) any {
+	return func(i *host.Instance, id rt.Value) (bool, error) {
+		user, err := readUserID(id)
+		return err == nil && act(i.Host, user), err
+	}
+}
+
+// actorOf is how the lists name a resource that has changed them.
+func actorOf(i *host.Instance) string { return "resource:" + i.Name() }
+
+func accessListsAreFull(h *host.Host) bool {
+	return h.Access.Len()+h.Rights.Granted.Len() >= maxAccessEntries
+}
+
+// newEntry reads the user id for an entry of a list, and checks that one can be stored.
+func newEntry(h *host.Host, id rt.Value, diskFailure rt.Reason) (user string, err error) {
+	user, err = readUserID(id)
+	switch {
+	case err != nil:
+		return "", err
+	case accessListsAreFull(h):
+		return "", errAccessLimit
+	case h.Store.Err() != nil:
+		return "", diskFailure
+	}
+	return user, nil
+}
+
+func setWhitelist(i *host.Instance, on bool) error {
+	if i.Host.Store.Err() != nil {
+		return errAccessStorage
+	}
+	i.Host.Access.SetWhitelisting(on)
 	return nil
 }
 
-func banUser(i *host.Instance, user string, reason *string, seconds *float64, name *string) error {
-	length := orDefault(seconds, 0)
-	if !(length >= 0 && length <= maxBanSeconds) {
-		return host.ErrArgument
+func allowUser(i *host.Instance, id rt.Value, label *string) error {
+	user, err := newEntry(i.Host, id, errAccessStorage)
+	if err == nil {
+		i.Host.Access.Allow(user, orDefault(label, ""), actorOf(i), i.Host.Now())
 	}
-	err := mayList(i, user)
+	return err
+}
+
+func banUser(i *host.Instance, id, reason, seconds rt.Value, name *string) error {
+	why, isText := rt.AsString(reason)
+	if !isText && !rt.IsNil(reason) {
+		return errBanReason
+	}
+	length, isNumber := rt.ToFloat(seconds)
+	if !rt.IsNil(seconds) && (!isNumber || !host.IsFinite(length) || length < 0 || length > maxBanSeconds) {
+		return fmt.Errorf("%w: give the seconds of up to 100 years, or nil for good", errBanLength)
+	}
+	user, err := newEntry(i.Host, id, errBanStorage)
 	if err == nil {
 		i.Effect(func() {
-			i.Host.Ban(user, orDefault(name, ""), orDefault(reason, ""), time.Duration(length*float64(time.Second)))
+			i.Host.Ban(user, orDefault(name, ""), why, time.Duration(length*float64(time.Second)))
+			i.Host.Access.SignBan(user, actorOf(i))
 		})
 	}
 	return err
 }
 
-type banRow struct {
-	UserID       string `lua:"userId"`
-	Name, Reason string
-	ExpiresAt    string `lua:",omitzero"`
+func banPlayer(i *host.Instance, id, reason, seconds rt.Value) error {
+	number, _ := rt.ToInt(id)
+	p, err := presentPlayer(i, int(number))
+	if err != nil {
+		return err
+	}
+	return banUser(i, rt.String(p.Identifier), reason, seconds, nil)
 }
 
-func accessStatus(t *rt.Thread, i *host.Instance) (status struct {
-	Whitelist bool
-	Allowed   []string
-	Bans      []banRow
-}) {
+// accessLists is what Open77.access.status gives. A record of format 1 may have no time and no author.
+type accessLists struct {
+	WhitelistEnabled bool
+	Whitelist        []whitelistRow
+	Bans             []banRow
+}
+
+type whitelistRow struct {
+	UserID           string `lua:"userId"`
+	Label            string
+	AddedAt, AddedBy string `lua:",omitzero"`
+}
+
+type banRow struct {
+	UserID                        string `lua:"userId"`
+	Name, Reason                  string
+	BannedAt, BannedBy, ExpiresAt string `lua:",omitzero"`
+}
+
+func accessStatus(t *rt.Thread, i *host.Instance) accessLists {
 	list := i.Host.Access
 	t.Charge(32 * list.Len())
-	status.Whitelist, status.Allowed = list.Whitelisting(), list.Allowed.Keys()
-	list.Banned(i.Host.Now(), func(identifier string, ban access.Ban) {
-		row := banRow{UserID: identifier, Name: ban.Name, Reason: ban.Reason}
-		if !ban.Until.IsZero() {
-			row.ExpiresAt = timestamp(ban.Until)
-		}
-		status.Bans = append(status.Bans, row)
+	status := accessLists{WhitelistEnabled: list.Whitelisting()}
+	for _, user := range list.Allowed.Keys() {
+		entry, _ := list.Allowed.Get(user)
+		status.Whitelist = append(status.Whitelist, whitelistRow{
+			UserID: user, Label: entry.Label, AddedAt: timestampIfSet(entry.At), AddedBy: entry.By,
+		})
+	}
+	list.Banned(i.Host.Now(), func(user string, ban access.Ban) {
+		status.Bans = append(status.Bans, banRow{
+			UserID: user, Name: ban.Name, Reason: ban.Reason,
+			BannedAt: timestampIfSet(ban.At), BannedBy: ban.By, ExpiresAt: timestampIfSet(ban.Until),
+		})
 	})
 	return status
+}
+
+func timestampIfSet(at time.Time) string {
+	if at.IsZero() {
+		return ""
+	}
+	return timestamp(at)
 }

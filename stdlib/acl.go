@@ -1,7 +1,8 @@
 package stdlib
 
 import (
-	"slices"
+	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/readyroom/readyroom/host"
@@ -10,84 +11,92 @@ import (
 )
 
 const (
-	grantPermission = "acl.grant:"
-	maxGrantsEach   = 256
-	maxRightBytes   = 128
+	maxRightBytes = 128
+
+	errRight        = rt.Reason("invalid_permission")
+	errNotConnected = rt.Reason("principal_not_connected")
+)
+
+var (
+	// rightName is the form of a role's name too.
+	rightName = regexp.MustCompile(`^[^\s\p{Cc}*]+$`)
+	guidForm  = regexp.MustCompile(`^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$`)
 )
 
 func defineACL(a api) {
-	a.needing("acl.read").define(func(i *host.Instance, id int, right string) bool {
-		p := i.Host.Player(id)
-		return id == consoleID || p != nil && i.Host.Rights.Allows(p.Identifier, right)
-	}, "Open77.acl.isAllowed", "IsPlayerAceAllowed")
-	a.needing("acl.read").define(func(i *host.Instance, id int) []string {
-		if p := i.Host.Player(id); p != nil {
-			return i.Host.Rights.Of(p.Identifier).Roles
-		}
-		return nil
-	}, "Open77.acl.roles")
-	a.define(granting(true, false), "Open77.acl.grant")
-	a.define(granting(false, false), "Open77.acl.revoke")
-	a.define(granting(true, true), "Open77.acl.addRole")
-	a.define(granting(false, true), "Open77.acl.removeRole")
+	read := a.needing("acl.read")
+	read.define(playerHasRight, "Open77.acl.isAllowed", "IsPlayerAceAllowed")
+	read.define(userHasRight, "IsPrincipalAceAllowed")
+	read.define(playerRoles, "Open77.acl.roles")
+	read.define(grantsOfUser, "Open77.acl.grants")
+	defineGrants(a)
 }
 
-// mayGrant refuses unless the manifest has an acl.grant: pattern that covers each right.
-func mayGrant(t *rt.Thread, i *host.Instance, rights ...string) error {
-	for _, right := range rights {
-		if !slices.ContainsFunc(i.Permissions(), func(permission string) bool {
-			pattern, grants := strings.CutPrefix(permission, grantPermission)
-			return grants && access.Covers(pattern, right)
-		}) {
-			return i.Require(t.Site(), grantPermission+right)
-		}
+func isRightName(name string) bool { return len(name) <= maxRightBytes && rightName.MatchString(name) }
+
+// readRight takes one right, and no pattern.
+func readRight(v rt.Value) (string, error) {
+	right, _ := v.(rt.String)
+	if !isRightName(string(right)) {
+		return "", fmt.Errorf("%w: it must be 1 to %d bytes, with no space and no *", errRight, maxRightBytes)
 	}
-	return nil
+	return string(right), nil
 }
 
-// granting makes a function that adds or removes one of a user's rights or roles.
-func granting(add, isRole bool) any {
-	listOf := func(grants *access.Grants) *[]string {
-		if isRole {
-			return &grants.Roles
-		}
-		return &grants.Permissions
+// seatedPlayer gives the player with an id, or nil. The console is no player.
+func seatedPlayer(i *host.Instance, id rt.Value) (*host.Player, error) {
+	number, _ := rt.ToInt(id)
+	if number <= 0 {
+		return nil, errPlayerID
 	}
-	return func(t *rt.Thread, i *host.Instance, user, name string) error {
-		rights, concerned := i.Host.Rights, []string{name}
-		if t.Charge(1000); name == "" || len(name) > maxRightBytes {
-			return host.ErrArgument
-		}
-		if isRole {
-			permissions, known := rights.Role(name)
-			if !known {
-				return rt.Reason("unknown_role")
-			}
-			if concerned = permissions; len(permissions) == 0 {
-				concerned = []string{"role." + name}
-			}
-		}
-		grants, _ := rights.Granted.Get(user)
-		list := listOf(&grants)
-		switch denied, unfit := mayGrant(t, i, concerned...), mayList(i, user); {
-		case denied != nil:
-			return denied
-		case add && unfit != nil:
-			return unfit
-		case strings.HasPrefix(user, host.GuestPrefix):
-			return rt.Reason("guests_have_no_rights")
-		case add && len(*list) >= maxGrantsEach:
-			return errAccessLimit
-		case !add && slices.Contains(*listOf(new(rights.Listed(user))), name):
-			return rt.Reason("granted_by_file")
-		}
-		if *list = slices.DeleteFunc(slices.Clone(*list), func(other string) bool { return other == name }); add {
-			*list = append(*list, name)
-		}
-		if rights.Granted.Set(user, grants); len(grants.Permissions)+len(grants.Roles) == 0 {
-			rights.Granted.Delete(user)
-		}
-		i.Effect(func() { i.Host.Emit("onAclChanged", user) })
-		return nil
+	return i.Host.Player(int(number)), nil
+}
+
+func playerHasRight(i *host.Instance, id, name rt.Value) (bool, error) {
+	p, err := seatedPlayer(i, id)
+	if err != nil {
+		return false, err
 	}
+	right, err := readRight(name)
+	return p != nil && i.Host.Rights.Allows(p.Identifier, right), err
+}
+
+func userHasRight(t *rt.Thread, i *host.Instance, id, name rt.Value) (bool, error) {
+	user, err := readUserID(id)
+	if err != nil {
+		return false, err
+	}
+	right, err := readRight(name)
+	if err != nil {
+		return false, err
+	}
+	// Only a GUID is the same in either letter case. Other identifiers that differ so are two people.
+	anyCase := guidForm.MatchString(user)
+	for p := range i.Host.Players() {
+		t.Charge(2)
+		if p.Identifier == user || anyCase && strings.EqualFold(p.Identifier, user) {
+			return i.Host.Rights.Allows(p.Identifier, right), nil
+		}
+	}
+	return false, errNotConnected
+}
+
+func playerRoles(t *rt.Thread) int {
+	i := host.InstanceOf(t)
+	t.Charge(100)
+	p, err := seatedPlayer(i, t.Arg(1))
+	if err != nil {
+		return t.Fail(rt.Bool(false), err)
+	}
+	var roles []string
+	if p != nil {
+		roles = i.Host.Rights.Of(p.Identifier).Roles
+	}
+	return t.Return(t.ToValue(roles))
+}
+
+func grantsOfUser(i *host.Instance, id rt.Value) (access.Grants, error) {
+	user, err := readUserID(id)
+	grants, _ := i.Host.Rights.Granted.Get(user)
+	return grants, err
 }

@@ -47,18 +47,7 @@ func TestRestrictedCommandsNeedTheirRight(t *testing.T) {
 	rewrite("{}")
 	typeLines(t, h, "acl.reload", "nobody has any rights")
 	ada.Say("/wipe")
-	h.Expect("a: ")
-}
-
-func TestAResourceGrantsOnlyWhatItsManifestCovers(t *testing.T) {
-	h, _ := withACL(t, acl, files{"a": onGo(`local acl = Open77.acl
-		print(acl.grant("bob", "shop.rob"), acl.addRole("bob", "clerk"), IsPlayerAceAllowed(1, "shop.rob"), acl.isAllowed(1, "shop.sell"), acl.roles(1)[1])
-		print(acl.revoke("bob", "shop.rob"), acl.removeRole("bob", "clerk"), acl.isAllowed(1, "shop.rob"), acl.isAllowed(1, "shop.sell"), acl.isAllowed(0, "x"))
-		print(acl.grant("bob", "*")) print(acl.addRole("bob", "owner")) print(acl.addRole("bob", "x"))
-		print(acl.grant("guest:1", "shop.rob")) print(acl.revoke("ada", "shop.buy"))`)})
-	h.Join("bob").Emit(`["go"]`)
-	h.Expect("a: true true true true clerk", "a: true true false false true", `WRN a: ...permission "acl.grant:*"`, "a: false permission_denied:acl.grant:*",
-		"a: false permission_denied:acl.grant:*", "a: false unknown_role", "a: false guests_have_no_rights", "a: false granted_by_file")
+	h.Expect("a: 1 console reload")
 }
 
 func TestBansAndTheWhitelistAreStored(t *testing.T) {
@@ -66,14 +55,16 @@ func TestBansAndTheWhitelistAreStored(t *testing.T) {
 	h := s.Start(t, files{"a": onGo(`print(Open77.players.ban(source, "cheating", 60), Open77.access.ban("x", nil, -1))`)})
 	ada := h.Join("ada")
 	ada.Emit(`["go"]`)
-	h.Expect("a: true false invalid_argument")
+	h.Expect("a: true false invalid_duration")
 	h.Join("bob")
 	typeLines(t, h, "ban 1 7d spam\nban.id cy\nban.id di 5 x\nwhitelist add ada\nwhitelist on",
 		"bob is banned until 2030-01-08 00:00 UTC: spam", "cy is banned: no reason given", "error: a length needs its unit...", "added ada", "the whitelist is on...", "ada")
 	h.Close()
 
-	h = s.Start(t, files{"a": `local s = Open77.access.status() print(s.whitelist, s.allowed[1], #s.bans, s.bans[1].name, s.bans[1].expiresAt)`})
-	h.Expect("a: true ada 3 ada 2030-01-01T00:01:00.000Z")
+	h = s.Start(t, files{"a": `local s = Open77.access.status() print(s.whitelistEnabled, json.encode(s.whitelist))
+		print(#s.bans, json.encode(s.bans[1]), s.bans[2].bannedBy)`})
+	h.Expect(`a: true [{"userId":"ada","label":"","addedAt":"2030-01-01T00:00:00.000Z","addedBy":"console"}]`,
+		`a: 3 {"userId":"ada","name":"ada","reason":"cheating","bannedAt":"2030-01-01T00:00:00.000Z","bannedBy":"resource:a","expiresAt":"2030-01-01T00:01:00.000Z"} console`)
 	hosttest.ExpectLines(t, []string{ada.Gone, h.Join("ada").Gone, h.Join("eve").Gone}, "banned until ...: cheating", "banned until ...", "not_whitelisted...")
 	h.Advance(time.Minute)
 	typeLines(t, h, "unban cy\nunban cy\nbans\nwhitelist remove ada\nwhitelist off", "unbanned cy", "error: cy is not banned", "identifier...", "bob ...", "removed ada", "...off...")

@@ -17,6 +17,32 @@ type Ban struct {
 	Reason string    `json:"reason"`
 	Name   string    `json:"name"`
 	Until  time.Time `json:"until,omitzero"` // zero for good
+	// At and By are when and by whom it was made. A stored ban may have neither.
+	At time.Time `json:"at,omitzero"`
+	By string    `json:"by,omitzero"`
+}
+
+// Console is the author of an entry that no resource made.
+const Console = "console"
+
+// Entry is one identifier's place on the whitelist. A stored one may have no fields.
+type Entry struct {
+	Label string    `json:"label,omitzero"`
+	At    time.Time `json:"at,omitzero"`
+	By    string    `json:"by,omitzero"`
+}
+
+// entryCodec also reads the plain `true` that stands for an entry without fields.
+func entryCodec() store.Codec[Entry] {
+	codec := store.JSON[Entry]()
+	decode := codec.Decode
+	codec.Decode = func(data []byte) Entry {
+		if string(data) == "true" {
+			return Entry{}
+		}
+		return decode(data)
+	}
+	return codec
 }
 
 // Message is what the player is told.
@@ -31,7 +57,7 @@ func (b Ban) Message() string {
 // List is the stored bans and whitelist.
 type List struct {
 	bans     *store.Table[Ban]
-	Allowed  *store.Table[bool] // the whitelist
+	Allowed  *store.Table[Entry] // the whitelist
 	switches *store.Table[bool]
 }
 
@@ -39,7 +65,7 @@ type List struct {
 func OpenList(s *store.Store) *List {
 	return &List{
 		store.OpenTable(s, "access/bans", store.JSON[Ban]()),
-		store.OpenTable(s, "access/allowed", store.JSON[bool]()),
+		store.OpenTable(s, "access/allowed", entryCodec()),
 		store.OpenTable(s, "access/switches", store.JSON[bool]()),
 	}
 }
@@ -53,14 +79,35 @@ func (l *List) Whitelisting() bool {
 // SetWhitelisting turns that on or off. Those who are connected stay.
 func (l *List) SetWhitelisting(on bool) { l.switches.Set("whitelist", on) }
 
+// Allow puts an identifier on the whitelist. One that is there already takes only a new label.
+func (l *List) Allow(identifier, label, by string, now time.Time) {
+	entry, listed := l.Allowed.Get(identifier)
+	if !listed {
+		entry = Entry{At: now.UTC(), By: by}
+	}
+	entry.Label = cmp.Or(text.Clean(label, 127), entry.Label)
+	l.Allowed.Set(identifier, entry)
+}
+
 // Ban bans an identifier for a time from now, or with 0 for good.
 func (l *List) Ban(identifier, name, reason string, now time.Time, length time.Duration) Ban {
-	ban := Ban{Reason: cmp.Or(text.Clean(reason, 127), "no reason given"), Name: text.Clean(name, 64)}
+	ban := Ban{
+		Reason: cmp.Or(text.Clean(reason, 127), "no reason given"), Name: text.Clean(name, 64),
+		At: now.UTC(), By: Console,
+	}
 	if length > 0 {
 		ban.Until = now.Add(length).UTC()
 	}
 	l.bans.Set(identifier, ban)
 	return ban
+}
+
+// SignBan names who made a ban, in place of Console.
+func (l *List) SignBan(identifier, by string) {
+	if ban, banned := l.bans.Get(identifier); banned {
+		ban.By = by
+		l.bans.Set(identifier, ban)
+	}
 }
 
 // Unban lifts a ban, and reports whether there was one.

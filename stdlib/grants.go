@@ -1,0 +1,265 @@
+package stdlib
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/host/access"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+// A manifest delegates with these permissions, each followed by a colon and a pattern of rights.
+const (
+	grantCapability  = "acl.grant"
+	defineCapability = "acl.define"
+)
+
+const (
+	maxGrantsEach  = 256
+	maxScriptRoles = 1024
+
+	errRole              = rt.Reason("invalid_role")
+	errScope             = rt.Reason("scope_not_delegable")
+	errNotDelegable      = rt.Reason("permission_not_delegable")
+	errRoleExceedsScope  = rt.Reason("role_exceeds_scope")
+	errRoleNotDefined    = rt.Reason("role_not_defined")
+	errRoleReserved      = rt.Reason("role_reserved")
+	errOperatorRole      = rt.Reason("role_defined_by_operator")
+	errOperatorPrincipal = rt.Reason("operator_principal")
+	errOperatorGrant     = rt.Reason("operator_grant")
+	errNotGranted        = rt.Reason("not_granted")
+	errNotDefined        = rt.Reason("not_defined")
+	errGuest             = rt.Reason("guests_have_no_rights")
+	errACLLimit          = rt.Reason("runtime_acl_limit")
+	errACLStorage        = rt.Reason("acl_persistence_failed")
+)
+
+func defineGrants(a api) {
+	a.define(changeACL("grant", grantCapability, delegate.grant), "Open77.acl.grant")
+	a.define(changeACL("revoke", grantCapability, delegate.revoke), "Open77.acl.revoke")
+	a.define(changeACL("addRole", grantCapability, delegate.addRole), "Open77.acl.addRole")
+	a.define(changeACL("removeRole", grantCapability, delegate.removeRole), "Open77.acl.removeRole")
+	a.define(changeACL("definePermission", defineCapability, delegate.defineRole), "Open77.acl.definePermission")
+}
+
+// delegate is a resource that changes rights, within the patterns of its manifest.
+type delegate struct {
+	thread *rt.Thread
+	host   *host.Host
+	scope  []string
+}
+
+// changeACL makes a function that gives `true` or `nil, reason`, and announces what it changes.
+func changeACL(operation, capability string, change func(d delegate, first, second rt.Value) error) any {
+	return func(t *rt.Thread, i *host.Instance, first, second rt.Value) (rt.Value, error) {
+		t.Charge(1000)
+		scope, err := scopeOf(t, i, capability)
+		if err != nil {
+			return nil, err
+		}
+		if i.Host.Store.Err() != nil {
+			return nil, errACLStorage
+		}
+		if err := change(delegate{t, i.Host, scope}, first, second); err != nil {
+			return nil, err
+		}
+		i.Effect(func() { i.Host.Emit("onAclChanged", i.Host.Rights.NextRevision(), i.Name(), operation) })
+		return rt.Bool(true), nil
+	}
+}
+
+// scopeOf gives the patterns that the manifest delegates. A lone * counts for nothing:
+// only the operator's file can make an owner.
+func scopeOf(t *rt.Thread, i *host.Instance, capability string) (scope []string, err error) {
+	for _, permission := range i.Permissions() {
+		if pattern, found := strings.CutPrefix(permission, capability+":"); found && pattern != "*" {
+			scope = append(scope, pattern)
+		}
+	}
+	switch {
+	case len(scope) > 0:
+		return scope, nil
+	case i.Allowed(capability + ":*"):
+		return nil, noteCause(t, fmt.Errorf("%w: %s:* delegates nothing, so name a prefix such as %[2]s:job.*", errScope, capability))
+	}
+	_ = i.Require(t.Site(), capability+":PREFIX.*") // for its warning
+	return nil, rt.Reason("permission_denied:" + capability)
+}
+
+// covers refuses, with the given reason, unless every right is within the scope.
+func (d delegate) covers(refusal rt.Reason, rights ...string) error {
+	for _, right := range rights {
+		if !slices.ContainsFunc(d.scope, func(pattern string) bool { return access.Covers(pattern, right) }) {
+			return fmt.Errorf("%w: the manifest does not delegate %s", refusal, right)
+		}
+	}
+	return nil
+}
+
+// subject reads the id of a user whose rights a script may change.
+func (d delegate) subject(id rt.Value) (string, error) {
+	user, err := readUserID(id)
+	switch {
+	case err != nil:
+		return "", err
+	case strings.HasPrefix(user, host.GuestPrefix):
+		return "", errGuest
+	case d.host.Rights.IsOperator(user):
+		return "", errOperatorPrincipal
+	}
+	return user, nil
+}
+
+// right reads a right, or a pattern of them, that is within the scope.
+func (d delegate) right(v rt.Value) (string, error) {
+	given, _ := v.(rt.String)
+	pattern := string(given)
+	if pattern != "*" && !isRightName(strings.TrimSuffix(pattern, ".*")) {
+		return "", fmt.Errorf("%w: it must be 1 to %d bytes with no space, and may end in .*", errRight, maxRightBytes)
+	}
+	return pattern, d.covers(errNotDelegable, pattern)
+}
+
+func readRole(v rt.Value) (string, error) {
+	role, _ := v.(rt.String)
+	switch {
+	case !isRightName(string(role)):
+		return "", errRole
+	case access.IsReservedRole(string(role)):
+		return "", errRoleReserved
+	}
+	return string(role), nil
+}
+
+// role reads the name of a role that is within the scope with all its rights.
+func (d delegate) role(v rt.Value) (string, error) {
+	role, err := readRole(v)
+	if err != nil {
+		return "", err
+	}
+	rights, known := d.host.Rights.Role(role)
+	if !known {
+		return "", errRoleNotDefined
+	}
+	if len(rights) == 0 {
+		// Scripts may trust the name alone, so a role without rights is not for everyone to hand out.
+		rights = []string{"role." + role}
+	}
+	return role, d.covers(errRoleExceedsScope, rights...)
+}
+
+func (d delegate) grant(id, name rt.Value) error {
+	user, badUser := d.subject(id)
+	right, badRight := d.right(name)
+	if err := cmp.Or(badRight, badUser); err != nil {
+		return err
+	}
+	return d.add(user, access.Grants{Permissions: []string{right}})
+}
+
+func (d delegate) addRole(id, name rt.Value) error {
+	user, badUser := d.subject(id)
+	role, badRole := d.role(name)
+	if err := cmp.Or(badRole, badUser); err != nil {
+		return err
+	}
+	return d.add(user, access.Grants{Roles: []string{role}})
+}
+
+func (d delegate) add(user string, more access.Grants) error {
+	had, known := d.host.Rights.Granted.Get(user)
+	grants := had.With(more)
+	if !known && accessListsAreFull(d.host) || max(len(grants.Permissions), len(grants.Roles)) > maxGrantsEach {
+		return errACLLimit
+	}
+	d.host.Rights.Granted.Set(user, grants)
+	return nil
+}
+
+func (d delegate) revoke(id, name rt.Value) error {
+	user, badUser := d.subject(id)
+	right, badRight := d.right(name)
+	if err := cmp.Or(badRight, badUser); err != nil {
+		return err
+	}
+	rights := d.host.Rights
+	return removal(rights.Revoke(user, right), rights.Listed(user).Allow(right))
+}
+
+func (d delegate) removeRole(id, name rt.Value) error {
+	user, badUser := d.subject(id)
+	role, badRole := d.role(name)
+	if err := cmp.Or(badRole, badUser); err != nil {
+		return err
+	}
+	rights := d.host.Rights
+	return removal(rights.RemoveRole(user, role), slices.Contains(rights.Listed(user).Roles, role))
+}
+
+// removal says why nothing was taken away.
+func removal(removed, inFile bool) error {
+	switch {
+	case removed:
+		return nil
+	case inFile:
+		return errOperatorGrant
+	}
+	return errNotGranted
+}
+
+// defineRole sets what a script's role may do. Without rights it deletes the role.
+func (d delegate) defineRole(name, list rt.Value) error {
+	role, err := readRole(name)
+	if err != nil {
+		return err
+	}
+	rights := d.host.Rights
+	if rights.IsListedRole(role) {
+		return errOperatorRole
+	}
+	permissions, badList := d.rightList(list)
+	current, defined := rights.Defined.Get(role)
+	if err := cmp.Or(badList, d.covers(errNotDelegable, current...)); err != nil {
+		return err
+	}
+	switch {
+	case len(permissions) == 0 && !defined:
+		return errNotDefined
+	case len(permissions) == 0:
+		d.thread.Charge(16 * rights.Granted.Len())
+		rights.DeleteRole(role)
+	case !defined && rights.Defined.Len() >= maxScriptRoles:
+		return errACLLimit
+	default:
+		rights.Defined.Set(role, permissions)
+	}
+	return nil
+}
+
+// rightList reads nil, one right, or a list of them.
+func (d delegate) rightList(given rt.Value) (rights []string, err error) {
+	items := []rt.Value{given}
+	if list, isTable := rt.AsTable(given); isTable {
+		for range list.Keyed() {
+			// It would read as an empty list, and so delete the role.
+			return nil, fmt.Errorf("%w: give a list, without keys", errRight)
+		}
+		items = list.Items()
+	} else if rt.IsNil(given) {
+		return nil, nil
+	}
+	if len(items) > maxGrantsEach {
+		return nil, errACLLimit
+	}
+	for _, item := range items {
+		right, err := d.right(item)
+		if err != nil {
+			return nil, err
+		}
+		rights = append(rights, right)
+	}
+	return rights, nil
+}
