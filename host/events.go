@@ -37,7 +37,8 @@ var (
 var gameEvents = strings.Fields(`onPlayerAnimationChanged onPlayerMotionChanged onPlayerLifeTransitionFailed
 	onPlayerEnteredScope onPlayerLeftScope onEntityBucketChange onRoutingBucketPolicyChange onEnvironmentChanged
 	onEntityCreated onEntityRemoved onPropCreated onPropRemoved onEffectCreated onEffectRemoved
-	onLootCreated onLootRemoved onLootPickup onHackingTransition open77:combatAnomaly`)
+	onLootCreated onLootRemoved onLootPickup onHackingTransition onParticleEffect open77:combatAnomaly
+	onPlayerEnteredVehicle onPlayerLeftVehicle onPlayerWantedChanged onPlayerWeaponChanged`)
 
 // Events lists those that only the host sends, apart from the ones with a reserved prefix.
 func Events() []string { return slices.Clone(hostEvents) }

@@ -77,7 +77,8 @@ type stream struct {
 	started, stopped time.Duration
 }
 
-func triggerLatent(t *rt.Thread, i *host.Instance, name string, target, pace rt.Value, args ...rt.Value) (string, error) {
+func triggerLatent(t *rt.Thread, name string, target, pace rt.Value, args ...rt.Value) (string, error) {
+	i := host.InstanceOf(t)
 	h := i.Host
 	if err := checkClientEvent(name); err != nil {
 		return "", err
@@ -110,7 +111,8 @@ func triggerLatent(t *rt.Thread, i *host.Instance, name string, target, pace rt.
 	s.pieces = cutIntoPieces(string(frame), h.Config.Network.MaximumFrameBytes/4)
 	s.status = streamStatus{
 		ID: fmt.Sprint(s.number), Name: name, Target: id, State: streamSending,
-		TotalBytes: len(frame), TotalFrames: len(s.pieces), BytesPerSecond: min(max(rate, minLatentRate), maxLatentRate),
+		TotalBytes: len(frame), TotalFrames: len(s.pieces),
+		BytesPerSecond: min(max(rate, minLatentRate), maxLatentRate),
 	}
 	put(&own.byID, s.status.ID, s)
 	i.Effect(s.sendPiece)

@@ -16,6 +16,9 @@ const (
 	maxMetricsEach     = 32  // names of one resource
 	maxMetricsPerHost  = 512 // pairs of a resource and a name
 	maxMetricMagnitude = 1e100
+
+	errMetricName  = rt.Reason("invalid_metric_name")
+	errMetricValue = rt.Reason("invalid_metric_value")
 )
 
 var (
@@ -103,9 +106,9 @@ func (kind metricKind) read(nameArg, valueArg rt.Value) (string, float64, error)
 	case !isString || !isNumber:
 		return "", 0, fmt.Errorf("%w: give a name and a number", rt.Reason("invalid_metric_arguments"))
 	case !metricName.MatchString(string(name)) || metricSuffix.MatchString(string(name)):
-		return "", 0, fmt.Errorf("%w: it must match %s and not %s", rt.Reason("invalid_metric_name"), metricName, metricSuffix)
+		return "", 0, fmt.Errorf("%w: it must match %s and not %s", errMetricName, metricName, metricSuffix)
 	case !(value >= least && value <= maxMetricMagnitude):
-		return "", 0, fmt.Errorf("%w: it must be from %g to %g", rt.Reason("invalid_metric_value"), least, maxMetricMagnitude)
+		return "", 0, fmt.Errorf("%w: it must be from %g to %g", errMetricValue, least, maxMetricMagnitude)
 	}
 	return string(name), value, nil
 }

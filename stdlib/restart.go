@@ -16,6 +16,8 @@ const (
 	maxRestartSeconds = 7 * 24 * 60 * 60
 	maxRestartReason  = 200
 
+	errRestartDelay     = rt.Reason("invalid_delay")
+	errRestartReason    = rt.Reason("invalid_reason")
 	errNoRestartControl = rt.Reason("restart_control_unavailable")
 )
 
@@ -36,13 +38,13 @@ func scheduleRestart(t *rt.Thread, i *host.Instance, delay, why rt.Value) (*rest
 	t.Charge(logCost + 8*i.Host.Humans())
 	seconds, isWhole := rt.ToInt(delay)
 	if !isWhole || seconds < 1 || seconds > maxRestartSeconds {
-		return nil, fmt.Errorf("%w: it must be whole seconds from 1 to %d", rt.Reason("invalid_delay"), maxRestartSeconds)
+		return nil, fmt.Errorf("%w: it must be whole seconds from 1 to %d", errRestartDelay, maxRestartSeconds)
 	}
 	given, isString := why.(rt.String)
 	reason := string(given)
 	isLine := isString && len(reason) <= maxRestartReason && !strings.ContainsFunc(reason, unicode.IsControl)
 	if !isLine && !rt.IsNil(why) {
-		return nil, fmt.Errorf("%w: it must be one line of up to %d bytes", rt.Reason("invalid_reason"), maxRestartReason)
+		return nil, fmt.Errorf("%w: it must be one line of up to %d bytes", errRestartReason, maxRestartReason)
 	}
 	if i.Host.Restart == nil {
 		return nil, errNoRestartControl

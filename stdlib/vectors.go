@@ -219,12 +219,26 @@ func anyVector(t *rt.Thread) int {
 	return v.push(t)
 }
 
-// operand reads one side of an operator whose vector has so many components. It may be a number or a plain table.
-func operand(t *rt.Thread, n, size int) vector {
-	if number, isNumber := rt.ToFloat(t.Arg(n)); isNumber {
+// operands reads both sides of an operator as vectors of one size.
+func operands(t *rt.Thread) (left, right vector) {
+	left, right = readVector(t, t.Arg(1)), readVector(t, t.Arg(2))
+	own := left
+	if own.typeName == "" {
+		own = right
+	}
+	size := slices.Index(vectorTypes[:], own.typeName)
+	if size < 2 {
+		t.Raise("%s: a quat has no arithmetic", errVector)
+	}
+	return operand(t, t.Arg(1), left, size), operand(t, t.Arg(2), right, size)
+}
+
+// operand fits one side of an operator, which was read as given, to the size of the operator's vector.
+// It may also be a number or a plain table.
+func operand(t *rt.Thread, value rt.Value, given vector, size int) vector {
+	if number, isNumber := rt.ToFloat(value); isNumber {
 		return repeated(number, size)
 	}
-	given := readVector(t, t.Arg(n))
 	if given.typeName != "" && given.typeName != vectorTypes[size] {
 		t.Raise("%s: cannot combine a %s with a %s", errVector, vectorTypes[size], given.typeName)
 	}
@@ -237,12 +251,8 @@ func operand(t *rt.Thread, n, size int) vector {
 
 func componentwise(op func(a, b float64) float64) rt.GoFunction {
 	return func(t *rt.Thread) int {
-		side := 1
-		if typeNameOf(t, t.Arg(1)) == "" {
-			side = 2
-		}
-		size := vectorArg(t, side).size
-		result := operand(t, 1, size).with(operand(t, 2, size), op)
+		left, right := operands(t)
+		result := left.with(right, op)
 		if !result.isFinite() {
 			t.Raise("%s: a component of the result is not finite", errVector)
 		}

@@ -60,6 +60,7 @@ func TestVectorResultsAndRefusals(t *testing.T) {
 		`q:rotate(v.xy)`:                               "true nil invalid_vector",
 		`q:table().w, q:unpack()`:                      "true 0.0 0.0 0.0 1.0 0.0",
 		`q * q`:                                        "false ...arithmetic...",
+		`q + v`:                                        "false ...a quat has no arithmetic",
 		`v / 0`:                                        "false ...not finite",
 		`v + "text"`:                                   "false ...a vector3 combines with...",
 		`v + q`:                                        "false ...cannot combine a vector3 with a quat",
