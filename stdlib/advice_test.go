@@ -29,3 +29,21 @@ func TestAFailureThatIsReadOrIsOrdinaryGetsNoWarning(t *testing.T) {
 		Open77.players.revive(source)`)
 	h.Expect("a: false invalid_timeout")
 }
+
+func TestAnEventThatOnlyAnotherResourceHandlesGetsOneWarning(t *testing.T) {
+	resources := files{
+		"a": `AddEventHandler("own", print)
+			AddEventHandler("onResourceStart", function(name)
+				for _ = 1, name == "a" and 3 or 0 do TriggerEvent("paid") end
+				TriggerCancellableEvent("asked")
+				TriggerEvent("nobody's")
+				TriggerLocalEvent("private")
+			end)
+			TriggerEvent("own", "heard")`,
+		"b": `for _, name in ipairs({ "paid", "asked", "private", "own" }) do AddEventHandler(name, function() end) end`,
+	}
+	setup.Start(t, resources).Expect("a: heard",
+		`WRN a: a/main.lua:3: nothing in a handles the event "paid", but b does;...resources.hostWideEvents...`,
+		`WRN a: a/main.lua:4: nothing in a handles the event "asked", but b does;...`)
+	setup.Start(t, resources, "resources.hostWideEvents=true").Expect("a: heard")
+}

@@ -68,7 +68,7 @@ func TestCancellableEvents(t *testing.T) {
 	h.Expect("a: pending", "c: true", "a: true true settled false not_in_cancellable_event")
 	h = setup.Start(t, scripts)
 	h.Join("ada").Emit(`["go", 9]`)
-	h.Expect("a: pending", "a: false false settled false not_in_cancellable_event")
+	h.Expect("a: pending", "a: false false settled false not_in_cancellable_event", "WRN a: ...but b does...")
 }
 
 func TestACancellableEventThatFeedsItselfLeavesTheLoopFree(t *testing.T) {

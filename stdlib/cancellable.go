@@ -58,6 +58,7 @@ func triggerCancellable(t *rt.Thread) int {
 		return t.Fail(rt.Nil, noteCause(t, err))
 	}
 	i.CheckTaskQuota(t)
+	noteUnheard(t, event.Name)
 	verdict := newPromise(i)
 	i.NewTask(host.Origin{Kind: "event", Name: event.Name}, rt.NewFunction(func(t *rt.Thread) int {
 		cancelled, spent := event.Ask(audience(i, event.Name)...)

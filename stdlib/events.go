@@ -50,10 +50,14 @@ var scriptPayload = host.PayloadReasons{
 
 // audience gives who hears an event that a resource triggers.
 func audience(i *host.Instance, event string) []*host.Instance {
-	if i.Host.Config.Resources.HostWideEvents || i.AnnouncesChat(event) {
+	if isHostWide(i, event) {
 		return i.Host.Instances()
 	}
 	return []*host.Instance{i}
+}
+
+func isHostWide(sender *host.Instance, event string) bool {
+	return sender.Host.Config.Resources.HostWideEvents || sender.AnnouncesChat(event)
 }
 
 // scriptEvent reads an event's name and arguments, and checks that it may go to an audience.
@@ -81,6 +85,7 @@ func triggerEvent(t *rt.Thread) int {
 		return outcome(t, triggerForChat(t, event))
 	}
 	if err == nil {
+		noteUnheard(t, event.Name)
 		i.Effect(func() { event.Deliver(audience(i, event.Name)...) })
 	}
 	return outcome(t, err)
