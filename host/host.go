@@ -98,7 +98,7 @@ func New(options Options) *Host {
 		lines:    options.Lines,
 		values:   map[string]*Values{},
 		services: map[reflect.Type]any{},
-		registry: registry{resources: map[string]*Resource{}},
+		registry: registry{resources: map[string]*Resource{}, providers: map[string]*Instance{}},
 		roster:   roster{byIdentifier: map[string]*Player{}},
 	}
 	if options.Config != nil {

@@ -136,9 +136,14 @@ func (h *Host) load(r *Resource) (*Instance, error) {
 	if r.Bundle.Err != nil {
 		return nil, r.Bundle.Err
 	}
+	if err := h.checkNamespace(r); err != nil {
+		return nil, err
+	}
 	i := h.newInstance(r)
 	i.File(manifest.FileName)
-	if err := h.Store.Try(i.runScripts); err != nil {
+	err := h.Store.Try(i.runScripts)
+	r.loadFailed = err != nil
+	if err != nil {
 		i.close()
 		return nil, err
 	}
@@ -169,9 +174,10 @@ func (i *Instance) runWhileLoading(fn rt.Value) error {
 
 // commit makes a loaded instance, which is in h.running, the resource's own.
 func (h *Host) commit(i *Instance, verb string) {
-	r := i.Resource
+	r, old := i.Resource, i.Resource.Instance
 	r.Instance, r.State, r.Err, r.generations, r.tried = i, Running, nil, i.Generation, i.bundle.Hash
 	i.phase, i.share = running, share{}
+	h.replaceProvider(old, i)
 	h.revision++
 	i.Log.Info(verb)
 	if ignored := i.bundle.Manifest.Ignored; len(ignored) > 0 {
@@ -243,6 +249,7 @@ func (h *Host) stop(r *Resource, reason string, state, dependantState State) (st
 	h.retire(i, reason)
 	h.running = slices.DeleteFunc(slices.Clone(h.running), func(other *Instance) bool { return other == i })
 	r.Instance, r.State, r.Saved = nil, state, nil
+	h.replaceProvider(i, nil)
 	i.Log.Info(fmt.Sprintf("stopped (%s)", reason))
 	ending := ready.Stopped
 	if reason == stopRestart {

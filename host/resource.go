@@ -57,6 +57,7 @@ type Resource struct {
 	generations int
 	screened    bool         // its last generation had GatePermission
 	tried       catalog.Hash // the files of the last load
+	loadFailed  bool         // a script of the last load raised an error
 }
 
 // Manifest gives that of the running generation, or else the latest. It is nil if unreadable.
@@ -103,8 +104,9 @@ func (r *Resource) Tasks() int {
 type registry struct {
 	catalog   *catalog.Catalog
 	resources map[string]*Resource
-	selected  []string    // by resources.load
-	running   []*Instance // in start order; replaced, never changed in place
+	selected  []string             // by resources.load
+	running   []*Instance          // in start order; replaced, never changed in place
+	providers map[string]*Instance // by namespace
 	problems  []string
 	revision  int // counts starts and stops
 }
@@ -174,24 +176,33 @@ func (h *Host) AnnounceRefresh() {
 func (h *Host) Sync(scan *catalog.Catalog) {
 	h.Refresh(scan)
 	h.change(func() {
-		for _, i := range h.running {
-			switch r := i.Resource; {
-			case r.Instance != i || i.phase != running:
-			case !i.outdated(r.Bundle):
-				i.bundle, r.Err, r.tried = r.Bundle, nil, r.Bundle.Hash
-			case r.tried != r.Bundle.Hash:
-				_ = h.reload(r) // logged, and kept in r.Err
-			}
-		}
-		// As in Open77, a thread made at file scope finds the resources that start with its own.
-		h.startingMany = true
 		defer h.startFirstThreads()
-		for _, name := range slices.Concat(h.selected, h.catalog.Names()) {
-			if r := h.resources[name]; h.shouldRun(r) && (r.State != Failed || r.tried != r.Bundle.Hash) {
-				_ = h.start(r) // likewise
-			}
-		}
+		// Namespaces come first, so that they are there when other scripts load.
+		h.syncSome((*Resource).providesNamespace)
+		h.syncSome(func(*Resource) bool { return true })
 	})
+}
+
+// syncSome does the work of Sync for the resources that are chosen. Failures are
+// logged, and kept in each resource's Err.
+func (h *Host) syncSome(chosen func(*Resource) bool) {
+	h.startingMany = false
+	for _, i := range h.running {
+		switch r := i.Resource; {
+		case r.Instance != i || i.phase != running || !chosen(r):
+		case !i.outdated(r.Bundle):
+			i.bundle, r.Err, r.tried = r.Bundle, nil, r.Bundle.Hash
+		case r.tried != r.Bundle.Hash:
+			_ = h.reload(r)
+		}
+	}
+	// As in Open77, a thread made at file scope finds the resources that start with its own.
+	h.startingMany = true
+	for _, name := range slices.Concat(h.selected, h.catalog.Names()) {
+		if r := h.resources[name]; chosen(r) && h.shouldRun(r) {
+			_ = h.start(r)
+		}
+	}
 }
 
 func (h *Host) startFirstThreads() {

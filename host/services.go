@@ -41,6 +41,10 @@ type Hooks struct {
 	// Stopped comes after a resource's stop or failure, but not for a reload.
 	Stopped   Hook[*Instance]
 	HoldEnded Hook[EndedHold]
+	// NamespaceChanged names a namespace whose provider has started, been reloaded or stopped.
+	NamespaceChanged Hook[string]
+	// Called comes for each call of an export, also through a namespace, before it runs.
+	Called Hook[ExportCall]
 	// Refused comes for each placement that the gate refuses.
 	Refused Hook[GateCall]
 	// Released comes for each release by a running script, also one that is refused.
@@ -61,6 +65,13 @@ type GateCall struct {
 	Gate    *ready.Gate
 	Refusal rt.Reason
 	Stamped bool // with a session
+}
+
+// ExportCall is one resource's call of another's export. Args are valid only while the hook runs.
+type ExportCall struct {
+	Caller, Provider *Instance
+	Name             string
+	Args             []rt.Value
 }
 
 // Failure is an uncaught error. Its message starts with a file and line.

@@ -100,6 +100,16 @@ func (task *Task) RunInline(cannotWait string) ([]rt.Value, error) {
 	return task.lua.Results(), nil
 }
 
+// RunUntilWait runs the task now, and gives its results if it ends well without waiting.
+// Otherwise it goes on, or fails, as any other task does.
+func (task *Task) RunUntilWait() []rt.Value {
+	task.run()
+	if !task.done || task.failure != nil {
+		return nil
+	}
+	return task.lua.Results()
+}
+
 // Spent gives the instructions that the task ran since it last waited.
 func (task *Task) Spent() int { return task.lua.Spent() }
 

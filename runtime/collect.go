@@ -59,6 +59,10 @@ type weakTable struct {
 // Memory measures the VM, in bytes, and changes nothing that Lua can see.
 func (vm *VM) Memory() int { return vm.mark().bytes }
 
+// Reachable walks the VM, and gives a test of whether it refers to a value. The test
+// is valid until the VM next runs.
+func (vm *VM) Reachable() func(Value) bool { return vm.mark().reached }
+
 // Collect measures the VM, clears the dead entries of its weak tables and ends
 // the suspended coroutines that nothing refers to.
 func (t *Thread) Collect() int {

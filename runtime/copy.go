@@ -7,7 +7,11 @@ import (
 )
 
 // CopyLimits bound what Copy carries.
-type CopyLimits struct{ Depth, Bytes int }
+type CopyLimits struct {
+	Depth, Bytes int
+	// Substitute, if set, may give what stands in the copy for a function, an object or a coroutine.
+	Substitute func(Value) (Value, bool)
+}
 
 // ErrTooLarge is the cause of a refusal for size.
 var ErrTooLarge = errors.New("too large")
@@ -84,7 +88,7 @@ func (c *copier) value(v Value, depth int) (Value, error) {
 	switch v := v.(type) {
 	case *Function, *Object, *Coroutine:
 		if v != Null {
-			return nil, fmt.Errorf("a %s cannot be copied", TypeName(v))
+			return c.substitute(v)
 		}
 	case Float:
 		if math.IsInf(float64(v), 0) || math.IsNaN(float64(v)) {
@@ -92,6 +96,15 @@ func (c *copier) value(v Value, depth int) (Value, error) {
 		}
 	}
 	return v, nil
+}
+
+func (c *copier) substitute(v Value) (Value, error) {
+	if c.limits.Substitute != nil {
+		if other, found := c.limits.Substitute(v); found {
+			return other, nil
+		}
+	}
+	return nil, fmt.Errorf("a %s cannot be copied", TypeName(v))
 }
 
 func (c *copier) table(source *Table, depth int) (copied Value, err error) {

@@ -7,22 +7,32 @@ import (
 
 // Library is what a new VM starts with: its globals, and the metatables of
 // strings and objects. Each VM gets its own copy of every table.
-type Library struct{ globals, metatables *Table }
+type Library struct {
+	globals, metatables *Table
+	preparers           []func(*VM)
+}
 
 // StringType names the metatable of strings, for SetMeta.
 const StringType = "string"
 
 // NewLibrary makes an empty library.
-func NewLibrary() *Library { return &Library{NewTable(0, 0), NewTable(0, 0)} }
+func NewLibrary() *Library { return &Library{globals: NewTable(0, 0), metatables: NewTable(0, 0)} }
 
 // Clone gives a library that can be extended without changing l.
-func (l *Library) Clone() *Library { return &Library{cloneTree(l.globals), cloneTree(l.metatables)} }
+func (l *Library) Clone() *Library {
+	return &Library{cloneTree(l.globals), cloneTree(l.metatables), slices.Clone(l.preparers)}
+}
 
 // Include copies all that other defines into l.
 func (l *Library) Include(other *Library) {
 	merge(l.globals, other.globals)
 	merge(l.metatables, other.metatables)
+	l.preparers = append(l.preparers, other.preparers...)
 }
+
+// OnNewVM has each new VM passed to prepare before it runs any Lua, for globals
+// that are not the same in every VM.
+func (l *Library) OnNewVM(prepare func(*VM)) { l.preparers = append(l.preparers, prepare) }
 
 func merge(into, from *Table) {
 	for key, v := range from.All() {
@@ -40,12 +50,12 @@ func merge(into, from *Table) {
 
 // Set defines a global such as "print" or "Open77.ready.hold". The value is a
 // Value, a Go function as Bind takes it, or data as ToValue takes it.
-func (l *Library) Set(path string, value any) { setPath(l.globals, path, value) }
+func (l *Library) Set(path string, value any) { l.globals.SetPath(path, ToValue(value)) }
 
 // SetMeta defines a field, such as "__add" or "__index.await", in the
 // metatable of a type of Object, or of strings.
 func (l *Library) SetMeta(typeName, path string, value any) {
-	setPath(l.metatables, typeName+"."+path, value)
+	l.metatables.SetPath(typeName+"."+path, ToValue(value))
 }
 
 // Get gives what Set defined, or Nil.
@@ -70,18 +80,19 @@ func (l *Library) Names(path string) (names []string) {
 	return names
 }
 
-func setPath(table *Table, path string, value any) {
+// SetPath stores a value under a path such as "tasks.cancel", and makes the tables on the way.
+func (t *Table) SetPath(path string, value Value) {
 	name, rest, nested := strings.Cut(path, ".")
 	if !nested {
-		table.SetField(name, ToValue(value))
+		t.SetField(name, value)
 		return
 	}
-	inner, ok := AsTable(table.Field(name))
+	inner, ok := AsTable(t.Field(name))
 	if !ok {
 		inner = NewTable(0, 0)
-		table.SetField(name, inner.Value())
+		t.SetField(name, inner.Value())
 	}
-	setPath(inner, rest, value)
+	inner.SetPath(rest, value)
 }
 
 // cloneTree copies a table of a library, and the tables in it.

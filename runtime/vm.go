@@ -76,6 +76,9 @@ func New(options Options) *VM {
 	if vm.stringMeta = vm.Metatable(StringType); vm.stringMeta != nil {
 		vm.stringMeta.SetField("__index", vm.Globals.Field(StringType))
 	}
+	for _, prepare := range vm.library.preparers {
+		prepare(vm)
+	}
 	return vm
 }
 

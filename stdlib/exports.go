@@ -24,6 +24,7 @@ const (
 	errExportNotFound    = rt.Reason("export_not_found")
 	errExportArguments   = rt.Reason("export_arguments_not_serializable")
 	errExportResults     = rt.Reason("export_results_not_serializable")
+	errExportRecursion   = rt.Reason("export_recursion_limit")
 	errExportStopped     = rt.Reason("export_resource_stopped")
 )
 
@@ -61,6 +62,9 @@ func invoker(tell func(caller *host.Instance) rt.Value) rt.GoFunction {
 // publishExport is the call of the table exports, which comes as the first argument.
 func publishExport(t *rt.Thread) int {
 	i := host.InstanceOf(t)
+	if i.Namespace() != "" {
+		return offerInNamespace(t, i)
+	}
 	return exportReasons.offer(t, &i.Exports, t.Arg(2), t.Arg(3))
 }
 
@@ -71,22 +75,28 @@ var exportReasons = offerReasons{errExportName, "export_function_required", "exp
 
 // offer adds a function to those of the calling resource. It gives `true` or `nil, reason`.
 func (reasons offerReasons) offer(t *rt.Thread, to *host.Functions, name, fn rt.Value) int {
+	if err := reasons.add(t, to, name, fn); err != nil {
+		return t.Fail(rt.Nil, err)
+	}
+	return t.Return(rt.Bool(true))
+}
+
+func (reasons offerReasons) add(t *rt.Thread, to *host.Functions, name, fn rt.Value) error {
 	t.Charge(32)
 	i := host.InstanceOf(t)
 	text, isName := functionName(name)
 	_, isFunction := fn.(*rt.Function)
 	switch {
 	case i.Stopping():
-		return t.Fail(rt.Nil, host.ErrStopping)
+		return host.ErrStopping
 	case !isName:
-		return t.Fail(rt.Nil, reasons.badName)
+		return reasons.badName
 	case !isFunction:
-		return t.Fail(rt.Nil, reasons.notFunction)
+		return reasons.notFunction
+	case to.Set(i, text, fn) != nil:
+		return reasons.tooMany
 	}
-	if to.Set(i, text, fn) != nil {
-		return t.Fail(rt.Nil, reasons.tooMany)
-	}
-	return t.Return(rt.Bool(true))
+	return nil
 }
 
 // functionName reads the name of an export or a callback, and reports whether it is a valid one.
@@ -157,20 +167,32 @@ func exportTask(t *rt.Thread, resource, name string, args []rt.Value, depth int,
 	if err := admit(r.Instance); err != nil {
 		return nil, err
 	}
-	return r.Instance.NewTask(host.Origin{Kind: "export", Name: name, Detail: invocation{caller, depth}}, fn.Value, args...), nil
+	return invoke(caller, r.Instance, host.Origin{Kind: "export", Name: name}, fn.Value, args, depth), nil
+}
+
+// invoke prepares one resource's call of a function in another, whose arguments have been copied.
+func invoke(caller, callee *host.Instance, origin host.Origin, fn rt.Value, args []rt.Value, depth int) *host.Task {
+	if origin.Kind == "export" {
+		caller.Host.Hooks.Called.Tell(host.ExportCall{Caller: caller, Provider: callee, Name: origin.Name, Args: args})
+	}
+	origin.Detail = invocation{caller, depth}
+	return callee.NewTask(origin, fn, args...)
 }
 
 func callExportNow(t *rt.Thread, resource, name string, args []rt.Value) int {
 	outer, _ := host.TaskOf(t).Detail.(invocation)
 	task, err := exportTask(t, resource, name, args, outer.depth+1, func(*host.Instance) error {
 		if outer.depth >= maxExportDepth {
-			return rt.Reason("export_recursion_limit")
+			return errExportRecursion
 		}
 		return nil
 	})
 	var results []rt.Value
 	if err == nil {
-		results, err = runExport(t, task)
+		results, err = runExport(t, task, exportCannotWait)
+	}
+	if err == nil {
+		results, err = copyResults(t, results)
 	}
 	if err != nil {
 		t.Raise("export %s:%s %s", resource, name, err)
@@ -179,22 +201,28 @@ func callExportNow(t *rt.Thread, resource, name string, args []rt.Value) int {
 	return t.Return(results...)
 }
 
-func runExport(t *rt.Thread, task *host.Task) ([]rt.Value, error) {
+func copyResults(t *rt.Thread, results []rt.Value) ([]rt.Value, error) {
+	copied, err := copyPayload(t, results)
+	if err != nil {
+		return nil, fmt.Errorf("%w (%s)", errExportResults, err.Error())
+	}
+	return copied, nil
+}
+
+// runExport runs a provider's task to its end, and gives its results, which are still the provider's.
+func runExport(t *rt.Thread, task *host.Task, cannotWait string) ([]rt.Value, error) {
 	task.Quiet = true
-	results, err := task.RunInline(exportCannotWait)
+	results, err := task.RunInline(cannotWait)
 	chargeForOthers(t, task.Spent())
 	switch failure, raised := errors.AsType[*rt.Error](err); {
 	case err == nil:
-		if results, err = copyPayload(t, results); err != nil {
-			return nil, fmt.Errorf("%w (%s)", errExportResults, err.Error())
-		}
 		return results, nil
 	case !raised:
 		return nil, rt.Reason("export_target_stopped")
 	case failure.Stop != rt.NotStopped:
 		return nil, rt.Reason("export_budget_exhausted")
-	case strings.Contains(failure.Error(), exportCannotWait):
-		return nil, fmt.Errorf("%s (at %s)", exportCannotWait, failure.Site)
+	case strings.Contains(failure.Error(), cannotWait):
+		return nil, fmt.Errorf("%s (at %s)", cannotWait, failure.Site)
 	}
 	return nil, fmt.Errorf("export_raised: %w", err)
 }

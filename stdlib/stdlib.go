@@ -31,7 +31,7 @@ var bindings = sync.OnceValue(func() api {
 		defineReady, defineRequire, defineResource, defineState, defineThreads, defineTime,
 		defineCancellable, defineExports, defineCallbacks, defineVectors, defineAccess, defineACL, defineController,
 		defineKVP, defineFiles, defineTunables, defineConvars, defineBags, defineDatabase, defineHTTP,
-		defineBots, defineHealth, defineLabels, defineNearby, defineLifecycle,
+		defineBots, defineHealth, defineLabels, defineNearby, defineLifecycle, defineNamespaces,
 	} {
 		define(a)
 	}

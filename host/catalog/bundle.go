@@ -106,11 +106,20 @@ func ReadFolder(fsys fs.FS, dir string) (*Bundle, error) {
 	return r.Bundle, r.readFolder(".", 0)
 }
 
-func (r *reader) read() (err error) {
-	if strings.ContainsFunc(r.Name, func(c rune) bool {
+// CheckName refuses what cannot be the name of a resource.
+func CheckName(name string) error {
+	forbidden := func(c rune) bool {
 		return !unicode.In(c, unicode.Letter, unicode.Digit, unicode.Mark) && !strings.ContainsRune("_-.", c)
-	}) {
-		return fmt.Errorf("%s: rename the folder; a resource's name has only letters, digits, '_', '-' and '.'", r.Dir)
+	}
+	if name == "" || IsHidden(name) || strings.ContainsFunc(name, forbidden) {
+		return errors.New("a resource's name has only letters, digits, '_', '-' and '.', and starts with no '.'")
+	}
+	return nil
+}
+
+func (r *reader) read() (err error) {
+	if err = CheckName(r.Name); err != nil {
+		return fmt.Errorf("%s: rename the folder; %w", r.Dir, err)
 	}
 	if err = r.readFolder(".", 0); err != nil {
 		return err
