@@ -79,6 +79,8 @@ func listResources(c *Call) error {
 			note = r.Err.Error()
 		} else if r.Bundle.BuiltIn {
 			note = "bundled"
+		} else if r.Bundle.IsStandIn() {
+			note = "stand-in"
 		}
 		rows = append(rows, fmt.Sprintf("%s\t%s\t%s\t%s\t%s", r.Name, r.Version(), r.State, generation, note))
 	}

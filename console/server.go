@@ -2,6 +2,7 @@ package console
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/readyroom/readyroom/host"
@@ -53,8 +54,22 @@ func status(c *Call) error {
 	if len(rows) > 1 {
 		c.Table(rows)
 	}
+	c.noteStandIns()
 	c.noteFaults()
 	return nil
+}
+
+// noteStandIns names the running resources that only imitate a part of the game.
+func (c *Call) noteStandIns() {
+	var names []string
+	for _, i := range c.Host.Instances() {
+		if i.Bundle().IsStandIn() {
+			names = append(names, i.Name())
+		}
+	}
+	if len(names) > 0 {
+		c.Printf("stand-ins are running, and only pretend to do their job: %s", strings.Join(names, ", "))
+	}
 }
 
 func gateOf(p *host.Player) string {

@@ -64,11 +64,7 @@ func FindModule(name, from string, b *catalog.Bundle, open func(string) *catalog
 	if err != nil {
 		return nil, fmt.Errorf("module '%s' not found: %w", name, err)
 	}
-	base := strings.TrimSuffix(module, ".lua")
-	if !strings.Contains(base, "/") {
-		base = strings.ReplaceAll(base, ".", "/")
-	}
-	base = path.Clean(base)
+	base := ModulePath(module)
 	folder := ""
 	if owner != b {
 		folder = "@" + owner.Name
@@ -80,6 +76,15 @@ func FindModule(name, from string, b *catalog.Bundle, open func(string) *catalog
 	}
 	hint := text.Suggest(base+".lua", slices.Sorted(maps.Keys(owner.Files)))
 	return nil, fmt.Errorf("module '%s' not found: no file %s/%s.lua%s", name, owner.Name, base, hint)
+}
+
+// ModulePath gives the path, without ".lua", that a module's name stands for.
+func ModulePath(module string) string {
+	base := strings.TrimSuffix(module, ".lua")
+	if !strings.Contains(base, "/") {
+		base = strings.ReplaceAll(base, ".", "/")
+	}
+	return path.Clean(base)
 }
 
 // moduleOwner gives the resource in which a module is to be looked for, and the rest of its name.

@@ -30,7 +30,7 @@ func execute() int {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	})
 	root.AddCommand(newCommand(), checkCommand(), testCommand(), exploreCommand(), execCommand(), healthCommand(), restoreCommand(), fleetCommand())
-	root.AddCommand(runCommand(), luaCommand(), ticketCommand(), &cobra.Command{
+	root.AddCommand(stubCommand(), runCommand(), luaCommand(), ticketCommand(), &cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 		Run: func(*cobra.Command, []string) { fmt.Println("readyroom", version()) },
 	})

@@ -48,6 +48,7 @@ var natives = sync.OnceValue(func() *rt.Table {
 		"slow":        func(s *Session, ms float64) { s.current().Delay = duration(ms) },
 		"outage":      func(s *Session, failing bool) { s.current().Outage = failing },
 		"requests":    func(s *Session) any { return s.host().Requests },
+		"calls":       (*Session).callsOf,
 		"refusals":    func(s *Session) []string { return s.refusals },
 		"expectError": func(s *Session, text string) { s.expectedErrors = append(s.expectedErrors, text) },
 
@@ -101,6 +102,7 @@ func (s *Session) host() *rig.Rig {
 			h.Hooks.Refused.Add(func(call host.GateCall) {
 				s.refusals = append(s.refusals, fmt.Sprint(call.Thread.Site(), ": ", call.Refusal))
 			})
+			h.Hooks.Called.Add(s.noteCall)
 			if prepare != nil {
 				prepare(h)
 			}
@@ -291,6 +293,7 @@ func (s *Session) forget() {
 	for _, p := range r.Players {
 		p.Frames, p.State = nil, nil
 	}
+	s.calls = nil
 	r.Queries, r.Requests, s.refusals, s.forgottenLogs = nil, nil, nil, len(r.Logged)
 	s.firstEvent, _ = control.Of(r.Host).Log.Next()
 }

@@ -98,6 +98,7 @@ type trial struct {
 	rig            *rig.Rig
 	printed        []string
 	refusals       []string
+	calls          []call
 	expectedErrors []string
 	forgottenLogs  int
 	firstEvent     uint64

@@ -360,11 +360,15 @@ server.queries = native.queries
 ---@type fun(): { method: string, url: string, body: string, headers: table<string, string> }[]
 server.requests = native.requests
 
+---The calls of a namespace such as "vehicles", or of a resource's exports: all, or those of one function.
+---@type fun(target: string, name?: string): { from: string, name: string, args: any[] }[]
+server.calls = native.calls
+
 ---Each placement that the gate refused, as `FILE:LINE: reason`.
 ---@type fun(): string[]
 server.refusals = native.refusals
 
----Forgets the frames, log lines, events, queries and requests so far.
+---Forgets the frames, log lines, events, calls, queries and requests so far.
 ---@type fun()
 server.forget = native.forget
 

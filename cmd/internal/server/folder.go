@@ -25,6 +25,9 @@ import (
 
 const maxStartupCommands = 64
 
+// StandInsFolder is the folder, among the resources, into which stand-ins are written.
+const StandInsFolder = "stand-ins"
+
 // Library is what the resources of every server see.
 var Library = sync.OnceValue(func() *rt.Library { return host.NewLibrary(stdlib.Install, stdlib.InstallArena) })
 
@@ -132,6 +135,10 @@ func FindFolder(dir string, overrides ...string) (folder Folder, resource string
 			return folder, resource, err
 		}
 	}
-	folder, err = OpenFolder(filepath.Join(dir, ".."), append([]string{"resources.root=.", "resources.load=" + resource}, overrides...)...)
+	parent := filepath.Join(dir, "..")
+	folder, err = OpenFolder(parent, append([]string{"resources.root=.", "resources.load=" + resource}, overrides...)...)
+	if _, missing := os.Stat(filepath.Join(parent, StandInsFolder)); missing == nil {
+		folder.Config.Resources.Load = append(folder.Config.Resources.Load, StandInsFolder+"/*")
+	}
 	return folder, resource, err
 }
