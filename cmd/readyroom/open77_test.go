@@ -30,6 +30,8 @@ func TestTheStandInsOfTheManual(t *testing.T) {
 	p.typeLine("status")
 	p.await(p.replies, "stand-ins are running, and only pretend to do their job: game_vehicles, open77_keys")
 	p.await(p.log, "[open77_keys] garage calls give(1, 1)")
+	p.typeLine(`lua garage ("%d and %d"):format(Open77.weather.kinds.rain, Open77.weather.wind.speed())`)
+	p.await(p.replies, "2 and 7")
 }
 
 func TestTheSharedCodeOfTheManual(t *testing.T) {

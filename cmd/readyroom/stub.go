@@ -40,7 +40,7 @@ func stubCommand() *cobra.Command {
 		for _, note := range slices.Concat(found.Problems, plan.Notes, unloadedStandIns(dirOf(args), *overrides)) {
 			fmt.Println("note:", text.Escape(note))
 		}
-		fmt.Printf("%s written for %s\n", plural(len(plan.StandIns), "stand-in"), plural(len(readers), "resource"))
+		fmt.Println(plural(len(plan.StandIns), "stand-in"), "written")
 		return nil
 	}
 	return command

@@ -15,7 +15,7 @@ var (
 	makes    = verbs("create|spawn|adopt|attach|play|register|subscribe|on")
 	asks     = verbs("is|has|can|exists")
 	lists    = verbs("all|list|catalog|nearby|owned|search")
-	looksUp  = verbs("get|find|current|closest|state")
+	looksUp  = verbs("get|find|current|closest|state|occupant|owner|driver")
 	removes  = regexp.MustCompile(`^(remove|delete|destroy|despawn)$`)
 	counts   = regexp.MustCompile(`^count|(Count|[bB]alance)$`)
 	idField  = regexp.MustCompile(`^id$|Id$`)
@@ -55,6 +55,8 @@ func answerOf(name string, result *shape) answer {
 			nothing.lines = append([]string{"-- When there is one, callers read " + valueOf(name, result, "")}, nothing.lines...)
 		}
 		return nothing
+	case looksUp.MatchString(name):
+		return returning(valueOf(name, result, "{}"))
 	case makes.MatchString(name) && len(result.fields) == 0:
 		return returning("nextId()")
 	}

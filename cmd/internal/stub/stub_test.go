@@ -1,0 +1,71 @@
+package stub_test
+
+import (
+	"testing"
+	"testing/fstest"
+
+	"github.com/Masterminds/semver/v3"
+	"pgregory.net/rapid"
+
+	"github.com/readyroom/readyroom/cmd/internal/server"
+	"github.com/readyroom/readyroom/cmd/internal/stub"
+	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/host/manifest"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+func planFor(manifest, script string) stub.Plan {
+	found := catalog.NewScanner(fstest.MapFS{
+		"a/open77.lua": {Data: []byte(manifest + ` server_script "main.lua"`)},
+		"a/main.lua":   {Data: []byte(script)},
+	}, nil).Latest()
+	return stub.For(found, []string{"a"}, server.Library())
+}
+
+func FuzzAStandInCompilesWhateverItsUserSays(f *testing.F) {
+	f.Add(`local v = Open77.vehicles.get(Open77.vehicles.create({})) print(v["a\n\"b"].x, v["end"], v.kind == "\0")`)
+	f.Add(`local ok, v = pcall(Open77.npcs.tasks.find) if v then print(v["\n"]:await().x) end`)
+	f.Add(`print(exports.lib:a()[1], require("@lib/x.y"), Open77.props.flags.a.b, Open77.props[""]())`)
+	f.Add(`local a = Open77.loot a = a.b a = a.b() a = a:await() print(#a, -a, a .. "")`)
+	f.Fuzz(func(t *testing.T, script string) {
+		for _, standIn := range planFor(`dependency "lib"`, script).StandIns {
+			for name, source := range standIn.Files {
+				var err error
+				if name == manifest.FileName {
+					_, err = manifest.Parse(standIn.Name, source)
+				} else {
+					_, err = rt.Compile(name, source)
+				}
+				if err != nil {
+					t.Fatalf("%v in:\n%s", err, source)
+				}
+			}
+		}
+	})
+}
+
+func TestAStandInHasAVersionThatSatisfiesAllWheneverOneDoes(t *testing.T) {
+	version := rapid.StringMatching(`[0-2]\.[0-2]\.[0-2]`)
+	rapid.Check(t, func(t *rapid.T) {
+		witness := semver.MustParse(version.Draw(t, "witness"))
+		declared := `dependency "lib"`
+		for range 6 {
+			operator := rapid.SampledFrom([]string{">", ">=", "<", "<=", "=", "!=", "^", "~"}).Draw(t, "operator")
+			bound := operator + version.Draw(t, "bound")
+			if constraint, _ := semver.NewConstraint(bound); constraint.Check(witness) {
+				declared += ` dependency "lib ` + bound + `"`
+			}
+		}
+		plan := planFor(declared, "")
+		if len(plan.StandIns) != 1 {
+			t.Fatalf("%s would do for %s, but: %q", witness, declared, plan.Notes)
+		}
+		user, _ := manifest.Parse("a", declared)
+		written, _ := manifest.Parse("lib", plan.StandIns[0].Files[manifest.FileName])
+		for _, demand := range user.Dependencies {
+			if !demand.Accepts(written.Version) {
+				t.Fatalf("%s does not satisfy %s", written.Version, demand.Versions)
+			}
+		}
+	})
+}
