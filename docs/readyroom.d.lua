@@ -490,8 +490,8 @@ function Open77.chat.addSuggestions(target, list) end
 function Open77.chat.removeSuggestion(target, command) end
 
 -- # Players
--- What reads a player gives nil for an unknown id. What places or hurts one fails with `player_not_found`,
--- `player_not_ready`, `player_not_incarnated` or, while the resource loads, `resource_preparing`.
+-- What reads a player gives nil for an unknown id, and where it also gives a reason that is `invalid_player_id` or
+-- `player_not_found`.
 
 ---@class Open77.players
 Open77.players = {}
@@ -505,15 +505,14 @@ Open77.players = {}
 ---@return integer[]
 function Open77.players.all() end
 
+---How many humans the server admits.
+---@return integer
+function Open77.players.capacity() end
+
 ---The player's name. It is theirs to choose unless their ticket has one.
 ---@param id PlayerId
 ---@return string?
 function Open77.players.name(id) end
-
----Who the player is, from their ticket. A guest's starts with `guest:`.
----@param id PlayerId
----@return string?
-function Open77.players.identifier(id) end
 
 ---Where the player is, or nil while they have no body.
 ---@param id PlayerId
@@ -531,15 +530,32 @@ function Open77.players.position(id) end
 ---@field guest boolean
 ---@field bot boolean
 ---@field position? Position
+---@field velocity? Position
+---@field speed? number
 ---@field heading? number
+---@field yaw? number
+---@field ageMs? integer
+---@field stateFlags? integer
+---@field flags? table<string, boolean>
+---@field health? number
+---@field maxHealth? number
+---@field armor? number
+---@field godMode? boolean
+---@field lifePhase? "alive"|"dead"
+---@field alive? boolean
+---@field dead? boolean
+---@field ghosted? boolean
+---@field fallDamage? boolean
 
----All of the above at once.
+---Much about a player at once. The optional fields need a body. Those from `health` on also need the permission of
+---`getHealth`, and those from `lifePhase` on that of `getLifeState`.
 ---@param id PlayerId
 ---@return PlayerSummary?
+---@return string? reason
 function Open77.players.get(id) end
 
----Disconnects a player once the running tasks are done. The first reason wins, cut to 127 bytes.
----Fails with `invalid_player_id` or `player_not_found`.
+---Disconnects a player once the running tasks are done. The first reason wins. One of more than 127 bytes, or with a
+---control character, fails with `invalid_reason`, and the player stays.
 ---@param id PlayerId
 ---@param reason? string
 ---@return boolean ok
@@ -548,202 +564,124 @@ function Open77.players.get(id) end
 ---Needs the permission `players.disconnect`.
 function Open77.players.disconnect(id, reason) end
 
----@class LifeState
----@field playerId integer
+---Who the player is, from their ticket. A guest's starts with `guest:`.
+---@param id PlayerId
+---@return string?
+function Open77.players.identifier(id) end
+
+---@class PlayerIdentity
+---@field userId string
+---@field name string
+---@field joinedAt string
+---@field license? string
+---@field steam? string
+
+---Who the player is, and when they came. `userId` is their identifier. So is `license`, without the dashes if it is a
+---GUID, but guests and bots have none. If the identifier is a 64-bit Steam id, `steam` is that in hexadecimal.
+---@param id PlayerId
+---@return PlayerIdentity?
+function Open77.players.identity(id) end
+
+---@class PlayerIdentifiers
+---@field open77 string
+---@field userId string
+---@field name string
+---@field joinedAt string
+---@field license? string
+---@field steam? string
+---@field endpoint? string
+
+---The same, with the identifier also as `open77`, and with `endpoint` if this resource may read that.
+---@param id PlayerId
+---@return PlayerIdentifiers?
+---@return string? reason
+function Open77.players.identifiers(id) end
+
+---The identifiers as a list of `type:value`, such as `open77:ada`, `name:Ada` and `license:ada`.
+---@param id PlayerId
+---@return string[]?
+---@return string? reason
+function GetPlayerIdentifiers(id) end
+
+---One of them, without its type: `open77`, `userId`, `name`, `license` or `steam`, in any letter case. Nobody here has a
+---`fingerprint` or `gog`. Fails with `identifier_not_linked`, `unknown_identifier_type` or `invalid_identifier_type`.
+---@param id PlayerId
+---@param kind string
+---@return string?
+---@return string? reason
+function GetPlayerIdentifierByType(id, kind) end
+
+---The `ip:port` that the player connects from, which behind a proxy is the proxy's. Fails with `endpoint_unavailable`.
+---@param id PlayerId
+---@return string?
+---@return string? reason
+---
+---Needs the permission `players.identity.sensitive`.
+function Open77.players.endpoint(id) end
+
+---The round trip to their client in milliseconds. It is measured only while it is being asked for, so at first it
+---fails with `ping_unavailable`, as it always does for a bot.
+---@param id PlayerId
+---@return integer?
+---@return string? reason
+function Open77.players.ping(id) end
+
+---@class PlayerVisits
+---@field userId string
+---@field lastSeenUtc string
+---@field playerId? integer
+---@field connectedAtUtc? string
+---@field sessionSeconds? number
+---@field name? string
+---@field online? boolean
+---@field firstSeenUtc? string
+---@field previousSeenUtc? string
+---@field joinCount? integer
+---@field totalPlaySeconds? number
+
+---How long the player has been on. The fields from `firstSeenUtc` on need the permission `players.identity.history`.
+---@param id PlayerId
+---@return PlayerVisits?
+---@return string? reason
+function Open77.players.sessionStats(id) end
+
+---The visits of an identifier, whether or not its player is on. Those of guests and bots are forgotten when they leave.
+---Fails with `invalid_identifier` or `identity_unknown`.
+---@param identifier string
+---@return PlayerVisits?
+---@return string? reason
+---
+---Needs the permission `players.identity.history`.
+function Open77.players.lastSeen(identifier) end
+
+---The milliseconds since the player was admitted.
+---@param id PlayerId
+---@return integer?
+---@return string? reason
+function GetPlayerTimeOnline(id) end
+
+---The age of the player's position, which is 0 since the host owns it. Without a body it fails with `no_packet_yet`.
+---@param id PlayerId
+---@return integer?
+---@return string? reason
+function GetPlayerLastMsg(id) end
+
+---@class PlayerLocale
+---@field code string
+---@field gameLanguage string
+---@field voiceLanguage string
+---@field subtitles string
+---@field chromium string
+---@field ageMs integer
 ---@field revision integer
----@field phase "alive"|"dead"
----@field health number
----@field position Position
----@field yaw number
----@field bucket integer
----@field killer integer
----@field cause string
----@field weapon string
----@field graceMs integer
----@field frozen boolean
----@field visible boolean
----@field ghosted boolean
 
----The player's body, or nil until their client has reported that it is in the world. `health` is a fraction.
+---The languages that their client has reported; `code` is a tag such as `pt-BR`. Fails with `not_reported`.
 ---@param id PlayerId
----@return LifeState?
+---@return PlayerLocale?
 ---@return string? reason
 ---
----Needs the permission `players.life.read`.
-function Open77.players.getLifeState(id) end
-
----Whether the player is dead, or nil while they have no body.
----@param id PlayerId
----@return boolean?
----
----Needs the permission `players.life.read`.
-function Open77.players.isDead(id) end
-
----Moves a living player. The promise has resolved to `{x, y, z, state = "settled"}`. Fails with `player_not_alive` or `invalid_position`.
----@param id PlayerId
----@param position Position
----@param options? { heading?: number, bucket?: integer }
----@return Promise?
----@return string? reason
----
----Needs the permission `players.teleport`.
-function Open77.players.teleport(id, position, options) end
-
----@alias Death { killer?: PlayerId, cause?: string, weapon?: string, impulse?: Position }
-
----Kills a living player. Fails with `invalid_state`, or `invalid_argument` for a cause other than
----`unknown`, `firearm`, `melee`, `explosion`, `fall`, `vehicle`, `environment` and `script`.
----@param id PlayerId
----@param options? Death
----@return boolean ok
----@return string? reason
----
----Needs the permission `players.life.kill`.
-function Open77.players.kill(id, options) end
-
----Brings a dead player back where they fell, by default with 0.2 of their health. Fails with `invalid_state`.
----@param id PlayerId
----@param options? { health?: number, graceMs?: integer }
----@return boolean ok
----@return string? reason
----
----Needs the permission `players.life.revive`.
-function Open77.players.revive(id, options) end
-
----Brings a dead player back at a place, by default in bucket 0 with full health. Fails with `invalid_state`.
----@param id PlayerId
----@param options? { position?: Position, heading?: number, bucket?: integer, health?: number, graceMs?: integer }
----@return boolean ok
----@return string? reason
----
----Needs the permission `players.life.respawn`.
-function Open77.players.respawn(id, options) end
-
----`Open77.players.kill` with positional arguments.
----@param id PlayerId
----@param killer? PlayerId
----@param cause? string
----@param weapon? string
----@return boolean ok
----@return string? reason
----
----Needs the permission `players.life.kill`.
-function KillPlayer(id, killer, cause, weapon) end
-
----The same for `revive`.
----@param id PlayerId
----@param health? number
----@param graceMs? integer
----@return boolean ok
----@return string? reason
----
----Needs the permission `players.life.revive`.
-function RevivePlayer(id, health, graceMs) end
-
----The same for `respawn`.
----@param id PlayerId
----@param x number
----@param y number
----@param z number
----@param heading? number
----@param bucket? integer
----@param health? number
----@param graceMs? integer
----@return boolean ok
----@return string? reason
----
----Needs the permission `players.life.respawn`.
-function RespawnPlayer(id, x, y, z, heading, bucket, health, graceMs) end
-
----The player's points, or nil while they have no body.
----@param id PlayerId
----@return { health: number, maxHealth: number, armor: number, godMode: boolean }?
----
----Needs the permission `players.stats.read`.
-function Open77.players.getHealth(id) end
-
----Takes points from the armour, and then from health. At 0 the player dies. Fails with `player_not_alive` or `invalid_argument`, as the next ones do.
----@param id PlayerId
----@param points number
----@param death? Death
----@return boolean ok
----@return string? reason
----
----Needs the permission `players.stats.apply`.
-function Open77.players.damage(id, points, death) end
-
----Adds health, up to the maximum.
----@param id PlayerId
----@param points number
----@return boolean ok
----@return string? reason
----
----Needs the permission `players.stats.apply`.
-function Open77.players.heal(id, points) end
-
----Sets health, up to the maximum. 0 kills.
----@param id PlayerId
----@param points number
----@param death? Death
----@return boolean ok
----@return string? reason
----
----Needs the permission `players.stats.apply`.
-function Open77.players.setHealth(id, points, death) end
-
----Sets the maximum, at first 100, and lowers health to it.
----@param id PlayerId
----@param points number
----@return boolean ok
----@return string? reason
----
----Needs the permission `players.stats.apply`.
-function Open77.players.setMaxHealth(id, points) end
-
----Sets the armour.
----@param id PlayerId
----@param points number
----@return boolean ok
----@return string? reason
----
----Needs the permission `players.stats.apply`.
-function Open77.players.setArmor(id, points) end
-
----Makes `damage` do nothing.
----@param id PlayerId
----@param on boolean
----@return boolean ok
----@return string? reason
----
----Needs the permission `players.stats.apply`.
-function Open77.players.setGodMode(id, on) end
-
----Keeps the player from moving. This and the next two are for the game to honour, as the arena does.
----@param id PlayerId
----@param on boolean
----@return boolean ok
----@return string? reason
----
----Needs the permission `players.life.freeze`.
-function Open77.players.setFrozen(id, on) end
-
----Shows or hides the player.
----@param id PlayerId
----@param on boolean
----@return boolean ok
----@return string? reason
----
----Needs the permission `players.life.visibility`.
-function Open77.players.setVisible(id, on) end
-
----Lets shots pass through the player.
----@param id PlayerId
----@param on boolean
----@return boolean ok
----@return string? reason
----
----Needs the permission `players.life.ghost`.
-function Open77.players.setGhosted(id, on) end
+---Needs the permission `players.locale.read`.
+function Open77.players.locale(id) end
 
 ---Shows a clan tag of up to 32 characters, over those of other resources. With nil, or when this resource stops, the one below returns.
 ---@param id PlayerId
@@ -773,74 +711,6 @@ function Open77.players.setSide(id, side) end
 ---@return string?
 function Open77.players.side(id) end
 
----Who the player is, and when they came.
----@param id PlayerId
----@return { userId: string, name: string, joinedAt: string }?
-function Open77.players.identity(id) end
-
----The same under Open77's names.
----@param id PlayerId
----@return { open77: string, userId: string, name: string }?
-function Open77.players.identifiers(id) end
-
----The round trip to their client in milliseconds. It is measured while it is being asked for, and so is 0 at first.
----@param id PlayerId
----@return integer?
-function Open77.players.ping(id) end
-
----How many humans the server admits.
----@return integer
-function Open77.players.capacity() end
-
----The position of everyone who has a body, by id.
----@return table<integer, { x: number, y: number, z: number, bucket: integer }>
-function Open77.players.positions() end
-
----@alias Neighbour { playerId: integer, name: string, distance: number, position: Position, bucket: integer }
-
----Those around a point, or around a player in their bucket, nearest first.
----@param anchor PlayerId|Position
----@param radius? number
----@param options? { bucket?: integer, limit?: integer, includeSelf?: boolean }
----@return Neighbour[]?
----@return string? reason
-function Open77.players.nearby(anchor, radius, options) end
-
----The first of those.
----@param anchor PlayerId|Position
----@param radius? number
----@param options? { bucket?: integer }
----@return Neighbour?
----@return string? reason
-function Open77.players.closest(anchor, radius, options) end
-
----The distance between players or points.
----@param from PlayerId|Position
----@param to PlayerId|Position
----@return number?
----@return string? reason
-function Open77.players.distance(from, to) end
-
----The ids of those in a routing bucket.
----@param bucket integer
----@return integer[]
-function Open77.players.inBucket(bucket) end
-
----@class Open77.routingBuckets
-Open77.routingBuckets = {}
-
----The player's routing bucket, at first 0.
----@param id PlayerId
----@return integer
-function Open77.routingBuckets.getPlayer(id) end
-
----Moves them to another. It needs no body and no open gate.
----@param id PlayerId
----@param bucket integer
----@return boolean ok
----@return string? reason
-function Open77.routingBuckets.setPlayer(id, bucket) end
-
 ---@class Open77.bots
 Open77.bots = {}
 
@@ -869,6 +739,1024 @@ function Open77.bots.list() end
 ---@param id PlayerId
 ---@return boolean?
 function Open77.players.isBot(id) end
+
+-- # A player's body
+-- What places, hurts or otherwise changes a body passes [the gate](gate.md). It fails with `player_not_found`,
+-- `player_not_ready`, `player_not_incarnated` or, while the resource loads, `resource_preparing`. A value that is out
+-- of range gives `invalid_argument`.
+
+---@alias DeathCause "unknown"|"firearm"|"melee"|"explosion"|"fall"|"vehicle"|"environment"|"script"
+
+---@class LifeState
+---@field playerId integer
+---@field revision integer
+---@field changedAtServerTick integer
+---@field phase "alive"|"dead"
+---@field health number
+---@field position Position
+---@field yaw number
+---@field bucket integer
+---@field killer integer
+---@field killerPlayerId integer
+---@field cause DeathCause
+---@field weapon string
+---@field impulse Position
+---@field graceMs integer
+---@field graceMilliseconds integer
+---@field flags integer
+---@field frozen boolean
+---@field visible boolean
+---@field ghosted boolean
+
+---The player's body, or nil until their client has reported that it is in the world. `health` is a fraction, and
+---`killer` is 0 for none. In `flags`, 1 is ghosted, 2 frozen, 4 hidden and 8 safe from falls.
+---@param id PlayerId
+---@return LifeState?
+---@return string? reason
+---
+---Needs the permission `players.life.read`.
+function Open77.players.getLifeState(id) end
+
+---Whether the player is dead, or nil while they have no body.
+---@param id PlayerId
+---@return boolean?
+---
+---Needs the permission `players.life.read`.
+function Open77.players.isDead(id) end
+
+---Sends the player's client its `player:life` again.
+---@param id PlayerId
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.life.resync`.
+function Open77.players.requestLifeResync(id) end
+
+---@class TeleportOptions
+---@field heading? number
+---@field bucket? integer
+---@field fade? boolean
+---@field fadeOutMs? number
+---@field fadeInMs? number
+---@field dismount? boolean
+---@field timeoutMs? number
+
+---Moves a living player at once, so only `heading` and `bucket` have an effect. The promise has resolved to
+---`{x, y, z, state = "settled"}`. Fails with `player_not_alive`, `invalid_player`, `invalid_position`, `invalid_heading` or
+---`invalid_bucket`.
+---@param id PlayerId
+---@param position Position
+---@param options? TeleportOptions
+---@return Promise?
+---@return string? reason
+---
+---Needs the permission `players.teleport`.
+function Open77.players.teleport(id, position, options) end
+
+---Turns a living player. Fails with `player_not_alive`, `invalid_player` or `invalid_heading`.
+---@param id PlayerId
+---@param yaw number
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.teleport`.
+function Open77.players.setHeading(id, yaw) end
+
+---@class Axes
+---@field x? number
+---@field y? number
+---@field z? number
+
+---@class KillOptions
+---@field killer? PlayerId
+---@field cause? DeathCause
+---@field weapon? string
+---@field impulse? Axes
+
+---Kills a living player, by default with the cause `script` and the weapon `resource:NAME`. The impulse is held to 1,000
+---on each axis. Fails with `invalid_state`.
+---@param id PlayerId
+---@param options? KillOptions
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.life.kill`.
+function Open77.players.kill(id, options) end
+
+---@class ReviveOptions
+---@field health? number
+---@field graceMs? integer
+
+---Brings a dead player back where they fell, by default with 0.2 of their health. For `graceMs`, by default 3,000 and at
+---most 60,000, `damage` does nothing to them. Fails with `invalid_state`.
+---@param id PlayerId
+---@param options? ReviveOptions
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.life.revive`.
+function Open77.players.revive(id, options) end
+
+---@class RespawnOptions
+---@field position Position
+---@field heading? number
+---@field bucket? integer
+---@field health? number
+---@field graceMs? integer
+
+---The same at a place, by default in bucket 0 with full health and a grace of 5,000.
+---@param id PlayerId
+---@param options RespawnOptions
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.life.respawn`.
+function Open77.players.respawn(id, options) end
+
+---`Open77.players.kill` with positional arguments.
+---@param id PlayerId
+---@param killer? PlayerId
+---@param cause? DeathCause
+---@param weapon? string
+---@param impulseX? number
+---@param impulseY? number
+---@param impulseZ? number
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.life.kill`.
+function KillPlayer(id, killer, cause, weapon, impulseX, impulseY, impulseZ) end
+
+---The same for `revive`.
+---@param id PlayerId
+---@param health? number
+---@param graceMs? integer
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.life.revive`.
+function RevivePlayer(id, health, graceMs) end
+
+---The same for `respawn`.
+---@param id PlayerId
+---@param x number
+---@param y number
+---@param z number
+---@param heading? number
+---@param bucket? integer
+---@param health? number
+---@param graceMs? integer
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.life.respawn`.
+function RespawnPlayer(id, x, y, z, heading, bucket, health, graceMs) end
+
+---Makes or drops this resource's claim to hold the player still. They are frozen while any resource has one. A claim
+---ends when its resource stops or reloads, and when the player dies, respawns or changes bucket.
+---@param id PlayerId
+---@param frozen boolean
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.life.freeze`.
+function Open77.players.setFrozen(id, frozen) end
+
+---Whether any resource holds the player still.
+---@param id PlayerId
+---@return boolean?
+---
+---Needs the permission `players.life.read`.
+function Open77.players.isFrozen(id) end
+
+---With false, claims that the player is hidden from others. The claim works like that of `setFrozen`.
+---@param id PlayerId
+---@param visible boolean
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.life.visibility`.
+function Open77.players.setVisible(id, visible) end
+
+---Whether nothing hides the player. It is true for an unknown one.
+---@param id PlayerId
+---@return boolean
+---
+---Needs the permission `players.life.read`.
+function Open77.players.isVisible(id) end
+
+---@class GhostOptions
+---@field autoClear? boolean
+---@field clearDistance? number
+---@field clearMs? number
+
+---Lets shots pass through the player, until they die. Unless `autoClear` is false, it also ends once no other living
+---player has been within `clearDistance`, by default 3, for `clearMs`, by default 1,000.
+---@param id PlayerId
+---@param ghosted boolean
+---@param options? GhostOptions
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.life.ghost`.
+function Open77.players.setGhosted(id, ghosted, options) end
+
+---Whether shots pass through the player.
+---@param id PlayerId
+---@return boolean?
+---
+---Needs the permission `players.life.read`.
+function Open77.players.isGhosted(id) end
+
+---With false, tells the game that landings are harmless, until the player dies or this resource stops or reloads. Set
+---while they are dead, it outlasts the respawn.
+---@param id PlayerId
+---@param enabled boolean
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.life.falldamage`.
+function Open77.players.setFallDamage(id, enabled) end
+
+---Whether landings hurt. It is true for an unknown player, and without the permission `players.life.read`.
+---@param id PlayerId
+---@return boolean
+function Open77.players.isFallDamageEnabled(id) end
+
+---@class SpectateOptions
+---@field blendMs? number
+---@field distance? number
+---@field height? number
+
+---Hides and ghosts a player and has their camera follow another; with no target it ends that. It also ends when this
+---resource stops or reloads, and when either player dies, leaves or changes bucket. `blendMs` is 0 to 10,000 (default
+---400), `distance` 0 to 100 (4) and `height` -50 to 50 (1.5). Fails with `invalid_target`, `cannot_spectate_self`,
+---`target_not_found`, `spectator_not_alive`, `target_not_alive`, `different_bucket`, `target_is_spectating` or
+---`not_spectating`.
+---@param id PlayerId
+---@param target? PlayerId|false
+---@param options? SpectateOptions
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.spectate`.
+function Open77.players.spectate(id, target, options) end
+
+---Whom the player is watching, or 0.
+---@param id PlayerId
+---@return integer
+---
+---Needs the permission `players.life.read`.
+function Open77.players.spectating(id) end
+
+---The ids of those who are watching the player, in rising order.
+---@param id PlayerId
+---@return integer[]
+---
+---Needs the permission `players.life.read`.
+function Open77.players.spectators(id) end
+
+---@class RagdollOptions
+---@field direction? number|Axes
+---@field distance? number
+---@field durationMs? number
+
+---Knocks a player down for `durationMs`, by default and at most 3,000. `direction` is a heading, by default their own,
+---or `{x, y}`. `distance`, 0 to 6, is a shove for the client to show. Fails with `body_unavailable`, `invalid_direction`,
+---`invalid_duration`, or `motion_busy` until 1.5 s after they got up.
+---@param id PlayerId
+---@param options? RagdollOptions
+---@return { ok: boolean, id: string, durationMs: integer }?
+---@return string? reason
+---
+---Needs the permission `players.motion.control`.
+function Open77.players.ragdoll(id, options) end
+
+---Ends this resource's knockdown and freeze of the player. `motion` is `cancelled` and `freeze` is `released`, or either
+---is `none`, or `not_owned` if it is another resource's.
+---@param id PlayerId
+---@return { motion: string, animation: string, freeze: string, clear: boolean }?
+---@return string? reason
+---
+---Needs the permission `players.life.freeze`.
+function Open77.players.clearTasks(id) end
+
+-- # Health and stamina
+-- A body has two pools of points, each with a maximum of 100 at first. Stamina regenerates 20 points a second, and
+-- health none until a rate is set. Reading gives nil for a player without a body. Changes pass [the gate](gate.md), and
+-- fail with `invalid_argument`, `invalid_stat_pool` or, for the health of a dead player, `player_not_alive`.
+
+---The player's points, or nil while they have no body.
+---@param id PlayerId
+---@return { health: number, maxHealth: number, armor: number, godMode: boolean }?
+---
+---Needs the permission `players.stats.read`.
+function Open77.players.getHealth(id) end
+
+---@alias DamageKind "ranged"|"firearm"|"melee"|"explosion"|"quickhack"|"environment"|"fall"|"vehicle"|"unknown"|"script"
+
+---@class DamageOptions
+---@field attacker? PlayerId
+---@field cause? DamageKind
+---@field kind? DamageKind
+---@field weapon? string|integer
+
+---Takes points from the armour, and then from health. At 0 the player dies, and the attacker is their killer. `kind` is
+---another name for `cause`. In god mode, and in the grace after a revival, it succeeds and takes nothing.
+---@param id PlayerId
+---@param points number
+---@param options? DamageOptions
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function Open77.players.damage(id, points, options) end
+
+---The same with positional arguments.
+---@param id PlayerId
+---@param points number
+---@param attacker? PlayerId
+---@param kind? DamageKind
+---@param weapon? string|integer
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function DamagePlayer(id, points, attacker, kind, weapon) end
+
+---Adds health, up to the maximum.
+---@param id PlayerId
+---@param points number
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function Open77.players.heal(id, points) end
+
+---Sets the armour.
+---@param id PlayerId
+---@param points number
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function Open77.players.setArmor(id, points) end
+
+---Makes `damage` do nothing.
+---@param id PlayerId
+---@param on boolean
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function Open77.players.setGodMode(id, on) end
+
+---`setGodMode` for the kind `player`. Fails with `kind_required`, `id_required`, `unknown_entity_kind`, or
+---`unsupported_entity_kind` for a thing of the game's world.
+---@param kind string
+---@param id PlayerId
+---@param enabled boolean
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function SetEntityInvincible(kind, id, enabled) end
+
+---Lets `damage` hit the player while they are dead, so that a mode hears of finishing blows.
+---@param id PlayerId
+---@param on boolean
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function Open77.players.setDownedDamageable(id, on) end
+
+---@class Open77.stats
+Open77.stats = {}
+
+---@alias StatPool "health"|"stamina"
+
+---@class PoolState
+---@field pool StatPool
+---@field value number
+---@field current number
+---@field maximum number
+---@field max number
+---@field fraction number
+---@field percentage number
+---@field regenEnabled boolean
+---@field regenPerSecond number
+---@field regenerating boolean
+
+---@class PlayerStats
+---@field playerId integer
+---@field revision integer
+---@field staminaAuthorityRevision integer
+---@field health PoolState
+---@field stamina PoolState
+---@field armor number
+---@field godMode boolean
+---@field downedDamageable boolean
+---@field lastAttacker integer
+---@field lastDamage number
+---@field lastAttackKind string
+---@field lastBodyPart string
+
+---Both pools, and the last hit. `revision` rises with every change.
+---@param id PlayerId
+---@return PlayerStats?
+---
+---Needs the permission `players.stats.read`.
+function Open77.stats.get(id) end
+
+---The health pool.
+---@param id PlayerId
+---@return PoolState?
+---
+---Needs the permission `players.stats.read`.
+function Open77.stats.getHealth(id) end
+
+---The stamina pool.
+---@param id PlayerId
+---@return PoolState?
+---
+---Needs the permission `players.stats.read`.
+function Open77.stats.getStamina(id) end
+
+---Sets a pool's points, up to its maximum. A health of 0 kills.
+---@param id PlayerId
+---@param pool StatPool
+---@param points number
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function Open77.stats.set(id, pool, points) end
+
+---`set` for health.
+---@param id PlayerId
+---@param points number
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function Open77.players.setHealth(id, points) end
+
+---`set` for stamina.
+---@param id PlayerId
+---@param points number
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function Open77.players.setStamina(id, points) end
+
+---Sets a pool's maximum, and lowers its points to that.
+---@param id PlayerId
+---@param pool StatPool
+---@param maximum number
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function Open77.stats.setMax(id, pool, maximum) end
+
+---`setMax` for health.
+---@param id PlayerId
+---@param maximum number
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function Open77.players.setMaxHealth(id, maximum) end
+
+---`setMax` for stamina.
+---@param id PlayerId
+---@param maximum number
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function Open77.players.setMaxStamina(id, maximum) end
+
+---Fills a pool. It revives nobody.
+---@param id PlayerId
+---@param pool StatPool
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function Open77.stats.restore(id, pool) end
+
+---`restore` for health.
+---@param id PlayerId
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function Open77.players.restoreHealth(id) end
+
+---`restore` for stamina.
+---@param id PlayerId
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function Open77.players.restoreStamina(id) end
+
+---Sets how fast a pool fills while the player lives, which it does in steps of 100 ms.
+---@param id PlayerId
+---@param pool StatPool
+---@param pointsPerSecond number
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function Open77.stats.setRegenRate(id, pool, pointsPerSecond) end
+
+---`setRegenRate` for health.
+---@param id PlayerId
+---@param pointsPerSecond number
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function Open77.players.setRegen(id, pointsPerSecond) end
+
+---`setRegenRate` for stamina.
+---@param id PlayerId
+---@param pointsPerSecond number
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function Open77.players.setStaminaRegen(id, pointsPerSecond) end
+
+---Pauses or resumes a pool's regeneration, and keeps its rate.
+---@param id PlayerId
+---@param pool StatPool
+---@param enabled boolean
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function Open77.stats.setRegenEnabled(id, pool, enabled) end
+
+---`setRegenEnabled` for health.
+---@param id PlayerId
+---@param enabled boolean
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function Open77.players.setRegenEnabled(id, enabled) end
+
+---`setRegenEnabled` for stamina.
+---@param id PlayerId
+---@param enabled boolean
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.stats.apply`.
+function Open77.players.setStaminaRegenEnabled(id, enabled) end
+
+-- # Finding players
+-- Players see only those in their own routing bucket, a number from 0 to 4,294,967,295. Any other gives `invalid_bucket`.
+
+---The position of everyone who has a body, by id.
+---@return table<integer, { x: number, y: number, z: number, bucket: integer }>
+function Open77.players.positions() end
+
+---@class Neighbour
+---@field playerId integer
+---@field name string
+---@field distance number
+---@field position Position
+---@field heading number
+---@field speed number
+---@field bucket integer
+---@field fresh boolean
+---@field ageMs integer
+
+---@class NearbyOptions
+---@field bucket? integer|false
+---@field includeSelf? boolean
+---@field limit? integer
+---@field maxAgeMs? number
+
+---Those around a point, or around a player in their bucket, nearest first and then by id. `bucket = false` searches
+---them all. Fails with `position_unknown` for a player without a body, or with `invalid_argument`, `invalid_position`,
+---`invalid_radius`, `invalid_options`, `invalid_limit` or `invalid_max_age`.
+---@param anchor PlayerId|Position
+---@param radius? number
+---@param options? NearbyOptions
+---@return Neighbour[]?
+---@return string? reason
+function Open77.players.nearby(anchor, radius, options) end
+
+---@class ClosestOptions
+---@field radius? number
+---@field bucket? integer|false
+---@field includeSelf? boolean
+---@field limit? integer
+---@field maxAgeMs? number
+
+---The first of those. With nobody there it gives nil and no reason.
+---@param anchor PlayerId|Position
+---@param options? ClosestOptions
+---@return Neighbour?
+---@return string? reason
+function Open77.players.closest(anchor, options) end
+
+---The distance between players or points.
+---@param from PlayerId|Position
+---@param to PlayerId|Position
+---@return number?
+---@return string? reason
+function Open77.players.distance(from, to) end
+
+---The ids of those in a routing bucket.
+---@param bucket integer
+---@return integer[]|false
+---@return string? reason
+function Open77.players.inBucket(bucket) end
+
+---Whether one player sees another: both have a body, in the same bucket. Everyone sees themselves. This and the next
+---two fail with `invalid_player` for an id below 1.
+---@param viewer PlayerId
+---@param subject PlayerId
+---@return boolean
+---@return string? reason
+function Open77.players.isInScope(viewer, subject) end
+
+---The ids of those whom the player sees.
+---@param id PlayerId
+---@return integer[]|false
+---@return string? reason
+function Open77.players.inScope(id) end
+
+---The ids of those who see the player.
+---@param id PlayerId
+---@return integer[]|false
+---@return string? reason
+function Open77.players.observers(id) end
+
+---@class Open77.routingBuckets
+Open77.routingBuckets = {}
+
+---The player's routing bucket, at first 0.
+---@param id PlayerId
+---@return integer
+function Open77.routingBuckets.getPlayer(id) end
+
+---Moves them to another. It needs no body and no open gate.
+---@param id PlayerId
+---@param bucket integer
+---@return boolean ok
+---@return string? reason
+function Open77.routingBuckets.setPlayer(id, bucket) end
+
+---The bucket of a thing in a game's world, at first 0.
+---@param entity integer
+---@return integer
+function Open77.routingBuckets.getEntity(entity) end
+
+---Records its bucket, for the game or resource that owns it. Fails with `invalid_entity_id`, or `quota_exceeded` with
+---65,536 things outside bucket 0.
+---@param entity integer
+---@param bucket integer
+---@return boolean ok
+---@return string? reason
+function Open77.routingBuckets.setEntity(entity, bucket) end
+
+---@alias LockdownMode "inactive"|"relaxed"|"strict"|"full"
+
+---Tells the clients in a bucket, now and later, how little their games may create. This and the next fail with
+---`quota_exceeded` once 65,536 buckets have a setting.
+---@param bucket integer
+---@param mode LockdownMode
+---@return boolean ok
+---@return string? reason
+function Open77.routingBuckets.setLockdownMode(bucket, mode) end
+
+---Tells them whether their games may show passers-by and traffic.
+---@param bucket integer
+---@param enabled boolean
+---@return boolean ok
+---@return string? reason
+function Open77.routingBuckets.setPopulationEnabled(bucket, enabled) end
+
+-- # What a player's game shows
+-- The host keeps this state and [tells the client](server.md), whose game must carry it out. The calls about eyes, models,
+-- wanted levels and drive-bys refuse an id with `invalid_player` or `player_unavailable`.
+
+---@class FadeOptions
+---@field timeoutMs? number
+
+---Blacks out the player's screen, or gives it back, over `durationMs` (0 to 10,000, default 500). The client gives it back
+---by itself after `timeoutMs` (1,000 to 60,000, default 15,000).
+---@param id PlayerId
+---@param out boolean
+---@param durationMs? number
+---@param options? FadeOptions
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.screen`.
+function Open77.players.fade(id, out, durationMs, options) end
+
+---`fade` to black.
+---@param id PlayerId
+---@param durationMs? number
+---@param options? FadeOptions
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.screen`.
+function Open77.players.fadeOut(id, durationMs, options) end
+
+---`fade` back.
+---@param id PlayerId
+---@param durationMs? number
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.screen`.
+function Open77.players.fadeIn(id, durationMs) end
+
+---@class ScreenRegion
+---@field x integer
+---@field y integer
+---@field w integer
+---@field h integer
+
+---@class ScreenshotOptions
+---@field url string
+---@field format? "jpeg"|"png"
+---@field quality? integer
+---@field scale? number
+---@field region? ScreenRegion
+---@field includeOverlay? boolean
+---@field settleFrames? integer
+---@field maxBytes? integer
+---@field encoding? "multipart"|"json"
+---@field field? string
+---@field filename? string
+---@field headers? table<string, string>
+---@field fields? table<string, string>
+---@field timeoutMs? integer
+---@field timeout? integer
+
+---Asks the client to take a picture and upload it to `url`. The promise has the client's answer, or fails with
+---`callback_timeout` after `timeout` ms, by default 20,000. `quality` is 1 to 100, `scale` 0.05 to 1, and `timeoutMs`, for
+---the upload, 1,000 to 60,000. A wrong option has a reason of its own, such as `invalid_url`.
+---@param id PlayerId
+---@param options ScreenshotOptions
+---@return Promise?
+---@return string? reason
+---
+---Needs the permission `players.screenshot`.
+function Open77.players.requestScreenshot(id, options) end
+
+---@class HoloCallOptions
+---@field durationMs? integer
+
+---Makes or drops this resource's claim that the player's eyes glow. It ends after `durationMs` (up to 600,000, or 0 for
+---never), when they die, and when this resource stops or reloads.
+---@param id PlayerId
+---@param enabled boolean
+---@param options? HoloCallOptions
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.holocall.control`.
+function Open77.players.setHoloCallEyes(id, enabled, options) end
+
+---Whether any resource has such a claim.
+---@param id PlayerId
+---@return boolean?
+---@return string? reason
+---
+---Needs the permission `players.holocall.read`.
+function Open77.players.getHoloCallEyes(id) end
+
+---@class ModelOptions
+---@field appearance? string
+---@field durationMs? integer
+---@field resetOnDeath? boolean
+
+---Gives a living player the look of a `Character.NAME`, until `durationMs` (up to a day) has passed or this resource stops
+---or reloads. Their client has 20 s to confirm it. Setting the same again only renews the time. Fails with
+---`invalid_record`, `invalid_appearance`, `invalid_duration` or `model_owned_by_other_resource`.
+---@param id PlayerId
+---@param record string
+---@param options? ModelOptions
+---@return boolean ok
+---@return integer|string revisionOrReason
+---
+---Needs the permission `players.model.control`.
+function Open77.players.setModel(id, record, options) end
+
+---Gives them their own look back. Fails with `model_owned_by_other_resource`.
+---@param id PlayerId
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.model.control`.
+function Open77.players.resetModel(id) end
+
+---@class PlayerModel
+---@field player integer
+---@field record string
+---@field appearance string
+---@field revision integer
+---@field ready boolean
+---@field resetOnDeath boolean
+---@field remainingMs? integer
+
+---The look that was set, or nil for their own.
+---@param id PlayerId
+---@return PlayerModel?
+---@return string? reason
+---
+---Needs the permission `players.model.read`.
+function Open77.players.getModel(id) end
+
+---Whether their client has confirmed it.
+---@param id PlayerId
+---@return boolean?
+---@return string? reason
+---
+---Needs the permission `players.model.read`.
+function Open77.players.isModelReady(id) end
+
+---@class AttachOptions
+---@field parentType "player"|"vehicle"
+---@field parentId PlayerId
+---@field bone? string
+---@field pose? string
+---@field offset? Axes
+---@field rotation? Axes
+
+---@class Attachment
+---@field id string
+---@field revision integer
+---@field playerId integer
+---@field incarnation integer
+---@field bucket integer
+---@field parentType string
+---@field parentId string
+---@field parentIncarnation integer
+---@field bone string
+---@field pose string
+---@field offset Position
+---@field rotation Position
+---@field phase "pending"|"active"|"ended"
+---@field reason string
+
+---Binds a living player to another, whom their game is to follow. It is `pending` until their client confirms it, within
+---15 s. It ends when this resource stops or reloads, and when either dies, leaves or changes bucket. An offset goes up
+---to 1,000 each way, and a rotation up to 360. `expectedRevision` is 0 for no binding. Fails with `invalid_attachment`,
+---`parent_unavailable` (always for a vehicle), `wrong_bucket`, `attachment_cycle`, `owned_by_another_resource`,
+---`invalid_revision` or `stale_revision`.
+---@param id PlayerId
+---@param options AttachOptions
+---@param expectedRevision? integer
+---@return Attachment?
+---@return string? reason
+---
+---Needs the permission `players.attachments.control`.
+function Open77.players.attach(id, options, expectedRevision) end
+
+---Ends this resource's binding of the player.
+---@param id PlayerId
+---@param expectedRevision? integer
+---@return boolean? ok
+---@return string? reason
+---
+---Needs the permission `players.attachments.control`.
+function Open77.players.detach(id, expectedRevision) end
+
+---The player's binding, if they have one.
+---@param id PlayerId
+---@return Attachment?
+---@return string? reason
+---
+---Needs the permission `players.attachments.read`.
+function Open77.players.getAttachment(id) end
+
+---This resource's bindings, by player id.
+---@return Attachment[]
+---
+---Needs the permission `players.attachments.read`.
+function Open77.players.listAttachments() end
+
+---Sets how badly the game's police want the player, from 0 to 5 but at most their ceiling. Fails with `invalid_wanted_level`.
+---@param id PlayerId
+---@param level integer
+---@return { level: integer, requested: integer, maxLevel: integer }?
+---@return string? reason
+---
+---Needs the permission `players.wanted`.
+function Open77.players.setWanted(id, level) end
+
+---Sets the ceiling, at first 5, and lowers the level to it.
+---@param id PlayerId
+---@param level integer
+---@return { level: integer, maxLevel: integer }?
+---@return string? reason
+---
+---Needs the permission `players.wanted`.
+function Open77.players.setMaxWanted(id, level) end
+
+---What was set.
+---@param id PlayerId
+---@return { level: integer, maxLevel: integer, enabled: boolean }?
+---@return string? reason
+---
+---Needs the permission `players.wanted.read`.
+function Open77.players.getWanted(id) end
+
+---With false, forbids the player to shoot from a vehicle, until this resource allows it, stops or reloads.
+---@param id PlayerId
+---@param enabled boolean
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `players.driveby`.
+function Open77.players.setDriveByEnabled(id, enabled) end
+
+---Whether no resource forbids that.
+---@param id PlayerId
+---@return boolean?
+---@return string? reason
+---
+---Needs the permission `players.life.read`.
+function Open77.players.isDriveByEnabled(id) end
+
+---Calls `Open77.vehicles.getPlayerSeat`. This and the next five fail with `vehicles_unavailable` unless a game or a
+---resource provides their function.
+---@param id PlayerId
+---@return table?
+---@return string? reason
+---
+---Needs the permission `world.vehicles`.
+function Open77.players.getVehicleSeat(id) end
+
+---@class SeatOptions
+---@field moveBucket? boolean
+---@field exitLocked? boolean
+---@field lockExit? boolean
+
+---Calls `Open77.vehicles.warpPlayerIntoVehicle`.
+---@param id PlayerId
+---@param vehicle integer|string
+---@param seat integer|string
+---@param options? SeatOptions
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `world.vehicles`.
+function Open77.players.warpIntoVehicle(id, vehicle, seat, options) end
+
+---Calls `Open77.vehicles.taskPlayerEnter`.
+---@param id PlayerId
+---@param vehicle integer|string
+---@param seat integer|string
+---@param options? SeatOptions
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `world.vehicles`.
+function Open77.players.taskEnterVehicle(id, vehicle, seat, options) end
+
+---Calls `Open77.vehicles.taskPlayerLeave`.
+---@param id PlayerId
+---@param vehicle? integer|string
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `world.vehicles`.
+function Open77.players.taskLeaveVehicle(id, vehicle) end
+
+---Calls `Open77.vehicles.forcePlayerOutOfVehicle`.
+---@param id PlayerId
+---@param vehicle? integer|string
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `world.vehicles`.
+function Open77.players.forceOutOfVehicle(id, vehicle) end
+
+---Calls `Open77.vehicles.setPlayerExitLocked`.
+---@param id PlayerId
+---@param locked boolean
+---@param vehicle? integer|string
+---@return boolean ok
+---@return string? reason
+---
+---Needs the permission `world.vehicles`.
+function Open77.players.setVehicleExitLocked(id, locked, vehicle) end
 
 -- # Bans and rights
 -- See [access](access.md). A user id is a player's identifier; anything else fails with `invalid_user_id`. All of this is stored, for up to 100,000
@@ -1989,9 +2877,17 @@ function Open77.arena.clearance(id, yaw, limit) end
 ---Needs the permission `arena`.
 function Open77.arena.setVelocity(id, velocity) end
 
+---@class ArenaInput
+---@field forward? number
+---@field right? number
+---@field yaw? number
+---@field pitch? number
+---@field jump? boolean
+---@field fire? boolean
+
 ---Does for one of this resource's bots what `arena:input` does for a human.
 ---@param id PlayerId
----@param input? { forward?: number, right?: number, yaw?: number, pitch?: number, jump?: boolean, fire?: boolean }
+---@param input? ArenaInput
 ---@return boolean ok
 ---@return string? reason
 ---
@@ -2132,13 +3028,75 @@ Open77.runtime.commands = GetRegisteredCommands
 Open77.runtime.executeCommand = ExecuteCommand
 GetPlayers = Open77.players.all
 GetPlayerName = Open77.players.name
-GetPlayerIdentifier = Open77.players.identifier
 GetPlayerPosition = Open77.players.position
+GetPlayerRead = Open77.players.get
 DropPlayer = Open77.players.disconnect
 Open77.players.kick = Open77.players.disconnect
+GetPlayerIdentifier = Open77.players.identifier
+GetPlayerIdentity = Open77.players.identity
+GetPlayerEndpoint = Open77.players.endpoint
 GetPlayerPing = Open77.players.ping
+GetPlayerLocale = Open77.players.locale
+GetPlayerLifeState = Open77.players.getLifeState
+IsPlayerDead = Open77.players.isDead
+RequestPlayerLifeResync = Open77.players.requestLifeResync
+SetPlayerFrozen = Open77.players.setFrozen
+IsPlayerFrozen = Open77.players.isFrozen
+SetPlayerVisible = Open77.players.setVisible
+IsPlayerVisible = Open77.players.isVisible
+SetPlayerGhosted = Open77.players.setGhosted
+IsPlayerGhosted = Open77.players.isGhosted
+SpectatePlayer = Open77.players.spectate
+GetPlayerSpectateTarget = Open77.players.spectating
+GetPlayerSpectators = Open77.players.spectators
+GetPlayerHealth = Open77.players.getHealth
+HealPlayer = Open77.players.heal
+SetPlayerArmor = Open77.players.setArmor
+SetPlayerGodMode = Open77.players.setGodMode
+SetPlayerDownedDamageable = Open77.players.setDownedDamageable
+GetPlayerStats = Open77.stats.get
+Open77.players.getStats = Open77.stats.get
+Open77.stats.health = Open77.stats.getHealth
+Open77.stats.stamina = Open77.stats.getStamina
+Open77.stats.setHealth = Open77.players.setHealth
+SetPlayerHealth = Open77.players.setHealth
+Open77.stats.setStamina = Open77.players.setStamina
+SetPlayerStamina = Open77.players.setStamina
+Open77.stats.setHealthMax = Open77.players.setMaxHealth
+SetPlayerMaxHealth = Open77.players.setMaxHealth
+Open77.stats.setStaminaMax = Open77.players.setMaxStamina
+SetPlayerMaxStamina = Open77.players.setMaxStamina
+Open77.stats.restoreHealth = Open77.players.restoreHealth
+RestorePlayerHealth = Open77.players.restoreHealth
+Open77.stats.restoreStamina = Open77.players.restoreStamina
+RestorePlayerStamina = Open77.players.restoreStamina
+Open77.stats.setHealthRegenRate = Open77.players.setRegen
+SetPlayerRegen = Open77.players.setRegen
+Open77.stats.setStaminaRegenRate = Open77.players.setStaminaRegen
+SetPlayerStaminaRegen = Open77.players.setStaminaRegen
+Open77.stats.setHealthRegenEnabled = Open77.players.setRegenEnabled
+SetPlayerRegenEnabled = Open77.players.setRegenEnabled
+Open77.stats.setStaminaRegenEnabled = Open77.players.setStaminaRegenEnabled
+SetPlayerStaminaRegenEnabled = Open77.players.setStaminaRegenEnabled
+GetPlayersPositions = Open77.players.positions
+GetPlayersNearby = Open77.players.nearby
+GetPlayerDistance = Open77.players.distance
+GetPlayersInBucket = Open77.players.inBucket
+IsPlayerInScope = Open77.players.isInScope
+GetPlayersInScope = Open77.players.inScope
+GetPlayerObservers = Open77.players.observers
 GetPlayerRoutingBucket = Open77.routingBuckets.getPlayer
 SetPlayerRoutingBucket = Open77.routingBuckets.setPlayer
+GetEntityRoutingBucket = Open77.routingBuckets.getEntity
+SetEntityRoutingBucket = Open77.routingBuckets.setEntity
+SetRoutingBucketEntityLockdownMode = Open77.routingBuckets.setLockdownMode
+SetRoutingBucketPopulationEnabled = Open77.routingBuckets.setPopulationEnabled
+FadePlayerScreen = Open77.players.fade
+GetPlayerHoloCallEyes = Open77.players.getHoloCallEyes
+SetPlayerModel = Open77.players.setModel
+ResetPlayerModel = Open77.players.resetModel
+GetPlayerModel = Open77.players.getModel
+IsPlayerModelReady = Open77.players.isModelReady
 BanPlayer = Open77.players.ban
 IsPlayerAceAllowed = Open77.acl.isAllowed
 GetCurrentResourceName = Open77.resource.name

@@ -27,7 +27,9 @@ var (
 		playerConnecting onPlayerConnecting onPlayerRejected playerJoining onPlayerConnected onPlayerReady
 		onPlayerDisconnected playerDropped onPlayerLifeStateChanged onPlayerBucketChange onTunableChanged
 		onAclChanged onPlayerSideChange playerEnteredScope playerLeftScope entityCreating entityCreated entityRemoved
-		chatMessage chatCommand chat:message onArenaStep`)
+		chatMessage chatCommand chat:message onArenaStep
+		onPlayerEnteredScope onPlayerLeftScope onEntityBucketChange onPlayerWantedChanged onPlayerHoloCallEyesChanged
+		onPlayerModelChanged onPlayerModelReady onPlayerModelFailed onPlayerAttachmentChanged onPlayerMotionChanged`)
 	reservedPrefixes = strings.Fields(`__open77 onVehicle onNpc onElevator onCyberware onAbility open77:resource:
 		open77:player open77:admin: open77:clothing: open77:weapons: open77:vehicles:ai:`)
 )

@@ -1,5 +1,14 @@
 package host
 
+import "cmp"
+
+// Hit is damage that a player took.
+type Hit struct {
+	Attacker int // 0 for none
+	Points   float64
+	Kind     string
+}
+
 // SetHealth sets a living player's health in points, up to their maximum. At 0
 // they die the given death.
 func (p *Player) SetHealth(points float64, death Death) error {
@@ -12,38 +21,51 @@ func (p *Player) SetHealth(points float64, death Death) error {
 		return p.Kill(death)
 	case min(points, life.MaxHealth) != life.Health:
 		life.Health = min(points, life.MaxHealth)
-		p.announceHealth()
+		p.announcePool(HealthPool, "set")
 	}
 	return nil
 }
 
-// Damage takes points from the armour and then from health, except in god mode.
+// Damage takes points from the armour and then from health. It does nothing in
+// god mode, or in the grace after a revival. The death's killer is the attacker.
 func (p *Player) Damage(points float64, death Death) error {
-	switch life := p.Life; {
+	life := p.Life
+	switch {
 	case !(points >= 0 && IsFinite(points)):
 		return ErrArgument
-	case life.Phase != Alive:
+	case life.Phase != Alive && !life.Stats.DownedDamageable:
 		return ErrNotAlive
-	case life.GodMode:
+	case points == 0 || life.GodMode || p.host.Loop.Now() < life.graceEnds:
 		return nil
-	default:
-		absorbed := min(points, life.Armor)
-		if life.Armor -= absorbed; absorbed > 0 && absorbed == points {
-			p.announceHealth()
-		}
-		return p.SetHealth(life.Health-points+absorbed, death)
 	}
+	absorbed := min(points, life.Armor)
+	life.Armor -= absorbed
+	life.Health = max(life.Health-(points-absorbed), 0)
+	life.Stats.LastHit = Hit{Attacker: death.Killer, Points: points, Kind: cmp.Or(death.Attack, "unknown")}
+	lethal := life.Phase == Alive && life.Health == 0
+	p.announceHit(death.Weapon, lethal)
+	if lethal {
+		return p.Kill(death)
+	}
+	p.announcePool(HealthPool, "damaged")
+	return nil
+}
+
+func (p *Player) announceHit(weapon string, lethal bool) {
+	const event, bodyPart = "open77:playerDamaged", "unknown"
+	if !p.host.isHeard(event) {
+		return
+	}
+	life, hit, lethalDigit := p.Life, p.Life.Stats.LastHit, "0"
+	if lethal {
+		lethalDigit = "1"
+	}
+	p.host.Emit(event, p.ID, hit.Attacker, decimal(hit.Points), hit.Kind, weapon, bodyPart,
+		decimal(life.Health), decimal(life.MaxHealth), lethalDigit)
 }
 
 // SetMaxHealth sets the maximum, and lowers health to it.
-func (p *Player) SetMaxHealth(points float64) error {
-	if !(points > 0 && IsFinite(points)) {
-		return ErrArgument
-	}
-	p.Life.MaxHealth, p.Life.Health = points, min(p.Life.Health, points)
-	p.announceHealth()
-	return nil
-}
+func (p *Player) SetMaxHealth(points float64) error { return p.SetMaximum(HealthPool, points) }
 
 // SetArmor sets the points that damage takes first.
 func (p *Player) SetArmor(points float64) error {
@@ -51,8 +73,18 @@ func (p *Player) SetArmor(points float64) error {
 		return ErrArgument
 	}
 	p.Life.Armor = points
-	p.announceHealth()
+	p.announcePool(HealthPool, "armor")
 	return nil
 }
 
-func (p *Player) announceHealth() { p.Send("player:health", &p.Life.Vitals) }
+// SetGodMode makes Damage do nothing, or work again.
+func (p *Player) SetGodMode(on bool) {
+	p.Life.GodMode = on
+	p.announcePool(HealthPool, "configured")
+}
+
+// SetDownedDamageable lets Damage reach the player while they are dead, as a finishing blow.
+func (p *Player) SetDownedDamageable(on bool) {
+	p.Life.Stats.DownedDamageable = on
+	p.statsChanged("configured")
+}

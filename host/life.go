@@ -1,12 +1,21 @@
 package host
 
-import rt "github.com/readyroom/readyroom/runtime"
+import (
+	"fmt"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	rt "github.com/readyroom/readyroom/runtime"
+)
 
 // Refusals to change a life.
 const (
 	ErrNotAlive     = rt.Reason("player_not_alive")
 	ErrInvalidState = rt.Reason("invalid_state")
 	ErrPosition     = rt.Reason("invalid_position")
+	ErrHeading      = rt.Reason("invalid_heading")
 	ErrArgument     = rt.Reason("invalid_argument")
 )
 
@@ -16,22 +25,34 @@ const (
 	Dead  = "dead"
 )
 
-const defaultMaxHealth = 100
+const (
+	defaultMaxHealth = 100
+	maxGraceMs       = 60_000
+)
 
-// Life is a player's body. A Game keeps Position and Heading up to date; all
-// other changes go through the Player's methods.
+// Life is a player's body. A Game keeps Position, Velocity and Heading up to
+// date; all other changes go through the Player's methods.
 type Life struct {
 	Phase     string
 	Revision  int
 	ChangedAt int64 // the tick
 	Position  Vector
+	Velocity  Vector
 	Heading   float64
 	Vitals
-	Death Death // the latest
-	// The rest is for the Game to honour.
-	GraceMs                 int
+	Stats   Stats
+	Death   Death // the latest
+	GraceMs int   // of the latest revival
+	// Flags are for the Game to honour. Frozen, Hidden and Ghosted repeat three of them.
+	Flags                   Flags
 	Frozen, Hidden, Ghosted bool
+
+	graceEnds time.Duration // on the loop's clock
+	ghost     ghost
 }
+
+// Has reports whether the body has a flag.
+func (l *Life) Has(flag Flags) bool { return l.Flags&flag != 0 }
 
 // Vitals are a body's points.
 type Vitals struct {
@@ -45,6 +66,7 @@ type Death struct {
 	Cause   string
 	Weapon  string
 	Impulse *Vector
+	Attack  string // the kind of the damage that did it, if any
 }
 
 // Game is the world that the players are in. The loop calls it.
@@ -70,18 +92,34 @@ func (noGame) Left(*Player)                             {}
 
 // incarnate gives the player a body, once. Announcing again revives nobody.
 func (p *Player) incarnate() {
-	if p.Life == nil {
-		p.Life = &Life{Vitals: Vitals{Health: defaultMaxHealth, MaxHealth: defaultMaxHealth}}
-		p.setPhase(Alive, "incarnated")
+	if p.Life != nil {
+		return
 	}
+	p.Life = &Life{Vitals: Vitals{Health: defaultMaxHealth, MaxHealth: defaultMaxHealth}, Stats: newStats()}
+	p.setPhase(Alive, "incarnated")
+	p.announceScope("EnteredScope", "incarnated")
+}
+
+// endLife stops all that goes on for the body of a player who has left.
+func (p *Player) endLife() {
+	if p.Life == nil {
+		return
+	}
+	p.endLeases(EndDisconnected)
+	p.clearGhost()
+	p.host.Loop.Clear(&p.Life.Stats.regenTimer)
+	p.announceScope("LeftScope", EndDisconnected)
 }
 
 func (p *Player) setPhase(phase, reason string) {
 	life := p.Life
 	life.Phase, life.ChangedAt = phase, p.host.Tick()
 	life.Revision++
+	life.Stats.StaminaRevision++
+	p.updateFlags()
 	p.AnnounceLife(reason)
 	p.host.Emit("onPlayerLifeStateChanged", p.ID, life.Revision, phase, reason)
+	p.statsChanged(reason)
 }
 
 // AnnounceLife tells the game and the player's client of a change to their Life.
@@ -89,12 +127,16 @@ func (p *Player) AnnounceLife(reason string) {
 	p.host.Game.Changed(p, reason)
 	life := p.Life
 	p.Send("player:life", struct {
-		Reason, Phase           string
-		Position                Vector
-		Heading, Health         float64
-		Bucket                  int
-		Frozen, Hidden, Ghosted bool `lua:",omitzero"`
-	}{reason, life.Phase, life.Position, life.Heading, life.Health, p.Bucket, life.Frozen, life.Hidden, life.Ghosted})
+		Reason, Phase                        string
+		Position                             Vector
+		Heading, Health                      float64
+		Bucket                               int
+		Frozen, Hidden, Ghosted              bool `lua:",omitzero"`
+		NoFallDamage, NoDriveBy, KnockedDown bool `lua:",omitzero"`
+	}{
+		reason, life.Phase, life.Position, life.Heading, life.Health, p.Bucket, life.Frozen, life.Hidden, life.Ghosted,
+		life.Has(FlagNoFallDamage), life.Has(FlagNoDriveBy), life.Has(FlagKnockedDown),
+	})
 }
 
 // Placement is where to put a player. What is nil stays as it is.
@@ -104,32 +146,31 @@ type Placement struct {
 	Bucket   *int
 }
 
-func (p *Player) place(at Placement) error {
-	if at.Position != nil && !at.Position.IsFinite() || at.Heading != nil && !IsFinite(*at.Heading) {
+// Check refuses a placement that cannot be carried out.
+func (at Placement) Check() error {
+	switch {
+	case at.Position != nil && !at.Position.IsFinite():
 		return ErrPosition
+	case at.Heading != nil && !IsFinite(*at.Heading):
+		return ErrHeading
+	case at.Bucket != nil && !IsBucket(*at.Bucket):
+		return ErrBucket
+	}
+	return nil
+}
+
+func (p *Player) place(at Placement) error {
+	if err := at.Check(); err != nil {
+		return err
 	}
 	if at.Bucket != nil {
-		if err := p.SetBucket(*at.Bucket); err != nil {
-			return err
-		}
+		_ = p.SetBucket(*at.Bucket) // Check has passed it.
 	}
 	if at.Position != nil {
 		p.Life.Position = *at.Position
 	}
 	if at.Heading != nil {
 		p.Life.Heading = *at.Heading
-	}
-	return nil
-}
-
-// SetBucket moves the player to a routing bucket.
-func (p *Player) SetBucket(bucket int) error {
-	if bucket < 0 {
-		return ErrArgument
-	}
-	if previous := p.Bucket; previous != bucket {
-		p.Bucket = bucket
-		p.host.Emit("onPlayerBucketChange", p.ID, bucket, previous)
 	}
 	return nil
 }
@@ -147,33 +188,74 @@ func (p *Player) Teleport(to Placement) error {
 	return err
 }
 
+// Turn makes a living player face a heading, and lets them keep moving.
+func (p *Player) Turn(heading float64) error {
+	if p.Life.Phase != Alive {
+		return ErrNotAlive
+	}
+	err := p.place(Placement{Heading: &heading})
+	if err == nil {
+		p.AnnounceLife("turned")
+	}
+	return err
+}
+
 // Kill ends a living player's life.
 func (p *Player) Kill(death Death) error {
-	if p.Life.Phase != Alive {
+	life := p.Life
+	if life.Phase != Alive {
 		return ErrInvalidState
 	}
-	p.Life.Health, p.Life.Death = 0, death
+	life.Health, life.Death, life.graceEnds = 0, death, 0
+	p.clearGhost()
+	p.endLeases(EndDied)
 	p.setPhase(Dead, "killed")
+	p.announceDeath(death)
 	return nil
 }
 
-// Revive brings a dead player back with a fraction of their health: where they
-// fell, or with a placement as a respawn.
+func (p *Player) announceDeath(death Death) {
+	// A cause or weapon that is not UTF-8 is the only fault possible, and the option mends that.
+	context, _ := json.Marshal(struct {
+		Killer   int    `json:"killer"`
+		Cause    string `json:"cause"`
+		Weapon   string `json:"weapon"`
+		Position Vector `json:"position"`
+	}{death.Killer, death.Cause, death.Weapon, p.Life.Position}, jsontext.AllowInvalidUTF8(true))
+	p.host.Emit("open77:playerDied", p.ID, string(context))
+	if death.Killer != 0 {
+		p.host.Emit("open77:playerKilled", p.ID, death.Killer, string(context))
+	}
+}
+
+// Revive brings a dead player back with a fraction of their health and all
+// their stamina: where they fell, or with a placement as a respawn. For graceMs
+// they take no damage.
 func (p *Player) Revive(at *Placement, health float64, graceMs int) error {
-	if p.Life.Phase != Dead {
+	life := p.Life
+	if life.Phase != Dead {
 		return ErrInvalidState
 	}
-	if !(health > 0 && health <= 1) || graceMs < 0 {
-		return ErrArgument
+	if !(health > 0 && health <= 1) {
+		return fmt.Errorf("%w: health is a fraction above 0 and at most 1", ErrArgument)
 	}
-	reason := "revived"
+	if graceMs < 0 || graceMs > maxGraceMs {
+		return fmt.Errorf("%w: graceMs must be from 0 to %d", ErrArgument, maxGraceMs)
+	}
+	reason, event := "revived", "open77:playerRevived"
 	if at != nil {
 		if err := p.place(*at); err != nil {
 			return err
 		}
-		reason = "respawned"
+		p.endLeases(EndRespawned)
+		reason, event = "respawned", "open77:playerRespawned"
 	}
-	p.Life.Health, p.Life.GraceMs = health*p.Life.MaxHealth, graceMs
+	life.Health, life.GraceMs = health*life.MaxHealth, graceMs
+	life.graceEnds = p.host.Loop.Now() + time.Duration(graceMs)*time.Millisecond
+	if life.Stats.Stamina < life.Stats.MaxStamina {
+		_ = p.SetStamina(life.Stats.MaxStamina) // The maximum is finite.
+	}
 	p.setPhase(Alive, reason)
+	p.host.Emit(event, p.ID)
 	return nil
 }

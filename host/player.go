@@ -53,6 +53,12 @@ type RoundTripper interface {
 	RoundTrip() time.Duration
 }
 
+// Endpointer is a Client that knows where it connects from.
+type Endpointer interface {
+	// Endpoint gives the address as "ip:port".
+	Endpoint() string
+}
+
 // Identity is who is connecting, as the caller of Connect has established it.
 type Identity struct {
 	Identifier string
@@ -71,6 +77,7 @@ type Player struct {
 	Life     *Life  // nil until the client is in the world
 	Bucket   int    // the routing bucket
 	Gone     string // why the connection ended, once it has
+	Locale   Locale
 	labels
 	callbacks
 
@@ -79,6 +86,11 @@ type Player struct {
 	client    Client
 	kicked    bool
 	refused   []string // the resources that were warned about placing this player
+
+	leases, partnered []*Lease
+	policy            BucketPolicy  // the last that the client was told
+	history           History       // as it stood when this visit began
+	admittedAt        time.Duration // on the loop's clock
 }
 
 // CleanName gives a name as players are shown by it.
@@ -176,6 +188,8 @@ func (h *Host) admit(p *Player) {
 		Ticket     string `lua:",omitzero"`
 	}{p.ID, p.Identifier, p.Ticket})
 	p.Ticket = ""
+	p.beginVisit()
+	p.updatePolicy()
 	for _, other := range h.labelled {
 		other.sendLabels(p.ID)
 	}
@@ -225,6 +239,8 @@ func (h *Host) remove(p *Player) {
 		h.Log.Info(fmt.Sprintf("player %d disconnected: %s", p.ID, p.Gone))
 	}
 	h.Barrier.Leave(p.ID)
+	p.endLife()
+	p.storeVisit()
 	h.Game.Left(p)
 	delete(h.byIdentifier, p.Identifier)
 	if !p.Bot {

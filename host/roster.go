@@ -10,7 +10,8 @@ type roster struct {
 	humans       int
 	lastBot      int
 	labelled     []*Player
-	frame        []byte // scratch
+	policies     map[int]BucketPolicy // by routing bucket
+	frame        []byte               // scratch
 }
 
 type idHeap []int

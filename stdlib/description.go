@@ -24,8 +24,8 @@ var description embed.FS
 var declaration = regexp.MustCompile(`^function ([\w.:]+)\((.*)\) end$`)
 
 // firstTopics are the files of the description that open the manual, in order.
-const firstTopics = `ready events threads promise exports chat players life stats nearby rights resource log
-	kvp files tunables statebags mysql http vectors controller world`
+const firstTopics = `ready events threads promise exports chat players life stats nearby presentation
+	rights resource log kvp files tunables statebags mysql http vectors controller world`
 
 // topics gives the files of the description in the order of the manual: those
 // in firstTopics, and then the others by name.

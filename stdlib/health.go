@@ -1,60 +1,123 @@
 package stdlib
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
 	"github.com/readyroom/readyroom/host"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
+// Any one permission of these lists is enough.
+var (
+	readsStats   = []string{"players.stats.read", "players.damage.read", readsLife}
+	appliesStats = []string{"players.stats.apply", "players.damage.apply"}
+)
+
+// attacks gives, for each word that damage takes, the kind of the hit and the cause of a death by it.
+var attacks = map[string]struct{ kind, cause string }{
+	"ranged":      {"ranged", "firearm"},
+	"firearm":     {"ranged", "firearm"},
+	"melee":       {"melee", "melee"},
+	"explosion":   {"explosion", "explosion"},
+	"quickhack":   {"quickhack", "unknown"},
+	"environment": {"environment", "environment"},
+	"fall":        {"environment", "fall"},
+	"vehicle":     {"environment", "vehicle"},
+	"unknown":     {"unknown", "unknown"},
+	"script":      {"unknown", "script"},
+}
+
 func defineHealth(a api) {
-	a.needing("players.stats.read", "players.damage.read").define(about(func(p *host.Player) any {
-		if p.Life == nil {
-			return nil
-		}
-		return &p.Life.Vitals
-	}), "Open77.players.getHealth")
+	a.needing(readsStats...).define(aboutLife(func(p *host.Player) any { return &p.Life.Vitals }),
+		"Open77.players.getHealth", "GetPlayerHealth")
 
-	g := a.needing("players.stats.apply", "players.damage.apply")
-	g.define(hurting((*host.Player).Damage), "Open77.players.damage")
-	g.define(hurting(heal), "Open77.players.heal")
-	g.define(hurting((*host.Player).SetHealth), "Open77.players.setHealth")
-	g.define(setting((*host.Player).SetMaxHealth), "Open77.players.setMaxHealth")
-	g.define(setting((*host.Player).SetArmor), "Open77.players.setArmor")
-	g.define(flag(func(life *host.Life, on bool) { life.GodMode = on }), "Open77.players.setGodMode")
-	a.needing("players.life.freeze").define(flag(func(life *host.Life, on bool) { life.Frozen = on }), "Open77.players.setFrozen")
-	a.needing("players.life.visibility").define(flag(func(life *host.Life, on bool) { life.Hidden = !on }), "Open77.players.setVisible")
-	a.needing("players.life.ghost").define(flag(func(life *host.Life, on bool) { life.Ghosted = on }), "Open77.players.setGhosted")
+	g := a.needing(appliesStats...)
+	g.define(damage, "Open77.players.damage")
+	g.define(damagePositional, "DamagePlayer")
+	g.define(heal, "Open77.players.heal", "HealPlayer")
+	g.define(setArmor, "Open77.players.setArmor", "SetPlayerArmor")
+	g.define(switching((*host.Player).SetGodMode), "Open77.players.setGodMode", "SetPlayerGodMode")
+	g.define(switching((*host.Player).SetDownedDamageable),
+		"Open77.players.setDownedDamageable", "SetPlayerDownedDamageable")
+	g.define(setInvincible, "SetEntityInvincible")
+	defineStats(a)
 }
 
-func heal(p *host.Player, points float64, death host.Death) error {
+type damageOptions struct {
+	Attacker            int
+	Cause, Kind, Weapon string
+}
+
+func damage(t *rt.Thread, id int, points float64, given *damageOptions) error {
+	options := orDefault(given, damageOptions{})
+	death := scriptedDeath(host.InstanceOf(t))
+	attack, known := attacks[cmp.Or(options.Cause, options.Kind, death.Cause)]
+	if !known {
+		words := slices.Sorted(maps.Keys(attacks))
+		return fmt.Errorf("%w: cause must be one of %s", host.ErrArgument, strings.Join(words, ", "))
+	}
+	death.Killer = options.Attacker
+	death.Cause, death.Attack = attack.cause, attack.kind
+	death.Weapon = cmp.Or(options.Weapon, death.Weapon)
+	return withBody(t, id, func(p *host.Player) error { return p.Damage(points, death) })
+}
+
+func damagePositional(t *rt.Thread, id int, points float64, attacker *int, kind, weapon *string) error {
+	options := damageOptions{Attacker: orDefault(attacker, 0), Kind: orDefault(kind, ""), Weapon: orDefault(weapon, "")}
+	return damage(t, id, points, &options)
+}
+
+func heal(t *rt.Thread, id int, points float64) error {
 	if points < 0 {
-		return host.ErrArgument
+		return fmt.Errorf("%w: the points must not be negative", host.ErrArgument)
 	}
-	return p.SetHealth(p.Life.Health+points, death)
+	return withBody(t, id, func(p *host.Player) error { return p.SetHealth(p.Life.Health+points, host.Death{}) })
 }
 
-// hurting makes a function of an id, points, and how the player dies if they do.
-func hurting(change func(*host.Player, float64, host.Death) error) any {
-	return func(t *rt.Thread, i *host.Instance, id int, points float64, options *host.Death) error {
-		death, err := deathBy(i, options)
-		if err != nil {
-			return err
-		}
-		return withBody(t, id, func(p *host.Player) error { return change(p, points, death) })
-	}
+func setArmor(t *rt.Thread, id int, points float64) error {
+	return withBody(t, id, func(p *host.Player) error { return p.SetArmor(points) })
 }
 
-func setting(set func(*host.Player, float64) error) any {
-	return func(t *rt.Thread, id int, points float64) error {
-		return withBody(t, id, func(p *host.Player) error { return set(p, points) })
-	}
-}
-
-func flag(set func(life *host.Life, on bool)) any {
+// switching makes a function of an id and a boolean.
+func switching(set func(p *host.Player, on bool)) func(t *rt.Thread, id int, on bool) error {
 	return func(t *rt.Thread, id int, on bool) error {
 		return withBody(t, id, func(p *host.Player) error {
-			set(p.Life, on)
-			p.AnnounceLife("changed")
+			set(p, on)
 			return nil
 		})
 	}
+}
+
+// strictBool takes true or false, for the calls where a forgotten argument must not mean false.
+func strictBool(given rt.Value) (bool, error) {
+	on, isBool := given.(rt.Bool)
+	if !isBool {
+		return false, fmt.Errorf("%w: true or false expected, got %s", host.ErrArgument, rt.TypeName(given))
+	}
+	return bool(on), nil
+}
+
+func setInvincible(t *rt.Thread, kind, givenID, enabled rt.Value) error {
+	name, isString := kind.(rt.String)
+	switch {
+	case !isString:
+		return rt.Reason("kind_required")
+	case slices.Contains(strings.Fields("vehicle npc prop loot effect elevator"), string(name)):
+		return rt.Reason("unsupported_entity_kind")
+	case name != "player":
+		return rt.Reason("unknown_entity_kind")
+	}
+	id, isID := rt.ToInt(givenID)
+	if !isID {
+		return rt.Reason("id_required")
+	}
+	on, err := strictBool(enabled)
+	if err != nil {
+		return err
+	}
+	return switching((*host.Player).SetGodMode)(t, int(id), on)
 }

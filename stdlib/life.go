@@ -2,6 +2,7 @@ package stdlib
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -9,123 +10,221 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
+const (
+	readsLife = "players.life.read"
+
+	maxImpulse = 1000
+
+	// open77Flags are those that a life state's `flags` has bits for.
+	open77Flags = host.FlagGhosted | host.FlagFrozen | host.FlagHidden | host.FlagNoFallDamage
+)
+
 var causes = strings.Fields("unknown firearm melee explosion fall vehicle environment script")
 
 func defineLife(a api) {
-	a.needing("players.life.read").define(about(lifeState), "Open77.players.getLifeState")
-	a.needing("players.life.read").define(about(isDead), "Open77.players.isDead")
+	a.needing(readsLife).define(aboutLife(lifeState), "Open77.players.getLifeState", "GetPlayerLifeState")
+	a.needing(readsLife).define(aboutLife(func(p *host.Player) any { return p.Life.Phase == host.Dead }),
+		"Open77.players.isDead", "IsPlayerDead")
+	a.needing("players.life.resync").define(resyncLife, "Open77.players.requestLifeResync", "RequestPlayerLifeResync")
 	a.needing("players.teleport").define(teleport, "Open77.players.teleport")
+	a.needing("players.teleport").define(setHeading, "Open77.players.setHeading")
 	a.needing("players.life.kill").define(kill, "Open77.players.kill")
+	a.needing("players.life.kill").define(killPositional, "KillPlayer")
 	a.needing("players.life.revive").define(revive, "Open77.players.revive")
+	a.needing("players.life.revive").define(revivePositional, "RevivePlayer")
 	a.needing("players.life.respawn").define(respawn, "Open77.players.respawn")
-	a.needing("players.life.kill").define(func(t *rt.Thread, i *host.Instance, id int, killer *int, cause, weapon *string) error {
-		return kill(t, i, id, &host.Death{Killer: orDefault(killer, 0), Cause: orDefault(cause, ""), Weapon: orDefault(weapon, "")})
-	}, "KillPlayer")
-	a.needing("players.life.revive").define(func(t *rt.Thread, id int, health *float64, graceMs *int) error {
-		return revive(t, id, &revival{Health: health, GraceMs: graceMs})
-	}, "RevivePlayer")
-	a.needing("players.life.respawn").define(func(t *rt.Thread, id int, x, y, z float64, heading *float64, bucket *int, health *float64, graceMs *int) error {
-		return respawn(t, id, &revival{host.Placement{Position: &host.Vector{X: x, Y: y, Z: z}, Heading: heading, Bucket: bucket}, health, graceMs})
-	}, "RespawnPlayer")
+	a.needing("players.life.respawn").define(respawnPositional, "RespawnPlayer")
+	defineBodyFlags(a)
+	defineSpectating(a)
+	defineRagdoll(a)
+	defineModels(a)
+	defineAttachments(a)
+	defineScreen(a)
+	defineWanted(a)
+	defineSeats(a)
 }
 
 func lifeState(p *host.Player) any {
-	life := p.Life
-	if life == nil {
-		return nil
-	}
+	life, death := p.Life, p.Life.Death
 	return struct {
 		PlayerID                   int `lua:"playerId"`
-		Revision                   int
-		Phase                      string
-		Bucket                     int
+		Revision, Bucket           int
 		ChangedAtServerTick        int64
+		Phase, Cause, Weapon       string
 		Killer                     int
 		KillerPlayerID             int `lua:"killerPlayerId"`
-		Cause, Weapon              string
 		Health, Yaw                float64
 		Position, Impulse          host.Vector
 		GraceMs, GraceMilliseconds int
+		Flags                      host.Flags
 		Frozen, Visible, Ghosted   bool
 	}{
-		p.ID, life.Revision, life.Phase, p.Bucket, life.ChangedAt, life.Death.Killer, life.Death.Killer,
-		cmp.Or(life.Death.Cause, causes[0]), life.Death.Weapon, life.Health / life.MaxHealth, life.Heading,
-		life.Position, orDefault(life.Death.Impulse, host.Vector{}), life.GraceMs, life.GraceMs, life.Frozen, !life.Hidden, life.Ghosted,
+		PlayerID: p.ID, Revision: life.Revision, Bucket: p.Bucket, ChangedAtServerTick: life.ChangedAt,
+		Phase: life.Phase, Cause: cmp.Or(death.Cause, "unknown"), Weapon: death.Weapon,
+		Killer: death.Killer, KillerPlayerID: death.Killer,
+		Health: life.Health / life.MaxHealth, Yaw: life.Heading,
+		Position: life.Position, Impulse: orDefault(death.Impulse, host.Vector{}),
+		GraceMs: life.GraceMs, GraceMilliseconds: life.GraceMs,
+		Flags: life.Flags & open77Flags, Frozen: life.Frozen, Visible: !life.Hidden, Ghosted: life.Ghosted,
 	}
-}
-
-func isDead(p *host.Player) any {
-	if p.Life == nil {
-		return nil
-	}
-	return p.Life.Phase == host.Dead
 }
 
 // withBody runs something that places or hurts a player, if the gate allows it.
 func withBody(t *rt.Thread, id int, act func(p *host.Player) error) error {
-	i := host.InstanceOf(t)
-	p, err := presentPlayer(i, id)
-	if err == nil {
-		err = i.MayPlace(t, p)
-	}
+	p, err := presentPlayer(host.InstanceOf(t), id)
 	if err != nil {
 		return err
 	}
-	t.Charge(200)
+	if err := passGate(t, p); err != nil {
+		return err
+	}
 	return act(p)
 }
 
-func teleport(t *rt.Thread, i *host.Instance, id int, to rt.Value, options *host.Placement) (rt.Value, error) {
-	placement := orDefault(options, host.Placement{})
-	if err := withBody(t, id, func(p *host.Player) error {
-		if rt.FromValue(to, &placement.Position) != nil || placement.Position == nil {
-			return host.ErrPosition
-		}
-		return p.Teleport(placement)
-	}); err != nil {
+// passGate asks the gate for a player's body, and pays for a change to it.
+func passGate(t *rt.Thread, p *host.Player) error {
+	t.Charge(200)
+	return host.InstanceOf(t).MayPlace(t, p)
+}
+
+// checkRange refuses an option that was given and is out of its range.
+func checkRange(name string, given *float64, least, most float64) error {
+	if given != nil && !(*given >= least && *given <= most) {
+		return fmt.Errorf("%w: %s must be from %g to %g", host.ErrArgument, name, least, most)
+	}
+	return nil
+}
+
+func resyncLife(i *host.Instance, id int) error {
+	p, err := presentPlayer(i, id)
+	if err != nil {
+		return err
+	}
+	if p.Life == nil {
+		return host.ErrNotIncarnated
+	}
+	i.Effect(func() { p.AnnounceLife("changed") })
+	return nil
+}
+
+type teleportOptions struct {
+	Heading *float64
+	Bucket  *int
+	// The rest has nothing to act on, since a move takes no time here and nobody is in a vehicle.
+	Fade, Dismount                 bool
+	FadeOutMs, FadeInMs, TimeoutMs *float64
+}
+
+func teleport(t *rt.Thread, i *host.Instance, id int, to rt.Value, given *teleportOptions) (rt.Value, error) {
+	if id <= 0 {
+		return nil, errPlayerNumber
+	}
+	options := orDefault(given, teleportOptions{})
+	destination, err := pointOf(to)
+	placement := host.Placement{Position: &destination, Heading: options.Heading, Bucket: options.Bucket}
+	err = cmp.Or(err, placement.Check(),
+		checkRange("fadeOutMs", options.FadeOutMs, 0, maxFadeMs),
+		checkRange("fadeInMs", options.FadeInMs, 0, maxFadeMs),
+		checkRange("timeoutMs", options.TimeoutMs, 1000, 30000))
+	if err != nil {
+		return nil, err
+	}
+	var arrivedAt host.Vector // A game may put the body at the nearest free place.
+	err = withBody(t, id, func(p *host.Player) error {
+		err := p.Teleport(placement)
+		arrivedAt = p.Life.Position
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
 	arrival := newPromise(i)
 	return arrival.object, arrival.resolve(rt.ToValue(struct {
 		host.Vector
 		State string
-	}{*placement.Position, "settled"}))
+	}{arrivedAt, "settled"}))
 }
 
-func deathBy(i *host.Instance, given *host.Death) (host.Death, error) {
-	death := orDefault(given, host.Death{})
-	death.Cause, death.Weapon = cmp.Or(death.Cause, "script"), cmp.Or(death.Weapon, "resource:"+i.Name())
-	if !slices.Contains(causes, death.Cause) {
-		return death, host.ErrArgument
+func setHeading(t *rt.Thread, id int, given rt.Value) error {
+	if id <= 0 {
+		return errPlayerNumber
 	}
-	return death, nil
+	heading, isNumber := rt.ToFloat(given)
+	if !isNumber {
+		return host.ErrHeading
+	}
+	return withBody(t, id, func(p *host.Player) error { return p.Turn(heading) })
 }
 
-func kill(t *rt.Thread, i *host.Instance, id int, options *host.Death) error {
-	death, err := deathBy(i, options)
-	if err != nil {
-		return err
+// scriptedDeath is a death of which a resource has said nothing more.
+func scriptedDeath(i *host.Instance) host.Death {
+	return host.Death{Cause: "script", Weapon: "resource:" + i.Name()}
+}
+
+type killOptions struct {
+	Killer        int
+	Cause, Weapon string
+	Impulse       struct{ X, Y, Z float64 }
+}
+
+func kill(t *rt.Thread, id int, given *killOptions) error {
+	options := orDefault(given, killOptions{})
+	death := scriptedDeath(host.InstanceOf(t))
+	death.Killer = options.Killer
+	death.Cause = cmp.Or(options.Cause, death.Cause)
+	death.Weapon = cmp.Or(options.Weapon, death.Weapon)
+	if !slices.Contains(causes, death.Cause) {
+		return fmt.Errorf("%w: cause must be one of %s", host.ErrArgument, strings.Join(causes, ", "))
+	}
+	capped := func(f float64) float64 { return min(max(f, -maxImpulse), maxImpulse) }
+	death.Impulse = &host.Vector{X: capped(options.Impulse.X), Y: capped(options.Impulse.Y), Z: capped(options.Impulse.Z)}
+	if !death.Impulse.IsFinite() {
+		return fmt.Errorf("%w: the impulse must be made of numbers", host.ErrArgument)
 	}
 	return withBody(t, id, func(p *host.Player) error { return p.Kill(death) })
 }
 
-type revival struct {
-	host.Placement
+func killPositional(t *rt.Thread, id int, killer *int, cause, weapon *string, x, y, z *float64) error {
+	options := killOptions{Killer: orDefault(killer, 0), Cause: orDefault(cause, ""), Weapon: orDefault(weapon, "")}
+	options.Impulse.X, options.Impulse.Y, options.Impulse.Z = orDefault(x, 0), orDefault(y, 0), orDefault(z, 0)
+	return kill(t, id, &options)
+}
+
+type reviveOptions struct {
 	Health  *float64
 	GraceMs *int
 }
 
-func revive(t *rt.Thread, id int, options *revival) error {
-	given := orDefault(options, revival{})
+func revive(t *rt.Thread, id int, given *reviveOptions) error {
+	options := orDefault(given, reviveOptions{})
 	return withBody(t, id, func(p *host.Player) error {
-		return p.Revive(nil, orDefault(given.Health, 0.2), orDefault(given.GraceMs, 3000))
+		return p.Revive(nil, orDefault(options.Health, 0.2), orDefault(options.GraceMs, 3000))
 	})
 }
 
-func respawn(t *rt.Thread, id int, options *revival) error {
-	given := orDefault(options, revival{})
-	given.Heading, given.Bucket = cmp.Or(given.Heading, new(0.0)), cmp.Or(given.Bucket, new(0))
+func revivePositional(t *rt.Thread, id int, health *float64, graceMs *int) error {
+	return revive(t, id, &reviveOptions{health, graceMs})
+}
+
+type respawnOptions struct {
+	host.Placement
+	reviveOptions
+}
+
+func respawn(t *rt.Thread, id int, given *respawnOptions) error {
+	options := orDefault(given, respawnOptions{})
+	at := options.Placement
+	at.Heading = cmp.Or(at.Heading, new(0.0))
+	at.Bucket = cmp.Or(at.Bucket, new(0))
 	return withBody(t, id, func(p *host.Player) error {
-		return p.Revive(&given.Placement, orDefault(given.Health, 1), orDefault(given.GraceMs, 5000))
+		if at.Position == nil || at.Check() != nil {
+			return fmt.Errorf("%w: a respawn needs a position, and a valid heading and bucket", host.ErrArgument)
+		}
+		return p.Revive(&at, orDefault(options.Health, 1), orDefault(options.GraceMs, 5000))
 	})
+}
+
+func respawnPositional(t *rt.Thread, id int, x, y, z float64, yaw *float64, bucket *int, health *float64, grace *int) error {
+	at := host.Placement{Position: &host.Vector{X: x, Y: y, Z: z}, Heading: yaw, Bucket: bucket}
+	return respawn(t, id, &respawnOptions{at, reviveOptions{health, grace}})
 }

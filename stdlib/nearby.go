@@ -2,6 +2,7 @@ package stdlib
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -10,36 +11,11 @@ import (
 )
 
 func defineNearby(a api) {
-	a.define(nearby, "Open77.players.nearby")
-	a.define(func(t *rt.Thread, i *host.Instance, anchor rt.Value, radius *float64, options *nearbyOptions) (*neighbour, error) {
-		all, err := nearby(t, i, anchor, radius, options)
-		if len(all) == 0 {
-			return nil, err
-		}
-		return &all[0], nil
-	}, "Open77.players.closest")
-	a.define(func(i *host.Instance, from, to rt.Value) (float64, error) {
-		a, _, errA := anchorOf(i, from)
-		b, _, errB := anchorOf(i, to)
-		return a.Minus(b).Length(), cmp.Or(errA, errB)
-	}, "Open77.players.distance")
-	a.define(positions, "Open77.players.positions")
-	a.define(func(t *rt.Thread, i *host.Instance, bucket int) []int {
-		return playerIDs(t, i, func(p *host.Player) bool { return p.Bucket == bucket })
-	}, "Open77.players.inBucket")
-	a.define(func(i *host.Instance, id int) int { return orDefault(i.Host.Player(id), host.Player{}).Bucket }, "Open77.routingBuckets.getPlayer", "GetPlayerRoutingBucket")
-	a.define(setBucket, "Open77.routingBuckets.setPlayer", "SetPlayerRoutingBucket")
-}
-
-func setBucket(i *host.Instance, id, bucket int) error {
-	p, err := presentPlayer(i, id)
-	if err == nil && bucket < 0 {
-		err = host.ErrArgument
-	}
-	if err == nil {
-		i.Effect(func() { _ = p.SetBucket(bucket) })
-	}
-	return err
+	a.define(nearby, "Open77.players.nearby", "GetPlayersNearby")
+	a.define(closest, "Open77.players.closest")
+	a.define(distanceBetween, "Open77.players.distance", "GetPlayerDistance")
+	a.define(positions, "Open77.players.positions", "GetPlayersPositions")
+	defineBuckets(a)
 }
 
 func positions(t *rt.Thread, i *host.Instance) *rt.Table {
@@ -50,54 +26,143 @@ func positions(t *rt.Thread, i *host.Instance) *rt.Table {
 	return all
 }
 
+// pointOf takes a table with a finite x, y and z.
+func pointOf(given rt.Value) (at host.Vector, err error) {
+	if rt.FromValue(given, &at) != nil || !at.IsFinite() {
+		return at, fmt.Errorf("%w: it must be a table with the numbers x, y and z", host.ErrPosition)
+	}
+	return at, nil
+}
+
 // anchorOf takes a point, or the id of a player who has a body.
 func anchorOf(i *host.Instance, anchor rt.Value) (at host.Vector, p *host.Player, err error) {
+	if _, isTable := rt.AsTable(anchor); isTable {
+		at, err = pointOf(anchor)
+		return at, nil, err
+	}
 	id, isID := rt.ToInt(anchor)
 	if !isID {
-		if rt.FromValue(anchor, &at) != nil || !at.IsFinite() {
-			err = host.ErrPosition
-		}
-		return at, nil, err
+		return at, nil, fmt.Errorf("%w: give a player's id or a position", host.ErrArgument)
 	}
-	if p, err = presentPlayer(i, int(id)); err == nil && p.Life == nil {
-		err = host.ErrNotIncarnated
-	}
+	p, err = presentPlayer(i, int(id))
 	if err != nil {
 		return at, nil, err
+	}
+	if p.Life == nil {
+		return at, nil, rt.Reason("position_unknown")
 	}
 	return p.Life.Position, p, nil
 }
 
+func distanceBetween(i *host.Instance, from, to rt.Value) (float64, error) {
+	start, _, startErr := anchorOf(i, from)
+	end, _, endErr := anchorOf(i, to)
+	return start.Minus(end).Length(), cmp.Or(startErr, endErr)
+}
+
+// nearbyOptions takes any values, since each wrong one has a reason of its own.
 type nearbyOptions struct {
-	Bucket, Limit *int
-	IncludeSelf   bool
+	Bucket, Limit, MaxAgeMs rt.Value
+	IncludeSelf             bool
+}
+
+type closestOptions struct {
+	nearbyOptions
+	Radius rt.Value
+}
+
+func readSearchOptions(t *rt.Thread, given rt.Value, options any) error {
+	if rt.IsNil(given) {
+		return nil
+	}
+	if err := t.FromValue(given, options); err != nil {
+		return fmt.Errorf("%w: %w", errPlayerOptions, err)
+	}
+	return nil
+}
+
+func isAbsent(v rt.Value) bool { return v == nil || rt.IsNil(v) }
+
+// upperBound takes a number that is not negative, or nothing for no bound.
+func upperBound(given rt.Value, invalid rt.Reason) (float64, error) {
+	if isAbsent(given) {
+		return math.Inf(1), nil
+	}
+	bound, isNumber := rt.ToFloat(given)
+	if !isNumber || !(bound >= 0) {
+		return 0, fmt.Errorf("%w: it must be a number that is not negative", invalid)
+	}
+	return bound, nil
+}
+
+// searchedBucket gives the bucket to search, or nil for all of them.
+func searchedBucket(given rt.Value, anchor *host.Player) (*int, error) {
+	if isAbsent(given) && anchor != nil {
+		return &anchor.Bucket, nil
+	}
+	if isAbsent(given) || given == rt.Bool(false) {
+		return nil, nil
+	}
+	bucket, isWhole := rt.ToInt(given)
+	if !isWhole || !host.IsBucket(int(bucket)) {
+		return nil, host.ErrBucket
+	}
+	return new(int(bucket)), nil
 }
 
 type neighbour struct {
-	PlayerID int `lua:"playerId"`
-	Name     string
-	Distance float64
-	Position host.Vector
-	Bucket   int
+	PlayerID                 int `lua:"playerId"`
+	Name                     string
+	Distance, Heading, Speed float64
+	Position                 host.Vector
+	Bucket, AgeMs            int
+	Fresh                    bool
 }
 
-func nearby(t *rt.Thread, i *host.Instance, anchor rt.Value, radius *float64, given *nearbyOptions) (found []neighbour, err error) {
-	at, self, err := anchorOf(i, anchor)
-	if err != nil {
+func nearby(t *rt.Thread, anchor, radius, given rt.Value) ([]neighbour, error) {
+	var options nearbyOptions
+	if err := readSearchOptions(t, given, &options); err != nil {
 		return nil, err
 	}
-	options := orDefault(given, nearbyOptions{})
-	if self != nil {
-		options.Bucket = cmp.Or(options.Bucket, &self.Bucket)
+	return neighbours(t, anchor, radius, options)
+}
+
+func closest(t *rt.Thread, anchor, given rt.Value) (*neighbour, error) {
+	var options closestOptions
+	if err := readSearchOptions(t, given, &options); err != nil {
+		return nil, err
 	}
+	found, err := neighbours(t, anchor, options.Radius, options.nearbyOptions)
+	if len(found) == 0 {
+		return nil, err
+	}
+	return &found[0], nil
+}
+
+func neighbours(t *rt.Thread, anchor, givenRadius rt.Value, options nearbyOptions) ([]neighbour, error) {
+	i := host.InstanceOf(t)
+	at, self, anchorErr := anchorOf(i, anchor)
+	radius, radiusErr := upperBound(givenRadius, "invalid_radius")
+	bucket, bucketErr := searchedBucket(options.Bucket, self)
+	limit, limitErr := upperBound(options.Limit, "invalid_limit")
+	_, ageErr := upperBound(options.MaxAgeMs, "invalid_max_age") // Every position is current, so all pass it.
+	if err := cmp.Or(anchorErr, radiusErr, bucketErr, limitErr, ageErr); err != nil {
+		return nil, err
+	}
+	var found []neighbour
 	for p := range i.Host.Players() {
-		if t.Charge(4); p.Life == nil || p == self && !options.IncludeSelf || p.Bucket != orDefault(options.Bucket, p.Bucket) {
+		t.Charge(4)
+		life := p.Life
+		if life == nil || p == self && !options.IncludeSelf || bucket != nil && p.Bucket != *bucket {
 			continue
 		}
-		if distance := p.Life.Position.Minus(at).Length(); distance <= orDefault(radius, math.Inf(1)) {
-			found = append(found, neighbour{p.ID, p.Name, distance, p.Life.Position, p.Bucket})
+		if distance := life.Position.Minus(at).Length(); distance <= radius {
+			found = append(found, neighbour{
+				PlayerID: p.ID, Name: p.Name, Distance: distance, Heading: life.Heading, Speed: life.Velocity.Length(),
+				Position: life.Position, Bucket: p.Bucket, Fresh: true,
+			})
 		}
 	}
 	slices.SortStableFunc(found, func(a, b neighbour) int { return cmp.Compare(a.Distance, b.Distance) })
-	return found[:min(len(found), max(orDefault(options.Limit, len(found)), 0))], nil
+	return found[:int(min(float64(len(found)), limit))], nil
 }

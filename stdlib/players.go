@@ -1,43 +1,106 @@
 package stdlib
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
 	"github.com/readyroom/readyroom/host"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-const errPlayerID = rt.Reason("invalid_player_id")
+const (
+	maxKickReason = 127
+
+	errPlayerID       = rt.Reason("invalid_player_id")
+	errPlayerNumber   = rt.Reason("invalid_player")
+	errPlayerGone     = rt.Reason("player_unavailable")
+	errPlayerReason   = rt.Reason("invalid_reason")
+	errPlayerDuration = rt.Reason("invalid_duration")
+	errPlayerOptions  = rt.Reason("invalid_options")
+)
 
 func definePlayers(a api) {
-	a.define(func(t *rt.Thread, i *host.Instance) []int { return playerIDs(t, i, nil) }, "Open77.players.all", "GetPlayers")
+	a.define(func(t *rt.Thread, i *host.Instance) []int { return playerIDs(t, i, nil) },
+		"Open77.players.all", "GetPlayers")
 	a.define(about(func(p *host.Player) any { return p.Name }), "Open77.players.name", "GetPlayerName")
-	a.define(about(func(p *host.Player) any { return p.Identifier }), "Open77.players.identifier", "GetPlayerIdentifier")
 	a.define(about(position), "Open77.players.position", "GetPlayerPosition")
-	a.define(about(summary), "Open77.players.get")
-	a.define(about(func(p *host.Player) any {
-		return map[string]string{"userId": p.Identifier, "name": p.Name, "joinedAt": timestamp(p.JoinedAt)}
-	}), "Open77.players.identity")
-	a.define(about(func(p *host.Player) any {
-		return map[string]string{"open77": p.Identifier, "userId": p.Identifier, "name": p.Name}
-	}), "Open77.players.identifiers")
-	a.define(about(func(p *host.Player) any { return p.Ping().Milliseconds() }), "Open77.players.ping", "GetPlayerPing")
+	a.define(summary, "Open77.players.get", "GetPlayerRead")
 	a.define(func(i *host.Instance) int { return i.Host.Config.Network.MaximumPlayers }, "Open77.players.capacity")
 	a.needing("players.disconnect").define(kick, "Open77.players.disconnect", "Open77.players.kick", "DropPlayer")
+	defineIdentity(a)
+	defineSessions(a)
 }
 
 // about makes a function that tells something of a player, or gives nil for an unknown id.
 func about(tell func(p *host.Player) any) rt.GoFunction {
 	return func(t *rt.Thread) int {
+		t.Charge(32)
 		p := host.InstanceOf(t).Host.Player(int(t.IntArg(1)))
-		if t.Charge(32); p == nil {
+		if p == nil {
 			return t.Return(rt.Nil)
 		}
 		return t.Return(t.ToValue(tell(p)))
 	}
 }
 
+// aboutLife is about for what only a player with a body has.
+func aboutLife(tell func(p *host.Player) any) rt.GoFunction {
+	return about(func(p *host.Player) any {
+		if p.Life == nil {
+			return nil
+		}
+		return tell(p)
+	})
+}
+
+// readingPlayer is about for a function that gives a reason when it has no answer.
+func readingPlayer[T any](tell func(i *host.Instance, p *host.Player) (T, error)) any {
+	return func(i *host.Instance, id int) (answer T, err error) {
+		p, err := knownPlayer(i, id)
+		if err != nil {
+			return answer, err
+		}
+		return tell(i, p)
+	}
+}
+
+// knownPlayer finds a player to read, who may be one whose disconnect handlers are running.
+func knownPlayer(i *host.Instance, id int) (*host.Player, error) {
+	if id <= 0 {
+		return nil, errPlayerID
+	}
+	if p := i.Host.Player(id); p != nil {
+		return p, nil
+	}
+	return nil, host.ErrNoPlayer
+}
+
+// presentPlayer finds a player to act on.
+func presentPlayer(i *host.Instance, id int) (*host.Player, error) {
+	p, err := knownPlayer(i, id)
+	if err == nil && p.Gone != "" {
+		return nil, host.ErrNoPlayer
+	}
+	return p, err
+}
+
+// availablePlayer is presentPlayer for the calls that Open77 gives other names for the same two refusals.
+func availablePlayer(i *host.Instance, id int) (*host.Player, error) {
+	if id <= 0 {
+		return nil, errPlayerNumber
+	}
+	if p := i.Host.Present(id); p != nil {
+		return p, nil
+	}
+	return nil, errPlayerGone
+}
+
 func playerIDs(t *rt.Thread, i *host.Instance, wanted func(*host.Player) bool) (ids []int) {
 	for p := range i.Host.Players() {
-		if t.Charge(1); wanted == nil || wanted(p) {
+		t.Charge(1)
+		if wanted == nil || wanted(p) {
 			ids = append(ids, p.ID)
 		}
 	}
@@ -56,37 +119,64 @@ func position(p *host.Player) any {
 	return location{p.Life.Position, p.Bucket}
 }
 
-func summary(p *host.Player) any {
-	row := struct {
-		PlayerID                 int    `lua:"playerId"`
-		UserID                   string `lua:"userId"`
-		Name, Identifier         string
-		Bucket                   int
-		Fresh, Ready, Guest, Bot bool
-		Position                 *host.Vector
-		Heading                  *float64
-		AgeMs                    *int
-	}{p.ID, p.Identifier, p.Name, p.Identifier, p.Bucket, p.Life != nil, p.Gate.IsOpen(), p.IsGuest(), p.Bot, nil, nil, nil}
-	if p.Life != nil {
-		row.Position, row.Heading, row.AgeMs = &p.Life.Position, &p.Life.Heading, new(0)
-	}
-	return row
+// playerSummary leaves nil what a player without a body lacks, and what the caller has no permission to read.
+type playerSummary struct {
+	PlayerID                 int    `lua:"playerId"`
+	UserID                   string `lua:"userId"`
+	Name, Identifier         string
+	Bucket                   int
+	Fresh, Ready, Guest, Bot bool
+
+	Position, Velocity  *host.Vector
+	Heading, Yaw, Speed *float64
+	AgeMs, StateFlags   *int
+	Flags               *motionFlags
+
+	Health, MaxHealth, Armor *float64
+	GodMode                  *bool
+
+	Alive, Dead, Ghosted, FallDamage *bool
+	LifePhase                        *string
 }
 
-func presentPlayer(i *host.Instance, id int) (*host.Player, error) {
-	if id <= 0 {
-		return nil, errPlayerID
+// motionFlags says which parts of its pose a client reports. No client here reports any.
+type motionFlags struct{ AnimationValid, WeaponValid, CombatValid bool }
+
+func summary(i *host.Instance, id int) (*playerSummary, error) {
+	p, err := knownPlayer(i, id)
+	if err != nil {
+		return nil, err
 	}
-	if p := i.Host.Present(id); p != nil {
-		return p, nil
+	life := p.Life
+	row := &playerSummary{
+		PlayerID: p.ID, UserID: p.Identifier, Name: p.Name, Identifier: p.Identifier, Bucket: p.Bucket,
+		Fresh: life != nil, Ready: p.Gate.IsOpen(), Guest: p.IsGuest(), Bot: p.Bot,
 	}
-	return nil, host.ErrNoPlayer
+	if life == nil {
+		return row, nil
+	}
+	row.Position, row.Velocity, row.Speed = &life.Position, &life.Velocity, new(life.Velocity.Length())
+	row.Heading, row.Yaw = &life.Heading, &life.Heading
+	row.AgeMs, row.StateFlags, row.Flags = new(0), new(0), &motionFlags{}
+	if slices.ContainsFunc(readsStats, i.Allowed) {
+		row.Health, row.MaxHealth, row.Armor, row.GodMode = &life.Health, &life.MaxHealth, &life.Armor, &life.GodMode
+	}
+	if i.Allowed(readsLife) {
+		row.LifePhase, row.Alive, row.Dead = &life.Phase, new(life.Phase == host.Alive), new(life.Phase == host.Dead)
+		row.Ghosted, row.FallDamage = &life.Ghosted, new(!life.Has(host.FlagNoFallDamage))
+	}
+	return row, nil
 }
 
-func kick(i *host.Instance, id int, reason *string) error {
+func kick(i *host.Instance, id int, given *string) error {
 	p, err := presentPlayer(i, id)
-	if err == nil {
-		i.Effect(func() { p.Kick(orDefault(reason, "")) })
+	if err != nil {
+		return err
 	}
-	return err
+	reason := strings.TrimSpace(orDefault(given, ""))
+	if len(reason) > maxKickReason || strings.ContainsFunc(reason, unicode.IsControl) {
+		return fmt.Errorf("%w: it must be at most %d bytes, with no control characters", errPlayerReason, maxKickReason)
+	}
+	i.Effect(func() { p.Kick(reason) })
+	return nil
 }

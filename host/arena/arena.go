@@ -74,6 +74,7 @@ func (a *Arena) Stop(resource string) {
 		a.Owner = ""
 		a.wake()
 		for _, b := range a.bodies {
+			b.Player.Life.Velocity = host.Vector{}
 			b.Player.Send("arena:stop")
 		}
 	}
@@ -98,6 +99,7 @@ func (a *Arena) finishStep() {
 	a.host.Loop.Set(&a.timer, a.steppedAt+Step)
 	for _, b := range a.bodies {
 		b.move(a.Map)
+		b.Player.Life.Velocity = b.Velocity
 		if b.history[a.step%historySteps] = b.Motion; a.step%16 == 1 {
 			b.Player.Ping() // keeps it measured
 		}
@@ -126,6 +128,10 @@ func (a *Arena) Changed(p *host.Player, reason string) {
 	if !found {
 		a.bodies = slices.Insert(a.bodies, at, &Body{Player: p})
 	}
+	if reason == "turned" {
+		a.bodies[at].Input.Yaw = normalYaw(p.Life.Heading)
+		return
+	}
 	if a.Owner == "" || reason == "changed" || reason == "killed" {
 		return
 	}
@@ -139,6 +145,7 @@ func (a *Arena) Changed(p *host.Player, reason string) {
 func (a *Arena) place(b *Body) {
 	life := b.Player.Life
 	life.Position = a.Map.nearestFree(life.Position)
+	life.Velocity = host.Vector{}
 	b.Motion, b.Grounded, b.Input.Yaw = Motion{Position: life.Position}, life.Position.Z == 0, normalYaw(life.Heading)
 	b.history[a.step%historySteps], b.since = b.Motion, a.step
 }

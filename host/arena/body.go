@@ -82,7 +82,7 @@ func (b *Body) SetVelocity(v host.Vector) {
 
 func (b *Body) move(m *Map) {
 	in, v := b.Input, &b.Velocity
-	if !b.Alive() || b.Player.Life.Frozen {
+	if !b.Alive() || b.Player.Life.Has(host.FlagFrozen|host.FlagKnockedDown) {
 		*v = host.Vector{}
 		return
 	}

@@ -59,9 +59,17 @@ function Open77.arena.clearance(id, yaw, limit) end
 ---@return string? reason
 function Open77.arena.setVelocity(id, velocity) end
 
+---@class ArenaInput
+---@field forward? number
+---@field right? number
+---@field yaw? number
+---@field pitch? number
+---@field jump? boolean
+---@field fire? boolean
+
 ---Does for one of this resource's bots what `arena:input` does for a human.
 ---@param id PlayerId
----@param input? { forward?: number, right?: number, yaw?: number, pitch?: number, jump?: boolean, fire?: boolean }
+---@param input? ArenaInput
 ---@return boolean ok
 ---@return string? reason
 function Open77.arena.setInput(id, input) end

@@ -65,14 +65,19 @@ local function spawn(match, seat, id, place)
 	local at = spawnFor(roster.sideOf(match, seat.group), place)
 	players.setMaxHealth(id, HEALTH)
 	if players.isDead(id) then
-		players.respawn(id, { position = at.position, heading = at.yaw, graceMs = 0 })
+		players.respawn(id, { position = at.position or players.position(id), heading = at.yaw, graceMs = 0 })
 	elseif at.position then
 		players.teleport(id, at.position, { heading = at.yaw })
 	end
 	players.setHealth(id, match.fallen[place] and 0 or HEALTH)
-	if seat.group == "spectators" then
+end
+
+---The host shows a hidden player again after a death and after a reload, so every turn checks.
+---@param id integer
+local function conceal(id)
+	if players.isVisible(id) then
 		players.setVisible(id, false)
-		players.setGhosted(id, true)
+		players.setGhosted(id, true, { autoClear = false })
 	end
 end
 
@@ -92,6 +97,9 @@ function world.settle(match, now)
 		if due and players.isDead(id) ~= nil then
 			presence.placed, presence.respawnAt = true, nil
 			spawn(match, seat, id, place)
+		end
+		if seat.group == "spectators" and presence.placed then
+			conceal(id)
 		end
 	end)
 end
@@ -171,7 +179,7 @@ function world.swingKnives(match)
 		end
 	end
 	for _, blow in ipairs(blows) do
-		players.damage(blow.victim, KNIFE.damage, { killer = blow.killer, cause = "melee", weapon = "knife" })
+		players.damage(blow.victim, KNIFE.damage, { attacker = blow.killer, cause = "melee", weapon = "knife" })
 	end
 end
 

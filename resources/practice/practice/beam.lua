@@ -43,7 +43,7 @@ function beam.step()
 		if change > 0 then
 			players.heal(id, change)
 		elseif change < 0 then
-			players.damage(id, -change, { killer = attackers[id], cause = "firearm", weapon = "beam" })
+			players.damage(id, -change, { attacker = attackers[id], cause = "firearm", weapon = "beam" })
 		end
 	end
 end

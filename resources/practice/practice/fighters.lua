@@ -27,7 +27,7 @@ local function freeSpawn()
 	local first = math.random(#spawns)
 	for n = 0, #spawns - 1 do
 		local spawn = spawns[(first + n) % #spawns + 1]
-		if not players.closest(spawn.position, 64) then
+		if not players.closest(spawn.position, { radius = 64 }) then
 			return spawn
 		end
 	end

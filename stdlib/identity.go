@@ -1,0 +1,101 @@
+package stdlib
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/readyroom/readyroom/host"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+const (
+	readsEndpoints = "players.identity.sensitive"
+
+	// steamAccountPrefix is the upper 32 bits of every player's 64-bit Steam id.
+	steamAccountPrefix = 0x01100001
+)
+
+// identifierTypes are all that Open77 has, in the order of GetPlayerIdentifiers.
+var identifierTypes = []string{"open77", "name", "fingerprint", "license", "steam", "gog"}
+
+func defineIdentity(a api) {
+	a.define(about(func(p *host.Player) any { return p.Identifier }), "Open77.players.identifier", "GetPlayerIdentifier")
+	a.define(about(func(p *host.Player) any { return identityOf(p) }), "Open77.players.identity", "GetPlayerIdentity")
+	a.define(readingPlayer(identifiersOf), "Open77.players.identifiers")
+	a.define(identifierList, "GetPlayerIdentifiers")
+	a.define(identifierByType, "GetPlayerIdentifierByType")
+	a.needing(readsEndpoints).define(readingPlayer(endpointOf), "Open77.players.endpoint", "GetPlayerEndpoint")
+}
+
+// identityOf has a license only for a player whose ticket the server's owner
+// made, since scripts take it for a lasting account.
+func identityOf(p *host.Player) map[string]string {
+	identity := map[string]string{"userId": p.Identifier, "name": p.Name, "joinedAt": timestamp(p.JoinedAt)}
+	if p.IsGuest() || p.Bot {
+		return identity
+	}
+	identity["license"] = p.Identifier
+	if guid, err := uuid.Parse(p.Identifier); err == nil && guid.String() == p.Identifier {
+		identity["license"] = strings.ReplaceAll(p.Identifier, "-", "")
+	}
+	if steam, err := strconv.ParseUint(p.Identifier, 10, 64); err == nil && steam>>32 == steamAccountPrefix {
+		identity["steam"] = strconv.FormatUint(steam, 16)
+	}
+	return identity
+}
+
+func identifiersOf(i *host.Instance, p *host.Player) (map[string]string, error) {
+	identifiers := identityOf(p)
+	identifiers["open77"] = p.Identifier
+	if endpoint, err := endpointOf(i, p); err == nil && i.Allowed(readsEndpoints) {
+		identifiers["endpoint"] = endpoint
+	}
+	return identifiers, nil
+}
+
+func endpointOf(_ *host.Instance, p *host.Player) (string, error) {
+	if client, knows := p.Client().(host.Endpointer); knows {
+		return client.Endpoint(), nil
+	}
+	return "", rt.Reason("endpoint_unavailable")
+}
+
+func identifierList(i *host.Instance, id int) (list []string, err error) {
+	p := i.Host.Player(id)
+	if p == nil {
+		return nil, host.ErrNoPlayer
+	}
+	identifiers, err := identifiersOf(i, p)
+	for _, kind := range identifierTypes {
+		if value, linked := identifiers[kind]; linked {
+			list = append(list, kind+":"+value)
+		}
+	}
+	return list, err
+}
+
+func identifierByType(i *host.Instance, id int, given rt.Value) (string, error) {
+	name, isString := given.(rt.String)
+	if !isString {
+		return "", rt.Reason("invalid_identifier_type")
+	}
+	kind := strings.ToLower(string(name))
+	if kind == "userid" {
+		kind = "open77"
+	}
+	if !slices.Contains(identifierTypes, kind) {
+		return "", rt.Reason("unknown_identifier_type")
+	}
+	p := i.Host.Player(id)
+	if p == nil {
+		return "", host.ErrNoPlayer
+	}
+	identifiers, err := identifiersOf(i, p)
+	if identifiers[kind] == "" {
+		return "", rt.Reason("identifier_not_linked")
+	}
+	return identifiers[kind], err
+}

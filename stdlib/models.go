@@ -1,0 +1,149 @@
+package stdlib
+
+import (
+	"cmp"
+	"regexp"
+	"time"
+
+	"github.com/readyroom/readyroom/host"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+const (
+	maxModelMs   = 86_400_000
+	modelTimeout = 20 * time.Second
+
+	errModelOwned = rt.Reason("model_owned_by_other_resource")
+)
+
+var (
+	modelRecord     = regexp.MustCompile(`^Character\.[\w.-]{1,245}$`)
+	modelAppearance = regexp.MustCompile(`^[\w. -]{0,128}$`)
+)
+
+func defineModels(a api) {
+	control, read := a.needing("players.model.control"), a.needing("players.model.read")
+	control.define(setModel, "Open77.players.setModel", "SetPlayerModel")
+	control.define(resetModel, "Open77.players.resetModel", "ResetPlayerModel")
+	read.define(getModel, "Open77.players.getModel", "GetPlayerModel")
+	read.define(func(i *host.Instance, id int) (*bool, error) {
+		model, err := getModel(i, id)
+		return new(model != nil && model.Ready), err
+	}, "Open77.players.isModelReady", "IsPlayerModelReady")
+}
+
+type modelOptions struct {
+	Appearance   string
+	DurationMs   int
+	ResetOnDeath bool
+}
+
+// playerModel is the Detail of a lease that gives a player another look.
+type playerModel struct {
+	Player, Revision    int
+	Record, Appearance  string
+	Ready, ResetOnDeath bool
+	RemainingMs         int64 `lua:",omitzero"`
+
+	confirmation confirmation
+}
+
+func checkModel(record string, options modelOptions) error {
+	switch {
+	case !modelRecord.MatchString(record):
+		return rt.Reason("invalid_record")
+	case !modelAppearance.MatchString(options.Appearance):
+		return rt.Reason("invalid_appearance")
+	case options.DurationMs < 0 || options.DurationMs > maxModelMs:
+		return errPlayerDuration
+	}
+	return nil
+}
+
+func setModel(t *rt.Thread, i *host.Instance, id int, record string, given *modelOptions) (ok bool, revision int, err error) {
+	options := orDefault(given, modelOptions{})
+	p, err := availablePlayer(i, id)
+	if err := cmp.Or(err, checkModel(record, options)); err != nil {
+		return false, 0, err
+	}
+	if err := passGate(t, p); err != nil {
+		return false, 0, err
+	}
+	if p.Life.Phase != host.Alive {
+		return false, 0, host.ErrNotAlive
+	}
+	lease, model := leaseWith[*playerModel](p)
+	if lease != nil && lease.Owner != i {
+		return false, 0, errModelOwned
+	}
+	if lease != nil && !model.is(record, options) {
+		// The new model is announced in its place, so the old one goes quietly.
+		model.confirmation.cancel()
+		lease.Ended = nil
+		lease.End(endReleased)
+		lease = nil
+	}
+	if lease == nil {
+		model = &playerModel{Record: record, Appearance: options.Appearance, ResetOnDeath: options.ResetOnDeath}
+		lease = model.grant(i, p)
+	}
+	lease.ExpireIn(milliseconds(float64(options.DurationMs)))
+	return true, model.Revision, nil
+}
+
+func (m *playerModel) is(record string, options modelOptions) bool {
+	return m.Record == record && m.Appearance == options.Appearance && m.ResetOnDeath == options.ResetOnDeath
+}
+
+func (m *playerModel) grant(i *host.Instance, p *host.Player) *host.Lease {
+	m.Player, m.Revision = p.ID, nextRevision(i)
+	lease := &host.Lease{Detail: m}
+	if m.ResetOnDeath {
+		lease.EndsOn = []string{host.EndDied}
+	}
+	lease.Ended = func(reason string) {
+		m.confirmation.cancel()
+		p.Send("player:modelReset")
+		i.Host.Emit("onPlayerModelChanged", p.ID, rt.Nil, "", nextRevision(i), reason)
+	}
+	i.Grant(p, lease)
+	i.Host.Emit("onPlayerModelChanged", p.ID, m.Record, m.Appearance, m.Revision, "set")
+	m.confirmation.ask(lease, "player:model", m, modelTimeout, "projection_timeout", func(refusal string) {
+		if refusal != "" {
+			i.Host.Emit("onPlayerModelFailed", p.ID, m.Revision, refusal)
+			lease.End(refusal)
+			return
+		}
+		m.Ready = true
+		i.Host.Emit("onPlayerModelReady", p.ID, m.Revision)
+	})
+	return lease
+}
+
+func resetModel(i *host.Instance, id int) error {
+	p, err := availablePlayer(i, id)
+	if err != nil {
+		return err
+	}
+	lease, _ := leaseWith[*playerModel](p)
+	if lease == nil {
+		return nil
+	}
+	if lease.Owner != i {
+		return errModelOwned
+	}
+	lease.End("reset")
+	return nil
+}
+
+func getModel(i *host.Instance, id int) (*playerModel, error) {
+	p, err := availablePlayer(i, id)
+	if err != nil {
+		return nil, err
+	}
+	lease, model := leaseWith[*playerModel](p)
+	if lease != nil {
+		model.RemainingMs = lease.Remaining().Milliseconds()
+	}
+	return model, nil
+}

@@ -1,0 +1,111 @@
+package stdlib
+
+import (
+	"github.com/readyroom/readyroom/host"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+const readsHistory = "players.identity.history"
+
+func defineSessions(a api) {
+	a.define(readingPlayer(pingOf), "Open77.players.ping", "GetPlayerPing")
+	a.define(readingPlayer(sessionStats), "Open77.players.sessionStats")
+	a.define(readingPlayer(timeOnline), "GetPlayerTimeOnline")
+	a.define(readingPlayer(positionAge), "GetPlayerLastMsg")
+	a.needing(readsHistory).define(lastSeen, "Open77.players.lastSeen")
+	a.needing("players.locale.read").define(readingPlayer(localeOf), "Open77.players.locale", "GetPlayerLocale")
+}
+
+func pingOf(_ *host.Instance, p *host.Player) (int64, error) {
+	ping := p.Ping()
+	if ping == 0 {
+		return 0, rt.Reason("ping_unavailable")
+	}
+	return ping.Milliseconds(), nil
+}
+
+func timeOnline(_ *host.Instance, p *host.Player) (int64, error) {
+	return p.TimeOnline().Milliseconds(), nil
+}
+
+// positionAge is 0 for anyone with a body, because the host or its game owns every position.
+func positionAge(_ *host.Instance, p *host.Player) (int, error) {
+	if p.Life == nil {
+		return 0, rt.Reason("no_packet_yet")
+	}
+	return 0, nil
+}
+
+// visitRow is a result of sessionStats or lastSeen, each of which fills in what it knows.
+type visitRow struct {
+	UserID      string `lua:"userId"`
+	Name        string `lua:",omitzero"`
+	Online      *bool
+	LastSeenUtc string
+
+	PlayerID       int    `lua:"playerId,omitzero"`
+	ConnectedAtUtc string `lua:",omitzero"`
+	SessionSeconds *float64
+
+	FirstSeenUtc, PreviousSeenUtc string `lua:",omitzero"`
+	JoinCount                     int    `lua:",omitzero"`
+	TotalPlaySeconds              *float64
+}
+
+func (row *visitRow) addSession(p *host.Player) {
+	row.PlayerID = p.ID
+	row.ConnectedAtUtc = timestamp(p.JoinedAt)
+	row.SessionSeconds = new(p.TimeOnline().Seconds())
+}
+
+func (row *visitRow) addHistory(history host.History) {
+	row.FirstSeenUtc = timestamp(history.FirstSeen)
+	if !history.PreviousSeen.IsZero() {
+		row.PreviousSeenUtc = timestamp(history.PreviousSeen)
+	}
+	row.JoinCount = history.Joins
+	row.TotalPlaySeconds = &history.PlaySeconds
+}
+
+func sessionStats(i *host.Instance, p *host.Player) (*visitRow, error) {
+	row := &visitRow{UserID: p.Identifier, LastSeenUtc: timestamp(i.Host.Now())}
+	row.addSession(p)
+	if i.Allowed(readsHistory) {
+		row.addHistory(p.History())
+	}
+	return row, nil
+}
+
+func lastSeen(i *host.Instance, given rt.Value) (*visitRow, error) {
+	identifier, isString := given.(rt.String)
+	if !isString || host.CheckIdentifier(string(identifier)) != nil {
+		return nil, rt.Reason("invalid_identifier")
+	}
+	history, p, known := i.Host.HistoryOf(string(identifier))
+	if !known {
+		return nil, rt.Reason("identity_unknown")
+	}
+	row := &visitRow{UserID: string(identifier), Name: history.Name, LastSeenUtc: timestamp(history.LastSeen)}
+	row.Online = new(p != nil)
+	row.addHistory(history)
+	if p != nil {
+		row.addSession(p)
+	}
+	return row, nil
+}
+
+func localeOf(i *host.Instance, p *host.Player) (any, error) {
+	locale := p.Locale
+	if locale.Revision == 0 {
+		return nil, rt.Reason("not_reported")
+	}
+	ageMs := (i.Host.Loop.Now() - locale.ReportedAt).Milliseconds()
+	return struct {
+		Code, GameLanguage, VoiceLanguage, Subtitles, Chromium string
+		Revision                                               int
+		AgeMs                                                  int64
+	}{
+		locale.Code, locale.GameLanguage, locale.VoiceLanguage, locale.Subtitles, locale.Chromium,
+		locale.Revision, ageMs,
+	}, nil
+}

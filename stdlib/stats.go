@@ -1,0 +1,129 @@
+package stdlib
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/readyroom/readyroom/host"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+func defineStats(a api) {
+	reading := a.needing(readsStats...)
+	reading.define(aboutLife(statsOf), "Open77.stats.get", "Open77.players.getStats", "GetPlayerStats")
+	reading.define(aboutLife(func(p *host.Player) any { return poolOf(p.Life, host.HealthPool) }),
+		"Open77.stats.getHealth", "Open77.stats.health")
+	reading.define(aboutLife(func(p *host.Player) any { return poolOf(p.Life, host.StaminaPool) }),
+		"Open77.stats.getStamina", "Open77.stats.stamina")
+
+	g := a.needing(appliesStats...)
+	definePoolChange(g, setPoints, "Open77.stats.set",
+		[]string{"Open77.players.setHealth", "Open77.stats.setHealth", "SetPlayerHealth"},
+		[]string{"Open77.players.setStamina", "Open77.stats.setStamina", "SetPlayerStamina"})
+	definePoolChange(g, setMaximum, "Open77.stats.setMax",
+		[]string{"Open77.players.setMaxHealth", "Open77.stats.setHealthMax", "SetPlayerMaxHealth"},
+		[]string{"Open77.players.setMaxStamina", "Open77.stats.setStaminaMax", "SetPlayerMaxStamina"})
+	definePoolChange(g, restorePool, "Open77.stats.restore",
+		[]string{"Open77.players.restoreHealth", "Open77.stats.restoreHealth", "RestorePlayerHealth"},
+		[]string{"Open77.players.restoreStamina", "Open77.stats.restoreStamina", "RestorePlayerStamina"})
+	definePoolChange(g, setRegenRate, "Open77.stats.setRegenRate",
+		[]string{"Open77.players.setRegen", "Open77.stats.setHealthRegenRate", "SetPlayerRegen"},
+		[]string{"Open77.players.setStaminaRegen", "Open77.stats.setStaminaRegenRate", "SetPlayerStaminaRegen"})
+	definePoolChange(g, setRegenEnabled, "Open77.stats.setRegenEnabled",
+		[]string{"Open77.players.setRegenEnabled", "Open77.stats.setHealthRegenEnabled", "SetPlayerRegenEnabled"},
+		[]string{
+			"Open77.players.setStaminaRegenEnabled", "Open77.stats.setStaminaRegenEnabled", "SetPlayerStaminaRegenEnabled",
+		})
+}
+
+// poolChange changes one pool of a player who has a body, by the last argument of a call.
+type poolChange[V any] func(i *host.Instance, p *host.Player, pool host.Pool, value V) error
+
+// definePoolChange defines a change three times: with the pool as an argument, for health, and for stamina.
+func definePoolChange[V any](g guard, change poolChange[V], name string, healthNames, staminaNames []string) {
+	forPool := func(pool host.Pool) func(t *rt.Thread, id int, value V) error {
+		return func(t *rt.Thread, id int, value V) error {
+			return withBody(t, id, func(p *host.Player) error { return change(host.InstanceOf(t), p, pool, value) })
+		}
+	}
+	forHealth, forStamina := forPool(host.HealthPool), forPool(host.StaminaPool)
+	g.define(forHealth, healthNames...)
+	g.define(forStamina, staminaNames...)
+	g.define(func(t *rt.Thread, id int, pool rt.Value, value V) error {
+		switch pool {
+		case rt.String("health"):
+			return forHealth(t, id, value)
+		case rt.String("stamina"):
+			return forStamina(t, id, value)
+		}
+		return fmt.Errorf(`%w: it must be "health" or "stamina"`, rt.Reason("invalid_stat_pool"))
+	}, name)
+}
+
+func setPoints(i *host.Instance, p *host.Player, pool host.Pool, points float64) error {
+	if pool == host.StaminaPool {
+		return p.SetStamina(points)
+	}
+	return p.SetHealth(points, scriptedDeath(i))
+}
+
+func setMaximum(_ *host.Instance, p *host.Player, pool host.Pool, maximum float64) error {
+	return p.SetMaximum(pool, maximum)
+}
+
+func restorePool(i *host.Instance, p *host.Player, pool host.Pool, _ rt.Value) error {
+	_, maximum := p.Life.Points(pool)
+	return setPoints(i, p, pool, maximum)
+}
+
+func setRegenRate(_ *host.Instance, p *host.Player, pool host.Pool, perSecond float64) error {
+	regen := p.Life.Stats.Regen[pool]
+	regen.PerSecond = perSecond
+	return p.SetRegen(pool, regen)
+}
+
+func setRegenEnabled(_ *host.Instance, p *host.Player, pool host.Pool, given rt.Value) error {
+	enabled, err := strictBool(given)
+	if err != nil {
+		return err
+	}
+	regen := p.Life.Stats.Regen[pool]
+	regen.Enabled = enabled
+	return p.SetRegen(pool, regen)
+}
+
+type poolRow struct {
+	Pool                                 string
+	Value, Current, Maximum, Max         float64
+	Fraction, Percentage, RegenPerSecond float64
+	RegenEnabled, Regenerating           bool
+}
+
+func poolOf(life *host.Life, pool host.Pool) poolRow {
+	points, maximum := life.Points(pool)
+	regen := life.Stats.Regen[pool]
+	return poolRow{
+		Pool: pool.String(), Value: points, Current: points, Maximum: maximum, Max: maximum,
+		Fraction: points / maximum, Percentage: points / maximum * 100,
+		RegenPerSecond: regen.PerSecond, RegenEnabled: regen.Enabled, Regenerating: life.Regenerating(pool),
+	}
+}
+
+func statsOf(p *host.Player) any {
+	life, stats := p.Life, &p.Life.Stats
+	return struct {
+		PlayerID                           int `lua:"playerId"`
+		Revision, StaminaAuthorityRevision int
+		Armor, LastDamage                  float64
+		GodMode, DownedDamageable          bool
+		LastAttacker                       int
+		LastAttackKind, LastBodyPart       string
+		Health, Stamina                    poolRow
+	}{
+		PlayerID: p.ID, Revision: stats.Revision, StaminaAuthorityRevision: stats.StaminaRevision,
+		Armor: life.Armor, GodMode: life.GodMode, DownedDamageable: stats.DownedDamageable,
+		LastDamage: stats.LastHit.Points, LastAttacker: stats.LastHit.Attacker,
+		LastAttackKind: cmp.Or(stats.LastHit.Kind, "unknown"), LastBodyPart: "unknown",
+		Health: poolOf(life, host.HealthPool), Stamina: poolOf(life, host.StaminaPool),
+	}
+}

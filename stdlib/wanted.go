@@ -1,0 +1,88 @@
+package stdlib
+
+import (
+	"fmt"
+
+	"github.com/readyroom/readyroom/host"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+const maxWantedLevel = 5
+
+func defineWanted(a api) {
+	a.needing("players.wanted").define(setWanted, "Open77.players.setWanted")
+	a.needing("players.wanted").define(setMaxWanted, "Open77.players.setMaxWanted")
+	a.needing("players.wanted.read").define(getWanted, "Open77.players.getWanted")
+}
+
+// wantedLevel is what the server has decided for one player, for their game to act on.
+type wantedLevel struct{ Level, MaxLevel int }
+
+// wantedLevels has those that were set, until their players leave.
+type wantedLevels map[*host.Player]wantedLevel
+
+func wantedLevelsOf(i *host.Instance) wantedLevels {
+	return host.Service(i.Host, func(h *host.Host) wantedLevels {
+		levels := wantedLevels{}
+		h.Hooks.Left.Add(func(p *host.Player) { delete(levels, p) })
+		return levels
+	})
+}
+
+func (levels wantedLevels) of(p *host.Player) wantedLevel {
+	if wanted, isSet := levels[p]; isSet {
+		return wanted
+	}
+	return wantedLevel{MaxLevel: maxWantedLevel}
+}
+
+func getWanted(i *host.Instance, id int) (any, error) {
+	if id <= 0 {
+		return nil, errPlayerNumber
+	}
+	return struct {
+		wantedLevel
+		Enabled bool
+	}{wantedLevelsOf(i).of(i.Host.Player(id)), true}, nil
+}
+
+func setWanted(i *host.Instance, id int, level rt.Value) (any, error) {
+	var result struct {
+		wantedLevel
+		Requested int
+	}
+	var err error
+	result.wantedLevel, err = changeWanted(i, id, level, func(wanted *wantedLevel, level int) {
+		wanted.Level = level
+		result.Requested = level
+	})
+	return result, err
+}
+
+func setMaxWanted(i *host.Instance, id int, level rt.Value) (wantedLevel, error) {
+	return changeWanted(i, id, level, func(wanted *wantedLevel, level int) { wanted.MaxLevel = level })
+}
+
+func changeWanted(i *host.Instance, id int, given rt.Value, change func(*wantedLevel, int)) (wantedLevel, error) {
+	p, err := availablePlayer(i, id)
+	level, isWhole := rt.ToInt(given)
+	switch {
+	case err != nil:
+		return wantedLevel{}, err
+	case !isWhole || level < 0 || level > maxWantedLevel:
+		return wantedLevel{}, fmt.Errorf("%w: it must be from 0 to %d", rt.Reason("invalid_wanted_level"), maxWantedLevel)
+	case i.Loading():
+		return wantedLevel{}, host.ErrPreparing
+	}
+	levels := wantedLevelsOf(i)
+	wanted := levels.of(p)
+	previous := wanted.Level
+	change(&wanted, int(level))
+	wanted.Level = min(wanted.Level, wanted.MaxLevel)
+	levels[p] = wanted
+	p.Send("player:wanted", wanted)
+	if wanted.Level != previous {
+		i.Host.Emit("onPlayerWantedChanged", p.ID, wanted.Level, previous)
+	}
+	return wanted, nil
+}
