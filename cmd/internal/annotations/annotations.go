@@ -20,14 +20,14 @@ type Definitions struct {
 var (
 	function  = regexp.MustCompile(`^function ([\w.:]+)\(`)
 	classLine = regexp.MustCompile(`^(?:\(\w+\)\s*)?([\w.]+)(?:\s*:\s*([\w., ]+))?`)
+	// choiceLine matches the break before a choice that an alias lists on a line of its own.
+	choiceLine = regexp.MustCompile(`(?:\s*#[^\n]*)?\n---\s*\|`)
 )
 
 // Read takes in what it understands of a file. A type that it cannot read is any.
 func Read(source string) *Definitions {
 	r := reader{Definitions: &Definitions{map[string][][]Field{}, map[string]*Type{}, map[string][]string{}}}
-	// An alias may list its choices on lines of their own.
-	source = regexp.MustCompile(`(?:\s*#[^\n]*)?\n---\s*\|`).ReplaceAllString(source, " |")
-	for line := range strings.Lines(source) {
+	for line := range strings.Lines(choiceLine.ReplaceAllString(source, " |")) {
 		r.line(strings.TrimSpace(line))
 	}
 	return r.Definitions

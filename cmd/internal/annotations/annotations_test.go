@@ -29,6 +29,8 @@ function shop.add(item, mode) end
 function shop.close() end
 `
 
+var forms = map[Kind]string{Named: "%s%s", Literal: "'%s%s'", List: "[%s%s]", Record: "{%s%s}", Function: "fun(%s%s)"}
+
 // spell writes a type out to some depth, with the names of classes and aliases replaced.
 func spell(d *Definitions, t *Type, depth int) string {
 	var choices []string
@@ -40,7 +42,6 @@ func spell(d *Definitions, t *Type, depth int) string {
 				inner += "*" + spell(d, choice.Item, depth-1)
 			}
 		}
-		forms := map[Kind]string{Named: "%s%s", Literal: "'%s%s'", List: "[%s%s]", Record: "{%s%s}", Function: "fun(%s%s)"}
 		choices = append(choices, fmt.Sprintf(forms[choice.Kind], choice.Text, inner))
 	}
 	return strings.Join(choices, "|")
@@ -59,8 +60,8 @@ func TestRead(t *testing.T) {
 	for _, parameters := range append(d.Functions["shop.add"], d.Functions["shop.close"]...) {
 		got = append(got, spellFields(d, parameters, 3))
 	}
-	want := "item:{tags?[*string|number] size?'small'|'big'|nil id:integer *any}|{at:{*number} done?fun(ok:boolean ...:any )" +
-		" } mode?'on'|'off' ;name:string ;"
+	want := "item:{tags?[*string|number] size?'small'|'big'|nil id:integer *any}" +
+		"|{at:{*number} done?fun(ok:boolean ...:any ) } mode?'on'|'off' ;name:string ;"
 	if joined := strings.Join(got, ";"); joined != want {
 		t.Fatalf(" got %s\nwant %s", joined, want)
 	}

@@ -44,7 +44,12 @@ type assignment struct {
 }
 
 func (s *source) checkIDs() {
-	x := ids{s, map[*syntax.Variable]form{}, map[*syntax.Variable][]*syntax.Variable{}, map[*syntax.Variable][]assignment{}}
+	x := ids{
+		source:      s,
+		forms:       map[*syntax.Variable]form{},
+		flows:       map[*syntax.Variable][]*syntax.Variable{},
+		assignments: map[*syntax.Variable][]assignment{},
+	}
 	s.walk(x.noteAssignments)
 	s.walk(x.noteFlows)
 	x.checkKeys()
@@ -79,7 +84,8 @@ func (x ids) checkKeys() {
 			x.report(index.Key, ruleStringID, convertAdvice, "and the keys of this table are numbers")
 		case converted[lookup{table, x.nameOf(index.Key)}]: // as in `t[id] or t[tonumber(id)]`, which tries both
 		case table != nil && byNumber[table]:
-			x.report(index.Key, ruleStringID, convertAdvice, "and the same table has number ids, such as source, as keys")
+			x.report(index.Key, ruleStringID, convertAdvice,
+				"and the same table has number ids, such as source, as keys")
 		}
 	})
 }
@@ -100,7 +106,8 @@ func (x ids) formOf(e syntax.Expr) form {
 	if isLocal && !x.isReassignedAt(local) {
 		return x.forms[local.Variable]
 	}
-	if isLocal && !slices.ContainsFunc(x.assignments[local.Variable], func(a assignment) bool { return !x.isNumber(a.value) }) {
+	mayBeOther := func(a assignment) bool { return !x.isNumber(a.value) }
+	if isLocal && !slices.ContainsFunc(x.assignments[local.Variable], mayBeOther) {
 		return asNumber
 	}
 	if x.isNumber(e) {
@@ -207,7 +214,8 @@ func (x ids) noteLoop(loop *syntax.ForStmt) {
 	if callee != "ipairs" && callee != "pairs" || len(list.Args) == 0 || len(loop.Variables) <= item {
 		return
 	}
-	if _, maker := x.calleeOf(x.valueOf(list.Args[0])); maker == "Open77.players.all" || maker == "Open77.players.inBucket" {
+	_, maker := x.calleeOf(x.valueOf(list.Args[0]))
+	if maker == "Open77.players.all" || maker == "Open77.players.inBucket" {
 		x.give(loop.Variables[item], asNumber)
 	}
 }

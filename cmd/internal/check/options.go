@@ -106,7 +106,8 @@ func fitChoice(given *syntax.StringExpr, allowed []string, name string) []misfit
 	if slices.ContainsFunc(allowed, func(choice string) bool { return strings.EqualFold(choice, given.Value) }) {
 		return nil
 	}
-	return []misfit{{given, fmt.Sprintf("%s cannot be %.64q; it is one of %s", name, given.Value, strings.Join(allowed, ", "))}}
+	problem := fmt.Sprintf("%s cannot be %.64q; it is one of %s", name, given.Value, strings.Join(allowed, ", "))
+	return []misfit{{given, problem}}
 }
 
 // lastingFields gives the fields of a table, which e names, that are not given another value later.

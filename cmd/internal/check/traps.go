@@ -40,7 +40,8 @@ func (s *source) isChat() (found bool) {
 
 // checkReserved finds a script that would send a host event, or let clients send one.
 func (s *source) checkReserved(node syntax.Node, isChat bool) {
-	call, event := s.callWithText(node, "TriggerEvent", "TriggerLocalEvent", "TriggerCancellableEvent", "RegisterNetEvent")
+	call, event := s.callWithText(node,
+		"TriggerEvent", "TriggerLocalEvent", "TriggerCancellableEvent", "RegisterNetEvent")
 	if call == nil || !errors.Is(host.CheckEventName(event), host.ErrReservedEvent) {
 		return
 	}

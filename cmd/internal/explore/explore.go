@@ -205,7 +205,8 @@ func (e *explorer) judgeParticipants(seed uint64) {
 			continue
 		}
 		f.victim, f.message = who.name, strings.TrimSuffix(fmt.Sprintf("%s still holds %s, and no schedule saw it release anyone; %s", resource, who.name, f.message), "; ")
-		story, _ := e.run(seed, append(slices.Clip(steps), step{action: wait, length: firstLook(p, resource)}), playOptions{})
+		look := step{action: wait, length: firstLook(p, resource)}
+		story, _ := e.run(seed, append(slices.Clip(steps), look), playOptions{})
 		e.findings = append(e.findings, finding{fault: f, seed: seed, steps: story.played})
 	}
 }

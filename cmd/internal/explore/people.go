@@ -50,7 +50,8 @@ func newPerson(name string, kind identifierKind) person {
 	case steamID:
 		p.identifier = fmt.Sprint(firstSteamID + uint64(binary.BigEndian.Uint32(sum)>>2))
 	case guestID:
-		p.identifier = host.GuestPrefix + strings.ToLower(base32.StdEncoding.WithPadding(base32.NoPadding).EncodeToString(sum))
+		letters := base32.StdEncoding.WithPadding(base32.NoPadding).EncodeToString(sum)
+		p.identifier = host.GuestPrefix + strings.ToLower(letters)
 	default:
 		p.identifier = "sim:" + name
 	}

@@ -181,7 +181,8 @@ func (p *play) noteRefusal(call host.GateCall) {
 	if cause := task.Cause; cause != nil && cause != player && cause.ID == player.ID {
 		fix = fixCompareSession
 	}
-	p.note(kind, call.Thread.Site().String(), resource, fmt.Sprintf("%s places %s, %s", resource, player.Name, whom), fix)
+	message := fmt.Sprintf("%s places %s, %s", resource, player.Name, whom)
+	p.note(kind, call.Thread.Site().String(), resource, message, fix)
 }
 
 func (p *play) noteRelease(call host.GateCall) {

@@ -52,14 +52,17 @@ func TestAnErrorThatOnlyComesOfAMadeUpRowIsANote(t *testing.T) {
 			if row then print(json.decode(row.data).hat.colour) end
 		end)
 	end)`)
-	if len(result.Findings) > 0 || len(result.Notes) != 1 || !strings.Contains(result.Notes[0], "main.lua:3 fails after a made-up row") {
+	if len(result.Findings) > 0 || len(result.Notes) != 1 ||
+		!strings.Contains(result.Notes[0], "main.lua:3 fails after a made-up row") {
 		t.Fatalf("got %s and %q", result.Findings, result.Notes)
 	}
 }
 
 func TestAStoryShowsAnIdentifierOnlyIfItMatters(t *testing.T) {
-	for condition, want := range map[string]string{"true": "Ada joins", "#GetPlayerIdentifier(id) == 17": "Ada (7656119"} {
-		found := exploreScript(t, `AddEventHandler("onPlayerConnected", function(id) assert(not (`+condition+`)) end)`).Findings
+	starts := map[string]string{"true": "Ada joins", "#GetPlayerIdentifier(id) == 17": "Ada (7656119"}
+	for condition, want := range starts {
+		script := `AddEventHandler("onPlayerConnected", function(id) assert(not (` + condition + `)) end)`
+		found := exploreScript(t, script).Findings
 		if len(found) != 1 || !strings.HasPrefix(found[0].Story[0], want) {
 			t.Errorf("with %s, got:\n%s", condition, found)
 		}

@@ -48,7 +48,8 @@ func TestTheTablesOfAnSQLFileAreKnown(t *testing.T) {
 func TestASavedTestGivesTheSameRowsInTheSameOrder(t *testing.T) {
 	var answers []madeUpAnswer
 	for _, who := range []string{"ada", "bob", "ada", "ada"} {
-		answers = append(answers, madeUpAnswer{sql: "SELECT who FROM t WHERE who = ?", row: rt.ToValue(map[string]string{"who": who})})
+		row := rt.ToValue(map[string]string{"who": who})
+		answers = append(answers, madeUpAnswer{sql: "SELECT who FROM t WHERE who = ?", row: row})
 	}
 	answers = append(answers, madeUpAnswer{sql: "SELECT who FROM t", row: rt.ToValue(map[string]string{"who": "cy"})})
 	test := `it("replays", function()` + "\n" + strings.Join(scriptRows(answers), "\n") + `
@@ -57,7 +58,9 @@ func TestASavedTestGivesTheSameRowsInTheSameOrder(t *testing.T) {
 		end
 		expect(server.run("r", 'return MySQL.scalar.await("SELECT who FROM t")')).toEqual("cy")
 	end)`
-	files := map[string]string{"resources/r/open77.lua": manifest, "resources/r/main.lua": "", "tests/rows_test.lua": test}
+	files := map[string]string{
+		"resources/r/open77.lua": manifest, "resources/r/main.lua": "", "tests/rows_test.lua": test,
+	}
 	if failure := failureOfTests(t, planOf(t, t.TempDir(), files, ">")); failure != "" {
 		t.Fatal(failure)
 	}

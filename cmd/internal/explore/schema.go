@@ -32,8 +32,8 @@ func newSchema() *schema { return &schema{map[string][]string{}, map[string]stri
 
 var (
 	// columnList matches up to the parenthesis before a table's columns. Its name may be a format's %s.
-	columnList = regexp.MustCompile(
-		"(?i)\\b(CREATE\\s+TABLE(?:\\s+IF\\s+NOT\\s+EXISTS)?|(?:INSERT(?:\\s+IGNORE)?|REPLACE)\\s+INTO)\\s+`?([\\w%]+)`?\\s*\\(")
+	columnList = regexp.MustCompile(`(?i)\b(CREATE\s+TABLE(?:\s+IF\s+NOT\s+EXISTS)?|` +
+		"(?:INSERT(?:\\s+IGNORE)?|REPLACE)\\s+INTO)\\s+`?([\\w%]+)`?\\s*\\(")
 	columnDefinition = regexp.MustCompile("(?s)^`?(\\w+)`?\\s*(.*)")
 	tableConstraint  = regexp.MustCompile(`(?i)^(PRIMARY|UNIQUE|KEY|INDEX|CONSTRAINT|FOREIGN|CHECK|FULLTEXT)\b`)
 )

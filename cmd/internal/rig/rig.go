@@ -105,7 +105,7 @@ func (r *Rig) Start() {
 		Config: &r.Settings, Logger: zap.New(recorder{r.Level, r}), Clock: &r.Clock, Resources: catalog.Fixed(r.plan.Catalog),
 		Library: r.Library, Game: arena.New(r.plan.world), Lines: r.Lines,
 	})
-	r.Host.Restart = func() {} // As with quit, the test goes on.
+	r.Restart = func() {} // As with quit, the test goes on.
 	host.Provide[files.Locator](r.Host, r.locate)
 	r.provideAnswers()
 	folder := server.Folder{Dir: r.plan.Dir, Config: r.Settings}
