@@ -93,7 +93,7 @@ func Folder(folder server.Folder, unopened error, only string) (findings []Findi
 		own := others.sources[r.Name].check(others)
 		for _, err := range []error{r.Bundle.Err, r.Err} {
 			if err != nil {
-				own = append(own, findingOf(err, ruleManifest, r.Name+"/"+manifest.FileName))
+				own = append(own, startFinding(err, r.Name))
 			}
 		}
 		for _, finding := range own {
@@ -105,6 +105,20 @@ func Folder(folder server.Folder, unopened error, only string) (findings []Findi
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 	})
 	return slices.Compact(findings), resources
+}
+
+// startFinding says why a resource cannot start.
+func startFinding(err error, resource string) Finding {
+	finding := findingOf(err, ruleManifest, resource+"/"+manifest.FileName)
+	if !strings.HasPrefix(finding.Message, "missing dependency") {
+		return finding
+	}
+	if guess, isQuestion := strings.CutSuffix(finding.Message, "?"); isQuestion {
+		finding.Message = guess + "? If not, " + strings.TrimPrefix(stubAdvice, "; ")
+	} else {
+		finding.Message += stubAdvice
+	}
+	return finding
 }
 
 // startWithoutScripts has the real host resolve the dependencies of resources that have been emptied.

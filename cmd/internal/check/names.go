@@ -15,6 +15,9 @@ import (
 	"github.com/readyroom/readyroom/stdlib"
 )
 
+// stubAdvice ends a finding about a game's namespace or a dependency that is missing.
+const stubAdvice = "; readyroom stub writes a stand-in for it"
+
 // names finds the uses of API names that are not there, or not permitted.
 type names struct {
 	*source
@@ -61,7 +64,7 @@ func (n *names) checkExists(e syntax.Expr) {
 	path, known := n.pathOf(e), ""
 	for part := range strings.SplitSeq(path, ".") {
 		here := strings.TrimPrefix(known+"."+part, ".")
-		if path == "" || here == "source" || n.values[here] != nil || n.others.provided[here] {
+		if path == "" || here == "source" || n.values[here] != nil {
 			return
 		}
 		v := server.Library().Get(here)
@@ -77,7 +80,7 @@ func (n *names) checkExists(e syntax.Expr) {
 }
 
 func (n *names) reportMissing(e syntax.Expr, within, missing string) {
-	if n.tested[missing] || within == "" && n.anyGlobal || n.reported[n.file+missing] {
+	if n.others.provided[missing] || n.tested[missing] || within == "" && n.anyGlobal || n.reported[n.file+missing] {
 		return
 	}
 	// Under pcall a script is ready for a name to be missing, but not for a slip of its own.
@@ -100,6 +103,9 @@ func (n *names) hint(within, missing string) string {
 	if slices.Contains([]string{"os", "io", "load", "loadfile", "dofile", "package"}, missing) {
 		return "; resources have no access to the system, but see Open77.time, Open77.io and require"
 	}
+	if within == "Open77" && slices.Contains(stdlib.GameNamespaces(), strings.TrimPrefix(missing, "Open77.")) {
+		return ", as it is a part of the game" + stubAdvice
+	}
 	candidates := server.Library().Names(within)
 	for name := range n.values {
 		if global, ok := name.(string); ok && within == "" && !strings.Contains(global, ".") {
@@ -107,6 +113,7 @@ func (n *names) hint(within, missing string) string {
 		}
 	}
 	if within == "Open77" {
+		candidates = append(candidates, stdlib.GameNamespaces()...)
 		for path := range n.others.provided {
 			candidates = append(candidates, strings.TrimPrefix(path, "Open77."))
 		}
