@@ -1,0 +1,149 @@
+package stdlib
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/readyroom/readyroom/host"
+	rt "github.com/readyroom/readyroom/runtime"
+	"github.com/readyroom/readyroom/stdlib/internal/zones"
+)
+
+const (
+	errZoneOptions    = rt.Reason("invalid_options")
+	errZonePoint      = rt.Reason("invalid_point")
+	errZoneGrace      = rt.Reason("invalid_grace")
+	errZoneOrigin     = rt.Reason("invalid_origin")
+	errOriginRequired = rt.Reason("origin_required")
+)
+
+// The two tests give an rt.Value and not a bool, so that a refusal is nil and only "outside" is false.
+func defineZones(a api) {
+	a.define(readZone, "Open77.zones.normalize")
+	a.define(zoneBounds, "Open77.zones.bounds")
+	a.define(zoneContains, "Open77.zones.contains")
+	a.define(zoneContainsPlayer, "Open77.zones.containsPlayer")
+	a.define(playersInZone, "Open77.zones.playersIn")
+}
+
+// readZone reads a zone afresh for each call, so a script may change its table at any time.
+func readZone(t *rt.Thread, definition rt.Value) (*zones.Zone, error) {
+	return zones.Read(definition, func(bytes int) {
+		t.Charge(bytes / 16)
+		t.Allocate(bytes)
+	})
+}
+
+func zoneBounds(t *rt.Thread, definition rt.Value) (*zones.Bounds, error) {
+	zone, err := readZone(t, definition)
+	if err != nil {
+		return nil, err
+	}
+	return &zone.Bounds, nil
+}
+
+// zoneOptions takes any values, since each wrong one has a reason of its own.
+type zoneOptions struct{ Grace, Origin, Rotation rt.Value }
+
+type zonePlayerOptions struct {
+	zoneOptions
+	Bucket, MaxAgeMs, Limit rt.Value
+}
+
+func readZoneOptions(t *rt.Thread, given rt.Value, options any) error {
+	if rt.IsNil(given) {
+		return nil
+	}
+	if err := t.FromValue(given, options); err != nil {
+		return fmt.Errorf("%w: %w", errZoneOptions, err)
+	}
+	return nil
+}
+
+// placedZone is a zone as a call's options have moved and widened it.
+type placedZone struct {
+	zone  *zones.Zone
+	site  zones.Site
+	grace float64
+}
+
+func placeZone(t *rt.Thread, definition rt.Value, options zoneOptions) (placed placedZone, err error) {
+	if placed.zone, err = readZone(t, definition); err != nil {
+		return placed, err
+	}
+	grace, ok := zones.OptionalNumber(cmp.Or(options.Grace, rt.Nil))
+	placed.grace = orDefault(grace, 0)
+	if !ok || placed.grace < 0 || placed.grace > zones.MaxReach {
+		return placed, fmt.Errorf("%w: it must be from 0 to %d", errZoneGrace, zones.MaxReach)
+	}
+	placed.site.Rotation, ok = zones.OptionalNumber(cmp.Or(options.Rotation, rt.Nil))
+	if !ok {
+		return placed, zones.ErrRotation
+	}
+	if options.Origin != nil {
+		origin, ok := zones.ReadVector(options.Origin)
+		if !ok {
+			return placed, errZoneOrigin
+		}
+		placed.site.Origin = &origin
+	} else if placed.zone.Attach != nil {
+		return placed, fmt.Errorf("%w: the zone is attached to something, so say where that is", errOriginRequired)
+	}
+	return placed, nil
+}
+
+func (p placedZone) contains(t *rt.Thread, point host.Vector) bool {
+	return p.zone.Contains(point, p.site, p.grace, t.Charge)
+}
+
+func zoneContains(t *rt.Thread, definition, point, given rt.Value) (rt.Value, error) {
+	var options zoneOptions
+	if err := readZoneOptions(t, given, &options); err != nil {
+		return nil, err
+	}
+	placed, err := placeZone(t, definition, options)
+	if err != nil {
+		return nil, err
+	}
+	at, ok := zones.ReadVector(point)
+	if !ok {
+		return nil, errZonePoint
+	}
+	return rt.Bool(placed.contains(t, at)), nil
+}
+
+func zoneContainsPlayer(t *rt.Thread, i *host.Instance, id, definition, given rt.Value) (rt.Value, error) {
+	var options zonePlayerOptions
+	if err := readZoneOptions(t, given, &options); err != nil {
+		return nil, err
+	}
+	placed, zoneErr := placeZone(t, definition, options.zoneOptions)
+	bucket, bucketErr := searchedBucket(options.Bucket, nil)
+	_, ageErr := upperBound(options.MaxAgeMs, "invalid_max_age") // Every position is current, so all pass it.
+	number, _ := rt.ToInt(id)
+	at, p, playerErr := anchorOf(i, rt.Int(number))
+	if err := cmp.Or(zoneErr, bucketErr, ageErr, playerErr); err != nil {
+		return nil, err
+	}
+	inBucket := bucket == nil || *bucket == p.Bucket
+	return rt.Bool(inBucket && placed.contains(t, at)), nil
+}
+
+func playersInZone(t *rt.Thread, definition, given rt.Value) ([]neighbour, error) {
+	var options zonePlayerOptions
+	if err := readZoneOptions(t, given, &options); err != nil {
+		return nil, err
+	}
+	placed, zoneErr := placeZone(t, definition, options.zoneOptions)
+	limit, limitErr := upperBound(options.Limit, "invalid_limit")
+	if err := cmp.Or(zoneErr, limitErr); err != nil {
+		return nil, err
+	}
+	anchor := rt.ToValue(placed.zone.Anchor(placed.site))
+	search := nearbyOptions{Bucket: options.Bucket, MaxAgeMs: options.MaxAgeMs}
+	found, err := neighbours(t, anchor, rt.Float(placed.zone.Reach()+placed.grace), search)
+	found = slices.DeleteFunc(found, func(n neighbour) bool { return !placed.contains(t, n.Position) })
+	// The limit comes last, since the nearest to the anchor need not be inside.
+	return found[:int(min(float64(len(found)), limit))], err
+}
