@@ -80,14 +80,18 @@ func unwatchBags(i *host.Instance, given rt.Value) error {
 type bagDelivery struct{}
 
 func deliverBagChanges(h *host.Host) bagDelivery {
+	deliver := func(name string, args []rt.Value) {
+		event := host.Event{Name: name, Args: args}
+		event.Deliver(h.Instances()...)
+	}
 	bags.Of(h).Changed.Add(func(c *bags.Change) {
 		key := rt.String(c.Key)
 		open77Args := []rt.Value{rt.ToValue(selectorOf(c.Bag)), key, c.Value, c.Previous}
 		fivemArgs := []rt.Value{rt.String(c.Bag.Name), key, c.Value, rt.Nil, rt.Bool(true)}
 		for _, selector := range c.Bag.Selectors() {
 			for _, filter := range []string{c.Key, ""} {
-				(&host.Event{Name: bagEvent(open77Change, selector, filter), Args: open77Args}).Deliver(h.Instances()...)
-				(&host.Event{Name: bagEvent(fivemChange, selector, filter), Args: fivemArgs}).Deliver(h.Instances()...)
+				deliver(bagEvent(open77Change, selector, filter), open77Args)
+				deliver(bagEvent(fivemChange, selector, filter), fivemArgs)
 			}
 		}
 	})

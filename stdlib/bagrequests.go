@@ -58,7 +58,7 @@ func allowBagRequest(t *rt.Thread, i *host.Instance, selector, key, validator rt
 		return fmt.Errorf("%w: a function expected, got %s", errValidatorRequired, rt.TypeName(validator))
 	}
 	own := host.Local[validators](i)
-	if *own == nil {
+	if !listensForBagRequests(i) {
 		if err := listenForBagRequests(i); err != nil {
 			return err
 		}
@@ -96,7 +96,7 @@ func listenForBagRequests(i *host.Instance) error {
 	}
 	_, err := i.On(bagRequest, rt.NewFunction(func(t *rt.Thread) int {
 		running := i.Host.Instances()
-		first := slices.IndexFunc(running, func(other *host.Instance) bool { return *host.Local[validators](other) != nil })
+		first := slices.IndexFunc(running, listensForBagRequests)
 		id, _ := host.TaskOf(t).Source.(rt.Int)
 		if p := i.Host.Present(int(id)); p != nil && first >= 0 && running[first] == i {
 			name, _ := t.Arg(1).(rt.String)
@@ -108,6 +108,8 @@ func listenForBagRequests(i *host.Instance) error {
 	}))
 	return err
 }
+
+func listensForBagRequests(i *host.Instance) bool { return *host.Local[validators](i) != nil }
 
 // clientWrite is a client's request to set a key.
 type clientWrite struct {
@@ -164,7 +166,8 @@ func (w clientWrite) store(handle bags.Handle, verdict []rt.Value) error {
 func (w clientWrite) refuse(err error) {
 	const mostEchoed = 64
 	if err != nil {
-		w.player.Send(bagRefusal, text.Truncate(w.bag, mostEchoed), text.Truncate(w.key, mostEchoed), reasonOf(err).Error())
+		bag, key := text.Truncate(w.bag, mostEchoed), text.Truncate(w.key, mostEchoed)
+		w.player.Send(bagRefusal, bag, key, reasonOf(err).Error())
 	}
 }
 

@@ -17,7 +17,7 @@ const (
 
 // bagMethods are found before a bag's keys.
 var bagMethods = map[string]*rt.Function{
-	"get":      bagMethod(func(t *rt.Thread, bag *bags.Bag) int { return t.Return(copyIn(t, bag.Get(t.StringArg(2)))) }),
+	"get":      bagMethod(getFromBag),
 	"set":      bagMethod(setInBag),
 	"all":      bagMethod(copyBag),
 	"clear":    bagMethod(func(t *rt.Thread, bag *bags.Bag) int { return outcome(t, clearBag(t, bag, t.Arg(2))) }),
@@ -153,7 +153,7 @@ func indexBag(t *rt.Thread) int {
 	if method := bagMethods[key]; method != nil {
 		return t.Return(method)
 	}
-	return t.Return(copyIn(t, bagArg(t).Get(key)))
+	return getFromBag(t, bagArg(t))
 }
 
 func assignBag(t *rt.Thread) int {
@@ -163,6 +163,8 @@ func assignBag(t *rt.Thread) int {
 	}
 	return 0
 }
+
+func getFromBag(t *rt.Thread, bag *bags.Bag) int { return t.Return(copyIn(t, bag.Get(t.StringArg(2)))) }
 
 func setInBag(t *rt.Thread, bag *bags.Bag) int {
 	key, _ := rt.AsString(t.Arg(2))

@@ -83,7 +83,8 @@ func scopeOf(t *rt.Thread, i *host.Instance, capability string) (scope []string,
 	case len(scope) > 0:
 		return scope, nil
 	case i.Allowed(capability + ":*"):
-		return nil, noteCause(t, fmt.Errorf("%w: %s:* delegates nothing, so name a prefix such as %[2]s:job.*", errScope, capability))
+		err = fmt.Errorf("%w: %s:* delegates nothing, so name a prefix such as job.*", errScope, capability)
+		return nil, noteCause(t, err)
 	}
 	_ = i.Require(t.Site(), capability+":PREFIX.*") // for its warning
 	return nil, rt.Reason("permission_denied:" + capability)
