@@ -603,8 +603,9 @@ function Open77.players.identifiers(id) end
 ---@return string? reason
 function GetPlayerIdentifiers(id) end
 
----One of them, without its type: `open77`, `userId`, `name`, `license` or `steam`, in any letter case. Nobody here has a
----`fingerprint` or `gog`. Fails with `identifier_not_linked`, `unknown_identifier_type` or `invalid_identifier_type`.
+---One of them, without its type: `open77`, `userId`, `name`, `license` or `steam`, in any letter case. Nobody here has
+---a `fingerprint` or `gog`. Fails with `identifier_not_linked`, `unknown_identifier_type` or
+---`invalid_identifier_type`.
 ---@param id PlayerId
 ---@param kind string
 ---@return string?
@@ -645,8 +646,8 @@ function Open77.players.ping(id) end
 ---@return string? reason
 function Open77.players.sessionStats(id) end
 
----The visits of an identifier, whether or not its player is on. Those of guests and bots are forgotten when they leave.
----Fails with `invalid_identifier` or `identity_unknown`.
+---The visits of an identifier, whether or not its player is on. Those of guests and bots are forgotten when they
+---leave. Fails with `invalid_identifier` or `identity_unknown`.
 ---@param identifier string
 ---@return PlayerVisits?
 ---@return string? reason
@@ -683,7 +684,8 @@ function GetPlayerLastMsg(id) end
 ---Needs the permission `players.locale.read`.
 function Open77.players.locale(id) end
 
----Shows a clan tag of up to 32 characters, over those of other resources. With nil, or when this resource stops, the one below returns.
+---Shows a clan tag of up to 32 characters, over those of other resources. With nil, or when this resource stops, the
+---one below returns.
 ---@param id PlayerId
 ---@param tag? string
 ---@return boolean ok
@@ -714,8 +716,8 @@ function Open77.players.side(id) end
 ---@class Open77.bots
 Open77.bots = {}
 
----Adds a player who has a body at once, and no client, connection checks or holds. It outlasts a reload, and leaves when this resource stops. Fails with
----`bot_limit`.
+---Adds a player who has a body at once, and no client, connection checks or holds. It outlasts a reload, and leaves
+---when this resource stops. Fails with `bot_limit`.
 ---@param name string
 ---@return integer? id
 ---@return string? reason
@@ -802,8 +804,8 @@ function Open77.players.requestLifeResync(id) end
 ---@field timeoutMs? number
 
 ---Moves a living player at once, so only `heading` and `bucket` have an effect. The promise has resolved to
----`{x, y, z, state = "settled"}`. Fails with `player_not_alive`, `invalid_player`, `invalid_position`, `invalid_heading` or
----`invalid_bucket`.
+---`{x, y, z, state = "settled"}`. Fails with `player_not_alive`, `invalid_player`, `invalid_position`,
+---`invalid_heading` or `invalid_bucket`.
 ---@param id PlayerId
 ---@param position Position
 ---@param options? TeleportOptions
@@ -833,8 +835,8 @@ function Open77.players.setHeading(id, yaw) end
 ---@field weapon? string
 ---@field impulse? Axes
 
----Kills a living player, by default with the cause `script` and the weapon `resource:NAME`. The impulse is held to 1,000
----on each axis. Fails with `invalid_state`.
+---Kills a living player, by default with the cause `script` and the weapon `resource:NAME`. The impulse is held to
+---1,000 on each axis. Fails with `invalid_state`.
 ---@param id PlayerId
 ---@param options? KillOptions
 ---@return boolean ok
@@ -847,8 +849,8 @@ function Open77.players.kill(id, options) end
 ---@field health? number
 ---@field graceMs? integer
 
----Brings a dead player back where they fell, by default with 0.2 of their health. For `graceMs`, by default 3,000 and at
----most 60,000, `damage` does nothing to them. Fails with `invalid_state`.
+---Brings a dead player back where they fell, by default with 0.2 of their health. For `graceMs`, by default 3,000 and
+---at most 60,000, `damage` does nothing to them. Fails with `invalid_state`.
 ---@param id PlayerId
 ---@param options? ReviveOptions
 ---@return boolean ok
@@ -1022,8 +1024,8 @@ function Open77.players.spectators(id) end
 ---@field durationMs? number
 
 ---Knocks a player down for `durationMs`, by default and at most 3,000. `direction` is a heading, by default their own,
----or `{x, y}`. `distance`, 0 to 6, is a shove for the client to show. Fails with `body_unavailable`, `invalid_direction`,
----`invalid_duration`, or `motion_busy` until 1.5 s after they got up.
+---or `{x, y}`. `distance`, 0 to 6, is a shove for the client to show. Fails with `body_unavailable`,
+---`invalid_direction`, `invalid_duration`, or `motion_busy` until 1.5 s after they got up.
 ---@param id PlayerId
 ---@param options? RagdollOptions
 ---@return { ok: boolean, id: string, durationMs: integer }?
@@ -1032,8 +1034,8 @@ function Open77.players.spectators(id) end
 ---Needs the permission `players.motion.control`.
 function Open77.players.ragdoll(id, options) end
 
----Ends this resource's knockdown and freeze of the player. `motion` is `cancelled` and `freeze` is `released`, or either
----is `none`, or `not_owned` if it is another resource's.
+---Ends this resource's knockdown and freeze of the player. `motion` is `cancelled` and `freeze` is `released`, or
+---either is `none`, or `not_owned` if it is another resource's.
 ---@param id PlayerId
 ---@return { motion: string, animation: string, freeze: string, clear: boolean }?
 ---@return string? reason
@@ -1043,8 +1045,8 @@ function Open77.players.clearTasks(id) end
 
 -- # Health and stamina
 -- A body has two pools of points, each with a maximum of 100 at first. Stamina regenerates 20 points a second, and
--- health none until a rate is set. Reading gives nil for a player without a body. Changes pass [the gate](gate.md), and
--- fail with `invalid_argument`, `invalid_stat_pool` or, for the health of a dead player, `player_not_alive`.
+-- health none until a rate is set. Reading gives nil for a player without a body. Changes pass [the gate](gate.md),
+-- and fail with `invalid_argument`, `invalid_stat_pool` or, for the health of a dead player, `player_not_alive`.
 
 ---The player's points, or nil while they have no body.
 ---@param id PlayerId
@@ -1061,8 +1063,8 @@ function Open77.players.getHealth(id) end
 ---@field kind? DamageKind
 ---@field weapon? string|integer
 
----Takes points from the armour, and then from health. At 0 the player dies, and the attacker is their killer. `kind` is
----another name for `cause`. In god mode, and in the grace after a revival, it succeeds and takes nothing.
+---Takes points from the armour, and then from health. At 0 the player dies, and the attacker is their killer. `kind`
+---is another name for `cause`. In god mode, and in the grace after a revival, it succeeds and takes nothing.
 ---@param id PlayerId
 ---@param points number
 ---@param options? DamageOptions
@@ -1321,7 +1323,8 @@ function Open77.players.setRegenEnabled(id, enabled) end
 function Open77.players.setStaminaRegenEnabled(id, enabled) end
 
 -- # Finding players
--- Players see only those in their own routing bucket, a number from 0 to 4,294,967,295. Any other gives `invalid_bucket`.
+-- Players see only those in their own routing bucket, a number from 0 to 4,294,967,295. Any other gives
+-- `invalid_bucket`.
 
 ---The position of everyone who has a body, by id.
 ---@return table<integer, { x: number, y: number, z: number, bucket: integer }>
@@ -1447,14 +1450,14 @@ function Open77.routingBuckets.setLockdownMode(bucket, mode) end
 function Open77.routingBuckets.setPopulationEnabled(bucket, enabled) end
 
 -- # What a player's game shows
--- The host keeps this state and [tells the client](server.md), whose game must carry it out. The calls about eyes, models,
--- wanted levels and drive-bys refuse an id with `invalid_player` or `player_unavailable`.
+-- The host keeps this state and [tells the client](server.md), whose game must carry it out. The calls about eyes,
+-- models, wanted levels and drive-bys refuse an id with `invalid_player` or `player_unavailable`.
 
 ---@class FadeOptions
 ---@field timeoutMs? number
 
----Blacks out the player's screen, or gives it back, over `durationMs` (0 to 10,000, default 500). The client gives it back
----by itself after `timeoutMs` (1,000 to 60,000, default 15,000).
+---Blacks out the player's screen, or gives it back, over `durationMs` (0 to 10,000, default 500). The client gives it
+---back by itself after `timeoutMs` (1,000 to 60,000, default 15,000).
 ---@param id PlayerId
 ---@param out boolean
 ---@param durationMs? number
@@ -1508,8 +1511,8 @@ function Open77.players.fadeIn(id, durationMs) end
 ---@field timeout? integer
 
 ---Asks the client to take a picture and upload it to `url`. The promise has the client's answer, or fails with
----`callback_timeout` after `timeout` ms, by default 20,000. `quality` is 1 to 100, `scale` 0.05 to 1, and `timeoutMs`, for
----the upload, 1,000 to 60,000. A wrong option has a reason of its own, such as `invalid_url`.
+---`callback_timeout` after `timeout` ms, by default 20,000. `quality` is 1 to 100, `scale` 0.05 to 1, and `timeoutMs`,
+---for the upload, 1,000 to 60,000. A wrong option has a reason of its own, such as `invalid_url`.
 ---@param id PlayerId
 ---@param options ScreenshotOptions
 ---@return Promise?
@@ -1521,8 +1524,8 @@ function Open77.players.requestScreenshot(id, options) end
 ---@class HoloCallOptions
 ---@field durationMs? integer
 
----Makes or drops this resource's claim that the player's eyes glow. It ends after `durationMs` (up to 600,000, or 0 for
----never), when they die, and when this resource stops or reloads.
+---Makes or drops this resource's claim that the player's eyes glow. It ends after `durationMs` (up to 600,000, or 0
+---for never), when they die, and when this resource stops or reloads.
 ---@param id PlayerId
 ---@param enabled boolean
 ---@param options? HoloCallOptions
@@ -1545,8 +1548,8 @@ function Open77.players.getHoloCallEyes(id) end
 ---@field durationMs? integer
 ---@field resetOnDeath? boolean
 
----Gives a living player the look of a `Character.NAME`, until `durationMs` (up to a day) has passed or this resource stops
----or reloads. Their client has 20 s to confirm it. Setting the same again only renews the time. Fails with
+---Gives a living player the look of a `Character.NAME`, until `durationMs` (up to a day) has passed or this resource
+---stops or reloads. Their client has 20 s to confirm it. Setting the same again only renews the time. Fails with
 ---`invalid_record`, `invalid_appearance`, `invalid_duration` or `model_owned_by_other_resource`.
 ---@param id PlayerId
 ---@param record string
@@ -1614,11 +1617,11 @@ function Open77.players.isModelReady(id) end
 ---@field phase "pending"|"active"|"ended"
 ---@field reason string
 
----Binds a living player to another, whom their game is to follow. It is `pending` until their client confirms it, within
----15 s. It ends when this resource stops or reloads, and when either dies, leaves or changes bucket. An offset goes up
----to 1,000 each way, and a rotation up to 360. `expectedRevision` is 0 for no binding. Fails with `invalid_attachment`,
----`parent_unavailable` (always for a vehicle), `wrong_bucket`, `attachment_cycle`, `owned_by_another_resource`,
----`invalid_revision` or `stale_revision`.
+---Binds a living player to another, whom their game is to follow. It is `pending` until their client confirms it,
+---within 15 s. It ends when this resource stops or reloads, and when either dies, leaves or changes bucket. An offset
+---goes up to 1,000 each way, and a rotation up to 360. `expectedRevision` is 0 for no binding. Fails with
+---`invalid_attachment`, `parent_unavailable` (always for a vehicle), `wrong_bucket`, `attachment_cycle`,
+---`owned_by_another_resource`, `invalid_revision` or `stale_revision`.
 ---@param id PlayerId
 ---@param options AttachOptions
 ---@param expectedRevision? integer
@@ -1651,7 +1654,8 @@ function Open77.players.getAttachment(id) end
 ---Needs the permission `players.attachments.read`.
 function Open77.players.listAttachments() end
 
----Sets how badly the game's police want the player, from 0 to 5 but at most their ceiling. Fails with `invalid_wanted_level`.
+---Sets how badly the game's police want the player, from 0 to 5 but at most their ceiling. Fails with
+---`invalid_wanted_level`.
 ---@param id PlayerId
 ---@param level integer
 ---@return { level: integer, requested: integer, maxLevel: integer }?
@@ -2811,7 +2815,8 @@ function Open77.controller.setWill(events) end
 function Open77.controller.allocationId() end
 
 -- # The arena
--- The [bundled game](practice.md#the-arena). A host with another game has no `Open77.arena`. Before each step, the resource that started it gets `onArenaStep(timeMs)`.
+-- The [bundled game](practice.md#the-arena). A host with another game has no `Open77.arena`. Before each step, the
+-- resource that started it gets `onArenaStep(timeMs)`.
 
 ---@class Open77.arena
 Open77.arena = {}
@@ -2829,15 +2834,29 @@ function Open77.arena.start() end
 ---Needs the permission `arena`.
 function Open77.arena.stop() end
 
----@alias ArenaMap { name: string, width: number, depth: number, boxes: { min: Position, max: Position }[], spawns: { position: Position, yaw: number }[] }
+---@class ArenaMap
+---@field name string
+---@field width number
+---@field depth number
+---@field boxes { min: Position, max: Position }[]
+---@field spawns { position: Position, yaw: number }[]
 
 ---The map and the world's constants.
 ---@return { map: ArenaMap, stepMs: integer, runSpeed: number, friction: number, stopSpeed: number, eyeHeight: number }
 function Open77.arena.info() end
 
----@alias ArenaBody { position: Position, velocity: Position, yaw: number, pitch: number, health: number, alive: boolean, grounded: boolean, firing: boolean }
+---@class ArenaBody
+---@field position Position
+---@field velocity Position
+---@field yaw number
+---@field pitch number
+---@field health number
+---@field alive boolean
+---@field grounded boolean
+---@field firing boolean
 
----A player's body. With `agoMs`, up to 1,000, its position and velocity are those of that time, but never from before a respawn or teleport.
+---A player's body. With `agoMs`, up to 1,000, its position and velocity are those of that time, but never from before
+---a respawn or teleport.
 ---@param id PlayerId
 ---@param agoMs? number
 ---@return ArenaBody?

@@ -37,12 +37,14 @@ func defineBodyFlags(a api) {
 
 	g := a.needing(readsLife)
 	g.define(aboutLife(func(p *host.Player) any { return p.Life.Frozen }), "Open77.players.isFrozen", "IsPlayerFrozen")
-	g.define(aboutLife(func(p *host.Player) any { return p.Life.Ghosted }), "Open77.players.isGhosted", "IsPlayerGhosted")
+	g.define(aboutLife(func(p *host.Player) any { return p.Life.Ghosted }),
+		"Open77.players.isGhosted", "IsPlayerGhosted")
 	g.define(func(i *host.Instance, id int) bool { return !hasFlag(i.Host.Player(id), host.FlagHidden) },
 		"Open77.players.isVisible", "IsPlayerVisible")
 	g.define(isDriveByEnabled, "Open77.players.isDriveByEnabled")
 	a.define(isFallDamageEnabled, "Open77.players.isFallDamageEnabled")
-	a.needing("players.holocall.read").define(getHoloCallEyes, "Open77.players.getHoloCallEyes", "GetPlayerHoloCallEyes")
+	a.needing("players.holocall.read").define(getHoloCallEyes,
+		"Open77.players.getHoloCallEyes", "GetPlayerHoloCallEyes")
 }
 
 func hasFlag(p *host.Player, flag host.Flags) bool {

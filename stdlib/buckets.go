@@ -57,7 +57,8 @@ func playersInBucket(t *rt.Thread) int {
 	if !host.IsBucket(bucket) {
 		return t.Fail(rt.Bool(false), host.ErrBucket)
 	}
-	return t.Return(t.ToValue(playerIDs(t, host.InstanceOf(t), func(p *host.Player) bool { return p.Bucket == bucket })))
+	ids := playerIDs(t, host.InstanceOf(t), func(p *host.Player) bool { return p.Bucket == bucket })
+	return t.Return(t.ToValue(ids))
 }
 
 func isInScope(i *host.Instance, viewerID, subjectID int) (bool, error) {

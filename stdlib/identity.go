@@ -22,7 +22,8 @@ const (
 var identifierTypes = []string{"open77", "name", "fingerprint", "license", "steam", "gog"}
 
 func defineIdentity(a api) {
-	a.define(about(func(p *host.Player) any { return p.Identifier }), "Open77.players.identifier", "GetPlayerIdentifier")
+	a.define(about(func(p *host.Player) any { return p.Identifier }),
+		"Open77.players.identifier", "GetPlayerIdentifier")
 	a.define(about(func(p *host.Player) any { return identityOf(p) }), "Open77.players.identity", "GetPlayerIdentity")
 	a.define(readingPlayer(identifiersOf), "Open77.players.identifiers")
 	a.define(identifierList, "GetPlayerIdentifiers")

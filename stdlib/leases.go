@@ -42,7 +42,9 @@ type confirmation struct {
 
 // ask sends the client a callback, and calls done once with "" for yes, the
 // client's reason for no, or late when the time is up.
-func (c *confirmation) ask(lease *host.Lease, name string, request any, within time.Duration, late string, done func(refusal string)) {
+func (c *confirmation) ask(
+	lease *host.Lease, name string, request any, within time.Duration, late string, done func(refusal string),
+) {
 	finish := func(refusal string) {
 		c.cancel()
 		done(refusal)

@@ -89,7 +89,7 @@ func passGate(t *rt.Thread, p *host.Player) error {
 
 // checkRange refuses an option that was given and is out of its range.
 func checkRange(name string, given *float64, least, most float64) error {
-	if given != nil && !(*given >= least && *given <= most) {
+	if isOutside(given, least, most) {
 		return fmt.Errorf("%w: %s must be from %g to %g", host.ErrArgument, name, least, most)
 	}
 	return nil
@@ -164,7 +164,7 @@ func scriptedDeath(i *host.Instance) host.Death {
 type killOptions struct {
 	Killer        int
 	Cause, Weapon string
-	Impulse       struct{ X, Y, Z float64 }
+	Impulse       perAxis
 }
 
 func kill(t *rt.Thread, id int, given *killOptions) error {
@@ -177,7 +177,8 @@ func kill(t *rt.Thread, id int, given *killOptions) error {
 		return fmt.Errorf("%w: cause must be one of %s", host.ErrArgument, strings.Join(causes, ", "))
 	}
 	capped := func(f float64) float64 { return min(max(f, -maxImpulse), maxImpulse) }
-	death.Impulse = &host.Vector{X: capped(options.Impulse.X), Y: capped(options.Impulse.Y), Z: capped(options.Impulse.Z)}
+	impulse := options.Impulse
+	death.Impulse = &host.Vector{X: capped(impulse.X), Y: capped(impulse.Y), Z: capped(impulse.Z)}
 	if !death.Impulse.IsFinite() {
 		return fmt.Errorf("%w: the impulse must be made of numbers", host.ErrArgument)
 	}
@@ -224,7 +225,9 @@ func respawn(t *rt.Thread, id int, given *respawnOptions) error {
 	})
 }
 
-func respawnPositional(t *rt.Thread, id int, x, y, z float64, yaw *float64, bucket *int, health *float64, grace *int) error {
+func respawnPositional(
+	t *rt.Thread, id int, x, y, z float64, yaw *float64, bucket *int, health *float64, grace *int,
+) error {
 	at := host.Placement{Position: &host.Vector{X: x, Y: y, Z: z}, Heading: yaw, Bucket: bucket}
 	return respawn(t, id, &respawnOptions{at, reviveOptions{health, grace}})
 }

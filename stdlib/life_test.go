@@ -9,7 +9,8 @@ func TestTeleport(t *testing.T) {
 	s := newScene(t)
 	s.is(`fields(players.teleport(1, vector3(1, 2, 3), {heading = 90, bucket = 4, fade = false}):await(), "x z state")`,
 		"1.0 3.0 settled")
-	s.is(`fields(GetPlayerLifeState(1), "yaw bucket"), players.setHeading(1, 45), players.get(1).yaw`, "90.0 4 true 45.0")
+	s.is(`fields(GetPlayerLifeState(1), "yaw bucket"), players.setHeading(1, 45), players.get(1).yaw`,
+		"90.0 4 true 45.0")
 	s.got(s.ada, "player:life", "...teleported...", "...turned...")
 	s.is(`players.teleport(1, {x = 1})`, "nil invalid_position")
 	s.is(`players.teleport(1, {x = 0/0, y = 0, z = 0})`, "nil invalid_position")
@@ -35,7 +36,8 @@ func TestDyingAndComingBack(t *testing.T) {
 	s.is(`players.revive(1), fields(players.getLifeState(1), "health graceMs")`, "true 0.2 3000",
 		"onPlayerLifeStateChanged 1 3 alive revived", "open77:playerRevived 1")
 	s.is(`KillPlayer(1, 2, "melee", "knife", 5000), fields(players.getLifeState(1).impulse, "x y")`, "true 1000.0 0.0",
-		"onPlayerLifeStateChanged 1 4 dead killed", "open77:playerDied 1 ...", `open77:playerKilled 1 2 {"killer":2,...`)
+		"onPlayerLifeStateChanged 1 4 dead killed", "open77:playerDied 1 ...",
+		`open77:playerKilled 1 2 {"killer":2,...`)
 	s.is(`RespawnPlayer(1, 1, 2, 3, 90, 7, 0.5, 0), fields(players.getLifeState(1), "yaw bucket health")`,
 		"true 90.0 7 0.5", "onPlayerLifeStateChanged 1 5 alive respawned", "open77:playerRespawned 1")
 	s.ada.Received("")

@@ -60,7 +60,8 @@ func checkModel(record string, options modelOptions) error {
 	return nil
 }
 
-func setModel(t *rt.Thread, i *host.Instance, id int, record string, given *modelOptions) (ok bool, revision int, err error) {
+// setModel gives true and the model's revision.
+func setModel(t *rt.Thread, i *host.Instance, id int, record string, given *modelOptions) (bool, int, error) {
 	options := orDefault(given, modelOptions{})
 	p, err := availablePlayer(i, id)
 	if err := cmp.Or(err, checkModel(record, options)); err != nil {

@@ -40,7 +40,8 @@ func TestIdentifiers(t *testing.T) {
 func TestTheConnection(t *testing.T) {
 	s := newScene(t)
 	s.joinMeasured()
-	s.is(`GetPlayerPing(4), GetPlayerEndpoint(4), players.identifiers(4).endpoint`, "42 203.0.113.9:4000 203.0.113.9:4000")
+	s.is(`GetPlayerPing(4), GetPlayerEndpoint(4), players.identifiers(4).endpoint`,
+		"42 203.0.113.9:4000 203.0.113.9:4000")
 	s.is(`players.ping(1)`, "nil ping_unavailable")
 	s.is(`players.endpoint(1)`, "nil endpoint_unavailable")
 	s.is(`GetPlayerLastMsg(1), GetPlayerLastMsg(4)`, "0 nil no_packet_yet")
@@ -145,7 +146,8 @@ func TestBucketSettings(t *testing.T) {
 	s := newScene(t)
 	s.is(`buckets.setLockdownMode(0, "strict"), SetRoutingBucketPopulationEnabled(0, false)`, "true true")
 	s.is(`buckets.setPlayer(1, 7), buckets.setLockdownMode(0, "tight")`, "true false invalid_argument")
-	s.got(s.ada, "bucket:policy", `["bucket:policy",{"lockdown":"strict","population":true}]`, `..."population":false}]`,
+	s.got(s.ada, "bucket:policy",
+		`["bucket:policy",{"lockdown":"strict","population":true}]`, `..."population":false}]`,
 		`["bucket:policy",{"lockdown":"inactive","population":true}]`)
 	s.got(s.Join("di"), "bucket:policy", `["bucket:policy",{"lockdown":"strict","population":false}]`)
 	s.is(`listen("onEntityBucketChange"), buckets.setEntity(70, 3), buckets.getEntity(70), buckets.getEntity(71)`,

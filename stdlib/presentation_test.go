@@ -7,7 +7,8 @@ import (
 
 func TestFade(t *testing.T) {
 	s := newScene(t)
-	s.is(`players.fadeOut(1), FadePlayerScreen(1, true, 0, {timeoutMs = 2000}), players.fadeIn(1, 90)`, "true true true")
+	s.is(`players.fadeOut(1), FadePlayerScreen(1, true, 0, {timeoutMs = 2000}), players.fadeIn(1, 90)`,
+		"true true true")
 	s.got(s.ada, "player:fade", `["player:fade",{"out":true,"durationMs":500,"timeoutMs":15000}]`,
 		`..."durationMs":0,"timeoutMs":2000}]`, `..."out":false,"durationMs":90...`)
 	s.is(`players.fade(1, true, 10001)`, "false invalid_argument")
@@ -20,7 +21,8 @@ func TestScreenshot(t *testing.T) {
 	s.is(`players.requestScreenshot(1, {url = "http://example.invalid", format = "gif"})`, "nil format_unsupported")
 	s.is(`players.requestScreenshot(1, {url = "http://example.invalid", scale = 2})`, "nil invalid_scale")
 	s.is(request + ".status")
-	s.got(s.ada, "callback:", `["callback:request",1,"a","open77:screen:capture",{"url":"https://example.invalid/up"...`)
+	s.got(s.ada, "callback:",
+		`["callback:request",1,"a","open77:screen:capture",{"url":"https://example.invalid/up"...`)
 	s.ada.Emit(`["callback:response",1,true,{"status":201}]`)
 	s.heard("201")
 	s.is(request)
@@ -46,8 +48,10 @@ func TestModels(t *testing.T) {
 	s.is(`listen("onPlayerModelChanged", "onPlayerModelReady", "onPlayerModelFailed"), players.setModel(1, "Rogue")`,
 		"listening false invalid_record")
 	s.is(`players.setModel(1, "Character.A", {appearance = "a/b"})`, "false invalid_appearance")
-	s.is(`SetPlayerModel(1, "Character.A", {appearance = "red"})`, "true 1", "onPlayerModelChanged 1 Character.A red 1 set")
-	s.got(s.ada, "callback:", `["callback:request",1,"a","player:model",{"player":1,"revision":1,"record":"Character.A"...`)
+	s.is(`SetPlayerModel(1, "Character.A", {appearance = "red"})`,
+		"true 1", "onPlayerModelChanged 1 Character.A red 1 set")
+	s.got(s.ada, "callback:",
+		`["callback:request",1,"a","player:model",{"player":1,"revision":1,"record":"Character.A"...`)
 	s.in("b", `IsPlayerModelReady(1), ResetPlayerModel(1)`, "false false model_owned_by_other_resource")
 	s.ada.Emit(`["callback:response",1,true]`)
 	s.heard("onPlayerModelReady 1 1")
@@ -68,7 +72,8 @@ func TestModels(t *testing.T) {
 func TestAttachments(t *testing.T) {
 	const toBob = `{parentType = "player", parentId = 2, offset = {z = 1}}`
 	s := newScene(t)
-	s.is(`AddEventHandler("onPlayerAttachmentChanged", function(state) print(state.phase, state.reason) end) > 0`, "true")
+	s.is(`AddEventHandler("onPlayerAttachmentChanged", function(state) print(state.phase, state.reason) end) > 0`,
+		"true")
 	s.is(`fields(players.attach(1, `+toBob+`, 0), "parentId revision phase")`, "2 1 pending", "pending...")
 	s.ada.Emit(`["callback:response",1,true]`)
 	s.heard("active...")

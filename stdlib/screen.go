@@ -60,12 +60,15 @@ type screenshotOptions struct {
 }
 
 func isOutside[N int | float64](given *N, least, most N) bool {
-	return given != nil && !(*given >= least && *given <= most)
+	return given != nil && min(max(*given, least), most) != *given // NaN is outside too.
 }
 
 func isUploadURL(address string) bool {
 	target, err := url.Parse(address)
-	return err == nil && (target.Scheme == "http" || target.Scheme == "https") && target.Host != "" && target.User == nil
+	if err != nil {
+		return false
+	}
+	return (target.Scheme == "http" || target.Scheme == "https") && target.Host != "" && target.User == nil
 }
 
 func (o screenshotOptions) check() error {

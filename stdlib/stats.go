@@ -32,7 +32,8 @@ func defineStats(a api) {
 	definePoolChange(g, setRegenEnabled, "Open77.stats.setRegenEnabled",
 		[]string{"Open77.players.setRegenEnabled", "Open77.stats.setHealthRegenEnabled", "SetPlayerRegenEnabled"},
 		[]string{
-			"Open77.players.setStaminaRegenEnabled", "Open77.stats.setStaminaRegenEnabled", "SetPlayerStaminaRegenEnabled",
+			"Open77.players.setStaminaRegenEnabled", "Open77.stats.setStaminaRegenEnabled",
+			"SetPlayerStaminaRegenEnabled",
 		})
 }
 

@@ -93,7 +93,8 @@ func TestNoSequenceOfCallsLeavesABodyStranded(t *testing.T) {
 	calls := []string{
 		"players.damage(%d, %d * 20)", "players.kill(%d, {killer = %d})", "RespawnPlayer(%d, 0, 0, 0, 0, %d %% 2)",
 		"players.revive(%d, {graceMs = %d})", "buckets.setPlayer(%d, %d %% 2)", "players.spectate(%d, %d)",
-		"players.setFrozen(%d, %d > 1)", "players.setVisible(%d, %d == 1)", "players.ragdoll(%d, {durationMs = %d * 300})",
+		"players.setFrozen(%d, %d > 1)", "players.setVisible(%d, %d == 1)",
+		"players.ragdoll(%d, {durationMs = %d * 300})",
 		"players.attach(%d, {parentType = 'player', parentId = %d})", "players.setModel(%d, 'Character.N%d')",
 		"players.setHoloCallEyes(%d, %d > 1)", "players.setRegen(%d, %d * 40)",
 	}

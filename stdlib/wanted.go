@@ -7,7 +7,11 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-const maxWantedLevel = 5
+const (
+	maxWantedLevel = 5
+
+	errWantedLevel = rt.Reason("invalid_wanted_level")
+)
 
 func defineWanted(a api) {
 	a.needing("players.wanted").define(setWanted, "Open77.players.setWanted")
@@ -70,7 +74,7 @@ func changeWanted(i *host.Instance, id int, given rt.Value, change func(*wantedL
 	case err != nil:
 		return wantedLevel{}, err
 	case !isWhole || level < 0 || level > maxWantedLevel:
-		return wantedLevel{}, fmt.Errorf("%w: it must be from 0 to %d", rt.Reason("invalid_wanted_level"), maxWantedLevel)
+		return wantedLevel{}, fmt.Errorf("%w: it must be from 0 to %d", errWantedLevel, maxWantedLevel)
 	case i.Loading():
 		return wantedLevel{}, host.ErrPreparing
 	}

@@ -55,8 +55,8 @@ function Open77.players.requestLifeResync(id) end
 ---@field timeoutMs? number
 
 ---Moves a living player at once, so only `heading` and `bucket` have an effect. The promise has resolved to
----`{x, y, z, state = "settled"}`. Fails with `player_not_alive`, `invalid_player`, `invalid_position`, `invalid_heading` or
----`invalid_bucket`.
+---`{x, y, z, state = "settled"}`. Fails with `player_not_alive`, `invalid_player`, `invalid_position`,
+---`invalid_heading` or `invalid_bucket`.
 ---@param id PlayerId
 ---@param position Position
 ---@param options? TeleportOptions
@@ -82,8 +82,8 @@ function Open77.players.setHeading(id, yaw) end
 ---@field weapon? string
 ---@field impulse? Axes
 
----Kills a living player, by default with the cause `script` and the weapon `resource:NAME`. The impulse is held to 1,000
----on each axis. Fails with `invalid_state`.
+---Kills a living player, by default with the cause `script` and the weapon `resource:NAME`. The impulse is held to
+---1,000 on each axis. Fails with `invalid_state`.
 ---@param id PlayerId
 ---@param options? KillOptions
 ---@return boolean ok
@@ -94,8 +94,8 @@ function Open77.players.kill(id, options) end
 ---@field health? number
 ---@field graceMs? integer
 
----Brings a dead player back where they fell, by default with 0.2 of their health. For `graceMs`, by default 3,000 and at
----most 60,000, `damage` does nothing to them. Fails with `invalid_state`.
+---Brings a dead player back where they fell, by default with 0.2 of their health. For `graceMs`, by default 3,000 and
+---at most 60,000, `damage` does nothing to them. Fails with `invalid_state`.
 ---@param id PlayerId
 ---@param options? ReviveOptions
 ---@return boolean ok
@@ -239,16 +239,16 @@ function Open77.players.spectators(id) end
 ---@field durationMs? number
 
 ---Knocks a player down for `durationMs`, by default and at most 3,000. `direction` is a heading, by default their own,
----or `{x, y}`. `distance`, 0 to 6, is a shove for the client to show. Fails with `body_unavailable`, `invalid_direction`,
----`invalid_duration`, or `motion_busy` until 1.5 s after they got up.
+---or `{x, y}`. `distance`, 0 to 6, is a shove for the client to show. Fails with `body_unavailable`,
+---`invalid_direction`, `invalid_duration`, or `motion_busy` until 1.5 s after they got up.
 ---@param id PlayerId
 ---@param options? RagdollOptions
 ---@return { ok: boolean, id: string, durationMs: integer }?
 ---@return string? reason
 function Open77.players.ragdoll(id, options) end
 
----Ends this resource's knockdown and freeze of the player. `motion` is `cancelled` and `freeze` is `released`, or either
----is `none`, or `not_owned` if it is another resource's.
+---Ends this resource's knockdown and freeze of the player. `motion` is `cancelled` and `freeze` is `released`, or
+---either is `none`, or `not_owned` if it is another resource's.
 ---@param id PlayerId
 ---@return { motion: string, animation: string, freeze: string, clear: boolean }?
 ---@return string? reason

@@ -1,6 +1,7 @@
 ---@meta
 -- # Finding players
--- Players see only those in their own routing bucket, a number from 0 to 4,294,967,295. Any other gives `invalid_bucket`.
+-- Players see only those in their own routing bucket, a number from 0 to 4,294,967,295. Any other gives
+-- `invalid_bucket`.
 
 ---The position of everyone who has a body, by id.
 ---@return table<integer, { x: number, y: number, z: number, bucket: integer }>

@@ -110,8 +110,9 @@ function Open77.players.identifiers(id) end
 ---@return string? reason
 function GetPlayerIdentifiers(id) end
 
----One of them, without its type: `open77`, `userId`, `name`, `license` or `steam`, in any letter case. Nobody here has a
----`fingerprint` or `gog`. Fails with `identifier_not_linked`, `unknown_identifier_type` or `invalid_identifier_type`.
+---One of them, without its type: `open77`, `userId`, `name`, `license` or `steam`, in any letter case. Nobody here has
+---a `fingerprint` or `gog`. Fails with `identifier_not_linked`, `unknown_identifier_type` or
+---`invalid_identifier_type`.
 ---@param id PlayerId
 ---@param kind string
 ---@return string?
@@ -150,8 +151,8 @@ function Open77.players.ping(id) end
 ---@return string? reason
 function Open77.players.sessionStats(id) end
 
----The visits of an identifier, whether or not its player is on. Those of guests and bots are forgotten when they leave.
----Fails with `invalid_identifier` or `identity_unknown`.
+---The visits of an identifier, whether or not its player is on. Those of guests and bots are forgotten when they
+---leave. Fails with `invalid_identifier` or `identity_unknown`.
 ---@param identifier string
 ---@return PlayerVisits?
 ---@return string? reason
@@ -184,7 +185,8 @@ function GetPlayerLastMsg(id) end
 ---@return string? reason
 function Open77.players.locale(id) end
 
----Shows a clan tag of up to 32 characters, over those of other resources. With nil, or when this resource stops, the one below returns.
+---Shows a clan tag of up to 32 characters, over those of other resources. With nil, or when this resource stops, the
+---one below returns.
 ---@param id PlayerId
 ---@param tag? string
 ---@return boolean ok
@@ -210,8 +212,8 @@ function Open77.players.side(id) end
 
 Open77.bots = {}
 
----Adds a player who has a body at once, and no client, connection checks or holds. It outlasts a reload, and leaves when this resource stops. Fails with
----`bot_limit`.
+---Adds a player who has a body at once, and no client, connection checks or holds. It outlasts a reload, and leaves
+---when this resource stops. Fails with `bot_limit`.
 ---@param name string
 ---@return integer? id
 ---@return string? reason

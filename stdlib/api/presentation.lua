@@ -1,13 +1,13 @@
 ---@meta
 -- # What a player's game shows
--- The host keeps this state and [tells the client](server.md), whose game must carry it out. The calls about eyes, models,
--- wanted levels and drive-bys refuse an id with `invalid_player` or `player_unavailable`.
+-- The host keeps this state and [tells the client](server.md), whose game must carry it out. The calls about eyes,
+-- models, wanted levels and drive-bys refuse an id with `invalid_player` or `player_unavailable`.
 
 ---@class FadeOptions
 ---@field timeoutMs? number
 
----Blacks out the player's screen, or gives it back, over `durationMs` (0 to 10,000, default 500). The client gives it back
----by itself after `timeoutMs` (1,000 to 60,000, default 15,000).
+---Blacks out the player's screen, or gives it back, over `durationMs` (0 to 10,000, default 500). The client gives it
+---back by itself after `timeoutMs` (1,000 to 60,000, default 15,000).
 ---@param id PlayerId
 ---@param out boolean
 ---@param durationMs? number
@@ -55,8 +55,8 @@ function Open77.players.fadeIn(id, durationMs) end
 ---@field timeout? integer
 
 ---Asks the client to take a picture and upload it to `url`. The promise has the client's answer, or fails with
----`callback_timeout` after `timeout` ms, by default 20,000. `quality` is 1 to 100, `scale` 0.05 to 1, and `timeoutMs`, for
----the upload, 1,000 to 60,000. A wrong option has a reason of its own, such as `invalid_url`.
+---`callback_timeout` after `timeout` ms, by default 20,000. `quality` is 1 to 100, `scale` 0.05 to 1, and `timeoutMs`,
+---for the upload, 1,000 to 60,000. A wrong option has a reason of its own, such as `invalid_url`.
 ---@param id PlayerId
 ---@param options ScreenshotOptions
 ---@return Promise?
@@ -66,8 +66,8 @@ function Open77.players.requestScreenshot(id, options) end
 ---@class HoloCallOptions
 ---@field durationMs? integer
 
----Makes or drops this resource's claim that the player's eyes glow. It ends after `durationMs` (up to 600,000, or 0 for
----never), when they die, and when this resource stops or reloads.
+---Makes or drops this resource's claim that the player's eyes glow. It ends after `durationMs` (up to 600,000, or 0
+---for never), when they die, and when this resource stops or reloads.
 ---@param id PlayerId
 ---@param enabled boolean
 ---@param options? HoloCallOptions
@@ -86,8 +86,8 @@ function Open77.players.getHoloCallEyes(id) end
 ---@field durationMs? integer
 ---@field resetOnDeath? boolean
 
----Gives a living player the look of a `Character.NAME`, until `durationMs` (up to a day) has passed or this resource stops
----or reloads. Their client has 20 s to confirm it. Setting the same again only renews the time. Fails with
+---Gives a living player the look of a `Character.NAME`, until `durationMs` (up to a day) has passed or this resource
+---stops or reloads. Their client has 20 s to confirm it. Setting the same again only renews the time. Fails with
 ---`invalid_record`, `invalid_appearance`, `invalid_duration` or `model_owned_by_other_resource`.
 ---@param id PlayerId
 ---@param record string
@@ -147,11 +147,11 @@ function Open77.players.isModelReady(id) end
 ---@field phase "pending"|"active"|"ended"
 ---@field reason string
 
----Binds a living player to another, whom their game is to follow. It is `pending` until their client confirms it, within
----15 s. It ends when this resource stops or reloads, and when either dies, leaves or changes bucket. An offset goes up
----to 1,000 each way, and a rotation up to 360. `expectedRevision` is 0 for no binding. Fails with `invalid_attachment`,
----`parent_unavailable` (always for a vehicle), `wrong_bucket`, `attachment_cycle`, `owned_by_another_resource`,
----`invalid_revision` or `stale_revision`.
+---Binds a living player to another, whom their game is to follow. It is `pending` until their client confirms it,
+---within 15 s. It ends when this resource stops or reloads, and when either dies, leaves or changes bucket. An offset
+---goes up to 1,000 each way, and a rotation up to 360. `expectedRevision` is 0 for no binding. Fails with
+---`invalid_attachment`, `parent_unavailable` (always for a vehicle), `wrong_bucket`, `attachment_cycle`,
+---`owned_by_another_resource`, `invalid_revision` or `stale_revision`.
 ---@param id PlayerId
 ---@param options AttachOptions
 ---@param expectedRevision? integer
@@ -176,7 +176,8 @@ function Open77.players.getAttachment(id) end
 ---@return Attachment[]
 function Open77.players.listAttachments() end
 
----Sets how badly the game's police want the player, from 0 to 5 but at most their ceiling. Fails with `invalid_wanted_level`.
+---Sets how badly the game's police want the player, from 0 to 5 but at most their ceiling. Fails with
+---`invalid_wanted_level`.
 ---@param id PlayerId
 ---@param level integer
 ---@return { level: integer, requested: integer, maxLevel: integer }?

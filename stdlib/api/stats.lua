@@ -1,8 +1,8 @@
 ---@meta
 -- # Health and stamina
 -- A body has two pools of points, each with a maximum of 100 at first. Stamina regenerates 20 points a second, and
--- health none until a rate is set. Reading gives nil for a player without a body. Changes pass [the gate](gate.md), and
--- fail with `invalid_argument`, `invalid_stat_pool` or, for the health of a dead player, `player_not_alive`.
+-- health none until a rate is set. Reading gives nil for a player without a body. Changes pass [the gate](gate.md),
+-- and fail with `invalid_argument`, `invalid_stat_pool` or, for the health of a dead player, `player_not_alive`.
 
 ---The player's points, or nil while they have no body.
 ---@param id PlayerId
@@ -17,8 +17,8 @@ function Open77.players.getHealth(id) end
 ---@field kind? DamageKind
 ---@field weapon? string|integer
 
----Takes points from the armour, and then from health. At 0 the player dies, and the attacker is their killer. `kind` is
----another name for `cause`. In god mode, and in the grace after a revival, it succeeds and takes nothing.
+---Takes points from the armour, and then from health. At 0 the player dies, and the attacker is their killer. `kind`
+---is another name for `cause`. In god mode, and in the grace after a revival, it succeeds and takes nothing.
 ---@param id PlayerId
 ---@param points number
 ---@param options? DamageOptions

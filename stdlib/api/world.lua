@@ -1,6 +1,7 @@
 ---@meta
 -- # The arena
--- The [bundled game](practice.md#the-arena). A host with another game has no `Open77.arena`. Before each step, the resource that started it gets `onArenaStep(timeMs)`.
+-- The [bundled game](practice.md#the-arena). A host with another game has no `Open77.arena`. Before each step, the
+-- resource that started it gets `onArenaStep(timeMs)`.
 
 Open77.arena = {}
 
@@ -13,15 +14,29 @@ function Open77.arena.start() end
 ---Stops it, if this resource has it.
 function Open77.arena.stop() end
 
----@alias ArenaMap { name: string, width: number, depth: number, boxes: { min: Position, max: Position }[], spawns: { position: Position, yaw: number }[] }
+---@class ArenaMap
+---@field name string
+---@field width number
+---@field depth number
+---@field boxes { min: Position, max: Position }[]
+---@field spawns { position: Position, yaw: number }[]
 
 ---The map and the world's constants.
 ---@return { map: ArenaMap, stepMs: integer, runSpeed: number, friction: number, stopSpeed: number, eyeHeight: number }
 function Open77.arena.info() end
 
----@alias ArenaBody { position: Position, velocity: Position, yaw: number, pitch: number, health: number, alive: boolean, grounded: boolean, firing: boolean }
+---@class ArenaBody
+---@field position Position
+---@field velocity Position
+---@field yaw number
+---@field pitch number
+---@field health number
+---@field alive boolean
+---@field grounded boolean
+---@field firing boolean
 
----A player's body. With `agoMs`, up to 1,000, its position and velocity are those of that time, but never from before a respawn or teleport.
+---A player's body. With `agoMs`, up to 1,000, its position and velocity are those of that time, but never from before
+---a respawn or teleport.
 ---@param id PlayerId
 ---@param agoMs? number
 ---@return ArenaBody?
