@@ -45,7 +45,7 @@ func describe(lines []string) string {
 		}
 		return fmt.Sprintf("\n**`%s`**\n%s\n", signature, strings.Join(prose, "\n"))
 	case len(tags["field"]) > 0 && (len(prose) == 0 || strings.HasPrefix(last, "---")):
-		return fmt.Sprintf("\nA `%s` is `{ %s }`.%s\n", tags["class"][0], typed(tags["field"]), following(prose))
+		return describeClass(tags["class"][0], tags["field"], prose)
 	case len(tags["alias"]) > 0:
 		name, meaning, _ := strings.Cut(tags["alias"][0], " ")
 		return fmt.Sprintf("\nA `%s` is `%s`.%s\n", name, meaning, following(prose))
@@ -55,6 +55,37 @@ func describe(lines []string) string {
 		return fmt.Sprintf("\n**`%s`**\n%s\n", name, strings.Join(prose, "\n"))
 	}
 	return ""
+}
+
+// describeClass gives a class on one line, or as a list if any of its fields is explained.
+func describeClass(name string, fields, prose []string) string {
+	var list strings.Builder
+	isExplained := false
+	for _, field := range fields {
+		declared, explanation := cutExplanation(field)
+		isExplained = isExplained || explanation != ""
+		fmt.Fprintf(&list, "- `%s`%s\n", typed([]string{declared}), explanation)
+	}
+	if !isExplained {
+		return fmt.Sprintf("\nA `%s` is `{ %s }`.%s\n", name, typed(fields), following(prose))
+	}
+	return fmt.Sprintf("\nA `%s` has these fields.%s\n\n%s", name, following(prose), &list)
+}
+
+// cutExplanation splits "name type Some words." before the space that follows the type.
+func cutExplanation(field string) (declared, explanation string) {
+	depth := 0
+	for at := strings.IndexByte(field, ' ') + 1; at < len(field); at++ {
+		switch c := field[at]; {
+		case strings.IndexByte("({<", c) >= 0:
+			depth++
+		case strings.IndexByte(")}>", c) >= 0:
+			depth--
+		case c == ' ' && depth == 0 && field[at-1] != ':' && field[at-1] != ',':
+			return field[:at], field[at:]
+		}
+	}
+	return field, ""
 }
 
 // following gives the prose that comes after a type's definition.
