@@ -64,8 +64,9 @@ func (s *source) checkPermissionNames() {
 	for _, entry := range s.bundle.Manifest.Entries["permission"] {
 		name, pattern, hasColon := strings.Cut(entry.Value, ":")
 		switch isScoped := slices.Contains(scopedPermissions, name); {
-		case isScoped && pattern == "":
-			s.report(entry.Pos, rulePermission, "%s needs a pattern of rights, as in %q", name, name+":shop.*")
+		case isScoped && (pattern == "" || pattern == "*"):
+			s.report(entry.Pos, rulePermission, "%s needs a pattern of rights other than *, as in %q",
+				name, name+":shop.*")
 		case isScoped || slices.Contains(knownPermissions(), entry.Value):
 		case hasColon:
 			var candidates []string
