@@ -38,6 +38,8 @@ func (hook Hook[T]) Tell(news T) {
 type Hooks struct {
 	// Joined and Left come before the handlers of those events run.
 	Joined, Left Hook[*Player]
+	// BucketChanged comes when a player has moved to another routing bucket.
+	BucketChanged Hook[*Player]
 	// Stopped comes after a resource's stop or failure, but not for a reload.
 	Stopped   Hook[*Instance]
 	HoldEnded Hook[EndedHold]

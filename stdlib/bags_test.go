@@ -108,7 +108,7 @@ func (m bagMirror) catchUp() (setIn []string) {
 func TestAClientHasExactlyTheBagsOfItsBucket(t *testing.T) {
 	h := setup.Start(t, files{"a": `
 		RegisterNetEvent("set", function(value) Player(source).state.x = value ~= 0 and value or nil end)
-		RegisterNetEvent("move", function(bucket) SetPlayerRoutingBucket(source, bucket) GlobalState:set("n", math.random(), false) end)`})
+		RegisterNetEvent("move", function(bucket) SetPlayerRoutingBucket(source, bucket) end)`})
 	random := rand.New(rand.NewPCG(1, 2))
 	join := func(n int) bagMirror { return bagMirror{h.Join(fmt.Sprint("p", n)), map[string]string{}} }
 	clients := []bagMirror{join(0), join(1), join(2), join(3)}

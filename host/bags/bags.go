@@ -67,6 +67,7 @@ func Of(h *host.Host) *Bags {
 		all.timer.Fire = all.flush
 		h.Hooks.Joined.Add(all.greet)
 		h.Hooks.Left.Add(all.drop)
+		h.Hooks.BucketChanged.Add(func(*host.Player) { all.schedule() })
 		return all
 	})
 }
