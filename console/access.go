@@ -79,6 +79,7 @@ func ban(c *Call, identifier string) error {
 		}
 		reason = c.Text(2)
 	}
+	c.Host.AnnounceBan(identifier, length, host.ByOperator)
 	c.Host.Ban(identifier, "", reason, length)
 	made, _ := c.Host.Access.BanOf(identifier, c.Host.Now())
 	if c.Printf("%s is %s", identifier, made.Message()); strings.HasPrefix(identifier, host.GuestPrefix) {

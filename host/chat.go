@@ -53,9 +53,6 @@ func IsChatAnnouncement(event string) bool {
 	return event == chatProposed || event == chatAccepted || event == chatCommand
 }
 
-// AnnouncesChat reports that the resource may send an event as the chat, and so to every resource.
-func (i *Instance) AnnouncesChat(event string) bool { return IsChatAnnouncement(event) && i.IsChat() }
-
 // ChatsHandling lists the running resources that are the chat and handle an event.
 func (h *Host) ChatsHandling(event string) (chats []*Instance) {
 	for _, i := range h.running {

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	rt "github.com/readyroom/readyroom/runtime"
 )
@@ -20,42 +19,6 @@ const (
 	ErrReservedEvent = rt.Reason("reserved_event")
 	ErrQueueLimit    = rt.Reason("event_queue_limit")
 )
-
-// hostEvents are sent only by the host, and so is any that starts with one of reservedPrefixes.
-var (
-	hostEvents = strings.Fields(`onResourceStarting onResourceStart onResourceStop onResourceListRefresh
-		playerConnecting onPlayerConnecting onPlayerRejected playerJoining onPlayerConnected onPlayerReady
-		onPlayerDisconnected playerDropped onPlayerLifeStateChanged onPlayerBucketChange onTunableChanged
-		onAclChanged onPlayerSideChange playerEnteredScope playerLeftScope entityCreating entityCreated entityRemoved
-		chatMessage chatCommand chat:message onArenaStep
-		onPlayerEnteredScope onPlayerLeftScope onEntityBucketChange onPlayerWantedChanged onPlayerHoloCallEyesChanged
-		onPlayerModelChanged onPlayerModelReady onPlayerModelFailed onPlayerAttachmentChanged onPlayerMotionChanged`)
-	reservedPrefixes = strings.Fields(`__open77 onVehicle onNpc onElevator onCyberware onAbility open77:resource:
-		open77:player open77:admin: open77:clothing: open77:weapons: open77:vehicles:ai:`)
-)
-
-// gameEvents are those that Open77 keeps for its game. This host sends none of
-// them by itself, but a resource written for Open77 trusts that they are not forged.
-var gameEvents = strings.Fields(`onPlayerAnimationChanged onPlayerMotionChanged onPlayerLifeTransitionFailed
-	onPlayerEnteredScope onPlayerLeftScope onEntityBucketChange onRoutingBucketPolicyChange onEnvironmentChanged
-	onEntityCreated onEntityRemoved onPropCreated onPropRemoved onEffectCreated onEffectRemoved
-	onLootCreated onLootRemoved onLootPickup onHackingTransition onParticleEffect open77:combatAnomaly
-	onPlayerEnteredVehicle onPlayerLeftVehicle onPlayerWantedChanged onPlayerWeaponChanged`)
-
-// Events lists those that only the host sends, apart from the ones with a reserved prefix.
-func Events() []string { return slices.Clone(hostEvents) }
-
-// CheckEventName refuses a name that a script or client may not send.
-func CheckEventName(name string) error {
-	switch {
-	case name == "" || len(name) > MaxEventName:
-		return ErrEventName
-	case slices.Contains(hostEvents, name), slices.Contains(gameEvents, name),
-		slices.ContainsFunc(reservedPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }):
-		return ErrReservedEvent
-	}
-	return nil
-}
 
 // Handler is a function that a resource has registered for an event.
 type Handler struct {

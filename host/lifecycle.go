@@ -105,7 +105,7 @@ func (h *Host) start(r *Resource) error {
 	if r.Bundle.Err == nil {
 		r.State = Starting
 		h.Emit("onResourceStarting", r.Name)
-		h.Emit("open77:resource:starting", r.Name)
+		h.Emit("open77:resource:starting", r.Name, h.revision)
 		h.drain()
 	}
 	i, err := h.load(r)

@@ -18,9 +18,9 @@ type Locale struct {
 	ReportedAt time.Duration // on the loop's clock
 }
 
-// ReportLocale takes the arguments of a client's open77:session:locale. It
+// reportLocale takes the arguments of a client's open77:session:locale. It
 // ignores a report without a code, and any field that is not a language code.
-func (p *Player) ReportLocale(args []rt.Value) {
+func (p *Player) reportLocale(args []rt.Value) {
 	if len(args) == 0 {
 		return
 	}

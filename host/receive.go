@@ -16,6 +16,9 @@ func (p *Player) Receive(name string, args []rt.Value) {
 	switch name {
 	case "open77:session:gameplayReady":
 		p.incarnate()
+	case "open77:session:locale":
+		p.reportLocale(args)
+		return
 	case chatSubmit:
 		h.submitChat(p, args)
 		return

@@ -106,8 +106,10 @@ func banUser(i *host.Instance, id, reason, seconds rt.Value, name *string) error
 	}
 	user, err := newEntry(i.Host, id, errBanStorage)
 	if err == nil {
+		duration := time.Duration(length * float64(time.Second))
 		i.Effect(func() {
-			i.Host.Ban(user, orDefault(name, ""), why, time.Duration(length*float64(time.Second)))
+			i.Host.AnnounceBan(user, duration, host.ByResource)
+			i.Host.Ban(user, orDefault(name, ""), why, duration)
 			i.Host.Access.SignBan(user, actorOf(i))
 		})
 	}

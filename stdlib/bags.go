@@ -45,7 +45,6 @@ func defineBags(a api) {
 	a.define(wrapEntityBag, "Entity")
 	defineBagChanges(a)
 	defineBagRequests(a)
-	defineZones(a)
 }
 
 // bagSelector is a bag's name as scripts see it. The global bag has no id.

@@ -46,6 +46,26 @@ func topics() (texts []string) {
 	return texts
 }
 
+// firstResult finds the type of each function's first result.
+var firstResult = regexp.MustCompile(`(?m)^---@return (\S+).*\n(?:---.*\n)*function ([\w.]+)\(`)
+
+// failingWithFalse has the functions that are described as giving false, and not nil, when they fail.
+var failingWithFalse = sync.OnceValue(func() map[string]bool {
+	all := map[string]bool{}
+	for _, found := range firstResult.FindAllStringSubmatch(strings.Join(topics(), "\n"), -1) {
+		all[found[2]] = found[1] == "boolean" || strings.HasSuffix(found[1], "|false")
+	}
+	return all
+})
+
+// refusalOf gives the first result of a function that fails: false or nil.
+func refusalOf(function string) rt.Value {
+	if failingWithFalse()[function] {
+		return rt.Bool(false)
+	}
+	return rt.Nil
+}
+
 // aliases has the other names of each function or table, in order.
 var aliases = sync.OnceValue(func() map[string][]string {
 	all := map[string][]string{}

@@ -57,14 +57,14 @@ func audience(i *host.Instance, event string) []*host.Instance {
 }
 
 func isHostWide(sender *host.Instance, event string) bool {
-	return sender.Host.Config.Resources.HostWideEvents || sender.AnnouncesChat(event)
+	return sender.Host.Config.Resources.HostWideEvents || sender.Announces(event)
 }
 
 // scriptEvent reads an event's name and arguments, and checks that it may go to an audience.
 func scriptEvent(t *rt.Thread, to []*host.Instance, shared bool) (event *host.Event, err error) {
 	event = &host.Event{Name: t.StringArg(1), Shared: shared}
 	t.Charge(64)
-	if err = host.CheckEventName(event.Name); err != nil && !host.InstanceOf(t).AnnouncesChat(event.Name) {
+	if err = host.CheckEventName(event.Name); err != nil && !host.InstanceOf(t).Announces(event.Name) {
 		return nil, fmt.Errorf("%w: a script cannot send %q", err, text.Truncate(event.Name, host.MaxEventName))
 	}
 	if slices.ContainsFunc(to, func(i *host.Instance) bool { return i.Overloaded() && i.Handles(event.Name) }) {

@@ -81,7 +81,7 @@ func TestAFirstThreadFindsAProviderThatStartsLaterAndHasItsOwnPermissions(t *tes
 		"p/open77.lua": `server_script "main.lua"`, "p/main.lua": `exports("kick", function() return DropPlayer(1) end)`,
 		"a": `CreateThread(function() print(exports.p:kick()) end)`,
 	})
-	h.Expect("WRN p: ...", "a: nil permission_denied:players.disconnect")
+	h.Expect("WRN p: ...", "a: false permission_denied:players.disconnect")
 }
 
 func TestAsynchronousExports(t *testing.T) {

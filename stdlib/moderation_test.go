@@ -1,24 +1,18 @@
 package stdlib_test
 
-import (
-	"testing"
-	"time"
+import "testing"
 
-	"github.com/readyroom/readyroom/host"
-)
+func TestResourcesHearOfAScriptsKicksAndBans(t *testing.T) {
+	const listen = `AddEventHandler("open77:admin:playerKicked", print) AddEventHandler("open77:admin:playerBanned", print) `
+	h, _ := play(t, listen+`DropPlayer(source, "bye")`)
+	h.Expect("a: 1 resource")
+	h, _ = play(t, listen+`BanPlayer(source, "bye", 60)`)
+	h.Expect("a: 1 resource 60")
+}
 
-const auditor = `for _, name in ipairs({"playerKicked", "playerBanned", "announcement"}) do
-	AddEventHandler("open77:admin:" .. name, function(id, ...) print(name, GetPlayerName(tonumber(id) or 99) or id, ...) end)
-end`
-
-func TestResourcesHearOfModerationWhileThePlayerIsStillKnown(t *testing.T) {
-	h := setup.Start(t, files{"audit": auditor})
-	h.Join("ada")
-	h.Join("bob")
-	typeLines(t, h, "say hello\nkick 1 rude", "...hello", "kicked player 1")
-	h.Act(func() {
-		h.AnnounceBan("nobody", 0, host.ByResource)
-		h.AnnounceBan("bob", 1500*time.Millisecond, host.ByResource)
-	})
-	h.Expect("audit: announcement hello", "audit: playerKicked ada warden", "audit: playerBanned bob resource 2")
+func TestAMissingPermissionFailsAsTheCallsOtherFailuresDo(t *testing.T) {
+	h := setup.Start(t, files{"a/open77.lua": `server_script "main.lua"`, "a/main.lua": `
+		print(TriggerClientEvent("x", -1))
+		print(Open77.io.read("x"))`})
+	h.Expect("WRN a: ...", "a: false permission_denied:network.events", "WRN a: ...", "a: nil permission_denied:filesystem.read")
 }

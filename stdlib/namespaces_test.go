@@ -176,3 +176,15 @@ func TestANamespaceGivesPromises(t *testing.T) {
 	h.Stop("z")
 	h.Expect("a: now soon", "a: nil no_way", "a: nil export_timeout", "a: nil export_resource_stopped")
 }
+
+func TestOnlyAProviderSendsTheGamesEventsAndTheyReachEveryone(t *testing.T) {
+	h := setup.Start(t, provided(`
+		exports("create", function() return TriggerEvent("onVehicleCreated", "7"), TriggerEvent("onPlayerReady", "1") end)`, `
+		AddEventHandler("onVehicleCreated", print)
+		CreateThread(function()
+			print(TriggerEvent("onVehicleCreated", "forged"))
+			print(Open77.vehicles.create())
+		end)`))
+	h.Expect("WRN a: ...reserved_event...", "a: false reserved_event",
+		"WRN z: ...reserved_event...", "a: true false reserved_event", "a: 7")
+}

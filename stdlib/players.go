@@ -177,6 +177,9 @@ func kick(i *host.Instance, id int, given *string) error {
 	if len(reason) > maxKickReason || strings.ContainsFunc(reason, unicode.IsControl) {
 		return fmt.Errorf("%w: it must be at most %d bytes, with no control characters", errPlayerReason, maxKickReason)
 	}
-	i.Effect(func() { p.Kick(reason) })
+	i.Effect(func() {
+		p.AnnounceKick(host.ByResource)
+		p.Kick(reason)
+	})
 	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/readyroom/readyroom/host"
-	rt "github.com/readyroom/readyroom/runtime"
 )
 
 // measuredClient knows its delay and its address.
@@ -88,10 +87,10 @@ func TestHistoryAddsUpVisits(t *testing.T) {
 
 func TestLocale(t *testing.T) {
 	s := newScene(t)
-	report := func(fields map[string]string) { s.Act(func() { s.ada.ReportLocale([]rt.Value{rt.ToValue(fields)}) }) }
-	report(map[string]string{"code": "not a tag"})
+	report := func(fields string) { s.ada.Emit(`["open77:session:locale", ` + fields + `]`) }
+	report(`{"code": "not a tag"}`)
 	s.is(`players.locale(1)`, "nil not_reported")
-	report(map[string]string{"code": "pt-BR", "voiceLanguage": "en-us", "subtitles": "a\nb"})
+	report(`{"code": "pt-BR", "voiceLanguage": "en-us", "subtitles": "a\nb"}`)
 	s.Advance(time.Second)
 	s.is(`fields(GetPlayerLocale(1), "code voiceLanguage revision ageMs"), #players.locale(1).subtitles`,
 		"pt-BR en-us 1 1000 0")

@@ -9,7 +9,7 @@ import (
 func Reference() string {
 	var out strings.Builder
 	out.WriteString("# The Lua API\n\nMisuse raises an error with file and line. An expected failure gives `nil, reason` or `false, reason`,\n" +
-		"and a missing permission `nil, \"permission_denied:NAME\"`. This page is generated from `stdlib/api`.\n")
+		"and for a missing permission the reason is `permission_denied:NAME`. This page is generated from `stdlib/api`.\n")
 	for _, topic := range topics() {
 		heading, rest, _ := strings.Cut(topic, "\n\n")
 		fmt.Fprintf(&out, "\n#%s\n", strings.Replace(strings.ReplaceAll("\n"+heading, "\n-- ", "\n")[1:], "\n", "\n\n", 1))

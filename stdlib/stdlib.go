@@ -31,7 +31,7 @@ var bindings = sync.OnceValue(func() api {
 		defineReady, defineRequire, defineResource, defineState, defineThreads, defineTime,
 		defineCancellable, defineExports, defineCallbacks, defineVectors, defineAccess, defineACL, defineController,
 		defineKVP, defineFiles, defineTunables, defineConvars, defineBags, defineDatabase, defineHTTP,
-		defineBots, defineHealth, defineLabels, defineNearby, defineLifecycle, defineNamespaces,
+		defineBots, defineHealth, defineLabels, defineNearby, defineLifecycle, defineNamespaces, defineZones,
 	} {
 		define(a)
 	}
@@ -84,7 +84,7 @@ type guard struct {
 func (a api) needing(permissions ...string) guard { return guard{a, permissions} }
 
 func (g guard) define(fn any, names ...string) {
-	function := g.function(fn)
+	function := g.function(fn, names[0])
 	for _, name := range names {
 		g.Set(name, function)
 		g.byName[name] = Binding{Name: names[0], Permissions: g.permissions}
@@ -95,21 +95,21 @@ func (g guard) define(fn any, names ...string) {
 func (g guard) defineCallable(fn any, names ...string) {
 	for _, name := range names {
 		table, meta := rt.NewTable(0, 0), rt.NewTable(0, 2)
-		meta.SetField("__call", g.function(fn))
+		meta.SetField("__call", g.function(fn, names[0]))
 		table.SetMetatable(meta)
 		g.Set(name, table)
 		g.byName[name] = Binding{Name: names[0], Permissions: g.permissions}
 	}
 }
 
-func (g guard) function(fn any) *rt.Function {
+func (g guard) function(fn any, name string) *rt.Function {
 	call := rt.Bind(fn)
 	if len(g.permissions) > 0 {
 		allowed := call
 		call = func(t *rt.Thread) int {
 			i := host.InstanceOf(t)
 			if !slices.ContainsFunc(g.permissions, i.Allowed) {
-				return t.Fail(rt.Nil, i.Require(t.Site(), g.permissions[0]))
+				return t.Fail(refusalOf(name), i.Require(t.Site(), g.permissions[0]))
 			}
 			return allowed(t)
 		}

@@ -12,7 +12,7 @@ func TestThePatternsOfPublishedOpen77Resources(t *testing.T) {
 
 func TestTheStandInsOfTheManual(t *testing.T) {
 	dir := filesIn(t, "stand-ins.md")
-	runIn(t, dir, 1, "check")
+	expectText(t, runIn(t, dir, 1, "check"), "readyroom stub")
 	written := runIn(t, dir, 0, "stub")
 	if want := blocksOf(t, "docs/stand-ins.md", "text")[0]; filepath.ToSlash(written) != want {
 		t.Errorf("stub said:\n%s\nbut the manual has:\n%s", written, want)
@@ -21,6 +21,7 @@ func TestTheStandInsOfTheManual(t *testing.T) {
 	must(t, err)
 	expectText(t, string(script), blocksOf(t, "docs/stand-ins.md", "lua")[2])
 
+	runIn(t, dir, 0, "check")
 	expectText(t, runIn(t, dir, 0, "test"), "1 passed, 0 failed")
 	expectText(t, runIn(t, dir, 0, "explore", "--schedules", "50"), "0 findings")
 

@@ -48,12 +48,13 @@ function Open77.chat.onMessage(handler) end
 ---@return true
 function RegisterCommand(name, handler, restricted) end
 
----Lists the commands of all resources.
----@return { name: string, resource: string, restricted: boolean }[]
+---Lists the commands of all resources, and then the console's verbs that `ExecuteCommand` reaches.
+---@return { name: string, resource: string, restricted: boolean, source: "resource"|"console" }[]
 function GetRegisteredCommands() end
 
 ---Runs a resource's command on the next tick, with `source` 0. A restricted one, and `start`, `stop`, `restart`, `reload` and `ensure`, also need
----`resources.control`. No other command of the host's is reached. Fails with `unknown_command` or, at 64 in a tick, `command_queue_full`.
+---`resources.control`. No other command of the host's is reached, and one that nobody has by then is logged.
+---Fails with `invalid_command_line`, `empty_command`, `command_line_too_long` (8 KiB), `command_too_many_tokens` (64) or, at 64 in a tick, `command_queue_full`.
 ---@param line string
 ---@return boolean ok
 ---@return string? reason

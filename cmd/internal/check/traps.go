@@ -45,8 +45,10 @@ func (s *source) checkReserved(node syntax.Node, isChat bool) {
 	if call == nil || !errors.Is(host.CheckEventName(event), host.ErrReservedEvent) {
 		return
 	}
-	// A chat announces its own lines and commands.
-	if _, callee := s.calleeOf(call); isChat && host.IsChatAnnouncement(event) && callee != "RegisterNetEvent" {
+	// A chat announces its own lines and commands, and a provider of a namespace the game's events.
+	isProvider := s.bundle.Manifest.Namespace.Value != ""
+	announces := isChat && host.IsChatAnnouncement(event) || isProvider && host.IsGameEvent(event)
+	if _, callee := s.calleeOf(call); announces && callee != "RegisterNetEvent" {
 		return
 	}
 	s.report(call, ruleTrap, "only the host sends %s; listen for it with AddEventHandler", event)

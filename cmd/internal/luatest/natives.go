@@ -188,7 +188,7 @@ func verb(name string) any {
 }
 
 var everyPermission = sync.OnceValue(func() string {
-	all := []string{host.GatePermission, "state.write", "acl.grant:*"}
+	all := []string{host.GatePermission, "state.write"}
 	for _, binding := range stdlib.Bindings() {
 		all = append(all, binding.Permissions...)
 	}

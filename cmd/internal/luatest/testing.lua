@@ -301,7 +301,7 @@ server.start = native.start
 ---@type fun(resource: string)
 server.restart = native.restart
 
----Starts or replaces a resource of one script, which has every permission.
+---Starts or replaces a resource of one script, which has every permission but those that change rights.
 ---@type fun(resource: string, script: string)
 server.add = native.add
 
