@@ -66,7 +66,7 @@ func (all buckets) put(at address, value []byte) {
 type Store struct {
 	file   *file // nil for one in memory
 	staged batch
-	trial  map[any]func()
+	trial  *trial
 
 	mutex   sync.Mutex
 	records buckets // in memory all of them; with a file, those that no Table has taken
