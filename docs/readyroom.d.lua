@@ -2125,9 +2125,10 @@ function json.decode(text) end
 function json.decodeJsonc(text) end
 
 -- # Stored values
--- Each resource has its own: up to 4,096 keys of 256 bytes, values of 64 KiB, and 1 MiB in all. A write fails with `invalid_key`,
--- `nil_value`, `unsupported_value_type`, `invalid_number`, `value_too_large`, `entry_quota_exceeded`, `byte_quota_exceeded` or, while the disk
--- refuses writes, `storage_write_failed`. What a task writes between two waits is stored whole or not at all.
+-- Each resource has its own: by default up to 250,000 keys (`limits.kvpKeys`) and 64 MiB in all (`limits.kvpMiB`). A key has up to
+-- 256 bytes, and a value 64 KiB. A write fails with `invalid_key`, `nil_value`, `unsupported_value_type`, `invalid_number`,
+-- `value_too_large`, `entry_quota_exceeded` or `byte_quota_exceeded`. While the disk refuses writes, every change fails with
+-- `storage_write_failed`, removals too. What a task writes between two waits is stored whole or not at all.
 
 ---@class Open77.kvp
 Open77.kvp = {}
@@ -2155,9 +2156,10 @@ function Open77.kvp.has(key) end
 ---Removes a key.
 ---@param key string
 ---@return boolean found
+---@return string? reason
 function Open77.kvp.delete(key) end
 
----The keys, in order. A limit that is not from 1 to 4,096 fails with `invalid_limit`.
+---The keys, in order. A limit under 1 fails with `invalid_limit`.
 ---@param prefix? string
 ---@param limit? integer
 ---@return string[]?
@@ -2173,7 +2175,8 @@ function Open77.kvp.find(prefix, limit) end
 
 ---Removes keys.
 ---@param prefix? string
----@return integer count
+---@return integer? count
+---@return string? reason
 function Open77.kvp.clear(prefix) end
 
 ---Adds to a number, by default 1 to 0, and gives the sum. Also fails with `value_not_numeric`, `delta_not_numeric`, `integer_overflow`

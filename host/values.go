@@ -2,7 +2,9 @@ package host
 
 import (
 	"encoding/binary"
+	"errors"
 	"math"
+	"strings"
 
 	"github.com/readyroom/readyroom/host/store"
 	rt "github.com/readyroom/readyroom/runtime"
@@ -17,6 +19,32 @@ func (h *Host) Values(bucket string) *Values {
 		h.values[bucket] = store.OpenTable(h.Store, bucket, store.Codec[rt.Value]{Encode: encodeValue, Decode: decodeValue})
 	}
 	return h.values[bucket]
+}
+
+// ReadStore decodes the stored data that would otherwise be decoded at its first use, and
+// gives an error if any record cannot be read. Call it before Start, and do not start if it fails.
+func (h *Host) ReadStore() error {
+	h.histories()
+	for _, bucket := range h.Store.Unopened() {
+		if strings.HasPrefix(bucket, "kvp/") || strings.HasPrefix(bucket, "tunables/") {
+			h.Values(bucket)
+		}
+	}
+	return h.Store.Unreadable()
+}
+
+// numberBytes is the stored size of a number.
+const numberBytes = 9
+
+// StoredSize gives the bytes that a value takes in Values.
+func StoredSize(v rt.Value) int {
+	switch v := v.(type) {
+	case rt.Int, rt.Float:
+		return numberBytes
+	case rt.String:
+		return 1 + len(v)
+	}
+	return 1
 }
 
 // encodeValue gives a letter for the type, then a string's bytes or a number's 8, big-endian.
@@ -35,14 +63,16 @@ func encodeValue(v rt.Value) []byte {
 	return []byte{'F'}
 }
 
-func decodeValue(data []byte) rt.Value {
-	switch data[0] {
-	case 'i':
-		return rt.Int(binary.BigEndian.Uint64(data[1:]))
-	case 'f':
-		return rt.Float(math.Float64frombits(binary.BigEndian.Uint64(data[1:])))
-	case 's':
-		return rt.String(data[1:])
+func decodeValue(data []byte) (rt.Value, error) {
+	switch {
+	case len(data) == numberBytes && data[0] == 'i':
+		return rt.Int(binary.BigEndian.Uint64(data[1:])), nil
+	case len(data) == numberBytes && data[0] == 'f':
+		return rt.Float(math.Float64frombits(binary.BigEndian.Uint64(data[1:]))), nil
+	case len(data) > 0 && data[0] == 's':
+		return rt.String(data[1:]), nil
+	case string(data) == "T", string(data) == "F":
+		return rt.Bool(data[0] == 'T'), nil
 	}
-	return rt.Bool(data[0] == 'T')
+	return nil, errors.New("it is not a string, a number or a boolean")
 }

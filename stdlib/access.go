@@ -73,14 +73,14 @@ func newEntry(h *host.Host, id rt.Value, diskFailure rt.Reason) (user string, er
 		return "", err
 	case accessListsAreFull(h):
 		return "", errAccessLimit
-	case h.Store.Err() != nil:
+	case h.Store.Refusal() != nil:
 		return "", diskFailure
 	}
 	return user, nil
 }
 
 func setWhitelist(i *host.Instance, on bool) error {
-	if i.Host.Store.Err() != nil {
+	if i.Host.Store.Refusal() != nil {
 		return errAccessStorage
 	}
 	i.Host.Access.SetWhitelisting(on)

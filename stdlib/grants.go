@@ -60,7 +60,7 @@ func changeACL(operation, capability string, change func(d delegate, first, seco
 		if err != nil {
 			return nil, err
 		}
-		if i.Host.Store.Err() != nil {
+		if i.Host.Store.Refusal() != nil {
 			return nil, errACLStorage
 		}
 		if err := change(delegate{t, i.Host, scope}, first, second); err != nil {

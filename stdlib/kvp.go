@@ -4,18 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
-	"strings"
 
 	"github.com/readyroom/readyroom/host"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
 const (
-	maxKVPKey     = 256
-	maxKVPValue   = 64 << 10
-	maxKVPEntries = 4096
-	maxKVPBytes   = 1 << 20
+	maxKVPKey   = 256
+	maxKVPValue = 64 << 10
 
 	errKVPKey          = rt.Reason("invalid_key")
 	errKVPLimit        = rt.Reason("invalid_limit")
@@ -81,8 +77,27 @@ func kvpDelete(i *host.Instance, key string) (found bool, err error) {
 	if err := checkKVPKey(key); err != nil {
 		return false, err
 	}
+	if !kvpOf(i).Has(key) {
+		return false, nil
+	}
+	if err := checkDisk(i); err != nil {
+		return false, err
+	}
 	return kvpOf(i).Delete(key), nil
 }
+
+// checkDisk refuses a change while the disk refuses writes. Removals are refused too,
+// or a script that copies a value and removes the original would lose both.
+func checkDisk(i *host.Instance) error {
+	if i.Host.Store.Refusal() != nil {
+		return errStorage
+	}
+	return nil
+}
+
+func maxKVPEntries(i *host.Instance) int { return i.Host.Config.Limits.KVPKeys }
+
+func maxKVPBytes(i *host.Instance) int { return i.Host.Config.Limits.KVPMiB << 20 }
 
 // checkStorable refuses all but a string, a boolean and a finite number.
 func checkStorable(v rt.Value) error {
@@ -105,39 +120,47 @@ func kvpSet(t *rt.Thread, i *host.Instance, key string, v rt.Value) error {
 	if err := cmp.Or(checkKVPKey(key), checkStorable(v)); err != nil {
 		return err
 	}
-	const numberBytes = 9 // the most that a value other than a string takes
 	values := kvpOf(i)
 	s, _ := v.(rt.String)
+	growth := len(key) + host.StoredSize(v) - values.BytesOf(key)
 	switch {
 	case len(s) > maxKVPValue:
 		return errValueSize
-	case !values.Has(key) && values.Len() >= maxKVPEntries:
+	case !values.Has(key) && values.Len() >= maxKVPEntries(i):
 		return errEntryQuota
-	case values.Bytes()-values.BytesOf(key)+len(key)+max(len(s)+1, numberBytes) > maxKVPBytes:
+	case growth > 0 && values.Bytes()+growth > maxKVPBytes(i):
 		return errByteQuota
-	case i.Host.Store.Err() != nil:
-		return errStorage
+	}
+	if err := checkDisk(i); err != nil {
+		return err
 	}
 	t.ChargeBytes(len(s))
 	values.Set(key, v)
 	return nil
 }
 
-func keysWithPrefix(t *rt.Thread, values *host.Values, prefix string) []string {
-	t.Charge(16 * values.Len())
-	return slices.DeleteFunc(values.Keys(), func(key string) bool { return !strings.HasPrefix(key, prefix) })
+// keysWithPrefix gives the first keys that start with a prefix, and charges only for those.
+func keysWithPrefix(t *rt.Thread, i *host.Instance, prefix *string, most int64) []string {
+	var keys []string
+	for key := range kvpOf(i).KeysWithPrefix(orDefault(prefix, "")) {
+		if int64(len(keys)) == most {
+			break
+		}
+		keys = append(keys, key)
+	}
+	t.Charge(16 * (1 + len(keys)))
+	return keys
 }
 
 func kvpKeys(t *rt.Thread, i *host.Instance, prefix *string, limit rt.Value) ([]string, error) {
-	keys := keysWithPrefix(t, kvpOf(i), orDefault(prefix, ""))
 	if rt.IsNil(limit) {
-		return keys, nil
+		return keysWithPrefix(t, i, prefix, math.MaxInt64), nil
 	}
 	most, whole := rt.ToInt(limit)
-	if !whole || most < 1 || most > maxKVPEntries {
-		return nil, fmt.Errorf("%w: it must be a whole number from 1 to %d", errKVPLimit, maxKVPEntries)
+	if !whole || most < 1 {
+		return nil, fmt.Errorf("%w: it must be a whole number from 1 up", errKVPLimit)
 	}
-	return keys[:min(len(keys), int(most))], nil
+	return keysWithPrefix(t, i, prefix, int64(most)), nil
 }
 
 type kvpRow struct {
@@ -158,12 +181,16 @@ func kvpFind(t *rt.Thread, i *host.Instance, prefix *string, limit rt.Value) (ro
 	return rows, err
 }
 
-func kvpClear(t *rt.Thread, i *host.Instance, prefix *string) int {
-	keys := keysWithPrefix(t, kvpOf(i), orDefault(prefix, ""))
-	for _, key := range keys {
-		kvpOf(i).Delete(key)
+func kvpClear(t *rt.Thread, i *host.Instance, prefix *string) (rt.Value, error) {
+	if err := checkDisk(i); err != nil {
+		return nil, err
 	}
-	return len(keys)
+	keys := keysWithPrefix(t, i, prefix, math.MaxInt64)
+	values := kvpOf(i)
+	for _, key := range keys {
+		values.Delete(key)
+	}
+	return rt.Int(len(keys)), nil
 }
 
 func kvpIncrement(t *rt.Thread, i *host.Instance, key string, delta rt.Value) (rt.Value, error) {
@@ -223,8 +250,8 @@ func kvpCompareAndSet(t *rt.Thread, i *host.Instance, key string, expected, v rt
 		return false, nil
 	}
 	if rt.IsNil(v) {
-		kvpOf(i).Delete(key)
-		return true, nil
+		_, err := kvpDelete(i, key)
+		return true, err
 	}
 	return true, kvpSet(t, i, key, v)
 }
@@ -239,7 +266,7 @@ type kvpUsage struct {
 func kvpStats(i *host.Instance) kvpUsage {
 	return kvpUsage{
 		Resource: i.Name(), Entries: kvpOf(i).Len(), Bytes: kvpOf(i).Bytes(),
-		MaximumEntries: maxKVPEntries, MaximumBytes: maxKVPBytes,
+		MaximumEntries: maxKVPEntries(i), MaximumBytes: maxKVPBytes(i),
 		MaximumKeyBytes: maxKVPKey, MaximumValueBytes: maxKVPValue,
 	}
 }

@@ -51,11 +51,11 @@ func TestKVPRefusals(t *testing.T) {
 		`kvp.compareAndSet("", 1, 2)`:  "false invalid_key",
 		`kvp.setIfAbsent("k")`:         "false nil_value",
 		`kvp.keys("", 0)`:              "nil invalid_limit",
-		`kvp.find("", 4097)`:           "nil invalid_limit",
+		`#kvp.find("", 4097)`:          "1",
 		`kvp.find("", 1.5)`:            "nil invalid_limit",
 		`kvp.increment("k", "1")`:      "nil delta_not_numeric",
 		`kvp.increment("huge", 1e308)`: "nil number_overflow",
-		`json.encode(kvp.stats())`:     `{"resource":"a","entries":1,"bytes":13,"maximumEntries":4096,"maximumBytes":1048576,"maximumKeyBytes":256,"maximumValueBytes":65536}`,
+		`json.encode(kvp.stats())`:     `{"resource":"a","entries":1,"bytes":13,"maximumEntries":250000,"maximumBytes":67108864,"maximumKeyBytes":256,"maximumValueBytes":65536}`,
 	})
 }
 
@@ -76,7 +76,8 @@ func TestKVPLimits(t *testing.T) {
 		print(set("", 1)) print(set(("k"):rep(257), 1)) print(set("k")) print(set("k", {})) print(set("k", 0/0))
 		print(set(("k"):rep(256), ("v"):rep(65536)), set("k", ("v"):rep(65537)))
 		for n = 1, 14 do assert(set("big" .. n, ("v"):rep(65536))) end print(set("big1", ("w"):rep(65536)), set("more", ("v"):rep(65536)))
-		Open77.kvp.clear() for n = 1, 4096 do assert(set("k" .. n, n)) end print(set("k1", 0), set("more", 0))`)
+		Open77.kvp.clear() for n = 1, 4096 do assert(set("k" .. n, n)) end print(set("k1", 0), set("more", 0))`,
+		"limits.kvpKeys=4096", "limits.kvpMiB=1")
 	h.Expect("a: false invalid_key", "a: false invalid_key", "a: false nil_value", "a: false unsupported_value_type", "a: false invalid_number",
 		"a: true false value_too_large", "a: true false byte_quota_exceeded", "a: true false entry_quota_exceeded")
 }

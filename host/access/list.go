@@ -12,6 +12,9 @@ import (
 // ReasonNotListed refuses a player while the whitelist is on.
 const ReasonNotListed = "not_whitelisted: this server admits only listed players"
 
+// reasonUnreadable refuses everyone while a record that could not be read may be a ban.
+const reasonUnreadable = "store_damaged: this server cannot read its stored data"
+
 // Ban keeps an identifier out.
 type Ban struct {
 	Reason string    `json:"reason"`
@@ -36,9 +39,9 @@ type Entry struct {
 func entryCodec() store.Codec[Entry] {
 	codec := store.JSON[Entry]()
 	decode := codec.Decode
-	codec.Decode = func(data []byte) Entry {
+	codec.Decode = func(data []byte) (Entry, error) {
 		if string(data) == "true" {
-			return Entry{}
+			return Entry{}, nil
 		}
 		return decode(data)
 	}
@@ -59,15 +62,19 @@ type List struct {
 	bans     *store.Table[Ban]
 	Allowed  *store.Table[Entry] // the whitelist
 	switches *store.Table[bool]
+	// incomplete is set if the store had a record that could not be read.
+	incomplete bool
 }
 
 // OpenList reads them from a store.
 func OpenList(s *store.Store) *List {
-	return &List{
-		store.OpenTable(s, "access/bans", store.JSON[Ban]()),
-		store.OpenTable(s, "access/allowed", entryCodec()),
-		store.OpenTable(s, "access/switches", store.JSON[bool]()),
+	l := &List{
+		bans:     store.OpenTable(s, "access/bans", store.JSON[Ban]()),
+		Allowed:  store.OpenTable(s, "access/allowed", entryCodec()),
+		switches: store.OpenTable(s, "access/switches", store.JSON[bool]()),
 	}
+	l.incomplete = s.Unreadable() != nil
+	return l
 }
 
 // Whitelisting reports whether only Allowed may connect.
@@ -136,6 +143,9 @@ func (l *List) Len() int { return l.bans.Len() + l.Allowed.Len() }
 
 // Refusal gives why an identifier may not connect, or "".
 func (l *List) Refusal(identifier string, now time.Time) string {
+	if l.incomplete {
+		return reasonUnreadable
+	}
 	if ban, banned := l.BanOf(identifier, now); banned {
 		return ban.Message()
 	}

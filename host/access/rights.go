@@ -1,9 +1,7 @@
 package access
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -62,7 +60,7 @@ type aclFile struct {
 // Reload reads the file, which need not exist. After an error nothing has changed.
 func (r *Rights) Reload() error {
 	var file aclFile
-	if err := jsonc.Load(r.Path, &file); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := jsonc.LoadOptional(r.Path, &file); err != nil {
 		return err
 	}
 	listed, roles := map[string]Grants{}, map[string][]string{}

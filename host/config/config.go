@@ -4,7 +4,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -85,6 +84,9 @@ type Limits struct {
 	CallDepth         int `json:"callDepth" range:"200,200000" doc:"Lua calls inside one another."`
 	ResultMiB         int `json:"resultMiB" range:"1,1024" doc:"The size of one string."`
 	HitchMilliseconds int `json:"hitchMilliseconds" range:"1,3600000" doc:"A task that runs this long without waiting is named in a warning."`
+
+	KVPKeys int `json:"kvpKeys" range:"1,100000000" doc:"Keys in a resource's key-value store."`
+	KVPMiB  int `json:"kvpMiB" range:"1,65536" doc:"The size of those keys and their values, which are all kept in memory."`
 }
 
 // Logging is about the log on stderr.
@@ -111,6 +113,7 @@ func Default() Config {
 		Limits: Limits{
 			Instructions: 30_000_000, MemoryMiB: 128, Tasks: 8192, Timers: 16384, Handlers: 4096,
 			Coroutines: 4096, CallDepth: 20000, ResultMiB: 16, HitchMilliseconds: 100,
+			KVPKeys: 250_000, KVPMiB: 64,
 		},
 		Logging:       Logging{Level: "info", Format: "text"},
 		AccessControl: AccessControl{File: "acl.jsonc"},
@@ -123,7 +126,7 @@ func Default() Config {
 // Load reads the settings of a server's folder, then applies overrides of the form a.b=v.
 func Load(dir string, overrides ...string) (Config, error) {
 	config := Default()
-	if err := jsonc.Load(filepath.Join(dir, FileName), &config); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := jsonc.LoadOptional(filepath.Join(dir, FileName), &config); err != nil {
 		return config, err
 	}
 	for _, override := range overrides {

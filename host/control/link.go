@@ -81,10 +81,13 @@ func newLink(h *host.Host, name uuid.UUID) *Link {
 			data, _ := encode(table.Value(), math.MaxInt)
 			return data
 		},
-		Decode: func(data []byte) *rt.Table {
-			v, _ := luajson.Decoder{}.Decode(data)
-			table, _ := rt.AsTable(v)
-			return table
+		Decode: func(data []byte) (*rt.Table, error) {
+			v, err := luajson.Decoder{}.Decode(data)
+			table, isTable := rt.AsTable(v)
+			if err == nil && !isTable {
+				err = errors.New("it is not a table")
+			}
+			return table, err
 		},
 	}
 	l := &Link{

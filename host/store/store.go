@@ -7,6 +7,7 @@ package store
 
 import (
 	"maps"
+	"slices"
 	"sync"
 	"time"
 )
@@ -63,19 +64,27 @@ func (all buckets) put(at address, value []byte) {
 }
 
 // Store is stored data. Its methods are the loop's, unless they say otherwise.
+// Hosts may use one Store one after another, but not from two goroutines at once.
 type Store struct {
 	file   *file // nil for one in memory
 	staged batch
 	trial  *trial
 
-	mutex   sync.Mutex
-	records buckets // in memory all of them; with a file, those that no Table has taken
-	queued  batch
-	writing int // the bytes of the batch that the writer has
-	failure error
-	wake    chan struct{}
-	closing chan struct{}
-	closed  chan struct{}
+	tables map[string]any // the *Table of each bucket that has one
+
+	// refusal is what Refusal answers for the rest of the turn, once refusalKnown is set.
+	refusal      error
+	refusalKnown bool
+
+	mutex      sync.Mutex
+	records    buckets // in memory all of them; with a file, those that no Table has taken
+	queued     batch
+	writing    int // the bytes of the batch that the writer has
+	failure    error
+	unreadable error // about the first record that a Table could not decode
+	wake       chan struct{}
+	closing    chan struct{}
+	closed     chan struct{}
 }
 
 // Memory gives a store that has no file and no goroutine, and stores at once.
@@ -103,6 +112,7 @@ func (s *Store) WhenStored(done func(error)) { s.staged.waiters = append(s.stage
 
 // Commit ends a turn. It does not wait for the disk.
 func (s *Store) Commit() {
+	s.refusalKnown = false
 	if !s.staged.isEmpty() {
 		s.enqueue(&s.staged)
 	}
@@ -182,7 +192,10 @@ func (s *Store) writeQueued() (err error) {
 	s.writing = b.bytes
 	s.mutex.Unlock()
 	if len(b.changes) > 0 {
-		err = s.file.write(b.changes)
+		// A change may rest on the absence of a record that could not be read, or replace it.
+		if err = s.Unreadable(); err == nil {
+			err = s.file.write(b.changes)
+		}
 	}
 	waiters := b.waiters
 	s.mutex.Lock()
@@ -204,6 +217,17 @@ func (s *Store) Err() error {
 	return s.failure
 }
 
+// Refusal is Err for deciding whether to accept a change. Its answer holds for the
+// whole turn, so that a task which moves a value has both of its steps accepted or
+// both refused, whenever the disk fills up or recovers.
+func (s *Store) Refusal() error {
+	if !s.refusalKnown {
+		s.refusal = s.Err()
+		s.refusalKnown = true
+	}
+	return s.refusal
+}
+
 // Backlog gives the bytes that are not on disk yet.
 func (s *Store) Backlog() int {
 	s.mutex.Lock()
@@ -211,14 +235,24 @@ func (s *Store) Backlog() int {
 	return s.staged.bytes + s.queued.bytes + s.writing
 }
 
+// Unopened lists, in order, the buckets that have had records and have no Table yet.
+func (s *Store) Unopened() []string {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	names := slices.Sorted(maps.Keys(s.records))
+	return slices.DeleteFunc(names, func(name string) bool { return s.tables[name] != nil })
+}
+
 // take gives a bucket's records to its Table.
 func (s *Store) take(bucket string) map[string][]byte {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.file != nil {
-		defer delete(s.records, bucket)
+	records := s.records[bucket]
+	if s.file == nil {
+		return maps.Clone(records)
 	}
-	return maps.Clone(s.records[bucket])
+	delete(s.records, bucket)
+	return records
 }
 
 // Close writes what was committed, and gives an error if any of it is lost.

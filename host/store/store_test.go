@@ -85,9 +85,9 @@ func TestDamageIsReportedAndNothingIsOverwritten(t *testing.T) {
 func TestAnotherFormatIsRefused(t *testing.T) {
 	path, _ := filled(t)
 	s, _ := open(t, path)
-	s.PutNow("store", "format", []byte("2"))
+	s.PutNow("store", "format", []byte("3"))
 	_ = s.Close()
-	if _, err := store.Open(path, nil); err == nil || !strings.Contains(err.Error(), `has format "2"`) {
+	if _, err := store.Open(path, nil); err == nil || !strings.Contains(err.Error(), `has format "3"`) {
 		t.Error(err)
 	}
 }

@@ -1,6 +1,13 @@
 package luajson
 
-import rt "github.com/readyroom/readyroom/runtime"
+import (
+	"strings"
+
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+// byteOrderMark is what some editors put at the start of a file, and json.decode skips.
+const byteOrderMark = "\uFEFF"
 
 // invalidJSON is the reason for a text that json.decode cannot read.
 const invalidJSON = rt.String("invalid_json")
@@ -29,7 +36,7 @@ func Open(library *rt.Library) {
 		}
 		t.Charge(64 + len(source)/4)
 		decoder := Decoder{Allocate: t.Building(), Charge: t.Charge}
-		v, err := decoder.Decode([]byte(source))
+		v, err := decoder.Decode([]byte(strings.TrimPrefix(string(source), byteOrderMark)))
 		if err != nil {
 			return t.Return(rt.Nil, invalidJSON, rt.String(err.Error()))
 		}

@@ -75,6 +75,9 @@ func Run(ctx context.Context, folder Folder) (err error) {
 			return err
 		}
 	}
+	if err := s.host.Store.Unreadable(); err != nil {
+		return err
+	}
 	s.serveHTTP(s.listener, s.routes)
 	s.link.ExitReason = control.ExitRequested
 
@@ -143,6 +146,9 @@ func (s *server) openHost() error {
 		s.quit()
 	}
 	s.provideFiles()
+	if err := s.host.ReadStore(); err != nil {
+		return err
+	}
 	return s.LoadRights(s.host)
 }
 
