@@ -1,6 +1,8 @@
 package stub_test
 
 import (
+	"regexp"
+	"slices"
 	"testing"
 	"testing/fstest"
 
@@ -27,6 +29,7 @@ func FuzzAStandInCompilesWhateverItsUserSays(f *testing.F) {
 	f.Add(`local ok, v = pcall(Open77.npcs.tasks.find) if v then print(v["\n"]:await().x) end`)
 	f.Add(`print(exports.lib:a()[1], require("@lib/x.y"), Open77.props.flags.a.b, Open77.props[""]())`)
 	f.Add(`local a = Open77.loot a = a.b a = a.b() a = a:await() print(#a, -a, a .. "")`)
+	f.Add(`local function f(n) return f(n) or Open77.exports.call("lib", n) end print(f("a"):await().b, f(), xpcall(f))`)
 	f.Fuzz(func(t *testing.T, script string) {
 		for _, standIn := range planFor(`dependency "lib"`, script).StandIns {
 			for name, source := range standIn.Files {
@@ -68,4 +71,46 @@ func TestAStandInHasAVersionThatSatisfiesAllWheneverOneDoes(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestCallsAreFoundBehindHelpersAndChoices(t *testing.T) {
+	offered := regexp.MustCompile(`(?m)^offer\("(.*)"`)
+	for name, test := range map[string]struct {
+		script string
+		want   []string
+	}{
+		"a function that gives a namespace": {
+			`local function cars() return type(Open77) == "table" and Open77.vehicles or nil end
+			local api = cars()
+			api.setFrozen(1) pcall(api.owner, 1)`,
+			[]string{"game_vehicles owner", "game_vehicles setFrozen"},
+		},
+		"one of several namespaces": {
+			`local api = a and Open77.npcs or b and Open77.props or Open77.loot
+			api.update(1) Open77.npcs.kill(1)`,
+			[]string{"game_loot update", "game_npcs kill", "game_npcs update", "game_props update"},
+		},
+		"an export under pcall": {
+			`pcall(Open77.exports.callSync, "lib", "pay") xpcall(Open77.exports.call, print, "lib", "ask")`,
+			[]string{"lib ask", "lib pay"},
+		},
+		"helpers that pass on an export's name": {
+			`function Call(resource, name, ...) return pcall(Open77.exports.callSync, resource, name, ...) end
+			local function lib(name, ...) return Call("lib", name, ...) end
+			lib("pay", 1) Call("lib", "ask") Call("other", "never")`,
+			[]string{"lib ask", "lib pay"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var got []string
+			for _, standIn := range planFor(`dependency "lib"`, test.script).StandIns {
+				for _, found := range offered.FindAllStringSubmatch(standIn.Files["stand_in.lua"], -1) {
+					got = append(got, standIn.Name+" "+found[1])
+				}
+			}
+			if !slices.Equal(got, test.want) {
+				t.Errorf("offered %q, want %q", got, test.want)
+			}
+		})
+	}
 }

@@ -8,56 +8,8 @@ import (
 	"github.com/readyroom/readyroom/host/manifest"
 	rt "github.com/readyroom/readyroom/runtime"
 	"github.com/readyroom/readyroom/runtime/syntax"
+	"github.com/readyroom/readyroom/stdlib"
 )
-
-// shape is what scripts do with a value, from which follows what it should be.
-// Its methods take a nil shape, which is a value of no interest, and give nil for it.
-type shape struct {
-	fields  map[string]*shape // that are read
-	result  *shape            // of a call, if it is called
-	awaited *shape            // what it gives, if it is awaited as a promise
-
-	isList, isNumber, isText bool
-	// tested says that scripts check for nil or false, and so can do without it.
-	tested bool
-	// sample is the first string that it is compared with.
-	sample string
-}
-
-func (s *shape) field(name string) *shape {
-	if s == nil {
-		return nil
-	}
-	if s.fields == nil {
-		s.fields = map[string]*shape{}
-	}
-	if s.fields[name] == nil {
-		s.fields[name] = &shape{}
-	}
-	return s.fields[name]
-}
-
-func (s *shape) call() *shape {
-	if s == nil {
-		return nil
-	}
-	if s.result == nil {
-		s.result = &shape{}
-	}
-	return s.result
-}
-
-func (s *shape) await() *shape {
-	if s == nil {
-		return nil
-	}
-	if s.awaited == nil {
-		s.awaited = &shape{}
-	}
-	return s.awaited
-}
-
-func (s *shape) fieldNames() []string { return slices.Sorted(maps.Keys(s.fields)) }
 
 // usage is what the scripts of a server do with the API, and with other resources.
 type usage struct {
@@ -84,6 +36,11 @@ func (u *usage) read(b *catalog.Bundle) {
 		r.known = map[syntax.Expr]*shape{}
 		syntax.Walk(chunk.Main, r.visit)
 	}
+	for _, choice := range r.choices {
+		for _, namespace := range choice.choices {
+			namespace.absorb(choice)
+		}
+	}
 }
 
 // reader follows values through the variables of one resource, in source order.
@@ -93,6 +50,10 @@ type reader struct {
 	locals  map[*syntax.Variable]*shape
 	// known remembers the answers of shapeOf, so that a long chain is followed once.
 	known map[syntax.Expr]*shape
+	// within has the functions around the node that is being read, the innermost last.
+	within []*helper
+	// choices has the values that may be any of several namespaces.
+	choices []*shape
 }
 
 // use gives the shape of an expression for marking, or a spare one.
@@ -113,6 +74,11 @@ func (r *reader) visit(node syntax.Node) bool {
 		for at, value := range r.valuesOf(n.Values, len(n.Targets)) {
 			r.assign(n.Targets[at], value)
 		}
+	case *syntax.FunctionExpr:
+		r.readFunction(n)
+		return false
+	case *syntax.ReturnStmt:
+		r.noteReturn(n)
 	case *syntax.IfStmt:
 		for _, clause := range n.Clauses {
 			r.use(clause.Condition).tested = true
@@ -161,7 +127,7 @@ func (r *reader) protectedResult(call *syntax.CallExpr) *shape {
 	}
 	body, isLiteral := call.Args[0].(*syntax.FunctionExpr)
 	if !isLiteral {
-		return r.shapeOf(call.Args[0]).call()
+		return r.resultOf(r.shapeOf(call.Args[0]), call.Args[1:])
 	}
 	if len(body.Body) != 1 {
 		return nil
@@ -206,6 +172,8 @@ func (r *reader) follow(e syntax.Expr) *shape {
 		return r.globals[e.Name]
 	case *syntax.LocalExpr:
 		return r.locals[e.Variable]
+	case *syntax.FunctionExpr:
+		return &shape{helper: &helper{parameters: e.Params}}
 	case *syntax.ParenExpr:
 		return r.shapeOf(e.Inner)
 	case *syntax.IndexExpr:
@@ -215,7 +183,7 @@ func (r *reader) follow(e syntax.Expr) *shape {
 		r.use(e.Object).isList = true
 	case *syntax.BinaryExpr:
 		if e.Op == syntax.Or {
-			return r.shapeOf(e.Left)
+			return r.either(r.shapeOf(e.Left), r.shapeOf(e.Right))
 		}
 		if e.Op == syntax.And {
 			return r.shapeOf(e.Right)
@@ -239,28 +207,60 @@ func (r *reader) followCall(call *syntax.CallExpr) *shape {
 		return callee.call()
 	}
 	switch name, first := globalName(call.Callee), call.Args[0]; {
-	case name == "pcall" || name == "xpcall":
-		r.shapeOf(first).call()
+	case name == "pcall":
+		r.resultOf(r.shapeOf(first), call.Args[1:])
+	case name == "xpcall":
+		r.resultOf(r.shapeOf(first), call.Args[min(2, len(call.Args)):])
 	case name == "ipairs" || name == "pairs":
 		r.use(first).isList = true
 	case name == "require":
 		if _, _, shared := manifest.CutShared(literal(first)); shared {
 			r.shared = append(r.shared, literal(first))
 		}
-	case callee == r.open77.field("exports").field("callSync"):
-		return r.export(call).call()
-	case callee == r.open77.field("exports").field("call"):
-		return &shape{awaited: r.export(call).call()}
+	}
+	return r.resultOf(callee, call.Args)
+}
+
+// resultOf gives the shape of what a function gives for some arguments.
+func (r *reader) resultOf(callee *shape, args []syntax.Expr) *shape {
+	switch api := r.open77.field("exports"); {
+	case callee == nil:
+		return nil
+	case callee.helper != nil && callee.helper.export != nil:
+		return r.exportResult(callee.helper.exportFor(args))
+	case len(args) >= 2 && (callee == api.field("callSync") || callee == api.field("call")):
+		return r.exportResult(exportCall{resource: args[0], name: args[1], isPromised: callee == api.field("call")})
 	}
 	return callee.call()
 }
 
-// export gives the export that the first two arguments of a call name, if they are literal.
-func (r *reader) export(call *syntax.CallExpr) *shape {
-	if len(call.Args) < 2 || literal(call.Args[0]) == "" || literal(call.Args[1]) == "" {
+// either gives the shape of `left or right`. That is left's, unless they are different namespaces.
+func (r *reader) either(left, right *shape) *shape {
+	first, second := r.namespacesOf(left), r.namespacesOf(right)
+	if len(first) == 0 || len(second) == 0 {
+		return left
+	}
+	choice := &shape{choices: slices.Clone(first)}
+	for _, namespace := range second {
+		if !slices.Contains(first, namespace) {
+			choice.choices = append(choice.choices, namespace)
+		}
+	}
+	r.choices = append(r.choices, choice)
+	return choice
+}
+
+// namespacesOf lists the game's namespaces that a value may be.
+func (r *reader) namespacesOf(s *shape) []*shape {
+	if s == nil {
 		return nil
 	}
-	return r.exports.field(literal(call.Args[0])).field(literal(call.Args[1]))
+	for _, name := range stdlib.GameNamespaces() {
+		if r.open77.fields[name] == s {
+			return []*shape{s}
+		}
+	}
+	return s.choices
 }
 
 // globalName gives the name of a global, and "" for any other expression.
