@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	maxAccessEntries = 100_000
-	maxBanSeconds    = 100 * 365 * 24 * 60 * 60
+	maxAccessEntries  = 100_000
+	maxBanSeconds     = 100 * 365 * 24 * 60 * 60
+	maxBanReasonBytes = 512
 
 	errUserID        = rt.Reason("invalid_user_id")
 	errAccessLimit   = rt.Reason("access_list_full")
@@ -121,6 +122,13 @@ func banPlayer(i *host.Instance, id, reason, seconds rt.Value) error {
 	p, err := presentPlayer(i, int(number))
 	if err != nil {
 		return err
+	}
+	if why, _ := rt.AsString(reason); len(why) > maxBanReasonBytes {
+		return fmt.Errorf("%w: a reason may have %d bytes", errBanReason, maxBanReasonBytes)
+	}
+	// A length that was worked out as 0 must not turn into a ban for good.
+	if length, isNumber := rt.ToFloat(seconds); isNumber && length == 0 {
+		return fmt.Errorf("%w: give more than 0 seconds, or nil for good", errBanLength)
 	}
 	return banUser(i, rt.String(p.Identifier), reason, seconds, nil)
 }

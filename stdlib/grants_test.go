@@ -116,6 +116,9 @@ func TestAccessCalls(t *testing.T) {
 		`access.allow("")`:             "false invalid_user_id",
 		`access.ban("bob", {})`:        "false invalid_reason",
 		`BanPlayer(1, "spam", "long")`: "false invalid_duration",
+		`BanPlayer(1, "spam", 0)`:      "false invalid_duration",
+		`BanPlayer(1, ("x"):rep(513))`: "false invalid_reason",
+		`BanPlayer(1, ("x"):rep(512))`: "true",
 		`BanPlayer(0)`:                 "false invalid_player_id",
 	})
 }
