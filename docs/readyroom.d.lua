@@ -1848,7 +1848,8 @@ function Open77.access.unban(userId) end
 ---Needs the permission `players.access`.
 function Open77.access.isBanned(userId) end
 
----Bans and kicks a player.
+---Bans and kicks a player, without `seconds` for good. Fails with `invalid_duration` unless they are more than 0, and with
+---`invalid_reason` past 512 bytes.
 ---@param id PlayerId
 ---@param reason? string
 ---@param seconds? number

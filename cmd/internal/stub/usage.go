@@ -206,14 +206,15 @@ func (r *reader) followCall(call *syntax.CallExpr) *shape {
 	if len(call.Args) == 0 {
 		return callee.call()
 	}
-	switch name, first := globalName(call.Callee), call.Args[0]; {
-	case name == "pcall":
+	first := call.Args[0]
+	switch globalName(call.Callee) {
+	case "pcall":
 		r.resultOf(r.shapeOf(first), call.Args[1:])
-	case name == "xpcall":
+	case "xpcall":
 		r.resultOf(r.shapeOf(first), call.Args[min(2, len(call.Args)):])
-	case name == "ipairs" || name == "pairs":
+	case "ipairs", "pairs":
 		r.use(first).isList = true
-	case name == "require":
+	case "require":
 		if _, _, shared := manifest.CutShared(literal(first)); shared {
 			r.shared = append(r.shared, literal(first))
 		}
