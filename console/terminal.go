@@ -4,14 +4,18 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/peterh/liner"
 	"golang.org/x/term"
+
+	"github.com/readyroom/readyroom/host/logging"
 )
 
 // Terminal is the prompt on the process's terminal, with history and tab completion.
@@ -19,8 +23,8 @@ type Terminal struct {
 	editor  *liner.State
 	history string
 
-	mutex     sync.Mutex
-	prompting bool
+	writing   sync.Mutex // held while lines go above the prompt
+	prompting atomic.Bool
 }
 
 // HasTerminal reports whether a person is at the process's input and output.
@@ -39,17 +43,17 @@ func OpenTerminal(history string) *Terminal {
 	return t
 }
 
-// Close saves the history and restores the terminal.
+// Close saves the history and restores the terminal, which may be paused or gone.
 func (t *Terminal) Close() error {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	if t.prompting {
-		t.prompting = false
-		_, _ = os.Stdout.WriteString(eraseLine)
+	if t.prompting.Swap(false) {
+		out := logging.NewQueue(t.Above(os.Stdout), func(int) {})
+		_, _ = io.WriteString(out, eraseLine)
+		out.Flush()
 	}
+	_ = t.editor.Close() // It fails if the terminal has been closed, and then there is nothing to restore.
 	var history bytes.Buffer
 	_, err := t.editor.WriteHistory(&history)
-	return errors.Join(err, os.WriteFile(t.history, history.Bytes(), 0o600), t.editor.Close())
+	return errors.Join(err, os.WriteFile(t.history, history.Bytes(), 0o600))
 }
 
 // Above wraps a writer to the same terminal, so that its lines go above the prompt.
@@ -61,9 +65,9 @@ type above struct {
 }
 
 func (a above) Write(lines []byte) (int, error) {
-	a.terminal.mutex.Lock()
-	defer a.terminal.mutex.Unlock()
-	if a.terminal.prompting {
+	a.terminal.writing.Lock()
+	defer a.terminal.writing.Unlock()
+	if a.terminal.prompting.Load() {
 		_, _ = os.Stdout.WriteString(eraseLine)
 		defer redrawPrompt()
 	}
@@ -71,9 +75,9 @@ func (a above) Write(lines []byte) (int, error) {
 }
 
 func (t *Terminal) setPrompting(prompting bool) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	t.prompting = prompting
+	t.writing.Lock()
+	defer t.writing.Unlock()
+	t.prompting.Store(prompting)
 }
 
 // Serve runs what is typed until ctx ends. Ctrl-C and Ctrl-D quit.
@@ -85,6 +89,10 @@ func (t *Terminal) Serve(ctx context.Context, c *Console) {
 		head, completions = c.Complete(ctx, string(runes[:cursor]))
 		return head, completions, string(runes[cursor:])
 	})
+	// A late reply is written by the loop, which must not wait for a paused terminal.
+	replies := logging.NewQueue(t.Above(os.Stdout), func(lines int) {
+		c.host.Log.Error(fmt.Sprintf("%d lines of console replies were dropped, since the terminal was paused", lines))
+	})
 	for ctx.Err() == nil {
 		t.setPrompting(true)
 		line, err := t.editor.Prompt("> ")
@@ -95,6 +103,7 @@ func (t *Terminal) Serve(ctx context.Context, c *Console) {
 		if strings.TrimSpace(line) != "" {
 			t.editor.AppendHistory(line)
 		}
-		c.runLocal(ctx, line, t.Above(os.Stdout))
+		c.runLocal(ctx, line, replies)
+		replies.Flush()
 	}
 }

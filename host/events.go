@@ -110,6 +110,9 @@ type Event struct {
 
 func (e *Event) tasks(i *Instance, visit func(*Task)) {
 	for _, handler := range i.handlers[e.Name] {
+		if !i.hasMemoryForEvents() {
+			return
+		}
 		args := slices.Clone[[]rt.Value]
 		if !e.Shared {
 			args = rt.Clone
@@ -198,6 +201,9 @@ func (h *Host) deliverFromClient(p *Player, name string, args []rt.Value) {
 			continue
 		}
 		for _, handler := range i.handlers[name] {
+			if !i.hasMemoryForEvents() {
+				break
+			}
 			if lastHandler != nil {
 				event.task(lastInstance, lastHandler, rt.Clone(args)).Start()
 			}

@@ -109,6 +109,7 @@ func New(options Options) *Host {
 	}
 	h.random = rand.New(rand.NewPCG(h.Config.Simulation.Seed, 0))
 	h.Loop = loop.New(cmp.Or(options.Clock, loop.SystemClock()), h.settle)
+	h.catchPanics()
 	h.started = h.Loop.Now()
 	h.Barrier = ready.New(h.Loop, gateListener{h})
 	if h.library == nil {

@@ -3,6 +3,7 @@ package host
 import (
 	"reflect"
 
+	"github.com/readyroom/readyroom/host/loop"
 	"github.com/readyroom/readyroom/host/ready"
 	rt "github.com/readyroom/readyroom/runtime"
 )
@@ -22,16 +23,34 @@ func Service[T any](h *Host, create func(*Host) T) T {
 }
 
 // Hook is the Go functions that hear of something, on the loop and at once.
-type Hook[T any] []func(T)
+type Hook[T any] struct {
+	hearers []func(T)
+	loop    *loop.Loop // hears of a panic; if nil, the panic goes to the caller of Tell
+}
 
 // Add adds one, for the life of the host.
-func (hook *Hook[T]) Add(hear func(T)) { *hook = append(*hook, hear) }
+func (hook *Hook[T]) Add(hear func(T)) { hook.hearers = append(hook.hearers, hear) }
 
 // Tell calls them all.
-func (hook Hook[T]) Tell(news T) {
-	for _, hear := range hook {
-		hear(news)
+func (hook *Hook[T]) Tell(news T) {
+	for _, hear := range hook.hearers {
+		hook.tellOne(hear, news)
 	}
+}
+
+func (hook *Hook[T]) tellOne(hear func(T), news T) {
+	defer func() {
+		recovered := recover()
+		if recovered == nil {
+			return
+		}
+		// A hook that is told within a script's call may raise a Lua error there.
+		if _, isLua := recovered.(*rt.Error); isLua || hook.loop == nil {
+			panic(recovered)
+		}
+		hook.loop.Fail(recovered)
+	}()
+	hear(news)
 }
 
 // Hooks let services and tools follow a host.
@@ -53,6 +72,19 @@ type Hooks struct {
 	Released Hook[GateCall]
 	// Failed comes for each uncaught error.
 	Failed Hook[Failure]
+}
+
+func (hooks *Hooks) reportPanicsTo(l *loop.Loop) {
+	hooks.Joined.loop = l
+	hooks.Left.loop = l
+	hooks.BucketChanged.loop = l
+	hooks.Stopped.loop = l
+	hooks.HoldEnded.loop = l
+	hooks.NamespaceChanged.loop = l
+	hooks.Called.loop = l
+	hooks.Refused.loop = l
+	hooks.Released.loop = l
+	hooks.Failed.loop = l
 }
 
 // EndedHold is a hold, with the gate that it was on.

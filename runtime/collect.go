@@ -94,6 +94,9 @@ func (t *Thread) Collect() int {
 func (vm *VM) mark() *walk {
 	vm.memory.epoch++
 	w := &walk{epoch: vm.memory.epoch, seen: map[any]struct{}{}}
+	if keeper, holds := vm.Owner.(Keeper); holds {
+		w.bytes = keeper.HeldBytes()
+	}
 	w.visit(vm.Globals.Value(), vm.metatables.Value())
 	for ref := vm.roots.next; ref != &vm.roots; ref = ref.next {
 		w.visit(ref.Value)
@@ -246,32 +249,3 @@ func (w *walk) coroutine(co *Coroutine) {
 		}
 	}
 }
-
-// weigh estimates the bytes of values that are new to a VM. It looks at a
-// bounded part of them, so they may have cycles.
-func weigh(values ...Value) int {
-	s := scale{steps: 1024}
-	s.add(values)
-	return s.bytes
-}
-
-type scale struct{ bytes, steps int }
-
-func (s *scale) add(values []Value) {
-	for _, v := range values {
-		if s.steps--; s.steps < 0 {
-			return
-		}
-		s.bytes += stringBytes
-		if text, ok := v.(String); ok {
-			s.bytes += len(text)
-		} else if table, ok := AsTable(v); ok {
-			s.bytes += table.bytes()
-			s.add(table.raw.List)
-			s.add(table.raw.Pairs)
-		}
-	}
-}
-
-// Adopt accounts for values that Go made for the VM.
-func (vm *VM) Adopt(values ...Value) { vm.memory.debt += weigh(values...) }

@@ -13,6 +13,9 @@ type CopyLimits struct {
 	Substitute func(Value) (Value, bool)
 }
 
+// tableCopyCost is what making one table of a copy spends, in instructions.
+const tableCopyCost = 32
+
 // ErrTooLarge is the cause of a refusal for size.
 var ErrTooLarge = errors.New("too large")
 
@@ -21,15 +24,16 @@ var ErrTooLarge = errors.New("too large")
 // those with string or integer keys. Metatables are dropped, except those that
 // Library.KeepOnCopy names.
 func Copy(values []Value, limits CopyLimits) ([]Value, error) {
-	c := copier{limits, limits.Bytes}
+	c := copier{limits: limits, room: limits.Bytes}
 	return c.list(values, 0)
 }
 
 // Copy is the function Copy for running code, which pays for the work.
 func (t *Thread) Copy(values []Value, limits CopyLimits) ([]Value, error) {
-	c := copier{limits, limits.Bytes}
+	c := copier{limits: limits, room: limits.Bytes}
 	copied, err := c.list(values, 0)
-	t.Charge(min(limits.Bytes-c.room, limits.Bytes))
+	t.Charge(min(limits.Bytes-c.room, limits.Bytes) + c.tables*tableCopyCost)
+	t.Allocate(Weigh(copied...))
 	return copied, err
 }
 
@@ -58,6 +62,7 @@ func (l *Library) KeepOnCopy(typeName, tag string) {
 type copier struct {
 	limits CopyLimits
 	room   int // bytes left, counting about as JSON would
+	tables int // made so far
 }
 
 func (c *copier) list(values []Value, depth int) (copied []Value, err error) {
@@ -111,6 +116,7 @@ func (c *copier) table(source *Table, depth int) (copied Value, err error) {
 	if depth > c.limits.Depth {
 		return nil, fmt.Errorf("a table refers to itself or is nested over %d deep", c.limits.Depth)
 	}
+	c.tables++
 	table := NewTable(0, min(len(source.raw.Pairs)/2, smallTable))
 	if source.IsList() {
 		if table.raw.List, err = c.list(source.raw.List, depth); err != nil {

@@ -75,7 +75,9 @@ func (co *Coroutine) run(t *Thread) {
 	start := t.checkpoint(0)
 	co.failure = t.try(func() {
 		t.Push(co.body)
-		results := t.Call(co.receive(t), AllResults)
+		args := co.receive(t)
+		t.Allocate(0) // A short task ends before its first poll, and what it was handed must still be checked.
+		results := t.Call(args, AllResults)
 		co.transfer = append(co.transfer, t.registers.Values[:results]...)
 	})
 	if err := co.failure; err != nil && err.Stop != abandoned {

@@ -13,6 +13,12 @@ import (
 // maxConvertDepth stops a table that refers to itself from filling a recursive Go type.
 const maxConvertDepth = 32
 
+// What decoding spends, in instructions: for an item of a list, and for describing a field that is not known.
+const (
+	decodeItemCost   = 8
+	unknownFieldCost = 200
+)
+
 // FromValue fills the Go value that target points to. Numbers and strings
 // convert as they do for Lua's own functions, and a Go bool takes nil as false.
 //
@@ -32,6 +38,7 @@ func (t *Thread) decode(v Value, target reflect.Value) error {
 	adviser, lenient := t.vm.Owner.(Adviser)
 	d := decoder{lenient: lenient}
 	err := d.value(v, target, 0)
+	t.Charge(d.cost)
 	if err == nil && len(d.unknown) > 0 {
 		adviser.Advise(t.Site(), t.calleeName()+" ignores "+strings.Join(d.unknown, ", and "))
 	}
@@ -43,6 +50,8 @@ type decoder struct {
 	// lenient makes an unknown field no error. The first few are described in unknown.
 	lenient bool
 	unknown []string
+	// cost is the work so far, in instructions.
+	cost int
 }
 
 func mismatch(want string, v Value) error {
@@ -66,6 +75,8 @@ func (d *decoder) value(v Value, target reflect.Value, depth int) error {
 		}
 		target.SetString(s)
 	case target.CanInt(), target.CanUint(), target.CanFloat():
+		digits, _ := v.(String)
+		d.cost += len(digits) / 4
 		return numberFromValue(v, target)
 	case target.Type() == reflect.TypeFor[*Function]():
 		if _, ok := v.(*Function); !ok {
@@ -115,6 +126,7 @@ func (d *decoder) table(v Value, target reflect.Value, depth int) error {
 	case reflect.Pointer:
 		target.Set(reflect.ValueOf(table))
 	case reflect.Slice:
+		d.cost += table.Len() * decodeItemCost
 		target.Set(reflect.MakeSlice(target.Type(), table.Len(), table.Len()))
 		for i, item := range table.Items() {
 			if err := d.value(item, target.Index(i), depth); err != nil {
@@ -122,6 +134,7 @@ func (d *decoder) table(v Value, target reflect.Value, depth int) error {
 			}
 		}
 	case reflect.Map:
+		d.cost += table.Slots() * 4 * decodeItemCost
 		target.Set(reflect.MakeMap(target.Type()))
 		for key, v := range table.All() {
 			name, item := reflect.New(target.Type().Key()).Elem(), reflect.New(target.Type().Elem()).Elem()
@@ -159,6 +172,7 @@ func (d *decoder) record(table *Table, target reflect.Value, depth int) error {
 func (d *decoder) unknownFields(table *Table, shape *structShape) error {
 	const mostDescribed = 4
 	for key := range table.Keyed() {
+		d.cost++
 		name, isName := key.(String)
 		if !isName || !IsNil(shape.model.Get(key)) {
 			continue
@@ -166,6 +180,7 @@ func (d *decoder) unknownFields(table *Table, shape *structShape) error {
 		if len(d.unknown) == mostDescribed {
 			break
 		}
+		d.cost += unknownFieldCost + len(name)/4
 		hint := shape.suggest(string(name), table)
 		problem := fmt.Sprintf("unknown field '%s'%s", text.Truncate(string(name), 64), hint)
 		if d.lenient {

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"fmt"
+	"runtime/debug"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -84,11 +85,24 @@ func (t *Thread) explainFault(*lua.LState) {
 	t.Throw(String(message))
 }
 
+// PanicReporter is an Owner that hears of a panic in a Go function, with Go's stack.
+// The script gets an error without that stack.
+type PanicReporter interface {
+	Panicked(at Site, value any, stack string)
+}
+
+// panicCost is what a panic in a Go function spends, in instructions. Most of it is for taking the stack.
+const panicCost = 10_000
+
 // asError turns what a panic carried into a Lua error, so that a fault in a Go
 // function ends one task and not the host.
 func (t *Thread) asError(recovered any) *Error {
 	if err, ok := recovered.(*Error); ok {
 		return err
+	}
+	if reporter, listens := t.vm.Owner.(PanicReporter); listens {
+		t.vm.instructions += panicCost
+		reporter.Panicked(t.Site(), recovered, string(debug.Stack()))
 	}
 	return &Error{Value: String(fmt.Sprintf("%sinternal error: %v", t.Site().prefix(), recovered))}
 }

@@ -71,6 +71,7 @@ func New(options Options) *VM {
 		vm.interval = 1
 	}
 	vm.roots.previous, vm.roots.next = &vm.roots, &vm.roots
+	vm.memory.epoch = 1 // A new table has the mark 0.
 	vm.memory.plan(vm.limits.MemoryBytes)
 	vm.Globals.SetField("_G", vm.Globals.Value())
 	if vm.stringMeta = vm.Metatable(StringType); vm.stringMeta != nil {

@@ -145,13 +145,13 @@ func (w clientWrite) begin() error {
 	source := rt.Int(w.player.ID)
 	origin := host.Origin{Kind: "validator", Name: w.key, Source: source}
 	task := owner.NewTask(origin, validator, rt.Clone([]rt.Value{source, w.value})...)
-	task.Done = func(results []rt.Value, _ error) { w.refuse(w.store(bag.Handle, results)) }
+	task.Done = func(results []rt.Value, _ error) { w.refuse(w.store(owner, bag.Handle, results)) }
 	task.Start()
 	return nil
 }
 
 // store acts on what the validator returned, which is nothing if it failed.
-func (w clientWrite) store(handle bags.Handle, verdict []rt.Value) error {
+func (w clientWrite) store(owner *host.Instance, handle bags.Handle, verdict []rt.Value) error {
 	if nth(verdict, 0) != rt.Bool(true) {
 		return errRequestRejected
 	}
@@ -159,7 +159,8 @@ func (w clientWrite) store(handle bags.Handle, verdict []rt.Value) error {
 	if rewritten := nth(verdict, 1); !rt.IsNil(rewritten) {
 		value = rewritten
 	}
-	return bags.Of(w.host).Set(handle, w.key, value, true)
+	_, err := bags.Of(w.host).SetFor(owner.LastingAccount(), handle, w.key, value, true)
+	return err
 }
 
 // refuse tells the client of an error, if there is one.

@@ -13,12 +13,16 @@ const (
 	bagType       = "statebag"
 	globalBagType = "global statebag"
 	writeBags     = "state.write"
+
+	// What a write spends, in instructions: once, and for each byte of the value as JSON.
+	bagWriteCost = 500
+	bagByteCost  = 8
 )
 
 // bagMethods are found before a bag's keys.
 var bagMethods = map[string]*rt.Function{
 	"get":      bagMethod(getFromBag),
-	"set":      bagMethod(setInBag),
+	"set":      rt.NewFunction(loggingRefusals("a state bag's set", setInBag)),
 	"all":      bagMethod(copyBag),
 	"clear":    bagMethod(func(t *rt.Thread, bag *bags.Bag) int { return outcome(t, clearBag(t, bag, t.Arg(2))) }),
 	"revision": bagMethod(func(t *rt.Thread, bag *bags.Bag) int { return t.Return(rt.Int(bag.Revision)) }),
@@ -165,7 +169,8 @@ func assignBag(t *rt.Thread) int {
 
 func getFromBag(t *rt.Thread, bag *bags.Bag) int { return t.Return(copyIn(t, bag.Get(t.StringArg(2)))) }
 
-func setInBag(t *rt.Thread, bag *bags.Bag) int {
+func setInBag(t *rt.Thread) int {
+	bag := bagArg(t)
 	key, _ := rt.AsString(t.Arg(2))
 	shared := t.Arg(4) != rt.Bool(false)
 	return outcome(t, writeBag(t, bag, key, t.Arg(3), shared))
@@ -205,6 +210,13 @@ func writeBag(t *rt.Thread, bag *bags.Bag, key string, v rt.Value, shared bool) 
 	if err := i.Require(t.Site(), writeBags); err != nil {
 		return err
 	}
-	t.Charge(500)
-	return bags.Of(i.Host).Set(bag.Handle, key, v, shared)
+	account := i.LastingAccount()
+	before := account.Bytes()
+	encoded, err := bags.Of(i.Host).SetFor(account, bag.Handle, key, v, shared)
+	t.Charge(bagWriteCost + encoded*bagByteCost + len(key)/textBytesPerInstruction)
+	if table, isTable := rt.AsTable(v); isTable {
+		t.Charge(table.Slots()) // The encoder looks at all keys before it can refuse a table.
+	}
+	t.Allocate(max(account.Bytes()-before, 0))
+	return err
 }

@@ -39,21 +39,44 @@ func defineConvars(a api) {
 }
 
 // convars are those of the settings and those set since, by their names in lower case.
-type convars map[string]string
+type convars map[string]convar
+
+type convar struct {
+	text   string
+	writer *host.Account // nil for one of the settings
+}
+
+// count adds a convar to its writer's memory, or with -1 takes it off.
+func (c convar) count(sign int) {
+	if c.writer != nil {
+		c.writer.Add(sign * (maxConvarName + len(c.text)))
+	}
+}
+
+// set replaces a convar, or with nil deletes it.
+func (all convars) set(name string, next *convar) {
+	all[name].count(-1)
+	if next == nil {
+		delete(all, name)
+		return
+	}
+	next.count(1)
+	all[name] = *next
+}
 
 func convarsOf(h *host.Host) convars {
 	return host.Service(h, func(h *host.Host) convars {
 		all := convars{}
 		for _, name := range slices.Sorted(maps.Keys(h.Config.Convars)) {
-			all[strings.ToLower(name)] = string(h.Config.Convars[name])
+			all[strings.ToLower(name)] = convar{text: string(h.Config.Convars[name])}
 		}
 		return all
 	})
 }
 
 func findConvar(i *host.Instance, name string) (string, bool) {
-	if text, found := convarsOf(i.Host)[strings.ToLower(name)]; found {
-		return text, true
+	if c, found := convarsOf(i.Host)[strings.ToLower(name)]; found {
+		return c.text, true
 	}
 	for _, t := range tunables.Of(i).All {
 		if strings.EqualFold(t.Key, name) {
@@ -76,7 +99,7 @@ func getConvar(parse func(text string) (rt.Value, bool)) any {
 	}
 }
 
-func setConvar(i *host.Instance, given, v rt.Value) error {
+func setConvar(t *rt.Thread, i *host.Instance, given, v rt.Value) error {
 	name, _ := rt.AsString(given)
 	if len(name) > maxConvarName || !convarName.MatchString(name) {
 		return fmt.Errorf("%w: it must be 1 to %d letters, digits and _.:-", errConvarName, maxConvarName)
@@ -93,13 +116,14 @@ func setConvar(i *host.Instance, given, v rt.Value) error {
 	case !found && len(all) >= maxConvars:
 		return errConvarLimit
 	}
+	t.Allocate(maxConvarName + len(text))
 	i.Host.Store.Remember("convar "+name, func() {
 		if found {
-			all[name] = old
+			all.set(name, &old)
 		} else {
-			delete(all, name)
+			all.set(name, nil)
 		}
 	})
-	all[name] = text
+	all.set(name, &convar{text: text, writer: i.LastingAccount()})
 	return nil
 }

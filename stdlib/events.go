@@ -13,6 +13,9 @@ import (
 
 const networkEvents = "network.events"
 
+// handlerCost is what queueing one handler of an event spends, in instructions.
+const handlerCost = 64
+
 func defineEvents(a api) {
 	a.define(addHandler, "AddEventHandler", "Open77.events.on")
 	a.define(func(i *host.Instance, id *int) bool { return i.Off(orDefault(id, 0)) }, "RemoveEventHandler", "Open77.events.off")
@@ -71,11 +74,32 @@ func scriptEvent(t *rt.Thread, to []*host.Instance, shared bool) (event *host.Ev
 		return nil, fmt.Errorf("%w: too many events are waiting", host.ErrQueueLimit)
 	}
 	if shared {
+		t.Charge(handlerCost * to[0].HandlerCount(event.Name))
 		event.Args = slices.Clone(argsFrom(t, 2))
 		return event, nil
 	}
-	event.Args, err = copyPayload(t, argsFrom(t, 2))
-	return event, scriptPayload.Rename(err)
+	if event.Args, err = copyPayload(t, argsFrom(t, 2)); err != nil {
+		return nil, scriptPayload.Rename(err)
+	}
+	return event, payForCopies(t, event, to)
+}
+
+// payForCopies has the sender pay for the copy of the arguments that each handler gets, before any is made.
+func payForCopies(t *rt.Thread, event *host.Event, to []*host.Instance) error {
+	const copiedBytesPerInstruction = 4
+	sender := host.InstanceOf(t)
+	bytes := rt.Weigh(event.Args...)
+	for _, receiver := range to {
+		handlers := receiver.HandlerCount(event.Name)
+		if receiver != sender && !receiver.HasRoomFromOthers(handlers*bytes) {
+			return fmt.Errorf("%w: too much data is waiting for %s", host.ErrQueueLimit, receiver.Name())
+		}
+		t.Charge(1 + handlers*(handlerCost+bytes/copiedBytesPerInstruction))
+	}
+	if sender.Loading() {
+		holdUntilCommit(t, bytes, nil)
+	}
+	return nil
 }
 
 func triggerEvent(t *rt.Thread) int {
@@ -86,7 +110,7 @@ func triggerEvent(t *rt.Thread) int {
 	}
 	if err == nil {
 		noteUnheard(t, event.Name)
-		i.Effect(func() { event.Deliver(audience(i, event.Name)...) })
+		i.Effect(func() { event.DeliverFrom(i, rt.Weigh(event.Args...), audience(i, event.Name)...) })
 	}
 	return outcome(t, err)
 }

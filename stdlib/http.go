@@ -67,10 +67,14 @@ func httpRequest(t *rt.Thread, i *host.Instance, url rt.Value, fn **rt.Function,
 	request, malformed := readRequest(t, url, method, body, headers)
 	refusal := cmp.Or(i.Require(t.Site(), requestHTTP), malformed, mayRequest(i, request))
 
+	release := host.Hold(t, requestBytes(request))
 	inFlight := host.Local[requestsInFlight](i)
 	*inFlight++
 	timeout := i.Host.Config.HTTP.TimeoutSeconds.Duration() + time.Second
-	answer := newPending(i, timeout, fetch.ErrTimeout, func() { *inFlight-- })
+	answer := newPending(i, timeout, fetch.ErrTimeout, func() {
+		*inFlight--
+		release()
+	})
 	if refusal != nil {
 		answer.finish(nil, reasonOf(noteCause(t, refusal)))
 	} else {
@@ -89,6 +93,15 @@ func httpRequest(t *rt.Thread, i *host.Instance, url rt.Value, fn **rt.Function,
 		}, *fn)
 	}
 	return refusal
+}
+
+// requestBytes gives about how much memory a request holds until it is answered.
+func requestBytes(request fetch.Request) int {
+	bytes := len(request.URL) + len(request.Body)
+	for name, value := range request.Headers {
+		bytes += len(name) + len(value)
+	}
+	return bytes
 }
 
 func webOf(i *host.Instance) fetch.Backend { return host.Service[fetch.Backend](i.Host, nil) }
@@ -111,6 +124,7 @@ func readRequest(t *rt.Thread, url, method, body, headers rt.Value) (request fet
 	if request.Headers, err = readHeaders(headers); err != nil {
 		return request, err
 	}
+	t.Charge(4 * requestBytes(request)) // The URL and the headers are checked byte by byte.
 	if request.Body, err = readBody(t, body); err != nil {
 		return request, err
 	}

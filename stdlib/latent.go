@@ -73,6 +73,7 @@ type stream struct {
 	instance         *host.Instance
 	receivers        []*host.Player
 	pieces           []string // that are still to send
+	release          func()   // takes the payload off the resource's memory
 	timer            host.Timer
 	started, stopped time.Duration
 }
@@ -104,9 +105,11 @@ func triggerLatent(t *rt.Thread, name string, target, pace rt.Value, args ...rt.
 	}
 	t.Charge(len(frame)/4 + len(receivers))
 
+	release := host.Hold(t, len(frame))
+
 	counter := host.Service(h, func(*host.Host) *streamCounter { return &streamCounter{} })
 	counter.last++
-	s := &stream{number: counter.last, instance: i, receivers: receivers, started: h.Loop.Now()}
+	s := &stream{number: counter.last, instance: i, receivers: receivers, started: h.Loop.Now(), release: release}
 	// Quoting a piece again at most doubles it, since it has no control characters.
 	s.pieces = cutIntoPieces(string(frame), h.Config.Network.MaximumFrameBytes/4)
 	s.status = streamStatus{
@@ -171,6 +174,7 @@ func (s *stream) sendPiece() {
 func (s *stream) finish(state string) {
 	s.status.State = state
 	s.stopped = s.instance.Host.Loop.Now()
+	s.release()
 	s.pieces = nil
 	s.receivers = nil
 	s.timer.Clear()

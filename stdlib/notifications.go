@@ -20,6 +20,8 @@ const (
 	maxNotifications = 32 << 10
 	// notificationsPerSweep is the fewest that are sent between two sweeps for those that have ended.
 	notificationsPerSweep = 1024
+	// notificationBytes is about what the host keeps for one.
+	notificationBytes = 160
 )
 
 func defineNotifications(a api) {
@@ -64,6 +66,7 @@ type notifications struct {
 	sent      map[string]sentNotification
 	lastID    int
 	nextSweep int // how many there may be in sent before it is swept
+	counted   int // how many of them the resource's memory includes
 }
 
 func notificationsOf(t *rt.Thread) *notifications {
@@ -103,6 +106,13 @@ func (own *notifications) remember(i *host.Instance, id string, n sentNotificati
 		})
 	}
 	put(&own.sent, id, n)
+	own.recount(i)
+}
+
+// recount brings the resource's memory up to date with those that are kept.
+func (own *notifications) recount(i *host.Instance) {
+	i.Account().Add((len(own.sent) - own.counted) * notificationBytes)
+	own.counted = len(own.sent)
 }
 
 func tellOfNotification(t *rt.Thread, target int, action string, envelope notificationEnvelope) error {
@@ -185,6 +195,7 @@ func dismissNotification(t *rt.Thread, id rt.Value) error {
 		return errNoNotification
 	}
 	delete(own.sent, name)
+	own.recount(host.InstanceOf(t))
 	if !n.onShow(host.InstanceOf(t).Host.Uptime()) {
 		return nil
 	}
@@ -208,5 +219,6 @@ func clearNotifications(t *rt.Thread, to rt.Value) error {
 	maps.DeleteFunc(own.sent, func(_ string, n sentNotification) bool {
 		return target == host.Everyone || n.target() == target
 	})
+	own.recount(host.InstanceOf(t))
 	return nil
 }

@@ -104,6 +104,9 @@ func (g guard) defineCallable(fn any, names ...string) {
 
 func (g guard) function(fn any, name string) *rt.Function {
 	call := rt.Bind(fn)
+	if slices.Contains(writesAndSends, name) {
+		call = loggingRefusals(name, call)
+	}
 	if len(g.permissions) > 0 {
 		allowed := call
 		call = func(t *rt.Thread) int {
@@ -114,7 +117,7 @@ func (g guard) function(fn any, name string) *rt.Function {
 			return allowed(t)
 		}
 	}
-	return rt.NewFunction(call)
+	return rt.NewFunction(paying(call))
 }
 
 // payloadLimits bound the values that go from one VM to another.
@@ -139,8 +142,7 @@ func copyPayload(t *rt.Thread, values []rt.Value) ([]rt.Value, error) {
 // only the Reason and few look at it. It gives err back.
 func noteCause(t *rt.Thread, err error) error {
 	if reason, ok := errors.AsType[rt.Reason](err); ok && err.Error() != string(reason) {
-		site := t.Site()
-		host.InstanceOf(t).WarnOnce(site.String(), "%s: %s", site, err)
+		host.InstanceOf(t).WarnOfCause(t.Site(), err)
 	}
 	return err
 }

@@ -11,10 +11,22 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/readyroom/readyroom/cmd/internal/server"
+	"github.com/readyroom/readyroom/host/logging"
 )
 
-// untilSignal ends at the first SIGINT or SIGTERM. A second one kills the process.
+// untilSignal ends at the first SIGINT, SIGTERM or SIGHUP. A later SIGINT or SIGTERM kills the process.
+// A later SIGHUP does not, since a terminal that closes may send two.
 func untilSignal(parent context.Context) context.Context {
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		hungUp, cancel := context.WithCancel(parent)
+		hangups := make(chan os.Signal, 1)
+		signal.Notify(hangups, syscall.SIGHUP)
+		go func() {
+			<-hangups
+			cancel()
+		}()
+		parent = hungUp
+	}
 	ctx, stop := signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
 	return ctx
@@ -39,17 +51,28 @@ func runCommand() *cobra.Command {
 		signal.Ignore(syscall.SIGPIPE) // players stay on when whatever read the log has gone
 		err = server.Run(untilSignal(command.Context()), folder)
 		if errors.Is(err, server.ErrRestart) {
-			return runAgain(err)
+			err = runAgain(err)
 		}
-		return err
+		if err != nil {
+			printWithoutHanging("readyroom: " + err.Error())
+			return exitStatus(1)
+		}
+		return nil
 	}
 	return command
+}
+
+// printWithoutHanging writes a line to stderr, and gives up if nothing reads it.
+func printWithoutHanging(line string) {
+	stderr := logging.NewQueue(os.Stderr, func(int) {})
+	fmt.Fprintln(stderr, line)
+	stderr.Flush()
 }
 
 // runAgain replaces the process with a new run of the same command, which keeps its id and its terminal.
 // Where the system cannot do that, the process fails instead, so that a service manager starts it again.
 func runAgain(stopped error) error {
-	fmt.Fprintln(os.Stderr, stopped) // It also holds any error of the shutdown.
+	printWithoutHanging(stopped.Error()) // It also holds any error of the shutdown.
 	program, err := os.Executable()
 	if err == nil {
 		err = syscall.Exec(program, os.Args, os.Environ())

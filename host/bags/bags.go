@@ -67,6 +67,7 @@ func Of(h *host.Host) *Bags {
 		all.timer.Fire = all.flush
 		h.Hooks.Joined.Add(all.greet)
 		h.Hooks.Left.Add(all.drop)
+		h.Hooks.Stopped.Add(all.evict)
 		h.Hooks.BucketChanged.Add(func(*host.Player) { all.schedule() })
 		return all
 	})
@@ -85,6 +86,8 @@ type entry struct {
 	value  rt.Value
 	json   string
 	shared bool
+	writer *host.Account // whose memory it counts towards
+	bytes  int
 }
 
 // Find gives the bag of a handle. One that is empty or has ended is not kept. An
@@ -126,11 +129,37 @@ func (b *Bag) publishedKeys() []string {
 
 // Set stores a copy of a value; nil deletes. Clients get it only if it is shared.
 func (all *Bags) Set(handle Handle, key string, v rt.Value, shared bool) error {
+	_, err := all.SetFor(nil, handle, key, v, shared)
+	return err
+}
+
+// SetFor is Set for a value that counts towards a resource's memory. It also gives the bytes of JSON
+// that it encoded, which measure its work whether or not the value is refused.
+func (all *Bags) SetFor(writer *host.Account, handle Handle, key string, v rt.Value, shared bool) (int, error) {
 	if err := CheckKey(key); err != nil {
-		return err
+		return 0, err
 	}
 	bag := all.Find(handle)
 	encoded, err := luajson.Encoder{MaxBytes: maxValueBytes, MendText: true}.Append(nil, v)
+	if err = all.check(bag, key, v, encoded, err); err != nil {
+		return len(encoded), err
+	}
+	old, has := bag.entries[key]
+	switch {
+	case rt.IsNil(v):
+		if has {
+			all.put(bag, key, entry{})
+		}
+	case old.json != string(encoded) || old.shared != shared:
+		value := rt.Clone([]rt.Value{v})[0]
+		bytes := entryBytes + len(encoded) + rt.Weigh(value)
+		all.put(bag, key, entry{value: value, json: string(encoded), shared: shared, writer: writer, bytes: bytes})
+	}
+	return len(encoded), nil
+}
+
+// check refuses a value that does not fit, given the outcome of encoding it.
+func (all *Bags) check(bag *Bag, key string, v rt.Value, encoded []byte, err error) error {
 	size := len(key) + len(encoded)
 	for other, e := range bag.entries {
 		if other != key {
@@ -146,9 +175,6 @@ func (all *Bags) Set(handle Handle, key string, v rt.Value, shared bool) error {
 	case err != nil:
 		return rt.Reason("state_value_not_serializable")
 	case rt.IsNil(v):
-		if has {
-			all.put(bag, key, entry{})
-		}
 		return nil
 	case !has && len(bag.entries) >= maxKeys:
 		return rt.Reason("bag_key_limit")
@@ -157,7 +183,6 @@ func (all *Bags) Set(handle Handle, key string, v rt.Value, shared bool) error {
 	case bag.entries == nil && bag.IsEntity() && all.entities >= maxEntityBags:
 		return rt.Reason("bag_limit")
 	}
-	all.put(bag, key, entry{rt.Clone([]rt.Value{v})[0], string(encoded), shared})
 	return nil
 }
 
@@ -178,6 +203,8 @@ func (all *Bags) put(bag *Bag, key string, next entry) {
 		all.changes = append(all.changes, bag.changes[key])
 		all.schedule()
 	}
+	old.count(-1)
+	next.count(1)
 	if next.value == nil {
 		delete(bag.entries, key)
 	} else {

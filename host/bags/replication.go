@@ -141,6 +141,7 @@ func (all *Bags) drop(p *host.Player) {
 		if all.filled[bag.Name] == bag {
 			delete(all.filled, bag.Name)
 		}
+		bag.forget()
 		for _, key := range bag.publishedKeys() {
 			if previous, _ := bag.published(key); !rt.IsNil(previous) {
 				all.Changed.Tell(&Change{Bag: bag, Key: key, Value: rt.Nil, Previous: previous})

@@ -100,8 +100,11 @@ func newLink(h *host.Host, name uuid.UUID) *Link {
 
 // Close logs the exit.
 func (l *Link) Close() {
+	if l.host.Loop.Err() != nil {
+		l.ExitReason = exitCrashed
+	}
 	code := rt.Int(0)
-	if l.ExitReason == ExitRejected {
+	if l.ExitReason == ExitRejected || l.ExitReason == exitCrashed {
 		code = 1
 	}
 	l.emitExit(l.ExitReason, code, "")

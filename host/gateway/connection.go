@@ -14,7 +14,6 @@ import (
 
 	"github.com/coder/websocket"
 	"github.com/go-json-experiment/json"
-	"golang.org/x/time/rate"
 
 	"github.com/readyroom/readyroom/host"
 	rt "github.com/readyroom/readyroom/runtime"
@@ -79,8 +78,7 @@ func (c *connection) serve() {
 		c.refuse(err.Error())
 		return
 	}
-	h.Post(func() { c.player = h.Connect(identity, c) })
-	reason := c.relay().Error()
+	reason := c.relay(identity).Error()
 	if c.outbox.hasStalled() {
 		reason = reasonStalled
 	}
@@ -138,21 +136,25 @@ func (c *connection) hello() (identity host.Identity, err error) {
 	return identity, err
 }
 
-// relay passes frames to the loop, and gives why it stopped.
-func (c *connection) relay() error {
+// relay connects the player, passes their frames to the loop, and gives why it stopped.
+func (c *connection) relay(identity host.Identity) error {
 	h := c.gateway.host
 	settings := &h.Config.Network
-	limiter := rate.NewLimiter(rate.Limit(settings.EventsPerSecond), cmp.Or(settings.EventBurst, 2*settings.EventsPerSecond))
-	for {
+	allowed := newAllowance(settings.EventsPerSecond, cmp.Or(settings.EventBurst, 2*settings.EventsPerSecond))
+	job := func() { c.player = h.Connect(identity, c) }
+	lastRead := time.Now()
+	for h.Post(job) {
+		posted := time.Now()
+		allowed.waitedForServer(posted.Sub(lastRead))
 		name, args, err := c.read()
 		if err != nil {
 			return err
 		}
-		if settings.EventsPerSecond > 0 && !limiter.Allow() {
+		lastRead = time.Now()
+		if !allowed.take(lastRead.Sub(posted)) {
 			return fmt.Errorf("rate_limited: the limit is %d events a second", settings.EventsPerSecond)
 		}
-		if !h.Post(func() { c.player.Receive(name, args) }) {
-			return errGone
-		}
+		job = func() { c.player.Receive(name, args) }
 	}
+	return errGone
 }

@@ -137,10 +137,10 @@ func (h *Host) Logged() (lines []string) {
 }
 
 // Said takes what resources printed since the last look, as "name: text" with
-// spaces for tabs, and every warning and error.
+// spaces for tabs, and every warning and error. Only Logged has the notes of refused writes and sends.
 func (h *Host) Said() (lines []string) {
 	for _, entry := range h.logs.TakeAll() {
-		if entry.Level > zap.InfoLevel {
+		if entry.Level > zap.InfoLevel && !logging.IsRefusal(entry.Context) {
 			lines = append(lines, fmt.Sprintf("%s %s: %s", logging.Tag(entry.Level), entry.LoggerName, entry.Message))
 		} else if logging.IsPrinted(entry.Context) {
 			lines = append(lines, entry.LoggerName+": "+strings.ReplaceAll(entry.Message, "\t", " "))

@@ -74,3 +74,9 @@ func Printed() zap.Field { return zap.Field{Key: "printed", Type: zapcore.SkipTy
 
 // IsPrinted reports an entry that has that mark.
 func IsPrinted(fields []zap.Field) bool { return len(fields) > 0 && fields[0] == Printed() }
+
+// Refusal marks an entry as the note of a refusal that the script was given too. No encoder shows it.
+func Refusal() zap.Field { return zap.Field{Key: "refusal", Type: zapcore.SkipType} }
+
+// IsRefusal reports an entry that has that mark.
+func IsRefusal(fields []zap.Field) bool { return len(fields) > 0 && fields[0] == Refusal() }

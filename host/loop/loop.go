@@ -22,6 +22,8 @@ var ErrClosed = errors.New("the server has stopped")
 type Loop struct {
 	// Late, if set, hears how late the first of each run of timers is.
 	Late func(time.Duration)
+	// Panicked, if set, hears of each panic in a job or a timer. See Err.
+	Panicked func(*PanicError)
 
 	clock   Clock
 	virtual *VirtualClock
@@ -33,6 +35,7 @@ type Loop struct {
 	turn     uint64
 	timers   timerHeap
 	sequence uint64
+	failure  error
 }
 
 // New makes a loop that calls settle after each job and timer.
@@ -99,8 +102,8 @@ func (l *Loop) Do(ctx context.Context, job func()) error {
 // Run gives a job a turn at once. It is for the loop's own goroutine, between turns.
 func (l *Loop) Run(job func()) {
 	l.beginTurn()
-	job()
-	l.settle()
+	l.protect(job)
+	l.protect(l.settle)
 }
 
 func (l *Loop) beginTurn() {
@@ -127,17 +130,17 @@ func (l *Loop) runTimers() {
 	for l.timerIsDue() {
 		timer := l.timers[0]
 		l.Clear(timer)
-		timer.Fire()
-		l.settle()
+		l.protect(timer.Fire)
+		l.protect(l.settle)
 	}
 }
 
-// Serve runs jobs and timers on the system's time until ctx ends.
+// Serve runs jobs and timers on the system's time until ctx ends, or one of them panics.
 func (l *Loop) Serve(ctx context.Context) {
 	const unset = time.Duration(-1)
 	alarm, alarmAt := time.NewTimer(0), unset
 	defer alarm.Stop()
-	for {
+	for l.failure == nil {
 		if len(l.timers) > 0 && (alarmAt == unset || l.timers[0].due < alarmAt) {
 			alarmAt = l.timers[0].due
 			alarm.Reset(alarmAt - l.clock.Elapsed())

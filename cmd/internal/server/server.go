@@ -5,11 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"net"
 	"net/http"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -36,6 +34,7 @@ type server struct {
 	private  string // the folder of stored data
 	log      *zap.Logger
 	recent   logging.Recent
+	outputs  []*logging.Queue
 	listener net.Listener
 	routes   *http.ServeMux
 	host     *host.Host
@@ -92,6 +91,9 @@ func Run(ctx context.Context, folder Folder) (err error) {
 		go serveConsole() // never waited for, since nothing interrupts a read of stdin
 	})
 	s.host.Serve(s.ctx)
+	if err := s.host.Loop.Err(); err != nil {
+		return err
+	}
 	if s.restarting && ctx.Err() == nil {
 		return ErrRestart
 	}
@@ -108,16 +110,8 @@ func (s *server) close() (err error) {
 		err = errors.Join(err, closer())
 	}
 	s.running.Wait()
+	s.flushOutput()
 	return err
-}
-
-func (s *server) openConsole() (logOutput io.Writer, serve func()) {
-	if !console.HasTerminal() {
-		return os.Stderr, func() { s.console.ServePipe(s.ctx, os.Stdin, os.Stdout) }
-	}
-	terminal := console.OpenTerminal(filepath.Join(s.private, historyFile))
-	s.onClose(terminal.Close)
-	return terminal.Above(os.Stderr), func() { terminal.Serve(s.ctx, s.console) }
 }
 
 func (s *server) openHost() error {

@@ -1,0 +1,41 @@
+package server
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/readyroom/readyroom/console"
+	"github.com/readyroom/readyroom/host/logging"
+)
+
+// openConsole gives where the log goes, and the function that reads commands. Both the log and the replies
+// go through queues, so that a reader who stops reading holds up neither the loop nor the exit.
+func (s *server) openConsole() (logOutput io.Writer, serve func()) {
+	if !console.HasTerminal() {
+		log := s.queue(os.Stderr, "the log", "stderr")
+		replies := s.queue(os.Stdout, "console replies", "stdout")
+		return log, func() { s.console.ServePipe(s.ctx, os.Stdin, replies) }
+	}
+	terminal := console.OpenTerminal(filepath.Join(s.private, historyFile))
+	s.onClose(terminal.Close)
+	log := s.queue(terminal.Above(os.Stderr), "the log", "stderr")
+	return log, func() { terminal.Serve(s.ctx, s.console) }
+}
+
+func (s *server) queue(out io.Writer, content, name string) *logging.Queue {
+	queue := logging.NewQueue(out, func(lines int) {
+		s.log.Error(fmt.Sprintf("%d lines of %s were dropped, since nothing was reading %s", lines, content, name))
+	})
+	s.outputs = append(s.outputs, queue)
+	return queue
+}
+
+// flushOutput flushes the log last, since it may get a line about the others.
+func (s *server) flushOutput() {
+	for _, queue := range slices.Backward(s.outputs) {
+		queue.Flush()
+	}
+}
