@@ -1,6 +1,7 @@
 package access
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"slices"
@@ -37,9 +38,23 @@ type Rights struct {
 // OpenRights reads the stored ones.
 func OpenRights(s *store.Store) *Rights {
 	return &Rights{
-		Granted: store.OpenTable(s, "access/grants", store.JSON[Grants]()),
+		Granted: store.OpenTable(s, "access/grants", grantsCodec()),
 		Defined: store.OpenTable(s, "access/roles", store.JSON[[]string]()),
 	}
+}
+
+// grantsCodec also reads a record of format 1 that ends inside a list. That format's
+// writer stopped at the first right whose name was not UTF-8.
+func grantsCodec() store.Codec[Grants] {
+	codec := store.JSON[Grants]()
+	decode := codec.Decode
+	codec.Decode = func(data []byte) (Grants, error) {
+		if !bytes.HasSuffix(data, []byte("}")) {
+			data = slices.Concat(data, []byte("]}"))
+		}
+		return decode(data)
+	}
+	return codec
 }
 
 type aclFile struct {

@@ -1,0 +1,2 @@
+server_script "main.lua"
+permissions { "controller", "filesystem.read", "filesystem.write", "acl.grant:shop.*" }
