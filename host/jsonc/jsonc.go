@@ -46,6 +46,11 @@ func Load(path string, target any) error {
 	return Decode(path, data, target)
 }
 
+// withLineFeeds ends every line with a line feed, which alone ends a // comment for the parser.
+func withLineFeeds(data []byte) []byte {
+	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
+}
+
 func parse(name string, data []byte) (hujson.Value, error) {
 	if bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > maxBrackets {
 		return hujson.Value{}, &Error{name, 1, 1, fmt.Sprintf("more than %d objects and lists", maxBrackets)}
@@ -75,6 +80,7 @@ func Value(name string, data []byte, maxBytes int, allocate func(int)) (rt.Value
 		return nil, err
 	}
 	if !jsontext.Value(data).IsValid() {
+		data = withLineFeeds(data)
 		tree, err := parse(name, data)
 		if err != nil {
 			return nil, err
@@ -98,6 +104,7 @@ func Decode(name string, data []byte, target any) error {
 	if len(bytes.TrimSpace(data)) == 0 {
 		return nil
 	}
+	data = withLineFeeds(data)
 	tree, err := parse(name, data)
 	if err != nil {
 		return err

@@ -15,7 +15,7 @@ func FuzzDecode(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		_, _ = jsonc.Value("f", []byte(text), 1<<20, nil) // it must not panic
 		err := jsonc.Decode("f", []byte(text), new(config.Default()))
-		if fault, placed := errors.AsType[*jsonc.Error](err); err != nil && (!placed || fault.Line < 1 || fault.Line > 2+strings.Count(text, "\n")) {
+		if fault, placed := errors.AsType[*jsonc.Error](err); err != nil && (!placed || fault.Line < 1 || fault.Line > 2+strings.Count(text, "\n")+strings.Count(text, "\r")) {
 			t.Fatalf("%q gives an error without its place: %v", text, err)
 		}
 	})
@@ -26,6 +26,16 @@ func TestDeepNestingIsNamedAsTheFault(t *testing.T) {
 		_, err := jsonc.Value("f", []byte(strings.Repeat("[", depth)+strings.Repeat("]", depth)), 1<<20, nil)
 		if err == nil || !strings.HasSuffix(err.Error(), "nested over 64 deep") {
 			t.Errorf("%d deep: %.100v", depth, err)
+		}
+	}
+}
+
+func TestAnyLineEndingEndsAComment(t *testing.T) {
+	for _, ending := range []string{"\n", "\r\n", "\r"} {
+		settings := config.Default()
+		text := "{ // closed" + ending + `"network": {"allowGuests": false}` + "\n}"
+		if err := jsonc.Decode("f", []byte(text), &settings); err != nil || settings.Network.AllowGuests {
+			t.Errorf("%q: guests are allowed: %v", ending, err)
 		}
 	}
 }
