@@ -160,7 +160,7 @@ func kvpKeys(t *rt.Thread, i *host.Instance, prefix *string, limit rt.Value) ([]
 	if !whole || most < 1 {
 		return nil, fmt.Errorf("%w: it must be a whole number from 1 up", errKVPLimit)
 	}
-	return keysWithPrefix(t, i, prefix, int64(most)), nil
+	return keysWithPrefix(t, i, prefix, most), nil
 }
 
 type kvpRow struct {

@@ -42,7 +42,9 @@ func TestEveryKVPCallWorksAtTheDefaultLimit(t *testing.T) {
 	s.Store = openStore(t, fullStore(t, 249_999))
 	h := s.Start(t, files{"a": `local kvp = Open77.kvp
 		print(kvp.set("last", 1), kvp.set("more", 1))
-		for _ = 1, 1000 do assert(#kvp.keys("player:12345") == 10 and #kvp.find("", 5) == 5 and kvp.clear("none") == 0) end
+		for _ = 1, 1000 do
+			assert(#kvp.keys("player:12345") == 10 and #kvp.find("", 5) == 5 and kvp.clear("none") == 0)
+		end
 		print(#kvp.keys(), kvp.clear("player:1"), kvp.clear())`})
 	h.Expect("a: true false entry_quota_exceeded", "a: 250000 100000 150000")
 	h.Close()
@@ -57,7 +59,8 @@ func TestAValueMayShrinkUnderALoweredLimit(t *testing.T) {
 		s.Store.PutNow("kvp/a", fmt.Sprint(n), []byte("s"+strings.Repeat("v", 65536)))
 	}
 	s.Settings = []string{"limits.kvpMiB=1", "limits.kvpKeys=5"}
-	h := s.Start(t, files{"a": `print(#Open77.kvp.keys(), Open77.kvp.set("1", "short"), (Open77.kvp.set("1", "longer")))`})
+	h := s.Start(t, files{"a": `local kvp = Open77.kvp
+		print(#kvp.keys(), kvp.set("1", "short"), (kvp.set("1", "longer")))`})
 	said := h.Said()
 	hosttest.ExpectLines(t, said[len(said)-1:], "a: 20 true false")
 }
@@ -104,7 +107,7 @@ func BenchmarkKVPBySize(b *testing.B) {
 			{"find-10", `kvp.find("player:00012")`},
 			{"set-clear-10", `for n = 1, 10 do kvp.set("new:" .. n, n) end kvp.clear("new:")`},
 			{"keys-all", `kvp.keys()`},
-			{"find-all", `kvp.find()`},
+			{"find-1000", `kvp.find("", 1000)`},
 		} {
 			b.Run(fmt.Sprint(keys, "/", call.name), func(b *testing.B) {
 				s := setup

@@ -17,7 +17,8 @@ func TestAFullDiskLosesNoMovedValue(t *testing.T) {
 	p.await(p.log, "cannot write")
 
 	for _, change := range []string{
-		`set("moved", true)`, `delete("yes")`, `clear("coins:")`, `compareAndSet("no", false, nil)`, `increment("integer")`,
+		`set("moved", true)`, `delete("yes")`, `clear("coins:")`,
+		`compareAndSet("no", false, nil)`, `increment("integer")`,
 	} {
 		p.typeLine(`lua keeper print("answer", Open77.kvp.` + change + `)`)
 		answer, _ := p.await(p.log, "answer\t")

@@ -15,7 +15,9 @@ func FuzzDecode(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		_, _ = jsonc.Value("f", []byte(text), 1<<20, nil) // it must not panic
 		err := jsonc.Decode("f", []byte(text), new(config.Default()))
-		if fault, placed := errors.AsType[*jsonc.Error](err); err != nil && (!placed || fault.Line < 1 || fault.Line > 2+strings.Count(text, "\n")+strings.Count(text, "\r")) {
+		lines := 2 + strings.Count(text, "\n") + strings.Count(text, "\r")
+		fault, placed := errors.AsType[*jsonc.Error](err)
+		if err != nil && (!placed || fault.Line < 1 || fault.Line > lines) {
 			t.Fatalf("%q gives an error without its place: %v", text, err)
 		}
 	})

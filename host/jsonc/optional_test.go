@@ -22,7 +22,8 @@ func loadAmong(t *testing.T, wanted string, names ...string) error {
 
 func TestAFileThatWouldBeIgnoredIsNamed(t *testing.T) {
 	for _, names := range [][]string{
-		{"server.json"}, {"Server.Json"}, {"SERVER.JSON"}, {"server.jsonc.txt"}, {"server.json.txt"}, {"server.jsonc.jsonc"},
+		{"server.json"}, {"SERVER.JSON"},
+		{"server.jsonc.txt"}, {"server.json.txt"}, {"server.jsonc.jsonc"},
 		{"server.json5"}, {"server.txt"}, {" server.jsonc"}, {".server.jsonc"}, {"server (1).jsonc"},
 		{"server - Copy.jsonc"}, {"sever.jsonc"}, {"server.jsnoc"}, {"server.json", "server.jsonc"},
 	} {
@@ -62,5 +63,19 @@ func TestALinkMustLeadSomewhere(t *testing.T) {
 	}
 	if err := jsonc.LoadOptional(path, &struct{}{}); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestOtherLetterCaseIsReadOrRefused(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "Server.jsonc"), []byte(`{"set": true}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var got struct {
+		Set bool `json:"set"`
+	}
+	// Which of the two happens depends on whether the disk ignores letter case.
+	if err := jsonc.LoadOptional(filepath.Join(dir, "server.jsonc"), &got); err == nil && !got.Set {
+		t.Error("it is ignored")
 	}
 }

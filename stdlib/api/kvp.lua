@@ -40,7 +40,7 @@ function Open77.kvp.delete(key) end
 ---@return string? reason
 function Open77.kvp.keys(prefix, limit) end
 
----The same with their values.
+---The same with their values. The list counts towards `limits.memoryMiB`, so read a store that is nearly full by prefix.
 ---@param prefix? string
 ---@param limit? integer
 ---@return { key: string, value: Stored, type: "string"|"integer"|"number"|"boolean" }[]?

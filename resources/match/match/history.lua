@@ -1,6 +1,7 @@
 -- The ids of the matches that this host has loaded, kept across restarts so that none is played twice.
 
 local PREFIX = "loaded:"
+local MAX_ENTRIES = 4096
 local FORGET_AT_ONCE = 512
 
 local history = {}
@@ -11,7 +12,7 @@ function history.has(matchId)
 	return Open77.kvp.has(PREFIX .. matchId)
 end
 
----Makes room when the store is full, which leaves at least the last 3,000.
+---Makes room in a full history, which by default leaves at least the last 3,000.
 local function forgetOldest()
 	local rows = Open77.kvp.find(PREFIX)
 	table.sort(rows, function(a, b) return a.value < b.value end)
@@ -22,11 +23,12 @@ end
 
 ---@param matchId string
 function history.add(matchId)
-	local serial = Open77.kvp.increment("serial") or 0
-	if select(2, Open77.kvp.set(PREFIX .. matchId, serial)) then
+	local usage = Open77.kvp.stats()
+	if usage.entries >= math.min(MAX_ENTRIES, usage.maximumEntries) then
 		forgetOldest()
-		Open77.kvp.set(PREFIX .. matchId, serial)
 	end
+	local serial = Open77.kvp.increment("serial") or 0
+	Open77.kvp.set(PREFIX .. matchId, serial)
 end
 
 ---A random UUID that is not in the history.
