@@ -58,9 +58,6 @@ func (i *Instance) hasMemoryForEvents() bool {
 // foreignEvents counts the bytes of the arguments that other resources have queued for one.
 type foreignEvents struct{ bytes int }
 
-// HandlerCount counts the resource's handlers of an event.
-func (i *Instance) HandlerCount(event string) int { return len(i.handlers[event]) }
-
 // HasRoomFromOthers reports whether another resource may queue so many more bytes of arguments for this one.
 // Together they get a quarter of its memory, so that a flood is refused and does not stop its receiver.
 func (i *Instance) HasRoomFromOthers(bytes int) bool {

@@ -73,6 +73,9 @@ func (d *decoder) value(v Value, target reflect.Value, depth int) error {
 		if !ok {
 			return mismatch("string", v)
 		}
+		if depth > 0 {
+			d.cost += len(s) / 2 // A function checks or cleans the text of a field.
+		}
 		target.SetString(s)
 	case target.CanInt(), target.CanUint(), target.CanFloat():
 		digits, _ := v.(String)

@@ -64,13 +64,14 @@ func readKeyFilter(key rt.Value) (string, error) {
 }
 
 // unwatchBags passes over an id that is no subscription, so it never removes another kind of handler.
-func unwatchBags(i *host.Instance, given rt.Value) error {
+func unwatchBags(t *rt.Thread, i *host.Instance, given rt.Value) error {
 	id, whole := rt.ToInt(given)
 	if !whole {
 		return errSubscription
 	}
 	if own := *host.Local[subscriptions](i); own[int(id)] {
 		delete(own, int(id))
+		t.Charge(i.OffCost(int(id)))
 		i.Off(int(id))
 	}
 	return nil

@@ -139,7 +139,8 @@ func readSelector(t *rt.Thread, selector rt.Value) (string, error) {
 }
 
 func bagArg(t *rt.Thread) *bags.Bag {
-	t.Charge(16)
+	key, _ := t.Arg(2).(rt.String)
+	t.Charge(16 + len(key)/textBytesPerInstruction)
 	handle, ok := handleOf(t, t.Arg(1))
 	if !ok {
 		t.TypeError(1, bagType)
@@ -179,6 +180,7 @@ func setInBag(t *rt.Thread) int {
 func copyBag(t *rt.Thread, bag *bags.Bag) int {
 	all := rt.NewTable(0, 0)
 	for _, key := range bag.Keys() {
+		t.Charge(32)
 		t.RawSet(all, rt.String(key), copyIn(t, bag.Get(key)))
 	}
 	return t.Return(all.Value())
@@ -213,9 +215,9 @@ func writeBag(t *rt.Thread, bag *bags.Bag, key string, v rt.Value, shared bool) 
 	account := i.LastingAccount()
 	before := account.Bytes()
 	encoded, err := bags.Of(i.Host).SetFor(account, bag.Handle, key, v, shared)
-	t.Charge(bagWriteCost + encoded*bagByteCost + len(key)/textBytesPerInstruction)
-	if table, isTable := rt.AsTable(v); isTable {
-		t.Charge(table.Slots()) // The encoder looks at all keys before it can refuse a table.
+	t.Charge(bagWriteCost + encoded*bagByteCost + slotsOf(v))
+	if err == nil && shared {
+		t.Charge(broadcastCost(i.Host, encoded))
 	}
 	t.Allocate(max(account.Bytes()-before, 0))
 	return err

@@ -41,6 +41,20 @@ func paying(call rt.GoFunction) rt.GoFunction {
 	}
 }
 
+// slotsOf counts the entries of the tables among values. The JSON encoder looks at all keys of a table
+// before it can refuse it as too large.
+func slotsOf(values ...rt.Value) (slots int) {
+	for _, v := range values {
+		if table, isTable := rt.AsTable(v); isTable {
+			slots += table.Slots()
+		}
+	}
+	return slots
+}
+
+// broadcastCost gives the instructions for sending a frame of some size to all players.
+func broadcastCost(h *host.Host, bytes int) int { return h.Humans() * (8 + bytes/256) }
+
 // stagedMemory is what the effects of a loading resource keep alive.
 type stagedMemory struct {
 	bytes     int

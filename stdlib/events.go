@@ -18,7 +18,7 @@ const handlerCost = 64
 
 func defineEvents(a api) {
 	a.define(addHandler, "AddEventHandler", "Open77.events.on")
-	a.define(func(i *host.Instance, id *int) bool { return i.Off(orDefault(id, 0)) }, "RemoveEventHandler", "Open77.events.off")
+	a.define(removeHandler, "RemoveEventHandler", "Open77.events.off")
 	a.define(triggerEvent, "TriggerEvent", "Open77.events.emit")
 	a.define(triggerLocalEvent, "TriggerLocalEvent", "Open77.events.emitLocal")
 	a.needing(networkEvents).define(registerNetEvent, "RegisterNetEvent", "Open77.net.on", "RegisterServerEvent")
@@ -27,6 +27,11 @@ func defineEvents(a api) {
 }
 
 func addHandler(i *host.Instance, name string, fn *rt.Function) (int, error) { return i.On(name, fn) }
+
+func removeHandler(t *rt.Thread, i *host.Instance, id *int) bool {
+	t.Charge(i.OffCost(orDefault(id, 0)))
+	return i.Off(orDefault(id, 0))
+}
 
 // registerNetEvent keeps a reserved name shut to clients. Its handler is still
 // registered, since it hears the host's own event of that name.
@@ -164,12 +169,12 @@ func clientFrame(t *rt.Thread, target int, name string, args []rt.Value) ([]byte
 	i := host.InstanceOf(t)
 	frame, err := i.Host.Frame(name, args)
 	if err != nil {
-		t.Charge(i.Host.Config.Network.MaximumFrameBytes / 4)
+		t.Charge(i.Host.Config.Network.MaximumFrameBytes/4 + slotsOf(args...))
 		return nil, err
 	}
-	cost := 32 + len(frame)/4
+	cost := 32 + len(frame)/2
 	if target == host.Everyone {
-		cost += i.Host.Humans() * (8 + len(frame)/256)
+		cost += broadcastCost(i.Host, len(frame))
 	}
 	if t.Charge(cost); i.Loading() {
 		t.Charge(4 * len(frame)) // it is kept until the commit

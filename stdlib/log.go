@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	logCost      = 250 // in instructions
-	maxLineBytes = 64 << 10
+	logCost        = 250 // in instructions
+	colourCodeCost = 16
+	maxLineBytes   = 64 << 10
 )
 
 // colourCodes are ANSI's colours and cursor moves, and FiveM's colours.
@@ -35,6 +36,7 @@ func logAt(level zapcore.Level) rt.GoFunction {
 		if i := host.InstanceOf(t); i.Log.Core().Enabled(level) {
 			line := lualib.Printed(t)
 			t.Charge(logCost + min(len(line), maxLineBytes))
+			t.Charge(colourCodeCost * (strings.Count(line, "^") + strings.Count(line, "\x1b")))
 			writeLog(i, level, line)
 		}
 		return 0

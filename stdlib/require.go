@@ -18,6 +18,7 @@ import (
 
 func defineRequire(a api) {
 	a.define(func(t *rt.Thread, i *host.Instance, name string) rt.Value {
+		t.Charge(len(name))
 		return host.Local[Modules](i).Require(t, name, i.Bundle(), i.File)
 	}, "require")
 }

@@ -85,13 +85,17 @@ func isControl(r rune) bool {
 // Clean drops control characters from s, makes it valid UTF-8 and keeps at
 // most limit characters.
 func Clean(s string, limit int) string {
-	return strings.Map(func(r rune) rune {
-		if isControl(r) || limit <= 0 {
-			return -1
+	var clean strings.Builder
+	for _, r := range s {
+		if limit <= 0 {
+			break
 		}
-		limit--
-		return r
-	}, s)
+		if !isControl(r) {
+			clean.WriteRune(r)
+			limit--
+		}
+	}
+	return clean.String()
 }
 
 // Escape spells out control characters other than tab, so that s stays one

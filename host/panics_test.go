@@ -1,0 +1,96 @@
+package host_test
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"go.uber.org/zap"
+	"go.uber.org/zap/zaptest/observer"
+
+	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/host/loop"
+	rt "github.com/readyroom/readyroom/runtime"
+	"github.com/readyroom/readyroom/stdlib"
+)
+
+func explode() { panic("a bug") }
+
+func TestAPanicInABindingIsLoggedWithGosStack(t *testing.T) {
+	module := func(library *rt.Library) { library.Set("explode", explode) }
+	h := hosttest.Setup{Modules: []host.Module{stdlib.Install, module}}.Start(t, hosttest.Files{
+		"a": `for _ = 1, 2 do print(pcall(explode)) end`,
+	})
+	hosttest.ExpectLines(t, h.Logged()[:3],
+		"ERR [a] a/main.lua:1: a Go function panicked: a bug\n...host_test.explode...panics_test.go...",
+		"INF [a] false...internal error: a bug",
+		"INF [a] false...internal error: a bug")
+}
+
+type silentClient struct{}
+
+func (silentClient) Send([]byte) {}
+func (silentClient) Close()      {}
+
+// explodingGame panics at any event of a client.
+type explodingGame struct{ host.Game }
+
+func (explodingGame) Receive(*host.Player, string, []rt.Value) bool {
+	explode()
+	return true
+}
+
+func TestAPanicOnTheLoopLeadsToACleanStop(t *testing.T) {
+	join := func(h *host.Host) *host.Player {
+		return h.Connect(host.Identity{Identifier: "ada", Name: "ada"}, silentClient{})
+	}
+	for name, job := range map[string]func(h *host.Host){
+		"a job":           func(*host.Host) { explode() },
+		"a deferred step": func(h *host.Host) { h.Defer(explode) },
+		"a timer":         func(h *host.Host) { h.Loop.Set(&loop.Timer{Fire: explode}, 0) },
+		"a game": func(h *host.Host) {
+			h.Game = explodingGame{h.Game}
+			join(h).Receive("shoot", nil)
+		},
+		"hooks, also those of the shutdown": func(h *host.Host) {
+			h.Hooks.Joined.Add(func(*host.Player) { explode() })
+			h.Hooks.Left.Add(func(*host.Player) { explode() })
+			h.Hooks.Stopped.Add(func(*host.Instance) { explode() })
+			join(h)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			resources := fstest.MapFS{}
+			for _, name := range []string{"a", "b"} {
+				resources[name+"/open77.lua"] = &fstest.MapFile{Data: []byte(`server_script "main.lua"`)}
+				resources[name+"/main.lua"] = &fstest.MapFile{Data: []byte(`AddEventHandler("onResourceStop", function(name)
+					if name == GetCurrentResourceName() then print("saved") end
+				end)`)}
+			}
+			core, logs := observer.New(zap.InfoLevel)
+			h := host.New(host.Options{
+				Logger: zap.New(core), Resources: catalog.NewScanner(resources, nil), Modules: []host.Module{stdlib.Install},
+			})
+			ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
+			defer cancel()
+			h.Post(func() { job(h) })
+			h.Run(ctx)
+
+			if _, panicked := errors.AsType[*loop.PanicError](h.Loop.Err()); !panicked || ctx.Err() != nil {
+				t.Fatalf("the loop ended with %v, and its context with %v", h.Loop.Err(), ctx.Err())
+			}
+			reports := logs.FilterMessageSnippet("a Go panic stopped the server: a bug").All()
+			if len(reports) == 0 || !strings.Contains(reports[0].Stack, "host_test.explode") {
+				t.Errorf("the panic was logged as %v", reports)
+			}
+			if saved := logs.FilterMessage("saved").Len(); saved != 2 {
+				t.Errorf("%d of 2 stop handlers ran", saved)
+			}
+		})
+	}
+}
