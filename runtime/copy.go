@@ -13,8 +13,11 @@ type CopyLimits struct {
 	Substitute func(Value) (Value, bool)
 }
 
-// tableCopyCost is what making one table of a copy spends, in instructions.
-const tableCopyCost = 32
+// What a copy spends besides its bytes, in instructions: for each table, and for each key that is hashed.
+const (
+	tableCopyCost = 32
+	keyCopyCost   = 8
+)
 
 // ErrTooLarge is the cause of a refusal for size.
 var ErrTooLarge = errors.New("too large")
@@ -32,7 +35,7 @@ func Copy(values []Value, limits CopyLimits) ([]Value, error) {
 func (t *Thread) Copy(values []Value, limits CopyLimits) ([]Value, error) {
 	c := copier{limits: limits, room: limits.Bytes}
 	copied, err := c.list(values, 0)
-	t.Charge(min(limits.Bytes-c.room, limits.Bytes) + c.tables*tableCopyCost)
+	t.Charge(min(limits.Bytes-c.room, limits.Bytes) + c.cost)
 	t.Allocate(Weigh(copied...))
 	return copied, err
 }
@@ -62,7 +65,7 @@ func (l *Library) KeepOnCopy(typeName, tag string) {
 type copier struct {
 	limits CopyLimits
 	room   int // bytes left, counting about as JSON would
-	tables int // made so far
+	cost   int // in instructions
 }
 
 func (c *copier) list(values []Value, depth int) (copied []Value, err error) {
@@ -116,7 +119,7 @@ func (c *copier) table(source *Table, depth int) (copied Value, err error) {
 	if depth > c.limits.Depth {
 		return nil, fmt.Errorf("a table refers to itself or is nested over %d deep", c.limits.Depth)
 	}
-	c.tables++
+	c.cost += tableCopyCost
 	table := NewTable(0, min(len(source.raw.Pairs)/2, smallTable))
 	if source.IsList() {
 		if table.raw.List, err = c.list(source.raw.List, depth); err != nil {
@@ -128,6 +131,7 @@ func (c *copier) table(source *Table, depth int) (copied Value, err error) {
 		if _, isInt := key.(Int); !isName && !isInt {
 			return nil, errors.New("only string and integer keys can be copied")
 		}
+		c.cost += keyCopyCost
 		c.room -= len(name) + 2
 		if v, err = c.value(v, depth); err != nil {
 			return nil, err
