@@ -50,7 +50,8 @@ func (i *Instance) StagedEffects() int { return len(i.staged) }
 // until they are all queued, so its VM would notice too late.
 func (i *Instance) hasMemoryForEvents() bool {
 	if i.phase == running && i.VM.OverBudget() {
-		i.fail(fmt.Errorf("memory budget exceeded (%d MiB) by the events that wait for it", i.Host.Config.Limits.MemoryMiB))
+		limit := i.Host.Config.Limits.MemoryMiB
+		i.fail(fmt.Errorf("memory budget exceeded (%d MiB) by the events that wait for it", limit))
 	}
 	return i.phase != failed
 }

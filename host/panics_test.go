@@ -68,13 +68,16 @@ func TestAPanicOnTheLoopLeadsToACleanStop(t *testing.T) {
 			resources := fstest.MapFS{}
 			for _, name := range []string{"a", "b"} {
 				resources[name+"/open77.lua"] = &fstest.MapFile{Data: []byte(`server_script "main.lua"`)}
-				resources[name+"/main.lua"] = &fstest.MapFile{Data: []byte(`AddEventHandler("onResourceStop", function(name)
+				resources[name+"/main.lua"] = &fstest.MapFile{Data: []byte(`
+				AddEventHandler("onResourceStop", function(name)
 					if name == GetCurrentResourceName() then print("saved") end
 				end)`)}
 			}
 			core, logs := observer.New(zap.InfoLevel)
 			h := host.New(host.Options{
-				Logger: zap.New(core), Resources: catalog.NewScanner(resources, nil), Modules: []host.Module{stdlib.Install},
+				Logger:    zap.New(core),
+				Resources: catalog.NewScanner(resources, nil),
+				Modules:   []host.Module{stdlib.Install},
 			})
 			ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
 			defer cancel()

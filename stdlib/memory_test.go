@@ -77,7 +77,8 @@ func TestWhatTheHostLetsGoOfCountsNoMore(t *testing.T) {
 func TestAResourceThatFilledItsMemoryWithBagsCanStartAgain(t *testing.T) {
 	h := setup.Start(t, files{
 		"a": rowsFunction + onGo(`local t = rows(400) for id = 1, 500 do Entity(id).state.x = t end`),
-		"b": `Entity(1).state.y = 7 RegisterNetEvent("look", function() print(Entity(1).state.x, Entity(1).state.y) end)`,
+		"b": `Entity(1).state.y = 7
+			RegisterNetEvent("look", function() print(Entity(1).state.x, Entity(1).state.y) end)`,
 	}, "limits.memoryMiB=8")
 	ada := h.Join("ada")
 	ada.Emit(`["go"]`)

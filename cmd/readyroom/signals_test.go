@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -46,7 +47,7 @@ func TestAHangupStopsTheServerCleanly(t *testing.T) {
 
 // startUnread starts a command whose output nobody reads yet, and waits until its server answers.
 func startUnread(t *testing.T, dir string, program ...string) (server *exec.Cmd, input io.Writer, output *os.File) {
-	args := append(program[1:], "run", dir, "--listen", "127.0.0.1:0")
+	args := slices.Concat(program[1:], []string{"run", dir, "--listen", "127.0.0.1:0"})
 	server = exec.CommandContext(t.Context(), program[0], args...)
 	output, writer, err := os.Pipe()
 	must(t, err)
