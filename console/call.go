@@ -2,6 +2,7 @@ package console
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"strconv"
@@ -25,6 +26,16 @@ type Call struct {
 	failure error
 	// afterwards runs on the loop once the command's effects have settled.
 	afterwards func()
+	// finished, if set, ends when a command that goes on after its turn is done.
+	finished context.Context
+	finish   func()
+}
+
+// goOn keeps the reply back until finish is called, on the loop.
+func (c *Call) goOn() {
+	if c.finished == nil {
+		c.finished, c.finish = context.WithCancel(context.Background())
+	}
 }
 
 // Printf adds a line to the reply. Control characters in it are spelled out.
@@ -88,8 +99,25 @@ func (c *Call) runForResource(name string) error {
 	} else if command == nil {
 		return fmt.Errorf("unknown command %q%s", text.Truncate(name, 64), cmp.Or(text.Suggest(name, c.Console.names()), "; try help"))
 	}
+	if command.Instance.Postpones() {
+		c.runInSuccessor(command.Instance, name)
+		return nil
+	}
 	c.start(command.Task(0, c.Args, c.request.Line))
 	return nil
+}
+
+// runInSuccessor runs a resource's command once a generation that is stopping has been replaced.
+func (c *Call) runInSuccessor(old *host.Instance, name string) {
+	c.goOn()
+	old.Postpone(func() {
+		command := c.Host.Command(name)
+		waitsAgain := command != nil && command.Instance.Postpones()
+		c.failure = c.runForResource(name)
+		if !waitsAgain {
+			c.finish()
+		}
+	})
 }
 
 // start runs a task whose replies, and error, are the call's until it first waits.

@@ -133,7 +133,15 @@ func (c *Console) Execute(ctx context.Context, request Request) (reply []string,
 		}
 	}
 	var failure error
-	if err = c.host.Do(ctx, func() { failure = run() }); err == nil && call.afterwards != nil {
+	var finished context.Context
+	err = c.host.Do(ctx, func() {
+		failure = run()
+		finished = call.finished
+	})
+	if err == nil && finished != nil {
+		err = c.host.Loop.WaitUntil(ctx, finished)
+	}
+	if err == nil && call.afterwards != nil {
 		err = c.host.Do(ctx, call.afterwards)
 	}
 	if err != nil {

@@ -21,51 +21,80 @@ var resourceCommands = []Command{
 	{Usage: "reload RESOURCE...", Help: "swap in the files on disk; a failure changes nothing", Rescans: true, Run: each(reload)},
 }
 
-// each makes a command that does something to every resource named.
-func each(act func(h *host.Host, r *host.Resource) (outcome string, err error)) func(*Call) error {
-	return func(c *Call) (failures error) {
-		for _, name := range c.Args {
-			r, err := c.Host.FindResource(name)
+// change is a verb for one resource. It gives the word for its outcome, and calls done once that is known.
+type change func(h *host.Host, r *host.Resource, done func(error)) (outcome string)
+
+// each makes a command that does something to every resource named, one after another.
+func each(act change) func(*Call) error {
+	return func(c *Call) error {
+		c.goOn()
+		var next func(names []string)
+		next = func(names []string) {
+			if len(names) == 0 {
+				c.finish()
+				return
+			}
+			c.change(names[0], act, func() { next(names[1:]) })
+		}
+		next(c.Args)
+		return nil
+	}
+}
+
+// change acts on one resource, adds the outcome to the reply, and then calls after.
+func (c *Call) change(name string, act change, after func()) {
+	r, err := c.Host.FindResource(name)
+	if err != nil {
+		c.failure = errors.Join(c.failure, err)
+		after()
+		return
+	}
+	var outcome string
+	outcome = act(c.Host, r, func(err error) {
+		c.Host.Defer(func() {
 			if err != nil {
-				failures = errors.Join(failures, err)
-			} else if outcome, err := act(c.Host, r); err != nil {
-				failures = errors.Join(failures, fmt.Errorf("%s was not %s: %w", name, outcome, err))
+				c.failure = errors.Join(c.failure, fmt.Errorf("%s was not %s: %w", name, outcome, err))
 			} else {
 				c.Printf("%s %s", name, outcome)
 			}
-		}
-		return failures
-	}
+			after()
+		})
+	})
 }
 
-func ensure(h *host.Host, r *host.Resource) (string, error) {
+func ensure(h *host.Host, r *host.Resource, done func(error)) string {
 	if r.Instance == nil {
-		return start(h, r)
+		return start(h, r, done)
 	}
-	return reload(h, r)
+	return reload(h, r, done)
 }
 
-func start(h *host.Host, r *host.Resource) (string, error) {
-	if r.Instance != nil {
-		return "is running already", nil
+func start(h *host.Host, r *host.Resource, done func(error)) string {
+	if r.State == host.Running {
+		done(nil)
+		return "is running already"
 	}
-	return "started", h.StartResource(r)
+	h.StartResource(r, done)
+	return "started"
 }
 
-func stop(h *host.Host, r *host.Resource) (string, error) {
-	h.StopResource(r)
-	return "stopped", nil
+func stop(h *host.Host, r *host.Resource, done func(error)) string {
+	h.StopResource(r, done)
+	return "stopped"
 }
 
-func restart(h *host.Host, r *host.Resource) (string, error) {
-	return "restarted", h.RestartResource(r)
+func restart(h *host.Host, r *host.Resource, done func(error)) string {
+	h.RestartResource(r, done)
+	return "restarted"
 }
 
-func reload(h *host.Host, r *host.Resource) (string, error) {
+func reload(h *host.Host, r *host.Resource, done func(error)) string {
 	if r.State == host.Stopped || r.State == host.Discovered {
-		return "reloaded", errors.New("it is not running; ensure starts it")
+		done(errors.New("it is not running; ensure starts it"))
+	} else {
+		h.ReloadResource(r, done)
 	}
-	return "reloaded", h.ReloadResource(r)
+	return "reloaded"
 }
 
 func listResources(c *Call) error {

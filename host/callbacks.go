@@ -121,6 +121,7 @@ func (p *Player) takeRequest(args []rt.Value) {
 		p.respond(id, nil, ErrCallbackNotFound)
 	case p.openRequests >= maxOpenRequests || r.Instance.Overloaded():
 		p.respond(id, nil, ErrCallbackBusy)
+	case r.Instance.Postpone(func() { p.takeRequest(args) }):
 	default:
 		p.serveRequest(r.Instance, id, name, args[2:])
 	}

@@ -67,31 +67,12 @@ func (h *Host) ChatsHandling(event string) (chats []*Instance) {
 // handles it, builtIn runs instead.
 func (h *Host) TellChat(event *Event, builtIn func()) {
 	chats := h.ChatsHandling(event.Name)
-	if len(chats) == 0 {
+	switch {
+	case len(chats) == 0:
 		builtIn()
-		return
-	}
-	h.deliverOrRetry(event, chats, func() { h.TellChat(event, builtIn) })
-}
-
-// deliverOrRetry queues the handlers of an event. If all of them are cancelled
-// before they start, as by a reload, retry runs once that change is over.
-func (h *Host) deliverOrRetry(event *Event, to []*Instance, retry func()) {
-	notSkipped := 0
-	for _, i := range to {
-		event.tasks(i, func(task *Task) {
-			notSkipped++
-			task.Done = func([]rt.Value, error) {
-				if task.handler == nil { // A task forgets its handler as it starts.
-					return
-				}
-				notSkipped--
-				if notSkipped == 0 {
-					h.Defer(retry)
-				}
-			}
-			task.Start()
-		})
+	case chats[0].Postpone(func() { h.TellChat(event, builtIn) }):
+	default:
+		event.Deliver(chats...)
 	}
 }
 
@@ -123,15 +104,21 @@ func (h *Host) submitChat(p *Player, args []rt.Value) {
 		h.commandFromChat(p, line)
 		return
 	}
-	h.Enqueue(func() {
-		defer h.restore(h.because(p))
-		// Gamemodes find their commands in chatMessage, which only the built-in chat is sure to send.
-		mayGoUnasked := len(h.ChatsHandling(chatSubmit)) > 0 || h.chatPause().inForce()
-		if mayGoUnasked && bareCommand.MatchString(line) && h.offerCommand(p, line) {
-			return
-		}
-		h.passToChat(p, line, args)
-	})
+	h.Enqueue(func() { h.takeLine(p, line, args) })
+}
+
+// takeLine deals with a line that is no /command. It waits while a resource that has a say in it is being replaced.
+func (h *Host) takeLine(p *Player, line string, args []rt.Value) {
+	defer h.restore(h.because(p))
+	if h.PostponeFor(func() { h.takeLine(p, line, args) }, chatSubmit, chatProposed, chatCommand) {
+		return
+	}
+	// Gamemodes find their commands in chatMessage, which only the built-in chat is sure to send.
+	mayGoUnasked := len(h.ChatsHandling(chatSubmit)) > 0 || h.chatPause().inForce()
+	if mayGoUnasked && bareCommand.MatchString(line) && h.offerCommand(p, line) {
+		return
+	}
+	h.passToChat(p, line, args)
 }
 
 // passToChat gives the client's own arguments to the resources that are the
@@ -140,7 +127,6 @@ func (h *Host) passToChat(p *Player, line string, args []rt.Value) {
 	if p.Gone != "" {
 		return
 	}
-	defer h.restore(h.because(p))
 	chats := h.ChatsHandling(chatSubmit)
 	if len(chats) == 0 {
 		h.showTyped(p, line)
@@ -153,7 +139,7 @@ func (h *Host) passToChat(p *Player, line string, args []rt.Value) {
 		}
 	}
 	event := &Event{Name: chatSubmit, Args: args, Source: rt.Int(p.ID)}
-	h.deliverOrRetry(event, slices.DeleteFunc(chats, (*Instance).Overloaded), func() { h.passToChat(p, line, args) })
+	event.Deliver(slices.DeleteFunc(chats, (*Instance).Overloaded)...)
 }
 
 // noteTakeover explains, once, why the built-in chat is silent. The author may have meant only to listen.

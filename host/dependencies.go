@@ -54,6 +54,8 @@ func (h *Host) startDependency(r *Resource, d manifest.Dependency) (problem stri
 		return "dependency cycle: " + strings.Join(append(cycle, d.Name), " -> ")
 	}
 	switch {
+	case dependency.gone:
+		return fmt.Sprintf("missing dependency: the folder of %s has gone", d.Name)
 	case dependency.Instance == nil && !h.isAvailable(dependency):
 		return fmt.Sprintf("the dependency %s is not in resources.load", d.Name)
 	case dependency.Instance == nil && (dependency.intent == unwanted || h.start(dependency) != nil):

@@ -96,7 +96,9 @@ func (i *Instance) NetEvents() []string { return slices.Sorted(maps.Keys(i.netEv
 
 // Overloaded reports a resource with so many tasks that it gets no more events
 // from scripts and clients. Host events always reach it.
-func (i *Instance) Overloaded() bool { return i.tasks >= 2*i.Host.Config.Limits.Tasks }
+func (i *Instance) Overloaded() bool {
+	return i.tasks+i.leaving.postponed >= 2*i.Host.Config.Limits.Tasks
+}
 
 // Event is an event on its way to handlers.
 type Event struct {
@@ -130,9 +132,19 @@ func (e *Event) task(i *Instance, handler *Handler, args []rt.Value) *Task {
 // Deliver queues the handlers that some resources have for an event.
 func (e *Event) Deliver(to ...*Instance) {
 	for _, i := range to {
-		if i.phase != closed {
-			e.tasks(i, (*Task).Start)
-		}
+		e.deliver(i, (*Task).Start)
+	}
+}
+
+// deliver has start queue one resource's handlers, which are its successor's if it Postpones.
+func (e *Event) deliver(i *Instance, start func(*Task)) {
+	switch {
+	case i == nil || i.phase == closed:
+	case i.Postpones() && i.Handles(e.Name):
+		kept := *e
+		i.Postpone(func() { kept.deliver(i.Resource.Instance, start) })
+	default:
+		e.tasks(i, start)
 	}
 }
 
@@ -186,18 +198,23 @@ func (e *Event) Ask(to ...*Instance) (cancelled bool, spent int) {
 	return veto.Cancelled, spent
 }
 
-// deliverFromClient queues the handlers of the resources that have opened an
+// deliverFromClient queues the handlers of those among some resources that have opened an
 // event to clients. The last handler takes args as they are.
-func (h *Host) deliverFromClient(p *Player, name string, args []rt.Value) {
+func (h *Host) deliverFromClient(p *Player, name string, args []rt.Value, to ...*Instance) {
 	event := Event{Name: name, Source: rt.Int(p.ID)}
 	var lastInstance *Instance
 	var lastHandler *Handler
-	for _, i := range h.running {
-		if !i.netEvents[name] {
+	for _, i := range to {
+		if i == nil || !i.netEvents[name] {
 			continue
 		}
 		if i.Overloaded() {
 			i.WarnOnce("overloaded", "too many tasks are queued, so events from clients are being dropped")
+			continue
+		}
+		if i.Postpones() {
+			kept := rt.Clone(args)
+			i.Postpone(func() { h.deliverFromClient(p, name, kept, i.Resource.Instance) })
 			continue
 		}
 		for _, handler := range i.handlers[name] {

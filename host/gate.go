@@ -34,12 +34,6 @@ func (h gateListener) GateOpened(gate *ready.Gate) {
 
 func (h *Host) announceOpenings() {
 	for _, gate := range h.openings {
-		// A restart that did not come back up was a stop after all.
-		if last := len(gate.History) - 1; gate.Detail == ready.ResourceReloaded && gate.History[last].Ending == ready.Reloaded {
-			if r := h.resources[gate.History[last].Resource]; r == nil || r.Instance == nil {
-				gate.Detail = ready.ResourceStopped
-			}
-		}
 		h.Emit("onPlayerReady", gate.Player, gate.Detail)
 	}
 	clear(h.openings)

@@ -119,7 +119,7 @@ func TestAReloadHandsOverInOneStep(t *testing.T) {
 	h := setup.Start(t, files{"a": participant + watcher + diarist})
 	h.Join("ada")
 	h.Save(files{"a": `Open77.ready.participate({reason = "new"})` + watcher + diarist + `print("loading")`})
-	h.Expect("a: start a", "a: loading", "a: stop a reload", "a: start a", "a: ready 1 resource_reloaded")
+	h.Expect("a: start a", "a: stop a reload", "a: loading", "a: start a", "a: ready 1 resource_reloaded")
 	if holds := h.Join("bob").Gate.Holds; len(holds) != 1 || holds[0].Reason != "new" {
 		t.Fatalf("the next joiner has %v", holds)
 	}

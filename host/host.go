@@ -82,6 +82,9 @@ type Host struct {
 	started  time.Duration
 	restart  restartSchedule
 	scheduler
+	changes
+	postponement
+	absence
 	registry
 	roster
 }
@@ -99,6 +102,7 @@ func New(options Options) *Host {
 		values:   map[string]*Values{},
 		services: map[reflect.Type]any{},
 		registry: registry{resources: map[string]*Resource{}, providers: map[string]*Instance{}},
+		absence:  absence{absent: map[string]*Resource{}},
 		roster:   roster{byIdentifier: map[string]*Player{}},
 	}
 	if options.Config != nil {
@@ -139,6 +143,7 @@ func (h *Host) Run(ctx context.Context) {
 }
 
 // Close disconnects everyone, then stops the resources in reverse order of their start.
+// It goes on being the loop while they finish their work in flight.
 func (h *Host) Close() {
 	if h.closing {
 		return
@@ -146,7 +151,9 @@ func (h *Host) Close() {
 	h.closing = true
 	h.Loop.Run(h.announceShutdown)
 	h.dropEveryone(ReasonShutdown)
-	h.Loop.Run(h.stopAll)
+	stopped, finish := context.WithCancel(context.Background())
+	h.Loop.Run(func() { h.change(h.stopAll, func(error) { finish() }) })
+	h.Loop.RunUntil(stopped)
 	h.Loop.Close()
 }
 

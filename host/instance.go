@@ -50,6 +50,9 @@ type Instance struct {
 	current      *Task
 	tasks        int // queued, running or waiting
 	waiting      int
+	runs         int // counts the times that a task was run or resumed
+	work         int // in flight; see BeginWork
+	leaving      leaving
 	locals       map[reflect.Type]any
 	warned       map[string]bool
 	errors       errorFilter
@@ -66,10 +69,10 @@ func (i *Instance) OwnsVM() {}
 // InstanceOf gives the resource that a bound function was called by.
 func InstanceOf(t *rt.Thread) *Instance { return t.VM().Owner.(*Instance) }
 
-func (h *Host) newInstance(r *Resource) *Instance {
+func (h *Host) newInstance(r *Resource, b *catalog.Bundle) *Instance {
 	i := &Instance{
 		Host: h, Resource: r, Generation: r.generations + 1, Log: h.Log.Named(r.Name),
-		bundle: r.Bundle, used: map[string]catalog.Hash{}, permissions: r.Bundle.Manifest.Values("permission"),
+		bundle: b, used: map[string]catalog.Hash{}, permissions: b.Manifest.Values("permission"),
 		locals: map[reflect.Type]any{}, warned: map[string]bool{}, listeners: newListeners(),
 	}
 	i.owned.previous, i.owned.next = &i.owned, &i.owned

@@ -6,81 +6,74 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/logging"
 	"github.com/readyroom/readyroom/host/manifest"
 	"github.com/readyroom/readyroom/host/ready"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// The reasons that onResourceStop gives.
-const (
-	stopManual     = "manual"
-	stopRestart    = "restart"
-	stopReload     = "reload"
-	stopDependency = "dependency_stopped"
-	stopError      = "runtime_error"
-	stopShutdown   = "shutdown"
-)
-
-// change runs a change to the set of resources as one step: no player comes or
-// goes in it, and gates that open are announced after it. It, and so every method
-// in this file, is for a job of the loop or a deferred step, never for a task.
-func (h *Host) change(apply func()) {
-	h.drain()
-	h.changing = true
-	apply()
-	h.drain()
-	h.changing = false
-	h.announceOpenings()
-}
+// The four methods below each ask for a change, and so are for a job of the loop or a
+// deferred step, never for a task. Most changes are over when the method returns, but one
+// may wait for work in flight. done, unless it is nil, gets the outcome, which is also logged.
 
 // StartResource starts a resource, and first the ones it depends on.
-func (h *Host) StartResource(r *Resource) (err error) {
-	h.want(r)
-	h.change(func() {
-		err = h.start(r)
-		h.startUnblocked()
-	})
-	return err
+func (h *Host) StartResource(r *Resource, done func(error)) {
+	h.request(func() error {
+		h.want(r)
+		defer h.startUnblocked()
+		return h.start(r)
+	}, done)
 }
 
 // StopResource stops a resource, and first the ones that depend on it. They stay
 // stopped, whatever is saved, until they are started again.
-func (h *Host) StopResource(r *Resource) {
-	h.change(func() {
-		for _, stopped := range append(h.stop(r, stopManual, Stopped, Stopped), r) {
+func (h *Host) StopResource(r *Resource, done func(error)) {
+	h.request(func() error {
+		for _, stopped := range append(h.stop(r, stopManual), r) {
 			stopped.intent, stopped.State, stopped.Err = unwanted, Stopped, nil
 		}
-	})
+		h.forgetIfMissing(r)
+		return nil
+	}, done)
 }
 
 // RestartResource stops a resource and its dependants, and starts them afresh.
-func (h *Host) RestartResource(r *Resource) (err error) {
-	h.want(r)
-	h.change(func() {
-		stopped := h.stop(r, stopRestart, Stopped, Stopped)
-		err = h.start(r)
+func (h *Host) RestartResource(r *Resource, done func(error)) {
+	h.request(func() error {
+		if err := r.checkPresent(); err != nil {
+			return err
+		}
+		h.want(r)
+		stopped := h.stop(r, stopRestart)
+		err := h.start(r)
 		for _, dependant := range slices.Backward(stopped) {
 			if dependant != r {
 				err = errors.Join(err, h.start(dependant))
 			}
 		}
+		// The holds were kept for the successors. For one that did not start, this was a stop after all.
+		for _, down := range stopped {
+			if down.Instance == nil {
+				h.Barrier.Withdraw(down.Name, ready.Stopped, func() {})
+			}
+		}
 		h.startUnblocked()
-	})
-	return err
+		return err
+	}, done)
 }
 
 // ReloadResource swaps a running resource for a new generation, or starts one
-// that is not running. If the new one fails to load, nothing changes.
-func (h *Host) ReloadResource(r *Resource) (err error) {
-	if r.Instance == nil {
-		return h.StartResource(r)
-	}
-	h.change(func() {
-		err = h.reload(r)
-		h.startUnblocked()
-	})
-	return err
+// that is not running. If the new code does not load, nothing changes.
+func (h *Host) ReloadResource(r *Resource, done func(error)) {
+	h.request(func() error {
+		defer h.startUnblocked()
+		if r.Instance != nil {
+			return h.reload(r)
+		}
+		h.want(r)
+		return h.start(r)
+	}, done)
 }
 
 func (h *Host) startUnblocked() {
@@ -96,6 +89,9 @@ func (h *Host) start(r *Resource) error {
 	if r.Instance != nil || h.closing {
 		return nil
 	}
+	if err := r.checkPresent(); err != nil {
+		return err
+	}
 	if r.State == Failed && r.tried == r.Bundle.Hash {
 		return r.Err
 	}
@@ -108,7 +104,7 @@ func (h *Host) start(r *Resource) error {
 		h.Emit("open77:resource:starting", r.Name, h.revision)
 		h.drain()
 	}
-	i, err := h.load(r)
+	i, err := h.load(r, r.Bundle)
 	if err != nil {
 		return h.setFault(r, Failed, "failed to start", err)
 	}
@@ -131,27 +127,35 @@ func (h *Host) setFault(r *Resource, state State, what string, err error) error 
 	return err
 }
 
-// load runs a resource's scripts in a new VM that nobody else can see yet.
-func (h *Host) load(r *Resource) (*Instance, error) {
-	if r.Bundle.Err != nil {
-		return nil, r.Bundle.Err
-	}
-	if err := h.checkNamespace(r); err != nil {
+// load runs a resource's scripts in a new VM that nobody else can see yet. If they fail,
+// what they stored is undone.
+func (h *Host) load(r *Resource, b *catalog.Bundle) (*Instance, error) {
+	i, err := h.prepare(r, b)
+	if err != nil {
 		return nil, err
 	}
-	i := h.newInstance(r)
-	i.File(manifest.FileName)
-	err := h.Store.Try(i.runScripts)
-	r.loadFailed = err != nil
-	if err != nil {
+	if err := h.Store.Try(i.runScripts); err != nil {
 		i.close()
 		return nil, err
 	}
-	r.screened = i.Allowed(GatePermission)
+	return i, nil
+}
+
+// prepare makes the VM of a new generation, unless its manifest rules that out.
+func (h *Host) prepare(r *Resource, b *catalog.Bundle) (*Instance, error) {
+	if b.Err != nil {
+		return nil, b.Err
+	}
+	if err := h.checkNamespace(r, b.Manifest); err != nil {
+		return nil, err
+	}
+	i := h.newInstance(r, b)
+	i.File(manifest.FileName)
 	return i, nil
 }
 
 func (i *Instance) runScripts() error {
+	i.Resource.loadFailed = true // until the commit
 	for _, script := range i.bundle.Scripts {
 		chunk, err := i.File(script).Chunk()
 		if err == nil {
@@ -176,6 +180,7 @@ func (i *Instance) runWhileLoading(fn rt.Value) error {
 func (h *Host) commit(i *Instance, verb string) {
 	r, old := i.Resource, i.Resource.Instance
 	r.Instance, r.State, r.Err, r.generations, r.tried = i, Running, nil, i.Generation, i.bundle.Hash
+	r.screened, r.loadFailed = i.Allowed(GatePermission), false
 	i.phase, i.share = running, share{}
 	h.replaceProvider(old, i)
 	h.revision++
@@ -192,94 +197,4 @@ func (h *Host) commit(i *Instance, verb string) {
 		i.staged = nil
 	})
 	h.drain()
-}
-
-func (h *Host) reload(r *Resource) error {
-	var next *Instance
-	err := h.startDependencies(r)
-	if err == nil {
-		next, err = h.load(r)
-	}
-	if err != nil {
-		return h.setFault(r, Running, "reload failed, so the old version keeps running", err)
-	}
-	old := r.Instance
-	h.retire(old, stopReload)
-	h.running = slices.Clone(h.running)
-	h.running[slices.Index(h.running, old)] = next
-	h.commit(next, "reloaded")
-	return nil
-}
-
-// retire lets an instance and the others hear of its end, and closes it.
-func (h *Host) retire(i *Instance, reason string) {
-	i.Resource.State, i.StopReason = Stopping, reason
-	h.revision++
-	if i.phase == running {
-		i.phase = stopping
-		i.share.catchUp.Clear()
-		i.share = share{}
-	}
-	h.emitOwnFirst(i, "onResourceStop", i.Name(), reason)
-	h.Emit("open77:resource:stopped", i.Name(), h.revision)
-	h.drain()
-	i.close()
-}
-
-// stop leaves r in one state and its dependants in another. It gives those that
-// it stopped, in that order.
-func (h *Host) stop(r *Resource, reason string, state, dependantState State) (stopped []*Resource) {
-	i := r.Instance
-	if i == nil || r.State == Stopping {
-		return nil
-	}
-	r.State = Stopping
-	inherited := stopDependency
-	if reason == stopRestart || reason == stopShutdown {
-		inherited = reason
-	}
-	for _, other := range slices.Backward(h.running) {
-		if dependant := other.Resource; dependant.Instance == other && dependant.Manifest().DependsOn(r.Name) {
-			stopped = append(stopped, h.stop(dependant, inherited, dependantState, dependantState)...)
-			if dependantState == Blocked {
-				dependant.Err = fmt.Errorf("the dependency %s is %s", r.Name, state)
-			}
-		}
-	}
-	h.retire(i, reason)
-	h.running = slices.DeleteFunc(slices.Clone(h.running), func(other *Instance) bool { return other == i })
-	r.Instance, r.State, r.Saved = nil, state, nil
-	h.replaceProvider(i, nil)
-	i.Log.Info(fmt.Sprintf("stopped (%s)", reason))
-	ending := ready.Stopped
-	if reason == stopRestart {
-		ending = ready.Reloaded
-	}
-	h.Barrier.Withdraw(r.Name, ending, func() {})
-	h.disown(r.Name)
-	h.Hooks.Stopped.Tell(i)
-	h.drain()
-	return append(stopped, r)
-}
-
-func (h *Host) stopAll() {
-	h.change(func() {
-		for _, i := range slices.Backward(h.running) {
-			h.stop(i.Resource, stopShutdown, Stopped, Stopped)
-		}
-	})
-}
-
-// fail stops a running resource for a fault of its own.
-func (i *Instance) fail(err error) {
-	h, r := i.Host, i.Resource
-	i.phase = failed
-	h.Defer(func() {
-		if r.Instance == i {
-			h.change(func() {
-				h.stop(r, stopError, Failed, Blocked)
-				_ = h.setFault(r, Failed, "stopped", err)
-			})
-		}
-	})
 }

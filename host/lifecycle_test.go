@@ -52,6 +52,7 @@ func TestAGoodSaveStartsAFailedResourceAndWhatWaitedForIt(t *testing.T) {
 	h.Save(files{"c/main.lua": ownDiarist})
 	h.Expect("c: Start", "b: Start", "a: Start")
 	h.Save(files{"c": ""})
+	h.Advance(host.MissingGrace)
 	h.Expect("a: Stop dependency_stopped", "b: Stop dependency_stopped", "c: Stop manual", "ERR b: cannot start: ...missing dependency...", "ERR a: ...")
 	h.Save(chain())
 	h.Expect("c: Start", "b: Start", "a: Start")

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/host/manifest"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -23,8 +24,7 @@ func (r *Resource) providesNamespace() bool {
 }
 
 // checkNamespace refuses to load a resource whose namespace is the host's own, or another resource's.
-func (h *Host) checkNamespace(r *Resource) error {
-	m := r.Bundle.Manifest
+func (h *Host) checkNamespace(r *Resource, m *manifest.Manifest) error {
 	name := m.Namespace.Value
 	if name == "" {
 		return nil

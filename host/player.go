@@ -260,16 +260,19 @@ func (h *Host) remove(p *Player) {
 	dropped.Source = rt.Int(p.ID)
 	for _, event := range []*Event{hostEvent("onPlayerDisconnected", p.ID, p.Gone), dropped} {
 		for _, i := range h.running {
-			event.tasks(i, func(task *Task) {
+			event.deliver(i, func(task *Task) {
 				unstarted++
 				task.begun = started
-				task.Start()
+				task.startPatiently()
 			})
 		}
 	}
-	h.Enqueue(func() {
-		h.players[p.ID-1] = nil
-		started()
+	// What waits for a resource's successor may name this id, so it stays theirs until then.
+	h.afterPostponed(func() {
+		h.Enqueue(func() {
+			h.players[p.ID-1] = nil
+			started()
+		})
 	})
 }
 

@@ -68,10 +68,14 @@ func commandWords(args []rt.Value) (words []string, line string) {
 
 // dispatchCommand starts a player's command or refuses it, and calls answer once.
 func (h *Host) dispatchCommand(p *Player, words []string, line string, answer func(commandOutcome)) {
+	retry := func() { h.dispatchCommand(p, words, line, answer) }
 	switch command := h.Command(words[0]); {
 	case command == nil:
 		h.Enqueue(func() {
 			defer h.restore(h.because(p))
+			if h.PostponeFor(retry, chatCommand) {
+				return
+			}
 			if h.offerCommand(p, "/"+line) {
 				answer(commandOutcome{accepted: true, code: "queued by " + chatCommand})
 			} else {
@@ -93,6 +97,7 @@ func (h *Host) dispatchCommand(p *Player, words []string, line string, answer fu
 			code:   string(ErrQueueLimit),
 			advice: fmt.Sprintf("The server is too busy for /%s. Try again.", command.Name),
 		})
+	case command.Instance.Postpone(retry):
 	default:
 		answer(commandOutcome{accepted: true, code: "queued by " + command.Instance.Name()})
 		command.Task(p.ID, words[1:], line).Start()

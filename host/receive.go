@@ -35,7 +35,7 @@ func (p *Player) Receive(name string, args []rt.Value) {
 			return
 		}
 	}
-	h.deliverFromClient(p, name, args)
+	h.deliverFromClient(p, name, args, h.running...)
 }
 
 func textArg(args []rt.Value) string {

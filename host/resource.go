@@ -57,7 +57,8 @@ type Resource struct {
 	generations int
 	screened    bool         // its last generation had GatePermission
 	tried       catalog.Hash // the files of the last load
-	loadFailed  bool         // a script of the last load raised an error
+	gone        bool         // the latest scan did not find its folder
+	loadFailed  bool         // the last load did not come to its commit
 }
 
 // Manifest gives that of the running generation, or else the latest. It is nil if unreadable.
@@ -102,13 +103,14 @@ func (r *Resource) Tasks() int {
 
 // registry is the resources of a host.
 type registry struct {
-	catalog   *catalog.Catalog
-	resources map[string]*Resource
-	selected  []string             // by resources.load
-	running   []*Instance          // in start order; replaced, never changed in place
-	providers map[string]*Instance // by namespace
-	problems  []string
-	revision  int // counts starts and stops
+	catalog      *catalog.Catalog
+	resources    map[string]*Resource
+	selected     []string             // by resources.load
+	running      []*Instance          // in start order; replaced, never changed in place
+	providers    map[string]*Instance // by namespace
+	problems     []string
+	syncIsQueued bool
+	revision     int // counts starts and stops
 }
 
 // Resource gives a resource by name, or nil.
@@ -128,101 +130,4 @@ func (h *Host) FindResource(name string) (*Resource, error) {
 		return r, nil
 	}
 	return nil, fmt.Errorf("no resource %q%s", name, text.Suggest(name, h.catalog.Names()))
-}
-
-// Refresh takes in a scan: resources that appeared become known, and those whose
-// folder has gone are stopped. It starts and reloads nothing.
-func (h *Host) Refresh(scan *catalog.Catalog) {
-	first := h.catalog == nil
-	if !first && scan.Revision <= h.catalog.Revision {
-		return
-	}
-	selected, problems := scan.Select(h.Config.Resources.Load)
-	problems = slices.Concat(scan.Problems, problems)
-	for _, problem := range problems {
-		if !slices.Contains(h.problems, problem) {
-			h.Log.Warn(problem)
-		}
-	}
-	listChanged := !first && !slices.Equal(h.catalog.Names(), scan.Names())
-	h.catalog, h.selected, h.problems = scan, selected, problems
-	h.change(func() {
-		for _, r := range h.Resources() {
-			if scan.Bundles[r.Name] == nil {
-				h.stop(r, stopManual, Missing, Blocked)
-				delete(h.resources, r.Name)
-			}
-		}
-	})
-	for name, bundle := range scan.Bundles {
-		if h.resources[name] == nil {
-			h.resources[name] = &Resource{Name: name, State: Discovered}
-		}
-		h.resources[name].Bundle = bundle
-	}
-	if listChanged {
-		h.AnnounceRefresh()
-	}
-}
-
-// AnnounceRefresh tells resources that the list of resources was read again.
-func (h *Host) AnnounceRefresh() {
-	h.Emit("onResourceListRefresh")
-	h.Emit("open77:resource:refreshed", h.catalog.Revision)
-}
-
-// Sync is Refresh, and then makes what runs match the files: it reloads what
-// changed, and starts what is new or has been mended.
-func (h *Host) Sync(scan *catalog.Catalog) {
-	h.Refresh(scan)
-	h.change(func() {
-		defer h.startFirstThreads()
-		// Namespaces come first, so that they are there when other scripts load.
-		h.syncSome((*Resource).providesNamespace)
-		h.syncSome(func(*Resource) bool { return true })
-	})
-}
-
-// syncSome does the work of Sync for the resources that are chosen. Failures are
-// logged, and kept in each resource's Err.
-func (h *Host) syncSome(chosen func(*Resource) bool) {
-	h.startingMany = false
-	for _, i := range h.running {
-		switch r := i.Resource; {
-		case r.Instance != i || i.phase != running || !chosen(r):
-		case !i.outdated(r.Bundle):
-			i.bundle, r.Err, r.tried = r.Bundle, nil, r.Bundle.Hash
-		case r.tried != r.Bundle.Hash:
-			_ = h.reload(r)
-		}
-	}
-	// As in Open77, a thread made at file scope finds the resources that start with its own.
-	h.startingMany = true
-	for _, name := range slices.Concat(h.selected, h.catalog.Names()) {
-		if r := h.resources[name]; chosen(r) && h.shouldRun(r) {
-			_ = h.start(r)
-		}
-	}
-}
-
-func (h *Host) startFirstThreads() {
-	h.startingMany = false
-	for _, i := range h.running {
-		i.startFirstThreads()
-	}
-}
-
-func (i *Instance) startFirstThreads() {
-	for _, task := range i.firstThreads {
-		task.Start()
-	}
-	i.firstThreads = nil
-}
-
-func (h *Host) shouldRun(r *Resource) bool {
-	if r.intent != bySettings {
-		return r.intent == wanted
-	}
-	autoStart := h.Config.Resources.AutoStart && (r.Bundle.Manifest == nil || r.Bundle.Manifest.AutoStart)
-	return autoStart && slices.Contains(h.selected, r.Name)
 }

@@ -20,6 +20,8 @@ type fifo[T any] struct {
 
 func (q *fifo[T]) empty() bool { return q.head == len(q.items) }
 
+func (q *fifo[T]) len() int { return len(q.items) - q.head }
+
 func (q *fifo[T]) push(item T) {
 	if len(q.items) == cap(q.items) && q.head > len(q.items)/2 {
 		q.items, q.head = slices.Delete(q.items, 0, q.head), 0
@@ -48,7 +50,6 @@ type scheduler struct {
 	deferred fifo[func()]
 	// openings are the gates that opened while resources were being changed.
 	openings     []*ready.Gate
-	changing     bool
 	startingMany bool
 	closing      bool
 	cause        *Player // of the work in hand; see Origin
@@ -70,8 +71,10 @@ func (h *Host) Enqueue(step func()) { h.queue.push(job{step: step}) }
 func (h *Host) Defer(step func()) { h.deferred.push(step) }
 
 func (h *Host) settle() {
-	for h.drain(); !h.deferred.empty(); h.drain() {
-		h.deferred.pop()()
+	for again := true; again; again = h.resumeIfDue() {
+		for h.drain(); !h.deferred.empty(); h.drain() {
+			h.deferred.pop()()
+		}
 	}
 	h.Store.Commit()
 }
@@ -81,8 +84,8 @@ func (h *Host) drain() {
 		switch next := h.queue.pop(); {
 		case next.task == nil:
 			next.step()
-		case next.task.Instance.mustWait():
-			next.task.Instance.postpone(next.task)
+		case next.task.Instance.mustWait() && !next.task.Urgent:
+			next.task.Instance.addToBacklog(next.task)
 		default:
 			next.task.run()
 		}
@@ -99,6 +102,7 @@ type share struct {
 	backlog      fifo[*Task]
 	catchUp      Timer
 	runaways     int
+	blocked      int // tasks that are in Block
 }
 
 func (i *Instance) overShare() bool {
@@ -109,9 +113,11 @@ func (i *Instance) overShare() bool {
 	return i.share.tasks >= 4*limits.Tasks || i.share.instructions >= limits.Instructions
 }
 
-func (i *Instance) mustWait() bool { return i.overShare() || i.share.catchUp.IsSet() }
+func (i *Instance) mayRun() bool { return !i.overShare() && i.share.blocked == 0 }
 
-func (i *Instance) postpone(task *Task) {
+func (i *Instance) mustWait() bool { return !i.mayRun() || i.share.catchUp.IsSet() }
+
+func (i *Instance) addToBacklog(task *Task) {
 	if task.done {
 		return
 	}
@@ -128,13 +134,23 @@ func (i *Instance) rest() {
 
 func (i *Instance) catchUp() {
 	backlog := &i.share.backlog
-	for !backlog.empty() && !i.overShare() {
+	for !backlog.empty() && i.mayRun() {
 		backlog.pop().run()
 	}
 	if backlog.empty() {
 		i.share.runaways = 0
 	} else {
 		i.rest()
+	}
+}
+
+// requeueBacklog gives a resource that is stopping a fresh share, and its waiting tasks their turn.
+func (i *Instance) requeueBacklog() {
+	backlog := i.share.backlog
+	i.share.catchUp.Clear()
+	i.share = share{blocked: i.share.blocked}
+	for !backlog.empty() {
+		backlog.pop().Start()
 	}
 }
 

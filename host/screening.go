@@ -58,7 +58,7 @@ func (h *Host) standingRefusal(p *Player) string {
 		return reason
 	}
 	for _, r := range h.resources {
-		if (r.State == Failed || r.State == Blocked) && r.screens() {
+		if (r.State == Failed || r.State == Blocked || r.State == Missing) && r.screens() {
 			return reasonCheckDown
 		}
 	}
@@ -79,7 +79,18 @@ func (h *Host) screen(p *Player) {
 		p.Disconnect(reason)
 		return
 	}
-	s := &screening{player: p}
+	s := cmp.Or(p.screening, &screening{player: p})
+	if h.joinsWait {
+		p.screening = s
+		h.postpone(func() {
+			if refusal := h.standingRefusal(p); refusal != "" || p.Gone != "" {
+				p.Disconnect(refusal)
+			} else {
+				h.screen(p)
+			}
+		})
+		return
+	}
 	for _, i := range h.running {
 		for _, event := range [...]string{"onPlayerConnecting", "playerConnecting"} {
 			for _, handler := range i.handlers[event] {
@@ -90,7 +101,7 @@ func (h *Host) screen(p *Player) {
 		}
 	}
 	if s.undecided == 0 {
-		h.seat(p)
+		s.admit()
 		return
 	}
 	p.screening, s.deadline.Fire = s, func() { p.Disconnect(ReasonCheckTimeout) }
@@ -165,6 +176,16 @@ func (s *screening) conclude(refusal string) {
 		p.Disconnect(refusal)
 		return
 	}
+	if p.host.joinsWait {
+		p.host.postpone(func() { s.conclude("") })
+		return
+	}
+	s.admit()
+}
+
+// admit seats the player, and passes on what their client has sent meanwhile.
+func (s *screening) admit() {
+	p := s.player
 	p.screening = nil
 	p.host.seat(p)
 	for _, event := range s.early {

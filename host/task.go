@@ -19,6 +19,8 @@ type Origin struct {
 	// Cause is the player whose arrival or message led to the task, however
 	// indirectly. Unless it is given, it is that of the work in hand.
 	Cause *Player
+	// At is the line that asked for a task whose function is not Lua.
+	At rt.Site
 	// Detail is for the module that started the task.
 	Detail any
 }
@@ -31,6 +33,8 @@ type Task struct {
 	Done func(results []rt.Value, err error)
 	// Quiet leaves it to Done to report an error.
 	Quiet bool
+	// Urgent lets it run while the resource's other tasks must wait.
+	Urgent bool
 
 	lua     rt.Task
 	body    rt.Value
@@ -42,6 +46,8 @@ type Task struct {
 	link    link
 	done    bool
 	dropped bool
+	waiting bool
+	patient bool // it may go on, and Wait, while its resource stops
 	failure error
 }
 
@@ -91,6 +97,12 @@ func (task *Task) Start() {
 	}
 }
 
+// startPatiently queues a stop or disconnect handler, which is where scripts save.
+func (task *Task) startPatiently() {
+	task.patient = true
+	task.Start()
+}
+
 // RunInline runs the task to its end now. If it tries to wait, cannotWait is the error.
 func (task *Task) RunInline(cannotWait string) ([]rt.Value, error) {
 	task.lua.Inline = cannotWait
@@ -120,6 +132,7 @@ func (task *Task) run() {
 		return
 	}
 	task.handler = nil
+	i.runs++
 	task.begin()
 	clock, outer := i.Host.Loop.Clock(), i.current
 	i.enter(task)
@@ -229,7 +242,11 @@ func (task *Task) Await(t *rt.Thread, begin func() (giveUp func())) []rt.Value {
 	i.checkTasks(t, i.waiting+1)
 	task.giveUp = begin()
 	i.waiting++
-	defer func() { i.waiting-- }()
+	task.waiting = true
+	defer func() {
+		i.waiting--
+		task.waiting = false
+	}()
 	return t.Suspend()
 }
 
@@ -239,10 +256,15 @@ func (task *Task) Wake(reply ...rt.Value) {
 	task.Start()
 }
 
-// Sleep suspends the task for a delay, as Host.After takes it.
+// Sleep suspends the task for a delay, as Host.After takes it. In a resource that
+// is stopping that ends the task, unless it is a stop or disconnect handler.
 func (task *Task) Sleep(t *rt.Thread, delay time.Duration) {
 	task.Await(t, func() func() {
-		task.Instance.SetTimer(&task.alarm, delay, func() { task.Wake() })
+		if i := task.Instance; i.Stopping() && !task.patient {
+			i.Host.Enqueue(task.cutOffInWait)
+		} else {
+			i.SetTimer(&task.alarm, delay, func() { task.Wake() })
+		}
 		return nil
 	})
 }

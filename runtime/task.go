@@ -54,6 +54,18 @@ func (task *Task) Resume(reply ...Value) (done bool, err *Error) {
 // Spent gives the instructions that the last Resume took.
 func (task *Task) Spent() int { return task.spent }
 
+// Site gives the line at which a suspended task stands. It is unknown for one that has not started.
+func (task *Task) Site() Site {
+	co := &task.coroutine
+	for co.inner != nil {
+		co = co.inner
+	}
+	if co.thread == nil {
+		return Site{}
+	}
+	return co.thread.Site()
+}
+
 // Results gives what a finished task returned.
 func (task *Task) Results() []Value { return task.coroutine.transfer }
 

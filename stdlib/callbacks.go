@@ -156,7 +156,7 @@ func callClient(t *rt.Thread) (*promise, error) {
 	}
 	own.count++
 	all.count++
-	answer = newPending(i, q.timeout, host.ErrCallbackTimeout, func() {
+	answer = newExpiring(i, q.timeout, host.ErrCallbackTimeout, func() {
 		own.count--
 		all.count--
 		forget()

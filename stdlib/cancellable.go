@@ -61,6 +61,7 @@ func triggerCancellable(t *rt.Thread) int {
 	noteUnheard(t, event.Name)
 	verdict := newPromise(i)
 	i.NewTask(host.Origin{Kind: "event", Name: event.Name}, rt.NewFunction(func(t *rt.Thread) int {
+		awaitHandlers(t, event.Name)
 		cancelled, spent := event.Ask(audience(i, event.Name)...)
 		verdict.finish([]rt.Value{rt.Bool(cancelled)}, nil)
 		chargeForOthers(t, spent)
@@ -81,4 +82,12 @@ func cancelEvent(t *rt.Thread) error {
 	}
 	veto.Cancelled = true
 	return nil
+}
+
+// awaitHandlers suspends the task while a resource that is to be asked is being replaced.
+func awaitHandlers(t *rt.Thread, event string) {
+	task := host.TaskOf(t)
+	for isHostWide(task.Instance, event) && task.Instance.Host.PostponeFor(func() { task.Wake() }, event) {
+		task.Await(t, func() func() { return nil })
+	}
 }

@@ -38,16 +38,15 @@ func carry(t *rt.Thread, from, to *host.Instance, values []rt.Value, failure rt.
 // crossingTask prepares a call, with the running function's arguments, of a function in another resource.
 func crossingTask(t *rt.Thread, callee *host.Instance, origin host.Origin, fn rt.Value) (*host.Task, error) {
 	t.Charge(32)
-	caller := host.InstanceOf(t)
-	outer, _ := host.TaskOf(t).Detail.(invocation)
-	if outer.depth >= maxExportDepth {
+	call := nextInvocation(t)
+	if call.depth > maxExportDepth {
 		return nil, errExportRecursion
 	}
-	args, err := carry(t, caller, callee, argsFrom(t, 1), errExportArguments)
+	args, err := carry(t, call.caller, callee, argsFrom(t, 1), errExportArguments)
 	if err != nil {
 		return nil, err
 	}
-	return invoke(caller, callee, origin, fn, args, outer.depth+1), nil
+	return call.task(callee, origin, fn, args), nil
 }
 
 // mirrorIn gives another resource a promise that settles as p does.

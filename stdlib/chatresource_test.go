@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"regexp"
 	"strconv"
-	"strings"
 	"testing"
 	"time"
 
@@ -149,9 +148,9 @@ func TestLinesThatWaitForABusyChatOutliveIt(t *testing.T) {
 		AddEventHandler("chat:addMessage", function(target, text)
 			TriggerClientEvent("chat:addMessage", target, {text = "plain " .. text})
 		end)`
-	for lines, end := range map[string]func(*hosttest.Host){
-		"plain one,plain two,plain three": func(h *hosttest.Host) { h.Save(files{"chat": busy + " "}) },
-		"one,two,three":                   func(h *hosttest.Host) { h.Stop("chat") },
+	for _, end := range []func(*hosttest.Host){
+		func(h *hosttest.Host) { h.Save(files{"chat": busy + " "}) },
+		func(h *hosttest.Host) { h.Stop("chat") },
 	} {
 		h := setup.Start(t, files{"chat": busy, "a": onGo(`Open77.chat.broadcast("one")`)})
 		ada := h.Join("ada")
@@ -162,7 +161,7 @@ func TestLinesThatWaitForABusyChatOutliveIt(t *testing.T) {
 		hosttest.ExpectLines(t, shown(ada))
 		end(h)
 		h.Advance(time.Second)
-		hosttest.ExpectLines(t, shown(ada), strings.Split(lines, ",")...)
+		hosttest.ExpectLines(t, shown(ada), "plain one", "plain two", "plain three")
 	}
 }
 

@@ -1,21 +1,16 @@
 package stdlib
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/readyroom/readyroom/host"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
 const (
-	exportTimeout    = 30 * time.Second
 	maxExportDepth   = 8
-	maxCallsEach     = 256 // open at once, from one resource and to one
-	maxCallsPerHost  = 4096
 	providerType     = "exports"
 	exportCannotWait = "export_yielded: a synchronous export cannot wait; call it with Open77.exports.call"
 
@@ -48,6 +43,35 @@ func defineExports(a api) {
 type invocation struct {
 	caller *host.Instance
 	depth  int // of synchronous calls
+	// forStopping says that the call comes, however indirectly, of a resource that is stopping.
+	// Its work in flight may be waiting for the call, which therefore must not wait in turn.
+	forStopping bool
+}
+
+// nextInvocation describes a call that the running task makes.
+func nextInvocation(t *rt.Thread) invocation {
+	task := host.TaskOf(t)
+	outer, _ := task.Detail.(invocation)
+	return invocation{task.Instance, outer.depth + 1, outer.forStopping || task.Instance.Stopping()}
+}
+
+// mustWaitFor reports a provider that is finishing its work in flight, and takes no new calls.
+func (call invocation) mustWaitFor(provider *host.Instance) bool {
+	return provider != nil && provider.Postpones() && !call.forStopping
+}
+
+// awaitProvider gives the generation that takes a synchronous call, and blocks the caller while
+// that is being replaced. It gives nil if there is none, or if the caller cannot wait for it.
+func awaitProvider(t *rt.Thread, find func() *host.Instance) *host.Instance {
+	provider := find()
+	for nextInvocation(t).mustWaitFor(provider) {
+		if t.Task().Inline != "" {
+			return nil
+		}
+		host.TaskOf(t).Block(t, provider)
+		provider = find()
+	}
+	return provider
 }
 
 func invoker(tell func(caller *host.Instance) rt.Value) rt.GoFunction {
@@ -144,61 +168,80 @@ func exportOf(t *rt.Thread) int {
 	return t.Return(fn)
 }
 
-// exportTask prepares a call in the provider's current generation.
-func exportTask(t *rt.Thread, resource, name string, args []rt.Value, depth int, admit func(*host.Instance) error) (*host.Task, error) {
-	caller := host.InstanceOf(t)
-	r := caller.Host.Resource(resource)
-	switch t.Charge(32); {
-	case caller.Loading():
-		return nil, host.ErrPreparing
-	case !host.IsFunctionName(name):
-		return nil, errExportName
-	case r == nil || r.Instance == nil || !r.Instance.Live():
-		return nil, errExportUnavailable
+// runningAs gives the generation that runs under a resource's name, or nil.
+func runningAs(h *host.Host, resource string) *host.Instance {
+	if r := h.Resource(resource); r != nil {
+		return r.Instance
 	}
-	fn := r.Instance.Exports[name]
-	if fn == nil {
-		return nil, errExportNotFound
-	}
-	args, err := copyPayload(t, args)
-	if err != nil {
-		return nil, fmt.Errorf("%w (%s)", errExportArguments, err.Error())
-	}
-	if err := admit(r.Instance); err != nil {
-		return nil, err
-	}
-	return invoke(caller, r.Instance, host.Origin{Kind: "export", Name: name}, fn.Value, args, depth), nil
+	return nil
 }
 
-// invoke prepares one resource's call of a function in another, whose arguments have been copied.
-func invoke(caller, callee *host.Instance, origin host.Origin, fn rt.Value, args []rt.Value, depth int) *host.Task {
-	if origin.Kind == "export" {
-		caller.Host.Hooks.Called.Tell(host.ExportCall{Caller: caller, Provider: callee, Name: origin.Name, Args: args})
+// findExport gives a function of a provider, which may be nil.
+func findExport(provider *host.Instance, name string) (rt.Value, error) {
+	switch {
+	case provider == nil || !provider.Live():
+		return nil, errExportUnavailable
+	case provider.Exports[name] == nil:
+		return nil, errExportNotFound
 	}
-	origin.Detail = invocation{caller, depth}
-	return callee.NewTask(origin, fn, args...)
+	return provider.Exports[name].Value, nil
+}
+
+// checkExportCall finds the export that a script calls, and takes the arguments out of its VM.
+func checkExportCall(t *rt.Thread, provider *host.Instance, name string, args []rt.Value) (rt.Value, []rt.Value, error) {
+	t.Charge(32)
+	if host.InstanceOf(t).Loading() {
+		return nil, nil, host.ErrPreparing
+	}
+	if !host.IsFunctionName(name) {
+		return nil, nil, errExportName
+	}
+	fn, err := findExport(provider, name)
+	if err != nil {
+		return nil, nil, err
+	}
+	args, err = copyPayload(t, args)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%w (%s)", errExportArguments, err.Error())
+	}
+	return fn, args, nil
+}
+
+// task prepares the call of a function in another resource, whose arguments have been copied.
+func (call invocation) task(callee *host.Instance, origin host.Origin, fn rt.Value, args []rt.Value) *host.Task {
+	if origin.Kind == "export" {
+		callee.Host.Hooks.Called.Tell(host.ExportCall{Caller: call.caller, Provider: callee, Name: origin.Name, Args: args})
+	}
+	origin.Detail = call
+	task := callee.NewTask(origin, fn, args...)
+	task.Urgent = call.forStopping
+	return task
 }
 
 func callExportNow(t *rt.Thread, resource, name string, args []rt.Value) int {
-	outer, _ := host.TaskOf(t).Detail.(invocation)
-	task, err := exportTask(t, resource, name, args, outer.depth+1, func(*host.Instance) error {
-		if outer.depth >= maxExportDepth {
-			return errExportRecursion
-		}
-		return nil
-	})
-	var results []rt.Value
-	if err == nil {
-		results, err = runExport(t, task, exportCannotWait)
-	}
-	if err == nil {
-		results, err = copyResults(t, results)
-	}
+	results, err := resultsOfExport(t, resource, name, args)
 	if err != nil {
 		t.Raise("export %s:%s %s", resource, name, err)
 	}
 	t.VM().Adopt(results...)
 	return t.Return(results...)
+}
+
+func resultsOfExport(t *rt.Thread, resource, name string, args []rt.Value) ([]rt.Value, error) {
+	call := nextInvocation(t)
+	provider := awaitProvider(t, func() *host.Instance { return runningAs(call.caller.Host, resource) })
+	fn, args, err := checkExportCall(t, provider, name, args)
+	if err != nil {
+		return nil, err
+	}
+	if call.depth > maxExportDepth {
+		return nil, errExportRecursion
+	}
+	results, err := runExport(t, call.task(provider, host.Origin{Kind: "export", Name: name}, fn, args), exportCannotWait)
+	if err != nil {
+		return nil, err
+	}
+	return copyResults(t, results)
 }
 
 func copyResults(t *rt.Thread, results []rt.Value) ([]rt.Value, error) {
@@ -230,44 +273,3 @@ func runExport(t *rt.Thread, task *host.Task, cannotWait string) ([]rt.Value, er
 // chargeForOthers has a task pay for code that it ran inline on another's budget.
 // Paying half lets it catch one runaway, and keeps it from running them in a loop.
 func chargeForOthers(t *rt.Thread, instructions int) { t.Charge(instructions / 2) }
-
-// openExports counts the calls that are not settled, of a resource and of a host.
-type openExports struct{ made, taken int }
-
-func callExport(t *rt.Thread) int {
-	i := host.InstanceOf(t)
-	all := host.Service(i.Host, func(*host.Host) *openExports { return &openExports{} })
-	own, target := host.Local[openExports](i), (*openExports)(nil)
-	name, _ := functionName(t.Arg(2))
-	task, err := exportTask(t, t.StringArg(1), name, argsFrom(t, 3), 0, func(provider *host.Instance) error {
-		switch target = host.Local[openExports](provider); {
-		case own.made >= maxCallsEach || all.made >= maxCallsPerHost:
-			return rt.Reason("export_request_limit")
-		case target.taken >= maxCallsEach:
-			return rt.Reason("export_target_busy")
-		}
-		return nil
-	})
-	if err != nil {
-		return t.Fail(rt.Nil, noteCause(t, err))
-	}
-	count := func(change int) {
-		all.made, own.made, target.taken = all.made+change, own.made+change, target.taken+change
-	}
-	count(1)
-	answer := newPending(i, exportTimeout, "export_timeout", func() {
-		count(-1)
-		i.Host.Enqueue(task.Cancel) // not at once, since it may be running
-	})
-	task.Done = func(results []rt.Value, err error) {
-		copied, unfit := rt.Copy(results, payloadLimits(i.Host))
-		if errors.Is(err, host.ErrStopped) {
-			err = errExportStopped
-		} else if unfit != nil || len(results) > i.Host.Config.Network.MaximumArguments {
-			err = cmp.Or[error](err, errExportResults)
-		}
-		answer.finish(copied, err)
-	}
-	task.Start()
-	return t.Return(answer.object)
-}

@@ -4,6 +4,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/readyroom/readyroom/host"
+
 	"github.com/readyroom/readyroom/host/hosttest"
 )
 
@@ -93,15 +95,16 @@ func TestAsynchronousExports(t *testing.T) {
 }
 
 func TestEitherSideEndingSettlesAnExportAndFreesItsPlace(t *testing.T) {
-	const fill = `local last for n = 1, 256 do last = assert(Open77.exports.call("p", "slow", 1000)) end
+	const fill = `local last for n = 1, 256 do last = assert(Open77.exports.call("p", "slow", 20000)) end
 		print(Open77.exports.call("p", "slow", 1)) print(last:await())`
 	h, ada := call(t, fill)
 	for range 20 {
 		_ = h.Reload("p")
-		h.Expect("a: nil export_request_limit", "a: nil export_resource_stopped")
+		h.Expect("a: nil export_request_limit", "a: nil export_resource_stopped", "WRN p: ...cut off in a Wait, 256 times (reload)")
 		ada.Emit(`["go"]`)
 		_ = h.Reload("a")
-		h.Expect("a: nil export_request_limit")
+		h.Advance(host.StopGrace)
+		h.Expect("a: nil export_request_limit", "WRN a: ...cut off after 10s (reload)")
 		if tasks := h.Resource("p").Tasks(); tasks != 0 {
 			t.Fatalf("the provider still has %d tasks", tasks)
 		}

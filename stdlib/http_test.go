@@ -112,14 +112,13 @@ func TestOnlyAllowedHostsAreAsked(t *testing.T) {
 	}
 }
 
-func TestARequestOutlivesItsResourceAndCallsNothing(t *testing.T) {
+func TestAStoppingResourceGetsTheAnswerToItsRequest(t *testing.T) {
 	h, seen := asking(t, `AddEventHandler("onResourceStop", function() ask("/bye") end)`, "http.allowedHosts=127.0.0.1")
 	h.Stop("a")
 	if path := <-seen; path != "/bye" {
 		t.Error(path)
 	}
-	h.Loop.AwaitJob()
-	h.Expect()
+	h.Await("a: 200 GET...")
 }
 
 func TestHandlers(t *testing.T) { synctest.Test(t, testHandlers) }

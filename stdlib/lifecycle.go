@@ -19,15 +19,12 @@ const (
 )
 
 // verbs are the console's commands that scripts may give too.
-var verbs = map[string]func(*host.Host, *host.Resource) error{
+var verbs = map[string]func(*host.Host, *host.Resource, func(error)){
 	"start":   (*host.Host).StartResource,
 	"restart": (*host.Host).RestartResource,
 	"reload":  (*host.Host).ReloadResource,
 	"ensure":  (*host.Host).ReloadResource,
-	"stop": func(h *host.Host, r *host.Resource) error {
-		h.StopResource(r)
-		return nil
-	},
+	"stop":    (*host.Host).StopResource,
 }
 
 func defineLifecycle(a api) {
@@ -81,7 +78,7 @@ func orderResource(i *host.Instance, verb, name string) error {
 	return order(i, func() {
 		if r := i.Host.Resource(name); r != nil {
 			i.Log.Info(fmt.Sprintf("asked to %s %s", verb, name))
-			_ = verbs[verb](i.Host, r) // the host logs it
+			verbs[verb](i.Host, r, nil)
 		}
 	})
 }
@@ -124,12 +121,16 @@ func executeCommand(t *rt.Thread, i *host.Instance, value rt.Value) error {
 		return orderResource(i, name, args[0])
 	}
 	site := t.Site()
-	return order(i, func() {
+	var run func()
+	run = func() {
 		command := i.Host.Command(name)
 		if command == nil || command.Restricted && !i.Allowed(resourcesControl) {
 			i.Log.Warn(fmt.Sprintf("%s: no resource has a command %q that this one may run", site, name))
 			return
 		}
-		command.Task(consoleID, args, line).Start()
-	})
+		if !command.Instance.Postpone(run) {
+			command.Task(consoleID, args, line).Start()
+		}
+	}
+	return order(i, run)
 }

@@ -139,11 +139,12 @@ func (data *offeredData) add(t *rt.Thread, name string, value rt.Value) error {
 // Unlike an export it may be called while the caller loads, as the game's own functions may.
 func callNamespace(t *rt.Thread, namespace, name string) int {
 	caller := host.InstanceOf(t)
-	provider := caller.Host.Provider(namespace)
-	if provider == nil || !provider.Live() || provider.Exports[name] == nil {
+	provider := awaitProvider(t, func() *host.Instance { return caller.Host.Provider(namespace) })
+	fn, err := findExport(provider, name)
+	if err != nil {
 		return t.Fail(rt.Nil, rt.Reason(namespace+"_unavailable"))
 	}
-	task, err := crossingTask(t, provider, host.Origin{Kind: "export", Name: name}, provider.Exports[name].Value)
+	task, err := crossingTask(t, provider, host.Origin{Kind: "export", Name: name}, fn)
 	var results []rt.Value
 	if err == nil {
 		results, err = runExport(t, task, namespaceCannotWait)

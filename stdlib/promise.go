@@ -76,9 +76,19 @@ func newPromise(i *host.Instance) *promise {
 	return p
 }
 
-// newPending makes the promise of work that goes on elsewhere. It is rejected after a
-// time, and cancelled when the resource ends. However it settles, it calls settled.
+// newPending is newExpiring for a query, a request or a call of an export, which a
+// resource that is stopping gets time to finish.
 func newPending(i *host.Instance, timeout time.Duration, late rt.Reason, settled func()) *promise {
+	endWork := i.BeginWork()
+	return newExpiring(i, timeout, late, func() {
+		endWork()
+		settled()
+	})
+}
+
+// newExpiring makes the promise of an answer from elsewhere. It is rejected after a
+// time, and cancelled when the resource ends. However it settles, it calls settled.
+func newExpiring(i *host.Instance, timeout time.Duration, late rt.Reason, settled func()) *promise {
 	p, deadline := newPromise(i), &host.Timer{}
 	i.SetTimer(deadline, timeout, func() { p.finish(nil, late) })
 	forget := i.OnClose(func() { _ = p.settle(cancelled, rt.Nil, rt.String("promise_cancelled")) })
@@ -197,5 +207,5 @@ func (p *promise) then(t *rt.Thread, use func(t *rt.Thread, values []rt.Value), 
 		use(t, p.await(t))
 		return 0
 	}, append(held, p.object)...)
-	return startThread(i.NewTask(host.Origin{Kind: "callback", Source: caller.Source, Reply: caller.Reply}, body))
+	return startThread(i.NewTask(host.Origin{Kind: "callback", Source: caller.Source, Reply: caller.Reply, At: t.Site()}, body))
 }

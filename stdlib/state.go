@@ -28,9 +28,6 @@ type stagedState struct{ value rt.Value }
 
 func saveState(t *rt.Thread, v rt.Value) error {
 	i := host.InstanceOf(t)
-	if i.Stopping() {
-		return fmt.Errorf("%w: the next generation has loaded already, so save state as it changes", host.ErrStopping)
-	}
 	copied, err := t.Copy([]rt.Value{v}, rt.CopyLimits{Depth: luajson.MaxDepth, Bytes: maxSavedBytes})
 	if errors.Is(err, rt.ErrTooLarge) {
 		return fmt.Errorf("%w: %w", errStateTooLarge, err)

@@ -124,8 +124,14 @@ func setTimeout(t *rt.Thread, i *host.Instance, ms float64, fn *rt.Function) int
 	}
 	id, timer := newTimer(i, fn)
 	cause := host.TaskOf(t).Cause
+	// A timeout is like a thread in a Wait, and ends when its resource stops. One that is set
+	// after that is part of the work in flight, which may be waiting for it.
+	setWhileStopping := i.Stopping()
 	var fire func()
 	fire = func() {
+		if i.Stopping() && !setWhileStopping {
+			return
+		}
 		if i.Overloaded() {
 			i.SetTimer(&timer.Timer, 0, fire)
 			return
@@ -164,6 +170,9 @@ func setTick(t *rt.Thread, i *host.Instance, body rt.Value) (int, error) {
 		}
 	}
 	fire = func() {
+		if i.Stopping() {
+			return
+		}
 		task := i.NewTask(host.Origin{Kind: "tick", Cause: cause}, fn)
 		task.Done = done
 		task.Start()

@@ -45,7 +45,7 @@ func (a *Arena) Attach(h *host.Host) {
 	a.host = h
 	finish := a.finishStep
 	a.timer.Fire = func() {
-		if r := h.Resource(a.Owner); r.Instance != nil && !r.Instance.Overloaded() {
+		if r := h.Resource(a.Owner); r.Instance != nil && !r.Instance.Overloaded() && !r.Instance.Stopping() {
 			(&host.Event{Name: "onArenaStep", Args: []rt.Value{rt.Int(h.Uptime().Milliseconds())}}).Deliver(r.Instance)
 		}
 		h.Enqueue(finish)

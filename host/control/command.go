@@ -108,6 +108,9 @@ func (l *Link) Run(c Command, answer func(reply []byte)) {
 		answer(c.reply(nil, nil, failure))
 		return
 	}
+	if i.Postpone(func() { l.Run(c, answer) }) {
+		return
+	}
 	var deadline host.Timer
 	answered := false
 	finish := func(data *rt.Table, failure *Refusal) {

@@ -113,18 +113,19 @@ func (h *Host) Act(job func()) { h.Loop.Run(job) }
 // Advance lets time pass.
 func (h *Host) Advance(d time.Duration) { h.Loop.Advance(d) }
 
-// Stop stops a resource.
-func (h *Host) Stop(name string) { h.Act(func() { h.StopResource(h.Resource(name)) }) }
+// Stop stops a resource. Like Reload, Restart and Save it lets no time pass, so a
+// resource with work in flight is still finishing that when it returns.
+func (h *Host) Stop(name string) { h.Act(func() { h.StopResource(h.Resource(name), nil) }) }
 
 // Reload reloads or starts a resource.
 func (h *Host) Reload(name string) (err error) {
-	h.Act(func() { err = h.ReloadResource(h.Resource(name)) })
+	h.Act(func() { h.ReloadResource(h.Resource(name), func(outcome error) { err = outcome }) })
 	return err
 }
 
 // Restart restarts a resource.
 func (h *Host) Restart(name string) (err error) {
-	h.Act(func() { err = h.RestartResource(h.Resource(name)) })
+	h.Act(func() { h.RestartResource(h.Resource(name), func(outcome error) { err = outcome }) })
 	return err
 }
 

@@ -150,6 +150,15 @@ func (b *Barrier) undeclare(resource string) {
 	}
 }
 
+// Involves reports a resource that participates, or that holds or has held somebody.
+func (b *Barrier) Involves(resource string) bool {
+	_, involved := b.findParticipant(resource)
+	for _, gate := range b.gates {
+		involved = involved || gate.IsHeldBy(resource)
+	}
+	return involved || b.records[resource] != nil
+}
+
 // Participants lists them in order.
 func (b *Barrier) Participants() []string {
 	names := make([]string, len(b.participants))
@@ -234,6 +243,15 @@ func (b *Barrier) Hold(resource string, player int, reason string) error {
 		b.arm(gate)
 	}
 	return nil
+}
+
+// Prolong keeps a resource's holds from expiring before a time.
+func (b *Barrier) Prolong(resource string, until time.Duration) {
+	for _, gate := range b.gates {
+		if at, held := gate.find(resource); held {
+			gate.Holds[at].Deadline = max(gate.Holds[at].Deadline, until)
+		}
+	}
 }
 
 // Current gives the gate of a player, if session is nil or their current one.

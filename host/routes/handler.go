@@ -79,6 +79,7 @@ func serve(r *host.Resource, given request, answers chan<- *response) {
 		answers <- refusal(http.StatusNotFound)
 	case own.open >= maxOpen || r.Instance.Overloaded():
 		answers <- refusal(http.StatusServiceUnavailable)
+	case r.Instance.Postpone(func() { serve(r, given, answers) }):
 	default:
 		given.Route = publicRoute(r.Instance, prefix)
 		own.run(r.Instance, own.handlers[prefix].Value, given, answers)

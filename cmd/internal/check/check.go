@@ -138,7 +138,7 @@ func startWithoutScripts(plan *rig.Plan) *host.Host {
 	h.Loop.Run(func() {
 		for _, r := range h.Resources() {
 			if r.State == host.Discovered && !r.Bundle.BuiltIn && (r.Bundle.Err != nil || !r.Bundle.Manifest.AutoStart || !plan.Config.Resources.AutoStart) {
-				_ = h.StartResource(r) // it is kept in r.Err
+				h.StartResource(r, nil) // A failure is kept in r.Err.
 			}
 		}
 	})

@@ -132,6 +132,10 @@ func (e *explorer) takeIn(p *play, seed uint64) {
 	for resource, f := range p.botched {
 		e.botched[resource] = cmp.Or(e.botched[resource], f)
 	}
+	for _, resource := range p.letThrough {
+		e.note("saving %s lets through the players whom it holds; at load, call Open77.ready.hold for those "+
+			"of GetPlayers() who still need it", resource)
+	}
 	for _, f := range p.faults {
 		e.takeInFault(p, f, seed)
 	}

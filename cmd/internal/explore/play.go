@@ -81,6 +81,8 @@ type play struct {
 	// botched has, by resource, a release that was refused and left its player held.
 	botched map[string]fault
 	halted  bool
+	// letThrough names the resources whose reload dropped a hold that the new code did not take again.
+	letThrough []string
 
 	schema  *schema
 	madeUp  []madeUpAnswer
@@ -205,7 +207,11 @@ func (p *play) noteRelease(call host.GateCall) {
 	if call.Stamped {
 		r.fix = fixKeepSession
 	}
-	for _, earlier := range p.Players[:r.join] {
+	earlierPlayers := p.Players[:r.join]
+	if task.Instance.Stopping() || p.Closing() {
+		earlierPlayers = nil // The hold was about to go anyway.
+	}
+	for _, earlier := range earlierPlayers {
 		if earlier.ID == owner.ID && earlier.Identifier != owner.Identifier && (!call.Stamped || task.Cause == earlier.Player) {
 			r.suspects, r.victim = true, owner.Name
 			r.message = fmt.Sprintf("%s releases player %d for %s, and so lets %s through", resource, owner.ID, earlier.Name, owner.Name)
@@ -264,7 +270,7 @@ func (p *play) take(s *step, player *rig.Player) {
 	case wait:
 		s.length = p.wait(s.length)
 	case operate:
-		p.Type(s.text)
+		p.operate(s.text)
 	case slow:
 		p.Delay = s.length
 	case outage:

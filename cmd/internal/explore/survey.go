@@ -131,7 +131,10 @@ func (e *explorer) takeSurvey() (err error) {
 
 func (s *survey) add(i *host.Instance, plan *rig.Plan, described []step) {
 	b := i.Bundle()
-	s.resources = append(s.resources, i.Name())
+	// The game is never stopped or reloaded, so neither is its stand-in.
+	if !b.IsStandIn() || b.Manifest.Namespace.Value == "" {
+		s.resources = append(s.resources, i.Name())
+	}
 	if i.Allowed("database.access") {
 		s.queries = true
 		s.schema.learnFrom(b, plan)
@@ -167,6 +170,9 @@ func (s *survey) add(i *host.Instance, plan *rig.Plan, described []step) {
 		} else if command.Instance == i && !isDescribed(chatEvent, "/"+command.Name+" ") {
 			s.inputs = append(s.inputs, guessed(input{event: chatEvent, command: command.Name}))
 		}
+	}
+	if !b.BuiltIn && (i.Handles("chatMessage") || i.Handles("chat:message")) {
+		s.sends = append(s.sends, step{action: send, text: chatEvent, args: []rt.Value{rt.String("hello")}})
 	}
 	if mentions(b, "callClient") {
 		s.callbacks = guessed(input{arity: 1})

@@ -30,7 +30,7 @@ const (
 		Wait(math.random(200))
 		if status then Open77.ready.release(id, status.session) end
 	end
-	AddEventHandler("onPlayerConnected", load)
+	AddEventHandler("onPlayerConnected", function(id) CreateThread(function() load(id) end) end)
 	CreateThread(function()
 		for _, id in ipairs(GetPlayers()) do
 			if not Open77.ready.isReady(id) then CreateThread(function() load(id) end) end

@@ -109,7 +109,7 @@ func (s *Session) host() *rig.Rig {
 		}
 		r.Start()
 		if own := r.Resource(s.file.Resource); own != nil && own.State == host.Discovered {
-			r.Loop.Run(func() { _ = r.StartResource(own) }) // it is logged
+			r.Loop.Run(func() { r.StartResource(own, nil) })
 		}
 	}
 	return r

@@ -291,7 +291,8 @@ server.now = native.now
 ---@type fun(line: string): string
 server.console = native.console
 
----Reloads a resource. Here and below, a load that fails is an error that the case must expect.
+---Reloads a resource. Here and below, time passes while it finishes its work in flight,
+---and a load that fails is an error that the case must expect.
 ---@type fun(resource: string)
 server.reload = native.reload
 ---@type fun(resource: string)

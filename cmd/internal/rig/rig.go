@@ -165,11 +165,16 @@ func (r *Rig) Control(command []byte) (reply []byte) {
 func (r *Rig) Add(resources fs.FS) (err error) {
 	more := catalog.NewScanner(resources, nil).Latest()
 	r.Scanner = catalog.Fixed(r.Scanner.Latest().With(more))
-	r.Loop.Run(func() {
-		r.Refresh(r.Scanner.Latest())
-		for _, name := range more.Names() {
-			err = cmp.Or(err, r.ReloadResource(r.Resource(name)))
-		}
-	})
+	r.Loop.Run(func() { r.Refresh(r.Scanner.Latest()) })
+	for _, name := range more.Names() {
+		loaded, finish := context.WithCancel(context.Background())
+		r.Loop.Run(func() {
+			r.ReloadResource(r.Resource(name), func(outcome error) {
+				err = cmp.Or(err, outcome)
+				finish()
+			})
+		})
+		r.Loop.RunUntil(loaded)
+	}
 	return err
 }

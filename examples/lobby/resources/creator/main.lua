@@ -15,16 +15,20 @@ local asking = {}
 Open77.ready.participate({ timeoutMs = 15000, reason = "character_lookup" })
 
 ---Opens the dialog, and keeps the hold alive for as long as it is open.
----@async
 ---@param id integer
 ---@param session integer
 local function ask(id, session)
 	asking[id] = session
 	TriggerClientEvent("creator:open", id)
 	Open77.chat.send(id, "Choose a role: /role netrunner, /role solo or /role techie")
-	while asking[id] == session and Open77.ready.hold(id, "character_creation") do
+	Open77.ready.hold(id, "character_creation")
+	---@async
+	CreateThread(function()
 		Wait(HEARTBEAT_MS)
-	end
+		while asking[id] == session and Open77.ready.hold(id, "character_creation") do
+			Wait(HEARTBEAT_MS)
+		end
+	end)
 end
 
 ---@param id integer
@@ -54,6 +58,15 @@ AddEventHandler("onPlayerConnected", function(playerId)
 		ask(id, session)
 	end
 end)
+
+-- A reload drops this resource's holds, and onPlayerConnected is not replayed. Holding
+-- here, while the script loads, keeps those gates shut through it.
+for _, id in ipairs(GetPlayers()) do
+	local status = Open77.ready.status(id)
+	if not status.ready and not characters[GetPlayerIdentifier(id)] then
+		ask(id, status.session --[[@as integer]])
+	end
+end
 
 AddEventHandler("onPlayerDisconnected", function(playerId)
 	asking[tonumber(playerId)] = nil

@@ -62,9 +62,10 @@ local function greet(id)
 	end
 end
 
----@async
 AddEventHandler("onPlayerConnected", function(playerId)
-	greet(tonumber(playerId) --[[@as integer]])
+	-- A thread may be ended at any Wait, as this one is by a reload. A handler that is ended so gets a warning.
+	---@async
+	CreateThread(function() greet(tonumber(playerId) --[[@as integer]]) end)
 end)
 
 AddEventHandler("onPlayerDisconnected", function(playerId)

@@ -9,6 +9,12 @@ describe("a new player", function()
 		expect(ada:chat()).toContain("Have fun.")
 	end)
 
+	it("stays held when the resource is saved", function()
+		local ada = server.join("Ada")
+		server.reload("rules")
+		expect(ada:heldBy()).toContain("rules")
+	end)
+
 	it("is not asked a second time", function()
 		server.join("Ada"):say("/accept"):leave()
 		expect(server.join("Ada"):heldBy()).never.toContain("rules")
