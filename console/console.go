@@ -212,15 +212,17 @@ func (c *Console) ExecuteLocal(ctx context.Context, dir, line string, later func
 	return c.Execute(ctx, Request{Line: line, Files: files, Local: true, Later: later})
 }
 
-// runLocal runs a line of the process's own input, and prints the reply.
-func (c *Console) runLocal(ctx context.Context, line string, out io.Writer) {
+// runLocal runs a line of the process's own input, and gives the text of the reply. What a
+// resource's command says later goes to out.
+func (c *Console) runLocal(ctx context.Context, line string, out io.Writer) string {
 	reply, err := c.ExecuteLocal(ctx, ".", line, func(line string) { fmt.Fprintln(out, line) })
 	if err != nil && ctx.Err() == nil {
 		reply = append(reply, ErrorLine(err))
 	}
-	if len(reply) > 0 {
-		fmt.Fprintln(out, strings.Join(reply, "\n"))
+	if len(reply) == 0 {
+		return ""
 	}
+	return strings.Join(reply, "\n") + "\n"
 }
 
 // ErrorLine gives a command's error as the console shows it.

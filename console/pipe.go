@@ -22,7 +22,8 @@ func (c *Console) ServePipe(ctx context.Context, in io.Reader, out io.Writer) {
 				_, err = lines.ReadSlice('\n')
 			}
 		}
-		if c.runLocal(ctx, string(line), out); err != nil {
+		fmt.Fprint(out, c.runLocal(ctx, string(line), out))
+		if err != nil {
 			return
 		}
 	}

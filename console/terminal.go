@@ -80,8 +80,9 @@ func (t *Terminal) setPrompting(prompting bool) {
 	t.prompting.Store(prompting)
 }
 
-// Serve runs what is typed until ctx ends. Ctrl-C and Ctrl-D quit.
-func (t *Terminal) Serve(ctx context.Context, c *Console) {
+// Serve runs what is typed until ctx ends. Ctrl-C and Ctrl-D quit. log is the queue of the
+// log on the same terminal, so that what a command logs comes before its reply.
+func (t *Terminal) Serve(ctx context.Context, c *Console, log *logging.Queue) {
 	t.editor.SetWordCompleter(func(line string, cursor int) (head string, completions []string, tail string) {
 		ctx, cancel := context.WithTimeout(ctx, time.Second)
 		defer cancel()
@@ -103,7 +104,9 @@ func (t *Terminal) Serve(ctx context.Context, c *Console) {
 		if strings.TrimSpace(line) != "" {
 			t.editor.AppendHistory(line)
 		}
-		c.runLocal(ctx, line, replies)
+		reply := c.runLocal(ctx, line, replies)
+		log.Flush()
+		fmt.Fprint(replies, reply)
 		replies.Flush()
 	}
 }

@@ -1977,7 +1977,7 @@ function GetNumResources() end
 function GetResourceByFindIndex(index) end
 
 ---Keeps a copy of one value, of up to 64 KiB, for the next generation. A stop or restart clears it.
----Fails with `unserialisable_state`, `state_too_large` or, in `onResourceStop`, `resource_stopping`.
+---Fails with `unserialisable_state` or `state_too_large`.
 ---@param value any
 ---@return boolean ok
 ---@return string? reason

@@ -35,12 +35,7 @@ type changes struct {
 // never for a task. done, unless it is nil, gets the result once all has settled.
 func (h *Host) change(apply func() error, done func(error)) {
 	h.queuedChanges.push(func() {
-		h.drain()
-		h.changing = true
-		err := apply()
-		h.drain()
-		h.joinsWait = false
-		h.letOthersRun()
+		err := h.runChange(apply)
 		if done != nil {
 			done(err)
 		}
@@ -61,6 +56,23 @@ func (h *Host) request(apply func() error, done func(error)) {
 	if done != nil {
 		done(errTooManyChanges)
 	}
+}
+
+// runChange survives a panic, so that the shutdown which follows one can still stop the resources.
+func (h *Host) runChange(apply func() error) (err error) {
+	defer func() {
+		if recovered := recover(); recovered != nil {
+			h.Loop.Fail(recovered)
+			err = h.Loop.Err()
+		}
+	}()
+	h.drain()
+	h.changing = true
+	err = apply()
+	h.drain()
+	h.joinsWait = false
+	h.letOthersRun()
+	return err
 }
 
 func (h *Host) runChanges(pause func(struct{}) bool) {

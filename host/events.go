@@ -208,13 +208,13 @@ func (h *Host) deliverFromClient(p *Player, name string, args []rt.Value, to ...
 		if i == nil || !i.netEvents[name] {
 			continue
 		}
-		if i.Overloaded() {
+		if i.Overloaded() || i.Postpones() && !i.HasRoomFromOthers(0) {
 			i.WarnOnce("overloaded", "too many tasks are queued, so events from clients are being dropped")
 			continue
 		}
 		if i.Postpones() {
 			kept := rt.Clone(args)
-			i.Postpone(func() { h.deliverFromClient(p, name, kept, i.Resource.Instance) })
+			i.postponeForeign(rt.Weigh(kept...), func() { h.deliverFromClient(p, name, kept, i.Resource.Instance) })
 			continue
 		}
 		for _, handler := range i.handlers[name] {

@@ -65,11 +65,25 @@ func (i *Instance) HasRoomFromOthers(bytes int) bool {
 	return Local[foreignEvents](i).bytes+bytes <= i.VM.Limits().MemoryBytes/4
 }
 
+// postponeForeign is Postpone for an event of another resource or a client, whose arguments take so many bytes.
+func (i *Instance) postponeForeign(bytes int, retry func()) {
+	queued := Local[foreignEvents](i)
+	queued.bytes += bytes
+	i.Postpone(func() {
+		queued.bytes -= bytes
+		retry()
+	})
+}
+
 // DeliverFrom is Deliver for a script's event, whose arguments take so many bytes. See HasRoomFromOthers.
 func (e *Event) DeliverFrom(sender *Instance, bytes int, to ...*Instance) {
 	for _, i := range to {
-		if i == sender || i.phase == closed {
+		if i == nil || i == sender || i.phase == closed {
 			e.Deliver(i)
+			continue
+		}
+		if i.Postpones() && i.Handles(e.Name) {
+			i.postponeForeign(bytes, func() { e.DeliverFrom(sender, bytes, i.Resource.Instance) })
 			continue
 		}
 		queued := Local[foreignEvents](i)

@@ -63,7 +63,7 @@ func (p *promise) mirrorIn(to *host.Instance) rt.Value {
 		_ = mirror.settle(p.state, values...) // It may have timed out.
 	}
 	if p.state == pending {
-		p.listeners = append(p.listeners, follow)
+		p.listen(follow)
 	} else {
 		follow()
 	}

@@ -64,7 +64,7 @@ type promise struct {
 	object    *rt.Object
 	state     string
 	values    []rt.Value // what await gives
-	listeners []func()
+	listeners []*listener
 	local     bool // A script made it, and so may settle it.
 	// settled, if set, hears of its settling even when the resource has ended.
 	settled func()
@@ -124,7 +124,7 @@ func (p *promise) settle(state string, values ...rt.Value) error {
 	p.instance.VM.Adopt(values...)
 	if !p.instance.Closed() {
 		for _, listener := range p.listeners {
-			listener()
+			listener.hear()
 		}
 	}
 	if p.listeners = nil; p.settled != nil {
@@ -133,13 +133,26 @@ func (p *promise) settle(state string, values ...rt.Value) error {
 	return nil
 }
 
+// listener is something that waits for a promise.
+type listener struct{ hear func() }
+
+// listen calls hear when the promise settles, unless forget is called first.
+func (p *promise) listen(hear func()) (forget func()) {
+	added := &listener{hear}
+	p.listeners = append(p.listeners, added)
+	return func() {
+		if !p.instance.Closed() {
+			p.listeners = slices.DeleteFunc(p.listeners, func(other *listener) bool { return other == added })
+		}
+	}
+}
+
 // await gives the promise's values, waiting for them if need be.
 func (p *promise) await(t *rt.Thread) []rt.Value {
 	if p.state == pending {
 		task := host.TaskOf(t)
 		task.Await(t, func() func() {
-			p.listeners = append(p.listeners, func() { task.Wake() })
-			return nil
+			return p.listen(func() { task.Wake() })
 		})
 	}
 	return p.values

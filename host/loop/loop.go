@@ -137,10 +137,14 @@ func (l *Loop) runTimers() {
 
 // Serve runs jobs and timers on the system's time until ctx ends, or one of them panics.
 func (l *Loop) Serve(ctx context.Context) {
+	l.serve(ctx, func() bool { return l.failure == nil })
+}
+
+func (l *Loop) serve(ctx context.Context, goOn func() bool) {
 	const unset = time.Duration(-1)
 	alarm, alarmAt := time.NewTimer(0), unset
 	defer alarm.Stop()
-	for l.failure == nil {
+	for goOn() {
 		if len(l.timers) > 0 && (alarmAt == unset || l.timers[0].due < alarmAt) {
 			alarmAt = l.timers[0].due
 			alarm.Reset(alarmAt - l.clock.Elapsed())

@@ -2,11 +2,12 @@ package loop
 
 import "context"
 
-// RunUntil runs jobs and timers until done ends. It is for the loop's own goroutine,
+// RunUntil runs jobs and timers until done ends, even after a panic.
+// It is for the loop's own goroutine,
 // between turns. A VirtualClock moves from timer to timer, so one of them must end done.
 func (l *Loop) RunUntil(done context.Context) {
 	if l.virtual == nil {
-		l.Serve(done)
+		l.serve(done, func() bool { return true })
 		return
 	}
 	for done.Err() == nil && len(l.timers) > 0 {

@@ -22,7 +22,7 @@ func (s *server) openConsole() (logOutput io.Writer, serve func()) {
 	terminal := console.OpenTerminal(filepath.Join(s.private, historyFile))
 	s.onClose(terminal.Close)
 	log := s.queue(terminal.Above(os.Stderr), "the log", "stderr")
-	return log, func() { terminal.Serve(s.ctx, s.console) }
+	return log, func() { terminal.Serve(s.ctx, s.console, log) }
 }
 
 func (s *server) queue(out io.Writer, content, name string) *logging.Queue {
