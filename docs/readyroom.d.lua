@@ -2209,7 +2209,7 @@ function Open77.kvp.stats() end
 
 -- # Files
 -- Paths are below the resource's `data/`, and a file is at most 4 MiB. No `.lua` file can be written. The calls block the server, and a load
--- that fails does not undo them. They fail with `invalid_path`, `path_outside_resource`, `not_found`, `not_a_file`, `not_a_directory`,
+-- that fails undoes them. They fail with `invalid_path`, `path_outside_resource`, `not_found`, `not_a_file`, `not_a_directory`,
 -- `file_too_large` or `io_error`.
 
 ---@class Open77.io
@@ -2273,7 +2273,7 @@ function Open77.io.write(path, text) end
 ---Needs the permission `filesystem.write`.
 function Open77.io.writeJson(path, value) end
 
----Adds to a file.
+---Adds to a file: the whole text, or none of it.
 ---@param path string
 ---@param text string
 ---@return boolean ok

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 
 	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/files"
 	"github.com/readyroom/readyroom/host/jsonc"
 	rt "github.com/readyroom/readyroom/runtime"
@@ -80,7 +82,17 @@ func loadResourceFile(t *rt.Thread, i *host.Instance, resource, path rt.Value) (
 		return "", err
 	}
 	text, err := readFile(t, files.Reading, name)
-	if errors.Is(err, files.ErrNotFound) {
+	if !errors.Is(err, files.ErrNotFound) {
+		return text, err
+	}
+	cleaned, _ := files.Clean(name) // readFile has checked it.
+	inData, isData := strings.CutPrefix(cleaned, files.DataDir+"/")
+	if !isData {
+		return readFile(t, files.Shipped, name)
+	}
+	// The path names the data folder, which may be kept outside the resource's own.
+	text, err = readFile(t, files.Reading, inData)
+	if errors.Is(err, files.ErrNotFound) && catalog.IsLua(name) {
 		return readFile(t, files.Shipped, name)
 	}
 	return text, err

@@ -5,10 +5,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -22,8 +23,10 @@ const (
 	DataDir = "data"
 	// MaxBytes limits one file.
 	MaxBytes = 4 << 20
+	// ReservedPrefix starts the names of the host's own files in a data folder. Scripts never see those.
+	ReservedPrefix = ".readyroom-"
 	// DraftName is a file that is being written, and is no part of the data.
-	DraftName = ".readyroom-draft"
+	DraftName = ReservedPrefix + "draft"
 
 	maxPathBytes = 512
 )
@@ -44,14 +47,27 @@ const (
 // Locator is the host's service that gives a resource's folder on disk. Without one there are no files.
 type Locator func(bundle *catalog.Bundle) (dir string, err error)
 
+// DataLocator is the host's service that gives the folder of a resource's data, which need
+// not exist yet. Without one, that is DataDir in the folder that Locator gives.
+type DataLocator func(bundle *catalog.Bundle) (dir string, err error)
+
 // Folder is one that no path or symbolic link leads out of. Paths must come from Clean.
-type Folder struct{ *os.Root }
+type Folder struct {
+	*os.Root
+	trial   *trial   // nil unless a load is running, whose changes may have to be undone
+	changes *Changes // nil unless a backup is running
+}
+
+// IsReserved reports the name of one of the host's own files, which is no part of the data.
+func IsReserved(name string) bool { return strings.HasPrefix(strings.ToLower(name), ReservedPrefix) }
 
 // Clean gives a script's path as a Folder takes it.
 func Clean(name string) (string, error) {
 	cleaned := path.Clean(strings.ReplaceAll(name, `\`, "/"))
 	switch {
-	case len(name) > maxPathBytes || path.IsAbs(cleaned) || strings.ContainsAny(name, ":\x00") || path.Base(cleaned) == DraftName:
+	case len(name) > maxPathBytes || path.IsAbs(cleaned) || strings.ContainsAny(name, ":\x00"):
+		return "", ErrPath
+	case slices.ContainsFunc(strings.Split(cleaned, "/"), IsReserved):
 		return "", ErrPath
 	case strings.HasPrefix(cleaned+"/", "../"):
 		return "", ErrOutside
@@ -86,31 +102,57 @@ func Use(i *host.Instance, access Access, work func(Folder) error) error {
 }
 
 func use(i *host.Instance, access Access, work func(Folder) error) error {
-	locate := host.Service[Locator](i.Host, nil)
-	if locate == nil {
-		return errUnavailable
-	}
-	dir, err := locate(i.Bundle())
+	dir, err := locate(i, access)
 	if err != nil {
 		return err
 	}
-	own, err := os.OpenRoot(dir)
+	root, err := os.OpenRoot(dir)
+	if errors.Is(err, fs.ErrNotExist) && access != Shipped {
+		root, err = openMissing(i.Host, dir, access)
+	}
 	if err != nil {
 		return err
 	}
-	defer own.Close()
-	if access == Shipped {
-		return work(Folder{own})
-	}
+	defer root.Close()
+	folder := Folder{Root: root}
 	if access == Writing {
-		_ = own.Mkdir(DataDir, 0o755) // if it is still missing, OpenRoot says so
+		folder.changes = host.Service[*Changes](i.Host, nil)
+		if folder.trial, err = trialOf(i, dir); err != nil {
+			return err
+		}
 	}
-	data, err := own.OpenRoot(DataDir)
-	if err != nil {
-		return err
+	return work(folder)
+}
+
+func locate(i *host.Instance, access Access) (dir string, err error) {
+	if locateData := host.Service[DataLocator](i.Host, nil); locateData != nil && access != Shipped {
+		return locateData(i.Bundle())
 	}
-	defer data.Close()
-	return work(Folder{data})
+	locateOwn := host.Service[Locator](i.Host, nil)
+	if locateOwn == nil {
+		return "", errUnavailable
+	}
+	dir, err = locateOwn(i.Bundle())
+	if access != Shipped {
+		dir = filepath.Join(dir, DataDir)
+	}
+	return dir, err
+}
+
+// openMissing makes a data folder for its first write. A link to nowhere is a fault and not
+// an empty folder, since a script would take the data on an unmounted disk for never saved.
+func openMissing(h *host.Host, dir string, access Access) (*os.Root, error) {
+	if target, err := os.Readlink(dir); err == nil {
+		return nil, fmt.Errorf("%w: %s is a link to %s, which is not there", errFailed, dir, target)
+	}
+	if access != Writing {
+		return nil, ErrNotFound
+	}
+	if err := os.Mkdir(dir, 0o755); err != nil {
+		return nil, err
+	}
+	h.Store.Remember(nil, func() { _ = os.Remove(dir) }) // It stays if someone else has put a file in it.
+	return os.OpenRoot(dir)
 }
 
 // size gives that of a plain file.
@@ -132,28 +174,6 @@ func (f Folder) Read(name string) ([]byte, error) {
 	return f.ReadFile(name)
 }
 
-// prepare makes the folders for a file. A resource writes no Lua, which a glob of its manifest might run.
-func (f Folder) prepare(name string, size int64) error {
-	if name == "." || strings.EqualFold(path.Ext(name), ".lua") {
-		return ErrPath
-	} else if size > MaxBytes {
-		return ErrTooLarge
-	}
-	if info, err := f.Lstat(name); err == nil && info.IsDir() {
-		return errNotFile
-	}
-	return f.MakeDirectory(path.Dir(name))
-}
-
-// MakeDirectory makes a folder and its parents, any of which may be there already.
-func (f Folder) MakeDirectory(name string) error {
-	err := f.MkdirAll(name, 0o755)
-	if errors.Is(err, fs.ErrExist) {
-		return ErrNotFolder
-	}
-	return err
-}
-
 // List describes what is in a folder, by name. It leaves out a link that cannot be followed.
 func (f Folder) List(dir string) (infos []fs.FileInfo, err error) {
 	if info, err := f.Stat(dir); err != nil || !info.IsDir() {
@@ -165,7 +185,7 @@ func (f Folder) List(dir string) (infos []fs.FileInfo, err error) {
 		if entry.Type() == fs.ModeSymlink {
 			info, unreadable = f.Stat(path.Join(dir, entry.Name()))
 		}
-		if unreadable == nil && entry.Name() != DraftName {
+		if unreadable == nil && !IsReserved(entry.Name()) {
 			infos = append(infos, info)
 		}
 	}
@@ -182,60 +202,4 @@ func (f Folder) CheckAbsent(name string) error {
 		return nil
 	}
 	return err
-}
-
-// RemoveFile removes a file, and never a folder.
-func (f Folder) RemoveFile(name string) error {
-	if info, err := f.Lstat(name); err != nil || info.IsDir() {
-		return cmp.Or[error](err, errNotFile)
-	}
-	return f.Remove(name)
-}
-
-// Write replaces a file in one step, so that a crash leaves the old one or the new.
-func (f Folder) Write(name string, data []byte) error {
-	if err := f.prepare(name, int64(len(data))); err != nil {
-		return err
-	}
-	err := f.WriteFile(DraftName, data, 0o644)
-	if err == nil {
-		err = f.Rename(DraftName, name)
-	}
-	if err != nil {
-		_ = f.Remove(DraftName)
-	}
-	return err
-}
-
-// Append adds to a file, which need not exist.
-func (f Folder) Append(name, text string) error {
-	size, err := f.size(name)
-	if err == nil || errors.Is(err, fs.ErrNotExist) {
-		err = f.prepare(name, size+int64(len(text)))
-	}
-	if err != nil {
-		return err
-	}
-	file, err := f.OpenFile(name, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o644)
-	if err != nil {
-		return err
-	}
-	_, err = io.WriteString(file, text)
-	return errors.Join(err, file.Close())
-}
-
-// Move renames a file or folder. Only with overwrite does it replace a file.
-func (f Folder) Move(from, to string, overwrite bool) error {
-	if _, err := f.Lstat(from); err != nil {
-		return err
-	}
-	if !overwrite {
-		if err := f.CheckAbsent(to); err != nil {
-			return err
-		}
-	}
-	if err := f.prepare(to, 0); err != nil {
-		return err
-	}
-	return f.Rename(from, to)
 }
