@@ -15,8 +15,9 @@ const (
 	useDatabase   = "database.access"
 	maxStatements = 64
 	maxTemplates  = 256
-
-	errTransaction = rt.Reason("invalid_transaction")
+	// longestWait only guards against a Backend that never answers. The time limit of a query is the
+	// Backend's to keep, since it alone knows whether a write has taken effect.
+	longestWait = 24 * time.Hour
 )
 
 // query is one of the calls of MySQL.
@@ -24,21 +25,38 @@ type query struct {
 	names []string
 	// shape gives what the script gets.
 	shape       func(s database.Statement, r database.Result) rt.Value
+	want        database.Want
 	transaction bool
 }
 
 var queries = []query{
 	{names: []string{"query", "prepare"}, shape: func(s database.Statement, r database.Result) rt.Value {
 		if !s.Returns {
-			return rt.ToValue(map[string]int64{"affectedRows": r.Affected, "insertId": r.InsertID})
+			return rt.ToValue(map[string]rt.Value{"affectedRows": rt.Int(r.Affected), "insertId": insertID(s, r)})
 		}
 		return rt.NewList(r.Rows).Value()
 	}},
-	{names: []string{"single"}, shape: func(_ database.Statement, r database.Result) rt.Value { return nth(r.Rows, 0) }},
-	{names: []string{"scalar"}, shape: func(_ database.Statement, r database.Result) rt.Value { return cmp.Or(r.First, rt.Nil) }},
-	{names: []string{"insert"}, shape: func(_ database.Statement, r database.Result) rt.Value { return rt.Int(r.InsertID) }},
-	{names: []string{"update", "rawExecute"}, shape: func(_ database.Statement, r database.Result) rt.Value { return rt.Int(r.Affected) }},
-	{names: []string{"transaction"}, transaction: true, shape: func(database.Statement, database.Result) rt.Value { return rt.Bool(true) }},
+	{
+		names: []string{"single"}, want: database.FirstRow,
+		shape: func(_ database.Statement, r database.Result) rt.Value { return nth(r.Rows, 0) },
+	},
+	{
+		names: []string{"scalar"}, want: database.FirstRow,
+		shape: func(_ database.Statement, r database.Result) rt.Value { return cmp.Or(r.First, rt.Nil) },
+	},
+	{names: []string{"insert"}, want: database.Changes, shape: insertID},
+	{
+		names: []string{"update", "rawExecute"}, want: database.Changes,
+		shape: func(_ database.Statement, r database.Result) rt.Value { return rt.Int(r.Affected) },
+	},
+	{
+		names: []string{"transaction"}, want: database.Changes, transaction: true,
+		shape: func(database.Statement, database.Result) rt.Value { return rt.Bool(true) },
+	},
+}
+
+func insertID(_ database.Statement, r database.Result) rt.Value {
+	return cmp.Or[rt.Value](r.InsertID, rt.Int(0))
 }
 
 func defineDatabase(a api) {
@@ -93,46 +111,71 @@ func whenDatabaseReady(t *rt.Thread, i *host.Instance, fn rt.Value) error {
 // templates are the SQL that a resource has used, read once.
 type templates map[string]*database.Template
 
-func statementOf(t *rt.Thread, sql, parameters rt.Value) (_ database.Statement, err error) {
+func templateOf(t *rt.Thread, sql rt.Value) (*database.Template, error) {
 	text, ok := sql.(rt.String)
 	if !ok {
-		return database.Statement{}, fmt.Errorf("%w: a string expected, got %s", database.ErrQuery, rt.TypeName(sql))
+		return nil, fmt.Errorf("%w: a string expected, got %s", database.ErrQuery, rt.TypeName(sql))
 	}
+	t.Charge(1000)
 	known := host.Local[templates](host.InstanceOf(t))
-	template := (*known)[string(text)]
-	if t.Charge(1000); template == nil {
-		t.Charge(4 * len(text))
-		if template, err = database.Parse(string(text)); err != nil {
-			return database.Statement{}, err
-		}
-		if len(*known) < maxTemplates {
-			put(known, string(text), template)
-		}
+	if template := (*known)[string(text)]; template != nil {
+		return template, nil
 	}
-	return template.Bind(parameters)
+	t.Charge(16 * len(text))
+	template, err := database.Parse(string(text))
+	if err == nil && len(*known) < maxTemplates {
+		put(known, string(text), template)
+	}
+	return template, err
 }
 
-// transactionOf takes a list of SQL strings, {query =, values =} and {sql, values}.
-func transactionOf(t *rt.Thread, given rt.Value) (statements []database.Statement, err error) {
+// statementOf gives the one statement of a query.
+func statementOf(t *rt.Thread, sql, parameters rt.Value) ([]database.Statement, error) {
+	template, err := templateOf(t, sql)
+	if err != nil {
+		return nil, err
+	}
+	statement, err := template.Bind(parameters)
+	return []database.Statement{statement}, err
+}
+
+// transactionOf takes a list of SQL strings, {query =, values =} and {sql, values}, and the values for
+// those that have none.
+func transactionOf(t *rt.Thread, given, shared rt.Value) ([]database.Statement, error) {
 	list, ok := rt.AsTable(given)
 	if !ok || list.Len() == 0 || list.Len() > maxStatements {
-		return nil, fmt.Errorf("%w: give a list of 1 to %d statements", errTransaction, maxStatements)
+		return nil, fmt.Errorf("%w: give a list of 1 to %d statements", database.ErrTransaction, maxStatements)
 	}
-	statements = make([]database.Statement, list.Len())
-	for n, sql := range list.Items() {
-		values := rt.Nil
-		if item, ok := rt.AsTable(sql); ok && item.Len() > 0 {
-			sql, values = item.Items()[0], nth(item.Items(), 1)
-		} else if ok {
-			if sql, values = item.Field("query"), item.Field("values"); rt.IsNil(values) {
-				values = item.Field("parameters")
-			}
+	for key := range list.Keyed() {
+		const why = "%w: the list of statements has a hole, or a key that is a %s"
+		return nil, fmt.Errorf(why, database.ErrTransaction, rt.TypeName(key))
+	}
+	transaction := database.Transaction{Shared: shared}
+	for n, item := range list.Items() {
+		sql, values := partsOf(item)
+		template, err := templateOf(t, sql)
+		if err == nil {
+			err = transaction.Add(template, values)
 		}
-		if statements[n], err = statementOf(t, sql, values); err != nil {
+		if err != nil {
 			return nil, fmt.Errorf("%w, in statement %d", err, n+1)
 		}
 	}
-	return statements, nil
+	return transaction.Statements, nil
+}
+
+// partsOf splits an item of a transaction's list.
+func partsOf(item rt.Value) (sql, values rt.Value) {
+	table, isTable := rt.AsTable(item)
+	switch {
+	case !isTable:
+		return item, rt.Nil
+	case table.Len() > 0:
+		return table.Items()[0], nth(table.Items(), 1)
+	case rt.IsNil(table.Field("values")):
+		return table.Field("query"), table.Field("parameters")
+	}
+	return table.Field("query"), table.Field("values")
 }
 
 // read gives the request that a call makes, or why it cannot be sent.
@@ -141,12 +184,11 @@ func (q query) read(t *rt.Thread, first, parameters rt.Value) (request database.
 	if err := i.Require(t.Site(), useDatabase); err != nil {
 		return request, err
 	}
-	request.Transaction = q.transaction
+	request = database.Request{Transaction: q.transaction, Want: q.want, Resource: i.Name(), Site: t.Site()}
 	if q.transaction {
-		request.Statements, err = transactionOf(t, first)
+		request.Statements, err = transactionOf(t, first, parameters)
 	} else {
-		request.Statements = make([]database.Statement, 1)
-		request.Statements[0], err = statementOf(t, first, parameters)
+		request.Statements, err = statementOf(t, first, parameters)
 	}
 	if backendOf(i) == nil {
 		err = cmp.Or(err, fmt.Errorf("%w: database.url is not set", database.ErrUnavailable))
@@ -155,21 +197,20 @@ func (q query) read(t *rt.Thread, first, parameters rt.Value) (request database.
 }
 
 // begin sends a request, as an Effect. If it is refused instead, the promise is rejected too.
-func (q query) begin(t *rt.Thread, first, parameters rt.Value) (answer *promise, refusal error) {
+// With warn, a read that fails is logged.
+func (q query) begin(t *rt.Thread, first, parameters rt.Value, warn bool) (answer *promise, refusal error) {
 	i := host.InstanceOf(t)
 	request, refusal := q.read(t, first, parameters)
-	answer = newPending(i, i.Host.Config.Database.TimeoutSeconds.Duration()+time.Second, database.ErrTimeout, func() {})
+	answer = newPending(i, longestWait, database.ErrTimeout, func() {})
 	if refusal != nil {
 		answer.finish(nil, reasonOf(noteCause(t, refusal)))
 		return answer, refusal
 	}
-	site := t.Site()
 	i.Effect(func() {
 		backendOf(i).Run(request, func(result database.Result, err error) {
-			if result.Cut {
-				i.WarnOnce(site.String(), "%s: the result was cut at database.maxRows, %d rows", site, len(result.Rows))
-			} else if err != nil && i.Closed() {
-				i.Log.Error(fmt.Sprintf("%s: a query failed after the resource had stopped: %s", site, err))
+			// Few callbacks look at their second argument. A write that fails is logged by the Backend.
+			if err != nil && warn && !request.Writes() {
+				i.WarnOnce(fmt.Sprint(request.Site, err), "%s: the query failed: %s", request.Site, err)
 			}
 			answer.finish([]rt.Value{q.shape(request.Statements[0], result)}, err)
 		})
@@ -187,7 +228,7 @@ func (q query) results(values []rt.Value) []rt.Value {
 
 func (q query) await(t *rt.Thread) int {
 	t.CheckSuspend()
-	answer, refusal := q.begin(t, t.Arg(1), t.Arg(2))
+	answer, refusal := q.begin(t, t.Arg(1), t.Arg(2), false)
 	values := answer.await(t)
 	if refusal != nil || answer.state != resolved && !q.transaction {
 		t.Raise("%s", values[1])
@@ -203,15 +244,10 @@ func (q query) call(t *rt.Thread) int {
 	} else if !rt.IsNil(callback) {
 		t.FunctionArg(4)
 	}
-	i, site := host.InstanceOf(t), t.Site()
-	i.CheckTaskQuota(t)
-	answer, refusal := q.begin(t, t.Arg(2), parameters)
+	host.InstanceOf(t).CheckTaskQuota(t)
+	answer, refusal := q.begin(t, t.Arg(2), parameters, true)
 	answer.then(t, func(t *rt.Thread, values []rt.Value) {
 		if refusal == nil {
-			// Few callbacks look at their second argument.
-			if answer.state != resolved {
-				i.WarnOnce(fmt.Sprint(site, values[1]), "%s: the query failed: %s", site, values[1])
-			}
 			values = q.results(values)
 		}
 		if !rt.IsNil(callback) {

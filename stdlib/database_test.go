@@ -56,10 +56,11 @@ func TestSQLOnMariaDB(t *testing.T) {
 		print(MySQL.transaction.await({{query = add, values = {"x"}}, {add, {"x"}}}))
 		print(MySQL.scalar.await("SELECT COUNT(*) FROM t WHERE name = 'x'"))
 		MySQL.transaction({{add, {"x"}}, "UPDATE t SET ok = 0"}, function(ok) print(ok, MySQL.scalar.await("SELECT ok FROM t WHERE name = 'x'")) end)`,
+		"WRN a: a/main.lua:2: the transaction failed: Error 1062 ...",
 		"a: false Error 1062 (23000): Duplicate entry 'x'...", "a: 0", "a: true false")
-	expect("failures", `print(pcall(MySQL.query.await, "SELECT 1; DROP TABLE t")) print(#MySQL.query.await("SELECT * FROM seq_1_to_9"))
+	expect("failures", `print(pcall(MySQL.query.await, "SELECT 1; DROP TABLE t")) print(#MySQL.query.await("SELECT * FROM seq_1_to_3"))
 		MySQL.query("SELECT nothing", nil, print)`,
-		"a: false Error 1064 ...", "WRN a: a/main.lua:1: the result was cut at database.maxRows, 3 rows", "a: 3",
+		"a: false Error 1064 ...", "a: 3",
 		"WRN a: a/main.lua:2: the query failed: Error 1054 ...", "a: nil Error 1054 ...")
 
 	t.Run("deadline", func(t *testing.T) {
@@ -146,11 +147,13 @@ func TestARefusedQueryReachesItsCallbackOrRaises(t *testing.T) {
 
 func FuzzStatement(f *testing.F) {
 	f.Add("SELECT '?', `@a`, \"\\\"@a\", @@x, @a -- ?\n /* @b */ # ?")
+	f.Add("SET STATEMENT a=1 FOR WITH c AS (SELECT @b := f(@a)) SELECT /*!1 @`x` */ INTO @c, @d")
 	f.Fuzz(func(t *testing.T, text string) {
 		template, err := database.Parse(text)
 		if err != nil {
 			return
 		}
+		_ = (&database.Transaction{Shared: rt.Nil}).Add(template, rt.Nil)
 		bound, err := template.Bind(rt.ToValue(map[string]string{"a": "\x00injected"}))
 		if err == nil && (len(bound.Args) > strings.Count(text, "@a") || strings.Count(bound.SQL, "\x00injected") != strings.Count(text, "\x00injected")) {
 			t.Errorf("%q became %q with %d values", text, bound.SQL, len(bound.Args))

@@ -21,8 +21,8 @@ type AccessControl struct {
 type Database struct {
 	URL            string  `json:"url" doc:"mysql://USER:PASSWORD@HOST:PORT/NAME. READYROOM_DATABASE_URL overrides it. Empty is off."`
 	Connections    int     `json:"connections" range:"1,256" doc:"Queries that run at once."`
-	TimeoutSeconds Seconds `json:"timeoutSeconds" range:"0.05,3600" doc:"Time for a query or transaction, with its wait for a connection."`
-	MaxRows        int     `json:"maxRows" range:"1,1000000" doc:"Rows at which a result is cut."`
+	TimeoutSeconds Seconds `json:"timeoutSeconds" range:"0.05,3600" doc:"Time for a query or transaction, counted from the call or from the last answer to its resource."`
+	MaxRows        int     `json:"maxRows" range:"1,1000000" doc:"Rows in a result. A query that gives more fails."`
 }
 
 // HTTP is about requests that resources make.

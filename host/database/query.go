@@ -1,178 +1,165 @@
 package database
 
 import (
+	"cmp"
 	"context"
-	"database/sql"
+	"crypto/rand"
+	"errors"
 	"fmt"
-	"math"
-	"math/big"
-	"strconv"
-	"strings"
-	"sync"
+	"slices"
 
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-const (
-	// maxPrepared is how many statements stay prepared. Others are prepared for each run.
-	maxPrepared    = 256
-	maxResultBytes = 32 << 20
-
-	errResultSize = rt.Reason("result_too_large")
-)
-
-type preparedCache struct {
-	mutex sync.Mutex
-	bySQL map[string]*sql.Stmt
-}
-
-// statement gives a prepared statement, or nil for one that is not worth keeping.
-func (p *Pool) statement(ctx context.Context, s Statement) (*sql.Stmt, error) {
-	cache := &p.prepared
-	cache.mutex.Lock()
-	kept, full := cache.bySQL[s.SQL], len(cache.bySQL) >= maxPrepared
-	cache.mutex.Unlock()
-	if kept != nil || full || len(s.Args) == 0 {
-		return kept, nil
-	}
-	made, err := p.db.PrepareContext(ctx, s.SQL)
-	if err != nil {
-		return nil, err
-	}
-	cache.mutex.Lock()
-	defer cache.mutex.Unlock()
-	if kept = cache.bySQL[s.SQL]; kept != nil {
-		return kept, made.Close()
-	}
-	if cache.bySQL == nil {
-		cache.bySQL = map[string]*sql.Stmt{}
-	}
-	cache.bySQL[s.SQL] = made
-	return made, nil
-}
-
-func (p *Pool) run(ctx context.Context, request Request) (Result, error) {
-	if request.Transaction {
-		return Result{}, p.transact(ctx, request.Statements)
-	}
-	s := request.Statements[0]
-	prepared, err := p.statement(ctx, s)
+// run carries out a request. The end of ctx hangs up, while that of allowed only keeps further statements
+// from being sent.
+func (s *session) run(ctx, allowed context.Context, request Request) (result Result, err error) {
+	first := request.Statements[0]
 	switch {
-	case err != nil:
-		return Result{}, err
-	case prepared != nil && s.Returns:
-		return p.collect(prepared.QueryContext(ctx, s.Args...))
-	case prepared != nil:
-		return changes(prepared.ExecContext(ctx, s.Args...))
-	case s.Returns:
-		return p.collect(p.db.QueryContext(ctx, s.SQL, s.Args...))
-	}
-	return changes(p.db.ExecContext(ctx, s.SQL, s.Args...))
-}
-
-func (p *Pool) transact(ctx context.Context, statements []Statement) error {
-	tx, err := p.db.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	for _, s := range statements {
-		if _, err := tx.ExecContext(ctx, s.SQL, s.Args...); err != nil {
-			_ = tx.Rollback() // if this fails, the connection is dropped, which rolls back too
+	case request.Transaction:
+		err = s.atomically(ctx, allowed, bracketsFor(request), func() error {
+			return s.execAll(ctx, allowed, request.Statements)
+		})
+	case first.returning:
+		// If the rows are too many to hand over, the script hears of a failure, so the write must not stay.
+		err = s.atomically(ctx, allowed, plainBrackets(), func() (err error) {
+			result, err = s.runReturning(ctx, first, request.Want)
 			return err
+		})
+	default:
+		result, err = s.runOne(ctx, first, request.Want)
+		if err == nil && first.usesSession && !first.readOnly {
+			// A procedure may have left a transaction open, which closing the connection would undo.
+			err = s.send(ctx, "COMMIT")
 		}
-	}
-	return tx.Commit()
-}
-
-func changes(done sql.Result, err error) (result Result, _ error) {
-	if err == nil {
-		result.InsertID, _ = done.LastInsertId() // this driver always has both
-		result.Affected, _ = done.RowsAffected()
 	}
 	return result, err
 }
 
-// cell reads one column as Lua has it.
-type cell struct {
-	name, value rt.Value
-	kind        string
-	bytes       *int
-}
-
-func (p *Pool) collect(rows *sql.Rows, err error) (result Result, _ error) {
-	if err != nil {
-		return result, err
-	}
-	defer rows.Close()
-	columns, err := rows.ColumnTypes()
-	if err != nil {
-		return result, err
-	}
-	bytes, cells := 0, make([]any, len(columns))
-	for n, column := range columns {
-		cells[n] = &cell{name: rt.String(column.Name()), kind: column.DatabaseTypeName(), bytes: &bytes}
-	}
-	for rows.Next() {
-		if result.Cut = len(result.Rows) == p.host.Config.Database.MaxRows; result.Cut {
-			break
-		}
-		if err := rows.Scan(cells...); err != nil {
+func (s *session) runOne(ctx context.Context, statement Statement, want Want) (Result, error) {
+	if statement.returning || statement.Returns && want != Changes {
+		rows, err := s.query(ctx, statement)
+		if err != nil {
 			return Result{}, err
-		} else if bytes > maxResultBytes {
-			return Result{}, errResultSize
 		}
-		row := rt.NewTable(0, len(cells))
-		for _, c := range cells {
-			row.Set(c.(*cell).name, c.(*cell).value)
+		result, err := collect(rows, want, s.pool.settings.MaxRows)
+		if errors.Is(err, errResultSize) && statement.readOnly {
+			s.interrupt() // Closing would otherwise read all the rows that are left.
 		}
-		if result.Rows = append(result.Rows, row.Value()); result.First == nil {
-			result.First = cells[0].(*cell).value
-		}
+		return result, cmp.Or(err, rows.Close())
 	}
-	return result, rows.Err()
+	done, err := s.exec(ctx, statement)
+	if err != nil {
+		return Result{}, err
+	}
+	return changes(statement, done), nil
 }
 
-// Scan implements sql.Scanner. A number that Lua cannot hold exactly stays a string.
-func (c *cell) Scan(source any) error {
-	*c.bytes += 48
-	switch v := source.(type) {
-	case nil:
-		c.value = rt.Nil
-	case int64:
-		c.value = rt.Int(v)
-	case uint64:
-		c.value = exactNumber(strconv.FormatUint(v, 10))
-	case float64:
-		c.value = rt.Float(v)
-	case float32: // by its shortest digits, so that 0.1 reads back as 0.1
-		f, _ := strconv.ParseFloat(strconv.FormatFloat(float64(v), 'g', -1, 32), 64)
-		c.value = rt.Float(f)
-	case bool:
-		c.value = rt.Bool(v)
-	case []byte:
-		*c.bytes += len(v)
-		switch c.kind {
-		case "DECIMAL":
-			c.value = exactNumber(string(v))
-		case "BIT":
-			c.value = exactNumber(new(big.Int).SetBytes(v).String())
-		default:
-			c.value = rt.String(v)
+// runReturning runs a write that has RETURNING. The server's answer to one lacks the new id.
+func (s *session) runReturning(ctx context.Context, statement Statement, want Want) (Result, error) {
+	if want != Changes || statement.Verb == "DELETE" {
+		return s.runOne(ctx, statement, want)
+	}
+	if err := s.send(ctx, "DO LAST_INSERT_ID(0)"); err != nil {
+		return Result{}, err
+	}
+	result, err := s.runOne(ctx, statement, want)
+	if err != nil {
+		return Result{}, err
+	}
+	var generated string
+	err = s.conn.QueryRowContext(ctx, "SELECT LAST_INSERT_ID()").Scan(&generated)
+	result.InsertID = exactNumber(generated)
+	if result.InsertID == rt.Int(0) {
+		result.InsertID = returnedID(result)
+	}
+	return result, err
+}
+
+func (s *session) execAll(ctx, allowed context.Context, statements []Statement) error {
+	for _, statement := range statements {
+		if allowed.Err() != nil {
+			return ErrTimeout
 		}
-	default:
-		c.value = rt.String(fmt.Sprint(v))
+		if _, err := s.exec(ctx, statement); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-func exactNumber(digits string) rt.Value {
-	if n, err := strconv.ParseInt(digits, 10, 64); err == nil {
-		return rt.Int(n)
+// send runs the host's own statements, up to the first that fails.
+func (s *session) send(ctx context.Context, statements ...string) error {
+	for _, statement := range statements {
+		if _, err := s.conn.ExecContext(ctx, statement); err != nil {
+			return err
+		}
 	}
-	f, _ := strconv.ParseFloat(digits, 64)
-	if strings.Contains(digits, ".") && math.Abs(f) < 1<<53 &&
-		strconv.FormatFloat(f, 'f', -1, 64) == strings.TrimSuffix(strings.TrimRight(digits, "0"), ".") {
-		return rt.Float(f)
+	return nil
+}
+
+// brackets are the statements around a transaction.
+type brackets struct {
+	begin            string
+	commit, rollback []string
+}
+
+func plainBrackets() brackets {
+	return brackets{begin: "START TRANSACTION", commit: []string{"COMMIT"}, rollback: []string{"ROLLBACK"}}
+}
+
+// bracketsFor gives an XA transaction if a procedure is called. A procedure could commit half of a plain
+// one, while in XA the server refuses that.
+func bracketsFor(request Request) brackets {
+	if !slices.ContainsFunc(request.Statements, func(s Statement) bool { return s.Verb == "CALL" }) {
+		return plainBrackets()
 	}
-	return rt.String(digits)
+	// The name must differ from those of the database's other clients.
+	name := "'" + rand.Text() + "'"
+	return brackets{
+		begin:    "XA START " + name,
+		commit:   []string{"XA END " + name, "XA COMMIT " + name + " ONE PHASE"},
+		rollback: []string{"XA END " + name, "XA ROLLBACK " + name},
+	}
+}
+
+// atomically commits what body does, or undoes it if body fails or is late.
+func (s *session) atomically(ctx, allowed context.Context, around brackets, body func() error) error {
+	err := s.send(ctx, around.begin)
+	if err == nil {
+		err = body()
+	}
+	if err == nil && allowed.Err() != nil {
+		err = ErrTimeout
+	}
+	if err == nil {
+		err = s.send(ctx, around.commit...)
+	}
+	if err == nil {
+		return nil
+	}
+	if s.send(ctx, around.rollback...) != nil {
+		s.spoiled = true
+	} else if s.warnsOf(ctx, codeIncompleteRollback) {
+		const why = "%w: a table without transactions, such as a MyISAM one, kept its changes after: %s"
+		return fmt.Errorf(why, errPartlyKept, s.pool.scrubbed(err))
+	}
+	return err
+}
+
+// warnsOf reports whether the last statement gave a certain warning.
+func (s *session) warnsOf(ctx context.Context, code int) bool {
+	rows, err := s.conn.QueryContext(ctx, "SHOW WARNINGS")
+	if err != nil {
+		return false
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var level, message string
+		var found int
+		if rows.Scan(&level, &found, &message) == nil && found == code {
+			return true
+		}
+	}
+	return false
 }

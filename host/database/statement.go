@@ -2,7 +2,7 @@ package database
 
 import (
 	"fmt"
-	"regexp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -10,94 +10,101 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-const (
-	maxSQLBytes   = 64 << 10
-	maxParameters = 64
-)
+const maxParameters = 64
 
 // Why a statement is refused before it is sent.
 const (
-	ErrQuery       = rt.Reason("invalid_query")
-	ErrParameters  = rt.Reason("invalid_parameters")
-	errTooMany     = rt.Reason("too_many_parameters")
-	errMismatch    = rt.Reason("parameter_count_mismatch")
-	errOwnTransact = rt.Reason("use_transaction")
+	ErrQuery          = rt.Reason("invalid_query")
+	ErrParameters     = rt.Reason("invalid_parameters")
+	ErrTransaction    = rt.Reason("invalid_transaction")
+	errTooMany        = rt.Reason("too_many_parameters")
+	errMismatch       = rt.Reason("parameter_count_mismatch")
+	errUseTransaction = rt.Reason("use_transaction")
 )
 
 // Statement is SQL whose only placeholder is ?, with the values to bind.
 type Statement struct {
 	SQL  string
 	Args []any
-	// Verb is its first word, in upper case.
+	// Verb is its first word in upper case, or the one that follows WITH and its tables.
 	Verb string
 	// Returns is false for one that only changes rows.
 	Returns bool
+
+	// readOnly says that it is known to change nothing.
+	readOnly bool
+	// returning says that it is a write with RETURNING.
+	returning bool
+	// usesSession says that it may read or change what the server keeps for a connection.
+	usesSession bool
 }
 
-// tokens finds, past strings, quoted names and comments, the placeholders and words of SQL.
-var tokens = regexp.MustCompile(`(?s)'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|` + "`[^`]*`" + `|/\*.*?\*/|(?:#|--[ \t\r])[^\n]*|--\n|\?|@@?[\w.$]+|\w+`)
-
-// Template is SQL that has been read once, to be bound any number of times.
-type Template struct {
-	sql, verb string
-	returns   bool
-	marks     int
-	names     [][]int // where each @name stands
+// Bind gives a statement that runs alone. It takes a list for ?, a table of names for @name, or nil.
+func (t *Template) Bind(parameters rt.Value) (Statement, error) {
+	if t.needsTransaction != "" {
+		const why = "%w: %s works only within one connection, and queries share none, so call MySQL.transaction"
+		return Statement{}, fmt.Errorf(why, errUseTransaction, t.needsTransaction)
+	}
+	return t.bind(parameters, nil)
 }
 
-// Parse reads SQL with ? or @name placeholders.
-func Parse(sql string) (*Template, error) {
-	if len(sql) > maxSQLBytes {
-		return nil, fmt.Errorf("%w: the limit is %d KiB of SQL", ErrQuery, maxSQLBytes>>10)
-	}
-	t := &Template{sql: sql}
-	for _, at := range tokens.FindAllStringIndex(sql, -1) {
-		switch token := sql[at[0]:at[1]]; {
-		case token == "?":
-			t.marks++
-		case token[0] == '@' && token[1] != '@':
-			t.names = append(t.names, at)
-		case strings.ContainsAny(token[:1], "'\"`/#-@"):
-		case t.verb == "":
-			t.verb = strings.ToUpper(token)
-			t.returns = !slices.Contains([]string{"INSERT", "UPDATE", "DELETE", "REPLACE"}, t.verb)
-		case strings.EqualFold(token, "RETURNING"):
-			t.returns = true
-		}
-	}
-	switch t.verb {
-	case "":
-		return nil, fmt.Errorf("%w: it is empty", ErrQuery)
-	case "START", "BEGIN", "COMMIT", "ROLLBACK":
-		return nil, fmt.Errorf("%w: each query may have another connection, so call MySQL.transaction", errOwnTransact)
-	}
-	return t, nil
+// Transaction gathers statements that take effect together.
+type Transaction struct {
+	Statements []Statement
+	// Shared has the values for statements that are given none. It must not be Go's nil.
+	Shared rt.Value
+
+	variables map[string]bool // SQL's own, which the statements so far have set
 }
 
-// Bind takes a list for ?, a table of names for @name, or nil. Without names, @name is SQL's own variable.
-func (t *Template) Bind(parameters rt.Value) (s Statement, err error) {
-	s = Statement{SQL: t.sql, Verb: t.verb, Returns: t.returns}
+// Add binds a statement, as Template.Bind does.
+func (x *Transaction) Add(t *Template, parameters rt.Value) error {
+	if t.commits {
+		const why = "%w: this %s may commit what comes before it, so send it as a query of its own"
+		return fmt.Errorf(why, ErrTransaction, t.statement.Verb)
+	}
+	if rt.IsNil(parameters) && t.marks+len(t.names) > 0 {
+		parameters = x.Shared
+	}
+	statement, err := t.bind(parameters, x.variables)
+	if err != nil {
+		return err
+	}
+	x.Statements = append(x.Statements, statement)
+	if x.variables == nil {
+		x.variables = map[string]bool{}
+	}
+	maps.Copy(x.variables, t.sets)
+	return nil
+}
+
+func (t *Template) bind(parameters rt.Value, variables map[string]bool) (s Statement, err error) {
+	s = t.statement
 	table, isTable := rt.AsTable(parameters)
 	if rt.IsNil(parameters) {
 		table = rt.NewTable(0, 0)
 	} else if !isTable {
 		return s, fmt.Errorf("%w: a table expected, got %s", ErrParameters, rt.TypeName(parameters))
 	}
-	values, named := table.Items(), false
+	values := table.Items()
 	for key := range table.Keyed() {
-		if _, named = key.(rt.String); !named || len(values) > 0 {
+		if _, named := key.(rt.String); !named || len(values) > 0 {
 			return s, fmt.Errorf("%w: give a list without holes, or only names; json.null stands for NULL", ErrParameters)
 		}
 	}
-	switch {
-	case max(len(values), t.marks) > maxParameters || named && len(t.names) > maxParameters:
+	if max(len(values), t.marks) > maxParameters {
 		return s, errTooMany
-	case len(values) != t.marks:
+	}
+	if len(values) != t.marks {
 		return s, fmt.Errorf("%w: the SQL has %d of ?, and %d values were given", errMismatch, t.marks, len(values))
-	case named:
-		if s.SQL, values, err = t.byName(table); err != nil {
+	}
+	if len(t.names) > 0 {
+		var named []rt.Value
+		if s.SQL, named, err = t.byName(table, variables); err != nil {
 			return s, err
 		}
+		// A table is a list or has names, so at most one of the two has values.
+		values = slices.Concat(values, named)
 	}
 	s.Args = make([]any, len(values))
 	for n, v := range values {
@@ -108,23 +115,33 @@ func (t *Template) Bind(parameters rt.Value) (s Statement, err error) {
 	return s, nil
 }
 
-func (t *Template) byName(table *rt.Table) (string, []rt.Value, error) {
+// byName turns each @name into ?, apart from those among variables. The server would take any other
+// name that has no value for NULL, so that is an error.
+func (t *Template) byName(table *rt.Table, variables map[string]bool) (string, []rt.Value, error) {
 	var sql strings.Builder
 	var values []rt.Value
 	from := 0
-	for _, at := range t.names {
-		name := t.sql[at[0]:at[1]]
-		v := table.Field(name)
+	for _, name := range t.names {
+		v := table.Field(name.text)
 		if rt.IsNil(v) {
-			v = table.Field(name[1:])
+			v = table.Field(name.text[1:])
 		}
-		if rt.IsNil(v) {
-			return "", nil, fmt.Errorf("%w: no value for %.64s; json.null stands for NULL", errMismatch, name)
+		isVariable := len(variables) > 0 && variables[name.upper()]
+		switch {
+		case isVariable && rt.IsNil(v):
+			continue
+		case isVariable:
+			return "", nil, fmt.Errorf("%w: %.64s has a value, but the SQL sets it too", ErrParameters, name.text)
+		case rt.IsNil(v):
+			return "", nil, fmt.Errorf("%w: no value for %.64s; json.null stands for NULL", errMismatch, name.text)
+		case len(values) == maxParameters:
+			return "", nil, errTooMany
 		}
-		sql.WriteString(t.sql[from:at[0]] + "?")
-		from, values = at[1], append(values, v)
+		sql.WriteString(t.statement.SQL[from:name.at] + "?")
+		from = name.at + len(name.text)
+		values = append(values, v)
 	}
-	return sql.String() + t.sql[from:], values, nil
+	return sql.String() + t.statement.SQL[from:], values, nil
 }
 
 func argument(value rt.Value) (any, error) {

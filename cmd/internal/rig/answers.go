@@ -3,7 +3,6 @@ package rig
 import (
 	"cmp"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -52,6 +51,7 @@ type Answers struct {
 	sql, web []Answer
 	wrote    bool
 	turnedOn bool
+	database *scriptedDatabase
 }
 
 // TurnOn gives the host a database and HTTP, even if its settings do not.
@@ -63,7 +63,10 @@ func (a *Answers) TurnOn() {
 
 func (a *Answers) provideAnswers() {
 	if h := a.rig.Host; a.turnedOn || h.Config.Database.URL != "" {
-		host.Provide[database.Backend](h, scriptedDatabase{a})
+		if a.database == nil || a.database.host != h {
+			a.database = newScriptedDatabase(a, h)
+		}
+		host.Provide[database.Backend](h, a.database)
 	}
 	if h := a.rig.Host; a.turnedOn || len(h.Config.HTTP.AllowedHosts) > 0 {
 		host.Provide[fetch.Backend](h, scriptedWeb{a})
@@ -94,9 +97,9 @@ func pick(script *[]Answer, asked string) (Answer, bool) {
 	return Answer{}, false
 }
 
-// after calls done when an answer is due, with its error or that of an outage.
-func (a *Answers) after(answer Answer, outage error, done func(error)) {
-	delay, err := usualDelay, error(nil)
+// outcome gives how long an answer takes, and its error or that of an outage.
+func (a *Answers) outcome(answer Answer, outage error) (delay time.Duration, err error) {
+	delay = usualDelay
 	if answer.DelayMs != nil {
 		delay = time.Duration(*answer.DelayMs * float64(time.Millisecond))
 	}
@@ -105,58 +108,13 @@ func (a *Answers) after(answer Answer, outage error, done func(error)) {
 	} else if answer.Error != "" {
 		err = errors.New(answer.Error)
 	}
+	return delay + a.Delay, err
+}
+
+// after calls done in a later turn of the loop, once a delay has passed.
+func (a *Answers) after(delay time.Duration, done func()) {
 	l := a.rig.Loop
-	l.Set(&loop.Timer{Fire: func() { done(err) }}, l.Now()+max(delay+a.Delay, time.Microsecond))
-}
-
-type scriptedDatabase struct{ *Answers }
-
-func (scriptedDatabase) State() error { return nil }
-
-func (scriptedDatabase) WhenReady(ready func()) func() {
-	ready()
-	return func() {}
-}
-
-// computed finds SQL that gives a row even when the tables are empty.
-var computed = regexp.MustCompile(`(?is)^\s*SELECT\s+(?:(?:COUNT|EXISTS|COALESCE|IFNULL)\s*\(.*?\)|\d+\s*$)(?:\s+AS\s+(\w+))?`)
-
-// answerTo gives a statement's script, or else made-up rows, or else what an empty database would give.
-func (d scriptedDatabase) answerTo(s database.Statement) Answer {
-	if answer, scripted := pick(&d.sql, s.SQL); scripted {
-		return answer
-	}
-	if d.MakeUpRows != nil {
-		if rows := d.MakeUpRows(s); rows != nil {
-			return Answer{Rows: rows}
-		}
-	}
-	// A real database might have given back what was written.
-	d.Guessed = d.Guessed || s.Verb == "SELECT" && d.wrote
-	if found := computed.FindStringSubmatch(s.SQL); found != nil {
-		return Answer{Rows: []rt.Value{rt.ToValue(map[string]int{cmp.Or(found[1], "count"): 0})}}
-	}
-	return Answer{}
-}
-
-func (d scriptedDatabase) Run(request database.Request, done func(database.Result, error)) {
-	var answer Answer
-	for _, s := range request.Statements {
-		d.Queries = keepNewest(d.Queries, s)
-		if next := d.answerTo(s); answer.Error == "" {
-			answer = next
-		}
-		d.wrote = d.wrote || !s.Returns
-	}
-	result := database.Result{Rows: rt.Clone(answer.Rows), InsertID: *cmp.Or(answer.InsertID, new(int64(1))), Affected: *cmp.Or(answer.AffectedRows, new(int64(1)))}
-	if len(result.Rows) > 0 {
-		if row, isTable := rt.AsTable(result.Rows[0]); isTable {
-			for _, v := range row.All() {
-				result.First = cmp.Or(result.First, v)
-			}
-		}
-	}
-	d.after(answer, database.ErrUnreachable, func(err error) { done(result, err) })
+	l.Set(&loop.Timer{Fire: done}, l.Now()+max(delay, time.Microsecond))
 }
 
 type scriptedWeb struct{ *Answers }
@@ -176,7 +134,8 @@ func (w scriptedWeb) Do(request fetch.Request, done func(fetch.Response, error))
 	if !scripted {
 		answer.Body, w.Guessed = "{}", w.Guessed || !w.Outage
 	}
-	w.after(answer, fetch.ErrFailed, func(err error) {
+	delay, err := w.outcome(answer, fetch.ErrFailed)
+	w.after(delay, func() {
 		done(fetch.Response{Status: cmp.Or(answer.Status, 200), Body: answer.Body, Headers: answer.Headers}, err)
 	})
 }

@@ -1,0 +1,118 @@
+package rig
+
+import (
+	"cmp"
+	"regexp"
+
+	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/host/database"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+func newScriptedDatabase(a *Answers, h *host.Host) *scriptedDatabase {
+	return &scriptedDatabase{
+		Answers: a, host: h, queue: database.NewQueue(h.Config.Database), chosen: map[*database.Job]Answer{},
+	}
+}
+
+// scriptedDatabase answers from the script, in the order and within the limits of a real database.
+type scriptedDatabase struct {
+	*Answers
+	host  *host.Host
+	queue *database.Queue
+	// chosen has the answer of each job that waits. It is chosen when the job is sent.
+	chosen map[*database.Job]Answer
+}
+
+func (*scriptedDatabase) State() error { return nil }
+
+func (*scriptedDatabase) WhenReady(ready func()) func() {
+	ready()
+	return func() {}
+}
+
+// computed finds SQL that gives a row even when the tables are empty.
+var computed = regexp.MustCompile(`(?is)^\s*SELECT\s+(?:(?:COUNT|EXISTS|COALESCE|IFNULL)\s*\(.*?\)|\d+\s*$)(?:\s+AS\s+(\w+))?`)
+
+// answerTo gives a statement's script, or else made-up rows, or else what an empty database would give.
+func (d *scriptedDatabase) answerTo(s database.Statement) Answer {
+	if answer, scripted := pick(&d.sql, s.SQL); scripted {
+		return answer
+	}
+	if d.MakeUpRows != nil {
+		if rows := d.MakeUpRows(s); rows != nil {
+			return Answer{Rows: rows}
+		}
+	}
+	// A real database might have given back what was written.
+	d.Guessed = d.Guessed || s.Verb == "SELECT" && d.wrote
+	if found := computed.FindStringSubmatch(s.SQL); found != nil {
+		return Answer{Rows: []rt.Value{rt.ToValue(map[string]int{cmp.Or(found[1], "count"): 0})}}
+	}
+	return Answer{}
+}
+
+func (d *scriptedDatabase) Run(request database.Request, done func(database.Result, error)) {
+	job := &database.Job{Request: request, Done: done}
+	if err := d.queue.Add(job, d.host.Loop.Now()); err != nil {
+		d.report(job, database.Result{}, err)
+		return
+	}
+	var answer Answer
+	for _, s := range request.Statements {
+		d.Queries = keepNewest(d.Queries, s)
+		if next := d.answerTo(s); answer.Error == "" {
+			answer = next
+		}
+		d.wrote = d.wrote || !s.Returns
+	}
+	d.chosen[job] = answer
+	d.dispatch()
+}
+
+// dispatch starts every job whose turn has come.
+func (d *scriptedDatabase) dispatch() {
+	now := d.host.Loop.Now()
+	for job := d.queue.Next(now); job != nil; job = d.queue.Next(now) {
+		answer := d.chosen[job]
+		delete(d.chosen, job)
+		delay, err := d.outcome(answer, database.ErrUnreachable)
+		maxRows := d.host.Config.Database.MaxRows
+		if now+delay > job.Deadline {
+			delay = job.Deadline - now
+			err = database.ErrTimeout
+		} else if err == nil && job.Want == database.AllRows && len(answer.Rows) > maxRows {
+			err = database.TooManyRows(maxRows)
+		}
+		d.after(delay, func() {
+			d.report(job, resultOf(answer), err)
+			d.queue.Finish(job, err, d.host.Loop.Now())
+			d.dispatch()
+		})
+	}
+}
+
+// report hands over an answer. A failed write is only a warning, since an error in the log would fail the
+// very test that asked for it.
+func (d *scriptedDatabase) report(job *database.Job, result database.Result, err error) {
+	if err != nil && job.Writes() {
+		d.host.Log.Named(job.Resource).Warn(job.Failure(err))
+	}
+	job.Done(result, err)
+}
+
+func resultOf(answer Answer) database.Result {
+	result := database.Result{
+		Rows:     rt.Clone(answer.Rows),
+		InsertID: rt.Int(*cmp.Or(answer.InsertID, new(int64(1)))),
+		Affected: *cmp.Or(answer.AffectedRows, new(int64(1))),
+	}
+	if len(result.Rows) > 0 {
+		if row, isTable := rt.AsTable(result.Rows[0]); isTable {
+			for _, v := range row.All() {
+				result.First = cmp.Or(result.First, v)
+			}
+		}
+	}
+	return result
+}
