@@ -78,7 +78,7 @@ func TestSQLLosesNothing(t *testing.T) {
 				"INSERT INTO log (v) VALUES (@more)", "UPDATE u SET v = @more WHERE LAST_INSERT_ID() > 0"}, {n = 4}))
 			print(scalar("SELECT v FROM u"))
 			query("CREATE DEFINER = game@'127.0.0.1' PROCEDURE reads_own() SELECT @mine")`+"\nprint('made')",
-		).Await("a: true", "a: 15 1", "a: 10", "a: true", "a: 9", "a: made")
+		).Await("a: true", "a: 15 1", "a: 10.0", "a: true", "a: 9", "a: made")
 	})
 	t.Run("session state ends with its request", func(t *testing.T) {
 		start(t, `local function look()
@@ -153,7 +153,7 @@ func TestUnsafeSQLIsRefused(t *testing.T) {
 		"invalid_transaction": {
 			`transaction({"DELETE FROM u", "CREATE TABLE w (v INT)"})`, `transaction({"TRUNCATE u"})`,
 			`transaction({"SET @@autocommit = 1"})`, `transaction({"SET STATEMENT a = 1 FOR DROP TABLE u"})`,
-			`transaction({"EXECUTE IMMEDIATE 'COMMIT'"})`, `transaction({"DELETE FROM u", nil, "DELETE FROM w"})`,
+			`transaction({"EXECUTE IMMEDIATE 'COMMIT'"})`, `transaction({"DELETE FROM u", [3] = "DELETE FROM w"})`,
 		},
 	} {
 		for _, call := range calls {
@@ -192,7 +192,8 @@ func writeCertificate(t *testing.T) (certificate, key string) {
 func TestSQLOptions(t *testing.T) {
 	ca, key := writeCertificate(t)
 	otherCA, _ := writeCertificate(t)
-	server := startMariaDB(t, "--ssl-cert="+ca, "--ssl-key="+key, "--autocommit=0", "--max-prepared-stmt-count=0")
+	server := startMariaDB(t, "--ssl-ca="+ca, "--ssl-cert="+ca,
+		"--ssl-key="+key, "--autocommit=0", "--max-prepared-stmt-count=0")
 	paths := strings.NewReplacer("OURS", url.QueryEscape(ca), "KEY", url.QueryEscape(key), "OTHER", url.QueryEscape(otherCA))
 	const (
 		script = `print(MySQL.single.await("SHOW STATUS LIKE 'Ssl_cipher'").Value ~= "",
