@@ -2579,7 +2579,7 @@ MySQL.scalar = {}
 ---Needs the permission `database.access`.
 function MySQL.scalar.await(sql, values) end
 
----Gives the new id.
+---Gives the new id, which is a string from 2^63 on.
 ---@class MySQL.insert
 ---@overload fun(sql: string, values?: table|function, callback?: fun(result: integer, reason: string?)): boolean, string?
 MySQL.insert = {}
@@ -2605,18 +2605,20 @@ MySQL.update = {}
 ---Needs the permission `database.access`.
 function MySQL.update.await(sql, values) end
 
----Runs 1 to 64 statements, each SQL or `{ query = sql, values = {...} }`, so that all take effect or none.
+---Runs 1 to 64 statements, each SQL or `{ query = sql, values = {...} }`, so that all take effect or none. `values` serves
+---the statements that have none of their own.
 ---@class MySQL.transaction
----@overload fun(statements: (string|table)[], callback?: fun(ok: boolean, reason: string?)): boolean, string?
+---@overload fun(statements: (string|table)[], values?: table|function, callback?: fun(ok: boolean, reason: string?)): boolean, string?
 MySQL.transaction = {}
 
 ---The same, waiting. It raises an error for statements that cannot be sent, but gives `false, reason` for a rollback.
 ---@param statements (string|table)[]
+---@param values? table
 ---@return boolean ok
 ---@return string? reason
 ---
 ---Needs the permission `database.access`.
-function MySQL.transaction.await(statements) end
+function MySQL.transaction.await(statements, values) end
 
 ---Runs a function once the database is reachable. Fails with `database_unavailable` if there is none.
 ---@param body function

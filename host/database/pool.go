@@ -54,9 +54,11 @@ type Pool struct {
 	password string
 	opened   time.Time
 
-	mutex   sync.Mutex // It guards queue.
-	queue   *Queue
-	started chan *Job // The queue never starts more jobs than this has room for.
+	mutex sync.Mutex // It guards queue and idle.
+	queue *Queue
+	// idle has the inbox of each free worker. The last to finish is used first, since a light load runs
+	// faster on one connection than on all in turn.
+	idle []chan *Job
 
 	recheck    chan struct{} // It asks for the connection to be checked.
 	ctx        context.Context
@@ -79,7 +81,7 @@ func Open(h *host.Host, address string) (*Pool, error) {
 	settings := h.Config.Database
 	p := &Pool{
 		host: h, settings: settings, log: h.Log.Named("database"), password: target.Passwd, opened: time.Now(),
-		queue: NewQueue(settings), started: make(chan *Job, settings.Connections),
+		queue:   NewQueue(settings),
 		recheck: make(chan struct{}, 1), state: errConnecting,
 	}
 	if len(ignored) > 0 {
@@ -94,7 +96,9 @@ func Open(h *host.Host, address string) (*Pool, error) {
 	p.db.SetMaxIdleConns(0)
 	p.ctx, p.abort = context.WithCancel(context.Background())
 	for range settings.Connections {
-		p.goroutines.Go(p.work)
+		inbox := make(chan *Job, 1)
+		p.idle = append(p.idle, inbox)
+		p.goroutines.Go(func() { p.work(inbox) })
 	}
 	p.goroutines.Go(p.watch)
 	host.Provide[Backend](h, p)
@@ -121,14 +125,16 @@ func (p *Pool) Run(request Request, done func(Result, error)) {
 func (p *Pool) dispatch() {
 	now := p.now()
 	for job := p.queue.Next(now); job != nil; job = p.queue.Next(now) {
-		p.started <- job
+		last := len(p.idle) - 1
+		p.idle[last] <- job
+		p.idle = p.idle[:last]
 	}
 }
 
-func (p *Pool) work() {
+func (p *Pool) work(inbox chan *Job) {
 	s := &session{pool: p}
 	defer s.close()
-	for job := range p.started {
+	for job := range inbox {
 		result, err := s.serve(job.Request, p.opened.Add(job.Deadline))
 		err = p.explain(err)
 		p.logFailure(job.Request, err)
@@ -136,6 +142,7 @@ func (p *Pool) work() {
 		p.host.Post(func() { job.Done(result, err) })
 		p.mutex.Lock()
 		p.queue.Finish(job, err, p.now())
+		p.idle = append(p.idle, inbox)
 		p.dispatch()
 		p.mutex.Unlock()
 		p.unfinished.Done()
@@ -197,7 +204,9 @@ func (p *Pool) Close() error {
 	defer time.AfterFunc(shutdownGrace, p.abort).Stop()
 	p.unfinished.Wait()
 	p.abort()
-	close(p.started)
+	for _, inbox := range p.idle {
+		close(inbox)
+	}
 	p.goroutines.Wait()
 	return p.db.Close()
 }
