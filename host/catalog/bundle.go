@@ -43,11 +43,12 @@ type Bundle struct {
 	BuiltIn   bool
 	Manifest  *manifest.Manifest // nil if Err is about it
 	Scripts   []string           // paths as File takes them, in the order they run
-	Files     map[string]*File   // its own
+	Files     map[string]*File   // its own, without those of DataDir that nothing had asked for by then
 	Hash      Hash               // of all Files, and those of its dependencies
 	Err       error              // why it cannot start
 
 	dependencies []*Bundle // those that the same scan found
+	data         *dataCode
 }
 
 // File gives one of the bundle's files or, for a path such as "@lib/util.lua", one
@@ -55,12 +56,19 @@ type Bundle struct {
 func (b *Bundle) File(name string) *File {
 	resource, name, shared := manifest.CutShared(name)
 	if !shared {
-		return b.Files[name]
+		return b.ownFile(name)
 	}
 	if owner := b.Dependency(resource); owner != nil {
-		return owner.Files[name]
+		return owner.ownFile(name)
 	}
 	return nil
+}
+
+func (b *Bundle) ownFile(name string) *File {
+	if file := b.Files[name]; file != nil {
+		return file
+	}
+	return b.data.file(name)
 }
 
 // HashOf gives the hash of what File gives.
@@ -83,14 +91,24 @@ func IsHidden(name string) bool { return strings.HasPrefix(name, ".") || name ==
 type reader struct {
 	*Bundle
 	fsys           fs.FS
-	previous       *Bundle
+	previous       map[string]*File
 	entries, bytes int
 }
 
 // readBundle reads a resource's folder. Files that previous has unchanged keep their compiled code.
-func readBundle(fsys fs.FS, dir string, previous *Bundle) *Bundle {
-	r := reader{Bundle: &Bundle{Name: path.Base(dir), Dir: dir, Files: map[string]*File{}}, fsys: fsys, previous: previous}
+func readBundle(fsys fs.FS, dir string, previous *Bundle, followData func(string)) *Bundle {
+	r := reader{Bundle: &Bundle{Name: path.Base(dir), Dir: dir, Files: map[string]*File{}}, fsys: fsys}
+	r.data = &dataCode{reader: r, follow: followData, files: map[string]*File{}, globs: map[string][]string{}}
+	if previous != nil {
+		r.previous = previous.Files
+		r.data.askAgain(previous.data)
+	}
 	r.Err = r.read()
+	for name, file := range r.data.files {
+		if file != nil {
+			r.Files[name] = file
+		}
+	}
 	sum := sha256.New()
 	for _, name := range slices.Sorted(maps.Keys(r.Files)) {
 		fmt.Fprintf(sum, "%q %x\n", name, r.Files[name].Hash)
@@ -149,12 +167,14 @@ func (r *reader) readFolder(folder string, depth int) error {
 	for _, entry := range entries {
 		name := path.Join(folder, entry.Name())
 		switch kind := KindOf(r.fsys, path.Join(r.Dir, name), entry); {
+		case name == DataDir && r.data != nil:
 		case kind.IsDir() && !IsHidden(entry.Name()):
 			if err := r.readFolder(name, depth+1); err != nil {
 				return err
 			}
 		case kind.IsRegular() && IsLua(entry.Name()) && r.bytes <= maxBytes:
-			r.readFile(name)
+			key, file := r.readFile(name)
+			r.Files[key] = file
 		}
 	}
 	return nil
@@ -171,24 +191,24 @@ func KindOf(fsys fs.FS, name string, entry fs.DirEntry) fs.FileMode {
 }
 
 // readFile keeps a file's fault for whoever runs it, so that a stray one harms nobody.
-func (r *reader) readFile(name string) {
+func (r *reader) readFile(name string) (key string, file *File) {
 	key, limit, isManifest := name, rt.MaxSourceBytes, strings.EqualFold(name, manifest.FileName)
 	if isManifest {
 		key, limit = manifest.FileName, manifest.MaxBytes
 	}
 	data, err := text.ReadFile(r.fsys, path.Join(r.Dir, name), limit)
 	r.bytes += len(data)
-	file := &File{Name: path.Join(r.Name, name), Source: string(data), Hash: sha256.Sum256(fmt.Append(data, err))}
+	file = &File{Name: path.Join(r.Name, name), Source: string(data), Hash: sha256.Sum256(fmt.Append(data, err))}
 	file.Chunk = sync.OnceValues(func() (*rt.Chunk, error) {
 		if err != nil || isManifest {
 			return nil, err
 		}
 		return rt.Compile(file.Name, file.Source)
 	})
-	if r.previous != nil && r.previous.HashOf(key) == file.Hash {
-		file = r.previous.Files[key]
+	if old := r.previous[key]; old != nil && old.Hash == file.Hash {
+		return key, old
 	}
-	r.Files[key] = file
+	return key, file
 }
 
 // IsServerSide reports a script, or a file that one may require: any that is not the client's, a test or the manifest.

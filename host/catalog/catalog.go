@@ -31,8 +31,9 @@ type Catalog struct {
 // Scanner makes catalogs of one folder. It is safe for concurrent use, and hosts
 // that share one share its compiled code.
 type Scanner struct {
-	root    fs.FS
-	builtIn map[string]*Bundle
+	root       fs.FS
+	builtIn    map[string]*Bundle
+	followData func(folder string)
 
 	mutex  sync.Mutex
 	byDir  map[string]*Bundle
@@ -42,9 +43,9 @@ type Scanner struct {
 // NewScanner scans root, whose resources override those of the same name in
 // builtIn. Either may be nil.
 func NewScanner(root, builtIn fs.FS) *Scanner {
-	s := &Scanner{root: root, builtIn: map[string]*Bundle{}}
+	s := &Scanner{root: root, builtIn: map[string]*Bundle{}, followData: func(string) {}}
 	for _, dir := range (&search{fsys: builtIn}).resources() {
-		bundle := readBundle(builtIn, dir, nil)
+		bundle := readBundle(builtIn, dir, nil, func(string) {})
 		bundle.BuiltIn, s.builtIn[bundle.Name] = true, bundle
 	}
 	return s
@@ -89,10 +90,11 @@ func (s *Scanner) Rescan(changed []string) *Catalog {
 		catalog.Revision = s.latest.Revision + 1
 	}
 	byDir := map[string]*Bundle{}
+	isChanged := touchedBy(changed)
 	for _, dir := range dirs {
 		bundle := s.byDir[dir]
-		if bundle == nil || slices.ContainsFunc(changed, func(p string) bool { return within(p, dir) || within(dir, p) }) {
-			bundle = readBundle(s.root, dir, bundle)
+		if bundle == nil || isChanged(dir) {
+			bundle = readBundle(s.root, dir, bundle, s.followData)
 			bundle.compile()
 		}
 		byDir[dir] = bundle
@@ -116,7 +118,24 @@ func choose(first, second *Bundle) *Bundle {
 	return &Bundle{Name: second.Name, Dir: second.Dir, Err: clash}
 }
 
-func within(inner, outer string) bool { return outer == "." || strings.HasPrefix(inner+"/", outer+"/") }
+// touchedBy gives a test for whether a folder is in or around any of the changed paths.
+func touchedBy(changed []string) func(dir string) bool {
+	exact, around := map[string]bool{}, map[string]bool{}
+	for _, name := range changed {
+		exact[name] = true
+		for ; !around[name]; name = path.Dir(name) {
+			around[name] = true
+		}
+	}
+	return func(dir string) bool {
+		for outer := dir; outer != "."; outer = path.Dir(outer) {
+			if exact[outer] {
+				return true
+			}
+		}
+		return exact["."] || around[dir]
+	}
+}
 
 // fivemManifests mark a folder as a resource of FiveM, the platform that Open77's API takes after.
 var fivemManifests = []string{"fxmanifest.lua", "__resource.lua"}

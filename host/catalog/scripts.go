@@ -53,11 +53,14 @@ func (b *Bundle) scriptNames() []string {
 
 // matching lists the files that a glob takes, in order. It takes tests only if it names their folder.
 func (b *Bundle) matching(glob string) []string {
-	if b.Files[glob] != nil && glob != manifest.FileName {
+	if b.ownFile(glob) != nil && glob != manifest.FileName {
 		return []string{glob}
 	}
-	return slices.DeleteFunc(b.scriptNames(), func(name string) bool {
+	names := slices.DeleteFunc(b.scriptNames(), func(name string) bool {
 		isTest := strings.HasPrefix(name, "tests/") && !strings.HasPrefix(glob, "tests/")
 		return isTest || !doublestar.MatchUnvalidated(glob, name)
 	})
+	names = append(names, b.data.matching(glob)...)
+	slices.Sort(names)
+	return slices.Compact(names)
 }

@@ -42,6 +42,7 @@ type Config struct {
 // Resources says which resources run.
 type Resources struct {
 	Root                      string   `json:"root" doc:"The folder of resources, from the server's folder."`
+	DataRoot                  string   `json:"dataRoot" doc:"A folder for all resources' files, in place of each one's data/. What data/ holds is copied there once."`
 	Load                      []string `json:"load" doc:"Globs of names or paths to load, in order; a leading ! removes. A bundled resource must be named in full."`
 	AutoStart                 bool     `json:"autoStart" doc:"Start the loaded resources without being told."`
 	Watch                     bool     `json:"watch" doc:"Reload a resource when its files are saved."`

@@ -20,7 +20,7 @@ import (
 
 const (
 	// DataDir is the folder, in a resource's own, that it may write.
-	DataDir = "data"
+	DataDir = catalog.DataDir
 	// MaxBytes limits one file.
 	MaxBytes = 4 << 20
 	// ReservedPrefix starts the names of the host's own files in a data folder. Scripts never see those.

@@ -4,13 +4,12 @@ package watch
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
+	"sync"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -18,23 +17,18 @@ import (
 	"github.com/readyroom/readyroom/host/catalog"
 )
 
-const (
-	// maxDepth ends the descent into a loop of symbolic links.
-	maxDepth = 22
-	// patience bounds, in quiet periods, how long files that never rest delay a report.
-	patience = 25
-)
+// eventDelay is how long an event may take to arrive after its change.
+const eventDelay = 5 * time.Millisecond
 
 // Watcher reports bursts of changes to the Lua files and folders below a root,
-// which need not exist yet.
+// which need not exist yet. A resource's data folder is left out.
 type Watcher struct {
-	root   string
-	quiet  time.Duration
-	warn   func(error)
-	events *fsnotify.Watcher
-	// watched maps each real folder to its paths from the root, or a linked
-	// file's real path to the same.
-	watched map[string][]string
+	tree  *tree
+	burst *burst
+
+	mutex    sync.Mutex
+	included []string      // the folders of Include that Run has not taken
+	wake     chan struct{} // tells Run of them
 }
 
 // New starts watching. Changes are kept for Run from now on.
@@ -47,113 +41,140 @@ func New(root string, quiet time.Duration, warn func(error)) (*Watcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Watcher{root: root, quiet: quiet, warn: warn, events: events}
-	w.follow()
-	return w, nil
+	return &Watcher{tree: newTree(root, events, warn), burst: newBurst(quiet), wake: make(chan struct{}, 1)}, nil
+}
+
+// Include also watches one folder in a resource's data, given from the root, since
+// there is code in it. It is for any goroutine, and does not block.
+func (w *Watcher) Include(folder string) {
+	w.mutex.Lock()
+	w.included = append(w.included, folder)
+	w.mutex.Unlock()
+	select {
+	case w.wake <- struct{}{}:
+	default:
+	}
 }
 
 // Run calls changed with the paths, from the root, of each burst once it has
 // been quiet. It closes the watcher when ctx ends.
 func (w *Watcher) Run(ctx context.Context, changed func(paths []string)) {
-	defer w.events.Close()
+	w.RunReading(ctx, func(paths []string) func() {
+		return func() { changed(paths) }
+	})
+}
+
+// RunReading is Run in two steps. If code changes while read runs, what it has read may be half
+// of a copy. Its apply is then dropped, and the burst goes on.
+func (w *Watcher) RunReading(ctx context.Context, read func(paths []string) (apply func())) {
+	defer w.tree.events.Close()
 	timer := time.NewTimer(0)
-	timer.Stop()
-	pending := map[string]bool{}
-	var deadline time.Time
-	note := func(paths ...string) {
-		for _, p := range paths {
-			if len(pending) == 0 {
-				deadline = time.Now().Add(patience * w.quiet)
-			}
-			pending[p] = true
-			timer.Reset(min(w.quiet, time.Until(deadline)))
-		}
-	}
+	defer timer.Stop()
+	var apply func()
 	for {
+		changes := w.burst.changes
 		select {
 		case <-ctx.Done():
 			return
-		case event := <-w.events.Events:
-			note(w.affected(event)...)
-		case err := <-w.events.Errors:
+		case <-w.wake:
+			w.takeIncluded()
+		case event := <-w.tree.events.Events:
+			w.handle(event)
+		case err := <-w.tree.events.Errors:
 			if !errors.Is(err, fsnotify.ErrEventOverflow) {
-				w.warn(err)
+				w.tree.warn(err)
 			}
-			note(".")
+			w.refollow([]string{"."})
 		case <-timer.C:
-			changed(slices.Sorted(maps.Keys(pending)))
-			clear(pending)
-		}
-	}
-}
-
-// affected gives the paths that an event bears on, and follows the folders it changed.
-func (w *Watcher) affected(event fsnotify.Event) []string {
-	parent, name := filepath.Split(event.Name)
-	paths := slices.Clone(w.watched[event.Name])
-	wasWatched := len(paths) > 0
-	for _, folder := range w.watched[filepath.Clean(parent)] {
-		paths = append(paths, path.Join(folder, name))
-	}
-	if len(paths) == 0 || catalog.IsHidden(name) && !wasWatched {
-		return nil
-	}
-	if info, err := os.Lstat(event.Name); wasWatched || err == nil && !info.Mode().IsRegular() {
-		w.follow() // at once, so that files written into a new folder extend the burst
-	} else if !catalog.IsLua(name) {
-		return nil
-	}
-	return paths
-}
-
-// follow makes the watches match the folders that exist now.
-func (w *Watcher) follow() {
-	w.watched = map[string][]string{}
-	wanted := map[string]bool{}
-	w.watchEntry(w.root, ".", wanted)
-	w.watchTree(".", 0, wanted)
-	for _, folder := range w.events.WatchList() {
-		if !wanted[folder] {
-			_ = w.events.Remove(folder) // it fails only when the watch has gone with its folder
-		}
-	}
-}
-
-func (w *Watcher) add(folder string, wanted map[string]bool) {
-	wanted[folder] = true
-	if err := w.events.Add(folder); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		w.warn(&fs.PathError{Op: "watch", Path: folder, Err: err})
-	}
-}
-
-// watchEntry watches one name in its parent folder, to hear of it being replaced.
-func (w *Watcher) watchEntry(name, fromRoot string, wanted map[string]bool) {
-	if parent, err := filepath.EvalSymlinks(filepath.Dir(name)); err == nil {
-		name = filepath.Join(parent, filepath.Base(name))
-		w.watched[name] = append(w.watched[name], fromRoot)
-		w.add(parent, wanted)
-	}
-}
-
-func (w *Watcher) watchTree(folder string, depth int, wanted map[string]bool) {
-	target, err := filepath.EvalSymlinks(filepath.Join(w.root, folder))
-	encloses := func(other string) bool {
-		return other != folder && (other == "." || strings.HasPrefix(folder, other+"/"))
-	}
-	if err != nil || depth > maxDepth || slices.ContainsFunc(w.watched[target], encloses) {
-		return
-	}
-	w.watched[target] = append(w.watched[target], folder)
-	w.add(target, wanted)
-	entries, _ := os.ReadDir(target) // the scan reports a folder that cannot be read
-	for _, entry := range entries {
-		name := path.Join(folder, entry.Name())
-		if catalog.KindOf(os.DirFS(w.root), name, entry).IsDir() && !catalog.IsHidden(entry.Name()) {
-			w.watchTree(name, depth+1, wanted)
-		} else if entry.Type()&fs.ModeSymlink != 0 && catalog.IsLua(entry.Name()) {
-			if linked, err := filepath.EvalSymlinks(filepath.Join(target, entry.Name())); err == nil {
-				w.watchEntry(linked, name, wanted)
+			switch {
+			case apply != nil:
+				apply()
+				apply, w.burst = nil, newBurst(w.burst.quiet)
+			case len(w.burst.paths) == 0:
+				w.burst = newBurst(w.burst.quiet)
+			case w.burst.isOver():
+				apply = read(slices.Sorted(maps.Keys(w.burst.paths)))
+				timer.Reset(eventDelay)
+			default:
+				timer.Reset(w.burst.remaining())
 			}
+			continue
+		}
+		if w.burst.changes != changes && (apply == nil || !w.burst.isOverdue()) {
+			apply = nil
+			timer.Reset(w.burst.remaining())
+		} else if w.burst.changes != changes {
+			// The files never rest. What was read counts, and the paths stay for the next report.
+			apply()
+			apply = nil
+			w.burst.progressed = time.Now()
+			timer.Reset(w.burst.remaining())
+		}
+	}
+}
+
+func (w *Watcher) takeIncluded() {
+	w.mutex.Lock()
+	folders := w.included
+	w.included = nil
+	w.mutex.Unlock()
+	for _, folder := range folders {
+		w.tree.include(folder)
+	}
+}
+
+// handle adds an event to the burst, and follows the folders that it changed.
+func (w *Watcher) handle(event fsnotify.Event) {
+	replaced := event.Has(fsnotify.Create | fsnotify.Remove | fsnotify.Rename)
+	if replaced {
+		w.refollow(w.tree.dependantsOf(event.Name))
+	} else {
+		for _, linked := range w.tree.linksThrough(event.Name) {
+			if catalog.IsLua(linked) {
+				w.burst.save(linked, true, event.Name)
+			}
+		}
+	}
+	parent, name := filepath.Split(event.Name)
+	for _, folder := range slices.Clone(w.tree.folders[filepath.Clean(parent)]) {
+		if w.tree.nodes[folder] != nil {
+			w.handleEntry(event, path.Join(folder, name), replaced)
+		}
+	}
+}
+
+func (w *Watcher) handleEntry(event fsnotify.Event, fromRoot string, replaced bool) {
+	parent, name := w.tree.nodes[path.Dir(fromRoot)], path.Base(fromRoot)
+	info, err := os.Lstat(event.Name)
+	known := w.tree.nodes[fromRoot]
+	isFile := known == nil && (err != nil || info.Mode().IsRegular())
+	switch {
+	case isFile && catalog.IsLua(name):
+		w.burst.save(fromRoot, parent.lua[name], event.Name)
+		w.tree.noteLua(path.Dir(fromRoot), name, err == nil)
+	case w.tree.isData(fromRoot):
+		if event.Has(fsnotify.Create) && !parent.inData {
+			w.burst.dataArrived(event.Name)
+		}
+	case isFile:
+		w.burst.otherFile(event.Name, event.Has(fsnotify.Create))
+	case catalog.IsHidden(name):
+	case replaced || known != nil && known.unreadable:
+		w.refollow([]string{fromRoot})
+	}
+}
+
+// refollow reports paths that came, went or were replaced, and watches what is there.
+func (w *Watcher) refollow(paths []string) {
+	for _, fromRoot := range paths {
+		w.tree.drop(fromRoot)
+	}
+	for _, fromRoot := range paths {
+		w.tree.add(fromRoot, w.burst)
+		if catalog.IsLua(fromRoot) {
+			w.burst.save(fromRoot, true, filepath.Join(w.tree.root, fromRoot))
+		} else {
+			w.burst.folder(fromRoot)
 		}
 	}
 }

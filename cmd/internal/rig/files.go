@@ -31,6 +31,8 @@ func copyFolder(to, from string) error {
 			return err
 		case entry.IsDir() && name != "." && catalog.IsHidden(entry.Name()):
 			return fs.SkipDir
+		case name == files.DataDir && entry.Type() == fs.ModeSymlink:
+			return copyFolder(filepath.Join(to, name), filepath.Join(from, name))
 		case entry.IsDir():
 			return os.MkdirAll(filepath.Join(to, name), 0o700)
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/readyroom/readyroom/console"
 	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/arena"
+	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/control"
 	"github.com/readyroom/readyroom/host/logging"
 	"github.com/readyroom/readyroom/host/manifest"
@@ -31,7 +32,9 @@ type server struct {
 	Folder
 	ctx      context.Context
 	quit     func()
-	private  string // the folder of stored data
+	opened   chan struct{} // closed once there is a host
+	private  string        // the folder of stored data
+	data     *dataFolders
 	log      *zap.Logger
 	recent   logging.Recent
 	outputs  []*logging.Queue
@@ -56,7 +59,7 @@ var ErrRestart = errors.New("the server stopped for a scheduled restart")
 
 // Run serves a folder until ctx ends, an operator quits or a restart is due.
 func Run(ctx context.Context, folder Folder) (err error) {
-	s := &server{Folder: folder, routes: http.NewServeMux()}
+	s := &server{Folder: folder, routes: http.NewServeMux(), opened: make(chan struct{})}
 	s.ctx, s.quit = context.WithCancel(ctx)
 	defer func() { err = errors.Join(err, s.close()) }()
 	if err = s.openMainPort(); err != nil {
@@ -68,7 +71,7 @@ func Run(ctx context.Context, folder Folder) (err error) {
 	logOutput, serveConsole := s.openConsole()
 	s.log = logging.New(logOutput, s.Config.Logging, s.recent.Option())
 	for _, open := range []func() error{
-		s.openHost, s.openControl, s.openFleet, s.openDatabase, s.openHTTP, s.openGateway, s.openOperators, s.openRCON, s.watchResources,
+		s.openHost, s.openControl, s.openFleet, s.openDatabase, s.openHTTP, s.openGateway, s.openOperators, s.openRCON,
 	} {
 		if err := open(); err != nil {
 			return err
@@ -133,20 +136,27 @@ func (s *server) openHost() error {
 	if s.Config.Simulation.Seed == 0 {
 		s.Config.Simulation.Seed = rand.Uint64()
 	}
-	s.host = host.New(host.Options{Config: &s.Config, Logger: s.log, Resources: s.Scanner(), Library: Library(), Game: arena.New(world), Store: data})
+	scanner := s.Scanner()
+	if err := s.watchResources(scanner); err != nil {
+		return err
+	}
+	s.host = host.New(host.Options{Config: &s.Config, Logger: s.log, Resources: scanner, Library: Library(), Game: arena.New(world), Store: data})
+	close(s.opened)
 	s.console = console.New(s.host, s.quit)
 	s.host.Restart = func() {
 		s.restarting = true
 		s.quit()
 	}
-	s.provideFiles()
+	if err := s.provideFiles(scanner.Latest()); err != nil {
+		return err
+	}
 	if err := s.host.ReadStore(); err != nil {
 		return err
 	}
 	return s.LoadRights(s.host)
 }
 
-func (s *server) watchResources() error {
+func (s *server) watchResources(scanner *catalog.Scanner) error {
 	if !s.Config.Resources.Watch {
 		return nil
 	}
@@ -154,10 +164,17 @@ func (s *server) watchResources() error {
 	if err != nil {
 		return fmt.Errorf("cannot watch %s (resources.watch=false runs without hot reload): %w", s.Root(), err)
 	}
+	scanner.FollowData(watcher.Include)
 	s.running.Go(func() {
-		watcher.Run(s.ctx, func(paths []string) {
-			scan := s.host.Scanner.Rescan(paths)
-			s.host.Post(func() { s.host.Sync(scan) })
+		watcher.RunReading(s.ctx, func(paths []string) (apply func()) {
+			scan := scanner.Rescan(paths)
+			return func() {
+				select {
+				case <-s.opened:
+					s.host.Post(func() { s.host.Sync(scan) })
+				case <-s.ctx.Done():
+				}
+			}
 		})
 	})
 	return nil

@@ -4,33 +4,16 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/control"
 	"github.com/readyroom/readyroom/host/database"
 	"github.com/readyroom/readyroom/host/fetch"
-	"github.com/readyroom/readyroom/host/files"
 	"github.com/readyroom/readyroom/host/fleet"
 	"github.com/readyroom/readyroom/host/gateway"
 	"github.com/readyroom/readyroom/host/routes"
 	"github.com/readyroom/readyroom/host/secrets"
 )
-
-// bundledFiles is where, in the private folder, the bundled resources have their own.
-const bundledFiles = "files"
-
-func (s *server) provideFiles() {
-	host.Provide[files.Locator](s.host, func(b *catalog.Bundle) (string, error) {
-		if !b.BuiltIn {
-			return filepath.Join(s.Root(), b.Dir), nil
-		}
-		dir := filepath.Join(s.private, bundledFiles, b.Name)
-		return dir, os.MkdirAll(dir, 0o700)
-	})
-}
 
 // ServiceProblems gives what is wrong with the settings of outside services, without reaching for any.
 func (f Folder) ServiceProblems() (problems []error) {

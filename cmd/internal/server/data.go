@@ -1,0 +1,216 @@
+package server
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/host/files"
+	"github.com/readyroom/readyroom/host/secrets"
+)
+
+const (
+	// bundledFiles is where, in the private folder, the bundled resources have their own.
+	bundledFiles = "files"
+	// dataRootFile, in the private folder, holds the value that resources.dataRoot last had.
+	dataRootFile = "data-root"
+	// adoptedMark, in a folder of the data root, says that the resource's own data/ has been copied there.
+	adoptedMark = files.ReservedPrefix + "adopted"
+)
+
+// dataFolders finds the folders in which resources keep their files. It is safe for concurrent use.
+type dataFolders struct {
+	Folder
+	private  string
+	root     string // of resources.dataRoot, or ""
+	adopting sync.Mutex
+}
+
+func (s *server) provideFiles(found *catalog.Catalog) (err error) {
+	if s.data, err = s.openData(s.private, found); err != nil {
+		return err
+	}
+	host.Provide[files.Locator](s.host, s.data.ownFolder)
+	host.Provide[files.DataLocator](s.host, s.data.locate)
+	return nil
+}
+
+// openData checks resources.dataRoot, and brings the data of the resources there.
+func (f Folder) openData(private string, found *catalog.Catalog) (*dataFolders, error) {
+	d := &dataFolders{Folder: f, private: private}
+	if setting := f.Config.Resources.DataRoot; setting != "" {
+		d.root = f.Path(setting)
+		if d.overlapsServer(d.root) || encloses(f.Root(), d.root) {
+			return nil, fmt.Errorf("resources.dataRoot: %s must be apart from %s and %s", d.root, f.Root(), private)
+		}
+	}
+	if err := d.noteRoot(); err != nil || d.root == "" {
+		return d, err
+	}
+	for _, name := range found.Names() {
+		if _, err := d.locate(found.Bundles[name]); err != nil {
+			return nil, err
+		}
+	}
+	return d, nil
+}
+
+func encloses(outer, inner string) bool {
+	below, err := filepath.Rel(files.RealPath(outer), files.RealPath(inner))
+	return err == nil && filepath.IsLocal(below)
+}
+
+// overlapsServer reports a folder through which a script would reach the secrets or the code.
+func (d *dataFolders) overlapsServer(dir string) bool {
+	return encloses(dir, d.private) || encloses(d.private, dir) || encloses(dir, d.Root())
+}
+
+// noteRoot refuses a setting that would hide the data that an earlier run kept in a data root.
+func (d *dataFolders) noteRoot() error {
+	note, setting := filepath.Join(d.private, dataRootFile), d.Config.Resources.DataRoot
+	noted, err := os.ReadFile(note)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if len(noted) > 0 {
+		last := d.Path(string(noted))
+		_, missing := os.Stat(last)
+		same := d.root != "" && files.RealPath(last) == files.RealPath(d.root)
+		switch {
+		case same && missing != nil:
+			return fmt.Errorf("resources.dataRoot: %w; bring that folder back, or delete %s to do without its files", missing, note)
+		case same:
+			return nil
+		case missing == nil:
+			return fmt.Errorf("resources.dataRoot is %q, but the resources' files are in %s; "+
+				"set it back, or move the files and remove that folder", setting, last)
+		}
+	}
+	if err := os.RemoveAll(note); err != nil || setting == "" {
+		return err
+	}
+	if err := os.MkdirAll(d.root, 0o755); err != nil {
+		return fmt.Errorf("resources.dataRoot: %w", err)
+	}
+	return secrets.Create(note, func(out io.Writer) error {
+		_, err := io.WriteString(out, setting)
+		return err
+	})
+}
+
+func (d *dataFolders) ownFolder(b *catalog.Bundle) (string, error) {
+	if !b.BuiltIn {
+		return filepath.Join(d.Root(), b.Dir), nil
+	}
+	dir := filepath.Join(d.private, bundledFiles, b.Name)
+	return dir, os.MkdirAll(dir, 0o700)
+}
+
+// locate gives a resource's data folder, which need not exist.
+func (d *dataFolders) locate(b *catalog.Bundle) (string, error) {
+	own, err := d.ownFolder(b)
+	dir := filepath.Join(own, files.DataDir)
+	if err != nil || b.BuiltIn {
+		return dir, err
+	}
+	if _, err := os.Readlink(dir); err == nil && d.overlapsServer(dir) {
+		return "", fmt.Errorf("%s is a link that leads to the server's own files", dir)
+	}
+	if d.root == "" {
+		return dir, nil
+	}
+	outside := filepath.Join(d.root, b.Name)
+	if err := d.adopt(dir, outside); err != nil {
+		return "", fmt.Errorf("resources.dataRoot: cannot copy %s to %s: %w", dir, outside, err)
+	}
+	return outside, nil
+}
+
+// adopt copies a data folder into the data root, once. It replaces no file, so it can go on after a kill.
+func (d *dataFolders) adopt(from, to string) error {
+	d.adopting.Lock()
+	defer d.adopting.Unlock()
+	mark := filepath.Join(to, adoptedMark)
+	if _, err := os.Lstat(mark); err == nil {
+		return nil
+	}
+	if _, err := os.Lstat(from); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err := copyTree(from, to, func(entry fs.DirEntry) bool { return !isCode(entry) }); err != nil {
+		return err
+	}
+	if err := flushTree(to); err != nil {
+		return err
+	}
+	return os.WriteFile(mark, nil, 0o644)
+}
+
+// isCode reports a Lua file. A resource writes none, so one in a data folder came with it.
+func isCode(entry fs.DirEntry) bool {
+	return !entry.IsDir() && strings.EqualFold(filepath.Ext(entry.Name()), ".lua")
+}
+
+// copyTree copies the wanted files, links and folders that are not in the target yet. Each appears whole.
+func copyTree(from, to string, wanted func(fs.DirEntry) bool) error {
+	return fs.WalkDir(os.DirFS(from), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case files.IsReserved(entry.Name()) && entry.IsDir():
+			return fs.SkipDir
+		case files.IsReserved(entry.Name()) || !wanted(entry):
+			return nil
+		}
+		source, target := filepath.Join(from, name), filepath.Join(to, name)
+		if _, err := os.Lstat(target); err == nil {
+			return nil
+		}
+		if entry.IsDir() {
+			return os.MkdirAll(target, 0o755)
+		}
+		if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
+			return err
+		}
+		if link, err := os.Readlink(source); err == nil {
+			return os.Symlink(link, target)
+		}
+		return copyFile(source, target)
+	})
+}
+
+func copyFile(source, target string) error {
+	info, err := os.Stat(source)
+	if err != nil || !info.Mode().IsRegular() {
+		return err
+	}
+	in, err := os.Open(source)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	draft := filepath.Join(filepath.Dir(target), files.DraftName)
+	if err := writeFile(draft, in, info.Mode().Perm()); err != nil {
+		return err
+	}
+	if err := os.Chtimes(draft, info.ModTime(), info.ModTime()); err != nil {
+		return err
+	}
+	return os.Rename(draft, target)
+}
+
+func writeFile(name string, content io.Reader, mode fs.FileMode) error {
+	out, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(out, content)
+	return errors.Join(err, out.Close())
+}
