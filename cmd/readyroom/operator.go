@@ -122,8 +122,8 @@ func restoreCommand() *cobra.Command {
 				return err
 			}
 			replaced, err := folder.Restore(args[0])
-			if replaced != "" {
-				fmt.Println("the files that were in the way are in", replaced)
+			for _, dir := range replaced {
+				fmt.Println("the files that were in the way are in", dir)
 			}
 			if err == nil {
 				fmt.Println("restored", args[0])

@@ -7,7 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -16,19 +16,29 @@ import (
 	"time"
 
 	"github.com/readyroom/readyroom/console"
+	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/files"
 	"github.com/readyroom/readyroom/host/secrets"
 	"github.com/readyroom/readyroom/host/store"
 )
 
 // A backup is a zip file whose comment gives its format, with three folders.
+// Format 2 is format 1 with entries for empty folders.
 const (
-	backupFormat = "readyroom backup 1"
+	backupFormat      = "readyroom backup 2"
+	firstBackupFormat = "readyroom backup 1"
 
 	privatePart   = "private"   // .readyroom
 	resourcesPart = "resources" // each resource's data/
 	accessPart    = "access"    // the access list, as aclName
 	aclName       = "acl.jsonc"
+)
+
+const (
+	// fewChanges is how many changed paths the loop may pause to copy.
+	fewChanges = 64
+	// maxRounds ends the catching up with scripts that write as fast as the backup reads.
+	maxRounds = 20
 )
 
 func (s *server) backupCommand() console.Command {
@@ -45,97 +55,183 @@ func (s *server) backupCommand() console.Command {
 	}
 }
 
-// held is an open file, and how much of it there was. Scripts replace a file or
-// add to its end, so that part never changes.
-type held struct {
-	name string
-	*os.File
-	size int64
+// isBackedUp reports a name in the private folder that is data, and not about one run or one machine.
+func isBackedUp(name string) bool {
+	local := []string{addressFile, historyFile, replacedDir, dataRootFile, "format", store.FileName + ".created"}
+	return !strings.HasPrefix(name, ".") && !slices.Contains(local, name)
 }
 
-type snapshot struct {
-	files []held
-	err   error
-}
-
-func (s *snapshot) hold(name string, file *os.File, err error) {
-	var info fs.FileInfo
-	if err == nil {
-		info, err = file.Stat()
-	}
-	if err == nil {
-		s.files = append(s.files, held{name, file, info.Size()})
-	} else if !errors.Is(err, fs.ErrNotExist) {
-		s.err = cmp.Or(s.err, err)
-	}
-}
-
-func (s *snapshot) holdFolder(part, dir string, wanted func(name string) bool) {
-	s.err = cmp.Or(s.err, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-		case err != nil:
-			return err
-		case entry.IsDir() && name != "." && !wanted(name):
-			return fs.SkipDir
-		case entry.Type().IsRegular() && wanted(name):
-			file, err := os.Open(filepath.Join(dir, name))
-			s.hold(path.Join(part, name), file, err)
-		}
-		return nil
-	}))
-}
-
-// takeSnapshot opens the files between two tasks, so that they are all of one moment.
-func (s *server) takeSnapshot() (taken snapshot) {
-	taken.holdFolder(privatePart, s.private, func(name string) bool {
-		return !slices.Contains([]string{store.FileName, addressFile, historyFile, replacedDir, "format", ".gitignore"}, name)
-	})
-	for _, r := range s.host.Resources() {
-		if dir := path.Join(r.Bundle.Dir, files.DataDir); !r.Bundle.BuiltIn {
-			// A resource writes no Lua, so any that is there is code and no data.
-			taken.holdFolder(path.Join(resourcesPart, dir), filepath.Join(s.Root(), dir), func(name string) bool {
-				return name != files.DraftName && !strings.EqualFold(path.Ext(name), ".lua")
-			})
+// all gives the real path of each data folder, by its name in a backup. That includes
+// what the data root holds for resources that have gone, but not the bundled resources'.
+func (d *dataFolders) all(found *catalog.Catalog) (map[string]string, error) {
+	folders := map[string]string{}
+	for _, name := range found.Names() {
+		if b := found.Bundles[name]; !b.BuiltIn {
+			dir, err := d.locate(b)
+			if err != nil {
+				return nil, err
+			}
+			if _, err := os.Readlink(dir); err == nil {
+				if _, err := os.Stat(dir); err != nil {
+					return nil, fmt.Errorf("a link to a data folder leads nowhere: %w", err)
+				}
+			}
+			folders[path.Join(resourcesPart, b.Dir, files.DataDir)] = files.RealPath(dir)
 		}
 	}
-	file, err := os.Open(s.host.Rights.Path)
-	taken.hold(path.Join(accessPart, aclName), file, err)
-	return taken
+	if d.root == "" {
+		return folders, nil
+	}
+	entries, err := os.ReadDir(d.root)
+	for _, entry := range entries {
+		name := entry.Name()
+		if b := found.Bundles[name]; (b == nil || b.BuiltIn) && entry.IsDir() && catalog.CheckName(name) == nil {
+			folders[path.Join(resourcesPart, name, files.DataDir)] = files.RealPath(filepath.Join(d.root, name))
+		}
+	}
+	return folders, err
+}
+
+// backup is one that is being made. The files are copied beside the loop, and then again those that
+// scripts have changed meanwhile. The loop pauses only for the last few, and to fix the store's moment.
+type backup struct {
+	*server
+	spool   *spool
+	content map[string]*copied // by name in the zip
+	count   int                // of the files written
 }
 
 func (s *server) backUp(ctx context.Context, target string) (count int, err error) {
 	if _, err := os.Lstat(target); err == nil {
 		return 0, fmt.Errorf("%s exists; a backup never overwrites a file", target)
 	}
-	var taken snapshot
-	if err := s.host.Do(context.WithoutCancel(ctx), func() { taken = s.takeSnapshot() }); err != nil {
+	b := &backup{server: s, content: map[string]*copied{}}
+	if b.spool, err = newSpool(filepath.Dir(target)); err != nil {
 		return 0, err
 	}
-	for _, file := range taken.files {
-		defer file.Close()
-	}
-	if err := cmp.Or(taken.err, s.host.Store.Flush()); err != nil {
+	defer b.spool.close()
+	// A job that was posted must be waited for, since it shares the spool.
+	if err := b.collect(context.WithoutCancel(ctx)); err != nil {
 		return 0, err
 	}
-	return len(taken.files) + 1, secrets.Create(target, func(out io.Writer) error {
-		archive := zip.NewWriter(out)
-		add := func(name string, write func(io.Writer) error) error {
-			header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()}
-			header.SetMode(0o600)
-			entry, err := archive.CreateHeader(header)
-			if err != nil {
+	err = secrets.Create(target, b.writeZip)
+	return b.count, err
+}
+
+func (b *backup) collect(ctx context.Context) error {
+	var changes *files.Changes
+	if err := b.host.Do(ctx, func() { changes = files.FollowChanges(b.host) }); err != nil {
+		return err
+	}
+	if changes == nil {
+		return errors.New("another backup is being made")
+	}
+	defer func() { _ = b.host.Do(ctx, changes.Close) }() // It fails only once the host has closed.
+	folders, err := b.data.all(b.host.Scanner.Latest())
+	if err != nil {
+		return err
+	}
+	folders[path.Join(privatePart, bundledFiles)] = files.RealPath(filepath.Join(b.private, bundledFiles))
+	for _, name := range slices.Sorted(maps.Keys(folders)) {
+		dir := folders[name]
+		if b.spool.trees[dir] == nil {
+			if err := b.spool.addTree(dir); err != nil {
 				return err
 			}
-			return write(entry)
 		}
-		err := add(path.Join(privatePart, store.FileName), s.host.Store.Snapshot)
-		for _, file := range taken.files {
-			err = cmp.Or(err, add(file.name, func(entry io.Writer) error {
-				_, err := io.CopyN(entry, file, file.size)
+		b.content[name] = b.spool.trees[dir]
+	}
+	database, err := b.catchUp(ctx, changes)
+	if err != nil {
+		return err
+	}
+	defer database.Close()
+	b.content[path.Join(privatePart, store.FileName)], err = b.spool.add(database)
+	return err
+}
+
+// catchUp brings the copies to one moment, and gives the store as it was at that moment.
+func (b *backup) catchUp(ctx context.Context, changes *files.Changes) (database io.ReadCloser, err error) {
+	for round := 1; database == nil && err == nil; round++ {
+		// This leaves the loop little to wait for, and keeps it from waiting on a disk that takes no writes.
+		if err := b.host.Store.Flush(); err != nil {
+			return nil, err
+		}
+		var changed []string
+		closed := b.host.Do(ctx, func() {
+			changed = changes.Take()
+			if round < maxRounds && (len(changed) > fewChanges || slices.ContainsFunc(changed, isFolder)) {
+				return
+			}
+			if err = cmp.Or(b.spool.renew(changed), b.copySecretsAndRights()); err == nil {
+				database, err = b.host.Store.OpenSnapshot()
+			}
+		})
+		if err = cmp.Or(closed, err); err == nil && database == nil {
+			err = b.spool.renew(changed)
+		}
+	}
+	return database, err
+}
+
+func isFolder(name string) bool {
+	info, err := os.Lstat(name)
+	return err == nil && info.IsDir()
+}
+
+func (b *backup) copySecretsAndRights() error {
+	entries, err := os.ReadDir(b.private)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if name := entry.Name(); isBackedUp(name) && name != store.FileName && name != bundledFiles {
+			if b.content[path.Join(privatePart, name)], err = b.spool.copy(filepath.Join(b.private, name)); err != nil {
 				return err
-			}))
+			}
 		}
-		return cmp.Or(err, archive.SetComment(backupFormat), archive.Close())
-	})
+	}
+	b.content[path.Join(accessPart, aclName)], err = b.spool.copy(files.RealPath(b.host.Rights.Path))
+	return err
+}
+
+func (b *backup) writeZip(out io.Writer) error {
+	archive := zip.NewWriter(out)
+	return cmp.Or(b.writeEntries(archive, "", b.content), archive.SetComment(backupFormat), archive.Close())
+}
+
+func (b *backup) writeEntries(archive *zip.Writer, folder string, entries map[string]*copied) error {
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		c := entries[name]
+		if c == nil {
+			continue
+		}
+		header := &zip.FileHeader{Name: path.Join(folder, name), Method: zip.Deflate, Modified: time.Now()}
+		var err error
+		if c.entries == nil {
+			err = b.writeEntry(archive, header, c)
+		} else {
+			before := b.count
+			err = b.writeEntries(archive, header.Name, c.entries)
+			if err == nil && b.count == before && folder != "" {
+				header.Name += "/"
+				_, err = archive.CreateHeader(header)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *backup) writeEntry(archive *zip.Writer, header *zip.FileHeader, c *copied) error {
+	header.SetMode(0o600)
+	entry, err := archive.CreateHeader(header)
+	if err != nil {
+		return err
+	}
+	b.count++
+	_, err = io.CopyBuffer(entry, io.NewSectionReader(b.spool.file, c.offset, c.size), b.spool.buffer)
+	return err
 }

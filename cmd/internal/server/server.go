@@ -122,6 +122,15 @@ func (s *server) openHost() error {
 	if err != nil {
 		return err
 	}
+	// No restore may run until the store is open, which then keeps it out.
+	unlock, undone, err := s.lockForRestore(s.private)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if undone {
+		s.log.Warn("a restore was interrupted, so the data is as it was before it")
+	}
 	data, err := store.Open(filepath.Join(s.private, store.FileName), func(err error) {
 		if err != nil {
 			s.log.Error(err.Error() + "; what is stored is safe, changes wait in memory, and the write is tried each second")
