@@ -11,7 +11,7 @@ import (
 var tunablesCommands = []Command{
 	{Usage: "tunables [RESOURCE]", Help: "list the settings that resources have declared", Run: listTunables},
 	{Usage: "tunables set RESOURCE KEY VALUE...", Help: "change one, and store it", Run: func(c *Call) error { return changeTunable(c, rt.String(c.Text(2))) }},
-	{Usage: "tunables reset RESOURCE KEY", Help: "go back to its declared value", Run: func(c *Call) error { return changeTunable(c, nil) }},
+	{Usage: "tunables reset RESOURCE KEY", Help: "go back to its declared value", Run: func(c *Call) error { return changeTunable(c, rt.Nil) }},
 }
 
 // Instance gives the running resource that argument n names.
@@ -26,7 +26,7 @@ func (c *Call) Instance(n int) (*host.Instance, error) {
 }
 
 func valueOf(t *tunables.Tunable) string {
-	if t.Pending != nil {
+	if !rt.IsNil(t.Pending) {
 		return fmt.Sprintf("%s (%s at %s)", tunables.Text(t.Value), tunables.Text(t.Pending), t.Apply)
 	}
 	return tunables.Text(t.Value)
@@ -51,6 +51,7 @@ func listTunables(c *Call) error {
 	return nil
 }
 
+// changeTunable takes nil for the declared value.
 func changeTunable(c *Call, v rt.Value) error {
 	i, err := c.Instance(0)
 	if err != nil {
@@ -58,7 +59,9 @@ func changeTunable(c *Call, v rt.Value) error {
 	}
 	set := tunables.Of(i)
 	t, err := set.Find(c.Args[1])
-	if err == nil {
+	if err == nil && rt.IsNil(v) {
+		set.Reset(t)
+	} else if err == nil {
 		err = set.Change(t, v)
 	}
 	if err == nil {

@@ -56,11 +56,11 @@ func (f Functions) Remove(name string) bool {
 func (i *Instance) publishManifestExports() error {
 	m := i.bundle.Manifest
 	for _, entry := range m.Entries["server_export"] {
-		fn, defined := i.VM.Globals.Field(entry.Value).(*rt.Function)
+		fn, defined := i.VM.Globals.Field(entry.Value).Function()
 		if !defined {
 			return m.Fault(entry.Pos, "manifest_export_missing:%s (no script defines that global function)", entry.Value)
 		}
-		if err := i.Exports.Set(i, entry.Value, fn); err != nil {
+		if err := i.Exports.Set(i, entry.Value, fn.Value()); err != nil {
 			return m.Fault(entry.Pos, "invalid_manifest_export:server_export:%s (%s)", entry.Value, err)
 		}
 	}

@@ -74,7 +74,7 @@ type Host struct {
 	// block, and should have the host closed and started again. While it is nil, none can be scheduled.
 	Restart func()
 
-	lines    func(rt.Site)
+	luaHooks *rt.Hooks
 	library  *rt.Library
 	random   *rand.Rand
 	services map[reflect.Type]any
@@ -98,7 +98,7 @@ func New(options Options) *Host {
 		Game:     cmp.Or[Game](options.Game, noGame{}),
 		Store:    cmp.Or(options.Store, store.Memory()),
 		library:  options.Library,
-		lines:    options.Lines,
+		luaHooks: rt.LineHooks(options.Lines),
 		values:   map[string]*Values{},
 		services: map[reflect.Type]any{},
 		registry: registry{resources: map[string]*Resource{}, providers: map[string]*Instance{}},

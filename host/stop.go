@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/readyroom/readyroom/host/ready"
+	rt "github.com/readyroom/readyroom/runtime"
 )
 
 // The reasons that onResourceStop gives.
@@ -130,7 +131,7 @@ func (h *Host) removeStopped(i *Instance) {
 	r.Instance, r.State = nil, Stopped
 	// A folder that is away for long may still be part of a deploy, which counts as a reload.
 	if !h.droppingMissing {
-		r.Saved = nil
+		r.Saved = rt.Nil
 	}
 	h.replaceProvider(i, nil)
 	i.Log.Info(fmt.Sprintf("stopped (%s)", i.StopReason))

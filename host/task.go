@@ -12,7 +12,7 @@ import (
 type Origin struct {
 	// Kind and Name, such as "event" and "onPlayerReady", name the task in the log.
 	Kind, Name string
-	// Source is the task's `source` global. Go's nil stands for Lua's.
+	// Source is the task's `source` global.
 	Source rt.Value
 	// Reply, if set, reaches the console that started the task.
 	Reply func(line string, failed bool)
@@ -159,16 +159,12 @@ func (task *Task) run() {
 	}
 }
 
-var sourceName = rt.Value(rt.String("source"))
+var sourceName = rt.Name("source")
 
 // enter makes task the one whose `source` the VM shows.
 func (i *Instance) enter(task *Task) {
-	source := task.Source
-	if source == nil {
-		source = rt.Nil
-	}
 	i.current = task
-	i.VM.Globals.Set(sourceName, source)
+	i.VM.Globals.Set(sourceName, task.Source)
 }
 
 func (task *Task) begin() {

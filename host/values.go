@@ -38,24 +38,28 @@ const numberBytes = 9
 
 // StoredSize gives the bytes that a value takes in Values.
 func StoredSize(v rt.Value) int {
-	switch v := v.(type) {
-	case rt.Int, rt.Float:
+	switch v.Kind() {
+	case rt.IntKind, rt.FloatKind:
 		return numberBytes
-	case rt.String:
-		return 1 + len(v)
+	case rt.StringKind:
+		text, _ := v.Text()
+		return 1 + len(text)
 	}
 	return 1
 }
 
 // encodeValue gives a letter for the type, then a string's bytes or a number's 8, big-endian.
 func encodeValue(v rt.Value) []byte {
-	switch v := v.(type) {
-	case rt.Int:
-		return binary.BigEndian.AppendUint64([]byte{'i'}, uint64(v))
-	case rt.Float:
+	switch v.Kind() {
+	case rt.IntKind:
+		n, _ := v.Int()
+		return binary.BigEndian.AppendUint64([]byte{'i'}, uint64(n))
+	case rt.FloatKind:
+		v, _ := v.Float()
 		return binary.BigEndian.AppendUint64([]byte{'f'}, math.Float64bits(float64(v)))
-	case rt.String:
-		return append([]byte{'s'}, v...)
+	case rt.StringKind:
+		text, _ := v.Text()
+		return append([]byte{'s'}, text...)
 	}
 	if rt.Truthy(v) {
 		return []byte{'T'}
@@ -74,5 +78,5 @@ func decodeValue(data []byte) (rt.Value, error) {
 	case string(data) == "T", string(data) == "F":
 		return rt.Bool(data[0] == 'T'), nil
 	}
-	return nil, errors.New("it is not a string, a number or a boolean")
+	return rt.Nil, errors.New("it is not a string, a number or a boolean")
 }

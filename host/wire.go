@@ -155,7 +155,7 @@ func (h *Host) ParseFrame(frame []byte) (name string, args []rt.Value, err error
 		return "", nil, fmt.Errorf("too_many_arguments: the limit is %d", limits.MaximumArguments)
 	}
 	if len(items) > 0 {
-		if first, _ := items[0].(rt.String); first != "" && len(first) <= MaxEventName {
+		if first, _ := items[0].Text(); first != "" && len(first) <= MaxEventName {
 			return string(first), items[1:], nil
 		}
 	}

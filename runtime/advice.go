@@ -1,8 +1,6 @@
 package runtime
 
 import (
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/readyroom/readyroom/runtime/bytecode"
 )
 
@@ -20,11 +18,6 @@ func (t *Thread) calleeName() string { return "'" + t.callee().Name + "'" }
 
 // resultsDropped reports that the running Go function was called by a statement of its own.
 func (t *Thread) resultsDropped() bool {
-	caller := t.state.Frame.Caller
-	if caller == nil || caller.Function.IsG {
-		return false
-	}
-	word := lastWord(caller)
-	_, _, resultsPlusOne := bytecode.Operands(word)
-	return bytecode.Opcode(word) == lua.OP_CALL && resultsPlusOne == 1
+	in := t.frame.caller.lastInstruction()
+	return in != nil && in.Op == bytecode.Call && in.C == 1
 }

@@ -1,22 +1,18 @@
 package runtime
 
-import (
-	"fmt"
-
-	"github.com/readyroom/readyroom/runtime/number"
-)
+import "fmt"
 
 // Args gives the arguments of the running Go function, and anything that it has
-// pushed. The slice is valid until the next push or call.
-func (t *Thread) Args() []Value { return t.registers.Values[t.state.Frame.Base:t.registers.Top] }
+// pushed. The slice is valid until the next push, call or wait.
+func (t *Thread) Args() []Value { return t.stack[t.frame.base:t.top] }
 
 // ArgCount counts the arguments of the running Go function.
-func (t *Thread) ArgCount() int { return t.state.Frame.ArgCount }
+func (t *Thread) ArgCount() int { return t.frame.count }
 
 // Arg gives argument i, counting from 1, or Nil if there is none.
 func (t *Thread) Arg(i int) Value {
-	if frame := t.state.Frame; i <= frame.ArgCount {
-		return t.registers.Values[frame.Base+i-1]
+	if f := t.frame; i <= f.count {
+		return t.stack[f.base+i-1]
 	}
 	return Nil
 }
@@ -52,9 +48,8 @@ func (t *Thread) AnyArg(i int) Value {
 
 // IntArg gives argument i as an integer.
 func (t *Thread) IntArg(i int) int64 {
-	v := t.Arg(i)
-	if n, ok := v.(Int); ok {
-		return int64(n)
+	if n, ok := t.Arg(i).Int(); ok {
+		return n
 	}
 	n, ok := asInt(t.NumberArg(i))
 	if !ok {
@@ -71,7 +66,7 @@ func (t *Thread) OptionalIntArg(i int, fallback int64) int64 {
 	return t.IntArg(i)
 }
 
-// NumberArg gives argument i as an Int or a Float.
+// NumberArg gives argument i as an integer or a float.
 func (t *Thread) NumberArg(i int) Value {
 	n, ok := t.ToNumber(t.Arg(i))
 	if !ok {
@@ -80,23 +75,12 @@ func (t *Thread) NumberArg(i int) Value {
 	return n
 }
 
-// ToNumber is the function ToNumber, for text of any length, which it pays for.
-func (t *Thread) ToNumber(v Value) (Value, bool) {
-	s, ok := v.(String)
-	if !ok {
-		return ToNumber(v)
-	}
-	t.Charge(len(s) / 4)
-	v, ok = parseNumber(s)
-	if f, isFloat := v.(Float); isFloat {
-		t.Charge(number.ParseCost(string(s), float64(f)))
-	}
-	return v, ok
-}
-
 // FloatArg gives argument i as a float.
 func (t *Thread) FloatArg(i int) float64 {
-	f, _ := asFloat(t.NumberArg(i))
+	f, isNumber := asFloat(t.Arg(i))
+	if !isNumber {
+		f, _ = asFloat(t.NumberArg(i))
+	}
 	return f
 }
 
@@ -127,22 +111,18 @@ func (t *Thread) TableArg(i int) *Table {
 }
 
 // FunctionArg gives argument i, a function.
-func (t *Thread) FunctionArg(i int) *Function {
-	fn, ok := t.Arg(i).(*Function)
-	if !ok {
+func (t *Thread) FunctionArg(i int) Value {
+	if t.Arg(i).Kind() != FunctionKind {
 		t.TypeError(i, "function")
 	}
-	return fn
+	return t.Arg(i)
 }
 
-// ObjectArg gives the Go value of argument i, an Object that holds a T.
-func ObjectArg[T any](t *Thread, i int, typeName string) (value T) {
-	object, ok := t.Arg(i).(*Object)
-	if ok {
-		value, ok = object.Value.(T)
-	}
+// ObjectArg gives the Data of argument i, an Object that holds a T.
+func ObjectArg[T any](t *Thread, i int, typeName string) T {
+	data, ok := DataOf[T](t.Arg(i))
 	if !ok {
 		t.TypeError(i, typeName)
 	}
-	return value
+	return data
 }

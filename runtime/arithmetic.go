@@ -7,35 +7,41 @@ import (
 	"github.com/readyroom/readyroom/runtime/number"
 )
 
-var arithmeticEvents = [...]string{
-	bytecode.Add: "__add", bytecode.Subtract: "__sub", bytecode.Multiply: "__mul", bytecode.Divide: "__div",
-	bytecode.FloorDivide: "__idiv", bytecode.Modulo: "__mod", bytecode.Power: "__pow",
-	bytecode.BitAnd: "__band", bytecode.BitOr: "__bor", bytecode.BitXor: "__bxor",
-	bytecode.ShiftLeft: "__shl", bytecode.ShiftRight: "__shr", bytecode.BitNot: "__bnot", bytecode.Negate: "__unm",
+var arithmeticEvents = [...]Value{
+	bytecode.Add: Name("__add"), bytecode.Subtract: Name("__sub"), bytecode.Multiply: Name("__mul"),
+	bytecode.Divide: Name("__div"), bytecode.FloorDivide: Name("__idiv"), bytecode.Modulo: Name("__mod"),
+	bytecode.Power: Name("__pow"), bytecode.Negate: Name("__unm"),
+	bytecode.BitAnd: Name("__band"), bytecode.BitOr: Name("__bor"), bytecode.BitXor: Name("__bxor"),
+	bytecode.ShiftLeft: Name("__shl"), bytecode.ShiftRight: Name("__shr"), bytecode.BitNot: Name("__bnot"),
 }
 
 func isBitwise(op bytecode.Op) bool { return op >= bytecode.BitAnd && op <= bytecode.BitNot }
 
-// calculate applies an operator to two numbers. It gives Go's nil for operands
+func (t *Thread) arithmetic(op bytecode.Op, x, y operand) Value {
+	if result := t.calculate(op, x.Value, y.Value); !IsNil(result) {
+		return result
+	}
+	return t.calculateByMetamethod(op, x, y)
+}
+
+// calculate applies an operator to two numbers. It gives nil for operands
 // that the operator does not take as they are.
 func (t *Thread) calculate(op bytecode.Op, x, y Value) Value {
-	if i, ok := x.(Int); ok {
-		if j, ok := y.(Int); ok && op != bytecode.Divide && op != bytecode.Power {
-			return t.vm.boxes.Int(t.calculateInts(op, i, j))
-		}
+	if x.isInt() && y.isInt() && op != bytecode.Divide && op != bytecode.Power {
+		return Int(t.calculateInts(op, int64(x.bits), int64(y.bits)))
 	}
 	if isBitwise(op) {
 		i, leftOK := asInt(x)
 		j, rightOK := asInt(y)
 		if !leftOK || !rightOK {
-			return nil
+			return Nil
 		}
-		return t.vm.boxes.Int(t.calculateInts(op, Int(i), Int(j)))
+		return Int(t.calculateInts(op, i, j))
 	}
 	f, leftOK := asFloat(x)
 	g, rightOK := asFloat(y)
 	if !leftOK || !rightOK {
-		return nil
+		return Nil
 	}
 	switch op {
 	case bytecode.Add:
@@ -56,10 +62,10 @@ func (t *Thread) calculate(op bytecode.Op, x, y Value) Value {
 	default:
 		f = -f
 	}
-	return t.vm.boxes.Float(Float(f))
+	return Float(f)
 }
 
-func (t *Thread) calculateInts(op bytecode.Op, i, j Int) Int {
+func (t *Thread) calculateInts(op bytecode.Op, i, j int64) int64 {
 	switch op {
 	case bytecode.Add:
 		return i + j
@@ -71,12 +77,12 @@ func (t *Thread) calculateInts(op bytecode.Op, i, j Int) Int {
 		if j == 0 {
 			t.fault("attempt to divide by zero")
 		}
-		return Int(number.FloorDiv(int64(i), int64(j)))
+		return number.FloorDiv(i, j)
 	case bytecode.Modulo:
 		if j == 0 {
 			t.fault("attempt to perform 'n%%0'")
 		}
-		return Int(number.Mod(int64(i), int64(j)))
+		return number.Mod(i, j)
 	case bytecode.BitAnd:
 		return i & j
 	case bytecode.BitOr:
@@ -84,9 +90,9 @@ func (t *Thread) calculateInts(op bytecode.Op, i, j Int) Int {
 	case bytecode.BitXor:
 		return i ^ j
 	case bytecode.ShiftLeft:
-		return Int(number.ShiftLeft(int64(i), int64(j)))
+		return number.ShiftLeft(i, j)
 	case bytecode.ShiftRight:
-		return Int(number.ShiftLeft(int64(i), -int64(j)))
+		return number.ShiftLeft(i, -j)
 	case bytecode.BitNot:
 		return ^i
 	}
@@ -112,14 +118,14 @@ func (t *Thread) calculateByMetamethod(op bytecode.Op, x, y operand) Value {
 		t.typeFault("perform bitwise operation on", x)
 	}
 	t.typeFault("perform arithmetic on", x)
-	return nil
+	return Nil
 }
 
 // SetStringArithmetic gives strings the metamethods by which "10" + 1 is 11.
 func (l *Library) SetStringArithmetic() {
 	for i, event := range arithmeticEvents {
-		if op := bytecode.Op(i); !isBitwise(op) {
-			l.SetMeta(StringType, event, func(t *Thread) int { return t.Return(t.calculateStrings(op, t.Arg(1), t.Arg(2))) })
+		if op := bytecode.Op(i); !IsNil(event) && !isBitwise(op) {
+			l.SetMeta(StringType, event.String(), func(t *Thread) int { return t.Return(t.calculateStrings(op, t.Arg(1), t.Arg(2))) })
 		}
 	}
 }
@@ -131,9 +137,9 @@ func (t *Thread) calculateStrings(op bytecode.Op, x, y Value) Value {
 		return t.calculate(op, left, right)
 	}
 	event := arithmeticEvents[op]
-	method := t.Metamethod(y, event)
-	if _, isString := y.(String); isString || IsNil(method) {
-		t.Raise("attempt to %s a '%s' with a '%s'", event[2:], TypeName(x), TypeName(y))
+	method := t.metamethod(y, event)
+	if y.isString() || IsNil(method) {
+		t.Raise("attempt to %s a '%s' with a '%s'", event.String()[2:], TypeName(x), TypeName(y))
 	}
 	return t.Apply(method, x, y)
 }

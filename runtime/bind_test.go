@@ -53,7 +53,7 @@ func TestCopy(t *testing.T) {
 	library.Set("copy", func(v rt.Value) (rt.Value, error) {
 		copied, err := rt.Copy([]rt.Value{v}, rt.CopyLimits{Depth: 4, Bytes: 1 << 10})
 		if err != nil {
-			return nil, err
+			return rt.Nil, err
 		}
 		return copied[0], nil
 	})

@@ -1,6 +1,9 @@
 package runtime
 
-import "fmt"
+import (
+	"fmt"
+	"math"
+)
 
 // Limits are the budgets of a VM. Passing Instructions or MemoryBytes stops the
 // task, whatever pcall it is in; the others raise an ordinary error.
@@ -13,20 +16,15 @@ type Limits struct {
 }
 
 const (
-	// pollInterval is how many instructions a thread runs between checks.
-	pollInterval = 128
-	// maxNesting limits calls from Go back into Lua (pcall, metamethods,
-	// coroutines inside one another), as Lua 5.4 limits its C stack.
-	maxNesting = 200
-	// frameHeadroom is more than the frames that can come between two checks.
-	frameHeadroom = pollInterval + 2*maxNesting + 64
+	// maxBudget leaves the fuel room for what the inner loop adds to it.
+	maxBudget = math.MaxInt / 2
 	// bytesPerInstruction is how much copying or scanning one instruction pays for.
 	bytesPerInstruction = 32
 )
 
 // Charge spends instructions for work done in Go. Functions that loop call it as they go.
 func (t *Thread) Charge(instructions int) {
-	if t.vm.instructions += instructions; t.vm.instructions > t.vm.budget {
+	if t.vm.fuel -= instructions; t.vm.fuel < 0 {
 		t.exceedBudget()
 	}
 }
@@ -44,7 +42,7 @@ func (t *Thread) ChargeBytes(n int) { t.Charge(n / bytesPerInstruction) }
 
 // Allocate accounts for memory that the script is about to get.
 func (t *Thread) Allocate(bytes int) {
-	t.vm.instructions += bytes / bytesPerInstruction
+	t.vm.fuel -= bytes / bytesPerInstruction
 	if t.vm.memory.debt += bytes; t.vm.memory.debt > t.vm.memory.allowance {
 		t.checkMemory(bytes)
 	}
@@ -73,26 +71,6 @@ func (t *Thread) checkMemory(coming int) {
 
 func (t *Thread) stopTask(cause Stop, format string, args ...any) {
 	panic(&Error{Value: String(t.Site().prefix() + fmt.Sprintf(format, args...)), Stop: cause})
-}
-
-// poll charges the instructions run since the last poll, and grows the stacks
-// ahead of the next ones. gopher-lua's own stacks have a fixed size or step.
-func (t *Thread) poll() {
-	if t.fuel = t.vm.interval; t.vm.lines != nil {
-		t.vm.lines(t.Site())
-	}
-	depth, registers := t.state.Stack.Depth(), len(t.registers.Values)
-	t.state.Stack.Reserve(depth + frameHeadroom)
-	t.registers.GrowBy = registers
-	t.Charge(t.vm.interval)
-
-	size := depth*nestedFrameBytes + registers*slotBytes
-	grown := max(size-t.stackBytes, 0)
-	t.stackBytes += grown
-	t.Allocate(grown)
-	if depth > t.vm.limits.CallDepth+t.handling*frameHeadroom {
-		t.fault("stack overflow (more than %d calls deep)", t.vm.limits.CallDepth)
-	}
 }
 
 // Building gives an Allocate for the parts of one large value that the script

@@ -3,24 +3,21 @@ package runtime
 import (
 	"slices"
 	"strings"
-
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/readyroom/readyroom/runtime/bytecode"
-	"github.com/readyroom/readyroom/runtime/internal/gopher"
 )
 
 // What values take, in bytes.
 const (
-	numberBytes      = 8
+	slotBytes        = 24
+	tableBytes       = 128
+	mapEntryBytes    = 64
 	stringBytes      = 16
 	objectBytes      = 128
-	closureBytes     = 64
+	closureBytes     = 80
 	upvalueBytes     = 56
 	coroutineBytes   = 192
-	threadBytes      = 10 << 10 // with its goroutine
+	threadBytes      = 8 << 10 // with its goroutine
 	frameBytes       = 80
-	nestedFrameBytes = 640 // a frame that also has Go's stack under it
+	nestedFrameBytes = 640 // of Go's stack, for a call from Go into Lua
 
 	// Strings from this length on are counted once however often they are used.
 	sharedStringBytes = 128
@@ -45,10 +42,10 @@ type walk struct {
 	epoch   uint32
 	bytes   int
 	pending []Value
-	seen    map[any]struct{} // all but tables and coroutines, which carry a mark
+	texts   map[*string]struct{} // the long strings
 	weak    []weakTable
 	// awaiting holds the values of weak-keyed tables whose key is not reached yet.
-	awaiting map[Value][]Value
+	awaiting map[any][]Value
 }
 
 type weakTable struct {
@@ -75,25 +72,25 @@ func (t *Thread) Collect() int {
 			}
 		}
 	}
-	for v := range vm.addresses {
-		if !w.reached(v) {
-			delete(vm.addresses, v)
+	for identity := range vm.addresses {
+		if !w.reached(Value{ref: identity}) {
+			delete(vm.addresses, identity)
 		}
 	}
 	for _, thread := range slices.Clone(vm.threads) {
-		if co := thread.coroutine; co != nil && co.status == Suspended && !w.reached(co) {
+		if co := thread.coroutine; co != nil && co.status == Suspended && !w.reached(co.Value()) {
 			co.abandon()
 		}
 	}
 	vm.memory.live = w.bytes
 	vm.memory.plan(vm.limits.MemoryBytes)
-	vm.instructions += w.bytes / (2 * bytesPerInstruction)
+	vm.fuel -= w.bytes / (2 * bytesPerInstruction)
 	return w.bytes
 }
 
 func (vm *VM) mark() *walk {
 	vm.memory.epoch++
-	w := &walk{epoch: vm.memory.epoch, seen: map[any]struct{}{}}
+	w := &walk{epoch: vm.memory.epoch, texts: map[*string]struct{}{}}
 	if keeper, holds := vm.Owner.(Keeper); holds {
 		w.bytes = keeper.HeldBytes()
 	}
@@ -106,99 +103,98 @@ func (vm *VM) mark() *walk {
 		w.pending = w.pending[:len(w.pending)-1]
 		w.expand(v)
 		if len(w.awaiting) > 0 {
-			w.visit(w.awaiting[v]...)
+			w.visit(w.awaiting[v.ref]...)
 		}
 	}
 	return w
 }
 
-func (w *walk) reached(v Value) bool {
-	switch v := v.(type) {
-	case *lua.LTable:
-		return gopher.TableOf[Table](v).raw.Mark == w.epoch
+// markOf gives where a value keeps its mark. It gives nil for one that is never collected,
+// which includes all that VMs share.
+func markOf(v Value) *uint32 {
+	switch ref := v.ref.(type) {
+	case *Table:
+		return &ref.mark
 	case *Coroutine:
-		return v.mark == w.epoch
+		return &ref.mark
 	case *Function:
-		return v.IsG && v.Upvalues == nil || w.has(v)
+		if ref.code != nil || ref.upvalues != nil {
+			return &ref.mark
+		}
 	case *Object:
-		return w.has(v)
+		if ref.Data != nil {
+			return &ref.mark
+		}
 	}
-	return true
+	return nil
 }
 
-func (w *walk) has(key any) bool {
-	_, ok := w.seen[key]
-	return ok
+func (w *walk) reached(v Value) bool {
+	mark := markOf(v)
+	return mark == nil || *mark == w.epoch
 }
 
-func (w *walk) first(key any) bool {
-	before := len(w.seen)
-	w.seen[key] = struct{}{}
-	return len(w.seen) > before
-}
-
-// visit counts plain values and queues the others. Go's nil is passed over.
+// visit counts strings, and queues the values that refer to others.
 func (w *walk) visit(values ...Value) {
-	for _, value := range values {
-		switch v := value.(type) {
-		case Int, Float:
-			w.bytes += numberBytes
-		case String:
-			if w.bytes += stringBytes; len(v) < sharedStringBytes || w.first(gopher.StringID(string(v))) {
-				w.bytes += len(v)
-			}
-		default:
-			if !w.reached(v) {
-				w.setMark(v)
-				w.pending = append(w.pending, v)
-			}
+	for _, v := range values {
+		if text, isText := v.ref.(*string); isText {
+			w.countText(text)
+		} else if mark := markOf(v); mark != nil && *mark != w.epoch {
+			*mark = w.epoch
+			w.pending = append(w.pending, v)
 		}
 	}
 }
 
-func (w *walk) setMark(v Value) {
-	if table, ok := AsTable(v); ok {
-		table.raw.Mark = w.epoch
-	} else if co, ok := v.(*Coroutine); ok {
-		co.mark = w.epoch
-	} else {
-		w.first(v)
+func (w *walk) countText(text *string) {
+	if len(*text) >= sharedStringBytes {
+		if _, counted := w.texts[text]; counted {
+			return
+		}
+		w.texts[text] = struct{}{}
+	}
+	w.bytes += stringBytes + len(*text)
+}
+
+func (w *walk) visitTable(t *Table) {
+	if t != nil {
+		w.visit(t.Value())
 	}
 }
 
 func (w *walk) expand(v Value) {
-	switch v := v.(type) {
-	case *lua.LTable:
-		w.table(gopher.TableOf[Table](v))
+	switch ref := v.ref.(type) {
+	case *Table:
+		w.table(ref)
 	case *Function:
-		w.bytes += closureBytes + len(v.Upvalues)*upvalueBytes
-		if v.Env != nil {
-			w.visit(v.Env)
-		}
-		for _, upvalue := range v.Upvalues {
-			if upvalue != nil {
-				w.visit(upvalue.Value())
-			}
+		w.bytes += closureBytes + len(ref.upvalues)*upvalueBytes
+		w.visitTable(ref.globals)
+		for _, upvalue := range ref.upvalues {
+			w.visit(*upvalue.value)
 		}
 	case *Object:
 		w.bytes += objectBytes
-		w.visit(v.Metatable)
-		if holder, ok := v.Value.(Holder); ok {
+		w.visitTable(ref.metatable)
+		if holder, ok := ref.Data.(Holder); ok {
 			w.visit(holder.Held()...)
 		}
 	case *Coroutine:
-		w.coroutine(v)
+		w.coroutine(ref)
 	}
 }
 
 func (w *walk) table(t *Table) {
 	w.bytes += t.bytes()
-	w.visit(t.raw.Metatable)
-	if mode, _ := t.Metatable().Field("__mode").(String); strings.ContainsAny(string(mode), "kv") {
-		w.weakTable(t, strings.Contains(string(mode), "k"), strings.Contains(string(mode), "v"))
+	w.visitTable(t.metatable)
+	if mode, _ := t.metatable.method(modeEvent).Text(); strings.ContainsAny(mode, "kv") {
+		w.weakTable(t, strings.Contains(mode, "k"), strings.Contains(mode, "v"))
 		return
 	}
-	w.visit(t.raw.List...)
+	w.visit(t.list...)
+	if t.sharesKeys {
+		w.visit(t.values...)
+		return
+	}
 	for key, v := range t.Keyed() {
 		w.visit(key, v)
 	}
@@ -216,9 +212,9 @@ func (w *walk) weakTable(t *Table, weakKeys, weakValues bool) {
 			w.visit(v)
 		default:
 			if w.awaiting == nil {
-				w.awaiting = map[Value][]Value{}
+				w.awaiting = map[any][]Value{}
 			}
-			w.awaiting[key] = append(w.awaiting[key], v)
+			w.awaiting[key.ref] = append(w.awaiting[key.ref], v)
 		}
 	}
 }
@@ -234,18 +230,16 @@ func (w *walk) coroutine(co *Coroutine) {
 		w.visit(co.failure.Value)
 	}
 	if co.inner != nil {
-		w.visit(co.inner)
+		w.visit(co.inner.Value())
 	}
 	t := co.thread
 	if t == nil {
 		return
 	}
-	w.bytes += threadBytes + len(t.registers.Values)*slotBytes
-	w.visit(t.registers.Values[:t.registers.Top]...)
-	for frame := t.state.Frame; frame != nil; frame = frame.Caller {
-		w.visit(frame.Function)
-		if w.bytes += frameBytes; !frame.Function.IsG && bytecode.Opcode(lastWord(frame)) != lua.OP_CALL {
-			w.bytes += nestedFrameBytes
-		}
+	w.bytes += threadBytes + len(t.stack)*slotBytes + t.nesting*nestedFrameBytes
+	w.visit(t.stack[:t.top]...)
+	for f := t.frame; f.function != nil; f = f.caller {
+		w.bytes += frameBytes
+		w.visit(f.function.Value())
 	}
 }

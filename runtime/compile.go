@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/readyroom/readyroom/runtime/bytecode"
 	"github.com/readyroom/readyroom/runtime/syntax"
 )
@@ -14,7 +12,7 @@ import (
 const MaxSourceBytes = 8 << 20
 
 // Chunk is compiled source. Any number of VMs may run it at once.
-type Chunk struct{ proto *lua.FunctionProto }
+type Chunk struct{ main *code }
 
 // Compile is the one way from source to code; name is the file as errors give
 // it. The error, if any, is a *syntax.Error.
@@ -27,7 +25,7 @@ func Compile(name, source string) (*Chunk, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Chunk{proto}, nil
+	return &Chunk{newCode(proto)}, nil
 }
 
 // CompileLine is Compile for what a person types: an expression, or else statements.
@@ -55,15 +53,22 @@ func Parse(name, source string) (*syntax.Chunk, error) {
 }
 
 // Function gives the chunk as a function whose globals are env.
-func (c *Chunk) Function(env *Table) *Function {
-	return &Function{Proto: c.proto, Env: env.raw.Lua()}
+func (c *Chunk) Function(env *Table) Value {
+	return (&Function{code: c.main, globals: env}).Value()
 }
 
-// Lines lists in order the lines that have code, as Options.Lines hears of them.
+// Lines lists in order the lines that have code, as Hooks.Line hears of them.
 func (c *Chunk) Lines() (lines []int) {
-	for protos := []*lua.FunctionProto{c.proto}; len(protos) > 0; protos = append(protos[1:], protos[0].FunctionPrototypes...) {
-		all := protos[0].DbgSourcePositions
-		lines = append(lines, all[:len(all)-1]...) // without the return that every function ends in
+	for protos := []*bytecode.Prototype{&c.main.Prototype}; len(protos) > 0; protos = append(protos[1:], protos[0].Inner...) {
+		proto := protos[0]
+		// The return that every function ends in is left out, with what it closes.
+		last := len(proto.Code) - 1
+		for last > 0 && proto.Code[last-1].Op.Closes() {
+			last--
+		}
+		for _, line := range proto.Lines[:last] {
+			lines = append(lines, int(line))
+		}
 	}
 	slices.Sort(lines)
 	return slices.Compact(lines)

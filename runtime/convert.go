@@ -49,9 +49,8 @@ func (c *converter) value(data reflect.Value) Value {
 			return Nil
 		}
 		switch known := data.Interface().(type) {
-		case Value:
-			c.bytes += weigh(known)
-			return known
+		case *Function:
+			return known.Value()
 		case *Table:
 			c.bytes += weigh(known.Value())
 			return known.Value()
@@ -71,6 +70,10 @@ func (c *converter) value(data reflect.Value) Value {
 		}
 		return table.Value()
 	case reflect.Struct:
+		if known, isValue := reflect.TypeAssert[Value](data); isValue {
+			c.bytes += weigh(known)
+			return known
+		}
 		return c.record(data)
 	}
 	switch {
@@ -84,13 +87,13 @@ func (c *converter) value(data reflect.Value) Value {
 
 func (c *converter) record(data reflect.Value) Value {
 	shape := shapeOf(data.Type())
-	table := shape.model.withSameKeys(slices.Clone(shape.model.raw.Pairs))
+	table := shape.keys.NewTable(shape.keys.Keys())
 	for n, field := range shape.fields {
 		v := Nil
 		if member := data.FieldByIndex(field.index); !field.omitZero || !member.IsZero() {
 			v = c.value(member)
 		}
-		table.raw.Pairs[2*n+1] = v
+		table.values[n] = v
 	}
 	c.bytes += table.bytes()
 	return table.Value()
@@ -104,7 +107,7 @@ type structField struct {
 
 type structShape struct {
 	fields []structField
-	model  *Table // has the keys of the fields
+	keys   Shape
 	// hasOptions says that some field may be left out.
 	hasOptions bool
 }
@@ -116,16 +119,19 @@ func shapeOf(structure reflect.Type) *structShape {
 	if known, ok := shapes.Load(structure); ok {
 		return known.(*structShape)
 	}
-	shape := &structShape{model: NewTable(0, 0)}
+	shape := new(structShape)
+	var names []string
 	for _, field := range reflect.VisibleFields(structure) {
 		name, option, _ := strings.Cut(field.Tag.Get("lua"), ",")
 		if field.IsExported() && !field.Anonymous && name != "-" {
-			key := Value(String(cmp.Or(name, strings.ToLower(field.Name[:1])+field.Name[1:])))
+			name = cmp.Or(name, strings.ToLower(field.Name[:1])+field.Name[1:])
+			key := Name(name)
 			shape.fields = append(shape.fields, structField{key, field.Index, option == "omitzero", option == "required"})
-			shape.model.Set(key, key)
+			names = append(names, name)
 			shape.hasOptions = shape.hasOptions || option != "required"
 		}
 	}
+	shape.keys = shapeOfNames(names)
 	shapes.Store(structure, shape)
 	return shape
 }

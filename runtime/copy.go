@@ -48,7 +48,7 @@ func Clone(values []Value) []Value {
 
 // keptMark is the value of keptField in a metatable that copies keep. No script
 // can get hold of it, so none can pass off a metatable of its own as one.
-var keptMark Value = &Object{Metatable: Nil}
+var keptMark = new(Object).Value()
 
 const keptField = "__kept"
 
@@ -86,21 +86,21 @@ func (c *copier) tooLarge() error {
 }
 
 func (c *copier) value(v Value, depth int) (Value, error) {
-	s, _ := v.(String)
+	s, _ := v.Text()
 	if c.room -= len(s) + 2; c.room < 0 {
-		return nil, c.tooLarge()
+		return Nil, c.tooLarge()
 	}
 	if table, ok := AsTable(v); ok {
 		return c.table(table, depth+1)
 	}
-	switch v := v.(type) {
-	case *Function, *Object, *Coroutine:
-		if v != Null {
+	switch v.Kind() {
+	case FunctionKind, ObjectKind, CoroutineKind:
+		if !IsNull(v) {
 			return c.substitute(v)
 		}
-	case Float:
-		if math.IsInf(float64(v), 0) || math.IsNaN(float64(v)) {
-			return nil, errors.New("a number that is not finite cannot be copied")
+	case FloatKind:
+		if math.IsInf(v.number(), 0) || math.IsNaN(v.number()) {
+			return Nil, errors.New("a number that is not finite cannot be copied")
 		}
 	}
 	return v, nil
@@ -112,37 +112,49 @@ func (c *copier) substitute(v Value) (Value, error) {
 			return other, nil
 		}
 	}
-	return nil, fmt.Errorf("a %s cannot be copied", TypeName(v))
+	return Nil, fmt.Errorf("a %s cannot be copied", TypeName(v))
 }
 
 func (c *copier) table(source *Table, depth int) (copied Value, err error) {
 	if depth > c.limits.Depth {
-		return nil, fmt.Errorf("a table refers to itself or is nested over %d deep", c.limits.Depth)
+		return Nil, fmt.Errorf("a table refers to itself or is nested over %d deep", c.limits.Depth)
 	}
 	c.cost += tableCopyCost
-	table := NewTable(0, min(len(source.raw.Pairs)/2, smallTable))
+	var items []Value
 	if source.IsList() {
-		if table.raw.List, err = c.list(source.raw.List, depth); err != nil {
-			return nil, err
+		if items, err = c.list(source.list, depth); err != nil {
+			return Nil, err
 		}
 	}
+	table, err := c.entries(source, items, depth)
+	if err != nil {
+		return Nil, err
+	}
+	if RawEqual(source.metatable.Field(keptField), keptMark) {
+		table.metatable = source.metatable
+	}
+	return table.Value(), nil
+}
+
+// entries makes a table of items, and of copies of what source has outside its list.
+func (c *copier) entries(source *Table, items []Value, depth int) (*Table, error) {
+	table := NewTable(0, min(len(source.keys), smallTable))
+	table.list = items
 	for key, v := range source.Keyed() {
-		name, isName := key.(String)
-		if _, isInt := key.(Int); !isName && !isInt {
+		name, isName := key.Text()
+		if !isName && !key.isInt() {
 			return nil, errors.New("only string and integer keys can be copied")
 		}
 		c.cost += keyCopyCost
 		c.room -= len(name) + 2
-		if v, err = c.value(v, depth); err != nil {
+		copied, err := c.value(v, depth)
+		if err != nil {
 			return nil, err
 		}
-		table.Set(key, v)
+		table.add(key, copied)
 	}
 	for key := range source.Nulls() {
 		table.SetNull(key)
 	}
-	if meta := source.Metatable(); meta.Field(keptField) == keptMark {
-		table.SetMetatable(meta)
-	}
-	return table.Value(), nil
+	return table, nil
 }

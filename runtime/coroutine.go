@@ -1,10 +1,6 @@
 package runtime
 
-import (
-	"slices"
-
-	lua "github.com/yuin/gopher-lua"
-)
+import "cmp"
 
 // Status is the state of a coroutine, as coroutine.status names it.
 type Status string
@@ -34,10 +30,8 @@ type Coroutine struct {
 	mark     uint32
 }
 
-func (co *Coroutine) String() string { return "thread" }
-
-// Type implements Value.
-func (co *Coroutine) Type() lua.LValueType { return lua.LTThread }
+// Value gives the coroutine as a Lua value.
+func (co *Coroutine) Value() Value { return Value{ref: co} }
 
 // Status gives the coroutine's state.
 func (co *Coroutine) Status() Status { return co.status }
@@ -78,7 +72,7 @@ func (co *Coroutine) run(t *Thread) {
 		args := co.receive(t)
 		t.Allocate(0) // A short task ends before its first poll, and what it was handed must still be checked.
 		results := t.Call(args, AllResults)
-		co.transfer = append(co.transfer, t.registers.Values[:results]...)
+		co.transfer = append(co.transfer, t.stack[:results]...)
 	})
 	if err := co.failure; err != nil && err.Stop != abandoned {
 		if err.Traceback == "" {
@@ -110,7 +104,7 @@ func (co *Coroutine) enter(vm *VM, nesting int) signal {
 	why, _ := co.thread.next()
 	if why == finished {
 		co.thread.release()
-		co.thread, co.body, co.status = nil, nil, Dead
+		co.thread, co.body, co.status = nil, Nil, Dead
 	}
 	return why
 }
@@ -178,10 +172,20 @@ func (t *Thread) Yield(values []Value) int {
 // CloseCoroutine ends a suspended or dead coroutine and closes its <close>
 // variables. It gives the error that the coroutine or one of those ended with.
 func (t *Thread) CloseCoroutine(co *Coroutine) *Error {
-	err := co.failure
-	pending := slices.Clone(co.deferred)
+	err, pending := co.failure, co.deferred
 	co.abandon()
-	return t.closeAfter(t.checkpoint(t.registers.Top), &pending, Nil, err)
+	if len(pending) == 0 {
+		return err
+	}
+	// The coroutine comes to life once more, so that they are closed inside it.
+	co.status, co.deferred = Suspended, pending
+	co.body = NewFunction(func(inside *Thread) int {
+		inside.Unyielding(func() { err = inside.closeAll(err) })
+		return 0
+	})
+	_, refused := t.Resume(co, nil)
+	co.abandon()
+	return cmp.Or(refused, err)
 }
 
 // abandon ends a coroutine that is not running, without running any Lua.

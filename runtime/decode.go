@@ -62,12 +62,14 @@ func (d *decoder) value(v Value, target reflect.Value, depth int) error {
 	switch kind := target.Kind(); {
 	case kind == reflect.Interface:
 		target.Set(reflect.ValueOf(v))
+	case target.Type() == reflect.TypeFor[Value]():
+		*target.Addr().Interface().(*Value) = v
 	case kind == reflect.Bool:
-		b, ok := v.(Bool)
+		b, ok := v.Bool()
 		if !ok && !IsNil(v) {
 			return mismatch("boolean", v)
 		}
-		target.SetBool(bool(b))
+		target.SetBool(b)
 	case kind == reflect.String:
 		s, ok := AsString(v)
 		if !ok {
@@ -78,14 +80,15 @@ func (d *decoder) value(v Value, target reflect.Value, depth int) error {
 		}
 		target.SetString(s)
 	case target.CanInt(), target.CanUint(), target.CanFloat():
-		digits, _ := v.(String)
+		digits, _ := v.Text()
 		d.cost += len(digits) / 4
 		return numberFromValue(v, target)
 	case target.Type() == reflect.TypeFor[*Function]():
-		if _, ok := v.(*Function); !ok {
+		function, ok := v.Function()
+		if !ok {
 			return mismatch("function", v)
 		}
-		target.Set(reflect.ValueOf(v))
+		target.Set(reflect.ValueOf(function))
 	case kind == reflect.Pointer && target.Type() != reflect.TypeFor[*Table]():
 		if !IsNil(v) {
 			target.Set(reflect.New(target.Type().Elem()))
@@ -176,16 +179,16 @@ func (d *decoder) unknownFields(table *Table, shape *structShape) error {
 	const mostDescribed = 4
 	for key := range table.Keyed() {
 		d.cost++
-		name, isName := key.(String)
-		if !isName || !IsNil(shape.model.Get(key)) {
+		name, isName := key.Text()
+		if !isName || shape.keys.model.find(key) >= 0 {
 			continue
 		}
 		if len(d.unknown) == mostDescribed {
 			break
 		}
 		d.cost += unknownFieldCost + len(name)/4
-		hint := shape.suggest(string(name), table)
-		problem := fmt.Sprintf("unknown field '%s'%s", text.Truncate(string(name), 64), hint)
+		hint := shape.suggest(name, table)
+		problem := fmt.Sprintf("unknown field '%s'%s", text.Truncate(name, 64), hint)
 		if d.lenient {
 			d.unknown = append(d.unknown, "the "+problem)
 		} else if hint != "" {

@@ -3,9 +3,6 @@ package runtime
 import (
 	"fmt"
 	"runtime/debug"
-	"strings"
-
-	lua "github.com/yuin/gopher-lua"
 
 	"github.com/readyroom/readyroom/runtime/bytecode"
 )
@@ -43,7 +40,7 @@ func (t *Thread) Throw(v Value) { panic(&Error{Value: v}) }
 // Raise raises a message from a Go function, blaming the line that called it.
 func (t *Thread) Raise(format string, args ...any) {
 	level := 0
-	if t.state.Frame != nil && t.state.Frame.Function.IsG {
+	if !t.frame.isLua() {
 		level = 1
 	}
 	t.Throw(String(t.Where(level) + fmt.Sprintf(format, args...)))
@@ -61,28 +58,29 @@ func (t *Thread) typeFault(action string, x operand) {
 	t.fault("attempt to %s a %s value%s", action, t.KindOf(x.Value), t.origin(x))
 }
 
+// operand is a value with its register in the running function, by which an error can name the variable that held it.
+type operand struct {
+	Value
+	register int
+}
+
+// unnamed makes an operand of a value that is in no register.
+func unnamed(v Value) operand { return operand{v, -1} }
+
 // origin gives " (global 'name')" or the like for an operand, if it has a name.
 func (t *Thread) origin(x operand) string {
-	if frame := t.state.Frame; x.number != unnamed {
-		if origin, ok := bytecode.OriginOf(frame.Function.Proto, frame.PC, x.number); ok {
-			return fmt.Sprintf(" (%s '%s')", origin.Kind, origin.Name)
-		}
+	if origin, ok := t.frame.originOf(x.register); ok {
+		return fmt.Sprintf(" (%s '%s')", origin.Kind, origin.Name)
 	}
 	return ""
 }
 
-// explainFault raises an error of gopher-lua's own instructions in Lua 5.4's words.
-func (t *Thread) explainFault(*lua.LState) {
-	message, frame := t.Pop().String(), t.state.Frame
-	if frame == nil || frame.Function.IsG || strings.HasSuffix(message, "overflow") {
-		t.Throw(String(t.Site().prefix() + "stack overflow"))
+// originOf names a register that a frame's last instruction reads.
+func (f *frame) originOf(register int) (bytecode.Origin, bool) {
+	if !f.isLua() {
+		return bytecode.Origin{}, false
 	}
-	word := lastWord(frame)
-	if opcode := bytecode.Opcode(word); opcode == lua.OP_CALL || opcode == lua.OP_TAILCALL {
-		a, _, _ := bytecode.Operands(word)
-		t.typeFault("call", operand{t.registers.Values[frame.Base+a], a})
-	}
-	t.Throw(String(message))
+	return f.function.code.OriginOf(f.pc, register)
 }
 
 // PanicReporter is an Owner that hears of a panic in a Go function, with Go's stack.
@@ -101,7 +99,7 @@ func (t *Thread) asError(recovered any) *Error {
 		return err
 	}
 	if reporter, listens := t.vm.Owner.(PanicReporter); listens {
-		t.vm.instructions += panicCost
+		t.vm.fuel -= panicCost
 		reporter.Panicked(t.Site(), recovered, string(debug.Stack()))
 	}
 	return &Error{Value: String(fmt.Sprintf("%sinternal error: %v", t.Site().prefix(), recovered))}

@@ -1,149 +1,138 @@
 package runtime
 
-import (
-	lua "github.com/yuin/gopher-lua"
+import "github.com/readyroom/readyroom/runtime/bytecode"
 
-	"github.com/readyroom/readyroom/runtime/bytecode"
-	"github.com/readyroom/readyroom/runtime/internal/gopher"
-)
-
-// Done runs after gopher-lua has fetched an instruction and before it runs it.
-// It counts the instruction, and carries out the extended ones, which gopher-lua
-// then passes over as a NOP. A budget stop is a panic, so it never gives a channel.
-func (h *hook) Done() <-chan struct{} {
-	t := (*Thread)(h)
-	if t.fuel--; t.fuel <= 0 {
-		t.poll()
-	}
-	frame := t.state.Frame
-	word := lastWord(frame)
-	if opcode := bytecode.Opcode(word); opcode >= lua.OP_CLOSURE {
-		switch opcode {
-		case lua.OP_NOP:
-			t.execute(frame, word)
-		case lua.OP_CLOSURE:
-			t.vm.memory.debt += closureBytes + 2*upvalueBytes
-		case lua.OP_VARARG:
-			t.vm.instructions += frame.ArgCount / 2
-		}
-	}
-	return nil
-}
-
-func lastWord(frame *gopher.Frame) uint32 { return frame.Function.Proto.Code[max(frame.PC, 1)-1] }
-
-func (t *Thread) set(register int, v Value) {
-	r := t.registers
-	r.Values[register] = v
-	if register >= r.Top {
-		r.Top = register + 1
-	}
-}
-
-// execute carries out an extended instruction, and any that follow it directly.
-func (t *Thread) execute(frame *gopher.Frame, word uint32) {
-	code, constants := frame.Function.Proto.Code, frame.Function.Proto.Constants
-	base, registers, boxes := frame.Base, t.registers, &t.vm.boxes
-	rk := func(operand int) Value {
-		if operand >= bytecode.ConstantBit {
-			return constants[operand-bytecode.ConstantBit]
-		}
-		return registers.Values[base+operand]
-	}
+// execute runs the Lua function that Go has called, until it returns. Calls among Lua
+// functions stay in this loop.
+//
+// runQuickCases does all that needs no call in Go. It comes back with each instruction
+// whose general case is wanted, and that is carried out here.
+func (t *Thread) execute() {
 	for {
-		op, argument := bytecode.Extension(code[frame.PC])
-		frame.PC++
-		a, b, c := bytecode.Operands(word)
-		ra := base + a
-
-		switch op {
-		case bytecode.Add, bytecode.Subtract, bytecode.Multiply, bytecode.Divide, bytecode.FloorDivide,
-			bytecode.Modulo, bytecode.Power, bytecode.BitAnd, bytecode.BitOr, bytecode.BitXor,
-			bytecode.ShiftLeft, bytecode.ShiftRight, bytecode.BitNot, bytecode.Negate:
-			x, y := rk(b), rk(c)
-			result := t.calculate(op, x, y)
-			if result == nil {
-				result = t.calculateByMetamethod(op, operand{x, b}, operand{y, c})
+		if t.vm.hooks != nil {
+			t.watchLine()
+		}
+		in := t.runQuickCases()
+		if in == nil {
+			return
+		}
+		f := t.frame
+		ra := f.base + int(in.A)
+		switch in.Op {
+		case bytecode.Call:
+			t.endList(ra+1, in.B)
+			t.startCall(ra, int(in.C)-1)
+		case bytecode.TailCall:
+			t.endList(ra+1, in.B)
+			if t.tailCall(ra) {
+				continue
 			}
-			t.set(ra, result)
-		case bytecode.Length:
-			t.set(ra, t.length(operand{rk(b), b}))
-		case bytecode.Concat:
-			t.set(ra, t.concat(base, b, c))
-		case bytecode.Equal:
-			if t.Equal(rk(b), rk(c)) == (a == 1) {
-				frame.PC += argument
+			if t.finishCall(ra, t.top-ra); f.fromGo {
+				return
 			}
-		case bytecode.Less, bytecode.LessEqual:
-			if t.less(rk(b), rk(c), op == bytecode.LessEqual) == (a == 1) {
-				frame.PC += argument
+		case bytecode.Return:
+			t.endList(ra, in.B)
+			if t.finishCall(ra, t.top-ra); f.fromGo {
+				return
 			}
-		case bytecode.NewTable:
-			t.Allocate(tableBytes + (argument+3*b)*slotBytes)
-			t.set(ra, NewTable(argument, b).Value())
-		case bytecode.Get:
-			t.set(ra, t.get(operand{rk(b), b}, rk(c)))
-		case bytecode.GetField:
-			t.set(ra, t.field(operand{registers.Values[base+b], b}, constants[argument]))
-		case bytecode.GetGlobal:
-			t.set(ra, t.field(operand{frame.Function.Env, unnamed}, constants[argument]))
-		case bytecode.Self:
-			object := registers.Values[base+b]
-			t.set(ra, t.field(operand{object, b}, constants[argument]))
-			t.set(ra+1, object)
-		case bytecode.Set:
-			t.assign(operand{registers.Values[ra], a}, rk(b), rk(c))
-		case bytecode.SetGlobal:
-			t.SetIndex(frame.Function.Env, rk(b), rk(c))
 		case bytecode.SetList:
-			if b == 0 {
-				b = registers.Top - ra - 1
-				t.Allocate(2 * b * slotBytes)
-			}
-			table, _ := AsTable(registers.Values[ra])
-			table.SetItems(argument, registers.Values[ra+1:ra+1+b])
-		case bytecode.Globals:
-			t.set(ra, frame.Function.Env)
-		case bytecode.ForPrepare:
-			if !t.prepareFor(ra) {
-				frame.PC += argument
-			}
-		case bytecode.ForNext:
-			if next := nextInFor(registers.Values[ra:ra+3], boxes); next != nil {
-				t.set(ra+3, next)
-				frame.PC += argument
-			}
-		case bytecode.Iterate:
-			if t.iterate(ra, c) {
-				frame.PC += argument
-			}
-		case bytecode.Defer:
-			t.deferClose(ra, a)
-		case bytecode.Close:
-			t.closeFrom(ra)
-		}
-
-		// Leaving and coming back costs more than a move does, so those are done here.
-		for word = code[frame.PC]; bytecode.Opcode(word) != lua.OP_NOP; word = code[frame.PC] {
-			if t.fuel <= 1 {
-				return
-			}
-			switch a, b, c := bytecode.Operands(word); bytecode.Opcode(word) {
-			case lua.OP_MOVE:
-				t.set(base+a, registers.Values[base+b])
-			case lua.OP_LOADK:
-				t.set(base+a, constants[c<<9|b])
-			case lua.OP_GETUPVAL:
-				t.set(base+a, frame.Function.Upvalues[b].Value())
-			default:
-				return
-			}
-			frame.PC++
-			t.fuel--
-		}
-		frame.PC++
-		if t.fuel--; t.fuel <= 0 {
-			t.poll()
+			t.setList(ra, int(in.B), int(in.X))
+		case bytecode.CloseDeferred:
+			t.closeFrom(ra, in.B == 1)
+		case bytecode.Trap:
+			f.pc--
+			t.vm.fuel++
+		default:
+			t.top = f.base + f.function.code.Registers
+			t.perform(in)
 		}
 	}
+}
+
+// endList puts the top after a list of values, whose length is given plus one. With 0 it is there already.
+func (t *Thread) endList(first int, lengthPlusOne uint8) {
+	if lengthPlusOne != 0 {
+		t.top = first + int(lengthPlusOne) - 1
+	}
+}
+
+// perform carries out the general case of an instruction that neither ends the running call nor reads the top.
+func (t *Thread) perform(in *bytecode.Instruction) {
+	f := t.frame
+	code, r := f.function.code, (*window)(t.stack[f.base:])
+	ra := f.base + int(in.A)
+	register := func(n uint8) operand { return operand{r[n], int(n)} }
+	switch op := in.Op; op {
+	case bytecode.GetGlobal:
+		t.set(ra, t.getField(unnamed(f.function.globals.Value()), code.fields[in.X].key, &in.Hint))
+	case bytecode.SetGlobal:
+		t.setField(unnamed(f.function.globals.Value()), code.fields[in.X].key, r[in.B], &in.Hint)
+	case bytecode.GetField:
+		t.set(ra, t.getField(register(in.B), code.fields[in.X].key, &in.Hint))
+	case bytecode.SetField:
+		t.setField(register(in.A), code.fields[in.X].key, r[in.B], &in.Hint)
+	case bytecode.GetMethod:
+		object := register(in.B)
+		t.set(ra, t.getField(object, code.fields[in.X].key, &in.Hint))
+		t.set(ra+1, object.Value)
+	case bytecode.Get:
+		t.set(ra, t.get(register(in.B), r[in.C]))
+	case bytecode.GetItem:
+		t.set(ra, t.get(register(in.B), Int(in.X)))
+	case bytecode.Set:
+		t.assign(register(in.A), r[in.C], r[in.B])
+	case bytecode.NewTable:
+		t.Allocate(tableBytes + (int(in.X)+2*int(in.B))*slotBytes)
+		r[in.A] = NewTable(int(in.X), int(in.B)).Value()
+	case bytecode.NewRecord:
+		t.Allocate(tableBytes + int(in.B)*slotBytes)
+		r[in.A] = code.fields[in.X].record.NewTable(r[in.A:][:in.B]).Value()
+	case bytecode.Length:
+		t.set(ra, t.length(register(in.B)))
+	case bytecode.Concat:
+		t.set(ra, t.concat(int(in.B), int(in.C)))
+	case bytecode.Equal, bytecode.Less, bytecode.LessEqual:
+		t.jumpIf(t.compare(op, r[in.B], r[in.C]) == (in.A == 1), in)
+	case bytecode.EqualConstant, bytecode.LessConstant, bytecode.LessEqualConstant,
+		bytecode.GreaterConstant, bytecode.GreaterEqualConstant:
+		t.jumpIf(t.compare(op, r[in.B], code.constants[in.C]) == (in.A == 1), in)
+	case bytecode.Loop, bytecode.IterateNext:
+		t.exceedBudget() // Nothing else keeps these from their quick cases.
+	case bytecode.ForPrepare:
+		t.jumpIf(!t.prepareFor(r[in.A:]), in)
+	case bytecode.ForNext:
+		t.Charge(0)
+		t.jumpIf(stepFloatFor(r[in.A:]), in)
+	case bytecode.Iterate:
+		t.iterate(ra, int(in.C))
+	case bytecode.Vararg:
+		t.need(ra + f.count)
+		t.moveValues(ra, f.base-f.count, f.count, int(in.B)-1)
+	case bytecode.Closure:
+		r[in.A] = t.newClosure(code.inner[in.X])
+	case bytecode.Defer:
+		t.deferClose(register(in.A))
+	default:
+		if op < bytecode.AddConstant {
+			t.set(ra, t.arithmetic(op, register(in.B), register(in.C)))
+		} else {
+			t.set(ra, t.arithmetic(op-bytecode.AddConstant+bytecode.Add, register(in.B), unnamed(code.constants[in.X])))
+		}
+	}
+}
+
+func (t *Thread) jumpIf(taken bool, in *bytecode.Instruction) {
+	if taken {
+		t.frame.pc += int(in.X)
+	}
+}
+
+// setList stores the values after a constructor's table in it: so many, or with 0 all up to the top.
+func (t *Thread) setList(slot, count, offset int) {
+	if count == 0 {
+		count = t.top - slot - 1
+		t.Allocate(count * slotBytes)
+	}
+	table, _ := AsTable(t.stack[slot])
+	table.SetItems(offset, t.stack[slot+1:][:count])
 }

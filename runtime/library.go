@@ -84,27 +84,30 @@ func (l *Library) Names(path string) (names []string) {
 func (t *Table) SetPath(path string, value Value) {
 	name, rest, nested := strings.Cut(path, ".")
 	if !nested {
-		t.SetField(name, value)
+		t.Set(Name(name), value)
 		return
 	}
 	inner, ok := AsTable(t.Field(name))
 	if !ok {
 		inner = NewTable(0, 0)
-		t.SetField(name, inner.Value())
+		t.Set(Name(name), inner.Value())
 	}
 	inner.SetPath(rest, value)
 }
 
 // cloneTree copies a table of a library, and the tables in it.
 func cloneTree(source *Table) *Table {
-	clone := source.withSameKeys(slices.Clone(source.raw.Pairs))
-	clone.raw.List = slices.Clone(source.raw.List)
-	if meta := source.Metatable(); meta != nil {
-		clone.SetMetatable(cloneTree(meta))
+	clone := source.tableWith(source.values)
+	if source.hasIntegers {
+		clone.makeRoom()
 	}
-	for _, values := range [...][]Value{clone.raw.List, clone.raw.Pairs} {
-		for i, v := range values {
-			if inner, ok := AsTable(v); ok {
+	clone.list = slices.Clone(source.list)
+	if source.metatable != nil {
+		clone.metatable = cloneTree(source.metatable)
+	}
+	for _, values := range [...][]Value{clone.list, clone.values} {
+		for i := range values {
+			if inner, ok := AsTable(values[i]); ok {
 				values[i] = cloneTree(inner).Value()
 			}
 		}

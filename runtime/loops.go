@@ -3,35 +3,40 @@ package runtime
 import (
 	"math"
 
-	"github.com/readyroom/readyroom/runtime/internal/gopher"
 	"github.com/readyroom/readyroom/runtime/number"
 )
 
-// prepareFor checks the start, limit and step at register base, makes them all
-// integers or all floats, and reports whether the loop has a first turn.
-func (t *Thread) prepareFor(base int) bool {
-	state := t.registers.Values[base : base+3]
-	start, startIsInt := state[0].(Int)
-	step, stepIsInt := state[2].(Int)
-	var runs bool
-	if startIsInt && stepIsInt {
-		if step == 0 {
-			t.fault("'for' step is zero")
-		}
-		limit, reachable := t.integerLimit(state[1], step)
-		state[1] = t.Int(int64(limit))
-		runs = reachable && (step > 0 && start <= limit || step < 0 && start >= limit)
-	} else {
-		limit, step := t.forNumber(state[1], "limit"), t.forNumber(state[2], "step")
-		start := t.forNumber(state[0], "initial value")
-		if step == 0 {
-			t.fault("'for' step is zero")
-		}
-		state[0], state[1], state[2] = t.Float(start), t.Float(limit), t.Float(step)
-		runs = step > 0 && start <= limit || step < 0 && start >= limit
+// A numeric loop keeps three values before its variable. For integers they are the current value,
+// the turns that are left and the step, so that no step can overflow. For floats the second is the limit.
+
+// prepareFor turns a loop's start, limit and step into that state, and reports whether it has a first turn.
+func (t *Thread) prepareFor(state []Value) (runs bool) {
+	start, startIsInt := state[0].Int()
+	step, stepIsInt := state[2].Int()
+	if !startIsInt || !stepIsInt {
+		return t.prepareFloatFor(state)
 	}
-	t.set(base+3, state[0])
-	return runs
+	if step == 0 {
+		t.fault("'for' step is zero")
+	}
+	limit, reachable := t.integerLimit(state[1], step)
+	state[3] = state[0]
+	if step > 0 {
+		state[1] = Int(uint64(limit-start) / uint64(step))
+		return reachable && start <= limit
+	}
+	state[1] = Int(uint64(start-limit) / uint64(-step))
+	return reachable && start >= limit
+}
+
+func (t *Thread) prepareFloatFor(state []Value) (runs bool) {
+	limit, step := t.forNumber(state[1], "limit"), t.forNumber(state[2], "step")
+	start := t.forNumber(state[0], "initial value")
+	if step == 0 {
+		t.fault("'for' step is zero")
+	}
+	state[0], state[1], state[2], state[3] = Float(start), Float(limit), Float(step), Float(start)
+	return step > 0 && start <= limit || step < 0 && start >= limit
 }
 
 func (t *Thread) forNumber(v Value, role string) float64 {
@@ -44,9 +49,9 @@ func (t *Thread) forNumber(v Value, role string) float64 {
 }
 
 // integerLimit rounds a limit towards the start and into the range of integers.
-func (t *Thread) integerLimit(v Value, step Int) (limit Int, reachable bool) {
+func (t *Thread) integerLimit(v Value, step int64) (limit int64, reachable bool) {
 	if n, ok := ToInt(v); ok {
-		return Int(n), true
+		return n, true
 	}
 	f := t.forNumber(v, "limit")
 	if step > 0 {
@@ -55,7 +60,7 @@ func (t *Thread) integerLimit(v Value, step Int) (limit Int, reachable bool) {
 		f = math.Ceil(f)
 	}
 	if n, ok := number.ToInt(f); ok {
-		return Int(n), true
+		return n, true
 	}
 	if f > 0 {
 		return math.MaxInt64, step > 0
@@ -63,74 +68,44 @@ func (t *Thread) integerLimit(v Value, step Int) (limit Int, reachable bool) {
 	return math.MinInt64, step < 0
 }
 
-// nextInFor steps a prepared loop. It gives Go's nil when the loop is over.
-func nextInFor(state []Value, boxes *gopher.Boxes) Value {
-	if at, ok := state[0].(Int); ok {
-		limit, step := state[1].(Int), state[2].(Int)
-		// Unsigned distances cannot overflow, even at the ends of the range.
-		if step > 0 && uint64(limit-at) < uint64(step) || step < 0 && uint64(at-limit) < uint64(-step) {
-			return nil
-		}
-		state[0] = boxes.Int(at + step)
-		return state[0]
-	}
-	limit, step := state[1].(Float), state[2].(Float)
-	if next := state[0].(Float) + step; step > 0 && next <= limit || step < 0 && next >= limit {
-		state[0] = boxes.Float(next)
-		return state[0]
-	}
-	return nil
+// stepFloatFor steps a loop over floats, and reports whether it has another turn.
+func stepFloatFor(state []Value) bool {
+	limit, step := state[1].number(), state[2].number()
+	next := state[0].number() + step
+	state[0], state[3] = Float(next), Float(next)
+	return step > 0 && next <= limit || step < 0 && next >= limit
 }
 
-// iterate sets the `count` variables of the generic loop whose iterator, state,
-// control and closing values are at base, and reports whether it goes on.
-func (t *Thread) iterate(base, count int) bool {
-	state := t.registers.Values[base : base+4]
-	key, v, direct := t.iterateDirectly(state)
-	if !direct {
-		iterator, subject, control := state[0], state[1], state[2]
-		if !t.Callable(iterator) {
-			t.fault("attempt to call a %s value (for iterator 'for iterator')", t.KindOf(iterator))
-		}
-		t.registers.Top = base + 4
-		t.Call(t.Return(iterator, subject, control)-1, count)
-		key = t.registers.Values[base+4]
-		t.registers.Values[base+2] = key
-		return !IsNil(key)
+// A generic loop keeps four values before its variables.
+const (
+	iteratorSlot = iota
+	subjectSlot
+	controlSlot
+	closingSlot
+	firstVariableSlot
+)
+
+// iterate calls the iterator of the generic loop whose state starts at a slot, for `count` variables.
+func (t *Thread) iterate(slot, count int) {
+	state, first := t.stack[slot:], slot+firstVariableSlot
+	table, isTable := AsTable(state[subjectSlot])
+	if isTable && state[iteratorSlot].ref == nextFunction && IsNil(state[closingSlot]) && count <= 2 {
+		t.iteratePairs(table, state)
+		return
 	}
-	if v == nil {
-		return false
-	}
-	state[2] = key
-	t.set(base+4, key)
-	for i := 1; i < count; i++ {
-		t.set(base+4+i, v)
-		v = Nil
-	}
-	return true
+	t.top = first + copy(state[firstVariableSlot:], state[:closingSlot])
+	t.startCall(first, count)
 }
 
-// iterateDirectly takes a step of pairs or ipairs over a plain table without a
-// call. The value is Go's nil at the end.
-func (t *Thread) iterateDirectly(state []Value) (key, v Value, direct bool) {
-	table, isTable := AsTable(state[1])
-	iterator, _ := state[0].(*Function)
-	index, atIndex := state[2].(Int)
-	switch {
-	case !isTable:
-	case iterator == NextItem && atIndex && uint64(index) < uint64(table.Len()) && !IsNil(table.raw.List[index]):
-		return t.Int(int64(index) + 1), table.raw.List[index], true
-	case iterator == Next:
-		// The unused closing value keeps the place, which spares a search for the last key.
-		saved, hasPlace := state[3].(Int)
-		at := cursor(saved)
-		if last := int(^at) - 2; !hasPlace || last < 0 || last >= len(table.raw.Pairs) || table.raw.Pairs[last] != state[2] {
-			at = t.resumeAfter(table, state[2])
-		}
-		if at, key, v = t.step(table, at); at < 0 && (hasPlace || IsNil(state[3])) {
-			state[3] = t.Int(int64(at))
-		}
-		return key, v, true
+// iteratePairs takes a step of `next` without a call. The closing value is nil, so its bits are
+// free to keep the cursor, which spares a search for the last key.
+func (t *Thread) iteratePairs(table *Table, state []Value) {
+	at := cursor(state[closingSlot].bits)
+	if at <= 0 && !table.follows(at, state[controlSlot]) {
+		at = t.resumeAfter(table, state[controlSlot])
 	}
-	return nil, nil, false
+	at, key, v, skipped := table.advance(at)
+	t.Charge(skipped)
+	state[closingSlot].bits = uint64(at)
+	state[firstVariableSlot], state[firstVariableSlot+1] = key, v
 }

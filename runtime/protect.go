@@ -1,10 +1,5 @@
 package runtime
 
-import (
-	"github.com/readyroom/readyroom/runtime/bytecode"
-	"github.com/readyroom/readyroom/runtime/internal/gopher"
-)
-
 // What raising and catching an error spends, in instructions: once, and for each
 // call from Go into Lua that it unwinds.
 const (
@@ -14,17 +9,21 @@ const (
 
 // checkpoint is what a thread returns to when an error is caught.
 type checkpoint struct {
-	frame                         *gopher.Frame
+	frame                         *frame
 	top                           int
 	nesting, handling, unyielding int
 }
 
 func (t *Thread) checkpoint(top int) checkpoint {
-	return checkpoint{t.state.Frame, top, t.nesting, t.handling, t.unyielding}
+	return checkpoint{t.frame, top, t.nesting, t.handling, t.unyielding}
 }
 
 func (t *Thread) restore(c checkpoint) {
-	t.state.Unwind(c.frame, c.top)
+	t.closeUpvalues(c.top)
+	if t.handling > c.handling {
+		c.frame.callee = nil // The handler may have added frames beyond the limit.
+	}
+	t.frame, t.top = c.frame, c.top
 	t.nesting, t.handling, t.unyielding = c.nesting, c.handling, c.unyielding
 }
 
@@ -35,7 +34,7 @@ func (t *Thread) try(work func()) (err *Error) {
 	defer func() {
 		if recovered := recover(); recovered != nil {
 			err = t.asError(recovered)
-			t.vm.instructions += errorCost + unwindCost*(t.nesting-nesting)
+			t.vm.fuel -= errorCost + unwindCost*(t.nesting-nesting)
 		}
 	}()
 	work()
@@ -46,7 +45,7 @@ func (t *Thread) try(work func()) (err *Error) {
 // its arguments are gone from the stack, and handler, unless it is Nil, has
 // turned the error's value into another. A budget stop is not caught.
 func (t *Thread) PCall(nargs int, handler Value) (results int, err *Error) {
-	return t.protect(t.registers.Top-nargs-1, handler, func() int { return t.Call(nargs, AllResults) })
+	return t.protect(t.top-nargs-1, handler, func() int { return t.Call(nargs, AllResults) })
 }
 
 func (t *Thread) protect(top int, handler Value, work func() int) (results int, err *Error) {
@@ -55,7 +54,7 @@ func (t *Thread) protect(top int, handler Value, work func() int) (results int, 
 		return results, nil
 	}
 	err = t.recoverTo(start, handler, err)
-	return 0, t.closeAfter(start, &t.coroutine.deferred, handler, err)
+	return 0, t.closeAfter(start, handler, err)
 }
 
 func (t *Thread) recoverTo(start checkpoint, handler Value, err *Error) *Error {
@@ -72,65 +71,5 @@ func (t *Thread) recoverTo(start checkpoint, handler Value, err *Error) *Error {
 		panic(err)
 	}
 	t.restore(start)
-	return err
-}
-
-// deferred is a <close> variable that is in scope.
-type deferred struct {
-	register int
-	value    Value
-}
-
-func (t *Thread) deferClose(register, operandNumber int) {
-	v := t.registers.Values[register]
-	if !Truthy(v) {
-		return
-	}
-	if IsNil(t.Metamethod(v, "__close")) {
-		frame := t.state.Frame
-		origin, _ := bytecode.OriginOf(frame.Function.Proto, frame.PC, operandNumber)
-		t.fault("variable '%s' got a non-closable value", origin.Name)
-	}
-	t.coroutine.deferred = append(t.coroutine.deferred, deferred{register, v})
-}
-
-// popDeferred takes the innermost <close> value from a register on, or gives Go's nil.
-func popDeferred(list *[]deferred, register int) Value {
-	last := len(*list) - 1
-	if last < 0 || (*list)[last].register < register {
-		return nil
-	}
-	v := (*list)[last].value
-	(*list)[last], *list = deferred{}, (*list)[:last]
-	return v
-}
-
-// closeFrom closes the variables from a register on, as their block ends normally.
-func (t *Thread) closeFrom(register int) {
-	list := &t.coroutine.deferred
-	for v := popDeferred(list, register); v != nil; v = popDeferred(list, register) {
-		t.Apply(t.Metamethod(v, "__close"), v, Nil)
-	}
-}
-
-// closeAfter closes the variables in list above start, telling each of err, which
-// may be nil. An error in one replaces err.
-func (t *Thread) closeAfter(start checkpoint, list *[]deferred, handler Value, err *Error) *Error {
-	floor := start.top
-	if list != &t.coroutine.deferred {
-		floor = 0 // they are another coroutine's
-	}
-	for v := popDeferred(list, floor); v != nil; v = popDeferred(list, floor) {
-		cause := Nil
-		if err != nil {
-			cause = err.Value
-		}
-		if _, failed := t.protect(start.top, handler, func() int {
-			t.Apply(t.Metamethod(v, "__close"), v, cause)
-			return 0
-		}); failed != nil {
-			err = failed
-		}
-	}
 	return err
 }

@@ -3,37 +3,32 @@ package runtime
 import (
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/readyroom/readyroom/runtime/internal/gopher"
 	"github.com/readyroom/readyroom/runtime/number"
 )
 
-// Table is gopher-lua's table with our own way of writing to it, which keeps
-// time and memory linear and the order of traversal the same on every run.
+// Table is a Lua table. Its time and memory stay linear, and the order of its traversal
+// is the same on every run.
 //
-// Keys 1 to n are in the list, which may have holes but never ends in one, and
-// key n+1 is absent; so n is the length. Other keys are among the pairs. A cleared
-// key stays there with the value nil until their slice is full, so that a
-// traversal may clear what it visits.
-type Table struct{ raw gopher.Table }
-
-// What parts of a table take, in bytes, for the memory budget.
-const (
-	tableBytes    = 96
-	slotBytes     = 16
-	mapEntryBytes = 64
-)
+// Keys 1 to n are in the list, which may have holes but never ends in one, and key n+1
+// is absent; so n is the length. Other keys are among the entries; see entries.go.
+type Table struct {
+	list []Value
+	entries
+	metatable *Table
+	mark      uint32 // of the last measurement that reached it
+	// shifted says that the list has lost items at its front.
+	shifted bool
+}
 
 // NewTable makes a table with room for so many list items and named fields.
 // It belongs to no VM until a VM receives it.
 func NewTable(items, fields int) *Table {
-	t := &Table{gopher.Table{Metatable: Nil}}
+	t := new(Table)
 	if items > 0 {
-		t.raw.List = make([]Value, 0, items)
+		t.list = make([]Value, 0, items)
 	}
 	if fields > 0 {
-		t.raw.Pairs = make([]Value, 0, 2*fields)
+		t.reserve(fields)
 	}
 	return t
 }
@@ -41,140 +36,125 @@ func NewTable(items, fields int) *Table {
 // NewList makes a table of items, and takes over that slice. Even when empty it
 // is a list to IsList.
 func NewList(items []Value) *Table {
-	t := NewTable(0, 0)
-	if t.raw.List = items; items == nil {
-		t.raw.List = []Value{}
+	if items == nil {
+		items = []Value{}
 	}
+	t := &Table{list: items}
 	t.trim()
 	return t
 }
 
-// AsTable views v as a table.
-func AsTable(v Value) (*Table, bool) {
-	raw, ok := v.(*lua.LTable)
-	return gopher.TableOf[Table](raw), ok
-}
-
 // Value gives the table as a Lua value.
-func (t *Table) Value() Value { return t.raw.Lua() }
+func (t *Table) Value() Value { return Value{ref: t} }
 
 // Metatable gives the metatable, or nil.
-func (t *Table) Metatable() *Table {
-	meta, _ := AsTable(t.raw.Metatable)
-	return meta
-}
+func (t *Table) Metatable() *Table { return t.metatable }
 
 // SetMetatable sets the metatable; nil removes it.
-func (t *Table) SetMetatable(meta *Table) {
-	if t.raw.Metatable = Nil; meta != nil {
-		t.raw.Metatable = meta.Value()
-	}
-}
+func (t *Table) SetMetatable(meta *Table) { t.metatable = meta }
 
 // Len gives the length without metamethods.
-func (t *Table) Len() int { return len(t.raw.List) }
+func (t *Table) Len() int { return len(t.list) }
 
 // Items gives the values of keys 1 to Len. The caller may reorder those that
 // are not nil, and must not keep the slice across a write to the table.
-func (t *Table) Items() []Value { return t.raw.List }
+func (t *Table) Items() []Value { return t.list }
 
 // IsList reports a table that has, had or was made for list items. It tells an
 // empty JSON array from an empty object.
-func (t *Table) IsList() bool { return t.raw.List != nil }
+func (t *Table) IsList() bool { return t.list != nil }
 
 // Field gives t[name] without metamethods. A nil table has no fields.
 func (t *Table) Field(name string) Value {
-	if t != nil {
-		if at := t.findName(String(name)); at >= 0 {
-			return t.raw.Pairs[at+1]
-		}
+	if t == nil {
+		return Nil
 	}
-	return Nil
+	return t.valueAt(t.findText(name, shortHash(name)))
 }
 
 // Get gives t[key] without metamethods.
 func (t *Table) Get(key Value) Value {
 	key = normalKey(key)
-	if i, ok := key.(Int); ok && uint64(i-1) < uint64(len(t.raw.List)) {
-		return t.raw.List[i-1]
+	if item := t.item(key); item != nil {
+		return *item
 	}
-	if at := t.find(key); at >= 0 {
-		return t.raw.Pairs[at+1]
+	return t.valueAt(t.find(key))
+}
+
+// item gives the place of a key in the list, or nil.
+func (t *Table) item(key Value) *Value {
+	if _, isInt := key.ref.(intMarker); isInt && key.bits-1 < uint64(len(t.list)) {
+		return &t.list[key.bits-1]
 	}
-	return Nil
+	return nil
 }
 
 // normalKey makes 1.0 and 1 the same key.
 func normalKey(key Value) Value {
-	if f, ok := key.(Float); ok {
-		if i, exact := number.ToInt(float64(f)); exact {
-			return Int(i)
-		}
+	if _, isFloat := key.ref.(floatMarker); isFloat {
+		return normalFloatKey(key)
+	}
+	return key
+}
+
+func normalFloatKey(key Value) Value {
+	f, _ := key.Float()
+	if n, exact := number.ToInt(f); exact {
+		return Int(n)
 	}
 	return key
 }
 
 // SetField is Set for a string key.
-func (t *Table) SetField(name string, v Value) { t.Set(String(name), v) }
+func (t *Table) SetField(name string, v Value) { t.Set(Key(name), v) }
 
 // Set stores t[key] without metamethods; key is neither nil nor NaN. It gives
 // roughly how many bytes the table grew by.
 func (t *Table) Set(key, v Value) (grown int) {
 	key = normalKey(key)
-	if i, ok := key.(Int); ok {
-		length := len(t.raw.List)
-		if uint64(i-1) < uint64(length) {
-			t.raw.List[i-1] = v
-			t.trim()
-			return 0
-		}
-		if i == Int(length+1) && !IsNil(v) && !t.shedHoles() {
-			before := cap(t.raw.List)
-			t.take()
-			t.append(v)
-			t.absorb()
-			return (cap(t.raw.List)-before+1)*slotBytes + slotBytes
-		}
+	if item := t.item(key); item != nil {
+		*item = v
+		t.trim()
+		return 0
 	}
-	if name, _ := key.(String); name == "__call" {
-		t.raw.Call = map[string]Value{"__call": v}
+	if n, isInt := key.Int(); isInt && n == int64(len(t.list))+1 && !IsNil(v) && !t.shedHoles() {
+		before := cap(t.list)
+		t.take()
+		t.append(v)
+		t.absorb()
+		return (cap(t.list) - before) * slotBytes
 	}
-	switch at := t.find(key); {
-	case at >= 0:
-		t.raw.Pairs[at+1], t.raw.FirstLive = v, min(t.raw.FirstLive, int32(at))
-	case !IsNil(v):
-		grown = t.addPair(key, v)
+	if at := t.find(key); at >= 0 {
+		t.setAt(at, v)
+		return 0
 	}
-	return grown
+	if IsNil(v) {
+		return 0
+	}
+	return t.add(key, v)
 }
 
 func (t *Table) append(v Value) {
-	if list := t.raw.List; len(list) == cap(list) {
-		t.raw.List = slices.Grow(list, max(len(list), 4))
+	if len(t.list) == cap(t.list) {
+		t.list = slices.Grow(t.list, max(len(t.list), 4))
 	}
-	t.raw.List = append(t.raw.List, v)
+	t.list = append(t.list, v)
 }
 
 // trim drops the holes at the end of the list.
 func (t *Table) trim() {
-	for n := len(t.raw.List); n > 0 && IsNil(t.raw.List[n-1]); n-- {
-		t.raw.List = t.raw.List[:n-1]
+	for n := len(t.list); n > 0 && IsNil(t.list[n-1]); n-- {
+		t.list = t.list[:n-1]
 	}
 }
 
-// take removes the key that follows the list from the pairs, and gives what it
+// take removes the key that follows the list from the entries, and gives what it
 // held. No key may be in both, or `next` could not tell where it stands.
 func (t *Table) take() Value {
-	if len(t.raw.Pairs) == 0 {
+	if !t.hasIntegers {
 		return Nil
 	}
-	at := t.find(Int(t.Len() + 1))
-	if at < 0 {
-		return Nil
-	}
-	v := t.raw.Pairs[at+1]
-	t.raw.Pairs[at], t.raw.Pairs[at+1] = goneKey{}, Nil
-	return v
+	return t.remove(Int(len(t.list) + 1))
 }
 
 // absorb moves the keys that now continue the list into it.
@@ -184,10 +164,10 @@ func (t *Table) absorb() {
 	}
 }
 
-// shedHoles moves the items of a full list that is mostly holes to the pairs, so
+// shedHoles moves the items of a full list that is mostly holes to the entries, so
 // that a queue whose head is cleared as its tail grows stays small.
 func (t *Table) shedHoles() bool {
-	list := t.raw.List
+	list := t.list
 	if len(list) < cap(list) || len(list) < 64 {
 		return false
 	}
@@ -200,7 +180,7 @@ func (t *Table) shedHoles() bool {
 	if holes < len(list)/4*3 {
 		return false
 	}
-	t.raw.List = []Value{}
+	t.list = []Value{}
 	for i, v := range list {
 		t.Set(Int(i+1), v)
 	}
@@ -212,15 +192,27 @@ func (t *Table) SetItems(offset int, items []Value) {
 	for t.Len() < offset+len(items) {
 		t.append(t.take())
 	}
-	copy(t.raw.List[offset:], items)
+	copy(t.list[offset:], items)
 	t.absorb()
 	t.trim()
 }
 
-// Slots bounds the steps of a traversal: items, holes and keys, cleared or not.
-func (t *Table) Slots() int { return len(t.raw.List) + len(t.raw.Pairs)/2 }
-
-func (t *Table) bytes() int {
-	const indexBytes = 4 // for each slot of the pairs, or up to twice that
-	return tableBytes + cap(t.raw.List)*slotBytes + cap(t.raw.Pairs)*(slotBytes+indexBytes)
+// RemoveItem takes the item at an index of Items out of the list, and closes the gap from its
+// nearer end, so that a queue is drained in linear time. It gives how many items it moved.
+func (t *Table) RemoveItem(index int) (moved int) {
+	after := len(t.list) - index - 1
+	if index < after {
+		copy(t.list[1:], t.list[:index])
+		t.list[0] = Nil
+		t.list, t.shifted = t.list[1:], true
+		return index
+	}
+	t.list = slices.Delete(t.list, index, index+1)
+	t.trim()
+	return after
 }
+
+// Slots bounds the steps of a traversal: items, holes and keys, cleared or not.
+func (t *Table) Slots() int { return len(t.list) + len(t.keys) }
+
+func (t *Table) bytes() int { return tableBytes + cap(t.list)*slotBytes + t.entries.bytes() }

@@ -20,14 +20,14 @@ func TestATableBehavesLikeAMap(t *testing.T) {
 	}
 	vm := newVM(t, library(), testLimits)
 	rapid.Check(t, func(t *rapid.T) {
-		table, model := rt.NewTable(0, 0), map[rt.Value]rt.Value{}
-		setRange := func(t *rapid.T, key func(int) rt.Value) {
+		table, model := rt.NewTable(0, 0), map[any]rt.Value{}
+		setRange := func(t *rapid.T, key func(int) any) {
 			from, count := rapid.IntRange(-1, 140).Draw(t, "from"), rapid.IntRange(1, 130).Draw(t, "count")
 			step := rapid.SampledFrom([]int{1, -1, 3}).Draw(t, "step")
 			v := rapid.SampledFrom([]rt.Value{rt.Nil, rt.Int(from), rt.Bool(false)}).Draw(t, "value")
 			for i := range count {
 				k := key(from + i*step)
-				if table.Set(k, v); rt.IsNil(v) {
+				if table.Set(rt.ToValue(k), v); rt.IsNil(v) {
 					delete(model, k)
 				} else {
 					model[k] = v
@@ -35,18 +35,39 @@ func TestATableBehavesLikeAMap(t *testing.T) {
 			}
 		}
 		t.Repeat(map[string]func(*rapid.T){
-			"integers": func(t *rapid.T) { setRange(t, func(i int) rt.Value { return rt.Int(i) }) },
-			"append":   func(t *rapid.T) { setRange(t, func(int) rt.Value { return rt.Int(table.Len() + 1) }) },
-			"strings":  func(t *rapid.T) { setRange(t, func(i int) rt.Value { return rt.String(fmt.Sprint(i)) }) },
+			"integers": func(t *rapid.T) { setRange(t, func(i int) any { return i }) },
+			"append":   func(t *rapid.T) { setRange(t, func(int) any { return table.Len() + 1 }) },
+			"strings":  func(t *rapid.T) { setRange(t, func(i int) any { return fmt.Sprint(i) }) },
+			"remove": func(t *rapid.T) {
+				last := table.Len()
+				if last == 0 {
+					t.Skip("the list is empty")
+				}
+				removed := rapid.IntRange(1, last).Draw(t, "removed")
+				table.RemoveItem(removed - 1)
+				for n := removed; n <= last; n++ {
+					if model[n] = model[n+1]; rt.IsNil(model[n]) {
+						delete(model, n)
+					}
+				}
+			},
 			"": func(t *rapid.T) {
-				if n := table.Len(); n > 0 && model[rt.Int(n)] == nil || model[rt.Int(n+1)] != nil {
+				if n := table.Len(); n > 0 && rt.IsNil(model[n]) || !rt.IsNil(model[n+1]) {
 					t.Fatalf("length %d is no border", n)
 				}
-				if !maps.Equal(maps.Collect(table.All()), model) {
+				visited := map[any]rt.Value{}
+				for key, v := range table.All() {
+					if n, isInt := key.Int(); isInt {
+						visited[int(n)] = v
+					} else {
+						visited[key.String()] = v
+					}
+				}
+				if !maps.EqualFunc(visited, model, rt.RawEqual) {
 					t.Fatal("a traversal differs from the model")
 				}
 				for key, v := range model {
-					if table.Get(key) != v {
+					if !rt.RawEqual(table.Get(rt.ToValue(key)), v) {
 						t.Fatalf("lost key %v", key)
 					}
 				}
@@ -54,7 +75,7 @@ func TestATableBehavesLikeAMap(t *testing.T) {
 		})
 		var task rt.Task
 		vm.Prepare(&task, drain.Function(vm.Globals), []rt.Value{table.Value(), rt.Bool(rapid.Bool().Draw(t, "byCall"))})
-		if _, err := task.Resume(); err != nil || task.Results()[0] != rt.Int(len(model)) || !rt.IsNil(task.Results()[1]) {
+		if _, err := task.Resume(); err != nil || !rt.RawEqual(task.Results()[0], rt.Int(len(model))) || !rt.IsNil(task.Results()[1]) {
 			t.Fatalf("draining %d keys gave %v, %v", len(model), task.Results(), err)
 		}
 	})

@@ -25,7 +25,7 @@ type Task struct {
 func (vm *VM) Prepare(task *Task, fn Value, args []Value) {
 	task.vm = vm
 	task.coroutine = Coroutine{body: fn, status: Normal, task: task, transfer: args}
-	vm.Keep(&task.root, &task.coroutine)
+	vm.Keep(&task.root, task.coroutine.Value())
 	vm.memory.debt += coroutineBytes
 	vm.Adopt(args...)
 }
@@ -36,13 +36,15 @@ func (task *Task) Resume(reply ...Value) (done bool, err *Error) {
 	vm, co := task.vm, &task.coroutine
 	task.reply = reply
 	vm.Adopt(reply...)
-	outerInstructions, outerBudget := vm.instructions, vm.budget // a task may run inside another of the same VM
-	vm.instructions, vm.budget = 0, cmp.Or(task.Budget, vm.limits.Instructions)
+	outerFuel, outerBudget := vm.fuel, vm.budget // A task may run inside another of the same VM.
+	vm.budget = min(cmp.Or(task.Budget, vm.limits.Instructions), maxBudget)
+	vm.fuel = vm.budget
 	if co.inner == nil {
 		co.status = Running
 	}
 	done = co.enter(vm, 0) == finished
-	task.spent, vm.instructions, vm.budget = vm.instructions, outerInstructions, outerBudget
+	task.spent = vm.budget - vm.fuel
+	vm.fuel, vm.budget = outerFuel, outerBudget
 	if !done {
 		co.status = Normal
 		return false, nil
@@ -100,8 +102,8 @@ func (task *Task) wrapUp(t *Thread) {
 	co, start := &task.coroutine, t.checkpoint(0)
 	original := co.failure
 	if stopped := t.try(func() {
-		co.failure = t.closeAfter(start, &co.deferred, Nil, original)
-		if v := co.failure.Value; !IsNil(t.Metamethod(v, "__tostring")) {
+		co.failure = t.closeAfter(start, Nil, original)
+		if v := co.failure.Value; !IsNil(t.metamethod(v, toStringEvent)) {
 			co.failure.Value = String(t.ToString(v))
 		}
 	}); stopped != nil {

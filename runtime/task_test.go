@@ -25,7 +25,7 @@ func TestATaskSuspendsAtAnyDepth(t *testing.T) {
 		if done, err := task.Resume(); done || err != nil {
 			t.Fatalf("%s: done %v, %v", source, done, err)
 		}
-		if done, err := task.Resume(rt.Int(7)); !done || err != nil || !slices.Equal(task.Results(), []rt.Value{rt.Int(7)}) {
+		if done, err := task.Resume(rt.Int(7)); !done || err != nil || !slices.EqualFunc(task.Results(), []rt.Value{rt.Int(7)}, rt.RawEqual) {
 			t.Errorf("%s: gave %v, %v", source, task.Results(), err)
 		}
 	}

@@ -4,10 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/readyroom/readyroom/runtime/bytecode"
-	"github.com/readyroom/readyroom/runtime/internal/gopher"
 )
 
 // Site is a line of Lua source. The zero Site is unknown.
@@ -32,86 +29,90 @@ func (s Site) prefix() string {
 
 // DefinedAt gives where a Lua function starts.
 func DefinedAt(fn Value) Site {
-	if fn, ok := fn.(*Function); ok && !fn.IsG {
-		return Site{fn.Proto.SourceName, max(fn.Proto.LineDefined, 1)}
+	if function, ok := fn.Function(); ok && function.code != nil {
+		return Site{function.code.File, max(function.code.FirstLine, 1)}
 	}
 	return Site{}
 }
 
 // Arity gives how many parameters a Lua function names, and one more for `...`.
 func Arity(fn Value) int {
-	if fn, ok := fn.(*Function); ok && !fn.IsG {
-		return int(fn.Proto.NumParameters + min(fn.Proto.IsVarArg, 1))
+	function, ok := fn.Function()
+	switch {
+	case !ok || function.code == nil:
+		return 0
+	case function.code.Variadic:
+		return function.code.Parameters + 1
 	}
-	return 0
+	return function.code.Parameters
 }
 
-func siteOf(frame *gopher.Frame) Site {
-	if frame == nil || frame.Function.IsG {
+func (f *frame) site() Site {
+	if !f.isLua() {
 		return Site{}
 	}
-	proto := frame.Function.Proto
-	return Site{proto.SourceName, proto.DbgSourcePositions[max(frame.PC, 1)-1]}
+	code := f.function.code
+	return Site{code.File, int(code.Lines[max(f.pc, 1)-1])}
 }
 
 // Site gives the innermost line of Lua that is running.
 func (t *Thread) Site() Site {
-	frame := t.state.Frame
-	for frame != nil && frame.Function.IsG {
-		frame = frame.Caller
+	for f := t.frame; f.function != nil; f = f.caller {
+		if f.isLua() {
+			return f.site()
+		}
 	}
-	if outer := t.coroutine.outer; frame == nil && outer != nil {
+	if outer := t.coroutine.outer; outer != nil {
 		return outer.thread.Site()
 	}
-	return siteOf(frame)
+	return Site{}
 }
 
-func (t *Thread) frameAt(level int) *gopher.Frame {
-	frame := t.state.Frame
-	for ; level > 0 && frame != nil; level-- {
-		frame = frame.Caller
-		t.vm.instructions++
+// frameAt gives the root for a level beyond the first call.
+func (t *Thread) frameAt(level int) *frame {
+	f := t.frame
+	for ; level > 0 && f.function != nil; level-- {
+		f = f.caller
+		t.vm.fuel--
 	}
-	return frame
+	return f
 }
 
 // Where gives "file:line: " for a level of the stack, where 0 is the running
 // function, or "" if that is not Lua.
-func (t *Thread) Where(level int) string { return siteOf(t.frameAt(level)).prefix() }
+func (t *Thread) Where(level int) string { return t.frameAt(level).site().prefix() }
 
 // calledAs gives the name by which a frame's function was called.
-func calledAs(frame *gopher.Frame) (bytecode.Origin, bool) {
-	caller := frame.Caller
-	if caller == nil || caller.Function.IsG || frame.TailCalls > 0 {
-		return bytecode.Origin{}, false
+func (f *frame) calledAs() (bytecode.Origin, bool) {
+	in := f.caller.lastInstruction()
+	switch {
+	case in == nil || f.afterTailCall:
+	case in.Op == bytecode.Call || in.Op == bytecode.TailCall:
+		return f.caller.originOf(int(in.A))
+	case in.Op == bytecode.Iterate:
+		return f.caller.originOf(int(in.A) + firstVariableSlot)
 	}
-	word := lastWord(caller)
-	opcode := bytecode.Opcode(word)
-	if opcode != lua.OP_CALL && opcode != lua.OP_TAILCALL {
-		return bytecode.Origin{}, false
-	}
-	register, _, _ := bytecode.Operands(word)
-	return bytecode.OriginOf(caller.Function.Proto, caller.PC, register)
+	return bytecode.Origin{}, false
 }
 
 // callee gives the name by which the running Go function was called, or else its name in the library.
 func (t *Thread) callee() bytecode.Origin {
-	origin, named := calledAs(t.state.Frame)
+	origin, named := t.frame.calledAs()
 	if !named {
-		origin.Name = t.vm.globalName(t.state.Frame.Function)
+		origin.Name = t.vm.globalName(t.frame.function)
 	}
 	return origin
 }
 
 // globalName finds a function among the globals and their tables, or gives "?".
-func (vm *VM) globalName(fn *Function) string {
+func (vm *VM) globalName(function *Function) string {
 	for name, v := range vm.library.globals.Keyed() {
-		if v == Value(fn) {
+		if v.ref == function {
 			return name.String()
 		}
 		if table, ok := AsTable(v); ok {
 			for field, v := range table.Keyed() {
-				if v == Value(fn) {
+				if v.ref == function {
 					return name.String() + "." + field.String()
 				}
 			}
@@ -137,37 +138,37 @@ func (t *Thread) describeFrames(level int) string {
 	const head, tail = 10, 11
 	var lines strings.Builder
 	shown := 0
-	for frame := t.frameAt(level); frame != nil; frame = frame.Caller {
-		t.vm.instructions++
-		if shown++; shown > head && frame.Depth >= tail {
+	for f := t.frameAt(level); f.function != nil; f = f.caller {
+		t.vm.fuel--
+		if shown++; shown > head && f.depth > tail {
 			if shown == head+1 {
-				fmt.Fprintf(&lines, "\n\t...\t(skipping %d levels)", frame.Depth+1-tail)
+				fmt.Fprintf(&lines, "\n\t...\t(skipping %d levels)", f.depth-tail)
 			}
 			continue
 		}
-		t.vm.instructions += 32
+		t.vm.fuel -= 32
 		place := "[Go]"
-		if !frame.Function.IsG {
-			place = siteOf(frame).String()
+		if f.isLua() {
+			place = f.site().String()
 		}
-		fmt.Fprintf(&lines, "\n\t%s: in %s", place, describeFunction(frame))
-		if frame.TailCalls > 0 {
+		fmt.Fprintf(&lines, "\n\t%s: in %s", place, f.describeFunction())
+		if f.afterTailCall {
 			lines.WriteString("\n\t(...tail calls...)")
 		}
 	}
 	return lines.String()
 }
 
-func describeFunction(frame *gopher.Frame) string {
-	switch origin, named := calledAs(frame); {
+func (f *frame) describeFunction() string {
+	switch origin, named := f.calledAs(); {
 	case named && origin.Kind == "global":
 		return fmt.Sprintf("function '%s'", origin.Name)
 	case named:
 		return fmt.Sprintf("%s '%s'", origin.Kind, origin.Name)
-	case frame.Function.IsG:
+	case !f.isLua():
 		return "?"
-	case frame.Function.Proto.LineDefined == 0:
+	case f.function.code.IsMain:
 		return "main chunk"
 	}
-	return fmt.Sprintf("function <%s>", DefinedAt(frame.Function))
+	return fmt.Sprintf("function <%s>", DefinedAt(f.function.Value()))
 }

@@ -3,36 +3,34 @@ package runtime
 import "iter"
 
 // cursor is where a traversal goes on: at list item n for n >= 0, and at position
-// ^n of the pairs otherwise.
+// ^n of the entries otherwise.
 type cursor int
 
-// advance finds the first entry at or after a cursor. For an item of the list
-// the key is Go's nil, and the cursor that is returned is its index. At the end
-// the value is Go's nil. skipped counts the holes and cleared keys passed.
+// advance finds the first key at or after a cursor, which is nil at the end.
+// skipped counts the holes and cleared keys that it passed.
 func (t *Table) advance(from cursor) (after cursor, key, v Value, skipped int) {
-	position := int(^from)
+	first := int(^from)
 	if from >= 0 {
-		for i := int(from); i < len(t.raw.List); i++ {
-			if v := t.raw.List[i]; !IsNil(v) {
-				return cursor(i + 1), nil, v, skipped
+		for i := int(from); i < len(t.list); i++ {
+			if !IsNil(t.list[i]) {
+				return cursor(i + 1), Int(i + 1), t.list[i], skipped
 			}
 			skipped++
 		}
-		position = int(t.raw.FirstLive)
+		first = int(t.firstLive)
 	}
-	for pairs := t.raw.Pairs; position < len(pairs); position += 2 {
-		if v := pairs[position+1]; !IsNil(v) {
-			if from >= 0 {
-				t.raw.FirstLive = int32(position) // keeps `next(t)` quick while t is emptied from the front
-			}
-			return ^cursor(position + 2), pairs[position], v, skipped
-		}
-		skipped++
+	at := first
+	for at < len(t.values) && IsNil(t.values[at]) {
+		at++
 	}
-	if from >= 0 {
-		t.raw.FirstLive = int32(position)
+	if from >= 0 && at > first {
+		t.firstLive = int32(at) // This keeps `next(t)` quick while t is emptied from the front.
 	}
-	return 0, nil, nil, skipped
+	skipped += at - first
+	if at >= len(t.values) {
+		return 0, Nil, Nil, skipped
+	}
+	return ^cursor(at + 1), t.keys[at], t.values[at], skipped
 }
 
 // cursorAfter finds where a traversal goes on after key.
@@ -41,27 +39,29 @@ func (t *Table) cursorAfter(key Value) (cursor, bool) {
 		return 0, true
 	}
 	key = normalKey(key)
-	i, isInt := key.(Int)
-	if isInt && uint64(i-1) < uint64(len(t.raw.List)) {
-		return cursor(i), true
+	n, _ := key.Int()
+	if t.item(key) != nil {
+		return cursor(n), true
 	}
 	if at := t.find(key); at >= 0 {
-		return ^cursor(at + 2), true
+		return ^cursor(at + 1), true
 	}
-	// It may be an item that was cleared, so that the list shrank below it.
-	return cursor(i), isInt && uint64(i-1) < uint64(cap(t.raw.List))
+	// It may be an item that was cleared or removed, so that the list shrank below it.
+	return cursor(n), n > 0 && (t.shifted || n <= int64(cap(t.list)))
+}
+
+// follows reports a cursor of the entries that is just after key, as it is unless they have moved.
+func (t *Table) follows(at cursor, key Value) bool {
+	last := int(^at) - 1
+	return uint(last) < uint(len(t.keys)) && t.keys[last].bits == key.bits && t.keys[last].ref == key.ref
 }
 
 // All gives every key and value, in the order of `pairs`.
 func (t *Table) All() iter.Seq2[Value, Value] {
 	return func(yield func(key, v Value) bool) {
-		for at, key, v, _ := t.advance(0); v != nil; at, key, v, _ = t.advance(at) {
-			if key == nil {
-				key = Int(at)
-			}
-			if !yield(key, v) {
-				return
-			}
+		at, key, v, _ := t.advance(0)
+		for !IsNil(key) && yield(key, v) {
+			at, key, v, _ = t.advance(at)
 		}
 	}
 }
@@ -69,27 +69,16 @@ func (t *Table) All() iter.Seq2[Value, Value] {
 // Keyed is All without the items of the list.
 func (t *Table) Keyed() iter.Seq2[Value, Value] {
 	return func(yield func(key, v Value) bool) {
-		for at := 0; at < len(t.raw.Pairs); at += 2 {
-			if v := t.raw.Pairs[at+1]; !IsNil(v) && !yield(t.raw.Pairs[at], v) {
+		for at := 0; at < len(t.values); at++ {
+			if v := t.values[at]; !IsNil(v) && !yield(t.keys[at], v) {
 				return
 			}
 		}
 	}
 }
 
-// step is advance for running code: it pays for what it skips and boxes the key.
-func (t *Thread) step(table *Table, from cursor) (after cursor, key, v Value) {
-	after, key, v, skipped := table.advance(from)
-	if skipped > 0 {
-		t.Charge(skipped)
-	}
-	if key == nil && v != nil {
-		key = t.Int(int64(after))
-	}
-	return after, key, v
-}
-
 func (t *Thread) resumeAfter(table *Table, key Value) cursor {
+	t.chargeKey(key)
 	at, ok := table.cursorAfter(key)
 	if !ok {
 		t.fault("invalid key to 'next'")
@@ -100,18 +89,28 @@ func (t *Thread) resumeAfter(table *Table, key Value) cursor {
 // Next is Lua's `next`, and NextItem the iterator of `ipairs`. A generic for
 // recognises both, and then makes no call.
 var (
-	Next = NewFunction(func(t *Thread) int {
+	Next     = nextFunction.Value()
+	NextItem = nextItemFunction.Value()
+
+	nextFunction, nextItemFunction = new(Function), new(Function)
+)
+
+// The interpreter refers to these functions and they to it, so Go cannot order them by itself.
+func init() {
+	nextFunction.native = func(t *Thread) int {
 		table := t.TableArg(1)
-		if _, key, v := t.step(table, t.resumeAfter(table, t.Arg(2))); v != nil {
-			return t.Return(key, v)
+		_, key, v, skipped := table.advance(t.resumeAfter(table, t.Arg(2)))
+		t.Charge(skipped)
+		if IsNil(key) {
+			return t.Return(Nil)
 		}
-		return t.Return(Nil)
-	})
-	NextItem = NewFunction(func(t *Thread) int {
-		key := t.Int(t.IntArg(2) + 1)
+		return t.Return(key, v)
+	}
+	nextItemFunction.native = func(t *Thread) int {
+		key := Int(t.IntArg(2) + 1)
 		if v := t.Index(t.Arg(1), key); !IsNil(v) {
 			return t.Return(key, v)
 		}
 		return t.Return(Nil)
-	})
-)
+	}
+}

@@ -1,141 +1,190 @@
 package runtime
 
-import (
-	"strconv"
+import "math"
 
-	lua "github.com/yuin/gopher-lua"
+// Value is any Lua value. The zero Value is nil. Compare two with RawEqual.
+type Value struct {
+	_ [0]func() // Go's == would tell equal strings apart, so it does not compile.
+	// ref is nil, one of the markers below, or a pointer to a string, Table, Function, Object or Coroutine.
+	ref any
+	// bits is an integer, a float, or the hash of a short string.
+	bits uint64
+}
 
-	"github.com/readyroom/readyroom/runtime/internal/gopher"
-	"github.com/readyroom/readyroom/runtime/number"
-)
-
-// The values of Lua. A table is viewed with AsTable.
+// The markers have no size, so a number or a boolean allocates nothing, and a test for one is one comparison.
 type (
-	// Value is any Lua value. It is never Go's nil.
-	Value = lua.LValue
-	// Bool is a boolean.
-	Bool = lua.LBool
-	// Int is an integer.
-	Int = gopher.Int
-	// Float is a float.
-	Float = lua.LNumber
-	// String is a string of any bytes.
-	String = lua.LString
-	// Function is a Lua or Go function.
-	Function = lua.LFunction
-	// Object is userdata: a Go value with a metatable. See VM.NewObject.
-	Object = lua.LUserData
+	intMarker   struct{}
+	floatMarker struct{}
+	trueMarker  struct{}
+	falseMarker struct{}
 )
+
+// Kind is the type of a value, with integers and floats told apart.
+type Kind uint8
+
+// The kinds of values.
+const (
+	NilKind Kind = iota
+	BoolKind
+	IntKind
+	FloatKind
+	StringKind
+	TableKind
+	FunctionKind
+	ObjectKind
+	CoroutineKind
+)
+
+// String gives the name that Lua's `type` has for a kind.
+func (k Kind) String() string { return kindNames[k] }
+
+var kindNames = [...]string{"nil", "boolean", "number", "number", "string", "table", "function", "userdata", "thread"}
 
 // Nil is Lua's nil.
-var Nil = lua.LNil
+var Nil Value
 
 // Null is json.null: a value that a table can hold, and that JSON and SQL write as
 // their null. It has no state, so all VMs share it.
-var Null Value = &Object{Metatable: Nil}
+var Null = new(Object).Value()
 
-// IsNil reports whether v is Lua's nil.
-func IsNil(v Value) bool {
-	_, ok := v.(*lua.LNilType)
-	return ok
+type goInteger interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64
+}
+
+// Int makes an integer.
+func Int[N goInteger](n N) Value { return Value{ref: intMarker{}, bits: uint64(n)} }
+
+// Float makes a float.
+func Float(f float64) Value { return Value{ref: floatMarker{}, bits: math.Float64bits(f)} }
+
+// Bool makes a boolean.
+func Bool(b bool) Value {
+	if b {
+		return Value{ref: trueMarker{}}
+	}
+	return Value{ref: falseMarker{}}
+}
+
+// Kind gives the type of v.
+func (v Value) Kind() Kind {
+	switch v.ref.(type) {
+	case trueMarker, falseMarker:
+		return BoolKind
+	case intMarker:
+		return IntKind
+	case floatMarker:
+		return FloatKind
+	case *string:
+		return StringKind
+	case *Table:
+		return TableKind
+	case *Function:
+		return FunctionKind
+	case *Object:
+		return ObjectKind
+	case *Coroutine:
+		return CoroutineKind
+	}
+	return NilKind
+}
+
+// TypeName is what Lua's `type` gives for v.
+func TypeName(v Value) string { return v.Kind().String() }
+
+// IsNil reports whether v is nil.
+func IsNil(v Value) bool { return v.ref == nil }
+
+// IsNull reports whether v is Null.
+func IsNull(v Value) bool { return v.ref == Null.ref }
+
+// FirstOf gives the first value that is not nil, or nil.
+func FirstOf(values ...Value) Value {
+	for _, v := range values {
+		if !IsNil(v) {
+			return v
+		}
+	}
+	return Nil
 }
 
 // Truthy reports whether v is neither nil nor false.
 func Truthy(v Value) bool {
-	if b, ok := v.(Bool); ok {
-		return bool(b)
-	}
-	return !IsNil(v)
+	_, isFalse := v.ref.(falseMarker)
+	return !isFalse && v.ref != nil
 }
 
-// TypeName is what Lua's `type` gives for v.
-func TypeName(v Value) string { return v.Type().String() }
-
-// FromNumber makes a value of a parsed numeral.
-func FromNumber(n number.Number) Value {
-	if n.IsFloat {
-		return Float(n.Float)
-	}
-	return Int(n.Int)
+// Bool gives the value of a boolean. Like the methods after it, it converts nothing,
+// and for a value of another kind it gives the zero value and false.
+func (v Value) Bool() (value, ok bool) {
+	_, isTrue := v.ref.(trueMarker)
+	_, isFalse := v.ref.(falseMarker)
+	return isTrue, isTrue || isFalse
 }
 
-// ToNumber gives an Int or Float for a number or a numeric string. No budget pays
-// for this, so it takes only short strings.
-func ToNumber(v Value) (Value, bool) {
-	const maxNumeral = 200
-	switch s := v.(type) {
-	case Int, Float:
-		return v, true
-	case String:
-		if len(s) <= maxNumeral {
-			return parseNumber(s)
-		}
+// Int gives the value of an integer.
+func (v Value) Int() (int64, bool) {
+	if _, ok := v.ref.(intMarker); ok {
+		return int64(v.bits), true
 	}
-	return Nil, false
+	return 0, false
 }
 
-func parseNumber(s String) (Value, bool) {
-	if n, ok := number.Parse(string(s)); ok {
-		return FromNumber(n), true
+// Float gives the value of a float.
+func (v Value) Float() (float64, bool) {
+	if _, ok := v.ref.(floatMarker); ok {
+		return math.Float64frombits(v.bits), true
 	}
-	return Nil, false
+	return 0, false
 }
 
-// ToFloat converts a number or a numeric string.
-func ToFloat(v Value) (float64, bool) {
-	if s, ok := v.(String); ok {
-		v, _ = ToNumber(s)
-	}
-	return asFloat(v)
-}
-
-func asFloat(v Value) (float64, bool) {
-	if f, ok := v.(Float); ok {
-		return float64(f), true
-	}
-	n, ok := v.(Int)
-	return float64(n), ok
-}
-
-// ToInt converts a number or a numeric string that has an exact integer value.
-func ToInt(v Value) (int64, bool) {
-	if s, ok := v.(String); ok {
-		v, _ = ToNumber(s)
-	}
-	return asInt(v)
-}
-
-func asInt(v Value) (int64, bool) {
-	if f, ok := v.(Float); ok {
-		return number.ToInt(float64(f))
-	}
-	n, ok := v.(Int)
-	return int64(n), ok
-}
-
-// AsString gives the text of a string or a number.
-func AsString(v Value) (string, bool) {
-	switch v := v.(type) {
-	case String:
-		return string(v), true
-	case Int:
-		return strconv.FormatInt(int64(v), 10), true
-	case Float:
-		return string(number.AppendFloat(nil, float64(v))), true
+// Text gives the bytes of a string.
+func (v Value) Text() (string, bool) {
+	if text, ok := v.ref.(*string); ok {
+		return *text, true
 	}
 	return "", false
 }
 
-// RawEqual compares without metamethods.
-func RawEqual(a, b Value) bool {
-	switch x := a.(type) {
-	case Int:
-		y, ok := asInt(b)
-		return ok && int64(x) == y
-	case Float:
-		if _, ok := b.(Int); ok {
-			return RawEqual(b, a)
-		}
+// IsText reports a string that is just this text.
+func (v Value) IsText(text string) bool {
+	own, isText := v.Text()
+	return isText && own == text
+}
+
+// AsTable views v as a table.
+func AsTable(v Value) (*Table, bool) {
+	table, ok := v.ref.(*Table)
+	return table, ok
+}
+
+// Function views v as a function.
+func (v Value) Function() (*Function, bool) {
+	function, ok := v.ref.(*Function)
+	return function, ok
+}
+
+// Object views v as userdata.
+func (v Value) Object() (*Object, bool) {
+	object, ok := v.ref.(*Object)
+	return object, ok
+}
+
+// Coroutine views v as a coroutine.
+func (v Value) Coroutine() (*Coroutine, bool) {
+	co, ok := v.ref.(*Coroutine)
+	return co, ok
+}
+
+// String shows a string, a number or a boolean as `tostring` does, and any other value by its type.
+func (v Value) String() string {
+	if text, ok := AsString(v); ok {
+		return text
 	}
-	return a == b
+	switch v.ref.(type) {
+	case trueMarker:
+		return "true"
+	case falseMarker:
+		return "false"
+	}
+	return TypeName(v)
 }

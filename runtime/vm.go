@@ -2,11 +2,6 @@ package runtime
 
 import (
 	"math/rand/v2"
-	"sync"
-
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/readyroom/readyroom/runtime/internal/gopher"
 )
 
 // Options set up a VM.
@@ -15,8 +10,7 @@ type Options struct {
 	Limits  Limits
 	Seed    uint64 // of math.random
 	Owner   Owner  // passed to bound functions that ask for it
-	// Lines, if set, hears where each instruction stands, which is slow.
-	Lines func(Site)
+	Hooks   *Hooks
 }
 
 // Owner is whatever a VM works for, such as a resource. See Bind.
@@ -30,45 +24,32 @@ type VM struct {
 
 	limits     Limits
 	library    *Library
-	lines      func(Site)
-	interval   int    // instructions from one poll to the next
+	hooks      *Hooks
 	metatables *Table // copied from the library on first use
 	stringMeta *Table
-	model      *lua.LState // of its threads
-	boxes      gopher.Boxes
 
 	threads    []*Thread // all that have a goroutine
 	idle       []*Thread
 	coroutines int // made by scripts, started and not finished
 	roots      Ref // head of the ring of values that Go holds
 
-	instructions int // spent by the task that is running
-	budget       int // what it may spend
-	memory       memoryAccount
-	addresses    map[Value]uint64
-	lastAddress  uint64
+	budget      int // the instructions that the running task may spend
+	fuel        int // how many of those are left
+	memory      memoryAccount
+	addresses   map[any]uint64
+	lastAddress uint64
 }
 
-var checkLayout = sync.OnceValue(gopher.Check)
-
-// New makes a VM, which must be closed. It panics when the program was built
-// with a gopher-lua release that this package cannot drive.
+// New makes a VM, which must be closed.
 func New(options Options) *VM {
-	if err := checkLayout(); err != nil {
-		panic(err)
-	}
 	vm := &VM{
 		Globals:    cloneTree(options.Library.globals),
 		Owner:      options.Owner,
 		Random:     rand.NewPCG(options.Seed, 0),
 		limits:     options.Limits,
 		library:    options.Library,
-		lines:      options.Lines,
-		interval:   pollInterval,
+		hooks:      options.Hooks,
 		metatables: NewTable(0, 0),
-	}
-	if vm.lines != nil {
-		vm.interval = 1
 	}
 	vm.roots.previous, vm.roots.next = &vm.roots, &vm.roots
 	vm.memory.epoch = 1 // A new table has the mark 0.
@@ -105,41 +86,22 @@ func (vm *VM) Metatable(typeName string) *Table {
 	return meta
 }
 
-// MetatableOf gives the metatable of any value, or nil.
-func (vm *VM) MetatableOf(v Value) (meta *Table) {
-	if table, ok := AsTable(v); ok {
-		return table.Metatable()
-	}
-	switch v := v.(type) {
-	case String:
-		meta = vm.stringMeta
-	case *Object:
-		meta, _ = AsTable(v.Metatable)
-	}
-	return meta
-}
-
-// Holder is the Go value of an Object that keeps Lua values alive.
-type Holder interface{ Held() []Value }
-
-// NewObject wraps a Go value, with the metatable that Library.SetMeta defined.
-func (vm *VM) NewObject(typeName string, value any) *Object {
-	vm.memory.debt += objectBytes
-	return &Object{Value: value, Metatable: vm.Metatable(typeName).Value()}
-}
-
 // Address numbers a table, function or the like for printing. Unlike a pointer
 // it is the same on every run.
 func (vm *VM) Address(v Value) uint64 {
-	if vm.addresses == nil {
-		vm.addresses = map[Value]uint64{}
+	identity := v.ref
+	if text, isText := v.Text(); isText {
+		identity = text
 	}
-	if vm.addresses[v] == 0 {
+	if vm.addresses == nil {
+		vm.addresses = map[any]uint64{}
+	}
+	if vm.addresses[identity] == 0 {
 		vm.lastAddress += 0x10
-		vm.addresses[v] = vm.lastAddress
+		vm.addresses[identity] = vm.lastAddress
 		vm.memory.debt += mapEntryBytes
 	}
-	return vm.addresses[v]
+	return vm.addresses[identity]
 }
 
 // Ref is a value that Go holds on a VM's behalf, such as an event handler. While

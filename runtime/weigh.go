@@ -23,25 +23,28 @@ func weigh(values ...Value) int {
 // that the VM has counted already cost nothing, and cycles end.
 func (vm *VM) Adopt(values ...Value) {
 	vm.memory.debt += weighTables(values, func(table *Table) bool {
-		isNew := table.raw.Mark != vm.memory.epoch
-		table.raw.Mark = vm.memory.epoch
+		isNew := table.mark != vm.memory.epoch
+		table.mark = vm.memory.epoch
 		return isNew
 	})
 }
 
 // weighTables adds up values, and what is in each table that enter accepts.
 func weighTables(values []Value, enter func(*Table) bool) (bytes int) {
+	bytes = len(values) * slotBytes
 	pending := append(make([][]Value, 0, 8), values)
 	for len(pending) > 0 {
 		last := len(pending) - 1
 		values, pending = pending[last], pending[:last]
 		for _, v := range values {
-			bytes += stringBytes
-			if text, ok := v.(String); ok {
-				bytes += len(text)
+			if text, ok := v.Text(); ok {
+				bytes += stringBytes + len(text)
 			} else if table, ok := AsTable(v); ok && enter(table) {
 				bytes += table.bytes()
-				pending = append(pending, table.raw.List, table.raw.Pairs)
+				pending = append(pending, table.list, table.values)
+				if !table.sharesKeys {
+					pending = append(pending, table.keys)
+				}
 			}
 		}
 	}

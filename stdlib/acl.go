@@ -36,7 +36,7 @@ func isRightName(name string) bool { return len(name) <= maxRightBytes && rightN
 
 // readRight takes one right, and no pattern.
 func readRight(v rt.Value) (string, error) {
-	right, _ := v.(rt.String)
+	right, _ := v.Text()
 	if !isRightName(string(right)) {
 		return "", fmt.Errorf("%w: it must be 1 to %d bytes, with no space and no *", errRight, maxRightBytes)
 	}

@@ -34,7 +34,7 @@ var arenaBindings = sync.OnceValue(func() api {
 	a.define(shooters, "Open77.arena.shooters")
 	a.define(aboutBody(trace), "Open77.arena.trace")
 	a.define(aboutBody(func(t *rt.Thread, world *arena.Arena, b *arena.Body) int {
-		return t.Return(t.Float(world.Map.Reach(b.Position, arena.Direction(t.FloatArg(2), 0), t.FloatArg(3), true)))
+		return t.Return(rt.Float(world.Map.Reach(b.Position, arena.Direction(t.FloatArg(2), 0), t.FloatArg(3), true)))
 	}), "Open77.arena.clearance")
 	a.define(func(t *rt.Thread, i *host.Instance, from, to host.Vector) bool {
 		t.Charge(len(arenaOf(i).Map.Boxes))
@@ -109,7 +109,7 @@ func trace(t *rt.Thread, world *arena.Arena, b *arena.Body) int {
 	t.Charge(4 * len(world.Bodies()))
 	hit, distance := world.Trace(b, t.FloatArg(2), milliseconds(millisecondsArg(t, 3)))
 	if hit == nil {
-		return t.Return(rt.Nil, t.Float(distance))
+		return t.Return(rt.Nil, rt.Float(distance))
 	}
-	return t.Return(rt.Int(hit.Player.ID), t.Float(distance))
+	return t.Return(rt.Int(hit.Player.ID), rt.Float(distance))
 }

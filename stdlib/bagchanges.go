@@ -37,7 +37,7 @@ func defineBagChanges(a api) {
 type subscriptions map[int]bool
 
 func watchBags(t *rt.Thread, prefix string, selector, key, handler rt.Value) (int, error) {
-	if _, isFunction := handler.(*rt.Function); !isFunction {
+	if _, isFunction := handler.Function(); !isFunction {
 		return 0, fmt.Errorf("%w: a function expected, got %s", errHandlerRequired, rt.TypeName(handler))
 	}
 	which, badSelector := readSelector(t, selector)
@@ -56,10 +56,10 @@ func watchBags(t *rt.Thread, prefix string, selector, key, handler rt.Value) (in
 
 // readKeyFilter gives a key, or "" for all.
 func readKeyFilter(key rt.Value) (string, error) {
-	if rt.IsNil(key) || key == rt.String("*") || key == rt.String("") {
+	if rt.IsNil(key) || key.IsText("*") || key.IsText("") {
 		return "", nil
 	}
-	name, _ := key.(rt.String)
+	name, _ := key.Text()
 	return string(name), bags.CheckKey(string(name))
 }
 

@@ -45,7 +45,7 @@ func readRequestTarget(t *rt.Thread, selector, key rt.Value) (requestTarget, err
 	if err == nil && which == "" {
 		err = fmt.Errorf("%w: name a bag or a kind of bag", bags.ErrSelector)
 	}
-	name, _ := key.(rt.String)
+	name, _ := key.Text()
 	return requestTarget{which, string(name)}, cmp.Or(err, bags.CheckKey(string(name)))
 }
 
@@ -54,7 +54,7 @@ func allowBagRequest(t *rt.Thread, i *host.Instance, selector, key, validator rt
 	if err != nil {
 		return err
 	}
-	if _, isFunction := validator.(*rt.Function); !isFunction {
+	if _, isFunction := validator.Function(); !isFunction {
 		return fmt.Errorf("%w: a function expected, got %s", errValidatorRequired, rt.TypeName(validator))
 	}
 	own := host.Local[validators](i)
@@ -97,10 +97,10 @@ func listenForBagRequests(i *host.Instance) error {
 	_, err := i.On(bagRequest, rt.NewFunction(func(t *rt.Thread) int {
 		running := i.Host.Instances()
 		first := slices.IndexFunc(running, listensForBagRequests)
-		id, _ := host.TaskOf(t).Source.(rt.Int)
+		id, _ := host.TaskOf(t).Source.Int()
 		if p := i.Host.Present(int(id)); p != nil && first >= 0 && running[first] == i {
-			name, _ := t.Arg(1).(rt.String)
-			key, _ := t.Arg(2).(rt.String)
+			name, _ := t.Arg(1).Text()
+			key, _ := t.Arg(2).Text()
 			request := clientWrite{host: i.Host, player: p, bag: string(name), key: string(key), value: t.Arg(3)}
 			request.refuse(request.begin())
 		}
@@ -152,7 +152,7 @@ func (w clientWrite) begin() error {
 
 // store acts on what the validator returned, which is nothing if it failed.
 func (w clientWrite) store(owner *host.Instance, handle bags.Handle, verdict []rt.Value) error {
-	if nth(verdict, 0) != rt.Bool(true) {
+	if !rt.RawEqual(nth(verdict, 0), rt.Bool(true)) {
 		return errRequestRejected
 	}
 	value := w.value
@@ -181,7 +181,7 @@ func findValidator(h *host.Host, bag *bags.Bag, key string) (owner *host.Instanc
 			}
 		}
 	}
-	return nil, nil, ""
+	return nil, rt.Nil, ""
 }
 
 // requestRates has the times of each player's latest requests, oldest first.

@@ -20,7 +20,7 @@ const (
 )
 
 // bagMethods are found before a bag's keys.
-var bagMethods = map[string]*rt.Function{
+var bagMethods = map[string]rt.Value{
 	"get":      bagMethod(getFromBag),
 	"set":      rt.NewFunction(loggingRefusals("a state bag's set", setInBag)),
 	"all":      bagMethod(copyBag),
@@ -66,7 +66,7 @@ func selectorOf(bag *bags.Bag) bagSelector {
 
 // handleFor gives the handle of a kind and an id as a script has passed them.
 func handleFor(i *host.Instance, kind, id rt.Value) (bags.Handle, error) {
-	name, _ := kind.(rt.String)
+	name, _ := kind.Text()
 	number, whole := rt.ToInt(id)
 	if !whole && name != bags.Global {
 		return bags.Handle{}, fmt.Errorf("%w: the id must be a whole number", bags.ErrSelector)
@@ -108,11 +108,10 @@ func wrapEntityBag(i *host.Instance, id rt.Value) (bagOwner, error) {
 }
 
 func handleOf(t *rt.Thread, v rt.Value) (handle bags.Handle, isBag bool) {
-	if object, ok := v.(*rt.Object); ok {
-		handle, isBag = object.Value.(bags.Handle)
-		return handle, isBag
+	if v.Kind() == rt.ObjectKind {
+		return rt.DataOf[bags.Handle](v)
 	}
-	return bags.Handle{Name: bags.Global, Kind: bags.Global}, t.Metamethod(v, "__metatable") == rt.String(globalBagType)
+	return bags.Handle{Name: bags.Global, Kind: bags.Global}, t.Metamethod(v, "__metatable").IsText(globalBagType)
 }
 
 // readSelector gives the bags that a script means: the name of one, a kind for all of that kind, or "" for all.
@@ -121,13 +120,13 @@ func readSelector(t *rt.Thread, selector rt.Value) (string, error) {
 		return handle.Name, nil
 	}
 	if table, isTable := rt.AsTable(selector); isTable {
-		if kind, isKind := table.Field("kind").(rt.String); isKind && rt.IsNil(table.Field("id")) {
-			return readSelector(t, kind)
+		if kind, isKind := table.Field("kind").Text(); isKind && rt.IsNil(table.Field("id")) {
+			return readSelector(t, rt.String(kind))
 		}
 		handle, err := handleFor(host.InstanceOf(t), table.Field("kind"), table.Field("id"))
 		return handle.Name, err
 	}
-	text, isString := selector.(rt.String)
+	text, isString := selector.Text()
 	switch {
 	case rt.IsNil(selector), text == "*", isString && text == "":
 		return "", nil
@@ -139,7 +138,7 @@ func readSelector(t *rt.Thread, selector rt.Value) (string, error) {
 }
 
 func bagArg(t *rt.Thread) *bags.Bag {
-	key, _ := t.Arg(2).(rt.String)
+	key, _ := t.Arg(2).Text()
 	t.Charge(16 + len(key)/textBytesPerInstruction)
 	handle, ok := handleOf(t, t.Arg(1))
 	if !ok {
@@ -148,13 +147,13 @@ func bagArg(t *rt.Thread) *bags.Bag {
 	return bags.Of(host.InstanceOf(t).Host).Find(handle)
 }
 
-func bagMethod(method func(*rt.Thread, *bags.Bag) int) *rt.Function {
+func bagMethod(method func(*rt.Thread, *bags.Bag) int) rt.Value {
 	return rt.NewFunction(func(t *rt.Thread) int { return method(t, bagArg(t)) })
 }
 
 func indexBag(t *rt.Thread) int {
 	key := t.StringArg(2)
-	if method := bagMethods[key]; method != nil {
+	if method := bagMethods[key]; !rt.IsNil(method) {
 		return t.Return(method)
 	}
 	return getFromBag(t, bagArg(t))
@@ -173,7 +172,7 @@ func getFromBag(t *rt.Thread, bag *bags.Bag) int { return t.Return(copyIn(t, bag
 func setInBag(t *rt.Thread) int {
 	bag := bagArg(t)
 	key, _ := rt.AsString(t.Arg(2))
-	shared := t.Arg(4) != rt.Bool(false)
+	shared := !rt.RawEqual(t.Arg(4), rt.Bool(false))
 	return outcome(t, writeBag(t, bag, key, t.Arg(3), shared))
 }
 

@@ -78,14 +78,14 @@ func readQuestion(t *rt.Thread) (question, error) {
 	if !isName {
 		return q, errCallbackName
 	}
-	if options.Resource != nil {
-		resource, _ := options.Resource.(rt.String)
+	if !rt.IsNil(options.Resource) {
+		resource, _ := options.Resource.Text()
 		if resource == "" || len(resource) > maxCallbackResource {
 			return q, rt.Reason("invalid_callback_resource")
 		}
 		q.resource = string(resource)
 	}
-	if options.Timeout != nil {
+	if !rt.IsNil(options.Timeout) {
 		ms, _ := rt.ToFloat(options.Timeout)
 		least, most := minCallbackTime.Milliseconds(), host.MaxCallbackTime.Milliseconds()
 		if !(ms >= float64(least) && ms <= float64(most)) {

@@ -18,15 +18,13 @@ func carry(t *rt.Thread, from, to *host.Instance, values []rt.Value, failure rt.
 	}
 	limits := payloadLimits(from.Host)
 	limits.Substitute = func(v rt.Value) (rt.Value, bool) {
-		switch v := v.(type) {
-		case *rt.Function:
-			return lend(from, to, v), true
-		case *rt.Object:
-			if original, isPromise := v.Value.(*promise); isPromise {
-				return original.mirrorIn(to), true
-			}
+		if function, isFunction := v.Function(); isFunction {
+			return lend(from, to, function), true
 		}
-		return nil, false
+		if original, isPromise := rt.DataOf[*promise](v); isPromise {
+			return original.mirrorIn(to), true
+		}
+		return rt.Nil, false
 	}
 	carried, err := t.Copy(values, limits)
 	if err != nil {
@@ -84,18 +82,18 @@ type lentFunctions struct {
 
 type loan struct {
 	function rt.Ref
-	proxy    *rt.Function
+	proxy    rt.Value
 }
 
 // fewestLoansToPrune keeps the search, which walks the holder's whole VM, rare.
 const fewestLoansToPrune = 1024
 
 // lend gives the function by which a holder calls one of a lender's. It is the same each time.
-func lend(lender, holder *host.Instance, fn *rt.Function) *rt.Function {
+func lend(lender, holder *host.Instance, fn *rt.Function) rt.Value {
 	lent := lentTo(lender, holder)
 	if lent.byFunction[fn] == nil {
 		l := &loan{}
-		lender.VM.Keep(&l.function, fn)
+		lender.VM.Keep(&l.function, fn.Value())
 		// A function that holds a value is one that the holder's VM keeps track of.
 		l.proxy = rt.NewFunction(func(t *rt.Thread) int { return lent.call(t, l) }, rt.Bool(true))
 		lent.byFunction[fn] = l
@@ -117,7 +115,7 @@ func lentTo(lender, holder *host.Instance) *lentFunctions {
 		delete(*host.Local[loans](lent.lender), holder)
 		for _, l := range lent.byFunction {
 			l.function.Release()
-			l.function.Value = nil
+			l.function.Value = rt.Nil
 		}
 		*lent = lentFunctions{}
 	}

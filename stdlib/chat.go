@@ -68,7 +68,7 @@ func nth(values []rt.Value, n int) rt.Value {
 }
 
 func onChatMessage(i *host.Instance, handler rt.Value) (int, error) {
-	if _, isFunction := handler.(*rt.Function); !isFunction {
+	if _, isFunction := handler.Function(); !isFunction {
 		return 0, fmt.Errorf("%w: the handler must be a function, not a %s", errChatHandler, rt.TypeName(handler))
 	}
 	return i.On("chat:message", handler)
@@ -173,14 +173,14 @@ func readClear(t *rt.Thread, args []rt.Value) (chatOrder, error) {
 }
 
 func readSetEnabled(t *rt.Thread, args []rt.Value) (chatOrder, error) {
-	order, err := relayOrder(t, nth(args, 1), "chat:setEnabled", rt.Bool(nth(args, 0) != rt.Bool(false)))
+	order, err := relayOrder(t, nth(args, 1), "chat:setEnabled", rt.Bool(!rt.RawEqual(nth(args, 0), rt.Bool(false))))
 	slices.Reverse(order.args) // This event alone has its target last.
 	return order, err
 }
 
 func readSetServerEnabled(t *rt.Thread, args []rt.Value) (chatOrder, error) {
 	i := host.InstanceOf(t)
-	return chatOrder{args: args, builtIn: func() { i.EnableChat(nth(args, 0) != rt.Bool(false)) }}, nil
+	return chatOrder{args: args, builtIn: func() { i.EnableChat(!rt.RawEqual(nth(args, 0), rt.Bool(false))) }}, nil
 }
 
 func readBroadcast(t *rt.Thread, args []rt.Value) (chatOrder, error) {
@@ -214,7 +214,7 @@ func replyToConsole(t *rt.Thread, message *rt.Table) {
 	line, _ := rt.AsString(message.Field("text"))
 	t.Charge(logCost + len(line)/8)
 	if reply := host.TaskOf(t).Reply; reply != nil {
-		reply(line, message.Field("type") == rt.String("error"))
+		reply(line, message.Field("type").IsText("error"))
 	} else {
 		writeLog(host.InstanceOf(t), zap.InfoLevel, line)
 	}

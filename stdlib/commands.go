@@ -10,7 +10,7 @@ import (
 
 func defineCommands(a api) {
 	a.define(func(i *host.Instance, name string, fn *rt.Function, restricted rt.Value) error {
-		return i.RegisterCommand(name, fn, rt.Truthy(restricted))
+		return i.RegisterCommand(name, fn.Value(), rt.Truthy(restricted))
 	}, "RegisterCommand")
 	a.define(registeredCommands, "GetRegisteredCommands", "Open77.runtime.commands")
 }

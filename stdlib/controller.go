@@ -13,7 +13,7 @@ import (
 func defineController(a api) {
 	g := a.needing("controller")
 	g.define(func(i *host.Instance, kind string, fn *rt.Function) error {
-		return control.Of(i.Host).Register(i, kind, fn)
+		return control.Of(i.Host).Register(i, kind, fn.Value())
 	}, "Open77.controller.register")
 	g.define(keeping(2, func(t *rt.Thread, i *host.Instance, fields *rt.Table) error {
 		return control.Of(i.Host).Emit(i, t.StringArg(1), fields)

@@ -23,7 +23,7 @@ func paying(call rt.GoFunction) rt.GoFunction {
 	return func(t *rt.Thread) int {
 		textBytes := 0
 		for _, arg := range argsFrom(t, 1) {
-			text, _ := arg.(rt.String)
+			text, _ := arg.Text()
 			textBytes += len(text)
 		}
 		t.Charge(callCost + textBytes/textBytesPerInstruction)
@@ -65,7 +65,7 @@ type stagedMemory struct {
 func holdUntilCommit(t *rt.Thread, bytes int, values []rt.Value) {
 	i := host.InstanceOf(t)
 	staged := host.Local[stagedMemory](i)
-	if staged.arguments.Value == nil {
+	if rt.IsNil(staged.arguments.Value) {
 		i.VM.Keep(&staged.arguments, rt.NewTable(0, 0).Value())
 		i.Effect(func() {
 			staged.arguments.Release()

@@ -42,7 +42,7 @@ var queries = []query{
 	},
 	{
 		names: []string{"scalar"}, want: database.FirstRow,
-		shape: func(_ database.Statement, r database.Result) rt.Value { return cmp.Or(r.First, rt.Nil) },
+		shape: func(_ database.Statement, r database.Result) rt.Value { return r.First },
 	},
 	{names: []string{"insert"}, want: database.Changes, shape: insertID},
 	{
@@ -56,7 +56,7 @@ var queries = []query{
 }
 
 func insertID(_ database.Statement, r database.Result) rt.Value {
-	return cmp.Or[rt.Value](r.InsertID, rt.Int(0))
+	return rt.FirstOf(r.InsertID, rt.Int(0))
 }
 
 func defineDatabase(a api) {
@@ -93,7 +93,7 @@ func (a api) notePermission(permission string, names ...string) {
 func backendOf(i *host.Instance) database.Backend { return host.Service[database.Backend](i.Host, nil) }
 
 func whenDatabaseReady(t *rt.Thread, i *host.Instance, fn rt.Value) error {
-	if _, isFunction := fn.(*rt.Function); !isFunction {
+	if _, isFunction := fn.Function(); !isFunction {
 		return fmt.Errorf("%w: a function expected, got %s", host.ErrArgument, rt.TypeName(fn))
 	}
 	if backendOf(i) == nil {
@@ -112,7 +112,7 @@ func whenDatabaseReady(t *rt.Thread, i *host.Instance, fn rt.Value) error {
 type templates map[string]*database.Template
 
 func templateOf(t *rt.Thread, sql rt.Value) (*database.Template, error) {
-	text, ok := sql.(rt.String)
+	text, ok := sql.Text()
 	if !ok {
 		return nil, fmt.Errorf("%w: a string expected, got %s", database.ErrQuery, rt.TypeName(sql))
 	}
@@ -239,7 +239,7 @@ func (q query) await(t *rt.Thread) int {
 // call is the form with a callback, which may stand in place of the parameters.
 func (q query) call(t *rt.Thread) int {
 	parameters, callback := t.Arg(3), t.Arg(4)
-	if _, early := parameters.(*rt.Function); early {
+	if _, early := parameters.Function(); early {
 		parameters, callback = rt.Nil, parameters
 	} else if !rt.IsNil(callback) {
 		t.FunctionArg(4)

@@ -35,7 +35,7 @@ func functionsIn(table *rt.Table, prefix string) (names []string) {
 		name := prefix + key.String()
 		inner, isTable := rt.AsTable(v)
 		binding, bound := stdlib.Bindings()[name]
-		if _, isFunction := v.(*rt.Function); isFunction || bound {
+		if _, isFunction := v.Function(); isFunction || bound {
 			names = append(names, name)
 		}
 		if isTable && (!bound || binding.Name == name) {

@@ -6,7 +6,7 @@ import (
 )
 
 // entityNamespaces gives, for each kind of entity but a player, the namespace of Open77 that keeps them.
-var entityNamespaces = map[rt.String]string{
+var entityNamespaces = map[string]string{
 	"vehicle":  "vehicles",
 	"npc":      "npcs",
 	"prop":     "props",
@@ -17,7 +17,7 @@ var entityNamespaces = map[rt.String]string{
 
 // entityExists asks the namespace that a game or a stand-in provides, since the host keeps only players.
 func entityExists(t *rt.Thread, i *host.Instance, kindArg, idArg rt.Value) (bool, error) {
-	kind, isString := kindArg.(rt.String)
+	kind, isString := kindArg.Text()
 	namespace := entityNamespaces[kind]
 	id, isWhole := rt.ToInt(idArg)
 	switch {

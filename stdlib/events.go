@@ -26,7 +26,9 @@ func defineEvents(a api) {
 	defineLatent(a)
 }
 
-func addHandler(i *host.Instance, name string, fn *rt.Function) (int, error) { return i.On(name, fn) }
+func addHandler(i *host.Instance, name string, fn *rt.Function) (int, error) {
+	return i.On(name, fn.Value())
+}
 
 func removeHandler(t *rt.Thread, i *host.Instance, id *int) bool {
 	t.Charge(i.OffCost(orDefault(id, 0)))
@@ -39,13 +41,13 @@ func registerNetEvent(t *rt.Thread, i *host.Instance, name string, fn **rt.Funct
 	if err := i.OpenToClients(name); err != nil {
 		i.WarnOnce("net "+name, "%s: clients cannot send %q: %s", t.Site(), name, err)
 		if fn == nil || !errors.Is(err, host.ErrReservedEvent) {
-			return nil, err
+			return rt.Nil, err
 		}
 	}
 	if fn == nil {
 		return rt.Bool(true), nil
 	}
-	id, err := i.On(name, *fn)
+	id, err := i.On(name, (*fn).Value())
 	return rt.Int(id), err
 }
 

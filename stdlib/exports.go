@@ -34,7 +34,7 @@ func defineExports(a api) {
 	a.SetMeta(providerType, "__metatable", providerType)
 	a.SetMeta(providerType, "__index", exportOf)
 	a.define(callExport, "Open77.exports.call")
-	a.define(func(t *rt.Thread) int { return callExportNow(t, t.StringArg(1), t.StringArg(2), argsFrom(t, 3)) }, "Open77.exports.callSync")
+	a.define(func(t *rt.Thread) int { return callExportNow(t, t.StringArg(1), t.StringArg(2), 3) }, "Open77.exports.callSync")
 	a.define(invoker(func(caller *host.Instance) rt.Value { return rt.String(caller.Name()) }), "GetInvokingResource")
 	a.define(invoker(func(caller *host.Instance) rt.Value { return rt.Int(caller.Generation) }), "GetInvokingResourceGeneration")
 }
@@ -109,7 +109,7 @@ func (reasons offerReasons) add(t *rt.Thread, to *host.Functions, name, fn rt.Va
 	t.Charge(32)
 	i := host.InstanceOf(t)
 	text, isName := functionName(name)
-	_, isFunction := fn.(*rt.Function)
+	_, isFunction := fn.Function()
 	switch {
 	case i.Stopping():
 		return host.ErrStopping
@@ -125,7 +125,7 @@ func (reasons offerReasons) add(t *rt.Thread, to *host.Functions, name, fn rt.Va
 
 // functionName reads the name of an export or a callback, and reports whether it is a valid one.
 func functionName(value rt.Value) (string, bool) {
-	name, _ := value.(rt.String)
+	name, _ := value.Text()
 	return string(name), host.IsFunctionName(string(name))
 }
 
@@ -158,10 +158,10 @@ func exportOf(t *rt.Thread) int {
 	fn := p.functions.Field(name)
 	if rt.IsNil(fn) {
 		fn = rt.NewFunction(func(t *rt.Thread) int {
-			if t.Arg(1) == self { // it was called with a colon
-				return callExportNow(t, p.resource, name, argsFrom(t, 2))
+			if rt.RawEqual(t.Arg(1), self) { // it was called with a colon
+				return callExportNow(t, p.resource, name, 2)
 			}
-			return callExportNow(t, p.resource, name, argsFrom(t, 1))
+			return callExportNow(t, p.resource, name, 1)
 		}, self)
 		t.RawSet(p.functions, rt.String(name), fn)
 	}
@@ -180,9 +180,9 @@ func runningAs(h *host.Host, resource string) *host.Instance {
 func findExport(provider *host.Instance, name string) (rt.Value, error) {
 	switch {
 	case provider == nil || !provider.Live():
-		return nil, errExportUnavailable
+		return rt.Nil, errExportUnavailable
 	case provider.Exports[name] == nil:
-		return nil, errExportNotFound
+		return rt.Nil, errExportNotFound
 	}
 	return provider.Exports[name].Value, nil
 }
@@ -191,18 +191,18 @@ func findExport(provider *host.Instance, name string) (rt.Value, error) {
 func checkExportCall(t *rt.Thread, provider *host.Instance, name string, args []rt.Value) (rt.Value, []rt.Value, error) {
 	t.Charge(32)
 	if host.InstanceOf(t).Loading() {
-		return nil, nil, host.ErrPreparing
+		return rt.Nil, nil, host.ErrPreparing
 	}
 	if !host.IsFunctionName(name) {
-		return nil, nil, errExportName
+		return rt.Nil, nil, errExportName
 	}
 	fn, err := findExport(provider, name)
 	if err != nil {
-		return nil, nil, err
+		return rt.Nil, nil, err
 	}
 	args, err = copyPayload(t, args)
 	if err != nil {
-		return nil, nil, fmt.Errorf("%w (%s)", errExportArguments, err.Error())
+		return rt.Nil, nil, fmt.Errorf("%w (%s)", errExportArguments, err.Error())
 	}
 	return fn, args, nil
 }
@@ -218,8 +218,8 @@ func (call invocation) task(callee *host.Instance, origin host.Origin, fn rt.Val
 	return task
 }
 
-func callExportNow(t *rt.Thread, resource, name string, args []rt.Value) int {
-	results, err := resultsOfExport(t, resource, name, args)
+func callExportNow(t *rt.Thread, resource, name string, firstArg int) int {
+	results, err := resultsOfExport(t, resource, name, firstArg)
 	if err != nil {
 		t.Raise("export %s:%s %s", resource, name, err)
 	}
@@ -227,10 +227,10 @@ func callExportNow(t *rt.Thread, resource, name string, args []rt.Value) int {
 	return t.Return(results...)
 }
 
-func resultsOfExport(t *rt.Thread, resource, name string, args []rt.Value) ([]rt.Value, error) {
+func resultsOfExport(t *rt.Thread, resource, name string, firstArg int) ([]rt.Value, error) {
 	call := nextInvocation(t)
 	provider := awaitProvider(t, func() *host.Instance { return runningAs(call.caller.Host, resource) })
-	fn, args, err := checkExportCall(t, provider, name, args)
+	fn, args, err := checkExportCall(t, provider, name, argsFrom(t, firstArg))
 	if err != nil {
 		return nil, err
 	}

@@ -65,12 +65,12 @@ func readFile(t *rt.Thread, access files.Access, name string) (text string, err 
 func readJSON(t *rt.Thread, name string) (rt.Value, error) {
 	text, err := readFile(t, files.Reading, name)
 	if err != nil {
-		return nil, err
+		return rt.Nil, err
 	}
 	t.Charge(len(text))
 	v, err := jsonc.Value(name, []byte(text), files.MaxBytes, t.Building())
 	if err != nil {
-		return nil, noteCause(t, fmt.Errorf("%w: %w", rt.Reason("invalid_json"), err))
+		return rt.Nil, noteCause(t, fmt.Errorf("%w: %w", rt.Reason("invalid_json"), err))
 	}
 	return v, nil
 }

@@ -58,13 +58,13 @@ func changeACL(operation, capability string, change func(d delegate, first, seco
 		t.Charge(1000)
 		scope, err := scopeOf(t, i, capability)
 		if err != nil {
-			return nil, err
+			return rt.Nil, err
 		}
 		if i.Host.Store.Refusal() != nil {
-			return nil, errACLStorage
+			return rt.Nil, errACLStorage
 		}
 		if err := change(delegate{t, i.Host, scope}, first, second); err != nil {
-			return nil, err
+			return rt.Nil, err
 		}
 		i.Effect(func() { i.Host.Emit("onAclChanged", i.Host.Rights.NextRevision(), i.Name(), operation) })
 		return rt.Bool(true), nil
@@ -116,7 +116,7 @@ func (d delegate) subject(id rt.Value) (string, error) {
 
 // right reads a right, or a pattern of them, that is within the scope.
 func (d delegate) right(v rt.Value) (string, error) {
-	given, _ := v.(rt.String)
+	given, _ := v.Text()
 	pattern := string(given)
 	if pattern != "*" && !isRightName(strings.TrimSuffix(pattern, ".*")) {
 		return "", fmt.Errorf("%w: it must be 1 to %d bytes with no space, and may end in .*", errRight, maxRightBytes)
@@ -125,7 +125,7 @@ func (d delegate) right(v rt.Value) (string, error) {
 }
 
 func readRole(v rt.Value) (string, error) {
-	role, _ := v.(rt.String)
+	role, _ := v.Text()
 	switch {
 	case !isRightName(string(role)):
 		return "", errRole

@@ -94,7 +94,7 @@ func switching(set func(p *host.Player, on bool)) func(t *rt.Thread, id int, on 
 
 // strictBool takes true or false, for the calls where a forgotten argument must not mean false.
 func strictBool(given rt.Value) (bool, error) {
-	on, isBool := given.(rt.Bool)
+	on, isBool := given.Bool()
 	if !isBool {
 		return false, fmt.Errorf("%w: true or false expected, got %s", host.ErrArgument, rt.TypeName(given))
 	}
@@ -102,7 +102,7 @@ func strictBool(given rt.Value) (bool, error) {
 }
 
 func setInvincible(t *rt.Thread, kind, givenID, enabled rt.Value) error {
-	name, isString := kind.(rt.String)
+	name, isString := kind.Text()
 	switch {
 	case !isString:
 		return rt.Reason("kind_required")

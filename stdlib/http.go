@@ -89,8 +89,8 @@ func httpRequest(t *rt.Thread, i *host.Instance, url rt.Value, fn **rt.Function,
 			if answer.state != resolved {
 				values = []rt.Value{rt.Int(0), rt.Nil, rt.NewTable(0, 0).Value(), values[1]}
 			}
-			t.Apply(*fn, values...)
-		}, *fn)
+			t.Apply((*fn).Value(), values...)
+		}, (*fn).Value())
 	}
 	return refusal
 }
@@ -135,10 +135,10 @@ func readRequest(t *rt.Thread, url, method, body, headers rt.Value) (request fet
 }
 
 func readMethod(given rt.Value) (string, error) {
-	if rt.IsNil(given) || given == rt.String("") {
+	if rt.IsNil(given) || given.IsText("") {
 		return http.MethodGet, nil
 	}
-	name, _ := given.(rt.String)
+	name, _ := given.Text()
 	at := slices.IndexFunc(httpMethods, func(method string) bool { return strings.EqualFold(method, string(name)) })
 	if at < 0 {
 		return "", fmt.Errorf("%w: it must be one of %s", errHTTPMethod, strings.Join(httpMethods, ", "))
@@ -178,9 +178,9 @@ func readHeaders(given rt.Value) (headers map[string]string, err error) {
 		return nil, fmt.Errorf("%w: a table expected, got %s", errHTTPHeaders, rt.TypeName(given))
 	}
 	for key, v := range table.All() {
-		name, _ := key.(rt.String)
+		name, _ := key.Text()
 		value, isText := rt.AsString(v)
-		if _, isBool := v.(rt.Bool); isBool {
+		if _, isBool := v.Bool(); isBool {
 			value, isText = v.String(), true
 		}
 		switch {

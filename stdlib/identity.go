@@ -79,7 +79,7 @@ func identifierList(i *host.Instance, id int) (list []string, err error) {
 }
 
 func identifierByType(i *host.Instance, id int, given rt.Value) (string, error) {
-	name, isString := given.(rt.String)
+	name, isString := given.Text()
 	if !isString {
 		return "", rt.Reason("invalid_identifier_type")
 	}

@@ -66,7 +66,7 @@ func kvpGet(t *rt.Thread) int {
 		return t.Fail(rt.Nil, err)
 	}
 	v, _ := kvpOf(host.InstanceOf(t)).Get(key)
-	return t.Return(cmp.Or(v, t.Arg(2)))
+	return t.Return(rt.FirstOf(v, t.Arg(2)))
 }
 
 func kvpHas(i *host.Instance, key string) (bool, error) {
@@ -101,11 +101,12 @@ func maxKVPBytes(i *host.Instance) int { return i.Host.Config.Limits.KVPMiB << 2
 
 // checkStorable refuses all but a string, a boolean and a finite number.
 func checkStorable(v rt.Value) error {
-	switch v := v.(type) {
-	case rt.Int, rt.String, rt.Bool:
+	switch v.Kind() {
+	case rt.IntKind, rt.StringKind, rt.BoolKind:
 		return nil
-	case rt.Float:
-		if !host.IsFinite(float64(v)) {
+	case rt.FloatKind:
+		f, _ := v.Float()
+		if !host.IsFinite(float64(f)) {
 			return errNotFinite
 		}
 		return nil
@@ -121,7 +122,7 @@ func kvpSet(t *rt.Thread, i *host.Instance, key string, v rt.Value) error {
 		return err
 	}
 	values := kvpOf(i)
-	s, _ := v.(rt.String)
+	s, _ := v.Text()
 	growth := len(key) + host.StoredSize(v) - values.BytesOf(key)
 	switch {
 	case len(s) > maxKVPValue:
@@ -173,7 +174,7 @@ func kvpFind(t *rt.Thread, i *host.Instance, prefix *string, limit rt.Value) (ro
 	for _, key := range keys {
 		v, _ := kvpOf(i).Get(key)
 		row := kvpRow{Key: key, Type: rt.TypeName(v), Value: v}
-		if _, isInteger := v.(rt.Int); isInteger {
+		if _, isInteger := v.Int(); isInteger {
 			row.Type = "integer"
 		}
 		rows = append(rows, row)
@@ -183,7 +184,7 @@ func kvpFind(t *rt.Thread, i *host.Instance, prefix *string, limit rt.Value) (ro
 
 func kvpClear(t *rt.Thread, i *host.Instance, prefix *string) (rt.Value, error) {
 	if err := checkDisk(i); err != nil {
-		return nil, err
+		return rt.Nil, err
 	}
 	keys := keysWithPrefix(t, i, prefix, math.MaxInt64)
 	values := kvpOf(i)
@@ -203,31 +204,31 @@ func kvpIncrement(t *rt.Thread, i *host.Instance, key string, delta rt.Value) (r
 	}
 	switch {
 	case rt.TypeName(delta) != "number":
-		return nil, errDeltaNotNumeric
+		return rt.Nil, errDeltaNotNumeric
 	case rt.TypeName(old) != "number":
-		return nil, errNotNumeric
+		return rt.Nil, errNotNumeric
 	}
 	sum, err := addWithoutOverflow(old, delta)
 	if err != nil {
-		return nil, err
+		return rt.Nil, err
 	}
 	return sum, kvpSet(t, i, key, sum)
 }
 
 // addWithoutOverflow adds two numbers as Lua does, but refuses a sum that wraps around or is not finite.
 func addWithoutOverflow(x, y rt.Value) (rt.Value, error) {
-	a, aIsInteger := x.(rt.Int)
-	b, bIsInteger := y.(rt.Int)
+	a, aIsInteger := x.Int()
+	b, bIsInteger := y.Int()
 	if aIsInteger && bIsInteger {
 		if b > 0 && a > math.MaxInt64-b || b < 0 && a < math.MinInt64-b {
-			return nil, errIntegerOverflow
+			return rt.Nil, errIntegerOverflow
 		}
-		return a + b, nil
+		return rt.Int(a + b), nil
 	}
 	f, _ := rt.ToFloat(x)
 	g, _ := rt.ToFloat(y)
 	if !host.IsFinite(f + g) {
-		return nil, errNumberOverflow
+		return rt.Nil, errNumberOverflow
 	}
 	return rt.Float(f + g), nil
 }
@@ -246,7 +247,7 @@ func kvpCompareAndSet(t *rt.Thread, i *host.Instance, key string, expected, v rt
 		return false, err
 	}
 	old, _ := kvpOf(i).Get(key)
-	if !rt.RawEqual(cmp.Or(old, rt.Nil), expected) {
+	if !rt.RawEqual(old, expected) {
 		return false, nil
 	}
 	if rt.IsNil(v) {

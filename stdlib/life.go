@@ -117,7 +117,7 @@ type teleportOptions struct {
 
 func teleport(t *rt.Thread, i *host.Instance, id int, to rt.Value, given *teleportOptions) (rt.Value, error) {
 	if id <= 0 {
-		return nil, errPlayerNumber
+		return rt.Nil, errPlayerNumber
 	}
 	options := orDefault(given, teleportOptions{})
 	destination, err := pointOf(to)
@@ -127,7 +127,7 @@ func teleport(t *rt.Thread, i *host.Instance, id int, to rt.Value, given *telepo
 		checkRange("fadeInMs", options.FadeInMs, 0, maxFadeMs),
 		checkRange("timeoutMs", options.TimeoutMs, 1000, 30000))
 	if err != nil {
-		return nil, err
+		return rt.Nil, err
 	}
 	var arrivedAt host.Vector // A game may put the body at the nearest free place.
 	err = withBody(t, id, func(p *host.Player) error {
@@ -136,7 +136,7 @@ func teleport(t *rt.Thread, i *host.Instance, id int, to rt.Value, given *telepo
 		return err
 	})
 	if err != nil {
-		return nil, err
+		return rt.Nil, err
 	}
 	arrival := newPromise(i)
 	return arrival.object, arrival.resolve(rt.ToValue(struct {

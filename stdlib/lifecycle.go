@@ -85,7 +85,7 @@ func orderResource(i *host.Instance, verb, name string) error {
 
 // commandLine reads the argument of ExecuteCommand. There is at least one word.
 func commandLine(t *rt.Thread, value rt.Value) (line string, words []string, err error) {
-	given, isString := value.(rt.String)
+	given, isString := value.Text()
 	if !isString {
 		return "", nil, rt.Reason("invalid_command_line")
 	}

@@ -100,7 +100,7 @@ func (kind metricKind) read(nameArg, valueArg rt.Value) (string, float64, error)
 	if kind == gaugeMetric {
 		least = -maxMetricMagnitude
 	}
-	name, isString := nameArg.(rt.String)
+	name, isString := nameArg.Text()
 	value, isNumber := rt.ToFloat(valueArg)
 	switch {
 	case !isString || !isNumber:

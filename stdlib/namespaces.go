@@ -101,7 +101,7 @@ func installMember(vm *rt.VM, table *rt.Table, provider *host.Instance, name str
 func offerInNamespace(t *rt.Thread, provider *host.Instance) int {
 	name, isName := functionName(t.Arg(2))
 	value, data := t.Arg(3), host.Local[offeredData](provider)
-	_, isFunction := value.(*rt.Function)
+	_, isFunction := value.Function()
 	if isFunction || rt.IsNil(value) || !isName {
 		if err := exportReasons.add(t, &provider.Exports, t.Arg(2), value); err != nil {
 			return t.Fail(rt.Nil, err)

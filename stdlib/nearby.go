@@ -81,11 +81,9 @@ func readSearchOptions(t *rt.Thread, given rt.Value, options any) error {
 	return nil
 }
 
-func isAbsent(v rt.Value) bool { return v == nil || rt.IsNil(v) }
-
 // upperBound takes a number that is not negative, or nothing for no bound.
 func upperBound(given rt.Value, invalid rt.Reason) (float64, error) {
-	if isAbsent(given) {
+	if rt.IsNil(given) {
 		return math.Inf(1), nil
 	}
 	bound, isNumber := rt.ToFloat(given)
@@ -97,10 +95,10 @@ func upperBound(given rt.Value, invalid rt.Reason) (float64, error) {
 
 // searchedBucket gives the bucket to search, or nil for all of them.
 func searchedBucket(given rt.Value, anchor *host.Player) (*int, error) {
-	if isAbsent(given) && anchor != nil {
+	if rt.IsNil(given) && anchor != nil {
 		return &anchor.Bucket, nil
 	}
-	if isAbsent(given) || given == rt.Bool(false) {
+	if rt.IsNil(given) || rt.RawEqual(given, rt.Bool(false)) {
 		return nil, nil
 	}
 	bucket, isWhole := rt.ToInt(given)

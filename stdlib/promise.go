@@ -36,11 +36,11 @@ func definePromises(a api) {
 		return settleByHand(t, resolved, slices.Clone(argsFrom(t, 2))...)
 	})
 	a.SetMeta(promiseType, "__index.reject", func(t *rt.Thread) int {
-		reason, ok := t.Arg(2).(rt.String)
+		reason, ok := t.Arg(2).Text()
 		if !ok {
 			reason = "promise_rejected"
 		}
-		return settleByHand(t, rejected, rt.Nil, reason)
+		return settleByHand(t, rejected, rt.Nil, rt.String(reason))
 	})
 }
 
@@ -61,7 +61,7 @@ func settleByHand(t *rt.Thread, state string, values ...rt.Value) int {
 // promise is a result that one resource may wait for.
 type promise struct {
 	instance  *host.Instance
-	object    *rt.Object
+	object    rt.Value
 	state     string
 	values    []rt.Value // what await gives
 	listeners []*listener
@@ -159,10 +159,8 @@ func (p *promise) await(t *rt.Thread) []rt.Value {
 }
 
 func citizenAwait(t *rt.Thread) int {
-	if object, isObject := t.Arg(1).(*rt.Object); isObject {
-		if p, isPromise := object.Value.(*promise); isPromise {
-			return p.awaitIfAble(t)
-		}
+	if p, isPromise := rt.DataOf[*promise](t.Arg(1)); isPromise {
+		return p.awaitIfAble(t)
 	}
 	return t.Fail(rt.Nil, rt.Reason("invalid_promise"))
 }
@@ -181,7 +179,7 @@ func (p *promise) awaitIfAble(t *rt.Thread) int {
 func promiseNext(t *rt.Thread) int {
 	p, onValues, onReason := promiseArg(t), t.Arg(2), t.Arg(3)
 	for _, handler := range []rt.Value{onValues, onReason} {
-		if _, isFunction := handler.(*rt.Function); !isFunction && !rt.IsNil(handler) {
+		if _, isFunction := handler.Function(); !isFunction && !rt.IsNil(handler) {
 			return t.Fail(rt.Nil, rt.Reason("invalid_promise_handler"))
 		}
 	}
@@ -207,7 +205,7 @@ func isFailure(values []rt.Value) bool {
 	if len(values) < 2 {
 		return false
 	}
-	_, hasReason := values[1].(rt.String)
+	_, hasReason := values[1].Text()
 	return rt.IsNil(values[0]) && hasReason
 }
 

@@ -41,7 +41,7 @@ type recovering struct{}
 
 // fallHeading takes degrees, or a direction on the ground in which 0 degrees is +y.
 func fallHeading(given rt.Value, facing float64) (float64, error) {
-	if isAbsent(given) {
+	if rt.IsNil(given) {
 		return facing, nil
 	}
 	heading, isNumber := rt.ToFloat(given)

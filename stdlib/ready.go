@@ -1,7 +1,6 @@
 package stdlib
 
 import (
-	"cmp"
 	"errors"
 	"time"
 
@@ -28,7 +27,7 @@ type participation struct {
 
 func participate(i *host.Instance, options *participation) error {
 	given, timeout := orDefault(options, participation{}), ready.DefaultTimeout
-	if v := cmp.Or(given.TimeoutMs, given.LivenessIntervalMs); v != nil {
+	if v := rt.FirstOf(given.TimeoutMs, given.LivenessIntervalMs); !rt.IsNil(v) {
 		ms, _ := rt.ToFloat(v)
 		if !(ms > 0) || rt.TypeName(v) != "number" {
 			return errInvalidTimeout

@@ -33,7 +33,7 @@ func loggingRefusals(name string, call rt.GoFunction) rt.GoFunction {
 		}
 		stack := t.Args()
 		results := stack[len(stack)-count:]
-		reason, hasReason := results[1].(rt.String)
+		reason, hasReason := results[1].Text()
 		if hasReason && !rt.Truthy(results[0]) && isWorthLogging(rt.Reason(reason)) {
 			host.InstanceOf(t).WarnOfRefusal(t.Site(), name, rt.Reason(reason))
 		}

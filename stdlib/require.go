@@ -23,7 +23,7 @@ func defineRequire(a api) {
 	}, "require")
 }
 
-// Modules holds what each file that a VM has required returned. Its value is Go's nil while the file runs.
+// Modules holds what each file that a VM has required returned. Its value is nil while the file runs.
 type Modules map[string]*rt.Ref
 
 // Require is Lua's require for the files of a bundle, which open gives.
@@ -33,7 +33,7 @@ func (loaded *Modules) Require(t *rt.Thread, name string, b *catalog.Bundle, ope
 		t.Raise("%s", err)
 	}
 	if module := (*loaded)[file.Name]; module != nil {
-		if module.Value == nil {
+		if rt.IsNil(module.Value) {
 			t.Raise("module '%s' is still loading; do two files require each other?", name)
 		}
 		return module.Value
@@ -45,7 +45,7 @@ func (loaded *Modules) Require(t *rt.Thread, name string, b *catalog.Bundle, ope
 	module := &rt.Ref{}
 	put(loaded, file.Name, module)
 	defer func() {
-		if module.Value == nil {
+		if rt.IsNil(module.Value) {
 			delete(*loaded, file.Name) // it raised an error, and may be tried again
 		}
 	}()

@@ -30,7 +30,7 @@ func defineResource(a api) {
 }
 
 func hashKey(t *rt.Thread, value rt.Value) (int64, error) {
-	name, isString := value.(rt.String)
+	name, isString := value.Text()
 	if !isString {
 		return 0, host.ErrArgument
 	}
@@ -40,7 +40,7 @@ func hashKey(t *rt.Thread, value rt.Value) (int64, error) {
 
 // resourceName reads an argument that names a resource, which need not exist.
 func resourceName(value rt.Value) (string, error) {
-	name, _ := value.(rt.String)
+	name, _ := value.Text()
 	if name == "" {
 		return "", rt.Reason("invalid_resource_name")
 	}

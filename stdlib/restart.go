@@ -40,7 +40,7 @@ func scheduleRestart(t *rt.Thread, i *host.Instance, delay, why rt.Value) (*rest
 	if !isWhole || seconds < 1 || seconds > maxRestartSeconds {
 		return nil, fmt.Errorf("%w: it must be whole seconds from 1 to %d", errRestartDelay, maxRestartSeconds)
 	}
-	given, isString := why.(rt.String)
+	given, isString := why.Text()
 	reason := string(given)
 	isLine := isString && len(reason) <= maxRestartReason && !strings.ContainsFunc(reason, unicode.IsControl)
 	if !isLine && !rt.IsNil(why) {

@@ -97,10 +97,10 @@ func (o screenshotOptions) check() error {
 
 func requestScreenshot(t *rt.Thread, id rt.Value, options *screenshotOptions) (receipt rt.Value, err error) {
 	if options == nil {
-		return nil, errPlayerOptions
+		return rt.Nil, errPlayerOptions
 	}
 	if err := options.check(); err != nil {
-		return nil, err
+		return rt.Nil, err
 	}
 	request := struct {
 		screenshotOptions

@@ -77,7 +77,7 @@ func sessionStats(i *host.Instance, p *host.Player) (*visitRow, error) {
 }
 
 func lastSeen(i *host.Instance, given rt.Value) (*visitRow, error) {
-	identifier, isString := given.(rt.String)
+	identifier, isString := given.Text()
 	if !isString || host.CheckIdentifier(string(identifier)) != nil {
 		return nil, rt.Reason("invalid_identifier")
 	}

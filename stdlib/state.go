@@ -1,7 +1,6 @@
 package stdlib
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 
@@ -24,7 +23,10 @@ func defineState(a api) {
 }
 
 // stagedState is what a resource has saved while loading.
-type stagedState struct{ value rt.Value }
+type stagedState struct {
+	value rt.Value
+	isSet bool
+}
 
 func saveState(t *rt.Thread, v rt.Value) error {
 	i := host.InstanceOf(t)
@@ -35,10 +37,10 @@ func saveState(t *rt.Thread, v rt.Value) error {
 		return fmt.Errorf("%w: %w", errStateNotSerialisable, err)
 	}
 	if staged := host.Local[stagedState](i); i.Loading() {
-		if staged.value == nil {
-			i.Effect(func() { i.Resource.Saved, staged.value = staged.value, nil })
+		if !staged.isSet {
+			i.Effect(func() { i.Resource.Saved, *staged = staged.value, stagedState{} })
 		}
-		staged.value = copied[0]
+		*staged = stagedState{value: copied[0], isSet: true}
 	} else {
 		i.Resource.Saved = copied[0]
 	}
@@ -46,5 +48,8 @@ func saveState(t *rt.Thread, v rt.Value) error {
 }
 
 func loadState(t *rt.Thread, i *host.Instance) rt.Value {
-	return copyIn(t, cmp.Or(host.Local[stagedState](i).value, i.Resource.Saved, rt.Nil))
+	if staged := host.Local[stagedState](i); staged.isSet {
+		return copyIn(t, staged.value)
+	}
+	return copyIn(t, i.Resource.Saved)
 }

@@ -51,10 +51,10 @@ func definePoolChange[V any](g guard, change poolChange[V], name string, healthN
 	g.define(forHealth, healthNames...)
 	g.define(forStamina, staminaNames...)
 	g.define(func(t *rt.Thread, id int, pool rt.Value, value V) error {
-		switch pool {
-		case rt.String("health"):
+		switch poolName, _ := pool.Text(); poolName {
+		case "health":
 			return forHealth(t, id, value)
-		case rt.String("stamina"):
+		case "stamina":
 			return forStamina(t, id, value)
 		}
 		return fmt.Errorf(`%w: it must be "health" or "stamina"`, rt.Reason("invalid_stat_pool"))

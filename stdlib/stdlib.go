@@ -102,7 +102,7 @@ func (g guard) defineCallable(fn any, names ...string) {
 	}
 }
 
-func (g guard) function(fn any, name string) *rt.Function {
+func (g guard) function(fn any, name string) rt.Value {
 	call := rt.Bind(fn)
 	if slices.Contains(writesAndSends, name) {
 		call = loggingRefusals(name, call)

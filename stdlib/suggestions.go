@@ -1,7 +1,6 @@
 package stdlib
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -54,7 +53,7 @@ func newSuggestion(command, help, parameters rt.Value) (suggestion, error) {
 }
 
 func suggestedCommand(given rt.Value) (string, error) {
-	command, _ := given.(rt.String)
+	command, _ := given.Text()
 	if command == "" {
 		return "", fmt.Errorf(`%w: the command must be a string such as "/buy"`, errChatCommand)
 	}
@@ -68,9 +67,9 @@ func suggestionFromTable(t *rt.Thread, given rt.Value) (suggestion, error) {
 		return suggestion{}, fmt.Errorf("%w: %w", errChatSuggestion, err)
 	}
 	return newSuggestion(
-		cmp.Or(fields.Command, fields.Name, rt.Nil),
-		cmp.Or(fields.Help, rt.Nil),
-		cmp.Or(fields.Parameters, fields.Params, rt.Nil),
+		rt.FirstOf(fields.Command, fields.Name),
+		fields.Help,
+		rt.FirstOf(fields.Parameters, fields.Params),
 	)
 }
 
@@ -140,7 +139,7 @@ type keptSuggestions struct {
 
 // remembering makes an order, if it is for everyone, also change the caller's kept suggestions.
 func remembering(t *rt.Thread, order chatOrder, change func(*keptSuggestions)) chatOrder {
-	if nth(order.args, 0) == rt.Int(host.Everyone) {
+	if rt.RawEqual(nth(order.args, 0), rt.Int(host.Everyone)) {
 		order.placed = func() { change(suggestionsOf(host.InstanceOf(t))) }
 	}
 	return order

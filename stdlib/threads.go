@@ -46,7 +46,7 @@ type scriptTimer struct {
 
 func createThread(t *rt.Thread, i *host.Instance, fn *rt.Function) int {
 	i.CheckTaskQuota(t)
-	return startThread(i.NewTask(host.Origin{Kind: "thread", Reply: host.TaskOf(t).Reply}, fn))
+	return startThread(i.NewTask(host.Origin{Kind: "thread", Reply: host.TaskOf(t).Reply}, fn.Value()))
 }
 
 // startThread queues a task, and gives the id by which ClearTimeout drops it.
@@ -81,7 +81,7 @@ func hasRoomForTimer(i *host.Instance) bool {
 
 func newTimer(i *host.Instance, fn *rt.Function) (id int, timer *scriptTimer) {
 	id, timer = nextTaskID(i), &scriptTimer{}
-	i.VM.Keep(&timer.fn, fn)
+	i.VM.Keep(&timer.fn, fn.Value())
 	put(&host.Local[schedule](i).timers, id, timer)
 	return id, timer
 }
@@ -137,7 +137,7 @@ func setTimeout(t *rt.Thread, i *host.Instance, ms float64, fn *rt.Function) int
 			return
 		}
 		clearTimer(i, id)
-		i.NewTask(host.Origin{Kind: "timer", Cause: cause}, fn).Start()
+		i.NewTask(host.Origin{Kind: "timer", Cause: cause}, fn.Value()).Start()
 	}
 	i.SetTimer(&timer.Timer, delay, fire)
 	return id
@@ -145,7 +145,7 @@ func setTimeout(t *rt.Thread, i *host.Instance, ms float64, fn *rt.Function) int
 
 // setTick runs fn on each tick on which its last run has ended.
 func setTick(t *rt.Thread, i *host.Instance, body rt.Value) (int, error) {
-	fn, isFunction := body.(*rt.Function)
+	fn, isFunction := body.Function()
 	if !isFunction {
 		return 0, rt.Reason("invalid_tick_function")
 	}
@@ -164,7 +164,7 @@ func setTick(t *rt.Thread, i *host.Instance, body rt.Value) (int, error) {
 		case timer.cleared || i.Stopping():
 		case failures == maxTickFailures:
 			clearTimer(i, id)
-			i.Log.Error(fmt.Sprintf("%s: tick cancelled after %d consecutive failures", rt.DefinedAt(fn), failures))
+			i.Log.Error(fmt.Sprintf("%s: tick cancelled after %d consecutive failures", rt.DefinedAt(fn.Value()), failures))
 		default:
 			i.SetTimer(&timer.Timer, 0, fire)
 		}
@@ -173,7 +173,7 @@ func setTick(t *rt.Thread, i *host.Instance, body rt.Value) (int, error) {
 		if i.Stopping() {
 			return
 		}
-		task := i.NewTask(host.Origin{Kind: "tick", Cause: cause}, fn)
+		task := i.NewTask(host.Origin{Kind: "tick", Cause: cause}, fn.Value())
 		task.Done = done
 		task.Start()
 	}

@@ -34,7 +34,7 @@ func defineTunables(a api) {
 
 func declareTunables(t *rt.Thread, i *host.Instance, declarations *rt.Table) (*rt.Table, error) {
 	for key, declaration := range declarations.All() {
-		name, _ := key.(rt.String)
+		name, _ := key.Text()
 		tunable := &tunables.Tunable{Key: string(name)}
 		err := t.FromValue(declaration, tunable)
 		t.Charge(500)
@@ -53,7 +53,7 @@ func declareTunables(t *rt.Thread, i *host.Instance, declarations *rt.Table) (*r
 func getTunable(i *host.Instance, key string) (rt.Value, error) {
 	tunable := tunables.Of(i).Get(key)
 	if tunable == nil {
-		return nil, rt.Reason("unknown_tunable")
+		return rt.Nil, rt.Reason("unknown_tunable")
 	}
 	return tunable.Value, nil
 }
@@ -67,7 +67,7 @@ func setTunable(i *host.Instance, key string, v rt.Value) (ok bool, message stri
 	if err != nil {
 		return false, err.Error(), false
 	}
-	return true, fmt.Sprintf("%s = %s", key, tunables.Text(v)), tunable.Pending != nil
+	return true, fmt.Sprintf("%s = %s", key, tunables.Text(v)), !rt.IsNil(tunable.Pending)
 }
 
 func captureTunables(i *host.Instance) *rt.Table {
@@ -78,7 +78,7 @@ func tunableValues(i *host.Instance, pick func(*tunables.Tunable) rt.Value) *rt.
 	all := tunables.Of(i).All
 	values := rt.NewTable(0, len(all))
 	for _, t := range all {
-		if v := pick(t); v != nil {
+		if v := pick(t); !rt.IsNil(v) {
 			values.SetField(t.Key, v)
 		}
 	}

@@ -83,7 +83,7 @@ func readVector(t *rt.Thread, value rt.Value) (v vector) {
 
 // typeNameOf gives that of a vector or a quat, or "" for any other value.
 func typeNameOf(t *rt.Thread, value rt.Value) string {
-	tag, _ := t.Metamethod(value, "__metatable").(rt.String)
+	tag, _ := t.Metamethod(value, "__metatable").Text()
 	typeName, isOurs := strings.CutPrefix(string(tag), tagPrefix)
 	if !isOurs {
 		return ""
@@ -128,7 +128,7 @@ func (v vector) plain(t *rt.Thread) *rt.Table {
 	t.Allocate(256)
 	table := rt.NewTable(0, v.size)
 	for n := range v.size {
-		table.Set(axisKeys[n], t.Float(v.of[n]))
+		table.Set(axisKeys[n], rt.Float(v.of[n]))
 	}
 	return table
 }
@@ -262,7 +262,7 @@ func componentwise(op func(a, b float64) float64) rt.GoFunction {
 
 // measure makes a method that gives a number from the vector alone.
 func measure(of func(v vector) float64) rt.GoFunction {
-	return func(t *rt.Thread) int { return t.Return(t.Float(of(vectorArg(t, 1)))) }
+	return func(t *rt.Thread) int { return t.Return(rt.Float(of(vectorArg(t, 1)))) }
 }
 
 // withOther makes a method whose argument is a vector or a table, with at least as many components.
@@ -279,7 +279,7 @@ func withOther(method func(t *rt.Thread, v, other vector) int) rt.GoFunction {
 
 // compare makes a method that gives a number from two vectors.
 func compare(of func(v, w vector) float64) rt.GoFunction {
-	return withOther(func(t *rt.Thread, v, w vector) int { return t.Return(t.Float(of(v, w))) })
+	return withOther(func(t *rt.Thread, v, w vector) int { return t.Return(rt.Float(of(v, w))) })
 }
 
 func vectorMethods() *rt.Table {
@@ -318,7 +318,7 @@ func vectorTable(t *rt.Thread) int { return t.Return(vectorArg(t, 1).plain(t).Va
 func unpackVector(t *rt.Thread) int {
 	v := vectorArg(t, 1)
 	for _, component := range v.of[:v.size] {
-		t.Push(t.Float(component))
+		t.Push(rt.Float(component))
 	}
 	return v.size
 }
@@ -326,7 +326,7 @@ func unpackVector(t *rt.Thread) int {
 // vectorIndex makes the __index that gives one of some methods, or a swizzle such as v.xy.
 func vectorIndex(methods *rt.Table) rt.GoFunction {
 	return func(t *rt.Thread) int {
-		key, _ := t.Arg(2).(rt.String)
+		key, _ := t.Arg(2).Text()
 		name := string(key)
 		if method := methods.Field(name); !rt.IsNil(method) {
 			return t.Return(method)

@@ -72,16 +72,16 @@ func placeZone(t *rt.Thread, definition rt.Value, options zoneOptions) (placed p
 	if placed.zone, err = readZone(t, definition); err != nil {
 		return placed, err
 	}
-	grace, ok := zones.OptionalNumber(cmp.Or(options.Grace, rt.Nil))
+	grace, ok := zones.OptionalNumber(options.Grace)
 	placed.grace = orDefault(grace, 0)
 	if !ok || placed.grace < 0 || placed.grace > zones.MaxReach {
 		return placed, fmt.Errorf("%w: it must be from 0 to %d", errZoneGrace, zones.MaxReach)
 	}
-	placed.site.Rotation, ok = zones.OptionalNumber(cmp.Or(options.Rotation, rt.Nil))
+	placed.site.Rotation, ok = zones.OptionalNumber(options.Rotation)
 	if !ok {
 		return placed, zones.ErrRotation
 	}
-	if options.Origin != nil {
+	if !rt.IsNil(options.Origin) {
 		origin, ok := zones.ReadVector(options.Origin)
 		if !ok {
 			return placed, errZoneOrigin
@@ -100,15 +100,15 @@ func (p placedZone) contains(t *rt.Thread, point host.Vector) bool {
 func zoneContains(t *rt.Thread, definition, point, given rt.Value) (rt.Value, error) {
 	var options zoneOptions
 	if err := readZoneOptions(t, given, &options); err != nil {
-		return nil, err
+		return rt.Nil, err
 	}
 	placed, err := placeZone(t, definition, options)
 	if err != nil {
-		return nil, err
+		return rt.Nil, err
 	}
 	at, ok := zones.ReadVector(point)
 	if !ok {
-		return nil, errZonePoint
+		return rt.Nil, errZonePoint
 	}
 	return rt.Bool(placed.contains(t, at)), nil
 }
@@ -116,7 +116,7 @@ func zoneContains(t *rt.Thread, definition, point, given rt.Value) (rt.Value, er
 func zoneContainsPlayer(t *rt.Thread, i *host.Instance, id, definition, given rt.Value) (rt.Value, error) {
 	var options zonePlayerOptions
 	if err := readZoneOptions(t, given, &options); err != nil {
-		return nil, err
+		return rt.Nil, err
 	}
 	placed, zoneErr := placeZone(t, definition, options.zoneOptions)
 	bucket, bucketErr := searchedBucket(options.Bucket, nil)
@@ -124,7 +124,7 @@ func zoneContainsPlayer(t *rt.Thread, i *host.Instance, id, definition, given rt
 	number, _ := rt.ToInt(id)
 	at, p, playerErr := anchorOf(i, rt.Int(number))
 	if err := cmp.Or(zoneErr, bucketErr, ageErr, playerErr); err != nil {
-		return nil, err
+		return rt.Nil, err
 	}
 	inBucket := bucket == nil || *bucket == p.Bucket
 	return rt.Bool(inBucket && placed.contains(t, at)), nil

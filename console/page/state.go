@@ -125,7 +125,7 @@ func playerOf(p *host.Player, now time.Duration) player {
 
 func tunableOf(resource string, t *tunables.Tunable) tunable {
 	row := tunable{
-		resource, t.Key, t.Type, tunables.Text(t.Value), tunables.Text(t.Default), tunables.Text(cmp.Or[rt.Value](t.Pending, rt.String(""))),
+		resource, t.Key, t.Type, tunables.Text(t.Value), tunables.Text(t.Default), tunables.Text(rt.FirstOf(t.Pending, rt.String(""))),
 		t.Group, t.Unit, t.Meaning(), t.Min, t.Max, t.Step, nil,
 	}
 	for _, choice := range t.Choices {

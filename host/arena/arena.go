@@ -182,7 +182,7 @@ func (a *Arena) SetInput(b *Body, input rt.Value) {
 	}
 	b.Input = Input{
 		Forward: number("forward", 1), Right: number("right", 1), Yaw: normalYaw(yaw), Pitch: number("pitch", 89),
-		Jump: fields.Field("jump") == rt.Bool(true), Fire: fields.Field("fire") == rt.Bool(true),
+		Jump: rt.RawEqual(fields.Field("jump"), rt.Bool(true)), Fire: rt.RawEqual(fields.Field("fire"), rt.Bool(true)),
 	}
 	b.inputAt, b.Player.Life.Heading = a.host.Loop.Now(), b.Input.Yaw
 }

@@ -2,7 +2,6 @@
 package bags
 
 import (
-	"cmp"
 	"errors"
 	"maps"
 	"regexp"
@@ -107,7 +106,7 @@ func (all *Bags) Find(handle Handle) *Bag {
 }
 
 // Get gives the value of a key, which must not be changed, or nil.
-func (b *Bag) Get(key string) rt.Value { return cmp.Or(b.entries[key].value, rt.Nil) }
+func (b *Bag) Get(key string) rt.Value { return b.entries[key].value }
 
 // Keys lists them in order.
 func (b *Bag) Keys() []string { return slices.Sorted(maps.Keys(b.entries)) }
@@ -205,7 +204,7 @@ func (all *Bags) put(bag *Bag, key string, next entry) {
 	}
 	old.count(-1)
 	next.count(1)
-	if next.value == nil {
+	if rt.IsNil(next.value) {
 		delete(bag.entries, key)
 	} else {
 		bag.entries[key] = next

@@ -65,8 +65,8 @@ func Parse(body []byte) Command {
 	}
 	c.fields, _ = rt.AsTable(v)
 	name := func(field string, into *rt.Value) {
-		if s, _ := c.fields.Field(field).(rt.String); s != "" && utf8.RuneCountInString(string(s)) <= maxNameLength {
-			*into = s
+		if s, _ := c.fields.Field(field).Text(); s != "" && utf8.RuneCountInString(string(s)) <= maxNameLength {
+			*into = rt.String(s)
 		} else if field == "type" || !rt.IsNil(c.fields.Field(field)) {
 			c.invalid = refusal("invalid_request", "%s: expected a string of 1 to %d characters, in a JSON object", field, maxNameLength)
 		}
@@ -140,13 +140,13 @@ func (l *Link) Run(c Command, answer func(reply []byte)) {
 
 func (l *Link) route(c Command) (_ *host.Instance, fn rt.Value, _ *Refusal) {
 	if c.invalid != nil {
-		return nil, nil, c.invalid
+		return nil, rt.Nil, c.invalid
 	}
-	if named := c.fields.Field("allocation_id"); !rt.IsNil(named) && named != rt.String(l.Log.Allocation) {
-		return nil, nil, refusal("unknown_allocation", "this server's is %s", l.Log.Allocation)
+	if named := c.fields.Field("allocation_id"); !rt.IsNil(named) && !named.IsText(l.Log.Allocation) {
+		return nil, rt.Nil, refusal("unknown_allocation", "this server's is %s", l.Log.Allocation)
 	}
 	if err := l.host.Store.Err(); err != nil {
-		return nil, nil, storageFailed(err, "the command was not run")
+		return nil, rt.Nil, storageFailed(err, "the command was not run")
 	}
 	kind := c.kind.String()
 	for _, i := range l.host.Instances() {
@@ -158,14 +158,14 @@ func (l *Link) route(c Command) (_ *host.Instance, fn rt.Value, _ *Refusal) {
 	for _, r := range l.host.Resources() {
 		if m := r.Manifest(); m != nil {
 			if declared = append(declared, m.Values("controller_command")...); slices.Contains(declared, kind) {
-				return nil, nil, refusal("plugin_offline", "the resource %s is not running, or is too busy; `ensure %[1]s` starts it", r.Name)
+				return nil, rt.Nil, refusal("plugin_offline", "the resource %s is not running, or is too busy; `ensure %[1]s` starts it", r.Name)
 			}
 		}
 	}
 	if l.registered[kind] {
-		return nil, nil, refusal("plugin_offline", "the resource that takes %s is not running, or is too busy", kind)
+		return nil, rt.Nil, refusal("plugin_offline", "the resource that takes %s is not running, or is too busy", kind)
 	}
-	return nil, nil, refusal("unsupported_request", "no resource takes %q%s", kind, text.Suggest(kind, declared))
+	return nil, rt.Nil, refusal("unsupported_request", "no resource takes %q%s", kind, text.Suggest(kind, declared))
 }
 
 // outcomeOf reads a handler's results: a table of data or nothing, or else `nil, code, detail`.

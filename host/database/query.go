@@ -70,7 +70,7 @@ func (s *session) runReturning(ctx context.Context, statement Statement, want Wa
 	var generated string
 	err = s.conn.QueryRowContext(ctx, "SELECT LAST_INSERT_ID()").Scan(&generated)
 	result.InsertID = exactNumber(generated)
-	if result.InsertID == rt.Int(0) {
+	if rt.RawEqual(result.InsertID, rt.Int(0)) {
 		result.InsertID = returnedID(result)
 	}
 	return result, err

@@ -71,7 +71,7 @@ func collect(rows *sql.Rows, want Want, maxRows int) (Result, error) {
 // returnedID gives the id in the first row of INSERT ... RETURNING: its column "id", or else its first.
 func returnedID(result Result) rt.Value {
 	if len(result.Rows) == 0 {
-		return nil
+		return rt.Nil
 	}
 	row, _ := rt.AsTable(result.Rows[0])
 	if id := row.Field("id"); !rt.IsNil(id) {

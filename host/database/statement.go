@@ -51,7 +51,7 @@ func (t *Template) Bind(parameters rt.Value) (Statement, error) {
 // Transaction gathers statements that take effect together.
 type Transaction struct {
 	Statements []Statement
-	// Shared has the values for statements that are given none. It must not be Go's nil.
+	// Shared has the values for statements that are given none.
 	Shared rt.Value
 
 	variables map[string]bool // SQL's own, which the statements so far have set
@@ -88,7 +88,7 @@ func (t *Template) bind(parameters rt.Value, variables map[string]bool) (s State
 	}
 	values := table.Items()
 	for key := range table.Keyed() {
-		if _, named := key.(rt.String); !named || len(values) > 0 {
+		if _, named := key.Text(); !named || len(values) > 0 {
 			return s, fmt.Errorf("%w: give a list without holes, or only names; json.null stands for NULL", ErrParameters)
 		}
 	}
@@ -145,19 +145,23 @@ func (t *Template) byName(table *rt.Table, variables map[string]bool) (string, [
 }
 
 func argument(value rt.Value) (any, error) {
-	switch v := value.(type) {
-	case rt.Int:
-		return int64(v), nil
-	case rt.Float:
-		if host.IsFinite(float64(v)) {
-			return float64(v), nil
+	switch value.Kind() {
+	case rt.IntKind:
+		n, _ := value.Int()
+		return int64(n), nil
+	case rt.FloatKind:
+		f, _ := value.Float()
+		if host.IsFinite(float64(f)) {
+			return float64(f), nil
 		}
-	case rt.String:
-		return string(v), nil
-	case rt.Bool:
-		return bool(v), nil
+	case rt.StringKind:
+		text, _ := value.Text()
+		return string(text), nil
+	case rt.BoolKind:
+		truth, _ := value.Bool()
+		return bool(truth), nil
 	}
-	if value == rt.Null {
+	if rt.IsNull(value) {
 		return nil, nil
 	}
 	return nil, fmt.Errorf("is a %s that SQL cannot take", rt.TypeName(value))

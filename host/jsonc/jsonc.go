@@ -77,22 +77,22 @@ func parse(name string, data []byte) (hujson.Value, error) {
 func Value(name string, data []byte, maxBytes int, allocate func(int)) (rt.Value, error) {
 	data, err := text.Read(bytes.NewReader(data), name, maxBytes)
 	if err != nil {
-		return nil, err
+		return rt.Nil, err
 	}
 	if !jsontext.Value(data).IsValid() {
 		data = withLineFeeds(data)
 		tree, err := parse(name, data)
 		if err != nil {
-			return nil, err
+			return rt.Nil, err
 		}
 		standard := jsontext.Value(tree.Pack())
 		if fault, ok := errors.AsType[*jsontext.SyntacticError](new(standard.Clone()).Compact(jsontext.AllowDuplicateNames(false), jsontext.AllowInvalidUTF8(false))); ok {
 			at := hujson.Value{StartOffset: min(int(fault.ByteOffset), len(data))}
 			path := strings.Split(string(fault.JSONPointer), "/")[1:]
 			if len(path) > luajson.MaxDepth {
-				return nil, decoder{name, data}.fault(at, "", "nested over %d deep", luajson.MaxDepth)
+				return rt.Nil, decoder{name, data}.fault(at, "", "nested over %d deep", luajson.MaxDepth)
 			}
-			return nil, decoder{name, data}.fault(at, strings.Join(path, "."), "%s", fault.Err)
+			return rt.Nil, decoder{name, data}.fault(at, strings.Join(path, "."), "%s", fault.Err)
 		}
 		data = standard
 	}

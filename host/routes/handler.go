@@ -46,7 +46,7 @@ func Handler(h *host.Host) http.Handler {
 func newRequest(r *http.Request, path, body string) request {
 	given := request{Method: r.Method, Path: path, Body: body, Headers: headerTable(r.Header)}
 	given.RemoteAddress, _, _ = net.SplitHostPort(r.RemoteAddr)
-	given.SetDataHandler = func(t *rt.Thread, fn *rt.Function) { t.Apply(fn, rt.String(body)) }
+	given.SetDataHandler = func(t *rt.Thread, fn *rt.Function) { t.Apply(fn.Value(), rt.String(body)) }
 	given.Query = map[string]string{}
 	for name, values := range r.URL.Query() {
 		given.Query[name] = values[0]
@@ -59,7 +59,7 @@ func headerTable(header http.Header) *rt.Table {
 	table, _ := rt.AsTable(rt.ToValue(fetch.Flatten(header)))
 	meta := rt.NewTable(0, 1)
 	meta.SetField("__index", rt.NewFunction(func(t *rt.Thread) int {
-		name, _ := t.Arg(2).(rt.String)
+		name, _ := t.Arg(2).Text()
 		t.ChargeBytes(len(name))
 		return t.Return(t.TableArg(1).Field(strings.ToLower(string(name))))
 	}))

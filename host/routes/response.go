@@ -61,7 +61,7 @@ func (res *response) table() rt.Value {
 	table := rt.NewTable(0, 5)
 	method := func(name string, act func(t *rt.Thread, args []rt.Value) error) {
 		table.SetField(name, rt.ToValue(func(t *rt.Thread, args ...rt.Value) error {
-			if len(args) > 0 && args[0] == table.Value() {
+			if len(args) > 0 && rt.RawEqual(args[0], table.Value()) {
 				args = args[1:]
 			}
 			if res.sent {

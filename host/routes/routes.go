@@ -33,7 +33,7 @@ func readPrefix(i *host.Instance, given rt.Value) (string, error) {
 	if i.Host.Config.HTTPHandlers.Listen == "" {
 		return "", errUnavailable
 	}
-	text, isString := given.(rt.String)
+	text, isString := given.Text()
 	path := strings.Trim(string(text), "/")
 	switch {
 	case !isString || len(path) > maxPrefixBytes:
@@ -55,7 +55,7 @@ func publicRoute(i *host.Instance, prefix string) string {
 // Listen gives a resource's function the paths below a prefix, and returns the
 // route as clients see it. The longest prefix wins.
 func Listen(i *host.Instance, prefix, handler rt.Value) (route string, err error) {
-	if _, isFunction := handler.(*rt.Function); !isFunction {
+	if _, isFunction := handler.Function(); !isFunction {
 		return "", fmt.Errorf("%w: a function expected, got %s", errHandler, rt.TypeName(handler))
 	}
 	key, err := readPrefix(i, prefix)

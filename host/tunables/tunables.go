@@ -26,7 +26,7 @@ type Tunable struct {
 	Key string `lua:"-"`
 	// Value is first the declared one, and then the one in effect.
 	Value            rt.Value
-	Default, Pending rt.Value `lua:"-"` // Pending is Go's nil unless a change waits for Promote
+	Default, Pending rt.Value `lua:"-"` // Pending is nil unless a change waits for Promote
 
 	Type, Apply                     string
 	Min, Max, Step                  *float64
@@ -82,7 +82,7 @@ func (s *Set) Declare(t *Tunable) (err error) {
 		return fmt.Errorf("a key has 1 to %d bytes", maxKeyBytes)
 	case s.byKey[t.Key] == nil && len(s.All) >= maxKeys:
 		return fmt.Errorf("the limit is %d tunables", maxKeys)
-	case t.Value == nil:
+	case rt.IsNil(t.Value):
 		return errors.New("it needs a value")
 	case !slices.Contains([]string{live, "next_round", "next_match"}, t.Apply):
 		return errors.New("apply must be live, next_round or next_match")
@@ -110,8 +110,8 @@ func (s *Set) restore(t *Tunable) {
 	}
 	// A reload does not promote what was pending.
 	if running := s.instance.Resource.Instance; running != nil && t.Apply != live {
-		if old := Of(running).Get(t.Key); old != nil && old.Pending != nil {
-			if v, err := t.convert(old.Value); err == nil && v != t.Value {
+		if old := Of(running).Get(t.Key); old != nil && !rt.IsNil(old.Pending) {
+			if v, err := t.convert(old.Value); err == nil && !rt.RawEqual(v, t.Value) {
 				t.Value, t.Pending = v, t.Value
 			}
 		}
@@ -121,7 +121,7 @@ func (s *Set) restore(t *Tunable) {
 func (t *Tunable) impliedType() string {
 	if len(t.Choices) > 0 {
 		return "enum"
-	} else if t.Value == nil {
+	} else if rt.IsNil(t.Value) {
 		return ""
 	}
 	return rt.TypeName(t.Value)
@@ -150,12 +150,12 @@ func (t *Tunable) convert(v rt.Value) (rt.Value, error) {
 		if b, ok := ParseBool(Text(v)); ok {
 			return rt.Bool(b), nil
 		}
-		return nil, errors.New("expected true or false")
+		return rt.Nil, errors.New("expected true or false")
 	case "string":
 		if s, ok := rt.AsString(v); ok && len(s) <= maxValueBytes {
 			return rt.String(s), nil
 		}
-		return nil, fmt.Errorf("expected a string of at most %d bytes", maxValueBytes)
+		return rt.Nil, fmt.Errorf("expected a string of at most %d bytes", maxValueBytes)
 	case "enum":
 		var names []string
 		for _, choice := range t.Choices {
@@ -164,9 +164,9 @@ func (t *Tunable) convert(v rt.Value) (rt.Value, error) {
 			}
 			names = append(names, Text(choice))
 		}
-		return nil, fmt.Errorf("expected one of %s", cmp.Or(strings.Join(names, ", "), "its choices, but it has none"))
+		return rt.Nil, fmt.Errorf("expected one of %s", cmp.Or(strings.Join(names, ", "), "its choices, but it has none"))
 	}
-	return nil, errors.New("type must be number, integer, boolean, string or enum")
+	return rt.Nil, errors.New("type must be number, integer, boolean, string or enum")
 }
 
 func (t *Tunable) convertNumber(v rt.Value) (rt.Value, error) {
@@ -175,44 +175,51 @@ func (t *Tunable) convertNumber(v rt.Value) (rt.Value, error) {
 	n, whole := rt.ToInt(v)
 	switch {
 	case !isNumber || !host.IsFinite(f):
-		return nil, errors.New("expected a number")
+		return rt.Nil, errors.New("expected a number")
 	case t.Min != nil && f < *t.Min:
-		return nil, fmt.Errorf("must be at least %v", *t.Min)
+		return rt.Nil, fmt.Errorf("must be at least %v", *t.Min)
 	case t.Max != nil && f > *t.Max:
-		return nil, fmt.Errorf("must be at most %v", *t.Max)
+		return rt.Nil, fmt.Errorf("must be at most %v", *t.Max)
 	case t.Type == "number":
 		return v, nil
 	case !whole:
-		return nil, errors.New("expected a whole number")
+		return rt.Nil, errors.New("expected a whole number")
 	}
 	return rt.Int(n), nil
 }
 
-// Change stores a value, or with Go's nil goes back to the declared one, and tells the resource.
-func (s *Set) Change(t *Tunable, v rt.Value) (err error) {
-	if v == nil {
-		v = t.Default
-		s.stored().Delete(t.Key)
-	} else if v, err = t.convert(v); err == nil {
-		s.stored().Set(t.Key, v)
-	} else {
+// Change stores a value, and tells the resource.
+func (s *Set) Change(t *Tunable, given rt.Value) error {
+	v, err := t.convert(given)
+	if err != nil {
 		return fmt.Errorf("%s: %w", t.Key, err)
 	}
+	s.stored().Set(t.Key, v)
+	s.apply(t, v)
+	return nil
+}
+
+// Reset goes back to the declared value, and tells the resource.
+func (s *Set) Reset(t *Tunable) {
+	s.stored().Delete(t.Key)
+	s.apply(t, t.Default)
+}
+
+func (s *Set) apply(t *Tunable, v rt.Value) {
 	if t.Apply == live || rt.RawEqual(v, t.Value) {
-		t.Value, t.Pending = v, nil
+		t.Value, t.Pending = v, rt.Nil
 	} else {
 		t.Pending = v
 	}
-	event := &host.Event{Name: "onTunableChanged", Args: []rt.Value{rt.String(t.Key), v, rt.Bool(t.Pending != nil)}}
+	event := &host.Event{Name: "onTunableChanged", Args: []rt.Value{rt.String(t.Key), v, rt.Bool(!rt.IsNil(t.Pending))}}
 	s.instance.Effect(func() { event.Deliver(s.instance) })
-	return nil
 }
 
 // Promote puts the pending values into effect, and gives their keys.
 func (s *Set) Promote() (keys []string) {
 	for _, t := range s.All {
-		if t.Pending != nil {
-			t.Value, t.Pending, keys = t.Pending, nil, append(keys, t.Key)
+		if !rt.IsNil(t.Pending) {
+			t.Value, t.Pending, keys = t.Pending, rt.Nil, append(keys, t.Key)
 		}
 	}
 	return keys

@@ -1,7 +1,7 @@
 package bytecode
 
 import (
-	lua "github.com/yuin/gopher-lua"
+	"math"
 
 	"github.com/readyroom/readyroom/runtime/syntax"
 )
@@ -17,8 +17,8 @@ func flag(b bool) int {
 
 // condition jumps when the truth of e equals `when`, and falls through otherwise.
 func (f *function) condition(e syntax.Expr, when bool) []jump {
-	if value := literal(e); value != nil {
-		if lua.LVAsBool(value) != when {
+	if value, isLiteral := literal(e); isLiteral {
+		if isTrue := value != nil && value != false; isTrue != when {
 			return nil
 		}
 		return []jump{f.jump()}
@@ -56,24 +56,38 @@ func (f *function) logical(e *syntax.BinaryExpr, when bool) []jump {
 }
 
 func (f *function) test(register int, when bool) jump {
-	f.emit(lua.OP_TEST, register, 0, flag(when))
-	return f.jump()
+	if when {
+		return f.branch(JumpIfTrue, 0, register, 0)
+	}
+	return f.branch(JumpIfFalse, 0, register, 0)
 }
 
+var constantComparisons = map[syntax.Kind]Op{
+	syntax.Equal: EqualConstant, syntax.NotEqual: EqualConstant,
+	syntax.Less: LessConstant, syntax.LessEqual: LessEqualConstant,
+	syntax.Greater: GreaterConstant, syntax.GreaterEqual: GreaterEqualConstant,
+}
+
+// compare jumps when the truth of a comparison equals `when`.
 func (f *function) compare(e *syntax.BinaryExpr, when bool) jump {
 	top := f.top
-	left := f.operand(e.Left)
-	right := f.operand(e.Right)
+	truth := flag(when != (e.Op == syntax.NotEqual))
+	left := f.register(e.Left)
+	if value, isLiteral := literal(e.Right); isLiteral && f.constant(value) <= math.MaxUint8 {
+		f.top, f.at = top, e.Pos
+		return f.branch(constantComparisons[e.Op], truth, left, f.constant(value))
+	}
+	right := f.register(e.Right)
 	f.top, f.at = top, e.Pos
 	switch e.Op {
 	case syntax.Less:
-		return f.branch(Less, flag(when), left, right)
+		return f.branch(Less, truth, left, right)
 	case syntax.LessEqual:
-		return f.branch(LessEqual, flag(when), left, right)
+		return f.branch(LessEqual, truth, left, right)
 	case syntax.Greater:
-		return f.branch(Less, flag(when), right, left)
+		return f.branch(Less, truth, right, left)
 	case syntax.GreaterEqual:
-		return f.branch(LessEqual, flag(when), right, left)
+		return f.branch(LessEqual, truth, right, left)
 	}
-	return f.branch(Equal, flag(when == (e.Op == syntax.Equal)), left, right)
+	return f.branch(Equal, truth, left, right)
 }

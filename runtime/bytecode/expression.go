@@ -1,16 +1,13 @@
 package bytecode
 
 import (
-	lua "github.com/yuin/gopher-lua"
+	"math"
 
-	"github.com/readyroom/readyroom/runtime/internal/gopher"
 	"github.com/readyroom/readyroom/runtime/syntax"
 )
 
 // all asks for every value of a call or '...', left on the stack up to its top.
 const all = -1
-
-const itemsPerSetList = 50
 
 var binaryOps = [...]Op{
 	syntax.Plus: Add, syntax.Minus: Subtract, syntax.Star: Multiply, syntax.Slash: Divide,
@@ -19,27 +16,25 @@ var binaryOps = [...]Op{
 	syntax.ShiftLeft: ShiftLeft, syntax.ShiftRight: ShiftRight,
 }
 
-var unaryOps = [...]Op{syntax.Minus: Negate, syntax.Tilde: BitNot, syntax.Hash: Length}
+var unaryOps = [...]Op{syntax.Minus: Negate, syntax.Tilde: BitNot, syntax.Hash: Length, syntax.Not: Not}
 
-// literal gives the value of e when the source spells it out, and nil otherwise.
-func literal(e syntax.Expr) lua.LValue {
+// literal gives the value of e, as Prototype.Constants has them, if the source spells it out.
+func literal(e syntax.Expr) (value any, isLiteral bool) {
 	switch e := e.(type) {
 	case *syntax.StringExpr:
-		return lua.LString(e.Value)
+		return e.Value, true
 	case *syntax.NumberExpr:
 		if e.Value.IsFloat {
-			return lua.LNumber(e.Value.Float)
+			return e.Value.Float, true
 		}
-		return gopher.Int(e.Value.Int)
+		return e.Value.Int, true
 	case *syntax.KeywordExpr:
-		if e.Kind == syntax.Nil {
-			return lua.LNil
+		if e.Kind == syntax.True || e.Kind == syntax.False {
+			return e.Kind == syntax.True, true
 		}
-		if e.Kind != syntax.Ellipsis {
-			return lua.LBool(e.Kind == syntax.True)
-		}
+		return nil, e.Kind == syntax.Nil
 	}
-	return nil
+	return nil, false
 }
 
 // push evaluates e into a new register.
@@ -50,20 +45,10 @@ func (f *function) push(e syntax.Expr) int {
 
 // register gives a register that holds e: its own if e is a local.
 func (f *function) register(e syntax.Expr) int {
-	if local, ok := e.(*syntax.LocalExpr); ok && local.Variable.Owner == f.node {
+	if local, ok := e.(*syntax.LocalExpr); ok && f.owns(local.Variable) {
 		return local.Variable.Slot
 	}
 	return f.push(e)
-}
-
-// operand gives an RK operand that holds e.
-func (f *function) operand(e syntax.Expr) int {
-	if value := literal(e); value != nil {
-		if index := f.constant(value); index < ConstantBit {
-			return index | ConstantBit
-		}
-	}
-	return f.register(e)
 }
 
 // pushList evaluates a list into `want` new registers, or into as many as it
@@ -86,7 +71,7 @@ func (f *function) pushList(list []syntax.Expr, want int) int {
 		return len(list) + 1
 	}
 	if missing := base + want - f.top; missing > 0 {
-		f.emit(lua.OP_LOADNIL, f.reserve(missing), base+want-1, 0)
+		f.emit(LoadNil, f.reserve(missing), missing, 0, 0)
 	}
 	f.top = base + want
 	return want + 1
@@ -96,13 +81,13 @@ func (f *function) pushList(list []syntax.Expr, want int) int {
 // first free one. It reserves nothing, and writes a local only as its last step.
 func (f *function) evaluate(e syntax.Expr, target int) {
 	top := f.top
-	if value := literal(e); value != nil {
+	if value, isLiteral := literal(e); isLiteral {
 		f.at = e.Position()
-		f.emit(lua.OP_LOADK, target, f.constant(value), 0)
+		f.emit(LoadConstant, target, 0, 0, f.constant(value))
 		return
 	}
 	if target != top && buildsInPlace(e) {
-		f.emit(lua.OP_MOVE, target, f.push(e), 0)
+		f.emit(Move, target, f.push(e), 0, 0)
 		f.top = top
 		return
 	}
@@ -115,7 +100,7 @@ func (f *function) evaluate(e syntax.Expr, target int) {
 			f.index(envField(e), target)
 		} else {
 			f.at = e.Pos
-			f.extended(GetGlobal, target, 0, 0, f.constant(lua.LString(e.Name)))
+			f.emit(GetGlobal, target, 0, 0, f.name(e.Name))
 		}
 	case *syntax.IndexExpr:
 		f.index(e, target)
@@ -151,22 +136,29 @@ func envField(e *syntax.GlobalExpr) *syntax.IndexExpr {
 }
 
 func (f *function) load(variable *syntax.Variable, target int) {
-	if variable.Owner == f.node {
-		f.emit(lua.OP_MOVE, target, variable.Slot, 0)
+	if f.owns(variable) {
+		f.emit(Move, target, variable.Slot, 0, 0)
 	} else {
-		f.emit(lua.OP_GETUPVAL, target, f.upvalue(variable), 0)
+		f.emit(GetUpvalue, target, f.upvalue(variable), 0, 0)
 	}
 }
 
 func (f *function) index(e *syntax.IndexExpr, target int) {
 	object := f.register(e.Object)
-	if name, named := e.Key.(*syntax.StringExpr); named {
+	value, _ := literal(e.Key)
+	name, isName := value.(string)
+	item, isItem := value.(int64)
+	switch {
+	case isName:
 		f.at = e.Pos
-		f.extended(GetField, target, object, 0, f.constant(lua.LString(name.Value)))
-	} else {
-		key := f.operand(e.Key)
+		f.emit(GetField, target, object, 0, f.name(name))
+	case isItem && item >= 0 && item <= math.MaxInt32:
 		f.at = e.Pos
-		f.extended(Get, target, object, key, 0)
+		f.emit(GetItem, target, object, 0, int(item))
+	default:
+		key := f.register(e.Key)
+		f.at = e.Pos
+		f.emit(Get, target, object, key, 0)
 	}
 	f.describe(object, e.Object)
 }
@@ -174,11 +166,7 @@ func (f *function) index(e *syntax.IndexExpr, target int) {
 func (f *function) unary(e *syntax.UnaryExpr, target int) {
 	operand := f.register(e.Operand)
 	f.at = e.Pos
-	if e.Op == syntax.Not {
-		f.emit(lua.OP_NOT, target, operand, 0)
-		return
-	}
-	f.extended(unaryOps[e.Op], target, operand, operand, 0)
+	f.emit(unaryOps[e.Op], target, operand, operand, 0)
 	f.describe(operand, e.Operand)
 }
 
@@ -193,17 +181,29 @@ func (f *function) binary(e *syntax.BinaryExpr, target int) {
 		f.concat(e, target)
 	case isComparison(e.Op):
 		holds := f.compare(e, true)
-		f.emit(lua.OP_LOADBOOL, target, 0, 1)
+		f.emit(LoadConstant, target, 0, 0, f.constant(false))
+		done := f.jump()
 		f.land(holds)
-		f.emit(lua.OP_LOADBOOL, target, 1, 0)
+		f.emit(LoadConstant, target, 0, 0, f.constant(true))
+		f.land(done)
 	default:
-		left := f.operand(e.Left)
-		right := f.operand(e.Right)
+		f.arithmetic(e, target)
+	}
+}
+
+func (f *function) arithmetic(e *syntax.BinaryExpr, target int) {
+	op, left := binaryOps[e.Op], f.register(e.Left)
+	if _, isNumber := e.Right.(*syntax.NumberExpr); isNumber {
+		value, _ := literal(e.Right)
 		f.at = e.Pos
-		f.extended(binaryOps[e.Op], target, left, right, 0)
-		f.describe(left, e.Left)
+		f.emit(op-Add+AddConstant, target, left, 0, f.constant(value))
+	} else {
+		right := f.register(e.Right)
+		f.at = e.Pos
+		f.emit(op, target, left, right, 0)
 		f.describe(right, e.Right)
 	}
+	f.describe(left, e.Left)
 }
 
 func (f *function) concat(e *syntax.BinaryExpr, target int) {
@@ -221,7 +221,7 @@ func (f *function) concat(e *syntax.BinaryExpr, target int) {
 		f.push(part)
 	}
 	f.at = e.Pos
-	f.extended(Concat, target, first, f.top-1, 0)
+	f.emit(Concat, target, first, f.top-1, 0)
 	for i, part := range parts {
 		f.describe(first+i, part)
 	}
@@ -230,21 +230,22 @@ func (f *function) concat(e *syntax.BinaryExpr, target int) {
 // multiple leaves `want` values of a call or '...' from the first free register on.
 func (f *function) multiple(e syntax.Expr, want int) {
 	if call, ok := e.(*syntax.CallExpr); ok {
-		f.call(call, lua.OP_CALL, want)
+		f.call(call, Call, want)
 		return
 	}
 	f.at = e.Position()
-	f.emit(lua.OP_VARARG, f.top, want+1, 0)
+	f.need(max(want, 0))
+	f.emit(Vararg, f.top, want+1, 0, 0)
 }
 
-func (f *function) call(e *syntax.CallExpr, opcode, want int) {
+func (f *function) call(e *syntax.CallExpr, op Op, want int) {
 	base := f.top
 	if e.Method == "" {
 		f.push(e.Callee)
 	} else {
 		object := f.register(e.Callee)
 		f.at = e.Pos
-		f.extended(Self, base, object, 0, f.constant(lua.LString(e.Method)))
+		f.emit(GetMethod, base, object, 0, f.name(e.Method))
 		f.describe(object, e.Callee)
 		f.top = base
 		f.reserve(2)
@@ -254,7 +255,10 @@ func (f *function) call(e *syntax.CallExpr, opcode, want int) {
 		count = f.top - base
 	}
 	f.at = e.Pos
-	f.emit(opcode, base, count, want+1)
+	if op == TailCall {
+		f.closeUpvalues(0)
+	}
+	f.emit(op, base, count, want+1, 0)
 	if e.Method == "" {
 		f.describe(base, e.Callee)
 	} else {
@@ -263,53 +267,17 @@ func (f *function) call(e *syntax.CallExpr, opcode, want int) {
 	f.top = base
 }
 
-func (f *function) table(e *syntax.TableExpr) {
-	items, named := 0, 0
-	for _, field := range e.Fields {
-		switch field.Key.(type) {
-		case nil:
-			items++
-		case *syntax.StringExpr:
-			named++
-		}
-	}
-	f.at = e.Pos
-	table := f.reserve(1)
-	f.extended(NewTable, table, min(named, maxB), 0, items)
-
-	stored := 0
-	flush := func(count int) {
-		f.extended(SetList, table, count, 0, stored)
-		stored, f.top = stored+count, table+1
-	}
-	for i, field := range e.Fields {
-		switch top := f.top; {
-		case field.Key != nil:
-			key := f.operand(field.Key)
-			f.extended(Set, table, key, f.operand(field.Value), 0)
-			f.top = top
-		case i == len(e.Fields)-1 && syntax.IsMultiple(field.Value):
-			f.multiple(field.Value, all)
-			flush(0)
-		case f.push(field.Value)-table == itemsPerSetList:
-			flush(itemsPerSetList)
-		}
-	}
-	if pending := f.top - table - 1; pending > 0 {
-		flush(pending)
-	}
-}
-
 func (f *function) closure(e *syntax.FunctionExpr, target int) {
-	inner := newFunction(f, e, f.proto.SourceName)
-	index := len(f.proto.FunctionPrototypes)
-	f.proto.FunctionPrototypes = append(f.proto.FunctionPrototypes, inner.finish())
+	inner := newFunction(e, f.proto.File)
+	proto := inner.finish()
 	f.at = e.Pos
-	if index > maxBx {
-		f.fail("too many functions in one function (limit is %d)", maxBx)
-	}
-	f.emit(lua.OP_CLOSURE, target, index, 0)
 	for _, variable := range inner.upvalues {
-		f.load(variable, 0) // read by CLOSURE as the upvalue's source, never run
+		capture := Capture{IsLocal: true, Index: uint8(variable.Slot)}
+		if !f.owns(variable) {
+			capture = Capture{Index: uint8(f.upvalue(variable))}
+		}
+		proto.Upvalues = append(proto.Upvalues, capture)
 	}
+	f.emit(Closure, target, 0, 0, len(f.proto.Inner))
+	f.proto.Inner = append(f.proto.Inner, proto)
 }

@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/readyroom/readyroom/runtime/syntax"
 )
 
@@ -18,12 +16,11 @@ const (
 // function generates the code of one Lua function. Locals live in the
 // registers of their slots, and temporaries from there up to top.
 type function struct {
-	outer     *function
 	node      *syntax.FunctionExpr
-	proto     *lua.FunctionProto
+	proto     *Prototype
 	constants map[any]int
+	names     map[string]int
 	upvalues  []*syntax.Variable
-	notes     []note
 
 	locals []*syntax.Variable
 	top    int        // the first free register
@@ -33,67 +30,76 @@ type function struct {
 }
 
 // Generate compiles a chunk. The error, if any, is a *syntax.Error.
-func Generate(chunk *syntax.Chunk) (proto *lua.FunctionProto, err error) {
+func Generate(chunk *syntax.Chunk) (proto *Prototype, err error) {
 	defer syntax.Catch(&err)
-	f := newFunction(nil, chunk.Main, chunk.File)
+	f := newFunction(chunk.Main, chunk.File)
+	f.proto.IsMain = true
 	if chunk.Env != nil {
-		f.extended(Globals, f.reserve(1), 0, 0, 0)
+		f.emit(LoadGlobals, f.reserve(1), 0, 0, 0)
 		f.locals = append(f.locals, chunk.Env)
 	}
 	return f.finish(), nil
 }
 
-func newFunction(outer *function, node *syntax.FunctionExpr, file string) *function {
-	f := &function{outer: outer, node: node, at: node.Pos, constants: map[any]int{}, locals: slices.Clone(node.Params)}
-	f.proto = &lua.FunctionProto{
-		SourceName:      file,
-		LineDefined:     int(node.Line),
-		LastLineDefined: int(node.End.Line),
-		NumParameters:   uint8(len(node.Params)),
+func newFunction(node *syntax.FunctionExpr, file string) *function {
+	f := &function{
+		node: node, at: node.Pos, locals: slices.Clone(node.Params),
+		constants: map[any]int{}, names: map[string]int{},
 	}
-	if node.Variadic {
-		f.proto.IsVarArg = lua.VarArgIsVarArg
+	f.proto = &Prototype{
+		File: file, FirstLine: int(node.Line), LastLine: int(node.End.Line),
+		Parameters: len(node.Params), Variadic: node.Variadic,
 	}
 	f.reserve(len(node.Params))
 	return f
 }
 
-func (f *function) finish() *lua.FunctionProto {
+func (f *function) finish() *Prototype {
 	f.statements(f.node.Body)
 	f.at = f.node.End
 	f.emitReturn(0, 1)
-
-	f.proto.Constants = append(f.proto.Constants, &lua.LUserData{Value: f.notes})
-	f.proto.NumUpvalues = uint8(len(f.upvalues))
 	return f.proto
 }
 
 func (f *function) fail(format string, args ...any) {
-	panic(&syntax.Error{File: f.proto.SourceName, Pos: f.at, Message: fmt.Sprintf(format, args...)})
+	panic(&syntax.Error{File: f.proto.File, Pos: f.at, Message: fmt.Sprintf(format, args...)})
 }
 
 // reserve takes n registers and gives the first.
 func (f *function) reserve(n int) int {
-	if f.top += n; f.top > maxRegisters {
-		f.fail("function or expression needs too many registers")
-	}
-	// One spare, because gopher-lua's tail call leaves a frame's last register behind.
-	f.proto.NumUsedRegisters = max(f.proto.NumUsedRegisters, uint8(f.top+1))
+	f.need(n)
+	f.top += n
 	return f.top - n
 }
 
-func (f *function) constant(value lua.LValue) int {
-	var key any = value
-	if float, ok := value.(lua.LNumber); ok {
-		key = math.Float64bits(float64(float)) // keeps -0.0 apart from 0.0
+// need makes sure of n registers above the top, for the next instruction's own use.
+func (f *function) need(n int) {
+	if f.top+n > maxRegisters {
+		f.fail("function or expression needs too many registers")
+	}
+	f.proto.Registers = max(f.proto.Registers, f.top+n)
+}
+
+func (f *function) constant(value any) int {
+	key := value
+	if float, ok := value.(float64); ok {
+		key = math.Float64bits(float) // This keeps -0.0 apart from 0.0.
 	}
 	index, known := f.constants[key]
 	if !known {
-		if index = len(f.proto.Constants); index > maxBx {
-			f.fail("too many constants in one function (limit is %d)", maxBx)
-		}
+		index = len(f.proto.Constants)
 		f.constants[key] = index
 		f.proto.Constants = append(f.proto.Constants, value)
+	}
+	return index
+}
+
+func (f *function) name(field string) int {
+	index, known := f.names[field]
+	if !known {
+		index = len(f.proto.Names)
+		f.names[field] = index
+		f.proto.Names = append(f.proto.Names, field)
 	}
 	return index
 }
@@ -109,77 +115,61 @@ func (f *function) upvalue(variable *syntax.Variable) int {
 	return len(f.upvalues) - 1
 }
 
+// owns reports a variable that is in one of this function's registers.
+func (f *function) owns(variable *syntax.Variable) bool { return variable.Owner == f.node }
+
 func (f *function) pc() int { return len(f.proto.Code) }
 
-func (f *function) word(word uint32) {
-	f.proto.Code = append(f.proto.Code, word)
-	f.proto.DbgSourcePositions = append(f.proto.DbgSourcePositions, int(f.at.Line))
+func (f *function) emit(op Op, a, b, c, x int) {
+	f.proto.Code = append(f.proto.Code, Instruction{Op: op, A: uint8(a), B: uint8(b), C: uint8(c), X: int32(x)})
+	f.proto.Lines = append(f.proto.Lines, f.at.Line)
 }
 
-// emit adds one of gopher-lua's instructions. With c = 0, b may be a wide Bx.
-func (f *function) emit(opcode, a, b, c int) { f.word(encode(opcode, a, b, c)) }
-
-func (f *function) extended(op Op, a, b, c, argument int) {
-	f.emit(lua.OP_NOP, a, b, c)
-	f.word(uint32(argument)<<8 | uint32(op))
-}
-
-// describe records that an operand of the last instruction holds e.
-func (f *function) describe(operand int, e syntax.Expr) {
+// describe records that a register of the last instruction holds e.
+func (f *function) describe(register int, e syntax.Expr) {
 	switch e := e.(type) {
 	case *syntax.GlobalExpr:
-		f.note(operand, "global", e.Name)
+		f.note(register, "global", e.Name)
 	case *syntax.LocalExpr:
-		if e.Variable.Owner == f.node {
-			f.note(operand, "local", e.Variable.Name)
+		if f.owns(e.Variable) {
+			f.note(register, "local", e.Variable.Name)
 		} else {
-			f.note(operand, "upvalue", e.Variable.Name)
+			f.note(register, "upvalue", e.Variable.Name)
 		}
 	case *syntax.IndexExpr:
 		if key, ok := e.Key.(*syntax.StringExpr); ok {
-			f.note(operand, "field", key.Value)
+			f.note(register, "field", key.Value)
 		} else {
-			f.note(operand, "field", "?")
+			f.note(register, "field", "?")
 		}
 	case *syntax.StringExpr:
-		f.note(operand, "constant", e.Value)
+		f.note(register, "constant", e.Value)
 	case *syntax.ParenExpr:
-		f.describe(operand, e.Inner)
+		f.describe(register, e.Inner)
 	}
 }
 
-func (f *function) note(operand int, kind, name string) {
-	f.notes = append(f.notes, note{int32(f.pc()), int32(operand), Origin{kind, name}})
+func (f *function) note(register int, kind, name string) {
+	f.proto.notes = append(f.proto.notes, note{int32(f.pc()), int32(register), Origin{kind, name}})
 }
 
-// jump is an instruction whose target is not set yet.
-type jump struct {
-	end      int // the pc after it
-	extended bool
-}
+// jump is the place of an instruction whose target is not set yet.
+type jump int
 
-func (f *function) jump() jump {
-	f.emit(lua.OP_JMP, 0, 0, 0)
-	return jump{end: f.pc()}
-}
-
+// branch emits an instruction that may jump.
 func (f *function) branch(op Op, a, b, c int) jump {
-	f.extended(op, a, b, c, 0)
-	return jump{end: f.pc(), extended: true}
+	f.emit(op, a, b, c, 0)
+	return jump(f.pc() - 1)
 }
 
-func (f *function) patch(target int, jumps ...jump) {
+func (f *function) jump() jump { return f.branch(Jump, 0, 0, 0) }
+
+// jumpBack emits a jump to an instruction that has been emitted.
+func (f *function) jumpBack(op Op, a, target int) { f.emit(op, a, 0, 0, target-f.pc()-1) }
+
+// land makes some jumps lead to the next instruction.
+func (f *function) land(jumps ...jump) {
 	for _, j := range jumps {
-		distance, word := target-j.end, &f.proto.Code[j.end-1]
-		if distance < -maxJump || distance > maxJump {
-			f.fail("control structure too long")
-		}
-		if j.extended {
-			*word |= uint32(distance) << 8
-		} else {
-			*word |= uint32(distance + maxJump)
-		}
+		f.proto.Code[j].X = int32(f.pc() - int(j) - 1)
 	}
 }
-
-func (f *function) land(jumps ...jump) { f.patch(f.pc(), jumps...) }

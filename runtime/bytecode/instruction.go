@@ -1,24 +1,50 @@
-// Package bytecode turns a syntax tree into functions for gopher-lua's VM.
-//
-// Calls, closures, upvalues, moves and jumps are gopher-lua's own instructions.
-// What it lacks or gets wrong (integers, and with them the operators; tables;
-// <close>) is an extended instruction: a NOP that holds the operands A, B and C,
-// then a word that holds an Op and a signed argument. Package runtime carries those out.
+// Package bytecode turns a syntax tree into code for a register machine, which package
+// runtime runs. The machine follows Lua's own: each call has a window of up to 256
+// registers, whose first ones hold its locals.
 package bytecode
 
-import (
-	"sort"
+// Instruction is one step of a function. What its operands mean depends on its Op.
+type Instruction struct {
+	Op      Op
+	A, B, C uint8
+	X       int32
+	// Hint is where a field instruction last found its name among a table's entries. It is
+	// only a guess, and changes no result. VMs share code, so it is read and written atomically.
+	Hint uint32
+}
 
-	lua "github.com/yuin/gopher-lua"
-)
-
-// Op is the operation of an extended instruction. R(x) is a register, K(x) a
-// constant and RK(x) either.
+// Op is what an instruction does. Below, R(x) is a register, K(x) a constant, N(x) the name
+// of a field and U(x) an upvalue. To jump is to skip X instructions, or to go back if X is negative.
 type Op uint8
 
-// The operations. The binary ones, Add to ShiftRight, mean R(A) = RK(B) op RK(C).
+// Values and variables.
 const (
-	Add Op = iota
+	Move         Op = iota // R(A) = R(B)
+	LoadConstant           // R(A) = K(X)
+	LoadNil                // R(A), ..., R(A+B-1) = nil
+	LoadGlobals            // R(A) = the table of globals
+	GetUpvalue             // R(A) = U(B)
+	SetUpvalue             // U(B) = R(A)
+	GetGlobal              // R(A) = globals[N(X)]
+	SetGlobal              // globals[N(X)] = R(B)
+)
+
+// Tables.
+const (
+	GetField  Op = SetGlobal + 1 + iota // R(A) = R(B)[N(X)]
+	SetField                            // R(A)[N(X)] = R(B)
+	GetMethod                           // R(A+1) = R(B); R(A) = R(B)[N(X)]
+	Get                                 // R(A) = R(B)[R(C)]
+	GetItem                             // R(A) = R(B)[X]
+	Set                                 // R(A)[R(C)] = R(B)
+	NewTable                            // R(A) = {} with room for B fields and X items
+	NewRecord                           // R(A) = { N(X) = R(A), N(X+1) = R(A+1), ... } with B fields
+	SetList                             // R(A)[X+i] = R(A+i) for i from 1 to B, or up to the top if B is 0
+)
+
+// Arithmetic. The binary operators mean R(A) = R(B) op R(C).
+const (
+	Add Op = SetList + 1 + iota
 	Subtract
 	Multiply
 	Divide
@@ -30,73 +56,74 @@ const (
 	BitXor
 	ShiftLeft
 	ShiftRight
-	BitNot     // R(A) = ~RK(B), with C = B
-	Negate     // R(A) = -RK(B), with C = B
-	Length     // R(A) = #RK(B)
-	Concat     // R(A) = R(B) .. ... .. R(C)
-	Equal      // jump if (RK(B) == RK(C)) == A
-	Less       // jump if (RK(B) < RK(C)) == A
-	LessEqual  // jump if (RK(B) <= RK(C)) == A
-	NewTable   // R(A) = {} with room for B fields and `argument` items
-	Get        // R(A) = RK(B)[RK(C)]
-	GetField   // R(A) = R(B)[K(argument)], whose key is a string
-	GetGlobal  // R(A) = globals[K(argument)]
-	Self       // R(A+1) = R(B); R(A) = R(B)[K(argument)]
-	Set        // R(A)[RK(B)] = RK(C)
-	SetGlobal  // globals[RK(B)] = RK(C)
-	SetList    // R(A)[argument+i] = R(A+i) for i up to B, or up to the top if B is 0
-	Globals    // R(A) = globals
-	ForPrepare // start the numeric loop at R(A); jump if it has no turn
-	ForNext    // step the numeric loop at R(A); jump if it has another turn
-	Iterate    // R(A+4), ... = the next C values of the generic loop at R(A); jump unless nil
-	Defer      // R(A) is to be closed
-	Close      // close what is to be closed from R(A) up
+	BitNot // R(A) = ~R(B), with C = B
+	Negate // R(A) = -R(B), with C = B
 )
 
+// The binary operators again, in the same order, meaning R(A) = R(B) op K(X) for a number K(X).
 const (
-	// ConstantBit marks an RK operand as a constant's index.
-	ConstantBit = 1 << 8
-
-	maxBx   = 1<<18 - 1
-	maxJump = maxBx >> 1
-	maxB    = 1<<9 - 1
+	AddConstant Op = Negate + 1 + iota
+	SubtractConstant
+	MultiplyConstant
+	DivideConstant
+	FloorDivideConstant
+	ModuloConstant
+	PowerConstant
+	BitAndConstant
+	BitOrConstant
+	BitXorConstant
+	ShiftLeftConstant
+	ShiftRightConstant
 )
 
-// Opcode gives gopher-lua's opcode of an instruction.
-func Opcode(word uint32) int { return int(word >> 26) }
+// Other operators.
+const (
+	Not    Op = ShiftRightConstant + 1 + iota // R(A) = not R(B)
+	Length                                    // R(A) = #R(B)
+	Concat                                    // R(A) = R(B) .. ... .. R(C)
+)
 
-// Operands gives A, B and C.
-func Operands(word uint32) (a, b, c int) {
-	return int(word >> 18 & 0xFF), int(word & maxB), int(word >> 9 & maxB)
-}
+// Branches. A comparison jumps if its truth is A, which is 1 or 0. Only loops jump back.
+const (
+	Jump                 Op = Concat + 1 + iota // jump
+	JumpIfTrue                                  // jump unless R(B) is nil or false
+	JumpIfFalse                                 // jump if R(B) is nil or false
+	Equal                                       // R(B) == R(C)
+	Less                                        // R(B) < R(C)
+	LessEqual                                   // R(B) <= R(C)
+	EqualConstant                               // R(B) == K(C)
+	LessConstant                                // R(B) < K(C)
+	LessEqualConstant                           // R(B) <= K(C)
+	GreaterConstant                             // K(C) < R(B)
+	GreaterEqualConstant                        // K(C) <= R(B)
+)
 
-// Extension reads the second word of an extended instruction.
-func Extension(word uint32) (op Op, argument int) { return Op(word), int(int32(word) >> 8) }
+// Loops. A for loop keeps its state from R(A) on, and its variables after that.
+const (
+	Loop        Op = GreaterEqualConstant + 1 + iota // jump back
+	ForPrepare                                       // start a numeric loop; jump if it has no turn
+	ForNext                                          // step it; jump back if it has another turn
+	Iterate                                          // R(A+4), ... = C results of a generic loop's iterator
+	IterateNext                                      // follows Iterate; unless R(A+4) is nil, R(A+2) = R(A+4) and jump back
+)
 
-func encode(opcode, a, b, c int) uint32 { return uint32(opcode<<26 | a<<18 | c<<9 | b) }
+// Functions. B and C are counts plus one here, and 0 stands for all values up to the top.
+const (
+	Call          Op = IterateNext + 1 + iota // C results = R(A)(B arguments after it), from R(A) on
+	TailCall                                  // return R(A)(B arguments after it)
+	Return                                    // return B values from R(A) on
+	Vararg                                    // B values of ..., from R(A) on
+	Closure                                   // R(A) = a closure of the function's prototype X
+	CloseUpvalues                             // closures keep the locals from R(A) on for themselves
+	Defer                                     // R(A) is a <close> variable
+	CloseDeferred                             // close those from R(A) on; B is 1 if values reach up to the top
 
-// Origin says where the value of an operand came from, for error messages.
-type Origin struct {
-	Kind string // "global", "local", "upvalue", "field", "method" or "constant"
-	Name string
-}
+	// Trap is never generated. It stands in for an instruction before which a hook is to be called.
+	Trap
+)
 
-type note struct {
-	pc, operand int32
-	Origin
-}
+// Jumps reports an operation whose X is the distance of a jump.
+func (op Op) Jumps() bool { return op >= Jump && op <= IterateNext && op != Iterate }
 
-// OriginOf names an operand of the instruction that ends just before pc.
-func OriginOf(proto *lua.FunctionProto, pc, operand int) (Origin, bool) {
-	notes := proto.Constants[len(proto.Constants)-1].(*lua.LUserData).Value.([]note)
-	first := sort.Search(len(notes), func(i int) bool { return int(notes[i].pc) >= pc })
-	for _, n := range notes[first:] {
-		if int(n.pc) != pc {
-			break
-		}
-		if int(n.operand) == operand {
-			return n.Origin, true
-		}
-	}
-	return Origin{}, false
-}
+// Closes reports an operation that ends the life of some locals.
+func (op Op) Closes() bool { return op == CloseUpvalues || op == CloseDeferred }

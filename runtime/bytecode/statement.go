@@ -3,8 +3,6 @@ package bytecode
 import (
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/readyroom/readyroom/runtime/syntax"
 )
 
@@ -43,11 +41,15 @@ func (f *function) endScope(level int) {
 
 // leave emits what must run when control passes out of the locals from level on.
 func (f *function) leave(level int) {
-	if slices.ContainsFunc(f.locals[level:], func(v *syntax.Variable) bool { return v.Captured }) {
-		f.emit(lua.OP_CLOSE, level, 0, 0)
-	}
+	f.closeUpvalues(level)
 	if f.closes(level) {
-		f.extended(Close, level, 0, 0, 0)
+		f.emit(CloseDeferred, level, 0, 0, 0)
+	}
+}
+
+func (f *function) closeUpvalues(level int) {
+	if slices.ContainsFunc(f.locals[level:], func(v *syntax.Variable) bool { return v.Captured }) {
+		f.emit(CloseUpvalues, level, 0, 0, 0)
 	}
 }
 
@@ -59,7 +61,7 @@ func (f *function) declare(variables []*syntax.Variable) {
 	for _, variable := range variables {
 		f.locals = append(f.locals, variable)
 		if variable.Closing {
-			f.extended(Defer, variable.Slot, 0, 0, 0)
+			f.emit(Defer, variable.Slot, 0, 0, 0)
 			f.note(variable.Slot, "local", variable.Name)
 		}
 	}
@@ -96,7 +98,7 @@ func (f *function) statement(stmt syntax.Stmt) {
 	case *syntax.GotoStmt:
 		f.leave(s.Target.Level)
 		if target := f.label(s.Target); target.placed {
-			f.patch(target.pc, f.jump())
+			f.jumpBack(Loop, 0, target.pc)
 		} else {
 			target.waiting = append(target.waiting, f.jump())
 		}
@@ -116,76 +118,6 @@ func (f *function) label(stmt *syntax.LabelStmt) *label {
 		f.labels[stmt] = &label{}
 	}
 	return f.labels[stmt]
-}
-
-// place is the target of an assignment, with its table and key evaluated.
-type place struct {
-	target      syntax.Expr
-	object, key int
-}
-
-func (f *function) assign(s *syntax.AssignStmt) {
-	if len(s.Targets) == 1 && len(s.Values) == 1 {
-		if local, ok := s.Targets[0].(*syntax.LocalExpr); ok && local.Variable.Owner == f.node {
-			f.evaluate(s.Values[0], local.Variable.Slot)
-			return
-		}
-		target := f.locate(s.Targets[0], f.register, f.operand)
-		if _, upvalue := target.target.(*syntax.LocalExpr); upvalue {
-			f.store(target, f.register(s.Values[0]))
-		} else {
-			f.store(target, f.operand(s.Values[0]))
-		}
-		return
-	}
-	// Tables and keys are copied, since one of the stores may change a local among them.
-	places := make([]place, len(s.Targets))
-	for i, target := range s.Targets {
-		places[i] = f.locate(target, f.push, f.snapshot)
-	}
-	first := f.top
-	f.pushList(s.Values, len(places))
-	for i, target := range slices.Backward(places) {
-		f.store(target, first+i)
-	}
-}
-
-// snapshot gives an RK operand for e that no assignment can change.
-func (f *function) snapshot(e syntax.Expr) int {
-	if literal(e) != nil {
-		return f.operand(e)
-	}
-	return f.push(e)
-}
-
-func (f *function) locate(target syntax.Expr, object, key func(syntax.Expr) int) place {
-	switch e := target.(type) {
-	case *syntax.IndexExpr:
-		return place{e, object(e.Object), key(e.Key)}
-	case *syntax.GlobalExpr:
-		if e.Env != nil {
-			return f.locate(envField(e), object, key)
-		}
-		return place{target: e, key: key(&syntax.StringExpr{Pos: e.Pos, Value: e.Name})}
-	}
-	return place{target: target}
-}
-
-func (f *function) store(p place, value int) {
-	f.at = p.target.Position()
-	switch e := p.target.(type) {
-	case *syntax.IndexExpr:
-		f.extended(Set, p.object, p.key, value, 0)
-		f.describe(p.object, e.Object)
-	case *syntax.GlobalExpr:
-		f.extended(SetGlobal, 0, p.key, value, 0)
-	case *syntax.LocalExpr:
-		if e.Variable.Owner == f.node {
-			f.emit(lua.OP_MOVE, e.Variable.Slot, value, 0)
-		} else {
-			f.emit(lua.OP_SETUPVAL, value, f.upvalue(e.Variable), 0)
-		}
-	}
 }
 
 func (f *function) ifStatement(s *syntax.IfStmt) {
@@ -213,7 +145,7 @@ func (f *function) while(s *syntax.WhileStmt) {
 	start := f.pc()
 	done := f.condition(s.Condition, false)
 	f.block(s.Body)
-	f.patch(start, f.jump())
+	f.jumpBack(Loop, 0, start)
 	f.land(done...)
 }
 
@@ -222,7 +154,7 @@ func (f *function) repeat(s *syntax.RepeatStmt) {
 	f.statements(s.Body)
 	done := f.condition(s.Condition, true)
 	f.leave(level)
-	f.patch(start, f.jump())
+	f.jumpBack(Loop, 0, start)
 	f.land(done...)
 	f.endScope(level)
 }
@@ -240,7 +172,8 @@ func (f *function) numericFor(s *syntax.ForStmt) {
 	f.at = s.Pos
 	f.declare(s.Variables[:syntax.NumericForState])
 	skip := f.branch(ForPrepare, base, 0, 0)
-	f.forBody(s, syntax.NumericForState, ForNext, nil)
+	body := f.forBody(s, syntax.NumericForState)
+	f.jumpBack(ForNext, base, body)
 	f.land(skip)
 	f.endScope(base)
 }
@@ -250,25 +183,31 @@ func (f *function) genericFor(s *syntax.ForStmt) {
 	f.pushList(s.Values, syntax.GenericForState)
 	f.at = s.Pos
 	f.declare(s.Variables[:syntax.GenericForState])
-	f.forBody(s, syntax.GenericForState, Iterate, []jump{f.jump()})
+	f.need(3) // The iterator is called from here, with two arguments.
+	entry := f.jump()
+	body := f.forBody(s, syntax.GenericForState)
+	f.land(entry)
+	f.emit(Iterate, base, 0, len(s.Variables)-syntax.GenericForState, 0)
+	f.note(base+syntax.GenericForState, "for iterator", "for iterator")
+	f.jumpBack(IterateNext, base, body)
 	f.endScope(base)
 }
 
-// forBody emits a for loop's body and then its step, where the entry jumps land.
-func (f *function) forBody(s *syntax.ForStmt, hidden int, step Op, entry []jump) {
-	start, named := f.pc(), s.Variables[hidden:]
-	base := f.reserve(len(named)) - hidden
+// forBody emits a for loop's body, and gives where that starts.
+func (f *function) forBody(s *syntax.ForStmt, hidden int) (start int) {
+	start = f.pc()
+	named := s.Variables[hidden:]
+	f.reserve(len(named))
 	f.block(s.Body, named...)
 	f.at = s.Pos
-	f.land(entry...)
-	f.patch(start, f.branch(step, base, 0, len(named)))
+	return start
 }
 
 func (f *function) returnStatement(s *syntax.ReturnStmt) {
 	first := f.top
 	if len(s.Values) == 1 && !f.closes(0) {
 		if call, ok := s.Values[0].(*syntax.CallExpr); ok {
-			f.call(call, lua.OP_TAILCALL, all)
+			f.call(call, TailCall, all)
 			return
 		}
 		if !syntax.IsMultiple(s.Values[0]) {
@@ -281,8 +220,9 @@ func (f *function) returnStatement(s *syntax.ReturnStmt) {
 
 // emitReturn takes its count as pushList gives it.
 func (f *function) emitReturn(first, count int) {
+	f.closeUpvalues(0)
 	if f.closes(0) {
-		f.extended(Close, 0, 0, 0, 0)
+		f.emit(CloseDeferred, 0, flag(count == 0), 0, 0)
 	}
-	f.emit(lua.OP_RETURN, first, count, 0)
+	f.emit(Return, first, count, 0, 0)
 }

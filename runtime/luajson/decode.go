@@ -114,7 +114,7 @@ func (d *reader) value(depth int) (rt.Value, error) {
 	}
 	raw, err := d.tokens.ReadValue()
 	if err != nil {
-		return nil, err
+		return rt.Nil, err
 	}
 	d.allocate(len(raw) + 32)
 	switch kind {
@@ -144,7 +144,7 @@ func (d *reader) unquote(raw []byte) rt.Value {
 		return rt.String(text)
 	}
 	slot := &d.recent[hash%uint32(len(d.recent))]
-	if known, ok := (*slot).(rt.String); !ok || string(known) != string(text) {
+	if known, ok := (*slot).Text(); !ok || string(known) != string(text) {
 		*slot = rt.String(text)
 	}
 	return *slot
@@ -153,7 +153,7 @@ func (d *reader) unquote(raw []byte) rt.Value {
 func (d *reader) name() (rt.Value, error) {
 	raw, err := d.tokens.ReadValue()
 	if err != nil {
-		return nil, err
+		return rt.Nil, err
 	}
 	d.allocate(len(raw) + 96)
 	return d.unquote(raw), nil
@@ -171,7 +171,7 @@ func (d *reader) number(raw []byte) (rt.Value, error) {
 		d.Charge(number.ParseCost(string(raw), f))
 	}
 	if err != nil || whole && strconv.FormatFloat(f, 'f', -1, 64) != string(raw) {
-		return nil, fmt.Errorf("the number %.40s does not fit in 64 bits; send it as a string", raw)
+		return rt.Nil, fmt.Errorf("the number %.40s does not fit in 64 bits; send it as a string", raw)
 	}
 	return rt.Float(f), nil
 }
@@ -208,7 +208,7 @@ func (d *reader) table(opener jsontext.Kind, depth int) (rt.Value, error) {
 		closer = '}'
 	}
 	if err := d.parts(closer, depth); err != nil {
-		return nil, err
+		return rt.Nil, err
 	}
 	defer d.drop(base)
 	parts := d.stack[base:]

@@ -37,27 +37,31 @@ func (e Encoder) tooLarge() error {
 }
 
 func (e Encoder) value(out []byte, value rt.Value, depth int) ([]byte, error) {
-	if s, _ := value.(rt.String); len(out)+len(s) > e.MaxBytes {
+	if s, _ := value.Text(); len(out)+len(s) > e.MaxBytes {
 		return out, e.tooLarge()
 	}
-	switch v := value.(type) {
-	case rt.String:
-		out, err := jsontext.AppendQuote(out, string(v))
+	switch value.Kind() {
+	case rt.StringKind:
+		text, _ := value.Text()
+		out, err := jsontext.AppendQuote(out, string(text))
 		if err != nil && !e.MendText {
 			return out, errors.New("a string is not valid UTF-8")
 		}
 		return out, nil
-	case rt.Int:
-		return strconv.AppendInt(out, int64(v), 10), nil
-	case rt.Float:
-		return appendFloat(out, float64(v))
-	case rt.Bool:
-		return strconv.AppendBool(out, bool(v)), nil
+	case rt.IntKind:
+		n, _ := value.Int()
+		return strconv.AppendInt(out, int64(n), 10), nil
+	case rt.FloatKind:
+		f, _ := value.Float()
+		return appendFloat(out, float64(f))
+	case rt.BoolKind:
+		truth, _ := value.Bool()
+		return strconv.AppendBool(out, bool(truth)), nil
 	}
 	if table, ok := rt.AsTable(value); ok {
 		return e.table(out, table, depth+1)
 	}
-	if !rt.IsNil(value) && value != rt.Null {
+	if !rt.IsNil(value) && !rt.IsNull(value) {
 		return out, fmt.Errorf("a %s has no JSON form", rt.TypeName(value))
 	}
 	return append(out, "null"...), nil
@@ -80,7 +84,7 @@ func arrayLength(table *rt.Table) (length int, isArray bool) {
 	length = table.Len()
 	entries := length
 	include := func(key rt.Value) bool {
-		index, ok := key.(rt.Int)
+		index, ok := key.Int()
 		length, entries = max(length, int(index)), entries+1
 		return ok && index > 0
 	}
@@ -145,15 +149,15 @@ func (e Encoder) object(out []byte, table *rt.Table, depth int) (_ []byte, err e
 }
 
 func memberName(table *rt.Table, key rt.Value) (rt.Value, error) {
-	switch key.(type) {
-	case rt.String:
+	switch key.Kind() {
+	case rt.StringKind:
 		return key, nil
-	case rt.Int:
+	case rt.IntKind:
 		name := key.String()
 		if !rt.IsNil(table.Field(name)) {
-			return nil, fmt.Errorf("a table has both the key %s and the key %q", name, name)
+			return rt.Nil, fmt.Errorf("a table has both the key %s and the key %q", name, name)
 		}
 		return rt.String(name), nil
 	}
-	return nil, errors.New("only string and integer keys have a JSON form")
+	return rt.Nil, errors.New("only string and integer keys have a JSON form")
 }

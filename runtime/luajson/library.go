@@ -10,7 +10,7 @@ import (
 const byteOrderMark = "\uFEFF"
 
 // invalidJSON is the reason for a text that json.decode cannot read.
-const invalidJSON = rt.String("invalid_json")
+var invalidJSON = rt.String("invalid_json")
 
 // Open defines the table json. On failure its encode gives nil and a message, and
 // its decode gives nil, "invalid_json" and a message.
@@ -30,7 +30,7 @@ func Open(library *rt.Library) {
 		return t.Return(rt.String(out))
 	})
 	library.Set("json.decode", func(t *rt.Thread) int {
-		source, ok := t.Arg(1).(rt.String)
+		source, ok := t.Arg(1).Text()
 		if !ok {
 			return t.Return(rt.Nil, invalidJSON, rt.String("string expected, got "+rt.TypeName(t.Arg(1))))
 		}

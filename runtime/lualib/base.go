@@ -58,9 +58,9 @@ func assert(t *rt.Thread) int {
 }
 
 func throw(t *rt.Thread, v rt.Value, level int64) int {
-	if message, ok := v.(rt.String); ok && level > 0 {
+	if message, ok := v.Text(); ok && level > 0 {
 		t.AllocateString(len(message))
-		v = rt.String(t.Where(int(level))) + message
+		v = rt.String(t.Where(int(level)) + message)
 	}
 	t.Throw(v)
 	return 0
@@ -82,7 +82,7 @@ func collectGarbage(t *rt.Thread) int {
 	case "count":
 		bytes := t.VM().Memory()
 		t.ChargeBytes(bytes)
-		return t.Return(rt.Float(bytes) / 1024)
+		return t.Return(rt.Float(float64(bytes) / 1024))
 	case "collect":
 		t.Collect()
 		return t.Return(rt.Int(0))
@@ -103,7 +103,7 @@ func collectGarbage(t *rt.Thread) int {
 
 func traceback(t *rt.Thread) int {
 	co, first, level := t.Coroutine(), 1, int64(1)
-	if given, ok := t.Arg(1).(*rt.Coroutine); ok {
+	if given, ok := t.Arg(1).Coroutine(); ok {
 		if first = 2; given != co {
 			co, level = given, 0
 		}
@@ -152,7 +152,7 @@ func pairs(t *rt.Thread) int {
 }
 
 func rawLength(t *rt.Thread) int {
-	if s, ok := t.Arg(1).(rt.String); ok {
+	if s, ok := t.Arg(1).Text(); ok {
 		return t.Return(rt.Int(len(s)))
 	}
 	table, ok := rt.AsTable(t.Arg(1))
@@ -169,7 +169,7 @@ func rawSet(t *rt.Thread) int {
 
 func selectArguments(t *rt.Thread) int {
 	count := int64(t.ArgCount() - 1)
-	if s, ok := t.Arg(1).(rt.String); ok && s == "#" {
+	if s, ok := t.Arg(1).Text(); ok && s == "#" {
 		return t.Return(rt.Int(count))
 	}
 	switch n := t.IntArg(1); {
@@ -188,7 +188,7 @@ func toNumber(t *rt.Thread) int {
 		return t.Return(n)
 	}
 	base := t.IntArg(2)
-	s, ok := t.Arg(1).(rt.String)
+	s, ok := t.Arg(1).Text()
 	if !ok {
 		t.TypeError(1, "string")
 	}
@@ -209,13 +209,11 @@ func toString(t *rt.Thread) int {
 }
 
 // typeNames holds each name as a value already, so that `type` allocates nothing.
-var typeNames = func() (names [8]rt.Value) {
-	for _, v := range []rt.Value{
-		rt.Nil, rt.Bool(true), rt.Int(0), rt.String(""), rt.Next, &rt.Object{}, &rt.Coroutine{}, rt.NewTable(0, 0).Value(),
-	} {
-		names[v.Type()] = rt.String(rt.TypeName(v))
+var typeNames = func() (names [rt.CoroutineKind + 1]rt.Value) {
+	for kind := range names {
+		names[kind] = rt.Name(rt.Kind(kind).String())
 	}
 	return names
 }()
 
-func typeName(t *rt.Thread) int { return t.Return(typeNames[t.AnyArg(1).Type()]) }
+func typeName(t *rt.Thread) int { return t.Return(typeNames[t.AnyArg(1).Kind()]) }

@@ -5,10 +5,10 @@ import rt "github.com/readyroom/readyroom/runtime"
 func openCoroutine(library *rt.Library) {
 	define(library, "coroutine.", functions{
 		"close":       closeCoroutine,
-		"create":      func(t *rt.Thread) int { return t.Return(t.NewCoroutine(t.FunctionArg(1))) },
+		"create":      func(t *rt.Thread) int { return t.Return(t.NewCoroutine(t.FunctionArg(1)).Value()) },
 		"isyieldable": isYieldable,
 		"resume":      resume,
-		"running":     func(t *rt.Thread) int { return t.Return(t.Coroutine(), rt.Bool(t.Coroutine().IsTask())) },
+		"running":     func(t *rt.Thread) int { return t.Return(t.Coroutine().Value(), rt.Bool(t.Coroutine().IsTask())) },
 		"status":      func(t *rt.Thread) int { return t.Return(rt.String(coroutineArg(t).Status())) },
 		"wrap":        wrap,
 		"yield":       func(t *rt.Thread) int { return t.Yield(t.Args()) },
@@ -16,7 +16,7 @@ func openCoroutine(library *rt.Library) {
 }
 
 func coroutineArg(t *rt.Thread) *rt.Coroutine {
-	co, ok := t.Arg(1).(*rt.Coroutine)
+	co, ok := t.Arg(1).Coroutine()
 	if !ok {
 		t.TypeError(1, "thread")
 	}
@@ -64,10 +64,10 @@ func wrap(t *rt.Thread) int {
 				err = closing
 			}
 		}
-		if message, ok := err.Value.(rt.String); ok {
+		if message, ok := err.Value.Text(); ok {
 			t.AllocateString(len(message))
-			err.Value = rt.String(t.Where(1)) + message
+			err.Value = rt.String(t.Where(1) + message)
 		}
 		panic(err) // the same error, so that its traceback goes on from the coroutine's
-	}, co))
+	}, co.Value()))
 }

@@ -224,16 +224,18 @@ func address(t *rt.Thread, v rt.Value) string {
 
 // appendLiteral writes an argument as Lua source, for %q.
 func appendLiteral(t *rt.Thread, out []byte, arg int) []byte {
-	switch v := t.Arg(arg).(type) {
-	case rt.String:
-		t.Charge(len(v) / 4)
-		return appendQuoted(out, string(v))
-	case rt.Int:
-		if v == math.MinInt64 {
+	switch t.Arg(arg).Kind() {
+	case rt.StringKind:
+		text, _ := t.Arg(arg).Text()
+		t.Charge(len(text) / 4)
+		return appendQuoted(out, string(text))
+	case rt.IntKind:
+		n, _ := t.Arg(arg).Int()
+		if n == math.MinInt64 {
 			return append(out, "0x8000000000000000"...)
 		}
-	case rt.Float:
-		switch f := float64(v); {
+	case rt.FloatKind:
+		switch f, _ := t.Arg(arg).Float(); {
 		case math.IsNaN(f):
 			return append(out, "(0/0)"...)
 		case math.IsInf(f, 0):
@@ -241,11 +243,9 @@ func appendLiteral(t *rt.Thread, out []byte, arg int) []byte {
 		default:
 			return conversion{verb: 'a', precision: -1}.appendFloat(out, f)
 		}
-	case rt.Bool:
+	case rt.BoolKind, rt.NilKind:
 	default:
-		if !rt.IsNil(v) {
-			t.ArgError(arg, "value has no literal form")
-		}
+		t.ArgError(arg, "value has no literal form")
 	}
 	return append(out, t.Arg(arg).String()...)
 }

@@ -80,13 +80,13 @@ func find(t *rt.Thread) int {
 			return t.Return(rt.Nil)
 		}
 		t.ChargeBytes(offset + len(wanted))
-		return t.Return(t.Int(int64(from+offset+1)), t.Int(int64(from+offset+len(wanted))))
+		return t.Return(rt.Int(from+offset+1), rt.Int(from+offset+len(wanted)))
 	}
 	var s search
 	if s.begin(t); !s.next(from, anyEnding) {
 		return t.Return(rt.Nil)
 	}
-	return t.Return(t.Int(int64(s.whole.Start+1)), t.Int(int64(s.whole.End))) + s.pushCaptures()
+	return t.Return(rt.Int(s.whole.Start+1), rt.Int(s.whole.End)) + s.pushCaptures()
 }
 
 func match(t *rt.Thread) int {
@@ -137,7 +137,7 @@ func gsub(t *rt.Thread) int {
 	if count == 0 {
 		return t.Return(rt.String(s.Subject), rt.Int(0))
 	}
-	return returnString(t, append(result, s.Subject[copied:]...)) + t.Return(t.Int(count))
+	return returnString(t, append(result, s.Subject[copied:]...)) + t.Return(rt.Int(count))
 }
 
 // expand appends a replacement string with its %n filled in.
@@ -166,7 +166,7 @@ func (s *search) expand(result []byte, template string) []byte {
 func (s *search) lookUp(source rt.Value) string {
 	t := s.t
 	var v rt.Value
-	if _, ok := source.(*rt.Function); ok {
+	if _, ok := source.Function(); ok {
 		t.Push(source)
 		count := s.pushMatch()
 		t.Unyielding(func() { t.Call(count, 1) })

@@ -40,24 +40,24 @@ func openMath(library *rt.Library) {
 
 		// Gone from the manual, but in the stock build of Lua 5.4 and so in use.
 		"log10": floatFunction(log10),
-		"pow":   func(t *rt.Thread) int { return t.Return(t.Float(number.Pow(t.FloatArg(1), t.FloatArg(2)))) },
+		"pow":   func(t *rt.Thread) int { return t.Return(rt.Float(number.Pow(t.FloatArg(1), t.FloatArg(2)))) },
 	})
 }
 
 func floatFunction(fn func(float64) float64) rt.GoFunction {
-	return func(t *rt.Thread) int { return t.Return(t.Float(fn(t.FloatArg(1)))) }
+	return func(t *rt.Thread) int { return t.Return(rt.Float(fn(t.FloatArg(1)))) }
 }
 
 func integerIfExact(t *rt.Thread, f float64) rt.Value {
 	if n, ok := number.ToInt(f); ok {
-		return t.Int(n)
+		return rt.Int(n)
 	}
-	return t.Float(f)
+	return rt.Float(f)
 }
 
 func rounding(round func(float64) float64) rt.GoFunction {
 	return func(t *rt.Thread) int {
-		if _, ok := t.Arg(1).(rt.Int); ok {
+		if _, ok := t.Arg(1).Int(); ok {
 			return t.Return(t.Arg(1))
 		}
 		return t.Return(integerIfExact(t, round(t.FloatArg(1))))
@@ -80,10 +80,10 @@ func extreme(beats func(t *rt.Thread, best, v rt.Value) bool) rt.GoFunction {
 }
 
 func abs(t *rt.Thread) int {
-	if n, ok := t.Arg(1).(rt.Int); ok {
-		return t.Return(t.Int(int64(max(n, -n))))
+	if n, ok := t.Arg(1).Int(); ok {
+		return t.Return(rt.Int(max(n, -n)))
 	}
-	return t.Return(t.Float(math.Abs(t.FloatArg(1))))
+	return t.Return(rt.Float(math.Abs(t.FloatArg(1))))
 }
 
 func arcTangent(t *rt.Thread) int {
@@ -91,21 +91,21 @@ func arcTangent(t *rt.Thread) int {
 	if !rt.IsNil(t.Arg(2)) {
 		x = t.FloatArg(2)
 	}
-	return t.Return(t.Float(math.Atan2(y, x)))
+	return t.Return(rt.Float(math.Atan2(y, x)))
 }
 
 func fmod(t *rt.Thread) int {
-	a, leftIsInt := t.Arg(1).(rt.Int)
-	b, rightIsInt := t.Arg(2).(rt.Int)
+	a, leftIsInt := t.Arg(1).Int()
+	b, rightIsInt := t.Arg(2).Int()
 	if !leftIsInt || !rightIsInt {
 		x, y := t.FloatArg(1), t.FloatArg(2)
 		t.Charge(number.ModCost(x, y))
-		return t.Return(t.Float(number.Fmod(x, y)))
+		return t.Return(rt.Float(number.Fmod(x, y)))
 	}
 	if b == 0 {
 		t.ArgError(2, "zero")
 	}
-	return t.Return(t.Int(int64(a % b)))
+	return t.Return(rt.Int(a % b))
 }
 
 // log10 is exact at powers of ten, where math.Log10 can fall just short and so
@@ -121,20 +121,20 @@ func log10(x float64) float64 {
 func logarithm(t *rt.Thread) int {
 	x := t.FloatArg(1)
 	if rt.IsNil(t.Arg(2)) {
-		return t.Return(t.Float(math.Log(x)))
+		return t.Return(rt.Float(math.Log(x)))
 	}
 	switch base := t.FloatArg(2); base {
 	case 2:
-		return t.Return(t.Float(math.Log2(x)))
+		return t.Return(rt.Float(math.Log2(x)))
 	case 10:
-		return t.Return(t.Float(log10(x)))
+		return t.Return(rt.Float(log10(x)))
 	default:
-		return t.Return(t.Float(math.Log(x) / math.Log(base)))
+		return t.Return(rt.Float(math.Log(x) / math.Log(base)))
 	}
 }
 
 func modf(t *rt.Thread) int {
-	if _, ok := t.Arg(1).(rt.Int); ok {
+	if _, ok := t.Arg(1).Int(); ok {
 		return t.Return(t.Arg(1), rt.Float(0))
 	}
 	x := t.FloatArg(1)
@@ -142,7 +142,7 @@ func modf(t *rt.Thread) int {
 	if whole != x {
 		fraction = x - whole
 	}
-	return t.Return(integerIfExact(t, whole), t.Float(fraction))
+	return t.Return(integerIfExact(t, whole), rt.Float(fraction))
 }
 
 func random(t *rt.Thread) int {
@@ -150,7 +150,7 @@ func random(t *rt.Thread) int {
 	low, high := int64(1), int64(0)
 	switch t.ArgCount() {
 	case 0:
-		return t.Return(t.Float(source.Float64()))
+		return t.Return(rt.Float(source.Float64()))
 	case 1:
 		if high = t.IntArg(1); high == 0 {
 			low, high = math.MinInt64, math.MaxInt64
@@ -164,9 +164,9 @@ func random(t *rt.Thread) int {
 		t.ArgError(1, "interval is empty")
 	}
 	if span := uint64(high-low) + 1; span != 0 {
-		return t.Return(t.Int(low + int64(source.Uint64N(span))))
+		return t.Return(rt.Int(low + int64(source.Uint64N(span))))
 	}
-	return t.Return(t.Int(int64(source.Uint64())))
+	return t.Return(rt.Int(source.Uint64()))
 }
 
 func randomSeed(t *rt.Thread) int {
@@ -185,16 +185,16 @@ func randomSeed(t *rt.Thread) int {
 func toInteger(t *rt.Thread) int {
 	v, _ := t.ToNumber(t.AnyArg(1))
 	if n, ok := rt.ToInt(v); ok {
-		return t.Return(t.Int(n))
+		return t.Return(rt.Int(n))
 	}
 	return t.Return(rt.Nil)
 }
 
 func numberType(t *rt.Thread) int {
-	switch t.AnyArg(1).(type) {
-	case rt.Int:
+	switch t.AnyArg(1).Kind() {
+	case rt.IntKind:
 		return t.Return(rt.String("integer"))
-	case rt.Float:
+	case rt.FloatKind:
 		return t.Return(rt.String("float"))
 	}
 	return t.Return(rt.Nil)

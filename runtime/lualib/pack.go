@@ -252,12 +252,12 @@ func unpack(t *rt.Thread) int {
 		f := l.next(offset)
 		switch take(f.padding); f.kind {
 		case signed, unsigned:
-			t.Push(t.Int(l.integer(take(f.size), f.kind == signed)))
+			t.Push(rt.Int(l.integer(take(f.size), f.kind == signed)))
 		case floating:
 			if bits := uint64(l.integer(take(f.size), false)); f.size == 4 {
-				t.Push(t.Float(float64(math.Float32frombits(uint32(bits)))))
+				t.Push(rt.Float(float64(math.Float32frombits(uint32(bits)))))
 			} else {
-				t.Push(t.Float(math.Float64frombits(bits)))
+				t.Push(rt.Float(math.Float64frombits(bits)))
 			}
 		case fixedText:
 			t.Push(text(f.size))

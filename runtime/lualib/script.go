@@ -42,7 +42,8 @@ func (s Script) Run() (status int, err error) {
 	case failure == nil:
 		return 0, nil
 	case failure.Stop == rt.Exited:
-		return int(failure.Value.(rt.Int)), nil
+		code, _ := failure.Value.Int()
+		return int(code), nil
 	default:
 		return 1, failure
 	}
@@ -94,7 +95,7 @@ func load(t *rt.Thread) int {
 	name := source
 	if !isText {
 		var failure rt.Value
-		if source, failure = readPieces(t, t.FunctionArg(1)); failure != nil {
+		if source, failure = readPieces(t, t.FunctionArg(1)); !rt.IsNil(failure) {
 			return t.Return(rt.Nil, failure)
 		}
 		name = "=(load)"
@@ -134,7 +135,7 @@ func readPieces(t *rt.Thread, reader rt.Value) (source string, failure rt.Value)
 		}
 		pieces.WriteString(piece)
 	}
-	return pieces.String(), nil
+	return pieces.String(), rt.Nil
 }
 
 // chunkName gives the name under which load's errors show a chunk.
@@ -150,10 +151,10 @@ func chunkName(given string) string {
 }
 
 func exit(t *rt.Thread) int {
-	switch t.Arg(1) {
-	case rt.Bool(true):
+	switch success, isBool := t.Arg(1).Bool(); {
+	case success:
 		t.Exit(rt.Int(0))
-	case rt.Bool(false):
+	case isBool:
 		t.Exit(rt.Int(1))
 	}
 	t.Exit(rt.Int(t.OptionalIntArg(1, 0)))

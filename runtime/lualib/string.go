@@ -17,7 +17,7 @@ func openString(library *rt.Library) {
 		"format":   format,
 		"gmatch":   gmatch,
 		"gsub":     gsub,
-		"len":      func(t *rt.Thread) int { return t.Return(t.Int(int64(len(t.StringArg(1))))) },
+		"len":      func(t *rt.Thread) int { return t.Return(rt.Int(len(t.StringArg(1)))) },
 		"lower":    changeCase('A', 'Z'),
 		"match":    match,
 		"pack":     pack,

@@ -28,8 +28,11 @@ type list struct {
 
 func listArg(t *rt.Thread, i int) list {
 	l := list{t: t, value: t.Arg(i)}
-	if _, isObject := l.value.(*rt.Object); !isObject && t.TableArg(i).Metatable() == nil {
-		l.plain = t.TableArg(i)
+	if _, isObject := l.value.Object(); isObject {
+		return l
+	}
+	if table := t.TableArg(i); table.Metatable() == nil {
+		l.plain = table
 	}
 	return l
 }
@@ -46,23 +49,32 @@ func (l list) get(i int64) rt.Value {
 	if l.plain != nil && uint64(i-1) < uint64(l.plain.Len()) {
 		return l.plain.Items()[i-1]
 	}
-	return l.t.Index(l.value, l.t.Int(i))
+	return l.t.Index(l.value, rt.Int(i))
 }
 
-func (l list) set(i int64, v rt.Value) { l.t.SetIndex(l.value, l.t.Int(i), v) }
+func (l list) set(i int64, v rt.Value) {
+	if l.plain != nil {
+		l.t.RawSet(l.plain, rt.Int(i), v)
+	} else {
+		l.t.SetIndex(l.value, rt.Int(i), v)
+	}
+}
 
-// shift moves the items first to last by one place, up or down, within the list.
-func (l list) shift(first, last, by int64) {
+// itemsPerInstruction is how many items one instruction pays for moving.
+const itemsPerInstruction = 8
+
+// shiftUp moves the items first to last up by one place within the list.
+func (l list) shiftUp(first, last int64) {
 	if l.plain == nil {
-		copyItems(l, l, first, last, first+by)
+		copyItems(l, l, first, last, first+1)
 	} else if first <= last {
-		l.t.Charge(int(last-first) / 8)
-		copy(l.plain.Items()[first+by-1:], l.plain.Items()[first-1:last])
+		l.t.Charge(int(last-first) / itemsPerInstruction)
+		copy(l.plain.Items()[first:], l.plain.Items()[first-1:last])
 	}
 }
 
 func copyItems(from, to list, first, last, target int64) {
-	if target > first && target <= last && from.value == to.value {
+	if target > first && target <= last && rt.RawEqual(from.value, to.value) {
 		for i := last - first; i >= 0; i-- {
 			to.set(target+i, from.get(first+i))
 		}
@@ -111,7 +123,7 @@ func insert(t *rt.Thread) int {
 		if l.length() <= length {
 			l.plain = nil // a list of mostly holes has just moved to the table's map
 		}
-		l.shift(position, length-1, 1)
+		l.shiftUp(position, length-1)
 	}
 	l.set(position, t.Arg(t.ArgCount()))
 	return 0
@@ -125,7 +137,11 @@ func remove(t *rt.Thread) int {
 		t.ArgError(2, "position out of bounds")
 	}
 	removed := l.get(position)
-	l.shift(position+1, length, -1)
+	if l.plain != nil && position >= 1 && position <= length {
+		t.Charge(l.plain.RemoveItem(int(position-1)) / itemsPerInstruction)
+		return t.Return(removed)
+	}
+	copyItems(l, l, position+1, length, position)
 	l.set(max(position, length), rt.Nil)
 	return t.Return(removed)
 }
@@ -158,6 +174,9 @@ func packArguments(t *rt.Thread) int {
 
 func unpackList(t *rt.Thread) int {
 	l := list{t: t, value: t.Arg(1)}
+	if l.value.Kind() == rt.TableKind {
+		l = listArg(t, 1)
+	}
 	first := t.OptionalIntArg(2, 1)
 	var last int64
 	if rt.IsNil(t.Arg(3)) {
@@ -182,7 +201,8 @@ func sortList(t *rt.Thread) int {
 		return 0
 	}
 	if !rt.IsNil(t.Arg(2)) {
-		less = t.Comparator(t.FunctionArg(2))
+		order := t.FunctionArg(2)
+		less = func(a, b rt.Value) bool { return rt.Truthy(t.Apply(order, a, b)) }
 	}
 	if length >= math.MaxInt32 {
 		t.ArgError(1, "array too big")

@@ -75,7 +75,7 @@ func codePoints(t *rt.Thread) int {
 		if size == 0 {
 			t.Raise(invalidUTF8)
 		}
-		t.Push(t.Int(code))
+		t.Push(rt.Int(code))
 		i += int64(size)
 	}
 	return count
@@ -95,7 +95,7 @@ func codeIterator(lax bool) rt.Value {
 		if size == 0 || continues(s, i+int64(size)) {
 			t.Raise(invalidUTF8)
 		}
-		return t.Return(t.Int(i+1), t.Int(code))
+		return t.Return(rt.Int(i+1), rt.Int(code))
 	})
 }
 
@@ -116,7 +116,7 @@ func countCodes(t *rt.Thread) int {
 		}
 		i += int64(size)
 	}
-	return t.Return(t.Int(count))
+	return t.Return(rt.Int(count))
 }
 
 func codeOffset(t *rt.Thread) int {
@@ -149,5 +149,5 @@ func codeOffset(t *rt.Thread) int {
 	if n < 0 || n > 1 {
 		return t.Return(rt.Nil)
 	}
-	return t.Return(t.Int(i + 1))
+	return t.Return(rt.Int(i + 1))
 }

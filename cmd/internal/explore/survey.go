@@ -48,7 +48,7 @@ func (in *input) arguments(guess int) []rt.Value {
 	if guess%shapes == noArguments {
 		return nil
 	}
-	return slices.Repeat([]rt.Value{[shapes]rt.Value{nil, rt.String(word), rt.Int(number), rt.Bool(true), record(word), record(number)}[guess%shapes]}, in.arity)
+	return slices.Repeat([]rt.Value{[shapes]rt.Value{rt.Nil, rt.String(word), rt.Int(number), rt.Bool(true), record(word), record(number)}[guess%shapes]}, in.arity)
 }
 
 // survey is what a schedule can be made of.

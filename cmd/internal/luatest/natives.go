@@ -237,9 +237,9 @@ func (s *Session) run(resource, code string, args ...rt.Value) (results rt.Resul
 
 func (s *Session) control(command rt.Value) (_ rt.Value, err error) {
 	body := []byte(command.String())
-	if _, isText := command.(rt.String); !isText {
+	if _, isText := command.Text(); !isText {
 		if body, err = (luajson.Encoder{MaxBytes: copyLimits.Bytes}).Append(nil, command); err != nil {
-			return nil, err
+			return rt.Nil, err
 		}
 	}
 	return luajson.Decoder{}.Decode(s.host().Control(body))
@@ -250,7 +250,7 @@ func (s *Session) events(kind *string) (events []rt.Value, err error) {
 	var decoder luajson.Decoder
 	for _, frame := range batch.Frames {
 		event, _ := decoder.Decode(frame.Event)
-		if fields, _ := rt.AsTable(event); kind == nil || fields.Field("type") == rt.String(*kind) {
+		if fields, _ := rt.AsTable(event); kind == nil || fields.Field("type").IsText(*kind) {
 			events = append(events, event)
 		}
 	}

@@ -89,7 +89,7 @@ func (s *Session) runFile(ctx context.Context, options Options, lines func(rt.Si
 		start := time.Now()
 		s.Use(s.plan.New())
 		s.rig.Lines = lines
-		failure := s.runCase(n+1, rt.DefinedAt(c.Body))
+		failure := s.runCase(n+1, rt.DefinedAt(c.Body.Value()))
 		if cases = append(cases, Case{c.Name, time.Since(start), failure}); options.Progress != nil {
 			options.Progress()
 		}

@@ -110,7 +110,7 @@ func (*Session) OwnsVM() {}
 // NewSession makes one, which must be closed.
 func NewSession(plan *rig.Plan, exploreFiles []File, lines func(rt.Site)) *Session {
 	s := &Session{plan: plan, exploreFiles: exploreFiles}
-	s.vm = rt.New(rt.Options{Library: library(), Owner: s, Lines: lines, Limits: rt.Limits{
+	s.vm = rt.New(rt.Options{Library: library(), Owner: s, Hooks: rt.LineHooks(lines), Limits: rt.Limits{
 		Instructions: 100_000_000, MemoryBytes: 1 << 30, Coroutines: 4096, CallDepth: 20000, ResultBytes: 256 << 20,
 	}})
 	exports, _ := s.call(prelude().Function(s.vm.Globals), natives().Value())

@@ -110,7 +110,7 @@ func resultOf(answer Answer) database.Result {
 	if len(result.Rows) > 0 {
 		if row, isTable := rt.AsTable(result.Rows[0]); isTable {
 			for _, v := range row.All() {
-				result.First = cmp.Or(result.First, v)
+				result.First = rt.FirstOf(result.First, v)
 			}
 		}
 	}

@@ -14,7 +14,7 @@ end
 
 ---Makes room in a full history, which by default leaves at least the last 3,000.
 local function forgetOldest()
-	local rows = Open77.kvp.find(PREFIX)
+	local rows = Open77.kvp.find(PREFIX) or {}
 	table.sort(rows, function(a, b) return a.value < b.value end)
 	for n = 1, math.min(FORGET_AT_ONCE, #rows) do
 		Open77.kvp.delete(rows[n].key)

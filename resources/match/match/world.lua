@@ -65,7 +65,8 @@ local function spawn(match, seat, id, place)
 	local at = spawnFor(roster.sideOf(match, seat.group), place)
 	players.setMaxHealth(id, HEALTH)
 	if players.isDead(id) then
-		players.respawn(id, { position = at.position or players.position(id), heading = at.yaw, graceMs = 0 })
+		local position = at.position or assert(players.position(id))
+		players.respawn(id, { position = position, heading = at.yaw, graceMs = 0 })
 	elseif at.position then
 		players.teleport(id, at.position, { heading = at.yaw })
 	end

@@ -86,16 +86,16 @@ func (r reader) zone(definition rt.Value) (*Zone, error) {
 }
 
 func (r reader) shape(z *Zone, table *rt.Table) error {
-	switch table.Field("shape") {
-	case rt.Nil, rt.String(cylinder), rt.String("circle"):
+	switch name, _ := rt.FirstOf(table.Field("shape"), rt.Key(cylinder)).Text(); name {
+	case cylinder, "circle":
 		return z.readCylinder(table)
-	case rt.String(sphere):
+	case sphere:
 		return z.readSphere(table)
-	case rt.String(box):
+	case box:
 		return z.readBox(table)
-	case rt.String(poly), rt.String("polygon"):
+	case poly, "polygon":
 		return r.polygon(z, table)
-	case rt.String(combo), rt.String("combination"), rt.String("multi"):
+	case combo, "combination", "multi":
 		return r.combo(z, table)
 	}
 	return fmt.Errorf("%w: it must be cylinder, sphere, box, poly or combo", errShape)

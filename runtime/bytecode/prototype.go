@@ -1,0 +1,59 @@
+package bytecode
+
+import "sort"
+
+// Prototype is one compiled function, of which a VM makes closures.
+type Prototype struct {
+	File                string
+	FirstLine, LastLine int
+	// IsMain marks the function that is a whole file.
+	IsMain bool
+
+	Parameters int
+	Variadic   bool
+	// Registers is how many the function uses.
+	Registers int
+
+	Code []Instruction
+	// Lines has the source line of each instruction.
+	Lines []int32
+	// Constants are nil, or of type bool, int64, float64 or string.
+	Constants []any
+	Names     []string
+	Upvalues  []Capture
+	Inner     []*Prototype
+
+	notes []note
+}
+
+// Capture says where a new closure finds one of its upvalues.
+type Capture struct {
+	// IsLocal makes Index a register of the enclosing function, and not one of its upvalues.
+	IsLocal bool
+	Index   uint8
+}
+
+// Origin says where the value in a register came from, for error messages.
+type Origin struct {
+	Kind string // "global", "local", "upvalue", "field", "method", "constant" or "for iterator"
+	Name string
+}
+
+type note struct {
+	pc, register int32
+	Origin
+}
+
+// OriginOf names a register that the instruction just before pc reads.
+func (p *Prototype) OriginOf(pc, register int) (Origin, bool) {
+	first := sort.Search(len(p.notes), func(i int) bool { return int(p.notes[i].pc) >= pc })
+	for _, n := range p.notes[first:] {
+		if int(n.pc) != pc {
+			break
+		}
+		if int(n.register) == register {
+			return n.Origin, true
+		}
+	}
+	return Origin{}, false
+}

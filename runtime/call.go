@@ -1,0 +1,213 @@
+package runtime
+
+import "github.com/readyroom/readyroom/runtime/bytecode"
+
+// frame is one call in progress. A thread's frames form a list, which is kept for its later calls.
+type frame struct {
+	function       *Function // nil for the thread's root
+	caller, callee *frame
+	// pc is the next instruction of a Lua function.
+	pc int
+	// slot is where the function stood in the stack, and where its results go.
+	slot int
+	// base is the first register of a Lua function, or the first argument of a Go function.
+	base int
+	// count is how many arguments a Go function has, or how many values `...` has. Those lie below base.
+	count int
+	want  int
+	depth int32
+	// fromGo says that Go called this function, so that its return ends Thread.execute.
+	fromGo bool
+	// afterTailCall says that the frame was another function's before.
+	afterTailCall bool
+}
+
+// AllResults asks Call for every result.
+const AllResults = -1
+
+const (
+	// maxNesting limits calls from Go back into Lua (pcall, metamethods,
+	// coroutines inside one another), as Lua 5.4 limits its C stack.
+	maxNesting = 200
+	// handlerDepth is how far a message handler may go beyond the limits on nesting and depth.
+	handlerDepth = 20
+	// callCost is what a call spends besides its instruction.
+	callCost = 2
+)
+
+// Call calls the function that was pushed before its nargs arguments, and leaves
+// `want` results in their place. It gives how many it left.
+func (t *Thread) Call(nargs, want int) int {
+	slot := t.top - nargs - 1
+	t.nesting++
+	if t.inherited+t.nesting > maxNesting+t.handling*handlerDepth {
+		t.fault("stack overflow (more than %d nested pcalls, metamethods or coroutines)", maxNesting)
+	}
+	t.need(slot + want)
+	if t.startCall(slot, want) {
+		t.frame.fromGo = true
+		t.execute()
+	}
+	t.nesting--
+	return t.top - slot
+}
+
+// Apply calls fn and gives its first result.
+func (t *Thread) Apply(fn Value, args ...Value) Value {
+	t.Push(fn)
+	t.Call(t.Return(args...), 1)
+	return t.Pop()
+}
+
+// Callable reports a function, or a value that has __call.
+func (t *Thread) Callable(v Value) bool {
+	_, isFunction := v.Function()
+	return isFunction || !IsNil(t.metamethod(v, callEvent))
+}
+
+// startCall calls the value at a slot, with the arguments from there to the top. A Go function
+// is run to its end. For a Lua function it only pushes a frame, and reports true.
+func (t *Thread) startCall(slot, want int) (isLua bool) {
+	function, isFunction := t.stack[slot].Function()
+	if !isFunction {
+		function = t.insertCallMetamethod(slot)
+	}
+	t.Charge(callCost)
+	if function.code != nil {
+		t.enterLua(t.nextFrame(), function, slot, want)
+		return true
+	}
+	t.callGo(function, slot, want)
+	return false
+}
+
+// insertCallMetamethod makes the value at a slot the first argument of its __call, until a function stands there.
+func (t *Thread) insertCallMetamethod(slot int) *Function {
+	for {
+		called := t.stack[slot]
+		if function, isFunction := called.Function(); isFunction {
+			return function
+		}
+		method := t.metamethod(called, callEvent)
+		if IsNil(method) {
+			t.typeFault("call", operand{called, slot - t.frame.base})
+		}
+		t.Charge(1 + (t.top-slot)/4)
+		t.Push(Nil)
+		copy(t.stack[slot+1:t.top], t.stack[slot:])
+		t.stack[slot] = method
+	}
+}
+
+func (t *Thread) nextFrame() *frame {
+	if t.frame.callee == nil {
+		t.addFrame()
+	}
+	return t.frame.callee
+}
+
+func (t *Thread) addFrame() {
+	if deepest := t.vm.limits.CallDepth; int(t.frame.depth) >= deepest+t.handling*handlerDepth {
+		t.fault("stack overflow (more than %d calls deep)", deepest)
+	}
+	t.Allocate(frameBytes)
+	t.frame.callee = &frame{caller: t.frame, depth: t.frame.depth + 1}
+}
+
+// begin makes the frame a new call's.
+func (f *frame) begin(function *Function, slot, want int) {
+	f.function, f.pc = function, 0
+	f.slot, f.base, f.want = slot, slot+1, want
+	f.fromGo, f.afterTailCall = false, false
+}
+
+func (t *Thread) callGo(function *Function, slot, want int) {
+	f := t.nextFrame()
+	f.begin(function, slot, want)
+	f.count = t.top - f.base
+	t.frame = f
+	if t.vm.hooks != nil {
+		t.tell(t.vm.hooks.Call)
+	}
+	results := function.native(t)
+	t.finishCall(t.top-results, results)
+}
+
+// enterLua makes f the frame of a Lua function whose arguments reach from its slot to the top.
+func (t *Thread) enterLua(f *frame, function *Function, slot, want int) {
+	code, firstArgument := function.code, slot+1
+	afterParameters := firstArgument + code.Parameters
+	base := firstArgument
+	if code.Variadic {
+		base = max(t.top, afterParameters)
+	}
+	t.need(base + code.Registers)
+	for missing := t.top; missing < afterParameters; missing++ {
+		t.stack[missing] = Nil
+	}
+	f.begin(function, slot, want)
+	if code.Variadic {
+		// The parameters move above the extra arguments, which then lie just below the registers.
+		copy(t.stack[base:], t.stack[firstArgument:afterParameters])
+		clear(t.stack[firstArgument:afterParameters])
+		f.base, f.count = base, base-afterParameters
+	}
+	t.frame = f
+	if t.vm.hooks != nil {
+		t.tell(t.vm.hooks.Call)
+	}
+}
+
+// tailCall is startCall for `return f(...)`. A Lua function takes over the running frame.
+func (t *Thread) tailCall(slot int) (isLua bool) {
+	function := t.insertCallMetamethod(slot)
+	if function.code == nil {
+		return t.startCall(slot, AllResults)
+	}
+	t.Charge(callCost)
+	if t.vm.hooks != nil {
+		t.tell(t.vm.hooks.Return)
+	}
+	f, fromGo := t.frame, t.frame.fromGo
+	t.top = f.slot + copy(t.stack[f.slot:], t.stack[slot:t.top])
+	t.enterLua(f, function, f.slot, f.want)
+	f.fromGo, f.afterTailCall = fromGo, true
+	return true
+}
+
+// finishCall pops the running frame, and hands so many values from a slot on to its caller.
+func (t *Thread) finishCall(first, count int) {
+	if t.vm.hooks != nil {
+		t.tell(t.vm.hooks.Return)
+	}
+	f := t.frame
+	t.moveValues(f.slot, first, count, f.want)
+	t.frame = f.caller
+}
+
+// moveValues copies count values to another slot, cut or padded to `want`, and leaves the top after them.
+func (t *Thread) moveValues(to, from, count, want int) {
+	if want == AllResults {
+		want = count
+		t.vm.fuel -= count / 2
+	}
+	stack := t.stack
+	for i := range want {
+		if i < count {
+			stack[to+i] = stack[from+i]
+		} else {
+			stack[to+i] = Nil
+		}
+	}
+	t.top = to + want
+}
+
+// lastInstruction gives the one that a Lua function is at, or nil for any other frame.
+func (f *frame) lastInstruction() *bytecode.Instruction {
+	if !f.isLua() {
+		return nil
+	}
+	return &f.function.code.Code[max(f.pc, 1)-1]
+}
+
+func (f *frame) isLua() bool { return f.function != nil && f.function.code != nil }

@@ -1,0 +1,95 @@
+package runtime
+
+import (
+	"strconv"
+
+	"github.com/readyroom/readyroom/runtime/number"
+)
+
+// FromNumber makes a value of a parsed numeral.
+func FromNumber(n number.Number) Value {
+	if n.IsFloat {
+		return Float(n.Float)
+	}
+	return Int(n.Int)
+}
+
+// ToNumber gives an integer or a float for a number or a numeric string. No budget pays
+// for this, so it takes only short strings.
+func ToNumber(v Value) (Value, bool) {
+	const maxNumeral = 200
+	if _, isNumber := asFloat(v); isNumber {
+		return v, true
+	}
+	if text, isText := v.Text(); isText && len(text) <= maxNumeral {
+		return parseNumber(text)
+	}
+	return Nil, false
+}
+
+// ToNumber is the function ToNumber, for text of any length, which it pays for.
+func (t *Thread) ToNumber(v Value) (Value, bool) {
+	text, isText := v.Text()
+	if !isText {
+		return ToNumber(v)
+	}
+	t.Charge(len(text) / 4)
+	v, ok := parseNumber(text)
+	if f, isFloat := v.Float(); isFloat {
+		t.Charge(number.ParseCost(text, f))
+	}
+	return v, ok
+}
+
+func parseNumber(text string) (Value, bool) {
+	if n, ok := number.Parse(text); ok {
+		return FromNumber(n), true
+	}
+	return Nil, false
+}
+
+// ToFloat converts a number or a numeric string.
+func ToFloat(v Value) (float64, bool) {
+	n, _ := ToNumber(v)
+	return asFloat(n)
+}
+
+func asFloat(v Value) (float64, bool) {
+	if n, isInt := v.Int(); isInt {
+		return float64(n), true
+	}
+	return v.Float()
+}
+
+// ToInt converts a number or a numeric string that has an exact integer value.
+func ToInt(v Value) (int64, bool) {
+	n, _ := ToNumber(v)
+	return asInt(n)
+}
+
+func asInt(v Value) (int64, bool) {
+	if f, isFloat := v.Float(); isFloat {
+		return number.ToInt(f)
+	}
+	return v.Int()
+}
+
+// AsString gives the text of a string or a number.
+func AsString(v Value) (string, bool) {
+	if text, isText := v.Text(); isText {
+		return text, true
+	}
+	var buffer [32]byte
+	numeral, isNumber := appendNumeral(buffer[:0], v)
+	return string(numeral), isNumber
+}
+
+func appendNumeral(to []byte, v Value) (result []byte, isNumber bool) {
+	if n, isInt := v.Int(); isInt {
+		return strconv.AppendInt(to, n, 10), true
+	}
+	if f, isFloat := v.Float(); isFloat {
+		return number.AppendFloat(to, f), true
+	}
+	return to, false
+}

@@ -1,0 +1,81 @@
+package runtime
+
+import "github.com/readyroom/readyroom/runtime/bytecode"
+
+// Function is a Lua closure or a Go function.
+type Function struct {
+	code     *code // nil for a Go function
+	globals  *Table
+	native   GoFunction
+	upvalues []*upvalue
+	// few is room for the upvalues of most closures, which saves each an allocation.
+	few  [2]*upvalue
+	mark uint32
+}
+
+// GoFunction is a function for Lua to call. It gives how many results it pushed.
+type GoFunction = func(t *Thread) int
+
+// NewFunction makes a Lua function of fn. held are the Lua values that fn keeps
+// alive; without any, VMs may share the function.
+func NewFunction(fn GoFunction, held ...Value) Value {
+	function := &Function{native: fn}
+	for _, v := range held {
+		kept := &upvalue{closed: v}
+		kept.value = &kept.closed
+		function.upvalues = append(function.upvalues, kept)
+	}
+	return function.Value()
+}
+
+// Value gives the function as a Lua value.
+func (f *Function) Value() Value { return Value{ref: f} }
+
+// newClosure makes a closure of a function that is written inside the running one.
+func (t *Thread) newClosure(inner *code) Value {
+	t.Allocate(closureBytes + len(inner.Upvalues)*upvalueBytes)
+	outer := t.frame.function
+	closure := &Function{code: inner, globals: outer.globals}
+	closure.upvalues = closure.few[:0]
+	if len(inner.Upvalues) > len(closure.few) {
+		closure.upvalues = make([]*upvalue, 0, len(inner.Upvalues))
+	}
+	for _, capture := range inner.Upvalues {
+		closure.upvalues = append(closure.upvalues, t.capture(capture))
+	}
+	return closure.Value()
+}
+
+// upvalue is a variable that closures share. While its block runs it is open, and
+// points into a thread's stack. Afterwards it is closed, and holds the value itself.
+type upvalue struct {
+	value  *Value
+	closed Value
+	// slot is the place of an open one in the stack, and below the next open one under it.
+	slot  int
+	below *upvalue
+}
+
+// capture finds or opens an upvalue for a closure that the running function makes.
+func (t *Thread) capture(c bytecode.Capture) *upvalue {
+	if !c.IsLocal {
+		return t.frame.function.upvalues[c.Index]
+	}
+	slot, link := t.frame.base+int(c.Index), &t.open
+	for *link != nil && (*link).slot > slot {
+		link = &(*link).below
+	}
+	if *link == nil || (*link).slot < slot {
+		*link = &upvalue{value: &t.stack[slot], slot: slot, below: *link}
+	}
+	return *link
+}
+
+// closeUpvalues closes those from a slot of the stack on.
+func (t *Thread) closeUpvalues(slot int) {
+	for u := t.open; u != nil && u.slot >= slot; u = t.open {
+		u.closed = *u.value
+		u.value = &u.closed
+		t.open, u.below = u.below, nil
+	}
+}

@@ -1,0 +1,80 @@
+package runtime
+
+import "github.com/readyroom/readyroom/runtime/bytecode"
+
+// Hooks follow what a VM runs, for coverage, a debugger or a profiler. Any may be nil. Each gets the
+// thread, whose Site and Traceback say where it is. A VM without hooks pays nothing for them, and
+// one with hooks spends the same budget as without.
+type Hooks struct {
+	// Line is called before the first instruction of a line, and again when a jump lands in it.
+	Line func(*Thread)
+	// Call is called once a Lua or Go function has its frame, and Return before it gives that up.
+	// A function that an error ends gets no Return.
+	Call, Return func(*Thread)
+}
+
+// LineHooks gives hooks that tell each line to a function, or nil for a nil function.
+func LineHooks(tell func(Site)) *Hooks {
+	if tell == nil {
+		return nil
+	}
+	return &Hooks{Line: func(t *Thread) { tell(t.Site()) }}
+}
+
+// SetHooks replaces the VM's hooks; nil removes them. Suspended tasks hear of it when they go on.
+func (vm *VM) SetHooks(hooks *Hooks) { vm.hooks = hooks }
+
+// tell calls a hook, which may use the stack, but hears nothing of the Lua that it runs itself.
+func (t *Thread) tell(hook func(*Thread)) {
+	if hook == nil {
+		return
+	}
+	hooks, top := t.vm.hooks, t.top
+	if t.frame.isLua() {
+		t.top = max(top, t.frame.base+t.frame.function.code.Registers)
+	}
+	t.vm.hooks = nil
+	defer func() {
+		if t.vm.hooks == nil {
+			t.vm.hooks = hooks
+		}
+	}()
+	hook(t)
+	t.top = top
+}
+
+// watchLine calls the Line hook if the next instruction starts a line. It then has runQuickCases
+// go on in a copy of the code that stops at each such instruction.
+func (t *Thread) watchLine() {
+	f, hook := t.frame, t.vm.hooks.Line
+	code := f.function.code
+	if hook == nil {
+		t.watched = code.Code
+		return
+	}
+	code.trapOnce.Do(code.setTraps)
+	if code.trapped[f.pc].Op == bytecode.Trap {
+		f.pc++ // A frame's line is that of the instruction before its pc.
+		t.tell(hook)
+		f.pc--
+	}
+	t.watched = code.trapped
+}
+
+func (c *code) setTraps() {
+	c.trapped = make([]bytecode.Instruction, len(c.Code))
+	for pc := range c.Code {
+		in := &c.Code[pc] // Its Hint is left out, since another VM may be writing that.
+		c.trapped[pc] = bytecode.Instruction{Op: in.Op, A: in.A, B: in.B, C: in.C, X: in.X}
+	}
+	for pc := range c.Code {
+		if pc == 0 || c.Lines[pc] != c.Lines[pc-1] {
+			c.trapped[pc].Op = bytecode.Trap
+		}
+		if in := &c.Code[pc]; in.Op.Jumps() {
+			if target := pc + 1 + int(in.X); target <= pc || c.Lines[target] != c.Lines[pc] {
+				c.trapped[target].Op = bytecode.Trap
+			}
+		}
+	}
+}

@@ -1,0 +1,99 @@
+package runtime
+
+import "fmt"
+
+// The names of the metamethods that the interpreter looks up, besides those of arithmetic.
+var (
+	indexEvent     = Name("__index")
+	newIndexEvent  = Name("__newindex")
+	callEvent      = Name("__call")
+	lengthEvent    = Name("__len")
+	equalEvent     = Name("__eq")
+	lessEvent      = Name("__lt")
+	lessEqualEvent = Name("__le")
+	concatEvent    = Name("__concat")
+	closeEvent     = Name("__close")
+	toStringEvent  = Name("__tostring")
+	modeEvent      = Name("__mode")
+)
+
+// MetatableOf gives the metatable of any value, or nil.
+func (vm *VM) MetatableOf(v Value) *Table {
+	switch ref := v.ref.(type) {
+	case *Table:
+		return ref.metatable
+	case *Object:
+		return ref.metatable
+	case *string:
+		return vm.stringMeta
+	}
+	return nil
+}
+
+// Metamethod gives a field of v's metatable, or Nil.
+func (t *Thread) Metamethod(v Value, event string) Value { return t.vm.MetatableOf(v).Field(event) }
+
+// metamethod is Metamethod for a name that has been hashed.
+func (t *Thread) metamethod(v, event Value) Value { return t.vm.MetatableOf(v).method(event) }
+
+// method gives a field of a metatable, which may be nil.
+func (t *Table) method(event Value) Value {
+	if t == nil {
+		return Nil
+	}
+	return t.valueAt(t.find(event))
+}
+
+func (t *Thread) eitherMetamethod(x, y, event Value) Value {
+	if method := t.metamethod(x, event); !IsNil(method) {
+		return method
+	}
+	return t.metamethod(y, event)
+}
+
+// KindOf names v's type for an error message, by its __name if it has one.
+func (t *Thread) KindOf(v Value) string {
+	if name, ok := t.Metamethod(v, "__name").Text(); ok {
+		return name
+	}
+	return TypeName(v)
+}
+
+// Length gives #v, which must be an integer.
+func (t *Thread) Length(v Value) int64 {
+	n, ok := ToInt(t.length(unnamed(v)))
+	if !ok {
+		t.Raise("object length is not an integer")
+	}
+	return n
+}
+
+func (t *Thread) length(x operand) Value {
+	if text, ok := x.Text(); ok {
+		return Int(len(text))
+	}
+	if method := t.metamethod(x.Value, lengthEvent); !IsNil(method) {
+		return t.Apply(method, x.Value, x.Value)
+	}
+	table, ok := AsTable(x.Value)
+	if !ok {
+		t.typeFault("get length of", x)
+	}
+	return Int(table.Len())
+}
+
+// ToString is Lua's `tostring`.
+func (t *Thread) ToString(v Value) string {
+	if method := t.metamethod(v, toStringEvent); !IsNil(method) {
+		text, ok := AsString(t.Apply(method, v))
+		if !ok {
+			t.Raise("'__tostring' must return a string")
+		}
+		return text
+	}
+	if v.Kind() < TableKind {
+		return v.String()
+	}
+	t.Charge(16)
+	return fmt.Sprintf("%s: 0x%08x", t.KindOf(v), t.vm.Address(v))
+}

@@ -1,0 +1,46 @@
+package runtime
+
+import "slices"
+
+// Shape is the keys that many tables have in common, such as the columns of some rows or the
+// fields of a constructor. Such a table stores only its values, until it gets another key.
+// A Shape never changes, so any number of VMs may use it at once.
+type Shape struct{ model entries }
+
+// NewShape makes the shape of some keys, which are strings. It reports false if two are the same.
+func NewShape(keys []Value) (shape Shape, distinct bool) {
+	shape.model.reserve(len(keys))
+	for _, key := range keys {
+		if shape.model.find(key) >= 0 {
+			return Shape{}, false
+		}
+		shape.model.add(key, Nil)
+	}
+	shape.model.sharesKeys = true
+	return shape, true
+}
+
+// shapeOfNames is NewShape for different names that come from source code.
+func shapeOfNames(names []string) Shape {
+	keys := make([]Value, len(names))
+	for at, name := range names {
+		keys[at] = Name(name)
+	}
+	shape, _ := NewShape(keys)
+	return shape
+}
+
+// Keys gives the shape's keys, which must not be changed.
+func (s *Shape) Keys() []Value { return s.model.keys }
+
+// NewTable makes a table with a copy of values, of which there is one for each key. Any may be nil.
+func (s *Shape) NewTable(values []Value) *Table { return s.model.tableWith(values) }
+
+// tableWith makes a table that shares these keys. None may be an integer, since those move to the list.
+func (e *entries) tableWith(values []Value) *Table {
+	table := &Table{entries: *e}
+	table.keys, table.values = slices.Clip(e.keys), make([]Value, len(values))
+	table.firstLive, table.sharesKeys = 0, true
+	copy(table.values, values)
+	return table
+}
