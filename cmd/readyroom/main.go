@@ -11,7 +11,10 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func main() { os.Exit(execute()) }
+func main() {
+	paceCollector()
+	os.Exit(execute())
+}
 
 // exitStatus is an error that has been reported already.
 type exitStatus int
