@@ -21,7 +21,8 @@ type entries struct {
 	// afterIndexEvent is one more than the position of the key "__index", or 0.
 	afterIndexEvent int32
 	hasIntegers     bool
-	// sharesKeys says that keys and index belong to a Shape. Its keys are full, so the next one moves them.
+	// sharesKeys says that keys and index belong to the Shape of some source code, and are not counted
+	// as this table's memory. The keys of any Shape are full, so the next one moves them.
 	sharesKeys bool
 }
 

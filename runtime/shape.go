@@ -8,6 +8,9 @@ import "slices"
 type Shape struct{ model entries }
 
 // NewShape makes the shape of some keys, which are strings. It reports false if two are the same.
+//
+// The keys may be data, so each table of this shape counts them in its VM's memory. Such a table weighs
+// just what one from NewTable does, and no budget depends on whether a shape was at hand.
 func NewShape(keys []Value) (shape Shape, distinct bool) {
 	shape.model.reserve(len(keys))
 	for _, key := range keys {
@@ -16,17 +19,17 @@ func NewShape(keys []Value) (shape Shape, distinct bool) {
 		}
 		shape.model.add(key, Nil)
 	}
-	shape.model.sharesKeys = true
 	return shape, true
 }
 
-// shapeOfNames is NewShape for different names that come from source code.
+// shapeOfNames is NewShape for different names that come from source code. Its tables do not count them.
 func shapeOfNames(names []string) Shape {
 	keys := make([]Value, len(names))
 	for at, name := range names {
 		keys[at] = Name(name)
 	}
 	shape, _ := NewShape(keys)
+	shape.model.sharesKeys = true
 	return shape
 }
 
@@ -34,7 +37,11 @@ func shapeOfNames(names []string) Shape {
 func (s *Shape) Keys() []Value { return s.model.keys }
 
 // NewTable makes a table with a copy of values, of which there is one for each key. Any may be nil.
-func (s *Shape) NewTable(values []Value) *Table { return s.model.tableWith(values) }
+func (s *Shape) NewTable(values []Value) *Table {
+	table := s.model.tableWith(values)
+	table.sharesKeys = s.model.sharesKeys
+	return table
+}
 
 // tableWith makes a table that shares these keys. None may be an integer, since those move to the list.
 func (e *entries) tableWith(values []Value) *Table {

@@ -32,19 +32,27 @@ type Decoder struct {
 	Charge func(instructions int)
 }
 
-// reader is the state of one decoding, and buffers for the next.
+// reader is the state of one decoding, and buffers and caches for the next.
 type reader struct {
 	Decoder
+	data   []byte
+	input  bytes.Buffer // hands data to tokens without a copy
 	tokens jsontext.Decoder
-	input  bytes.Buffer
-	stack  []rt.Value // the parts of the arrays and objects being read
-	// recent has short strings by their hash. Keys, event names and many values recur, and are shared.
-	recent [256]rt.Value
+	// values and names are stacks of the parts of the arrays and objects being read.
+	values []rt.Value
+	names  [][]byte
+	texts  textCache
+	shapes shapeCache
 }
 
+// maxKeptParts is the largest stack that a reader may have and be used again.
+const maxKeptParts = 4096
+
+// What Decoder.Allocate hears of, besides the bytes of the text.
 const (
-	maxRecentBytes = 32
-	maxKeptParts   = 4096
+	valueBytes = 32
+	nameBytes  = 96
+	tableBytes = 128
 )
 
 var readers = sync.Pool{New: func() any { return new(reader) }}
@@ -52,7 +60,7 @@ var readers = sync.Pool{New: func() any { return new(reader) }}
 // Decode reads one JSON value.
 func (d Decoder) Decode(data []byte) (rt.Value, error) {
 	r := d.begin(data)
-	v, err := r.value(0)
+	v, err := r.value(r.tokens.PeekKind(), 0)
 	return v, r.end(err)
 }
 
@@ -63,103 +71,91 @@ func (d Decoder) DecodeArray(data []byte) ([]rt.Value, error) {
 		return nil, r.end(errors.New("not a JSON array"))
 	}
 	err := r.parts(']', 1)
-	items := r.copyOf(0)
+	items := make([]rt.Value, len(r.values))
+	copy(items, r.values)
 	return items, r.end(err)
 }
 
 func (d Decoder) begin(data []byte) *reader {
 	r := readers.Get().(*reader)
-	r.Decoder = d
+	r.Decoder, r.data = d, data
 	r.input = *bytes.NewBuffer(data)
 	r.tokens.Reset(&r.input, jsontext.AllowDuplicateNames(true))
 	return r
 }
 
 // end gives the reader back.
-func (d *reader) end(err error) error {
+func (r *reader) end(err error) error {
 	if errors.Is(err, io.EOF) {
 		err = io.ErrUnexpectedEOF
-	} else if err == nil && len(bytes.TrimLeft(d.tokens.UnreadBuffer(), " \t\r\n")) > 0 {
-		err = fmt.Errorf("text after the value, at offset %d", d.tokens.InputOffset())
+	} else if err == nil && len(bytes.TrimLeft(r.tokens.UnreadBuffer(), " \t\r\n")) > 0 {
+		err = fmt.Errorf("text after the value, at offset %d", r.tokens.InputOffset())
 	}
-	if d.drop(0); cap(d.stack) <= maxKeptParts {
-		d.Decoder = Decoder{}
-		readers.Put(d)
+	if cap(r.values) <= maxKeptParts {
+		r.drop(0, 0)
+		r.Decoder, r.data = Decoder{}, nil
+		readers.Put(r)
 	}
 	return err
 }
 
-// copyOf gives the parts from a place on, in a slice of just their size.
-func (d *reader) copyOf(base int) []rt.Value {
-	parts := make([]rt.Value, len(d.stack)-base)
-	copy(parts, d.stack[base:])
-	return parts
+// drop cuts the stacks to so many values and names.
+func (r *reader) drop(values, names int) {
+	clear(r.values[values:])
+	clear(r.names[names:])
+	r.values, r.names = r.values[:values], r.names[:names]
 }
 
-func (d *reader) drop(base int) {
-	clear(d.stack[base:])
-	d.stack = d.stack[:base]
-}
-
-func (d *reader) allocate(bytes int) {
-	if d.Allocate != nil {
-		d.Allocate(bytes)
+func (r *reader) allocate(bytes int) {
+	if r.Allocate != nil {
+		r.Allocate(bytes)
 	}
 }
 
-func (d *reader) value(depth int) (rt.Value, error) {
-	kind := d.tokens.PeekKind()
+// value reads the next value, whose kind has been peeked at.
+func (r *reader) value(kind jsontext.Kind, depth int) (rt.Value, error) {
 	if kind == '[' || kind == '{' {
-		return d.table(kind, depth+1)
+		return r.table(kind, depth+1)
 	}
-	raw, err := d.tokens.ReadValue()
+	raw, err := r.tokens.ReadValue()
 	if err != nil {
 		return rt.Nil, err
 	}
-	d.allocate(len(raw) + 32)
+	r.allocate(len(raw) + valueBytes)
 	switch kind {
 	case 'n':
 		return rt.Nil, nil
 	case 't', 'f':
 		return rt.Bool(kind == 't'), nil
 	case '"':
-		return d.unquote(raw), nil
+		return r.texts.get(unquote(raw)), nil
 	}
-	return d.number(raw)
+	return r.number(raw)
 }
 
-func (d *reader) unquote(raw []byte) rt.Value {
-	text, hash, plain := raw[1:len(raw)-1], uint32(0), true
-	if len(text) > maxRecentBytes {
-		plain = bytes.IndexByte(text, '\\') < 0
-	} else {
-		for _, c := range text {
-			hash, plain = hash*31+uint32(c), plain && c != '\\'
-		}
+// unquote gives the bytes of a string that jsontext has checked. They may be a part of quoted.
+func unquote(quoted []byte) []byte {
+	if bytes.IndexByte(quoted, '\\') < 0 {
+		return quoted[1 : len(quoted)-1]
 	}
-	if !plain {
-		text, _ = jsontext.AppendUnquote(nil, raw) // ReadValue has checked it
-	}
-	if !plain || len(text) > maxRecentBytes {
-		return rt.String(text)
-	}
-	slot := &d.recent[hash%uint32(len(d.recent))]
-	if known, ok := (*slot).Text(); !ok || string(known) != string(text) {
-		*slot = rt.String(text)
-	}
-	return *slot
+	text, _ := jsontext.AppendUnquote(nil, quoted)
+	return text
 }
 
-func (d *reader) name() (rt.Value, error) {
-	raw, err := d.tokens.ReadValue()
+// pushName reads the name of an object's member.
+func (r *reader) pushName() error {
+	raw, err := r.tokens.ReadValue()
 	if err != nil {
-		return rt.Nil, err
+		return err
 	}
-	d.allocate(len(raw) + 96)
-	return d.unquote(raw), nil
+	r.allocate(len(raw) + nameBytes)
+	// raw is valid only until the next token, but the same bytes stay in data.
+	end := int(r.tokens.InputOffset())
+	r.names = append(r.names, unquote(r.data[end-len(raw):end]))
+	return nil
 }
 
-func (d *reader) number(raw []byte) (rt.Value, error) {
+func (r *reader) number(raw []byte) (rt.Value, error) {
 	whole := !slices.ContainsFunc(raw, func(c byte) bool { return c == '.' || c|0x20 == 'e' })
 	if whole {
 		if n, err := strconv.ParseInt(string(raw), 10, 64); err == nil {
@@ -167,8 +163,8 @@ func (d *reader) number(raw []byte) (rt.Value, error) {
 		}
 	}
 	f, err := strconv.ParseFloat(string(raw), 64)
-	if d.Charge != nil {
-		d.Charge(number.ParseCost(string(raw), f))
+	if r.Charge != nil {
+		r.Charge(number.ParseCost(string(raw), f))
 	}
 	if err != nil || whole && strconv.FormatFloat(f, 'f', -1, 64) != string(raw) {
 		return rt.Nil, fmt.Errorf("the number %.40s does not fit in 64 bits; send it as a string", raw)
@@ -176,56 +172,78 @@ func (d *reader) number(raw []byte) (rt.Value, error) {
 	return rt.Float(f), nil
 }
 
-// parts pushes the items of an array, or the keys and values of an object.
-func (d *reader) parts(closer jsontext.Kind, depth int) error {
+// parts pushes the items of an array, or the names and values of an object.
+func (r *reader) parts(closer jsontext.Kind, depth int) error {
 	if depth > MaxDepth {
 		return errTooDeep
 	}
-	if _, err := d.tokens.ReadToken(); err != nil {
+	if _, err := r.tokens.ReadToken(); err != nil {
 		return err
 	}
-	for d.tokens.PeekKind() != closer {
+	for kind := r.tokens.PeekKind(); kind != closer; kind = r.tokens.PeekKind() {
 		if closer == '}' {
-			key, err := d.name()
-			if err != nil {
+			if err := r.pushName(); err != nil {
 				return err
 			}
-			d.stack = append(d.stack, key)
+			kind = r.tokens.PeekKind()
 		}
-		v, err := d.value(depth)
+		v, err := r.value(kind, depth)
 		if err != nil {
 			return err
 		}
-		d.stack = append(d.stack, v)
+		r.values = append(r.values, v)
 	}
-	_, err := d.tokens.ReadToken()
+	_, err := r.tokens.ReadToken()
 	return err
 }
 
-func (d *reader) table(opener jsontext.Kind, depth int) (rt.Value, error) {
-	base, closer := len(d.stack), jsontext.Kind(']')
+func (r *reader) table(opener jsontext.Kind, depth int) (rt.Value, error) {
+	firstValue, firstName := len(r.values), len(r.names)
+	closer := jsontext.Kind(']')
 	if opener == '{' {
 		closer = '}'
 	}
-	if err := d.parts(closer, depth); err != nil {
+	if err := r.parts(closer, depth); err != nil {
 		return rt.Nil, err
 	}
-	defer d.drop(base)
-	parts := d.stack[base:]
+	r.allocate(tableBytes)
+	var table *rt.Table
 	if opener == '[' {
-		d.allocate(128)
-		list := rt.NewList(d.copyOf(base))
-		if list.Len() < len(parts) {
-			list.SetNull(rt.Int(len(parts)))
-		}
-		return list.Value(), nil
+		table = newList(r.values[firstValue:])
+	} else {
+		table = r.newObject(r.names[firstName:], r.values[firstValue:])
 	}
-	d.allocate(128)
-	object := rt.NewTable(0, len(parts)/2)
-	for ; len(parts) > 0; parts = parts[2:] {
-		if object.Set(parts[0], parts[1]); rt.IsNil(parts[1]) {
-			object.SetNull(parts[0])
+	r.drop(firstValue, firstName)
+	return table.Value(), nil
+}
+
+// newList makes a table with a copy of items. It remembers any nulls at their end.
+func newList(items []rt.Value) *rt.Table {
+	if len(items) == 0 {
+		return rt.NewList(nil)
+	}
+	list := rt.NewTable(len(items), 0)
+	list.SetItems(0, items)
+	if list.Len() < len(items) {
+		list.SetNull(rt.Int(len(items)))
+	}
+	return list
+}
+
+// newObject makes a table of an object's members. Of two with the same name, the last gives the value.
+func (r *reader) newObject(names [][]byte, values []rt.Value) *rt.Table {
+	if !slices.ContainsFunc(values, rt.IsNil) {
+		if shape := r.shapes.find(names); shape != nil {
+			return shape.NewTable(values)
 		}
 	}
-	return object.Value(), nil
+	object := rt.NewTable(0, len(names))
+	for n, name := range names {
+		key := r.texts.get(name)
+		object.Set(key, values[n])
+		if rt.IsNil(values[n]) {
+			object.SetNull(key)
+		}
+	}
+	return object
 }

@@ -36,46 +36,74 @@ func (e Encoder) tooLarge() error {
 	return fmt.Errorf("%w (limit is %d KiB)", rt.ErrTooLarge, e.MaxBytes>>10)
 }
 
-func (e Encoder) value(out []byte, value rt.Value, depth int) ([]byte, error) {
-	if s, _ := value.Text(); len(out)+len(s) > e.MaxBytes {
+func (e Encoder) value(out []byte, v rt.Value, depth int) ([]byte, error) {
+	if text, ok := v.Text(); ok {
+		return e.text(out, text)
+	}
+	if len(out) > e.MaxBytes {
 		return out, e.tooLarge()
 	}
-	switch value.Kind() {
-	case rt.StringKind:
-		text, _ := value.Text()
-		out, err := jsontext.AppendQuote(out, string(text))
-		if err != nil && !e.MendText {
-			return out, errors.New("a string is not valid UTF-8")
-		}
-		return out, nil
-	case rt.IntKind:
-		n, _ := value.Int()
-		return strconv.AppendInt(out, int64(n), 10), nil
-	case rt.FloatKind:
-		f, _ := value.Float()
-		return appendFloat(out, float64(f))
-	case rt.BoolKind:
-		truth, _ := value.Bool()
-		return strconv.AppendBool(out, bool(truth)), nil
+	if n, ok := v.Int(); ok {
+		return strconv.AppendInt(out, n, 10), nil
 	}
-	if table, ok := rt.AsTable(value); ok {
+	if table, ok := rt.AsTable(v); ok {
 		return e.table(out, table, depth+1)
 	}
-	if !rt.IsNil(value) && !rt.IsNull(value) {
-		return out, fmt.Errorf("a %s has no JSON form", rt.TypeName(value))
+	if f, ok := v.Float(); ok {
+		return appendFloat(out, f)
+	}
+	if truth, ok := v.Bool(); ok {
+		return strconv.AppendBool(out, truth), nil
+	}
+	if !rt.IsNil(v) && !rt.IsNull(v) {
+		return out, fmt.Errorf("a %s has no JSON form", rt.TypeName(v))
 	}
 	return append(out, "null"...), nil
 }
 
+func (e Encoder) text(out []byte, text string) ([]byte, error) {
+	if len(out)+len(text) > e.MaxBytes {
+		return out, e.tooLarge()
+	}
+	if isPlainWord(text) {
+		out = append(out, '"')
+		out = append(out, text...)
+		return append(out, '"'), nil
+	}
+	out, err := jsontext.AppendQuote(out, text)
+	if err != nil && !e.MendText {
+		return out, errors.New("a string is not valid UTF-8")
+	}
+	return out, nil
+}
+
+// isPlainWord reports a short string that needs no escapes, as nearly every key is.
+// For those, a call of jsontext costs more than its work.
+func isPlainWord(text string) bool {
+	const longest = 16
+	if len(text) > longest {
+		return false
+	}
+	for at := range len(text) {
+		if c := text[at]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+			return false
+		}
+	}
+	return true
+}
+
+// appendFloat writes the fewest digits that read back as f, in a form that does not read as an integer.
 func appendFloat(out []byte, f float64) ([]byte, error) {
-	if name := number.NonFinite(f); name != "" {
-		return out, fmt.Errorf("%s has no JSON form", name)
+	size := math.Abs(f)
+	switch {
+	case math.IsNaN(f), math.IsInf(f, 0):
+		return out, fmt.Errorf("%s has no JSON form", number.NonFinite(f))
+	case size >= 1e21, size < 1e-6 && size != 0:
+		return strconv.AppendFloat(out, f, 'e', -1, 64), nil
+	case f == math.Trunc(f):
+		return append(strconv.AppendFloat(out, f, 'f', -1, 64), ".0"...), nil
 	}
-	form := byte('f')
-	if size := math.Abs(f); size >= 1e21 || size < 1e-6 && size != 0 {
-		form = 'e'
-	}
-	return number.KeepFloat(strconv.AppendFloat(out, f, form, -1, 64), len(out)), nil
+	return strconv.AppendFloat(out, f, 'f', -1, 64), nil
 }
 
 // arrayLength reports whether a table is written as an array, and how long.
@@ -127,37 +155,53 @@ func (e Encoder) table(out []byte, table *rt.Table, depth int) (_ []byte, err er
 func (e Encoder) object(out []byte, table *rt.Table, depth int) (_ []byte, err error) {
 	out = append(out, '{')
 	start := len(out)
-	member := func(key, v rt.Value) bool {
-		if len(out) > start {
-			out = append(out, ',')
+	for at, item := range table.Items() {
+		if rt.IsNil(item) {
+			continue
 		}
-		if key, err = memberName(table, key); err == nil {
-			out, err = e.value(out, key, depth)
+		if out, err = e.member(out, table, rt.Int(at+1), item, depth); err != nil {
+			return out, err
 		}
-		if err == nil {
-			out, err = e.value(append(out, ':'), v, depth)
-		}
-		return err == nil
 	}
-	table.All()(member)
+	for key, v := range table.Keyed() {
+		if out, err = e.member(out, table, key, v, depth); err != nil {
+			return out, err
+		}
+	}
 	for key := range table.Nulls() {
-		if err != nil || !member(key, rt.Nil) {
-			break
+		if out, err = e.member(out, table, key, rt.Nil, depth); err != nil {
+			return out, err
 		}
 	}
-	return append(out, '}'), err
+	if len(out) > start {
+		out = out[:len(out)-1] // the last member's comma
+	}
+	return append(out, '}'), nil
 }
 
-func memberName(table *rt.Table, key rt.Value) (rt.Value, error) {
-	switch key.Kind() {
-	case rt.StringKind:
-		return key, nil
-	case rt.IntKind:
-		name := key.String()
-		if !rt.IsNil(table.Field(name)) {
-			return rt.Nil, fmt.Errorf("a table has both the key %s and the key %q", name, name)
+// member writes a key of a table, its value and a comma.
+func (e Encoder) member(out []byte, table *rt.Table, key, v rt.Value, depth int) (_ []byte, err error) {
+	name, isText := key.Text()
+	if !isText {
+		if name, err = integerName(table, key); err != nil {
+			return out, err
 		}
-		return rt.String(name), nil
 	}
-	return rt.Nil, errors.New("only string and integer keys have a JSON form")
+	if out, err = e.text(out, name); err != nil {
+		return out, err
+	}
+	out, err = e.value(append(out, ':'), v, depth)
+	return append(out, ','), err
+}
+
+// integerName gives the name of the member for a key that is not a string.
+func integerName(table *rt.Table, key rt.Value) (string, error) {
+	if key.Kind() != rt.IntKind {
+		return "", errors.New("only string and integer keys have a JSON form")
+	}
+	name := key.String()
+	if !rt.IsNil(table.Field(name)) {
+		return "", fmt.Errorf("a table has both the key %s and the key %q", name, name)
+	}
+	return name, nil
 }
