@@ -1,7 +1,6 @@
 package gateway
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
@@ -35,7 +34,6 @@ type connection struct {
 	outbox  outbox
 	pinger  pinger
 
-	buffer  bytes.Buffer
 	limited io.LimitedReader
 
 	player  *host.Player // the loop's
@@ -45,6 +43,8 @@ type connection struct {
 
 // Send implements host.Client. A failure ends the reader, which reports it.
 func (c *connection) Send(frame []byte) {
+	c.outbox.hold()
+	defer c.outbox.release()
 	_ = c.socket.Write(context.Background(), websocket.MessageText, frame)
 }
 
@@ -93,19 +93,16 @@ func (c *connection) read() (name string, args []rt.Value, err error) {
 	if err != nil {
 		return "", nil, errGone
 	}
-	c.buffer.Reset()
+	buffer := c.gateway.buffers.get()
+	defer c.gateway.buffers.put(buffer)
 	c.limited = io.LimitedReader{R: reader, N: int64(h.Config.Network.MaximumFrameBytes) + 1}
-	if _, err := c.buffer.ReadFrom(&c.limited); err != nil {
+	if _, err := buffer.ReadFrom(&c.limited); err != nil {
 		return "", nil, errGone
 	}
 	if kind != websocket.MessageText {
 		return "", nil, errors.New("malformed_frame: frames are text, not binary")
 	}
-	name, args, err = h.ParseFrame(c.buffer.Bytes())
-	if c.buffer.Cap() > keptBytes {
-		c.buffer = bytes.Buffer{}
-	}
-	return name, args, err
+	return h.ParseFrame(buffer.Bytes())
 }
 
 func (c *connection) hello() (identity host.Identity, err error) {

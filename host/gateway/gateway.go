@@ -18,8 +18,9 @@ const spareConnections = 1024
 
 // Gateway is the handler of /play.
 type Gateway struct {
-	host *host.Host
-	key  ticket.Authority
+	host    *host.Host
+	key     ticket.Authority
+	buffers bufferPool
 
 	mutex       sync.Mutex
 	connections map[*connection]struct{}
@@ -34,7 +35,8 @@ func New(h *host.Host, key ticket.Authority) *Gateway {
 
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	settings := &g.host.Config.Network
-	c := &connection{gateway: g, outbox: outbox{limit: max(settings.SendQueueBytes, 2*settings.MaximumFrameBytes)}}
+	limit := max(settings.SendQueueBytes, 2*settings.MaximumFrameBytes)
+	c := &connection{gateway: g, outbox: outbox{limit: limit, buffers: &g.buffers}}
 	socket, err := websocket.Accept(upgrader{w, &c.outbox}, r, &websocket.AcceptOptions{OriginPatterns: settings.AllowedOrigins})
 	if err != nil {
 		return // Accept has answered, and says why

@@ -15,10 +15,10 @@ import (
 const (
 	// writeTimeout is how long a client may leave data unread.
 	writeTimeout = 10 * time.Second
-	// keptBytes is the largest buffer that an idle connection holds on to.
-	keptBytes = 4 << 10
-	// bufferBytes sizes the buffers that the WebSocket library reads and writes through.
-	bufferBytes = 1 << 10
+	// readBytes and writeBytes size the buffers that the WebSocket library reads and writes through.
+	// Each connection keeps both. A frame that fits in one packet is read with one system call.
+	readBytes  = 2 << 10
+	writeBytes = 256
 )
 
 // outbox stands between a WebSocket and its socket, so that a write never
@@ -26,31 +26,60 @@ const (
 type outbox struct {
 	net.Conn
 	limit         int
+	buffers       *bufferPool
 	deadlineMoved time.Time // the flusher's
 	flusher       func()    // flush, bound once
 
-	mutex          sync.Mutex
-	pending, spare []byte
-	flushing       bool
-	closing        bool
-	stalled        bool
+	mutex    sync.Mutex
+	pending  *bytes.Buffer // nil while nothing waits
+	holds    int           // calls of hold that have not been released
+	flushing bool
+	closing  bool
+	stalled  bool
 }
 
 // Write queues data, and drops a client that is too far behind.
 func (o *outbox) Write(data []byte) (int, error) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	if !o.closing && len(o.pending)+len(data) > o.limit {
-		o.abort()
-	}
 	if o.closing {
 		return 0, net.ErrClosed
 	}
-	if o.pending = append(o.pending, data...); !o.flushing {
+	if o.pending == nil {
+		o.pending = o.buffers.get()
+	}
+	if o.pending.Len()+len(data) > o.limit {
+		o.abort()
+		return 0, net.ErrClosed
+	}
+	o.pending.Write(data)
+	if o.holds == 0 {
+		o.startFlush()
+	}
+	return len(data), nil
+}
+
+// hold keeps writes from starting a flush until release is called. The library
+// writes a long frame in two parts, which would otherwise go out separately.
+func (o *outbox) hold() {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	o.holds++
+}
+
+func (o *outbox) release() {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	o.holds--
+	o.startFlush()
+}
+
+// startFlush is called with the mutex held.
+func (o *outbox) startFlush() {
+	if o.pending != nil && !o.flushing {
 		o.flushing = true
 		go o.flusher()
 	}
-	return len(data), nil
 }
 
 // abort is called with the mutex held.
@@ -62,26 +91,25 @@ func (o *outbox) abort() {
 func (o *outbox) flush() {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	for len(o.pending) > 0 {
+	for o.pending != nil {
 		batch := o.pending
-		o.pending, o.spare = o.spare[:0], nil
+		o.pending = nil
 		o.mutex.Unlock()
 		// Moving the deadline costs a tenth of a write, so that is done once a second.
 		if time.Since(o.deadlineMoved) > time.Second {
 			o.deadlineMoved = time.Now()
 			_ = o.SetWriteDeadline(o.deadlineMoved.Add(writeTimeout)) // a closed socket fails the write too
 		}
-		_, err := o.Conn.Write(batch)
+		_, err := o.Conn.Write(batch.Bytes())
+		o.buffers.put(batch)
 		o.mutex.Lock()
 		if err != nil {
 			o.closing, o.pending = true, nil
 			o.stalled = o.stalled || errors.Is(err, os.ErrDeadlineExceeded)
 		}
-		if cap(batch) <= keptBytes {
-			o.spare = batch
-		}
 	}
-	if o.flushing = false; o.closing {
+	o.flushing = false
+	if o.closing {
 		_ = o.Conn.Close()
 	}
 }
@@ -90,7 +118,9 @@ func (o *outbox) flush() {
 func (o *outbox) Close() error {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	if o.closing = true; o.flushing {
+	o.closing = true
+	o.startFlush()
+	if o.flushing {
 		return o.SetReadDeadline(time.Now())
 	}
 	return o.Conn.Close()
@@ -116,7 +146,7 @@ func (u upgrader) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	u.outbox.Conn, u.outbox.flusher = socket, u.outbox.flush
 	// The library keeps only what the reader has buffered, so early bytes go back in.
 	early, _ := buffered.Peek(buffered.Reader.Buffered())
-	reader := bufio.NewReaderSize(io.MultiReader(bytes.NewReader(early), socket), max(bufferBytes, len(early)))
+	reader := bufio.NewReaderSize(io.MultiReader(bytes.NewReader(early), socket), max(readBytes, len(early)))
 	_, _ = reader.Peek(len(early))
-	return u.outbox, bufio.NewReadWriter(reader, bufio.NewWriterSize(u.outbox, bufferBytes)), nil
+	return u.outbox, bufio.NewReadWriter(reader, bufio.NewWriterSize(u.outbox, writeBytes)), nil
 }
