@@ -52,6 +52,10 @@ func TestSQLOnMariaDB(t *testing.T) {
 		for _, r in ipairs({MySQL.single.await("SELECT * FROM n"), MySQL.single.await("SELECT * FROM n WHERE ?", {1})}) do
 			print(r.d, type(r.wide), r.wide, r.u, r.f, r.b, r.at, r.raw == "\0\255")
 		end`, strings.Split(strings.Repeat("|a: 10.5 string 12345678901234567890.12 18446744073709551615 0.1 5 2030-01-02 03:04:05 true", 2), "|")[1:]...)
+	expect("rows", `local rows = MySQL.query.await("SELECT seq, NULLIF(seq, 2) AS other FROM seq_1_to_3")
+		rows[1].seq, rows[1].added = nil, true
+		print(json.encode(rows), json.encode(MySQL.query.await("SELECT 1 AS a, 2 AS b, seq AS a FROM seq_5_to_6")))`,
+		`a: [{"other":1,"added":true},{"seq":2},{"seq":3,"other":3}] [{"a":5,"b":2},{"a":6,"b":2}]`)
 	expect("transactions", `local add = "INSERT INTO t (name) VALUES (?)"
 		print(MySQL.transaction.await({{query = add, values = {"x"}}, {add, {"x"}}}))
 		print(MySQL.scalar.await("SELECT COUNT(*) FROM t WHERE name = 'x'"))

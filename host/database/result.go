@@ -35,10 +35,14 @@ func collect(rows *sql.Rows, want Want, maxRows int) (Result, error) {
 	}
 	var result Result
 	bytes := 0
+	names := make([]rt.Value, len(columns))
+	values := make([]rt.Value, len(columns))
 	cells := make([]any, len(columns))
 	for n, column := range columns {
-		cells[n] = &cell{name: rt.String(column.Name()), kind: column.DatabaseTypeName(), bytes: &bytes}
+		names[n] = rt.Key(column.Name())
+		cells[n] = &cell{value: &values[n], kind: column.DatabaseTypeName(), bytes: &bytes}
 	}
+	newRow := rowMaker(names)
 	for rows.Next() {
 		result.Affected++
 		if want != AllRows && len(result.Rows) > 0 {
@@ -53,19 +57,30 @@ func collect(rows *sql.Rows, want Want, maxRows int) (Result, error) {
 		if bytes > maxResultBytes {
 			return Result{}, fmt.Errorf("%w: it is over %d MiB, so read it in parts", errResultSize, maxResultBytes>>20)
 		}
-		row := rt.NewTable(0, len(cells))
-		for _, c := range cells {
-			row.Set(c.(*cell).name, c.(*cell).value)
-		}
 		if len(result.Rows) == 0 {
-			result.First = cells[0].(*cell).value
+			result.First = values[0]
 		}
-		result.Rows = append(result.Rows, row.Value())
+		result.Rows = append(result.Rows, newRow(values).Value())
 	}
 	for rows.NextResultSet() {
 		continue
 	}
 	return result, rows.Err()
+}
+
+// rowMaker gives a function that makes the table of a row. The rows share their keys, unless two
+// columns have the same name. Then the last of those gives the value.
+func rowMaker(names []rt.Value) func(values []rt.Value) *rt.Table {
+	if shape, distinct := rt.NewShape(names); distinct {
+		return shape.NewTable
+	}
+	return func(values []rt.Value) *rt.Table {
+		row := rt.NewTable(0, len(names))
+		for n, name := range names {
+			row.Set(name, values[n])
+		}
+		return row
+	}
 }
 
 // returnedID gives the id in the first row of INSERT ... RETURNING: its column "id", or else its first.
@@ -82,9 +97,9 @@ func returnedID(result Result) rt.Value {
 
 // cell reads one column as Lua has it.
 type cell struct {
-	name, value rt.Value
-	kind        string
-	bytes       *int
+	value *rt.Value // where Scan puts it
+	kind  string
+	bytes *int
 }
 
 // Scan implements sql.Scanner. A number that Lua cannot hold exactly stays a string.
@@ -92,30 +107,30 @@ func (c *cell) Scan(source any) error {
 	*c.bytes += 48
 	switch v := source.(type) {
 	case nil:
-		c.value = rt.Nil
+		*c.value = rt.Nil
 	case int64:
-		c.value = rt.Int(v)
+		*c.value = rt.Int(v)
 	case uint64:
-		c.value = exactNumber(strconv.FormatUint(v, 10))
+		*c.value = exactNumber(strconv.FormatUint(v, 10))
 	case float64:
-		c.value = rt.Float(v)
+		*c.value = rt.Float(v)
 	case float32: // by its shortest digits, so that 0.1 reads back as 0.1
 		f, _ := strconv.ParseFloat(strconv.FormatFloat(float64(v), 'g', -1, 32), 64)
-		c.value = rt.Float(f)
+		*c.value = rt.Float(f)
 	case bool:
-		c.value = rt.Bool(v)
+		*c.value = rt.Bool(v)
 	case []byte:
 		*c.bytes += len(v)
 		switch c.kind {
 		case "DECIMAL":
-			c.value = exactNumber(string(v))
+			*c.value = exactNumber(string(v))
 		case "BIT":
-			c.value = exactNumber(new(big.Int).SetBytes(v).String())
+			*c.value = exactNumber(new(big.Int).SetBytes(v).String())
 		default:
-			c.value = rt.String(v)
+			*c.value = rt.String(v)
 		}
 	default:
-		c.value = rt.String(fmt.Sprint(v))
+		*c.value = rt.String(fmt.Sprint(v))
 	}
 	return nil
 }
