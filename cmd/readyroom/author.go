@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -111,7 +110,6 @@ func exploreCommand() *cobra.Command {
 		if command.Flags().Changed("replay") {
 			options.Seed, options.Schedules = *replay, 1
 		}
-		debug.SetGCPercent(400) // each schedule's host is garbage a moment later
 		show, erase := progress("schedule")
 		options.Progress = show
 		result, err := explore.Run(untilSignal(command.Context()), plan, options)
