@@ -20,7 +20,8 @@ type code struct {
 // field is a name that instructions read, write or put in a new table.
 type field struct {
 	key Value
-	// text and filter serve the quick cases. A long name has neither, so it is always paid for.
+	// text and filter serve the quick cases. For a long name they match nothing and rule
+	// out nothing, so that it always takes the general case and is paid for.
 	text   *string
 	filter uint64
 	// record is the shape of the constructor whose names start at this one, if there is one.
@@ -54,7 +55,7 @@ func newCode(proto *bytecode.Prototype) *code {
 func newField(name string) field {
 	key := Name(name)
 	if len(name) > maxShortString {
-		return field{key: key}
+		return field{key: key, text: new(string)}
 	}
 	return field{key: key, text: key.ref.(*string), filter: filterBits(key.bits)}
 }

@@ -17,7 +17,6 @@ import (
 // Instructions are counted without a step of their own. While this runs, the fuel that is left
 // is vm.fuel minus pc, so only a jump has to change vm.fuel. It is checked at jumps back and at calls.
 func (t *Thread) runQuickCases() *bytecode.Instruction {
-	vm := t.vm
 frames:
 	for {
 		f := t.frame
@@ -25,18 +24,17 @@ frames:
 		r := (*window)(t.stack[f.base:])
 		instructions, pc := code.Code, f.pc
 		in := &instructions[pc]
-		if vm.hooks != nil {
+		if t.vm.hooks != nil {
 			instructions = t.watched
 		}
-		vm.fuel += pc
+		t.vm.fuel += pc
 	steps:
 		for ; ; in = &instructions[pc] {
 			pc++
-			x, y := &r[in.B], &r[in.C]
 			var holds bool
 			switch in.Op {
 			case bytecode.Move:
-				r[in.A] = *x
+				r[in.A] = r[in.B]
 				continue
 			case bytecode.LoadConstant:
 				r[in.A] = code.constants[in.X]
@@ -47,41 +45,46 @@ frames:
 				}
 				continue
 			case bytecode.LoadGlobals:
-				r[in.A] = f.function.globals.Value()
+				r[in.A] = t.frame.function.globals.Value()
 				continue
 			case bytecode.GetUpvalue:
-				r[in.A] = *f.function.upvalues[in.B].value
+				r[in.A] = *t.frame.function.upvalues[in.B].value
 				continue
 			case bytecode.SetUpvalue:
-				*f.function.upvalues[in.B].value = r[in.A]
+				*t.frame.function.upvalues[in.B].value = r[in.A]
 				continue
 
 			case bytecode.GetGlobal:
-				if v := f.function.globals.guess(&code.fields[in.X], in); v != nil && v.ref != nil {
-					r[in.A] = *v
+				if globals, at := t.frame.function.globals, hint(in); globals.holdsAt(at, &code.fields[in.X]) {
+					r[in.A] = globals.values[at]
 					continue
 				}
 			case bytecode.SetGlobal:
-				if v := f.function.globals.guess(&code.fields[in.X], in); v != nil && v.ref != nil {
-					*v = *x
+				if globals, at := t.frame.function.globals, hint(in); globals.holdsAt(at, &code.fields[in.X]) {
+					globals.values[at] = r[in.B]
 					continue
 				}
-			case bytecode.GetMethod:
-				r[in.A+1] = *x
-				fallthrough
 			case bytecode.GetField:
-				name := &code.fields[in.X]
-				table, isTable := x.ref.(*Table)
-				if !isTable && x.isString() {
-					table = vm.stringMeta.indexTable()
+				table, isTable := r[in.B].ref.(*Table)
+				if at := hint(in); isTable && table.holdsAt(at, &code.fields[in.X]) {
+					r[in.A] = table.values[at]
+					continue
 				}
-				for hops := 0; table != nil && hops < freeIndexHops; hops++ {
-					v := table.guess(name, in)
-					if v != nil && v.ref != nil {
-						r[in.A] = *v
-						continue steps
-					}
-					if v == nil && table.filter&name.filter == name.filter {
+				fallthrough
+			case bytecode.GetMethod:
+				if in.Op == bytecode.GetMethod {
+					r[in.A+1] = r[in.B]
+				}
+				table, isTable := r[in.B].ref.(*Table)
+				if !isTable && r[in.B].isString() {
+					table = t.vm.stringMeta.indexTable()
+				}
+				for hops, name := 0, &code.fields[in.X]; table != nil && hops < freeIndexHops; hops++ {
+					if table.filter&name.filter == name.filter {
+						if at := hint(in); table.holdsAt(at, name) {
+							r[in.A] = table.values[at]
+							continue steps
+						}
 						break
 					}
 					if table.metatable == nil {
@@ -91,13 +94,13 @@ frames:
 					table = table.metatable.indexTable()
 				}
 			case bytecode.SetField:
-				if table, isTable := r[in.A].ref.(*Table); isTable {
-					if v := table.guess(&code.fields[in.X], in); v != nil && v.ref != nil {
-						*v = *x
-						continue
-					}
+				table, isTable := r[in.A].ref.(*Table)
+				if at := hint(in); isTable && table.holdsAt(at, &code.fields[in.X]) {
+					table.values[at] = r[in.B]
+					continue
 				}
 			case bytecode.Get:
+				x, y := &r[in.B], &r[in.C]
 				if table, isTable := x.ref.(*Table); isTable && y.isInt() && y.bits-1 < uint64(len(table.list)) {
 					if v := &table.list[y.bits-1]; v.ref != nil {
 						r[in.A] = *v
@@ -105,6 +108,7 @@ frames:
 					}
 				}
 			case bytecode.GetItem:
+				x := &r[in.B]
 				if table, isTable := x.ref.(*Table); isTable && uint(in.X-1) < uint(len(table.list)) {
 					if v := &table.list[in.X-1]; v.ref != nil {
 						r[in.A] = *v
@@ -112,6 +116,7 @@ frames:
 					}
 				}
 			case bytecode.Set:
+				x, y := &r[in.B], &r[in.C]
 				if table, isTable := r[in.A].ref.(*Table); isTable && y.isInt() && x.ref != nil {
 					list, at := table.list, y.bits-1
 					if at < uint64(len(list)) && list[at].ref != nil {
@@ -125,10 +130,11 @@ frames:
 					}
 				}
 
-			case bytecode.AddConstant:
-				y = &code.constants[in.X]
-				fallthrough
-			case bytecode.Add:
+			case bytecode.Add, bytecode.AddConstant:
+				x, y := &r[in.B], &r[in.C]
+				if in.Op == bytecode.AddConstant {
+					y = &code.constants[in.X]
+				}
 				if x.isInt() && y.isInt() {
 					r[in.A] = Value{ref: intMarker{}, bits: x.bits + y.bits}
 					continue
@@ -137,10 +143,11 @@ frames:
 					r[in.A] = Float(x.number() + y.number())
 					continue
 				}
-			case bytecode.SubtractConstant:
-				y = &code.constants[in.X]
-				fallthrough
-			case bytecode.Subtract:
+			case bytecode.Subtract, bytecode.SubtractConstant:
+				x, y := &r[in.B], &r[in.C]
+				if in.Op == bytecode.SubtractConstant {
+					y = &code.constants[in.X]
+				}
 				if x.isInt() && y.isInt() {
 					r[in.A] = Value{ref: intMarker{}, bits: x.bits - y.bits}
 					continue
@@ -149,10 +156,11 @@ frames:
 					r[in.A] = Float(x.number() - y.number())
 					continue
 				}
-			case bytecode.MultiplyConstant:
-				y = &code.constants[in.X]
-				fallthrough
-			case bytecode.Multiply:
+			case bytecode.Multiply, bytecode.MultiplyConstant:
+				x, y := &r[in.B], &r[in.C]
+				if in.Op == bytecode.MultiplyConstant {
+					y = &code.constants[in.X]
+				}
 				if x.isInt() && y.isInt() {
 					r[in.A] = Value{ref: intMarker{}, bits: x.bits * y.bits}
 					continue
@@ -161,71 +169,80 @@ frames:
 					r[in.A] = Float(x.number() * y.number())
 					continue
 				}
-			case bytecode.DivideConstant:
-				y = &code.constants[in.X]
-				fallthrough
-			case bytecode.Divide:
+			case bytecode.Divide, bytecode.DivideConstant:
+				x, y := &r[in.B], &r[in.C]
+				if in.Op == bytecode.DivideConstant {
+					y = &code.constants[in.X]
+				}
 				if x.isNumber() && y.isNumber() {
 					r[in.A] = Float(x.number() / y.number())
 					continue
 				}
-			case bytecode.FloorDivideConstant:
-				y = &code.constants[in.X]
-				fallthrough
-			case bytecode.FloorDivide:
+			case bytecode.FloorDivide, bytecode.FloorDivideConstant:
+				x, y := &r[in.B], &r[in.C]
+				if in.Op == bytecode.FloorDivideConstant {
+					y = &code.constants[in.X]
+				}
 				if x.isInt() && y.isInt() && int64(x.bits) >= 0 && int64(y.bits) > 0 {
 					r[in.A] = Value{ref: intMarker{}, bits: x.bits / y.bits}
 					continue
 				}
-			case bytecode.ModuloConstant:
-				y = &code.constants[in.X]
-				fallthrough
-			case bytecode.Modulo:
+			case bytecode.Modulo, bytecode.ModuloConstant:
+				x, y := &r[in.B], &r[in.C]
+				if in.Op == bytecode.ModuloConstant {
+					y = &code.constants[in.X]
+				}
 				if x.isInt() && y.isInt() && int64(x.bits) >= 0 && int64(y.bits) > 0 {
 					r[in.A] = Value{ref: intMarker{}, bits: x.bits % y.bits}
 					continue
 				}
-			case bytecode.BitAndConstant:
-				y = &code.constants[in.X]
-				fallthrough
-			case bytecode.BitAnd:
+			case bytecode.BitAnd, bytecode.BitAndConstant:
+				x, y := &r[in.B], &r[in.C]
+				if in.Op == bytecode.BitAndConstant {
+					y = &code.constants[in.X]
+				}
 				if x.isInt() && y.isInt() {
 					r[in.A] = Value{ref: intMarker{}, bits: x.bits & y.bits}
 					continue
 				}
-			case bytecode.BitOrConstant:
-				y = &code.constants[in.X]
-				fallthrough
-			case bytecode.BitOr:
+			case bytecode.BitOr, bytecode.BitOrConstant:
+				x, y := &r[in.B], &r[in.C]
+				if in.Op == bytecode.BitOrConstant {
+					y = &code.constants[in.X]
+				}
 				if x.isInt() && y.isInt() {
 					r[in.A] = Value{ref: intMarker{}, bits: x.bits | y.bits}
 					continue
 				}
-			case bytecode.BitXorConstant:
-				y = &code.constants[in.X]
-				fallthrough
-			case bytecode.BitXor:
+			case bytecode.BitXor, bytecode.BitXorConstant:
+				x, y := &r[in.B], &r[in.C]
+				if in.Op == bytecode.BitXorConstant {
+					y = &code.constants[in.X]
+				}
 				if x.isInt() && y.isInt() {
 					r[in.A] = Value{ref: intMarker{}, bits: x.bits ^ y.bits}
 					continue
 				}
-			case bytecode.ShiftLeftConstant:
-				y = &code.constants[in.X]
-				fallthrough
-			case bytecode.ShiftLeft:
+			case bytecode.ShiftLeft, bytecode.ShiftLeftConstant:
+				x, y := &r[in.B], &r[in.C]
+				if in.Op == bytecode.ShiftLeftConstant {
+					y = &code.constants[in.X]
+				}
 				if x.isInt() && y.isInt() && y.bits < 64 {
 					r[in.A] = Value{ref: intMarker{}, bits: x.bits << y.bits}
 					continue
 				}
-			case bytecode.ShiftRightConstant:
-				y = &code.constants[in.X]
-				fallthrough
-			case bytecode.ShiftRight:
+			case bytecode.ShiftRight, bytecode.ShiftRightConstant:
+				x, y := &r[in.B], &r[in.C]
+				if in.Op == bytecode.ShiftRightConstant {
+					y = &code.constants[in.X]
+				}
 				if x.isInt() && y.isInt() && y.bits < 64 {
 					r[in.A] = Value{ref: intMarker{}, bits: x.bits >> y.bits}
 					continue
 				}
 			case bytecode.Negate:
+				x := &r[in.B]
 				if x.isInt() {
 					r[in.A] = Value{ref: intMarker{}, bits: -x.bits}
 					continue
@@ -235,9 +252,11 @@ frames:
 					continue
 				}
 			case bytecode.Not:
+				x := &r[in.B]
 				r[in.A] = Bool(!Truthy(*x))
 				continue
 			case bytecode.Length:
+				x := &r[in.B]
 				if table, isTable := x.ref.(*Table); isTable && table.metatable == nil {
 					r[in.A] = Value{ref: intMarker{}, bits: uint64(len(table.list))}
 					continue
@@ -250,19 +269,22 @@ frames:
 			case bytecode.Jump:
 				goto jump
 			case bytecode.JumpIfTrue:
+				x := &r[in.B]
 				if Truthy(*x) {
 					goto jump
 				}
 				continue
 			case bytecode.JumpIfFalse:
+				x := &r[in.B]
 				if !Truthy(*x) {
 					goto jump
 				}
 				continue
-			case bytecode.EqualConstant:
-				y = &code.constants[in.C]
-				fallthrough
-			case bytecode.Equal:
+			case bytecode.Equal, bytecode.EqualConstant:
+				x, y := &r[in.B], &r[in.C]
+				if in.Op == bytecode.EqualConstant {
+					y = &code.constants[in.C]
+				}
 				switch {
 				case x.isInt() && y.isInt():
 					holds = x.bits == y.bits
@@ -276,12 +298,13 @@ frames:
 					goto general
 				}
 				goto branch
-			case bytecode.LessConstant, bytecode.GreaterConstant:
-				if y = &code.constants[in.C]; in.Op == bytecode.GreaterConstant {
-					x, y = y, x
+			case bytecode.LessConstant, bytecode.GreaterConstant, bytecode.Less:
+				x, y := &r[in.B], &r[in.C]
+				if in.Op != bytecode.Less {
+					if y = &code.constants[in.C]; in.Op == bytecode.GreaterConstant {
+						x, y = y, x
+					}
 				}
-				fallthrough
-			case bytecode.Less:
 				if x.isInt() && y.isInt() {
 					holds = int64(x.bits) < int64(y.bits)
 					goto branch
@@ -290,12 +313,13 @@ frames:
 					holds = x.number() < y.number()
 					goto branch
 				}
-			case bytecode.LessEqualConstant, bytecode.GreaterEqualConstant:
-				if y = &code.constants[in.C]; in.Op == bytecode.GreaterEqualConstant {
-					x, y = y, x
+			case bytecode.LessEqualConstant, bytecode.GreaterEqualConstant, bytecode.LessEqual:
+				x, y := &r[in.B], &r[in.C]
+				if in.Op != bytecode.LessEqual {
+					if y = &code.constants[in.C]; in.Op == bytecode.GreaterEqualConstant {
+						x, y = y, x
+					}
 				}
-				fallthrough
-			case bytecode.LessEqual:
 				if x.isInt() && y.isInt() {
 					holds = int64(x.bits) <= int64(y.bits)
 					goto branch
@@ -306,11 +330,11 @@ frames:
 				}
 
 			case bytecode.Loop:
-				if vm.fuel >= 0 {
+				if t.vm.fuel >= 0 {
 					goto jump
 				}
 			case bytecode.ForNext:
-				if at, turnsLeft := &r[in.A], &r[in.A+1].bits; at.isInt() && vm.fuel >= 0 {
+				if at, turnsLeft := &r[in.A], &r[in.A+1].bits; at.isInt() && t.vm.fuel >= 0 {
 					if *turnsLeft == 0 {
 						continue
 					}
@@ -332,7 +356,7 @@ frames:
 				if r[in.A+4].ref == nil {
 					continue
 				}
-				if vm.fuel >= 0 {
+				if t.vm.fuel >= 0 {
 					r[in.A+2] = r[in.A+4]
 					goto jump
 				}
@@ -342,27 +366,29 @@ frames:
 				if !isFunction || called.code == nil || called.code.Variadic || int(in.B) <= called.code.Parameters {
 					break
 				}
+				f := t.frame
 				slot, next := f.base+int(in.A), f.callee
-				if next != nil && slot+called.code.Registers < t.limit && vm.fuel >= pc+callCost && vm.hooks == nil {
+				if next != nil && slot+called.code.Registers < t.limit && t.vm.fuel >= pc+callCost && t.vm.hooks == nil {
 					f.pc = pc
-					vm.fuel -= pc + callCost
+					t.vm.fuel -= pc + callCost
 					next.begin(called, slot, int(in.C)-1)
 					t.frame = next
 					continue frames
 				}
 			case bytecode.Return:
-				if (in.B == 2 && f.want <= 1 || in.B == 1 && f.want == 0) && vm.hooks == nil {
+				f := t.frame
+				if (in.B == 2 && f.want <= 1 || in.B == 1 && f.want == 0) && t.vm.hooks == nil {
 					t.stack[f.slot] = r[in.A]
 					t.top = f.slot + f.want&1
 					t.frame = f.caller
-					vm.fuel -= pc
+					t.vm.fuel -= pc
 					if f.fromGo {
 						return nil
 					}
 					continue frames
 				}
 			case bytecode.CloseUpvalues:
-				t.closeUpvalues(f.base + int(in.A))
+				t.closeUpvalues(t.frame.base + int(in.A))
 				continue
 			case bytecode.Defer:
 				if !Truthy(r[in.A]) {
@@ -374,8 +400,8 @@ frames:
 				}
 			}
 		general:
-			f.pc = pc
-			vm.fuel -= pc
+			t.frame.pc = pc
+			t.vm.fuel -= pc
 			return in
 		branch:
 			if holds != (in.A == 1) {
@@ -383,18 +409,21 @@ frames:
 			}
 		jump:
 			pc += int(in.X)
-			vm.fuel += int(in.X)
+			t.vm.fuel += int(in.X)
 		}
 	}
 }
 
-// guess gives the place of a field's value if it is where an instruction last found it, and nil otherwise.
-func (e *entries) guess(name *field, in *bytecode.Instruction) *Value {
-	at := int(atomic.LoadUint32(&in.Hint))
-	if at < len(e.keys) && e.keys[at].ref == name.text {
-		return &e.values[at]
+// hint gives the position at which an instruction last found its field.
+func hint(in *bytecode.Instruction) int { return int(atomic.LoadUint32(&in.Hint)) }
+
+// holdsAt reports that a field is at a position, and is not nil. It may miss one that is.
+func (e *entries) holdsAt(at int, name *field) bool {
+	if at >= len(e.values) {
+		return false
 	}
-	return nil
+	text, _ := e.keys[at].ref.(*string)
+	return text == name.text && e.values[at].ref != nil
 }
 
 // indexTable gives a metatable's __index if that is a table, and nil otherwise.
