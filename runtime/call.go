@@ -73,11 +73,16 @@ func (t *Thread) startCall(slot, want int) (isLua bool) {
 		function = t.insertCallMetamethod(slot)
 	}
 	t.Charge(callCost)
+	f := t.nextFrame()
 	if function.code != nil {
-		t.enterLua(t.nextFrame(), function, slot, want)
+		t.enterLua(f, function, slot, want)
 		return true
 	}
-	t.callGo(function, slot, want)
+	f.begin(function, slot, want)
+	f.count = t.top - f.base
+	t.pushFrame(f)
+	results := function.native(t)
+	t.finishCall(t.top-results, results)
 	return false
 }
 
@@ -121,16 +126,12 @@ func (f *frame) begin(function *Function, slot, want int) {
 	f.fromGo, f.afterTailCall = false, false
 }
 
-func (t *Thread) callGo(function *Function, slot, want int) {
-	f := t.nextFrame()
-	f.begin(function, slot, want)
-	f.count = t.top - f.base
+// pushFrame makes a frame the running one.
+func (t *Thread) pushFrame(f *frame) {
 	t.frame = f
 	if t.vm.hooks != nil {
-		t.tell(t.vm.hooks.Call)
+		t.tellCall()
 	}
-	results := function.native(t)
-	t.finishCall(t.top-results, results)
 }
 
 // enterLua makes f the frame of a Lua function whose arguments reach from its slot to the top.
@@ -152,15 +153,15 @@ func (t *Thread) enterLua(f *frame, function *Function, slot, want int) {
 		clear(t.stack[firstArgument:afterParameters])
 		f.base, f.count = base, base-afterParameters
 	}
-	t.frame = f
-	if t.vm.hooks != nil {
-		t.tell(t.vm.hooks.Call)
-	}
+	t.pushFrame(f)
 }
 
 // tailCall is startCall for `return f(...)`. A Lua function takes over the running frame.
 func (t *Thread) tailCall(slot int) (isLua bool) {
-	function := t.insertCallMetamethod(slot)
+	function, isFunction := t.stack[slot].Function()
+	if !isFunction {
+		function = t.insertCallMetamethod(slot)
+	}
 	if function.code == nil {
 		return t.startCall(slot, AllResults)
 	}
@@ -181,8 +182,13 @@ func (t *Thread) finishCall(first, count int) {
 		t.tell(t.vm.hooks.Return)
 	}
 	f := t.frame
-	t.moveValues(f.slot, first, count, f.want)
 	t.frame = f.caller
+	if count == 1 && f.want == 1 {
+		t.stack[f.slot] = t.stack[first]
+		t.top = f.slot + 1
+		return
+	}
+	t.moveValues(f.slot, first, count, f.want)
 }
 
 // moveValues copies count values to another slot, cut or padded to `want`, and leaves the top after them.

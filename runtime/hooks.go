@@ -43,6 +43,8 @@ func (t *Thread) tell(hook func(*Thread)) {
 	t.top = top
 }
 
+func (t *Thread) tellCall() { t.tell(t.vm.hooks.Call) }
+
 // watchLine calls the Line hook if the next instruction starts a line. It then has runQuickCases
 // go on in a copy of the code that stops at each such instruction.
 func (t *Thread) watchLine() {

@@ -294,16 +294,21 @@ frames:
 					holds = false
 				case x.isSameShortString(y):
 					holds = true
+				case y.isBool():
+					holds = x.isBool() && Truthy(*x) == Truthy(*y)
+				case x.isPlainTable() && y.isPlainTable():
+					holds = x.ref.(*Table) == y.ref.(*Table)
 				default:
 					goto general
 				}
 				goto branch
-			case bytecode.LessConstant, bytecode.GreaterConstant, bytecode.Less:
+			case bytecode.Less, bytecode.LessConstant, bytecode.GreaterConstant:
 				x, y := &r[in.B], &r[in.C]
-				if in.Op != bytecode.Less {
-					if y = &code.constants[in.C]; in.Op == bytecode.GreaterConstant {
-						x, y = y, x
-					}
+				switch in.Op {
+				case bytecode.LessConstant:
+					y = &code.constants[in.C]
+				case bytecode.GreaterConstant:
+					x, y = &code.constants[in.C], x
 				}
 				if x.isInt() && y.isInt() {
 					holds = int64(x.bits) < int64(y.bits)
@@ -313,12 +318,13 @@ frames:
 					holds = x.number() < y.number()
 					goto branch
 				}
-			case bytecode.LessEqualConstant, bytecode.GreaterEqualConstant, bytecode.LessEqual:
+			case bytecode.LessEqual, bytecode.LessEqualConstant, bytecode.GreaterEqualConstant:
 				x, y := &r[in.B], &r[in.C]
-				if in.Op != bytecode.LessEqual {
-					if y = &code.constants[in.C]; in.Op == bytecode.GreaterEqualConstant {
-						x, y = y, x
-					}
+				switch in.Op {
+				case bytecode.LessEqualConstant:
+					y = &code.constants[in.C]
+				case bytecode.GreaterEqualConstant:
+					x, y = &code.constants[in.C], x
 				}
 				if x.isInt() && y.isInt() {
 					holds = int64(x.bits) <= int64(y.bits)
@@ -448,6 +454,17 @@ func (v *Value) isFloat() bool {
 func (v *Value) isString() bool {
 	_, ok := v.ref.(*string)
 	return ok
+}
+
+func (v *Value) isBool() bool {
+	_, ok := v.Bool()
+	return ok
+}
+
+// isPlainTable reports a table that has no metatable.
+func (v *Value) isPlainTable() bool {
+	table, isTable := v.ref.(*Table)
+	return isTable && table.metatable == nil
 }
 
 func (v *Value) isNumber() bool { return v.isFloat() || v.isInt() }

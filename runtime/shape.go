@@ -45,9 +45,11 @@ func (s *Shape) NewTable(values []Value) *Table {
 
 // tableWith makes a table that shares these keys. None may be an integer, since those move to the list.
 func (e *entries) tableWith(values []Value) *Table {
-	table := &Table{entries: *e}
-	table.keys, table.values = slices.Clip(e.keys), make([]Value, len(values))
-	table.firstLive, table.sharesKeys = 0, true
-	copy(table.values, values)
+	table, own := allocateTable(len(values))
+	for at := range own {
+		own[at] = values[at]
+	}
+	table.keys, table.values, table.index = slices.Clip(e.keys), own, e.index
+	table.filter, table.afterIndexEvent, table.sharesKeys = e.filter, e.afterIndexEvent, true
 	return table
 }

@@ -39,11 +39,12 @@ func (t *Thread) Pop() Value {
 
 // Return pushes values and gives their count.
 func (t *Thread) Return(values ...Value) int {
-	t.need(t.top + len(values))
-	for i, v := range values {
-		t.stack[t.top+i] = v
+	first := t.top
+	t.need(first + len(values))
+	t.top = first + len(values)
+	for i := range values {
+		t.stack[first+i] = values[i]
 	}
-	t.top += len(values)
 	return len(values)
 }
 

@@ -23,14 +23,35 @@ type Table struct {
 // NewTable makes a table with room for so many list items and named fields.
 // It belongs to no VM until a VM receives it.
 func NewTable(items, fields int) *Table {
-	t := new(Table)
+	t, list := allocateTable(items)
 	if items > 0 {
-		t.list = make([]Value, 0, items)
+		t.list = list[:0]
 	}
 	if fields > 0 {
 		t.reserve(fields)
 	}
 	return t
+}
+
+// allocateTable gives an empty table and so many slots for it. Most tables are small,
+// and for those that is one allocation.
+func allocateTable(slots int) (*Table, []Value) {
+	switch slots {
+	case 0:
+		return new(Table), nil
+	case 1, 2:
+		both := new(tableAnd[[2]Value])
+		return &both.table, both.slots[:slots:slots]
+	case 3, 4:
+		both := new(tableAnd[[4]Value])
+		return &both.table, both.slots[:slots:slots]
+	}
+	return new(Table), make([]Value, slots)
+}
+
+type tableAnd[Slots any] struct {
+	table Table
+	slots Slots
 }
 
 // NewList makes a table of items, and takes over that slice. Even when empty it
