@@ -17,17 +17,6 @@ type code struct {
 	trapped  []bytecode.Instruction
 }
 
-// field is a name that instructions read, write or put in a new table.
-type field struct {
-	key Value
-	// text and filter serve the quick cases. For a long name they match nothing and rule
-	// out nothing, so that it always takes the general case and is paid for.
-	text   *string
-	filter uint64
-	// record is the shape of the constructor whose names start at this one, if there is one.
-	record *Shape
-}
-
 func newCode(proto *bytecode.Prototype) *code {
 	c := &code{
 		Prototype: *proto,
@@ -50,14 +39,6 @@ func newCode(proto *bytecode.Prototype) *code {
 		c.inner[at] = newCode(inner)
 	}
 	return c
-}
-
-func newField(name string) field {
-	key := Name(name)
-	if len(name) > maxShortString {
-		return field{key: key, text: new(string)}
-	}
-	return field{key: key, text: key.ref.(*string), filter: filterBits(key.bits)}
 }
 
 func constantValue(constant any) Value {

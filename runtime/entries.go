@@ -50,14 +50,18 @@ func hashOf(key Value) uint64 {
 	case *string:
 		return hashOfText(*ref, key.bits)
 	case intMarker, floatMarker:
-		const goldenRatio = 0x9e3779b97f4a7c15
-		high, low := bits.Mul64(key.bits^numberSeed, goldenRatio)
-		high, low = bits.Mul64(high^low, goldenRatio)
-		return high ^ low
+		return hashOfNumber(key.bits)
 	case *Table:
 		return maphash.Comparable(seed, ref)
 	}
 	return maphash.Comparable(seed, key.ref)
+}
+
+func hashOfNumber(number uint64) uint64 {
+	const goldenRatio = 0x9e3779b97f4a7c15
+	high, low := bits.Mul64(number^numberSeed, goldenRatio)
+	high, low = bits.Mul64(high^low, goldenRatio)
+	return high ^ low
 }
 
 func hashOfText(text string, short uint64) uint64 {
@@ -67,45 +71,56 @@ func hashOfText(text string, short uint64) uint64 {
 	return short
 }
 
-// search gives the position of the key that matches, or -1. Only one with these bits can.
-func (e *entries) search(bits uint64, hash func() uint64, matches func(ref any) bool) int {
-	if e.index == nil {
-		for at := range e.keys {
-			if key := &e.keys[at]; key.bits == bits && matches(key.ref) {
-				return at
+// candidates gives the positions at which a key with some hash may be.
+func (e *entries) candidates(hash uint64) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for step := 0; ; step++ {
+			at := step
+			if e.index != nil {
+				at = int(e.index.slots[(hash+uint64(step))&uint64(len(e.index.slots)-1)]) - 1
 			}
-		}
-		return -1
-	}
-	slots := e.index.slots
-	for probe := hash(); ; probe++ {
-		at := int(slots[probe&uint64(len(slots)-1)]) - 1
-		if uint(at) >= uint(len(e.keys)) {
-			return -1
-		}
-		if key := &e.keys[at]; key.bits == bits && matches(key.ref) {
-			return at
+			if uint(at) >= uint(len(e.keys)) || !yield(at) {
+				return
+			}
 		}
 	}
 }
 
 // findText is find for a string, given with its shortHash.
 func (e *entries) findText(text string, short uint64) int {
-	if wanted := filterBits(short); e.filter&wanted != wanted {
+	if !e.mayHave(filterBits(short)) {
 		return -1
 	}
-	return e.search(short, func() uint64 { return hashOfText(text, short) }, func(ref any) bool {
-		other, isText := ref.(*string)
-		return isText && *other == text
-	})
+	for at := range e.candidates(hashOfText(text, short)) {
+		if key := &e.keys[at]; key.bits == short && key.IsText(text) {
+			return at
+		}
+	}
+	return -1
 }
+
+// mayHave reports false if no string key has these filterBits.
+func (e *entries) mayHave(filter uint64) bool { return e.filter&filter == filter }
 
 // find gives the position of a key, cleared or not, or -1.
 func (e *entries) find(key Value) int {
-	if text, isText := key.ref.(*string); isText {
-		return e.findText(*text, key.bits)
+	switch ref := key.ref.(type) {
+	case *string:
+		return e.findText(*ref, key.bits)
+	case intMarker:
+		for at := range e.candidates(hashOfNumber(key.bits)) {
+			if other := &e.keys[at]; other.bits == key.bits && other.isInt() {
+				return at
+			}
+		}
+	default:
+		for at := range e.candidates(hashOf(key)) {
+			if other := &e.keys[at]; other.bits == key.bits && other.ref == key.ref {
+				return at
+			}
+		}
 	}
-	return e.search(key.bits, func() uint64 { return hashOf(key) }, func(ref any) bool { return ref == key.ref })
+	return -1
 }
 
 // valueAt gives the value at a position that find gave.
@@ -194,6 +209,7 @@ func (e *entries) makeRoom() {
 			e.add(key, values[at])
 		}
 	}
+	clear(values) // They may be part of the table itself; see allocateTable.
 }
 
 func (e *entries) bytes() int {

@@ -64,16 +64,16 @@ func (t *Thread) perform(in *bytecode.Instruction) {
 	register := func(n uint8) operand { return operand{r[n], int(n)} }
 	switch op := in.Op; op {
 	case bytecode.GetGlobal:
-		t.set(ra, t.getField(unnamed(f.function.globals.Value()), code.fields[in.X].key, &in.Hint))
+		t.set(ra, t.get(unnamed(f.function.globals.Value()), code.fields[in.X].key))
 	case bytecode.SetGlobal:
-		t.setField(unnamed(f.function.globals.Value()), code.fields[in.X].key, r[in.B], &in.Hint)
+		t.assign(unnamed(f.function.globals.Value()), code.fields[in.X].key, r[in.B])
 	case bytecode.GetField:
-		t.set(ra, t.getField(register(in.B), code.fields[in.X].key, &in.Hint))
+		t.set(ra, t.get(register(in.B), code.fields[in.X].key))
 	case bytecode.SetField:
-		t.setField(register(in.A), code.fields[in.X].key, r[in.B], &in.Hint)
+		t.assign(register(in.A), code.fields[in.X].key, r[in.B])
 	case bytecode.GetMethod:
 		object := register(in.B)
-		t.set(ra, t.getField(object, code.fields[in.X].key, &in.Hint))
+		t.set(ra, t.get(object, code.fields[in.X].key))
 		t.set(ra+1, object.Value)
 	case bytecode.Get:
 		t.set(ra, t.get(register(in.B), r[in.C]))

@@ -1,9 +1,6 @@
 package runtime
 
-import (
-	"math"
-	"sync/atomic"
-)
+import "math"
 
 const (
 	// maxIndexChain limits the __index or __newindex tables followed for one key.
@@ -20,63 +17,29 @@ func (t *Thread) Index(object, key Value) Value { return t.get(unnamed(object), 
 func (t *Thread) get(object operand, key Value) Value {
 	t.chargeKey(key)
 	for hops := range maxIndexChain {
-		if table, isTable := AsTable(object.Value); isTable {
+		table, isTable := AsTable(object.Value)
+		if isTable {
 			if v := table.Get(key); !IsNil(v) || table.metatable == nil {
 				return v
 			}
 		}
-		v, done := t.askIndexHandler(&object, key, hops)
-		if done {
-			return v
+		handler := t.metamethod(object.Value, indexEvent)
+		switch handler.Kind() {
+		case NilKind:
+			if !isTable {
+				t.typeFault("index", object)
+			}
+			return Nil
+		case FunctionKind:
+			return t.Apply(handler, object.Value, key)
 		}
+		if hops >= freeIndexHops {
+			t.Charge(indexHopCost)
+		}
+		object = unnamed(handler)
 	}
 	t.fault("'__index' chain too long; possible loop")
 	return Nil
-}
-
-// getField is get for a name. It leaves a hint of where that was found, for the quick case.
-func (t *Thread) getField(object operand, name Value, hint *uint32) Value {
-	t.chargeKey(name)
-	for hops := range freeIndexHops + 1 {
-		if table, isTable := AsTable(object.Value); isTable {
-			if v := table.valueAt(table.findAndHint(name, hint)); !IsNil(v) || table.metatable == nil {
-				return v
-			}
-		}
-		v, done := t.askIndexHandler(&object, name, hops)
-		if done {
-			return v
-		}
-	}
-	return t.get(object, name)
-}
-
-func (t *Table) findAndHint(name Value, hint *uint32) int {
-	at := t.find(name)
-	if at >= 0 && atomic.LoadUint32(hint) != uint32(at) {
-		atomic.StoreUint32(hint, uint32(at))
-	}
-	return at
-}
-
-// askIndexHandler deals with a key that an object lacks. It either gives the result, or
-// replaces the object by the one to look in next.
-func (t *Thread) askIndexHandler(object *operand, key Value, hops int) (v Value, done bool) {
-	handler := t.metamethod(object.Value, indexEvent)
-	switch handler.Kind() {
-	case NilKind:
-		if object.Kind() != TableKind {
-			t.typeFault("index", *object)
-		}
-		return Nil, true
-	case FunctionKind:
-		return t.Apply(handler, object.Value, key), true
-	}
-	if hops >= freeIndexHops {
-		t.Charge(indexHopCost)
-	}
-	*object = unnamed(handler)
-	return Nil, false
 }
 
 // SetIndex stores object[key].
@@ -100,25 +63,6 @@ func (t *Thread) assign(object operand, key, v Value) {
 		t.Charge(indexHopCost)
 	}
 	t.fault("'__newindex' chain too long; possible loop")
-}
-
-// setField is assign for a name, and leaves a hint as getField does.
-func (t *Thread) setField(object operand, name, v Value, hint *uint32) {
-	table, isTable := AsTable(object.Value)
-	if !isTable {
-		t.assign(object, name, v)
-		return
-	}
-	t.chargeKey(name)
-	at := table.findAndHint(name, hint)
-	switch {
-	case IsNil(table.valueAt(at)) && !IsNil(table.metatable.method(newIndexEvent)):
-		t.assign(object, name, v)
-	case at >= 0:
-		table.setAt(at, v)
-	case !IsNil(v):
-		t.Allocate(table.add(name, v))
-	}
 }
 
 // RawSet is Table.Set for running code: it checks the key and pays for growth.

@@ -44,6 +44,11 @@ func (t *Table) method(event Value) Value {
 	return t.valueAt(t.find(event))
 }
 
+// surelyLacks reports a table that has no such metamethod. It may miss one.
+func (t *Table) surelyLacks(event Value) bool {
+	return t.metatable == nil || !t.metatable.mayHave(filterBits(event.bits))
+}
+
 func (t *Thread) eitherMetamethod(x, y, event Value) Value {
 	if method := t.metamethod(x, event); !IsNil(method) {
 		return method

@@ -1,18 +1,17 @@
 package runtime
 
 import (
-	"math"
-	"sync/atomic"
-
 	"github.com/readyroom/readyroom/runtime/bytecode"
+	"github.com/readyroom/readyroom/runtime/number"
 )
 
 // runQuickCases is the interpreter's inner loop. It runs instructions until one needs its general
 // case, and gives that one, with the frame's pc after it. It gives nil once the function that Go
 // called has returned.
 //
-// It calls nothing that Go does not inline, so that its variables stay in the processor's
-// registers. That is also why it is one long function. A case that succeeds ends in continue.
+// Nothing that it calls allocates, raises an error or runs Lua, and nearly all of it is inlined, so that its
+// variables stay in the processor's registers. That is also why it is one long function. A case that
+// succeeds ends in continue.
 //
 // Instructions are counted without a step of their own. While this runs, the fuel that is left
 // is vm.fuel minus pc, so only a jump has to change vm.fuel. It is checked at jumps back and at calls.
@@ -55,13 +54,23 @@ frames:
 				continue
 
 			case bytecode.GetGlobal:
-				if globals, at := t.frame.function.globals, hint(in); globals.holdsAt(at, &code.fields[in.X]) {
+				globals, name := t.frame.function.globals, &code.fields[in.X]
+				if at := hint(in); globals.holdsAt(at, name) {
 					r[in.A] = globals.values[at]
 					continue
 				}
+				if v := t.findField(globals, name, in); v != nil {
+					r[in.A] = *v
+					continue
+				}
 			case bytecode.SetGlobal:
-				if globals, at := t.frame.function.globals, hint(in); globals.holdsAt(at, &code.fields[in.X]) {
+				globals, name := t.frame.function.globals, &code.fields[in.X]
+				if at := hint(in); globals.holdsAt(at, name) {
 					globals.values[at] = r[in.B]
+					continue
+				}
+				if v := t.findField(globals, name, in); v != nil {
+					*v = r[in.B]
 					continue
 				}
 			case bytecode.GetField:
@@ -79,13 +88,17 @@ frames:
 				if !isTable && r[in.B].isString() {
 					table = t.vm.stringMeta.indexTable()
 				}
-				for hops, name := 0, &code.fields[in.X]; table != nil && hops < freeIndexHops; hops++ {
-					if table.filter&name.filter == name.filter {
+				name := &code.fields[in.X]
+				for hops := 0; table != nil && hops < freeIndexHops && !name.isLong(); hops++ {
+					if table.mayHave(name.filter) {
 						if at := hint(in); table.holdsAt(at, name) {
 							r[in.A] = table.values[at]
 							continue steps
 						}
-						break
+						if v := t.findField(table, name, in); v != nil {
+							r[in.A] = *v
+							continue steps
+						}
 					}
 					if table.metatable == nil {
 						r[in.A] = Value{}
@@ -95,39 +108,70 @@ frames:
 				}
 			case bytecode.SetField:
 				table, isTable := r[in.A].ref.(*Table)
-				if at := hint(in); isTable && table.holdsAt(at, &code.fields[in.X]) {
+				if !isTable {
+					break
+				}
+				if at := hint(in); table.holdsAt(at, &code.fields[in.X]) {
 					table.values[at] = r[in.B]
 					continue
 				}
+				if v := t.findField(table, &code.fields[in.X], in); v != nil {
+					*v = r[in.B]
+					continue
+				}
 			case bytecode.Get:
-				x, y := &r[in.B], &r[in.C]
-				if table, isTable := x.ref.(*Table); isTable && y.isInt() && y.bits-1 < uint64(len(table.list)) {
-					if v := &table.list[y.bits-1]; v.ref != nil {
-						r[in.A] = *v
-						continue
-					}
+				table, isTable := r[in.B].ref.(*Table)
+				key := &r[in.C]
+				if !isTable {
+					break
+				}
+				if key.isInt() && key.bits-1 < uint64(len(table.list)) && table.list[key.bits-1].ref != nil {
+					r[in.A] = table.list[key.bits-1]
+					continue
+				}
+				if key.isLongString() {
+					break
+				}
+				if v := table.Get(*key); v.ref != nil || table.metatable == nil {
+					r[in.A] = v
+					continue
 				}
 			case bytecode.GetItem:
-				x := &r[in.B]
-				if table, isTable := x.ref.(*Table); isTable && uint(in.X-1) < uint(len(table.list)) {
-					if v := &table.list[in.X-1]; v.ref != nil {
-						r[in.A] = *v
-						continue
-					}
+				table, isTable := r[in.B].ref.(*Table)
+				if !isTable {
+					break
+				}
+				if uint(in.X-1) < uint(len(table.list)) && table.list[in.X-1].ref != nil {
+					r[in.A] = table.list[in.X-1]
+					continue
+				}
+				if v := table.Get(Int(in.X)); v.ref != nil || table.metatable == nil {
+					r[in.A] = v
+					continue
 				}
 			case bytecode.Set:
-				x, y := &r[in.B], &r[in.C]
-				if table, isTable := r[in.A].ref.(*Table); isTable && y.isInt() && x.ref != nil {
-					list, at := table.list, y.bits-1
+				table, isTable := r[in.A].ref.(*Table)
+				key := &r[in.C]
+				if !isTable || r[in.B].ref == nil {
+					break
+				}
+				if list, at := table.list, key.bits-1; key.isInt() {
 					if at < uint64(len(list)) && list[at].ref != nil {
-						list[at] = *x
+						list[at] = r[in.B]
 						continue
 					}
 					if at == uint64(len(list)) && len(list) < cap(list) && table.metatable == nil && !table.hasIntegers {
 						table.list = table.list[:at+1]
-						table.list[at] = *x
+						table.list[at] = r[in.B]
 						continue
 					}
+				}
+				if key.isLongString() {
+					break
+				}
+				if at := table.find(*key); at >= 0 && table.values[at].ref != nil {
+					table.values[at] = r[in.B]
+					continue
 				}
 
 			case bytecode.Add, bytecode.AddConstant:
@@ -136,7 +180,7 @@ frames:
 					y = &code.constants[in.X]
 				}
 				if x.isInt() && y.isInt() {
-					r[in.A] = Value{ref: intMarker{}, bits: x.bits + y.bits}
+					r[in.A] = Int(x.bits + y.bits)
 					continue
 				}
 				if x.isNumber() && y.isNumber() {
@@ -149,7 +193,7 @@ frames:
 					y = &code.constants[in.X]
 				}
 				if x.isInt() && y.isInt() {
-					r[in.A] = Value{ref: intMarker{}, bits: x.bits - y.bits}
+					r[in.A] = Int(x.bits - y.bits)
 					continue
 				}
 				if x.isNumber() && y.isNumber() {
@@ -162,7 +206,7 @@ frames:
 					y = &code.constants[in.X]
 				}
 				if x.isInt() && y.isInt() {
-					r[in.A] = Value{ref: intMarker{}, bits: x.bits * y.bits}
+					r[in.A] = Int(x.bits * y.bits)
 					continue
 				}
 				if x.isNumber() && y.isNumber() {
@@ -183,8 +227,8 @@ frames:
 				if in.Op == bytecode.FloorDivideConstant {
 					y = &code.constants[in.X]
 				}
-				if x.isInt() && y.isInt() && int64(x.bits) >= 0 && int64(y.bits) > 0 {
-					r[in.A] = Value{ref: intMarker{}, bits: x.bits / y.bits}
+				if x.isInt() && y.isInt() && y.bits != 0 {
+					r[in.A] = Int(number.FloorDiv(int64(x.bits), int64(y.bits)))
 					continue
 				}
 			case bytecode.Modulo, bytecode.ModuloConstant:
@@ -192,8 +236,17 @@ frames:
 				if in.Op == bytecode.ModuloConstant {
 					y = &code.constants[in.X]
 				}
-				if x.isInt() && y.isInt() && int64(x.bits) >= 0 && int64(y.bits) > 0 {
-					r[in.A] = Value{ref: intMarker{}, bits: x.bits % y.bits}
+				if x.isInt() && y.isInt() && y.bits != 0 {
+					r[in.A] = Int(number.Mod(int64(x.bits), int64(y.bits)))
+					continue
+				}
+			case bytecode.Power, bytecode.PowerConstant:
+				x, y := &r[in.B], &r[in.C]
+				if in.Op == bytecode.PowerConstant {
+					y = &code.constants[in.X]
+				}
+				if x.isNumber() && y.isNumber() && y.number() == 2 {
+					r[in.A] = Float(x.number() * x.number())
 					continue
 				}
 			case bytecode.BitAnd, bytecode.BitAndConstant:
@@ -202,7 +255,7 @@ frames:
 					y = &code.constants[in.X]
 				}
 				if x.isInt() && y.isInt() {
-					r[in.A] = Value{ref: intMarker{}, bits: x.bits & y.bits}
+					r[in.A] = Int(x.bits & y.bits)
 					continue
 				}
 			case bytecode.BitOr, bytecode.BitOrConstant:
@@ -211,7 +264,7 @@ frames:
 					y = &code.constants[in.X]
 				}
 				if x.isInt() && y.isInt() {
-					r[in.A] = Value{ref: intMarker{}, bits: x.bits | y.bits}
+					r[in.A] = Int(x.bits | y.bits)
 					continue
 				}
 			case bytecode.BitXor, bytecode.BitXorConstant:
@@ -220,7 +273,7 @@ frames:
 					y = &code.constants[in.X]
 				}
 				if x.isInt() && y.isInt() {
-					r[in.A] = Value{ref: intMarker{}, bits: x.bits ^ y.bits}
+					r[in.A] = Int(x.bits ^ y.bits)
 					continue
 				}
 			case bytecode.ShiftLeft, bytecode.ShiftLeftConstant:
@@ -229,7 +282,7 @@ frames:
 					y = &code.constants[in.X]
 				}
 				if x.isInt() && y.isInt() && y.bits < 64 {
-					r[in.A] = Value{ref: intMarker{}, bits: x.bits << y.bits}
+					r[in.A] = Int(x.bits << y.bits)
 					continue
 				}
 			case bytecode.ShiftRight, bytecode.ShiftRightConstant:
@@ -238,13 +291,13 @@ frames:
 					y = &code.constants[in.X]
 				}
 				if x.isInt() && y.isInt() && y.bits < 64 {
-					r[in.A] = Value{ref: intMarker{}, bits: x.bits >> y.bits}
+					r[in.A] = Int(x.bits >> y.bits)
 					continue
 				}
 			case bytecode.Negate:
 				x := &r[in.B]
 				if x.isInt() {
-					r[in.A] = Value{ref: intMarker{}, bits: -x.bits}
+					r[in.A] = Int(-x.bits)
 					continue
 				}
 				if x.isFloat() {
@@ -257,12 +310,12 @@ frames:
 				continue
 			case bytecode.Length:
 				x := &r[in.B]
-				if table, isTable := x.ref.(*Table); isTable && table.metatable == nil {
-					r[in.A] = Value{ref: intMarker{}, bits: uint64(len(table.list))}
+				if table, isTable := x.ref.(*Table); isTable && table.surelyLacks(lengthEvent) {
+					r[in.A] = Int(len(table.list))
 					continue
 				}
 				if text, isText := x.ref.(*string); isText {
-					r[in.A] = Value{ref: intMarker{}, bits: uint64(len(*text))}
+					r[in.A] = Int(len(*text))
 					continue
 				}
 
@@ -296,7 +349,7 @@ frames:
 					holds = true
 				case y.isBool():
 					holds = x.isBool() && Truthy(*x) == Truthy(*y)
-				case x.isPlainTable() && y.isPlainTable():
+				case x.isTableWithoutEqual() && y.isTableWithoutEqual():
 					holds = x.ref.(*Table) == y.ref.(*Table)
 				default:
 					goto general
@@ -339,6 +392,16 @@ frames:
 				if t.vm.fuel >= 0 {
 					goto jump
 				}
+			case bytecode.ForPrepare:
+				start, limit, step := &r[in.A], &r[in.A+1], &r[in.A+2]
+				if start.isInt() && limit.isInt() && step.isInt() && step.bits == 1 {
+					if int64(start.bits) > int64(limit.bits) {
+						goto jump
+					}
+					limit.bits -= start.bits
+					r[in.A+3] = *start
+					continue
+				}
 			case bytecode.ForNext:
 				if at, turnsLeft := &r[in.A], &r[in.A+1].bits; at.isInt() && t.vm.fuel >= 0 {
 					if *turnsLeft == 0 {
@@ -346,7 +409,7 @@ frames:
 					}
 					*turnsLeft--
 					at.bits += r[in.A+2].bits
-					r[in.A+3] = Value{ref: intMarker{}, bits: at.bits}
+					r[in.A+3] = Int(at.bits)
 					goto jump
 				}
 			case bytecode.Iterate:
@@ -354,7 +417,7 @@ frames:
 				if at := &r[in.A+2]; isTable && r[in.A].ref == nextItemFunction && in.C <= 2 && at.isInt() {
 					if at.bits < uint64(len(table.list)) && table.list[at.bits].ref != nil {
 						r[in.A+5] = table.list[at.bits]
-						r[in.A+4] = Value{ref: intMarker{}, bits: at.bits + 1}
+						r[in.A+4] = Int(at.bits + 1)
 						continue
 					}
 				}
@@ -369,7 +432,7 @@ frames:
 
 			case bytecode.Call:
 				called, isFunction := r[in.A].ref.(*Function)
-				if !isFunction || called.code == nil || called.code.Variadic || int(in.B) <= called.code.Parameters {
+				if !isFunction || called.code == nil || called.code.Variadic || in.B == 0 {
 					break
 				}
 				f := t.frame
@@ -377,15 +440,25 @@ frames:
 				if next != nil && slot+called.code.Registers < t.limit && t.vm.fuel >= pc+callCost && t.vm.hooks == nil {
 					f.pc = pc
 					t.vm.fuel -= pc + callCost
+					for missing := int(in.B); missing <= called.code.Parameters; missing++ {
+						t.stack[slot+missing] = Value{}
+					}
 					next.begin(called, slot, int(in.C)-1)
 					t.frame = next
 					continue frames
 				}
 			case bytecode.Return:
 				f := t.frame
-				if (in.B == 2 && f.want <= 1 || in.B == 1 && f.want == 0) && t.vm.hooks == nil {
-					t.stack[f.slot] = r[in.A]
-					t.top = f.slot + f.want&1
+				if (in.B == 1 || in.B == 2) && f.want <= 1 && t.vm.hooks == nil {
+					if in.B == 2 {
+						t.stack[f.slot] = r[in.A]
+					} else {
+						t.stack[f.slot] = Value{}
+					}
+					t.top = f.slot + f.want
+					if f.want == AllResults {
+						t.top = f.slot + int(in.B) - 1
+					}
 					t.frame = f.caller
 					t.vm.fuel -= pc
 					if f.fromGo {
@@ -418,70 +491,4 @@ frames:
 			t.vm.fuel += int(in.X)
 		}
 	}
-}
-
-// hint gives the position at which an instruction last found its field.
-func hint(in *bytecode.Instruction) int { return int(atomic.LoadUint32(&in.Hint)) }
-
-// holdsAt reports that a field is at a position, and is not nil. It may miss one that is.
-func (e *entries) holdsAt(at int, name *field) bool {
-	if at >= len(e.values) {
-		return false
-	}
-	text, _ := e.keys[at].ref.(*string)
-	return text == name.text && e.values[at].ref != nil
-}
-
-// indexTable gives a metatable's __index if that is a table, and nil otherwise.
-func (t *Table) indexTable() *Table {
-	if t == nil || t.afterIndexEvent == 0 {
-		return nil
-	}
-	table, _ := t.values[t.afterIndexEvent-1].ref.(*Table)
-	return table
-}
-
-func (v *Value) isInt() bool {
-	_, ok := v.ref.(intMarker)
-	return ok
-}
-
-func (v *Value) isFloat() bool {
-	_, ok := v.ref.(floatMarker)
-	return ok
-}
-
-func (v *Value) isString() bool {
-	_, ok := v.ref.(*string)
-	return ok
-}
-
-func (v *Value) isBool() bool {
-	_, ok := v.Bool()
-	return ok
-}
-
-// isPlainTable reports a table that has no metatable.
-func (v *Value) isPlainTable() bool {
-	table, isTable := v.ref.(*Table)
-	return isTable && table.metatable == nil
-}
-
-func (v *Value) isNumber() bool { return v.isFloat() || v.isInt() }
-
-// isSameShortString leaves long strings to the general case, so that they cost the same whether or not they are one copy.
-func (v *Value) isSameShortString(other *Value) bool {
-	text, isText := v.ref.(*string)
-	return isText && other.ref == text && v.bits != 0
-}
-
-// fitsFloat reports a number that a float holds exactly.
-func (v *Value) fitsFloat() bool { return v.isFloat() || v.isInt() && v.bits+1<<53 <= 1<<54 }
-
-// number gives an integer or a float as a float.
-func (v *Value) number() float64 {
-	if v.isFloat() {
-		return math.Float64frombits(v.bits)
-	}
-	return float64(int64(v.bits))
 }

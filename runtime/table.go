@@ -33,6 +33,10 @@ func NewTable(items, fields int) *Table {
 	return t
 }
 
+// maxOwnSlots is how many slots may be allocated as part of a table. They last as long as it
+// does, so they are cleared when its values move elsewhere.
+const maxOwnSlots = 4
+
 // allocateTable gives an empty table and so many slots for it. Most tables are small,
 // and for those that is one allocation.
 func allocateTable(slots int) (*Table, []Value) {
@@ -42,8 +46,8 @@ func allocateTable(slots int) (*Table, []Value) {
 	case 1, 2:
 		both := new(tableAnd[[2]Value])
 		return &both.table, both.slots[:slots:slots]
-	case 3, 4:
-		both := new(tableAnd[[4]Value])
+	case 3, maxOwnSlots:
+		both := new(tableAnd[[maxOwnSlots]Value])
 		return &both.table, both.slots[:slots:slots]
 	}
 	return new(Table), make([]Value, slots)
@@ -156,8 +160,9 @@ func (t *Table) Set(key, v Value) (grown int) {
 }
 
 func (t *Table) append(v Value) {
-	if len(t.list) == cap(t.list) {
-		t.list = slices.Grow(t.list, max(len(t.list), 4))
+	if old := t.list; len(old) == cap(old) {
+		t.list = slices.Grow(old, max(len(old), 4))
+		clear(old[:min(len(old), maxOwnSlots)])
 	}
 	t.list = append(t.list, v)
 }

@@ -22,7 +22,8 @@ type Thread struct {
 	open  *upvalue // the highest open one
 	root  frame
 	// watched is the running function's code while the VM has hooks.
-	watched []bytecode.Instruction
+	watched    []bytecode.Instruction
+	hintMisses uint8
 
 	coroutine  *Coroutine // the one it is running, if any
 	nesting    int        // calls from Go into Lua on this thread

@@ -204,6 +204,9 @@ func AppendUTF8(dst []byte, code uint32) []byte {
 // Pow is math.Pow, which multiplies its way up and so misses powers of ten that
 // the same numeral would hit: 10^100 must equal 1e100.
 func Pow(base, exponent float64) float64 {
+	if exponent == 2 {
+		return base * base
+	}
 	if base == 10 && exponent == math.Trunc(exponent) && math.Abs(exponent) > 22 && math.Abs(exponent) <= maxPowerOfTen {
 		return powersOfTen()[int(exponent)+maxPowerOfTen]
 	}

@@ -1,0 +1,52 @@
+package runtime
+
+import "math"
+
+// These tests look at a value in its place, and are small enough for Go to inline.
+
+func (v *Value) isInt() bool {
+	_, ok := v.ref.(intMarker)
+	return ok
+}
+
+func (v *Value) isFloat() bool {
+	_, ok := v.ref.(floatMarker)
+	return ok
+}
+
+func (v *Value) isString() bool {
+	_, ok := v.ref.(*string)
+	return ok
+}
+
+func (v *Value) isBool() bool {
+	_, ok := v.Bool()
+	return ok
+}
+
+// isTableWithoutEqual reports a table that has no __eq. It may miss one.
+func (v *Value) isTableWithoutEqual() bool {
+	table, isTable := v.ref.(*Table)
+	return isTable && table.surelyLacks(equalEvent)
+}
+
+func (v *Value) isLongString() bool { return v.bits == 0 && v.isString() }
+
+func (v *Value) isNumber() bool { return v.isFloat() || v.isInt() }
+
+// isSameShortString leaves long strings to the general case, so that they cost the same whether or not they are one copy.
+func (v *Value) isSameShortString(other *Value) bool {
+	text, isText := v.ref.(*string)
+	return isText && other.ref == text && v.bits != 0
+}
+
+// fitsFloat reports a number that a float holds exactly.
+func (v *Value) fitsFloat() bool { return v.isFloat() || v.isInt() && v.bits+1<<53 <= 1<<54 }
+
+// number gives an integer or a float as a float.
+func (v *Value) number() float64 {
+	if v.isFloat() {
+		return math.Float64frombits(v.bits)
+	}
+	return float64(int64(v.bits))
+}
