@@ -6,6 +6,8 @@ import { appendLines, byId, h } from "./dom.js";
 
 /** @typedef {{ command: string, help?: string, parameters?: { name: string }[] }} Suggestion */
 
+const lineInput = /** @type {HTMLInputElement} */ (byId("chat-line"));
+
 const TONES = { player: "ct", error: "bad" };
 
 /** @type {Map<string, HTMLOptionElement>} The suggestions by command. */
@@ -58,7 +60,7 @@ export function resetChat() {
   suggestions.clear();
   byId("chat-suggestions").replaceChildren();
   byId("chat-lines").replaceChildren();
-  byId("chat-line").disabled = false;
+  lineInput.disabled = false;
 }
 
 /** The handlers of the host's events, by name. */
@@ -72,7 +74,7 @@ export const CHAT_EVENTS = {
   "chat:removeSuggestion": removeSuggestion,
   /** @param {boolean} enabled */
   "chat:setEnabled"(enabled) {
-    byId("chat-line").disabled = enabled === false;
+    lineInput.disabled = enabled === false;
   },
   "open77:command:result": showResult,
 };

@@ -10,6 +10,10 @@ const TICKET = "readyroom.ticket";
 const NAME = "readyroom.name";
 const CLOCKS = { warmup: "Warmup", countdown: "The match starts", knife: "Knife round", side_choice: "Side choice", live: "Live" };
 
+const chatLine = /** @type {HTMLInputElement} */ (byId("chat-line"));
+const joinName = /** @type {HTMLInputElement} */ (byId("join-name"));
+
+/** @type {WebSocket|undefined} */
 let socket;
 let game;
 
@@ -72,7 +76,7 @@ const EVENTS = {
     resetChat();
     byId("join-form").hidden = true;
     byId("game").hidden = false;
-    byId("chat-line").focus();
+    chatLine.focus();
     send("open77:session:gameplayReady");
     send("chat:ready");
   },
@@ -101,7 +105,7 @@ function join() {
   socket?.close();
   removeNotifications();
   const own = (socket = new WebSocket(new URL("play", location.href.replace(/^http/, "ws"))));
-  sessionStorage.setItem(NAME, byId("join-name").value);
+  sessionStorage.setItem(NAME, joinName.value);
   own.onopen = () => {
     byId("join-note").textContent = "Waiting to be let in.";
     send("session:hello", { name: sessionStorage.getItem(NAME), ticket: sessionStorage.getItem(TICKET) ?? undefined });
@@ -127,14 +131,17 @@ function join() {
   };
 }
 
-/** Opens the view. A join link has a ticket, and joins at once. */
+/**
+ * Opens the view. A join link has a ticket, and joins at once.
+ * @param {URLSearchParams} parameters
+ */
 export function openPlay(parameters) {
-  byId("join-name").value = parameters.get("name") ?? sessionStorage.getItem(NAME) ?? "";
+  joinName.value = parameters.get("name") ?? sessionStorage.getItem(NAME) ?? "";
   if (parameters.has("ticket")) {
     sessionStorage.setItem(TICKET, parameters.get("ticket"));
     join();
   } else if (!game) {
-    byId("join-name").focus();
+    joinName.focus();
   }
 }
 
@@ -149,14 +156,14 @@ byId("join-as-guest").onclick = () => {
 byId("leave").onclick = () => socket?.close();
 byId("chat-form").onsubmit = (event) => {
   event.preventDefault();
-  say(byId("chat-line").value);
-  byId("chat-line").value = "";
+  say(chatLine.value);
+  chatLine.value = "";
   byId("arena").focus();
 };
 byId("arena").addEventListener("keydown", (event) => {
   if (event.key === "Enter") {
     event.preventDefault();
-    byId("chat-line").focus();
+    chatLine.focus();
   }
 });
 setInterval(draw, 250);

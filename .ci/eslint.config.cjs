@@ -1,0 +1,5 @@
+// The rules for the web page's scripts. .ci/run sets NODE_PATH to where it has installed these modules.
+const js = require("@eslint/js");
+const globals = require("globals");
+
+module.exports = [js.configs.recommended, { files: ["**/*.js"], languageOptions: { globals: globals.browser } }];
