@@ -70,7 +70,7 @@ func (h *Host) runChange(apply func() error) (err error) {
 	h.changing = true
 	err = apply()
 	h.drain()
-	h.joinsWait = false
+	h.joinsWait, h.awaitingSuccessor = false, nil
 	h.letOthersRun()
 	return err
 }
@@ -96,6 +96,9 @@ func (h *Host) await(condition func() bool, deadline time.Duration) {
 	met := func() bool { return condition() || h.Loop.Now() >= deadline }
 	if met() {
 		return
+	}
+	for _, r := range h.awaitingSuccessor {
+		h.keepHolds(r, deadline)
 	}
 	// The condition is looked at after each job and timer, so the alarm need only be one.
 	alarm := &loop.Timer{Fire: func() {}}

@@ -51,12 +51,15 @@ func (h *Host) beginStop(i *Instance, reason string) {
 	h.drain()
 
 	i.leaving.postpones = true
-	// A joiner who came now would be missed by a resource whose say they need.
-	h.joinsWait = h.joinsWait || h.Barrier.Involves(i.Name()) || i.Allowed(GatePermission)
-	if i.isBusy() && (reason == stopReload || reason == stopRestart) {
-		// It has stopped refreshing its holds, and its successor cannot yet.
-		h.Barrier.Prolong(i.Name(), i.leaving.deadline+time.Second)
+	i.makeJoinersWait()
+	if i.IsBeingReplaced() {
+		h.awaitingSuccessor = append(h.awaitingSuccessor, i.Resource)
 	}
+}
+
+// IsBeingReplaced reports a generation that is stopping for a reload or a restart.
+func (i *Instance) IsBeingReplaced() bool {
+	return i.StopReason == stopReload || i.StopReason == stopRestart
 }
 
 // isBusy reports a stopping generation that has work in flight, and time left for it.

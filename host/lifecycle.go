@@ -182,6 +182,7 @@ func (h *Host) commit(i *Instance, verb string) {
 	r.Instance, r.State, r.Err, r.generations, r.tried = i, Running, nil, i.Generation, i.bundle.Hash
 	r.screened, r.loadFailed = i.Allowed(GatePermission), false
 	i.phase, i.share = running, share{}
+	h.awaitingSuccessor = slices.DeleteFunc(h.awaitingSuccessor, func(other *Resource) bool { return other == r })
 	h.replaceProvider(old, i)
 	h.revision++
 	i.Log.Info(verb)

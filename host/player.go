@@ -250,10 +250,16 @@ func (h *Host) remove(p *Player) {
 	p.failCalls()
 	h.Hooks.Left.Tell(p)
 
+	forget := func() {
+		h.players[p.ID-1] = nil
+		heap.Push(&h.freeIDs, p.ID)
+	}
+	// This counts the handlers, which a busy or blocked resource starts late, and the last step below.
 	unstarted := 1
 	started := func() {
-		if unstarted--; unstarted == 0 {
-			heap.Push(&h.freeIDs, p.ID)
+		unstarted--
+		if unstarted == 0 {
+			h.Enqueue(forget) // The handler is only about to run.
 		}
 	}
 	dropped := hostEvent("playerDropped", p.Gone)
@@ -270,8 +276,10 @@ func (h *Host) remove(p *Player) {
 	// What waits for a resource's successor may name this id, so it stays theirs until then.
 	h.afterPostponed(func() {
 		h.Enqueue(func() {
-			h.players[p.ID-1] = nil
-			started()
+			unstarted--
+			if unstarted == 0 {
+				forget()
+			}
 		})
 	})
 }

@@ -2,6 +2,7 @@ package host
 
 import (
 	"slices"
+	"time"
 
 	rt "github.com/readyroom/readyroom/runtime"
 )
@@ -13,8 +14,10 @@ import (
 // postponement is the work that waits for resources to be replaced.
 type postponement struct {
 	postponed fifo[func()]
-	// joinsWait says that the change in progress has stopped a resource that holds or checks joiners.
+	// joinsWait says that the change in progress has stopped or blocked a resource that holds or checks joiners.
 	joinsWait bool
+	// awaitingSuccessor has the resources that the change in progress has stopped, and is yet to start again.
+	awaitingSuccessor []*Resource
 }
 
 // Postpones reports a generation that is finishing its work in flight, and so takes
@@ -83,16 +86,31 @@ func (h *Host) retryPostponed() {
 	}
 }
 
+// makeJoinersWait is for a resource that cannot answer for a while. If it holds or checks
+// joiners it would miss one who came now, so they wait for the end of the change.
+func (i *Instance) makeJoinersWait() {
+	if i.Host.Barrier.Involves(i.Name()) || i.Allowed(GatePermission) {
+		i.Host.joinsWait = true
+	}
+}
+
+// keepHolds is for a resource that cannot refresh its holds until a time. They last a little longer than that.
+func (h *Host) keepHolds(r *Resource, until time.Duration) {
+	h.Barrier.Prolong(r.Name, until+time.Second)
+}
+
 // Block suspends the task, which is running on t, until another resource that Postpones has
-// been replaced or has ended. No other task of its resource runs meanwhile, since the script
-// is in a call that it does not expect to wait.
+// been replaced or has ended. The script is in a call that it does not expect to wait, so no other
+// task of its resource runs meanwhile, except on an Errand that the other may be waiting for.
 func (task *Task) Block(t *rt.Thread, on *Instance) {
 	i := task.Instance
+	i.makeJoinersWait()
+	i.Host.keepHolds(i.Resource, on.leaving.deadline)
 	i.share.blocked++
 	defer func() { i.share.blocked-- }()
 	task.Await(t, func() func() {
 		on.Postpone(func() {
-			task.Urgent = true
+			task.unblocked = true
 			task.Wake()
 		})
 		return nil

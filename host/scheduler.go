@@ -84,7 +84,7 @@ func (h *Host) drain() {
 		switch next := h.queue.pop(); {
 		case next.task == nil:
 			next.step()
-		case next.task.Instance.mustWait() && !next.task.Urgent:
+		case next.task.Instance.mustWait() && !next.task.isUrgent():
 			next.task.Instance.addToBacklog(next.task)
 		default:
 			next.task.run()
@@ -137,10 +137,25 @@ func (i *Instance) catchUp() {
 	for !backlog.empty() && i.mayRun() {
 		backlog.pop().run()
 	}
+	if i.share.blocked > 0 {
+		i.requeueUrgent()
+	}
 	if backlog.empty() {
 		i.share.runaways = 0
 	} else {
 		i.rest()
+	}
+}
+
+// requeueUrgent takes from the backlog the tasks that have become urgent since they joined it.
+func (i *Instance) requeueUrgent() {
+	backlog := &i.share.backlog
+	for range backlog.len() {
+		if task := backlog.pop(); task.isUrgent() {
+			task.Start()
+		} else {
+			backlog.push(task)
+		}
 	}
 }
 

@@ -33,8 +33,6 @@ type Task struct {
 	Done func(results []rt.Value, err error)
 	// Quiet leaves it to Done to report an error.
 	Quiet bool
-	// Urgent lets it run while the resource's other tasks must wait.
-	Urgent bool
 
 	lua     rt.Task
 	body    rt.Value
@@ -49,6 +47,10 @@ type Task struct {
 	waiting bool
 	patient bool // it may go on, and Wait, while its resource stops
 	failure error
+
+	errand     *Errand // the call of an export that it is part of, if any
+	endsErrand bool    // it is that export itself
+	unblocked  bool    // it has been in Block, so its resource's other tasks wait for it
 }
 
 // ErrStopped ends the tasks of a resource that stops or is reloaded.
@@ -64,6 +66,9 @@ func (i *Instance) NewTask(origin Origin, fn rt.Value, args ...rt.Value) *Task {
 	i.VM.Prepare(&task.lua, fn, args)
 	i.own(&task.link, task)
 	i.tasks++
+	if i.current != nil {
+		task.errand = i.current.errand
+	}
 	if task.Cause == nil {
 		task.Cause = i.Host.cause
 	}
@@ -202,6 +207,9 @@ func (task *Task) finish(results []rt.Value, err error) {
 	task.done, task.failure = true, err
 	task.link.unlink()
 	task.Instance.tasks--
+	if task.endsErrand {
+		task.errand.end()
+	}
 	if task.Done != nil {
 		task.Done(results, err)
 	}

@@ -43,29 +43,27 @@ func defineExports(a api) {
 type invocation struct {
 	caller *host.Instance
 	depth  int // of synchronous calls
-	// forStopping says that the call comes, however indirectly, of a resource that is stopping.
-	// Its work in flight may be waiting for the call, which therefore must not wait in turn.
-	forStopping bool
+	errand *host.Errand
 }
 
 // nextInvocation describes a call that the running task makes.
 func nextInvocation(t *rt.Thread) invocation {
 	task := host.TaskOf(t)
 	outer, _ := task.Detail.(invocation)
-	return invocation{task.Instance, outer.depth + 1, outer.forStopping || task.Instance.Stopping()}
+	return invocation{task.Instance, outer.depth + 1, task.NewErrand()}
 }
 
 // mustWaitFor reports a provider that is finishing its work in flight, and takes no new calls.
 func (call invocation) mustWaitFor(provider *host.Instance) bool {
-	return provider != nil && provider.Postpones() && !call.forStopping
+	return provider != nil && provider.Postpones() && !call.errand.IsForStopping()
 }
 
 // awaitProvider gives the generation that takes a synchronous call, and blocks the caller while
-// that is being replaced. It gives nil if there is none, or if the caller cannot wait for it.
-func awaitProvider(t *rt.Thread, find func() *host.Instance) *host.Instance {
+// that is being replaced. It gives nil if there is none or will be none, or if the caller cannot wait for it.
+func (call invocation) awaitProvider(t *rt.Thread, find func() *host.Instance) *host.Instance {
 	provider := find()
-	for nextInvocation(t).mustWaitFor(provider) {
-		if t.Task().Inline != "" {
+	for call.mustWaitFor(provider) {
+		if t.Task().Inline != "" || !provider.IsBeingReplaced() {
 			return nil
 		}
 		host.TaskOf(t).Block(t, provider)
@@ -214,7 +212,7 @@ func (call invocation) task(callee *host.Instance, origin host.Origin, fn rt.Val
 	}
 	origin.Detail = call
 	task := callee.NewTask(origin, fn, args...)
-	task.Urgent = call.forStopping
+	task.RunOn(call.errand)
 	return task
 }
 
@@ -229,7 +227,7 @@ func callExportNow(t *rt.Thread, resource, name string, firstArg int) int {
 
 func resultsOfExport(t *rt.Thread, resource, name string, firstArg int) ([]rt.Value, error) {
 	call := nextInvocation(t)
-	provider := awaitProvider(t, func() *host.Instance { return runningAs(call.caller.Host, resource) })
+	provider := call.awaitProvider(t, func() *host.Instance { return runningAs(call.caller.Host, resource) })
 	fn, args, err := checkExportCall(t, provider, name, argsFrom(t, firstArg))
 	if err != nil {
 		return nil, err

@@ -139,7 +139,7 @@ func (data *offeredData) add(t *rt.Thread, name string, value rt.Value) error {
 // Unlike an export it may be called while the caller loads, as the game's own functions may.
 func callNamespace(t *rt.Thread, namespace, name string) int {
 	caller := host.InstanceOf(t)
-	provider := awaitProvider(t, func() *host.Instance { return caller.Host.Provider(namespace) })
+	provider := nextInvocation(t).awaitProvider(t, func() *host.Instance { return caller.Host.Provider(namespace) })
 	fn, err := findExport(provider, name)
 	if err != nil {
 		return t.Fail(rt.Nil, rt.Reason(namespace+"_unavailable"))
