@@ -48,6 +48,10 @@ type Options struct {
 // NewLibrary gives what resources see: Lua's own library, and what the modules add.
 func NewLibrary(modules ...Module) *rt.Library {
 	library := lualib.Sandbox()
+	lualib.OpenOS(library, func(t *rt.Thread) (time.Time, time.Duration) {
+		clock := t.VM().Owner.(*Instance).Host.Loop.Clock()
+		return clock.Now(), clock.Elapsed()
+	})
 	for _, install := range modules {
 		install(library)
 	}

@@ -41,7 +41,7 @@ func (t *Thread) Call(nargs, want int) int {
 	slot := t.top - nargs - 1
 	t.nesting++
 	if t.inherited+t.nesting > maxNesting+t.handling*handlerDepth {
-		t.fault("stack overflow (more than %d nested pcalls, metamethods or coroutines)", maxNesting)
+		t.fault("C stack overflow (more than %d nested pcalls, metamethods or coroutines)", maxNesting)
 	}
 	t.need(slot + want)
 	if t.startCall(slot, want) {
@@ -95,7 +95,7 @@ func (t *Thread) insertCallMetamethod(slot int) *Function {
 		}
 		method := t.metamethod(called, callEvent)
 		if IsNil(method) {
-			t.typeFault("call", operand{called, slot - t.frame.base})
+			t.callFault(operand{called, slot - t.frame.base})
 		}
 		t.Charge(1 + (t.top-slot)/4)
 		t.Push(Nil)

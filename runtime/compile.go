@@ -21,11 +21,53 @@ func Compile(name, source string) (*Chunk, error) {
 	if err != nil {
 		return nil, err
 	}
-	proto, err := bytecode.Generate(tree)
+	return generate(tree, "@"+name)
+}
+
+func generate(tree *syntax.Chunk, sourceName string) (*Chunk, error) {
+	proto, err := bytecode.Generate(tree, sourceName)
 	if err != nil {
 		return nil, err
 	}
 	return &Chunk{newCode(proto)}, nil
+}
+
+// Load is Lua's load for text: it gives source as a function whose _ENV is env, which may be any
+// value. name is "@" and a file, "=" and a description, or else the source itself.
+func Load(name, source string, env Value) (Value, error) {
+	globals, isTable := AsTable(env)
+	parser := syntax.Parse
+	if !isTable {
+		globals = NewTable(0, 0)
+		parser = syntax.ParseWithEnv
+	}
+	tree, err := parseWith(parser, shortName(name), source)
+	if err != nil {
+		return Nil, err
+	}
+	chunk, err := generate(tree, name)
+	if err != nil {
+		return Nil, err
+	}
+	return chunk.closure(globals, env), nil
+}
+
+// shortName gives the name under which errors show a chunk, cut as Lua 5.4 cuts it.
+func shortName(given string) string {
+	const longest, longestSource = 59, 45
+	if description, ok := strings.CutPrefix(given, "="); ok {
+		return description[:min(len(description), longest)]
+	}
+	if file, ok := strings.CutPrefix(given, "@"); ok {
+		if len(file) > longest {
+			return "..." + file[len(file)-longest+len("..."):]
+		}
+		return file
+	}
+	if line, _, more := strings.Cut(given, "\n"); more || len(line) >= longestSource {
+		given = line[:min(len(line), longestSource)] + "..."
+	}
+	return `[string "` + given + `"]`
 }
 
 // CompileLine is Compile for what a person types: an expression, or else statements.
@@ -37,7 +79,9 @@ func CompileLine(name, source string) (*Chunk, error) {
 }
 
 // Parse is the first half of Compile.
-func Parse(name, source string) (*syntax.Chunk, error) {
+func Parse(name, source string) (*syntax.Chunk, error) { return parseWith(syntax.Parse, name, source) }
+
+func parseWith(parser func(name, source string) (*syntax.Chunk, error), name, source string) (*syntax.Chunk, error) {
 	refuse := func(message string) (*syntax.Chunk, error) {
 		return nil, &syntax.Error{File: name, Pos: syntax.Pos{Line: 1, Column: 1}, Message: message}
 	}
@@ -49,12 +93,19 @@ func Parse(name, source string) (*syntax.Chunk, error) {
 	case strings.HasPrefix(source, "#!"):
 		source = "--" + source[2:]
 	}
-	return syntax.Parse(name, source)
+	return parser(name, source)
 }
 
 // Function gives the chunk as a function whose globals are env.
-func (c *Chunk) Function(env *Table) Value {
-	return (&Function{code: c.main, globals: env}).Value()
+func (c *Chunk) Function(env *Table) Value { return c.closure(env, env.Value()) }
+
+// closure gives the chunk as a function. Code that has _ENV as an upvalue uses env, and other code uses globals.
+func (c *Chunk) closure(globals *Table, env Value) Value {
+	function := &Function{code: c.main, globals: globals}
+	if len(c.main.Upvalues) > 0 {
+		function.upvalues = []*upvalue{closedUpvalue(env)}
+	}
+	return function.Value()
 }
 
 // Lines lists in order the lines that have code, as Hooks.Line hears of them.

@@ -58,6 +58,14 @@ func (t *Thread) typeFault(action string, x operand) {
 	t.fault("attempt to %s a %s value%s", action, t.KindOf(x.Value), t.origin(x))
 }
 
+// callFault reports a value that cannot be called, which may have been found as a metamethod.
+func (t *Thread) callFault(x operand) {
+	if origin, isMetamethod := t.frame.runningMetamethod(); isMetamethod {
+		t.fault("attempt to call a %s value (metamethod '%s')", t.KindOf(x.Value), origin.Name)
+	}
+	t.typeFault("call", x)
+}
+
 // operand is a value with its register in the running function, by which an error can name the variable that held it.
 type operand struct {
 	Value

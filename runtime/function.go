@@ -21,9 +21,7 @@ type GoFunction = func(t *Thread) int
 func NewFunction(fn GoFunction, held ...Value) Value {
 	function := &Function{native: fn}
 	for _, v := range held {
-		kept := &upvalue{closed: v}
-		kept.value = &kept.closed
-		function.upvalues = append(function.upvalues, kept)
+		function.upvalues = append(function.upvalues, closedUpvalue(v))
 	}
 	return function.Value()
 }
@@ -54,6 +52,12 @@ type upvalue struct {
 	// slot is the place of an open one in the stack, and below the next open one under it.
 	slot  int
 	below *upvalue
+}
+
+func closedUpvalue(v Value) *upvalue {
+	u := &upvalue{closed: v}
+	u.value = &u.closed
+	return u
 }
 
 // capture finds or opens an upvalue for a closure that the running function makes.

@@ -59,7 +59,11 @@ func (t *Thread) protect(top int, handler Value, work func() int) (results int, 
 
 func (t *Thread) recoverTo(start checkpoint, handler Value, err *Error) *Error {
 	// An error in the handler goes to the handler, a bounded number of times.
-	for tries := 0; err.Stop == NotStopped && !IsNil(handler) && tries < maxNesting; tries++ {
+	for tries := 0; err.Stop == NotStopped && !IsNil(handler); tries++ {
+		if tries == maxNesting {
+			err = &Error{Value: String("error in error handling")}
+			break
+		}
 		t.handling, t.unyielding = 1, t.unyielding+1
 		failed := t.try(func() { err = &Error{Value: t.Apply(handler, err.Value)} })
 		if failed == nil {

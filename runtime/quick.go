@@ -43,9 +43,6 @@ frames:
 					r[in.A+n] = Value{}
 				}
 				continue
-			case bytecode.LoadGlobals:
-				r[in.A] = t.frame.function.globals.Value()
-				continue
 			case bytecode.GetUpvalue:
 				r[in.A] = *t.frame.function.upvalues[in.B].value
 				continue

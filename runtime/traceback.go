@@ -91,6 +91,16 @@ func (f *frame) calledAs() (bytecode.Origin, bool) {
 		return f.caller.originOf(int(in.A))
 	case in.Op == bytecode.Iterate:
 		return f.caller.originOf(int(in.A) + firstVariableSlot)
+	default:
+		return f.caller.runningMetamethod()
+	}
+	return bytecode.Origin{}, false
+}
+
+// runningMetamethod names the metamethod that a frame's last instruction calls, if it may call one.
+func (f *frame) runningMetamethod() (bytecode.Origin, bool) {
+	if in := f.lastInstruction(); in != nil && in.Op.Event() != "" {
+		return bytecode.Origin{Kind: "metamethod", Name: in.Op.Event()}, true
 	}
 	return bytecode.Origin{}, false
 }

@@ -244,7 +244,7 @@ func (f *function) call(e *syntax.CallExpr, op Op, want int) {
 		f.push(e.Callee)
 	} else {
 		object := f.register(e.Callee)
-		f.at = e.Pos
+		f.at = e.Open
 		f.emit(GetMethod, base, object, 0, f.name(e.Method))
 		f.describe(object, e.Callee)
 		f.top = base
@@ -254,7 +254,7 @@ func (f *function) call(e *syntax.CallExpr, op Op, want int) {
 	if count != 0 {
 		count = f.top - base
 	}
-	f.at = e.Pos
+	f.at = e.Open
 	if op == TailCall {
 		f.closeUpvalues(0)
 	}
@@ -268,7 +268,7 @@ func (f *function) call(e *syntax.CallExpr, op Op, want int) {
 }
 
 func (f *function) closure(e *syntax.FunctionExpr, target int) {
-	inner := newFunction(e, f.proto.File)
+	inner := newFunction(e, f.proto.File, f.proto.Source)
 	proto := inner.finish()
 	f.at = e.Pos
 	for _, variable := range inner.upvalues {

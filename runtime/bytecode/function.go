@@ -29,25 +29,25 @@ type function struct {
 	labels map[*syntax.LabelStmt]*label
 }
 
-// Generate compiles a chunk. The error, if any, is a *syntax.Error.
-func Generate(chunk *syntax.Chunk) (proto *Prototype, err error) {
+// Generate compiles a chunk, whose functions get source as their Source. The error, if any, is a *syntax.Error.
+func Generate(chunk *syntax.Chunk, source string) (proto *Prototype, err error) {
 	defer syntax.Catch(&err)
-	f := newFunction(chunk.Main, chunk.File)
+	f := newFunction(chunk.Main, chunk.File, source)
 	f.proto.IsMain = true
 	if chunk.Env != nil {
-		f.emit(LoadGlobals, f.reserve(1), 0, 0, 0)
-		f.locals = append(f.locals, chunk.Env)
+		f.upvalue(chunk.Env)
+		f.proto.Upvalues = make([]Capture, 1)
 	}
 	return f.finish(), nil
 }
 
-func newFunction(node *syntax.FunctionExpr, file string) *function {
+func newFunction(node *syntax.FunctionExpr, file, source string) *function {
 	f := &function{
 		node: node, at: node.Pos, locals: slices.Clone(node.Params),
 		constants: map[any]int{}, names: map[string]int{},
 	}
 	f.proto = &Prototype{
-		File: file, FirstLine: int(node.Line), LastLine: int(node.End.Line),
+		File: file, Source: source, FirstLine: int(node.Line), LastLine: int(node.End.Line),
 		Parameters: len(node.Params), Variadic: node.Variadic,
 	}
 	f.reserve(len(node.Params))
@@ -109,7 +109,7 @@ func (f *function) upvalue(variable *syntax.Variable) int {
 		return index
 	}
 	if len(f.upvalues) == maxUpvalues {
-		f.fail("too many upvalues (limit is %d)", maxUpvalues)
+		f.fail("too many upvalues (limit is %d) in function at line %d", maxUpvalues, f.node.Line)
 	}
 	f.upvalues = append(f.upvalues, variable)
 	return len(f.upvalues) - 1

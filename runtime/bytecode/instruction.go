@@ -22,7 +22,6 @@ const (
 	Move         Op = iota // R(A) = R(B)
 	LoadConstant           // R(A) = K(X)
 	LoadNil                // R(A), ..., R(A+B-1) = nil
-	LoadGlobals            // R(A) = the table of globals
 	GetUpvalue             // R(A) = U(B)
 	SetUpvalue             // U(B) = R(A)
 	GetGlobal              // R(A) = globals[N(X)]

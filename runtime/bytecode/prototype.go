@@ -4,7 +4,8 @@ import "sort"
 
 // Prototype is one compiled function, of which a VM makes closures.
 type Prototype struct {
-	File                string
+	// File names the chunk in errors, and Source in debug.getinfo.
+	File, Source        string
 	FirstLine, LastLine int
 	// IsMain marks the function that is a whole file.
 	IsMain bool

@@ -187,6 +187,7 @@ func (f *function) genericFor(s *syntax.ForStmt) {
 	entry := f.jump()
 	body := f.forBody(s, syntax.GenericForState)
 	f.land(entry)
+	f.at = s.Values[0].Position()
 	f.emit(Iterate, base, 0, len(s.Variables)-syntax.GenericForState, 0)
 	f.note(base+syntax.GenericForState, "for iterator", "for iterator")
 	f.jumpBack(IterateNext, base, body)

@@ -11,24 +11,23 @@ func openBase(library *rt.Library) {
 	library.Set("_VERSION", "Lua 5.4")
 	library.Set("next", rt.Next)
 	define(library, "", functions{
-		"assert":          assert,
-		"collectgarbage":  collectGarbage,
-		"debug.traceback": traceback,
-		"error":           func(t *rt.Thread) int { return throw(t, t.Arg(1), t.OptionalIntArg(2, 1)) },
-		"getmetatable":    getMetatable,
-		"ipairs":          func(t *rt.Thread) int { return t.Return(rt.NextItem, t.AnyArg(1), rt.Int(0)) },
-		"pairs":           pairs,
-		"pcall":           func(t *rt.Thread) int { return protectedCall(t, t.AnyArg(1), rt.Nil, 1) },
-		"rawequal":        func(t *rt.Thread) int { return t.Return(rt.Bool(rt.RawEqual(t.AnyArg(1), t.AnyArg(2)))) },
-		"rawget":          func(t *rt.Thread) int { return t.Return(t.TableArg(1).Get(t.AnyArg(2))) },
-		"rawlen":          rawLength,
-		"rawset":          rawSet,
-		"select":          selectArguments,
-		"setmetatable":    setMetatable,
-		"tonumber":        toNumber,
-		"tostring":        toString,
-		"type":            typeName,
-		"xpcall":          func(t *rt.Thread) int { return protectedCall(t, t.Arg(1), t.FunctionArg(2), 2) },
+		"assert":         assert,
+		"collectgarbage": collectGarbage,
+		"error":          func(t *rt.Thread) int { return throw(t, t.Arg(1), t.OptionalIntArg(2, 1)) },
+		"getmetatable":   getMetatable,
+		"ipairs":         func(t *rt.Thread) int { return t.Return(rt.NextItem, t.AnyArg(1), rt.Int(0)) },
+		"pairs":          pairs,
+		"pcall":          func(t *rt.Thread) int { return protectedCall(t, t.AnyArg(1), rt.Nil, 1) },
+		"rawequal":       func(t *rt.Thread) int { return t.Return(rt.Bool(rt.RawEqual(t.AnyArg(1), t.AnyArg(2)))) },
+		"rawget":         func(t *rt.Thread) int { return t.Return(t.TableArg(1).Get(t.AnyArg(2))) },
+		"rawlen":         rawLength,
+		"rawset":         rawSet,
+		"select":         selectArguments,
+		"setmetatable":   setMetatable,
+		"tonumber":       toNumber,
+		"tostring":       toString,
+		"type":           typeName,
+		"xpcall":         func(t *rt.Thread) int { return protectedCall(t, t.Arg(1), t.FunctionArg(2), 2) },
 	})
 }
 
@@ -99,26 +98,6 @@ func collectGarbage(t *rt.Thread) int {
 		t.ArgError(1, "invalid option '%s'", option)
 		return 0
 	}
-}
-
-func traceback(t *rt.Thread) int {
-	co, first, level := t.Coroutine(), 1, int64(1)
-	if given, ok := t.Arg(1).Coroutine(); ok {
-		if first = 2; given != co {
-			co, level = given, 0
-		}
-	}
-	message, ok := rt.AsString(t.Arg(first))
-	if ok {
-		message += "\n"
-	} else if !rt.IsNil(t.Arg(first)) {
-		return t.Return(t.Arg(first))
-	}
-	level = t.OptionalIntArg(first+1, level)
-	if co == t.Coroutine() {
-		return returnString(t, message+t.Traceback(int(level)))
-	}
-	return returnString(t, message+co.Traceback(int(level)))
 }
 
 func getMetatable(t *rt.Thread) int {

@@ -49,7 +49,7 @@ func parseConversion(t *rt.Thread, s string) (c conversion, rest string) {
 		length++
 	}
 	if length > 20 {
-		t.Raise("invalid format string to 'format'")
+		t.Raise("invalid format (too long)")
 	}
 	spec := s[:min(length+1, len(s))]
 	if length < len(s) {

@@ -14,12 +14,13 @@ import (
 type functions = map[string]rt.GoFunction
 
 // Sandbox gives a new library of the base functions, string, table, math, utf8,
-// coroutine and debug.traceback.
+// coroutine, debug.getinfo and debug.traceback.
 func Sandbox() *rt.Library { return sandbox().Clone() }
 
 var sandbox = sync.OnceValue(func() *rt.Library {
 	library := rt.NewLibrary()
-	for _, open := range []func(*rt.Library){openBase, openString, openTable, openMath, openUTF8, openCoroutine} {
+	parts := []func(*rt.Library){openBase, openDebug, openString, openTable, openMath, openUTF8, openCoroutine}
+	for _, open := range parts {
 		open(library)
 	}
 	return library
@@ -35,6 +36,13 @@ func define(library *rt.Library, prefix string, fns functions) {
 func returnString[Text string | []byte](t *rt.Thread, text Text) int {
 	t.AllocateString(len(text))
 	return t.Return(rt.String(text))
+}
+
+// newTable makes an empty table and pays for it.
+func newTable(t *rt.Thread) *rt.Table {
+	const tableBytes = 128
+	t.Allocate(tableBytes)
+	return rt.NewTable(0, 0)
 }
 
 // substring copies a small part out, so that it does not keep all of s in memory.

@@ -39,9 +39,23 @@ func openMath(library *rt.Library) {
 		"ult":        func(t *rt.Thread) int { return t.Return(rt.Bool(uint64(t.IntArg(1)) < uint64(t.IntArg(2)))) },
 
 		// Gone from the manual, but in the stock build of Lua 5.4 and so in use.
+		"cosh":  floatFunction(math.Cosh),
+		"frexp": splitExponent,
+		"ldexp": joinExponent,
+		"sinh":  floatFunction(math.Sinh),
+		"tanh":  floatFunction(math.Tanh),
 		"log10": floatFunction(log10),
 		"pow":   func(t *rt.Thread) int { return t.Return(rt.Float(number.Pow(t.FloatArg(1), t.FloatArg(2)))) },
 	})
+}
+
+func splitExponent(t *rt.Thread) int {
+	fraction, exponent := math.Frexp(t.FloatArg(1))
+	return t.Return(rt.Float(fraction), rt.Int(exponent))
+}
+
+func joinExponent(t *rt.Thread) int {
+	return t.Return(rt.Float(math.Ldexp(t.FloatArg(1), int(int32(t.IntArg(2))))))
 }
 
 func floatFunction(fn func(float64) float64) rt.GoFunction {

@@ -193,35 +193,3 @@ func unpackList(t *rt.Thread) int {
 	}
 	return int(last - first + 1)
 }
-
-func sortList(t *rt.Thread) int {
-	l := listArg(t, 1)
-	length, less := l.length(), t.Less
-	if length < 2 {
-		return 0
-	}
-	if !rt.IsNil(t.Arg(2)) {
-		order := t.FunctionArg(2)
-		less = func(a, b rt.Value) bool { return rt.Truthy(t.Apply(order, a, b)) }
-	}
-	if length >= math.MaxInt32 {
-		t.ArgError(1, "array too big")
-	}
-	t.Allocate(int(length) * 16)
-	items := make([]rt.Value, length)
-	for i := range items {
-		items[i] = l.get(int64(i + 1))
-	}
-	t.Unyielding(func() {
-		slices.SortFunc(items, func(a, b rt.Value) int {
-			if t.Charge(1); less(a, b) {
-				return -1
-			}
-			return 0 // SortFunc asks only whether the result is negative
-		})
-	})
-	for i, v := range items {
-		l.set(int64(i+1), v)
-	}
-	return 0
-}

@@ -5,6 +5,7 @@ var classes = func() (table [256]uint32) {
 	for letter, ranges := range map[byte]string{
 		'a': "azAZ", 'c': "\x00\x1f\x7f\x7f", 'd': "09", 'g': "!~", 'l': "az",
 		'p': "!/:@[`{~", 's': "\t\r  ", 'u': "AZ", 'w': "azAZ09", 'x': "09afAF",
+		'z': "\x00\x00", // The manual has dropped %z, but Lua 5.4 and many libraries keep it.
 	} {
 		for ; ranges != ""; ranges = ranges[2:] {
 			for c := ranges[0]; c <= ranges[1]; c++ {
@@ -16,8 +17,8 @@ var classes = func() (table [256]uint32) {
 }()
 
 // classLetters has the bit of each letter that names a class. Between them,
-// these five bytes are in every class.
-var classLetters = classes['\t'] | classes['0'] | classes['a'] | classes['A'] | classes['!']
+// these six bytes are in every class.
+var classLetters = classes[0] | classes['\t'] | classes['0'] | classes['a'] | classes['A'] | classes['!']
 
 // inClass reports whether c matches '%' followed by letter.
 func inClass(letter, c byte) bool {

@@ -18,7 +18,7 @@ type Block []Stmt
 type Chunk struct {
 	File string
 	Main *FunctionExpr
-	// Env is the outermost _ENV, a local of Main. It is nil when the file never
+	// Env is the outermost _ENV, an upvalue of Main. It is nil when the file never
 	// names _ENV, and free names are then plain globals.
 	Env *Variable
 }
@@ -71,7 +71,9 @@ type (
 		Pos
 		Callee Expr
 		Method string
-		Args   []Expr
+		// Open is where the arguments start. Its line is that of the call in errors.
+		Open Pos
+		Args []Expr
 	}
 	// ParenExpr cuts Inner to one value.
 	ParenExpr struct {

@@ -107,14 +107,20 @@ func (p *parser) suffixed() Expr {
 			e = &IndexExpr{p.expect(RightBracket).Pos, e, key}
 		case Colon:
 			p.advance()
-			e = &CallExpr{start, e, p.expect(Identifier).Source, p.arguments()}
+			e = p.call(start, e, p.expect(Identifier).Source)
 		case LeftParen, LeftBrace, Quoted:
-			e = &CallExpr{start, e, "", p.arguments()}
+			e = p.call(start, e, "")
 		default:
 			return e
 		}
 		p.grow(height)
 	}
+}
+
+func (p *parser) call(start Pos, callee Expr, method string) Expr {
+	e := &CallExpr{Pos: start, Callee: callee, Method: method, Open: p.token.Pos}
+	e.Args = p.arguments()
+	return e
 }
 
 func (p *parser) field(object Expr) Expr {

@@ -145,9 +145,12 @@ func foreignSyntax(rest string) string {
 	case strings.HasPrefix(rest, "!="):
 		return "'!=' is not Lua; write '~='"
 	}
-	r, _ := utf8.DecodeRuneInString(rest)
+	r, size := utf8.DecodeRuneInString(rest)
 	if r > ' ' && r < 0x7F {
 		return fmt.Sprintf("unexpected symbol near '%c'", r)
+	}
+	if size == 1 {
+		return fmt.Sprintf(`unexpected symbol near '<\%d>'`, rest[0])
 	}
 	return fmt.Sprintf("unexpected character %#U outside a string", r)
 }
@@ -217,7 +220,10 @@ func (l *Lexer) shortString(delimiter byte) string {
 	var value []byte
 	for l.offset++; ; {
 		c := l.peek(0)
-		if l.atEnd() || isNewline(c) {
+		if l.atEnd() {
+			l.fail("unfinished string near <eof>")
+		}
+		if isNewline(c) {
 			l.failNear("unfinished string")
 		}
 		l.offset++
@@ -236,6 +242,8 @@ func (l *Lexer) shortString(delimiter byte) string {
 func (l *Lexer) escape(value []byte) []byte {
 	c := l.peek(0)
 	switch {
+	case l.atEnd():
+		return value // The caller reports the unfinished string.
 	case isNewline(c):
 		l.newline()
 		return append(value, '\n')
@@ -246,6 +254,7 @@ func (l *Lexer) escape(value []byte) []byte {
 			l.offset++
 		}
 		if code > 255 {
+			l.offset++
 			l.failNear("decimal escape too large")
 		}
 		return append(value, byte(code))
@@ -281,6 +290,7 @@ func (l *Lexer) codePoint() uint32 {
 	code := l.hexDigit()
 	for number.Digit(l.peek(0)) < 16 {
 		if code >= 1<<27 {
+			l.offset++
 			l.failNear("UTF-8 value too large")
 		}
 		code = code<<4 | l.hexDigit()

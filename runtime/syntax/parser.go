@@ -26,16 +26,24 @@ type parser struct {
 }
 
 // Parse reads a whole file. The error, if any, is an *Error.
-func Parse(file, source string) (chunk *Chunk, err error) {
+func Parse(file, source string) (*Chunk, error) {
+	return parse(file, source, strings.Contains(source, envName))
+}
+
+// ParseWithEnv is Parse for a chunk whose _ENV may be no table. Its Env is never nil.
+func ParseWithEnv(file, source string) (*Chunk, error) { return parse(file, source, true) }
+
+func parse(file, source string, withEnv bool) (chunk *Chunk, err error) {
 	defer Catch(&err)
 	p := &parser{lexer: *NewLexer(file, source)}
-	main := &FunctionExpr{Variadic: true}
-	p.openFunction(main)
 	var env *Variable
-	if strings.Contains(source, envName) {
+	if withEnv {
 		env = &Variable{Name: envName}
+		p.openFunction(&FunctionExpr{}) // _ENV is a local of an imagined function around the chunk.
 		p.declare(env)
 	}
+	main := &FunctionExpr{Variadic: true}
+	p.openFunction(main)
 	p.advance()
 	main.Body = p.statements()
 	main.End = p.expect(EOF).Pos
@@ -91,7 +99,7 @@ func (p *parser) failNear(format string, args ...any) {
 
 func (p *parser) nest() {
 	if p.nesting++; p.nesting > MaxNesting {
-		p.failNear("too deeply nested (limit is %d levels)", MaxNesting)
+		p.failNear("too many levels of nesting (limit is %d)", MaxNesting)
 	}
 }
 
@@ -303,6 +311,9 @@ func (p *parser) callOrAssignment() Stmt {
 	}
 	for p.accept(Comma) {
 		targets = append(targets, p.suffixed())
+		if len(targets) > MaxLocals {
+			p.failNear("too many variables in an assignment (limit is %d)", MaxLocals)
+		}
 	}
 	for _, target := range targets {
 		p.checkAssignable(target)

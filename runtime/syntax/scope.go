@@ -1,5 +1,7 @@
 package syntax
 
+import "fmt"
+
 // MaxLocals limits the locals in scope in one function, as in Lua 5.4.
 const MaxLocals = 200
 
@@ -81,13 +83,16 @@ func (p *parser) declare(variables ...*Variable) {
 		variable.Owner, variable.Slot = f.node, len(f.locals)
 		f.locals = append(f.locals, variable)
 	}
-	limit := MaxLocals
-	if f.outer == nil && len(f.locals) > 0 && f.locals[0].Name == envName {
-		limit++ // the implicit _ENV is not the author's
+	if len(f.locals) > MaxLocals {
+		p.failNear("too many local variables (limit is %d) in %s", MaxLocals, f.describe())
 	}
-	if len(f.locals) > limit {
-		p.failNear("too many local variables (limit is %d)", MaxLocals)
+}
+
+func (f *functionScope) describe() string {
+	if f.node.Line == 0 {
+		return "main function"
 	}
+	return fmt.Sprintf("function at line %d", f.node.Line)
 }
 
 func (p *parser) resolve(name Token) Expr {

@@ -100,8 +100,11 @@ func isSlip(name string, others []string) bool {
 }
 
 func (n *names) hint(within, missing string) string {
-	if slices.Contains([]string{"os", "io", "load", "loadfile", "dofile", "package"}, missing) {
-		return "; resources have no access to the system, but see Open77.time, Open77.io and require"
+	if within == "os" {
+		return "; resources have no access to the system, and os has only clock, date, difftime and time"
+	}
+	if slices.Contains([]string{"io", "load", "loadfile", "dofile", "package"}, missing) {
+		return "; resources have no access to the system, but see Open77.io and require"
 	}
 	if within == "Open77" && slices.Contains(stdlib.GameNamespaces(), strings.TrimPrefix(missing, "Open77.")) {
 		return ", as it is a part of the game" + stubAdvice

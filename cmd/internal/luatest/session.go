@@ -11,9 +11,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/readyroom/readyroom/cmd/internal/rig"
 	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/host/loop"
 	rt "github.com/readyroom/readyroom/runtime"
 	"github.com/readyroom/readyroom/runtime/luajson"
 	"github.com/readyroom/readyroom/runtime/lualib"
@@ -39,6 +41,7 @@ var prelude = sync.OnceValue(func() *rt.Chunk {
 var library = sync.OnceValue(func() *rt.Library {
 	l := lualib.Sandbox()
 	luajson.Open(l)
+	lualib.OpenOS(l, func(t *rt.Thread) (time.Time, time.Duration) { return t.VM().Owner.(*Session).readClock() })
 	l.Set("print", func(t *rt.Thread, s *Session) { s.printed = append(s.printed, text.Escape(lualib.Printed(t))) })
 	l.Set("require", func(t *rt.Thread, s *Session, name string) rt.Value {
 		return s.modules.Require(t, name, s.file.Bundle, s.file.Bundle.File)
@@ -127,6 +130,15 @@ func (s *Session) Instructions() int64 { return s.instructions }
 
 // Use makes a rig the one that calls act on.
 func (s *Session) Use(r *rig.Rig) { s.trial = trial{rig: r} }
+
+// readClock gives the time of the present rig's host. Before there is one, it gives the time at which each starts.
+func (s *Session) readClock() (now time.Time, elapsed time.Duration) {
+	var clock loop.Clock = &loop.VirtualClock{}
+	if s.rig != nil && s.rig.Host != nil {
+		clock = s.rig.Host.Loop.Clock()
+	}
+	return clock.Now(), clock.Elapsed()
+}
 
 func (s *Session) call(fn rt.Value, args ...rt.Value) ([]rt.Value, *rt.Error) {
 	task := &rt.Task{Inline: "a test cannot wait; call server.advance"}
