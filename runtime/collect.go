@@ -88,7 +88,8 @@ func (t *Thread) Collect() int {
 	return w.bytes
 }
 
-func (vm *VM) mark() *walk {
+// markOwn marks what the VM itself refers to.
+func (vm *VM) markOwn() *walk {
 	vm.memory.epoch++
 	w := &walk{epoch: vm.memory.epoch, texts: map[*string]struct{}{}}
 	if keeper, holds := vm.Owner.(Keeper); holds {
@@ -98,6 +99,12 @@ func (vm *VM) mark() *walk {
 	for ref := vm.roots.next; ref != &vm.roots; ref = ref.next {
 		w.visit(ref.Value)
 	}
+	w.finish()
+	return w
+}
+
+// finish expands the queued values, and all that they lead to.
+func (w *walk) finish() {
 	for len(w.pending) > 0 {
 		v := w.pending[len(w.pending)-1]
 		w.pending = w.pending[:len(w.pending)-1]
@@ -106,7 +113,6 @@ func (vm *VM) mark() *walk {
 			w.visit(w.awaiting[v.ref]...)
 		}
 	}
-	return w
 }
 
 // markOf gives where a value keeps its mark. It gives nil for one that is never collected,

@@ -21,6 +21,9 @@ type VM struct {
 	Globals *Table
 	Owner   Owner
 	Random  *rand.PCG
+	// Lent, if set, lists the values that foreign Go code may still hold. Such code releases no Ref, so
+	// the list may include values that it has dropped, until Go's collector has run.
+	Lent func() []Value
 
 	limits     Limits
 	library    *Library
