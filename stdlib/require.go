@@ -19,6 +19,10 @@ import (
 func defineRequire(a api) {
 	a.define(func(t *rt.Thread, i *host.Instance, name string) rt.Value {
 		t.Charge(len(name))
+		// A file of the same name comes first, so that a new Go module changes no resource.
+		if load := i.Preloaded(name); load != nil && !hasModuleFile(i, name, t.Site().File) {
+			return load(t)
+		}
 		return host.Local[Modules](i).Require(t, name, i.Bundle(), i.File)
 	}, "require")
 }
@@ -66,17 +70,31 @@ func FindModule(name, from string, b *catalog.Bundle, open func(string) *catalog
 		return nil, fmt.Errorf("module '%s' not found: %w", name, err)
 	}
 	base := ModulePath(module)
+	if file := openModule(base, owner, b, open); file != nil {
+		return file, nil
+	}
+	hint := text.Suggest(base+".lua", slices.Sorted(maps.Keys(owner.Files)))
+	return nil, fmt.Errorf("module '%s' not found: no file %s/%s.lua%s", name, owner.Name, base, hint)
+}
+
+// hasModuleFile reports whether FindModule would succeed, without the cost of its hint.
+func hasModuleFile(i *host.Instance, name, from string) bool {
+	owner, module, err := moduleOwner(name, from, i.Bundle())
+	return err == nil && openModule(ModulePath(module), owner, i.Bundle(), i.File) != nil
+}
+
+// openModule gives the file that a module's path stands for in owner, which is b or a dependency of it, or nil.
+func openModule(base string, owner, b *catalog.Bundle, open func(string) *catalog.File) *catalog.File {
 	folder := ""
 	if owner != b {
 		folder = "@" + owner.Name
 	}
 	for _, candidate := range []string{base + ".lua", path.Join(base, "init.lua")} {
 		if file := open(path.Join(folder, candidate)); file != nil && candidate != manifest.FileName {
-			return file, nil
+			return file
 		}
 	}
-	hint := text.Suggest(base+".lua", slices.Sorted(maps.Keys(owner.Files)))
-	return nil, fmt.Errorf("module '%s' not found: no file %s/%s.lua%s", name, owner.Name, base, hint)
+	return nil
 }
 
 // ModulePath gives the path, without ".lua", that a module's name stands for.

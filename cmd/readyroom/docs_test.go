@@ -127,10 +127,14 @@ func TestFoldersImportOnlyWhatTheyMay(t *testing.T) {
 	for line := range strings.Lines(string(listing)) {
 		paths := strings.Fields(line)
 		folder := folderOf(paths[0])
+		isBridge := paths[0] == module+"runtime/gopherlua"
 		for _, imported := range paths[1:] {
 			others, limited := allowed[folder]
+			if isBridge {
+				others = "host"
+			}
 			if strings.HasPrefix(imported, module) && limited && !strings.Contains(folder+" "+others, folderOf(imported)) ||
-				strings.Contains(imported, "gopher-lua") && folder != "runtime" {
+				strings.Contains(imported, "gopher-lua") && !isBridge && folder != "examples" {
 				t.Errorf("%s imports %s", paths[0], imported)
 			}
 		}
