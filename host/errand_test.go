@@ -112,3 +112,14 @@ func TestABlockedResourceCanStillLookUpWhoLeft(t *testing.T) {
 	h.Advance(time.Second)
 	h.Expect("till: saved", "stock: ada")
 }
+
+func TestACallThatWasMadeBeforeAReloadMayAskItsCallerToVeto(t *testing.T) {
+	h := setup.Start(t, files{
+		"till":  till + `AddEventHandler("taking", function() print("asked") end)`,
+		"stock": `exports("take", function() Wait(500) TriggerCancellableEvent("taking"):await() return 5 end)`,
+	}, "resources.hostWideEvents=true")
+	h.Join("ada").Say("/buy")
+	_ = h.Reload("till")
+	h.Advance(time.Second)
+	h.Expect("till: asked", "till: credit 5")
+}

@@ -282,3 +282,21 @@ func TestAShutdownDuringAReloadStillGivesTheNewCodeItsDisconnects(t *testing.T) 
 	h.Close()
 	h.Expect("a: 1 saved", "a: 2 server_shutdown", "a: 2 saved")
 }
+
+func TestAStopHandlerMayLeaveItsSavingToAnotherTask(t *testing.T) {
+	const script = `local function save() Open77.kvp.set("coins", 500) end
+		AddEventHandler("save", function() Wait(100) save() end)
+		print(Open77.kvp.get("coins", 0)) `
+	for name, handler := range map[string]string{
+		"thread":  `CreateThread(function() Wait(100) save() end)`,
+		"event":   `TriggerEvent("save")`,
+		"timeout": `SetTimeout(100, save) SetTimeout(60000, print) ClearTimeout(SetTimeout(5000, print))`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := setup.Start(t, files{"a": script + atOwnStop(handler)})
+			_ = h.Reload("a")
+			h.Advance(100 * time.Millisecond)
+			h.Expect("a: 0", "a: 500")
+		})
+	}
+}

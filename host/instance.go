@@ -200,6 +200,8 @@ type Timer struct {
 	timer loop.Timer
 	loop  *loop.Loop
 	link  link
+	// patient has a stopping generation wait for it; see StayFor.
+	patient bool
 }
 
 // SetTimer makes timer call fire after a delay, as Host.After takes it.

@@ -32,6 +32,21 @@ func (i *Instance) BeginWork() (end func()) {
 	return func() { i.work-- }
 }
 
+// StayFor keeps a stopping generation until a timer that its running task sets has fired, if that task
+// is a stop or disconnect handler. The timers of other tasks do not count, since they may repeat for ever.
+func (i *Instance) StayFor(timer *Timer) { timer.patient = i.current.patient }
+
+// hasPatientTimer reports a timer of StayFor that is due by a deadline.
+func (i *Instance) hasPatientTimer(deadline time.Duration) bool {
+	for l := i.owned.next; l != &i.owned; l = l.next {
+		timer, isTimer := l.owned.(*Timer)
+		if isTimer && timer.patient && timer.timer.Due() <= deadline {
+			return true
+		}
+	}
+	return false
+}
+
 // beginStop tells a generation and the others of its end, and runs all that can run at once.
 func (h *Host) beginStop(i *Instance, reason string) {
 	i.Resource.State, i.StopReason = Stopping, reason
@@ -67,7 +82,8 @@ func (i *Instance) isBusy() bool {
 	if i.phase != stopping || i.Host.Loop.Now() >= i.leaving.deadline {
 		return false
 	}
-	return i.work > 0 || !i.share.backlog.empty() || i.hasPatientTask(i.leaving.deadline)
+	deadline := i.leaving.deadline
+	return i.work > 0 || !i.share.backlog.empty() || i.hasPatientTask(deadline) || i.hasPatientTimer(deadline)
 }
 
 // hasPatientTask reports a stop or disconnect handler that may yet end by a deadline.

@@ -68,6 +68,8 @@ func (i *Instance) NewTask(origin Origin, fn rt.Value, args ...rt.Value) *Task {
 	i.tasks++
 	if i.current != nil {
 		task.errand = i.current.errand
+		// A stop handler may leave its saving to a thread, or to an event of its own.
+		task.patient = i.current.patient && i.Stopping()
 	}
 	if task.Cause == nil {
 		task.Cause = i.Host.cause

@@ -87,6 +87,9 @@ func cancelEvent(t *rt.Thread) error {
 // awaitHandlers suspends the task while a resource that is to be asked is being replaced.
 func awaitHandlers(t *rt.Thread, event string) {
 	task := host.TaskOf(t)
+	if task.NewErrand().IsForStopping() {
+		return // The resource may be waiting for this very task.
+	}
 	for isHostWide(task.Instance, event) && task.Instance.Host.PostponeFor(func() { task.Wake() }, event) {
 		task.Await(t, func() func() { return nil })
 	}

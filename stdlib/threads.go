@@ -127,6 +127,9 @@ func setTimeout(t *rt.Thread, i *host.Instance, ms float64, fn *rt.Function) int
 	// A timeout is like a thread in a Wait, and ends when its resource stops. One that is set
 	// after that is part of the work in flight, which may be waiting for it.
 	setWhileStopping := i.Stopping()
+	if setWhileStopping {
+		i.StayFor(&timer.Timer)
+	}
 	var fire func()
 	fire = func() {
 		if i.Stopping() && !setWhileStopping {
