@@ -50,7 +50,7 @@ func (k *kit) load(state *lua.LState) int {
 			return state.GetTop()
 		},
 		"swallow": func(state *lua.LState) int {
-			var last lua.LValue = lua.LNil
+			last := lua.LNil
 			for range 3 {
 				if err := state.CallByParam(lua.P{Fn: state.Get(1), Protect: true}); err != nil {
 					last = lua.LString(err.Error())
