@@ -76,9 +76,13 @@ func asInt(v Value) (int64, bool) {
 
 // AsString gives the text of a string or a number.
 func AsString(v Value) (string, bool) {
-	if text, isText := v.Text(); isText {
-		return text, true
+	if text, isText := v.ref.(*string); isText {
+		return *text, true
 	}
+	return numeralOf(v)
+}
+
+func numeralOf(v Value) (string, bool) {
 	var buffer [32]byte
 	numeral, isNumber := appendNumeral(buffer[:0], v)
 	return string(numeral), isNumber

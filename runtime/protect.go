@@ -45,12 +45,9 @@ func (t *Thread) try(work func()) (err *Error) {
 // its arguments are gone from the stack, and handler, unless it is Nil, has
 // turned the error's value into another. A budget stop is not caught.
 func (t *Thread) PCall(nargs int, handler Value) (results int, err *Error) {
-	return t.protect(t.top-nargs-1, handler, func() int { return t.Call(nargs, AllResults) })
-}
-
-func (t *Thread) protect(top int, handler Value, work func() int) (results int, err *Error) {
-	start := t.checkpoint(top)
-	if err = t.try(func() { results = work() }); err == nil {
+	start := t.checkpoint(t.top - nargs - 1)
+	err = t.try(func() { results = t.Call(nargs, AllResults) })
+	if err == nil {
 		return results, nil
 	}
 	err = t.recoverTo(start, handler, err)

@@ -27,24 +27,25 @@ type list struct {
 }
 
 func listArg(t *rt.Thread, i int) list {
-	l := list{t: t, value: t.Arg(i)}
-	if _, isObject := l.value.Object(); isObject {
-		return l
+	v := t.Arg(i)
+	table, isTable := rt.AsTable(v)
+	if isTable && table.Metatable() == nil {
+		return list{t, v, table}
 	}
-	if table := t.TableArg(i); table.Metatable() == nil {
-		l.plain = table
+	if !isTable && v.Kind() != rt.ObjectKind {
+		t.TypeError(i, "table")
 	}
-	return l
+	return list{t: t, value: v}
 }
 
-func (l list) length() int64 {
+func (l *list) length() int64 {
 	if l.plain != nil {
 		return int64(l.plain.Len())
 	}
 	return l.t.Length(l.value)
 }
 
-func (l list) get(i int64) rt.Value {
+func (l *list) get(i int64) rt.Value {
 	l.t.Charge(1)
 	if l.plain != nil && uint64(i-1) < uint64(l.plain.Len()) {
 		return l.plain.Items()[i-1]
@@ -52,7 +53,7 @@ func (l list) get(i int64) rt.Value {
 	return l.t.Index(l.value, rt.Int(i))
 }
 
-func (l list) set(i int64, v rt.Value) {
+func (l *list) set(i int64, v rt.Value) {
 	if l.plain != nil {
 		l.t.RawSet(l.plain, rt.Int(i), v)
 	} else {
@@ -64,9 +65,9 @@ func (l list) set(i int64, v rt.Value) {
 const itemsPerInstruction = 8
 
 // shiftUp moves the items first to last up by one place within the list.
-func (l list) shiftUp(first, last int64) {
+func (l *list) shiftUp(first, last int64) {
 	if l.plain == nil {
-		copyItems(l, l, first, last, first+1)
+		copyItems(*l, *l, first, last, first+1)
 	} else if first <= last {
 		l.t.Charge(int(last-first) / itemsPerInstruction)
 		copy(l.plain.Items()[first:], l.plain.Items()[first-1:last])
@@ -111,6 +112,8 @@ func insert(t *rt.Thread) int {
 	position := length + 1
 	switch t.ArgCount() {
 	case 2:
+		l.set(position, t.Arg(2))
+		return 0
 	case 3:
 		if position = t.IntArg(2); uint64(position-1) > uint64(length) {
 			t.ArgError(2, "position out of bounds")

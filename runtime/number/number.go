@@ -24,6 +24,12 @@ const Spaces = " \t\n\v\f\r"
 // Parse reads a numeral with an optional sign and surrounding spaces. A decimal
 // integer that overflows becomes a float; a hexadecimal one wraps around.
 func Parse(s string) (Number, bool) {
+	const longestSafeInteger = 18 // So many digits cannot overflow.
+	if len(s) <= longestSafeInteger {
+		if n, ok := ParseDigits(s, 10, false); ok {
+			return Number{Int: n}, true
+		}
+	}
 	s = strings.Trim(s, Spaces)
 	digits, negative := CutSign(s)
 	if digits == "" || (digits[0] != '.' && Digit(digits[0]) > 9) || strings.Contains(digits, "_") {
