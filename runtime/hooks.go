@@ -3,8 +3,8 @@ package runtime
 import "github.com/readyroom/readyroom/runtime/bytecode"
 
 // Hooks follow what a VM runs, for coverage, a debugger or a profiler. Any may be nil. Each gets the
-// thread, whose Site and Traceback say where it is. A VM without hooks pays nothing for them, and
-// one with hooks spends the same budget as without.
+// thread, whose Site and Traceback say where it is. Without hooks, only calls and returns test for
+// them. With hooks, a task spends the same budget as without.
 type Hooks struct {
 	// Line is called before the first instruction of a line, and again when a jump lands in it.
 	Line func(*Thread)
@@ -24,21 +24,17 @@ func LineHooks(tell func(Site)) *Hooks {
 // SetHooks replaces the VM's hooks; nil removes them. Suspended tasks hear of it when they go on.
 func (vm *VM) SetHooks(hooks *Hooks) { vm.hooks = hooks }
 
-// tell calls a hook, which may use the stack, but hears nothing of the Lua that it runs itself.
+// tell calls a hook, which may run Lua or suspend the task. It hears nothing of its own calls.
 func (t *Thread) tell(hook func(*Thread)) {
-	if hook == nil {
+	if hook == nil || t.inHook {
 		return
 	}
-	hooks, top := t.vm.hooks, t.top
+	top := t.top
 	if t.frame.isLua() {
 		t.top = max(top, t.frame.base+t.frame.function.code.Registers)
 	}
-	t.vm.hooks = nil
-	defer func() {
-		if t.vm.hooks == nil {
-			t.vm.hooks = hooks
-		}
-	}()
+	t.inHook = true
+	defer func() { t.inHook = false }()
 	hook(t)
 	t.top = top
 }

@@ -1,6 +1,7 @@
 package runtime_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -27,6 +28,28 @@ func TestATaskSuspendsAtAnyDepth(t *testing.T) {
 		}
 		if done, err := task.Resume(rt.Int(7)); !done || err != nil || !slices.EqualFunc(task.Results(), []rt.Value{rt.Int(7)}, rt.RawEqual) {
 			t.Errorf("%s: gave %v, %v", source, task.Results(), err)
+		}
+	}
+}
+
+func TestAWaitingTaskKeepsItsLocalsAndSharesThemWithClosures(t *testing.T) {
+	for _, depth := range []int{0, 5, 900} {
+		vm := waitingVM(t)
+		task := prepare(t, vm, fmt.Sprintf(`local count = 0
+			function raise() count = count + 1 end
+			local function descend(depth, ...)
+				local own = depth
+				function raiseDeepest() own = own + 100 end
+				if depth > 0 then return (descend(depth - 1, ...)) + own - depth end
+				for _ = 1, 3 do wait() end
+				return own + select(2, ...)
+			end
+			return descend(%d, 10, 20), count`, depth))
+		for done, _ := task.Resume(); !done; done, _ = task.Resume() {
+			evaluate(t, vm, `local a, b, c, d = {}, {}, {}, {} raise() raiseDeepest()`)
+		}
+		if got := fmt.Sprint(task.Results()); got != "[320 3]" {
+			t.Errorf("at depth %d it gave %s", depth, got)
 		}
 	}
 }

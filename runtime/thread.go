@@ -22,7 +22,9 @@ type Thread struct {
 	open  *upvalue // the highest open one
 	root  frame
 	// watched is the running function's code while the VM has hooks.
-	watched    []bytecode.Instruction
+	watched []bytecode.Instruction
+	inHook  bool
+	// hintMisses counts the fields that were not where their hints said.
 	hintMisses uint8
 
 	coroutine  *Coroutine // the one it is running, if any
