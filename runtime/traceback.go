@@ -161,7 +161,7 @@ func (t *Thread) describeFrames(level int) string {
 		if f.isLua() {
 			place = f.site().String()
 		}
-		fmt.Fprintf(&lines, "\n\t%s: in %s", place, f.describeFunction())
+		fmt.Fprintf(&lines, "\n\t%s: in %s", place, t.describeFunction(f))
 		if f.afterTailCall {
 			lines.WriteString("\n\t(...tail calls...)")
 		}
@@ -169,10 +169,21 @@ func (t *Thread) describeFrames(level int) string {
 	return lines.String()
 }
 
-func (f *frame) describeFunction() string {
-	switch origin, named := f.calledAs(); {
-	case named && origin.Kind == "global":
+// libraryNameCost is what searching the library for a function's name spends, in instructions.
+const libraryNameCost = 100
+
+func (t *Thread) describeFunction(f *frame) string {
+	origin, named := f.calledAs()
+	if named && origin.Kind == "global" {
 		return fmt.Sprintf("function '%s'", origin.Name)
+	}
+	if !f.isLua() {
+		t.vm.fuel -= libraryNameCost
+		if name := t.vm.globalName(f.function); name != "?" {
+			return fmt.Sprintf("function '%s'", name)
+		}
+	}
+	switch {
 	case named:
 		return fmt.Sprintf("%s '%s'", origin.Kind, origin.Name)
 	case !f.isLua():

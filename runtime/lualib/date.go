@@ -22,6 +22,7 @@ var dateModifiers = map[byte]string{'E': "cCxXyY", 'O': "deHImMSuUVwWy"}
 
 // formatDate is C's strftime, for the format that is os.date's first argument.
 func formatDate(t *rt.Thread, format string, at time.Time) []byte {
+	t.ChargeBytes(len(format))
 	var out []byte
 	for {
 		literal, conversion, found := strings.Cut(format, "%")
