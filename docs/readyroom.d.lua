@@ -292,7 +292,7 @@ function GetGameTimer() end
 ---@return number
 function Open77.time.monotonic() end
 
----Seconds since 1970, to the millisecond.
+---Seconds since 1970, to the millisecond. `os.time` and `os.date` read the same clock.
 ---@return number
 function Open77.time.unix() end
 

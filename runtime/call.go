@@ -41,7 +41,7 @@ func (t *Thread) Call(nargs, want int) int {
 	slot := t.top - nargs - 1
 	t.nesting++
 	if t.inherited+t.nesting > maxNesting+t.handling*handlerDepth {
-		t.fault("C stack overflow (more than %d nested pcalls, metamethods or coroutines)", maxNesting)
+		t.overflowFault("C stack overflow (more than %d nested pcalls, metamethods or coroutines)", maxNesting)
 	}
 	t.need(slot + want)
 	if t.startCall(slot, want) {
@@ -113,7 +113,7 @@ func (t *Thread) nextFrame() *frame {
 
 func (t *Thread) addFrame() {
 	if deepest := t.vm.limits.CallDepth; int(t.frame.depth) >= deepest+t.handling*handlerDepth {
-		t.fault("stack overflow (more than %d calls deep)", deepest)
+		t.overflowFault("stack overflow (more than %d calls deep)", deepest)
 	}
 	t.Allocate(frameBytes)
 	t.frame.callee = &frame{caller: t.frame, depth: t.frame.depth + 1}

@@ -132,6 +132,11 @@ func (t *Thread) Resume(co *Coroutine, args []Value) (results int, err *Error) {
 	if co.failure != nil && co.failure.Stop != NotStopped {
 		panic(co.failure)
 	}
+	if !t.Fits(uint64(len(co.transfer))) {
+		t.Charge(len(co.transfer))
+		co.transfer = nil
+		return 0, &Error{Value: String("too many results to resume")}
+	}
 	results = co.receive(t)
 	t.Charge(switchCost + len(args) + results)
 	return results, co.failure

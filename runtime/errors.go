@@ -58,6 +58,14 @@ func (t *Thread) typeFault(action string, x operand) {
 	t.fault("attempt to %s a %s value%s", action, t.KindOf(x.Value), t.origin(x))
 }
 
+// overflowFault raises a stack overflow. In a message handler it says that the handler's own reserve ran out.
+func (t *Thread) overflowFault(format string, args ...any) {
+	if t.handling > 0 {
+		format = "error in error handling: " + format
+	}
+	t.fault(format, args...)
+}
+
 // callFault reports a value that cannot be called, which may have been found as a metamethod.
 func (t *Thread) callFault(x operand) {
 	if origin, isMetamethod := t.frame.runningMetamethod(); isMetamethod {

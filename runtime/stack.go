@@ -63,7 +63,7 @@ func (t *Thread) need(end int) {
 
 func (t *Thread) extend(end int) {
 	if end > maxSlots+t.handling*handlerSlots {
-		t.fault("stack overflow")
+		t.overflowFault("stack overflow")
 	}
 	limit := end + slotsPerStep
 	t.vm.memory.debt += (limit - t.limit) * slotBytes

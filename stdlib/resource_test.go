@@ -13,7 +13,8 @@ func TestRequire(t *testing.T) {
 }
 
 func TestTheSandboxHasNoWayOut(t *testing.T) {
-	h, _ := play(t, `print(os.getenv, io, package, load, loadfile, dofile, string.dump, debug.getlocal, Open77.vehicles, type(debug.traceback))`)
+	h, _ := play(t, `print(os.getenv, io, package, load, loadfile, dofile, string.dump, debug.getlocal,
+		Open77.vehicles, type(debug.traceback))`)
 	h.Expect("a: nil nil nil nil nil nil nil nil nil function")
 }
 

@@ -175,7 +175,7 @@ func toNumber(t *rt.Thread) int {
 		t.ArgError(2, "base out of range")
 	}
 	t.Charge(len(s) / 4)
-	digits, negative := number.CutSign(strings.Trim(string(s), number.Spaces))
+	digits, negative := number.CutSign(strings.Trim(s, number.Spaces))
 	if n, ok := number.ParseDigits(digits, int(base), negative); ok {
 		return t.Return(rt.Int(n))
 	}

@@ -228,7 +228,7 @@ func appendLiteral(t *rt.Thread, out []byte, arg int) []byte {
 	case rt.StringKind:
 		text, _ := t.Arg(arg).Text()
 		t.Charge(len(text) / 4)
-		return appendQuoted(out, string(text))
+		return appendQuoted(out, text)
 	case rt.IntKind:
 		n, _ := t.Arg(arg).Int()
 		if n == math.MinInt64 {

@@ -62,7 +62,7 @@ func floatFunction(fn func(float64) float64) rt.GoFunction {
 	return func(t *rt.Thread) int { return t.Return(rt.Float(fn(t.FloatArg(1)))) }
 }
 
-func integerIfExact(t *rt.Thread, f float64) rt.Value {
+func integerIfExact(f float64) rt.Value {
 	if n, ok := number.ToInt(f); ok {
 		return rt.Int(n)
 	}
@@ -74,7 +74,7 @@ func rounding(round func(float64) float64) rt.GoFunction {
 		if _, ok := t.Arg(1).Int(); ok {
 			return t.Return(t.Arg(1))
 		}
-		return t.Return(integerIfExact(t, round(t.FloatArg(1))))
+		return t.Return(integerIfExact(round(t.FloatArg(1))))
 	}
 }
 
@@ -156,7 +156,7 @@ func modf(t *rt.Thread) int {
 	if whole != x {
 		fraction = x - whole
 	}
-	return t.Return(integerIfExact(t, whole), rt.Float(fraction))
+	return t.Return(integerIfExact(whole), rt.Float(fraction))
 }
 
 func random(t *rt.Thread) int {

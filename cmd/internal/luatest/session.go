@@ -135,7 +135,7 @@ func (s *Session) Use(r *rig.Rig) { s.trial = trial{rig: r} }
 func (s *Session) readClock() (now time.Time, elapsed time.Duration) {
 	var clock loop.Clock = &loop.VirtualClock{}
 	if s.rig != nil && s.rig.Host != nil {
-		clock = s.rig.Host.Loop.Clock()
+		clock = s.rig.Loop.Clock()
 	}
 	return clock.Now(), clock.Elapsed()
 }
