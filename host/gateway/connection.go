@@ -139,16 +139,17 @@ func (c *connection) relay(identity host.Identity) error {
 	settings := &h.Config.Network
 	allowed := newAllowance(settings.EventsPerSecond, cmp.Or(settings.EventBurst, 2*settings.EventsPerSecond))
 	job := func() { c.player = h.Connect(identity, c) }
-	lastRead := time.Now()
+	start := time.Now()
+	var lastRead time.Duration // since start, which is cheaper to read than the time of day
 	for h.Post(job) {
-		posted := time.Now()
-		allowed.waitedForServer(posted.Sub(lastRead))
+		posted := time.Since(start)
+		allowed.waitedForServer(posted - lastRead)
 		name, args, err := c.read()
 		if err != nil {
 			return err
 		}
-		lastRead = time.Now()
-		if !allowed.take(lastRead.Sub(posted)) {
+		lastRead = time.Since(start)
+		if !allowed.take(lastRead - posted) {
 			return fmt.Errorf("rate_limited: the limit is %d events a second", settings.EventsPerSecond)
 		}
 		job = func() { c.player.Receive(name, args) }
