@@ -1,15 +1,38 @@
 package luajson
 
-import rt "github.com/readyroom/readyroom/runtime"
+import (
+	"bytes"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	rt "github.com/readyroom/readyroom/runtime"
+)
 
 // A reader keeps two small caches from one text to the next. They save time and memory, and change
 // nothing that a script can see or is charged for. Each hash has one place, so input that is made to
-// collide costs no more than input that never repeats.
+// collide costs no more than input that never repeats. They hold only strings that were
+// written without escapes, so a string is looked up just as it stands in the text.
 
 const (
 	maxCachedBytes = 32 // of a string, or of a name in a shape
 	maxShapeNames  = 32
 )
+
+// quoted is a JSON string that jsontext has checked, with its quotation marks.
+type quoted []byte
+
+func (q quoted) inside() []byte { return q[1 : len(q)-1] }
+
+func (q quoted) hasEscapes() bool { return bytes.IndexByte(q, '\\') >= 0 }
+
+// value gives the string that q stands for.
+func (q quoted) value() rt.Value {
+	if !q.hasEscapes() {
+		return rt.String(q.inside())
+	}
+	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(q)), q)
+	return rt.String(text)
+}
 
 // mix adds some bytes to a hash.
 func mix(hash uint32, text []byte) uint32 {
@@ -28,15 +51,20 @@ func spells(v rt.Value, text []byte) bool {
 // textCache has recent short strings. Event names and many values recur, and are shared.
 type textCache [256]rt.Value
 
-// get gives text as a Lua string.
-func (c *textCache) get(text []byte) rt.Value {
+// get is q.value, through the cache.
+func (c *textCache) get(q quoted) rt.Value {
+	text := q.inside()
 	if len(text) > maxCachedBytes {
-		return rt.String(text)
+		return q.value()
 	}
 	place := &c[mix(0, text)%uint32(len(c))]
-	if !spells(*place, text) {
-		*place = rt.String(text)
+	if spells(*place, text) {
+		return *place
 	}
+	if q.hasEscapes() {
+		return q.value()
+	}
+	*place = rt.String(text)
 	return *place
 }
 
@@ -49,16 +77,16 @@ type shapeCache [127]struct {
 
 // find gives the shape of some names, or nil. It makes one only for names that it has
 // seen before, since an object that is used as a map seldom has the keys of another.
-func (c *shapeCache) find(names [][]byte) *rt.Shape {
+func (c *shapeCache) find(names []quoted) *rt.Shape {
 	if len(names) > maxShapeNames {
 		return nil
 	}
 	var hash uint32
 	for _, name := range names {
-		if len(name) > maxCachedBytes {
+		if len(name.inside()) > maxCachedBytes {
 			return nil
 		}
-		hash = mix(hash+1, name)
+		hash = mix(hash+1, name.inside())
 	}
 	place := &c[hash%uint32(len(c))]
 	if place.shape != nil && hasNames(place.shape, names) {
@@ -72,24 +100,27 @@ func (c *shapeCache) find(names [][]byte) *rt.Shape {
 	return place.shape
 }
 
-func hasNames(shape *rt.Shape, names [][]byte) bool {
+func hasNames(shape *rt.Shape, names []quoted) bool {
 	keys := shape.Keys()
 	if len(keys) != len(names) {
 		return false
 	}
 	for n, key := range keys {
-		if !spells(key, names[n]) {
+		if !spells(key, names[n].inside()) {
 			return false
 		}
 	}
 	return true
 }
 
-// newShape gives nil if two names are the same.
-func newShape(names [][]byte) *rt.Shape {
+// newShape gives nil if two names are the same, or one has escapes.
+func newShape(names []quoted) *rt.Shape {
 	keys := make([]rt.Value, len(names))
 	for n, name := range names {
-		keys[n] = rt.Key(string(name))
+		if name.hasEscapes() {
+			return nil
+		}
+		keys[n] = rt.Key(string(name.inside()))
 	}
 	shape, distinct := rt.NewShape(keys)
 	if !distinct {

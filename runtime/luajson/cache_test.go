@@ -33,7 +33,7 @@ func encode(t rapid.TB, v rt.Value) string {
 // filled key by key, in its contents, its weight and what it costs to grow.
 func TestObjectsAreAlikeWithOrWithoutTheCache(t *testing.T) {
 	// "Aa" and "BB" have the same hash.
-	names := strings.Fields("Aa BB AaAa AaBB BBAa a b c d e f 1 é __index " + strings.Repeat("long", 12))
+	names := strings.Fields("Aa BB AaAa AaBB BBAa a b c d e f 1 é __index \\n \\\\n " + strings.Repeat("long", 12))
 	rapid.Check(t, func(t *rapid.T) {
 		keys := rapid.SliceOfN(rapid.SampledFrom(names), 0, 12).Draw(t, "keys")
 		null := rapid.IntRange(0, 30).Draw(t, "null")
@@ -65,7 +65,7 @@ func TestObjectsAreAlikeWithOrWithoutTheCache(t *testing.T) {
 }
 
 func TestObjectsThatShareKeysChangeAlone(t *testing.T) {
-	const object = `{"a":1,"b\u0062":2}`
+	const object = `{"a":1,"bb":2}`
 	list := decode(t, "["+strings.Repeat(object+",", 3)+object+"]")
 	third, _ := rt.AsTable(list.Items()[2])
 	third.SetField("a", rt.Nil)
@@ -84,5 +84,13 @@ func TestValuesKeepNoPartOfTheText(t *testing.T) {
 	clear(data)
 	if got := encode(t, v); err != nil || got != text {
 		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+// The first string is a backslash and an n, which is just how the second is written.
+func TestEscapesAreNotMistakenForCachedText(t *testing.T) {
+	text := "[" + strings.Repeat(`{"\\n":"\\n"},`, 3) + `{"\n":"\n"}]`
+	if got := encode(t, decode(t, text).Value()); got != text {
+		t.Errorf("got %s, want %s", got, text)
 	}
 }

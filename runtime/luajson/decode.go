@@ -40,7 +40,7 @@ type reader struct {
 	tokens jsontext.Decoder
 	// values and names are stacks of the parts of the arrays and objects being read.
 	values []rt.Value
-	names  [][]byte
+	names  []quoted
 	texts  textCache
 	shapes shapeCache
 }
@@ -128,18 +128,9 @@ func (r *reader) value(kind jsontext.Kind, depth int) (rt.Value, error) {
 	case 't', 'f':
 		return rt.Bool(kind == 't'), nil
 	case '"':
-		return r.texts.get(unquote(raw)), nil
+		return r.texts.get(quoted(raw)), nil
 	}
 	return r.number(raw)
-}
-
-// unquote gives the bytes of a string that jsontext has checked. They may be a part of quoted.
-func unquote(quoted []byte) []byte {
-	if bytes.IndexByte(quoted, '\\') < 0 {
-		return quoted[1 : len(quoted)-1]
-	}
-	text, _ := jsontext.AppendUnquote(nil, quoted)
-	return text
 }
 
 // pushName reads the name of an object's member.
@@ -151,12 +142,14 @@ func (r *reader) pushName() error {
 	r.allocate(len(raw) + nameBytes)
 	// raw is valid only until the next token, but the same bytes stay in data.
 	end := int(r.tokens.InputOffset())
-	r.names = append(r.names, unquote(r.data[end-len(raw):end]))
+	r.names = append(r.names, r.data[end-len(raw):end])
 	return nil
 }
 
+// number reads a numeral that jsontext has checked. One without a fraction or an exponent is an
+// integer, or else a float that holds it exactly.
 func (r *reader) number(raw []byte) (rt.Value, error) {
-	whole := !slices.ContainsFunc(raw, func(c byte) bool { return c == '.' || c|0x20 == 'e' })
+	whole := !slices.ContainsFunc(raw, func(c byte) bool { return c == '.' || c == 'e' || c == 'E' })
 	if whole {
 		if n, err := strconv.ParseInt(string(raw), 10, 64); err == nil {
 			return rt.Int(n), nil
@@ -231,7 +224,7 @@ func newList(items []rt.Value) *rt.Table {
 }
 
 // newObject makes a table of an object's members. Of two with the same name, the last gives the value.
-func (r *reader) newObject(names [][]byte, values []rt.Value) *rt.Table {
+func (r *reader) newObject(names []quoted, values []rt.Value) *rt.Table {
 	if !slices.ContainsFunc(values, rt.IsNil) {
 		if shape := r.shapes.find(names); shape != nil {
 			return shape.NewTable(values)
