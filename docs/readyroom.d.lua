@@ -2208,7 +2208,7 @@ function Open77.kvp.compareAndSet(key, expected, value) end
 function Open77.kvp.stats() end
 
 -- # Files
--- Paths are below the resource's `data/`, and a file is at most 4 MiB. No `.lua` file can be written. The calls block the server, and a load
+-- Paths are below the resource's `data/`, and a file is at most 16 MiB. No `.lua` file can be written. The calls block the server, and a load
 -- that fails undoes them. They fail with `invalid_path`, `path_outside_resource`, `not_found`, `not_a_file`, `not_a_directory`,
 -- `file_too_large` or `io_error`.
 

@@ -47,6 +47,7 @@ type Instance struct {
 	owned        link    // head of the ring of what close releases
 	share        share
 	probation    probation
+	loadBudget   int // the instructions that are left for its scripts
 	current      *Task
 	tasks        int // queued, running or waiting
 	waiting      int

@@ -156,6 +156,7 @@ func (h *Host) prepare(r *Resource, b *catalog.Bundle) (*Instance, error) {
 
 func (i *Instance) runScripts() error {
 	i.Resource.loadFailed = true // until the commit
+	i.loadBudget = i.Host.Config.Limits.LoadInstructions
 	for _, script := range i.bundle.Scripts {
 		chunk, err := i.File(script).Chunk()
 		if err == nil {
@@ -169,7 +170,10 @@ func (i *Instance) runScripts() error {
 }
 
 func (i *Instance) runWhileLoading(fn rt.Value) error {
-	_, err := i.NewTask(Origin{Kind: "script"}, fn).RunInline("cannot wait while the resource is loading; move this into CreateThread")
+	task := i.NewTask(Origin{Kind: "script"}, fn)
+	task.script = true
+	_, err := task.RunInline("cannot wait while the resource is loading; move this into CreateThread")
+	i.loadBudget -= task.Spent()
 	if failure, ok := errors.AsType[*rt.Error](err); ok {
 		failure.Value = rt.String(i.Resource.LastError) // the same, with its file and line
 	}

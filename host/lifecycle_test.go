@@ -77,7 +77,7 @@ func TestABadResourceGetsAClearErrorAndHarmsNoOther(t *testing.T) {
 	} {
 		h := setup.Start(t, files{
 			"bad/open77.lua": manifest, "bad/main.lua": " ", "bad/waits.lua": "Wait(0)", "bad/spins.lua": "while true do end", "good": watcher,
-		}, "limits.instructions=100000")
+		}, "limits.instructions=100000", "limits.loadInstructions=100000")
 		h.Join("ada")
 		h.Expect("ERR bad: ..."+want+"...", "good: ready 1 no_holds")
 	}

@@ -19,16 +19,28 @@ const (
 // probation has, for each function that has run away, how often it may again.
 type probation map[rt.Site]*rate.Limiter
 
-// cutBudget gives the instructions of a task that is on probation, and otherwise 0.
-func (task *Task) cutBudget() int {
+// budget gives the instructions that the task may run without waiting, and the words for
+// running out of them if those are not the usual ones.
+func (task *Task) budget() (instructions int, note string) {
+	i := task.Instance
+	usual := i.Host.Config.Limits.Instructions
+	switch {
+	case task.script:
+		// The scripts share one budget, but none of them gets less than a handler.
+		return max(i.loadBudget, usual), "while loading; raise limits.loadInstructions, or move work into CreateThread"
+	case task.onProbation():
+		return usual / probationDivisor, "without a Wait; it is cut for a while, since this function keeps running away"
+	}
+	return usual, ""
+}
+
+func (task *Task) onProbation() bool {
 	i := task.Instance
 	if len(i.probation) == 0 {
-		return 0
+		return false
 	}
-	if allowance := i.probation[task.Site()]; allowance == nil || allowance.TokensAt(i.Host.Now()) >= 1 {
-		return 0
-	}
-	return i.Host.Config.Limits.Instructions / probationDivisor
+	allowance := i.probation[task.Site()]
+	return allowance != nil && allowance.TokensAt(i.Host.Now()) < 1
 }
 
 func (task *Task) noteRunaway() {

@@ -46,6 +46,7 @@ type Task struct {
 	dropped bool
 	waiting bool
 	patient bool // it may go on, and Wait, while its resource stops
+	script  bool // it runs a file of a resource that is loading
 	failure error
 
 	errand     *Errand // the call of an export that it is part of, if any
@@ -145,7 +146,7 @@ func (task *Task) run() {
 	i.enter(task)
 	outerCause := i.Host.because(task.Cause)
 	start := clock.Elapsed()
-	task.lua.Budget = task.cutBudget()
+	task.lua.Budget, task.lua.BudgetNote = task.budget()
 	done, err := task.lua.Resume(task.reply...)
 	i.Host.restore(outerCause)
 	task.account(clock.Elapsed() - start)

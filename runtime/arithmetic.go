@@ -58,6 +58,7 @@ func (t *Thread) calculate(op bytecode.Op, x, y Value) Value {
 		t.Charge(number.ModCost(f, g))
 		f = number.FloatMod(f, g)
 	case bytecode.Power:
+		t.Charge(number.PowCost(g))
 		f = number.Pow(f, g)
 	default:
 		f = -f

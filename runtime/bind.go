@@ -15,7 +15,7 @@ func (r Reason) Error() string { return string(r) }
 type Results []Value
 
 // boundCallCost is what a call through Bind spends, in instructions.
-const boundCallCost = 32
+const boundCallCost = 48
 
 // Bind adapts a plain Go function for Lua. Library.Set applies it by itself.
 //

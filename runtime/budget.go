@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 )
@@ -15,11 +16,20 @@ type Limits struct {
 	ResultBytes  int // of one string
 }
 
+// maxBudget leaves the fuel room for what the inner loop adds to it.
+const maxBudget = math.MaxInt / 2
+
+// Work in Go is charged at an instruction for about four nanoseconds, which is what the slower
+// instructions of the inner loop take. BenchmarkRunaway in package stdlib measures each charge.
 const (
-	// maxBudget leaves the fuel room for what the inner loop adds to it.
-	maxBudget = math.MaxInt / 2
 	// bytesPerInstruction is how much copying or scanning one instruction pays for.
-	bytesPerInstruction = 32
+	bytesPerInstruction = 24
+	// allocatedPerInstruction is the same for new memory with pointers, which Go must clear, mark and sweep.
+	allocatedPerInstruction = 8
+	// stringCost is what making a string spends, besides its bytes.
+	stringCost = 12
+	// smallStringBytes is the size up to which Go's allocator takes about twice as long for a byte.
+	smallStringBytes = 32 << 10
 )
 
 // Charge spends instructions for work done in Go. Functions that loop call it as they go.
@@ -30,20 +40,30 @@ func (t *Thread) Charge(instructions int) {
 }
 
 func (t *Thread) exceedBudget() {
-	why := ""
-	if t.vm.budget < t.vm.limits.Instructions {
-		why = "; it is cut for a while, since this function keeps running away"
-	}
-	t.stopTask(OutOfInstructions, "execution budget exceeded (%d instructions without a Wait%s)", t.vm.budget, why)
+	note := cmp.Or(t.Task().BudgetNote, "without a Wait")
+	t.stopTask(OutOfInstructions, "execution budget exceeded (%d instructions %s)", t.vm.budget, note)
 }
 
 // ChargeBytes spends instructions for scanning or copying n bytes.
 func (t *Thread) ChargeBytes(n int) { t.Charge(n / bytesPerInstruction) }
 
+// chargeMiss pays for the first hops of an __index chain, when an instruction looks for a computed key that a
+// table lacks. They are free only for a name, which has a quick way through them.
+func (t *Thread) chargeMiss(object, key Value) {
+	if table, isTable := AsTable(object); isTable && table.metatable != nil && IsNil(table.Get(key)) {
+		t.vm.fuel -= freeIndexHops * indexHopCost
+	}
+}
+
 // Allocate accounts for memory that the script is about to get.
 func (t *Thread) Allocate(bytes int) {
-	t.vm.fuel -= bytes / bytesPerInstruction
-	if t.vm.memory.debt += bytes; t.vm.memory.debt > t.vm.memory.allowance {
+	t.vm.fuel -= bytes / allocatedPerInstruction
+	t.addDebt(bytes)
+}
+
+func (t *Thread) addDebt(bytes int) {
+	t.vm.memory.debt += bytes
+	if t.vm.memory.debt > t.vm.memory.allowance {
 		t.checkMemory(bytes)
 	}
 }
@@ -58,8 +78,8 @@ func (t *Thread) CheckResult(n int) {
 // AllocateString is CheckResult and Allocate for a new string of n bytes.
 func (t *Thread) AllocateString(n int) {
 	t.CheckResult(n)
-	t.Allocate(n + stringBytes)
-	t.Charge(1)
+	t.addDebt(n + stringBytes)
+	t.Charge(stringCost + (n+min(n, smallStringBytes))/bytesPerInstruction)
 }
 
 func (t *Thread) checkMemory(coming int) {

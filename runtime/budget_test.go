@@ -34,7 +34,11 @@ func TestRunawaysAreStoppedWhateverCatchesErrors(t *testing.T) {
 		`local f while true do local g = f f = function() return g end end`:         rt.OutOfMemory,
 		`json.decode("[" .. ('{"a":1},'):rep(100000) .. "1]")`:                      rt.OutOfMemory,
 	} {
-		vm := newVM(t, library(), testLimits)
+		limits := testLimits
+		if want == rt.OutOfMemory {
+			limits.Instructions *= 10
+		}
+		vm := newVM(t, library(), limits)
 		_, err := prepare(t, vm, "\n"+source).Resume()
 		if err == nil || err.Stop != want || !strings.HasPrefix(err.Error(), "main.lua:2: ") {
 			t.Errorf("%s\ngave %v", source, err)

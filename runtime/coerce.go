@@ -33,7 +33,7 @@ func (t *Thread) ToNumber(v Value) (Value, bool) {
 	if !isText {
 		return ToNumber(v)
 	}
-	t.Charge(len(text) / 4)
+	t.Charge(10 + len(text)/4)
 	v, ok := parseNumber(text)
 	if f, isFloat := v.Float(); isFloat {
 		t.Charge(number.ParseCost(text, f))

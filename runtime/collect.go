@@ -15,12 +15,21 @@ const (
 	closureBytes     = 80
 	upvalueBytes     = 56
 	coroutineBytes   = 192
-	threadBytes      = 8 << 10 // with its goroutine
+	threadBytes      = 6 << 10 // with its goroutine
 	frameBytes       = 80
 	nestedFrameBytes = 640 // of Go's stack, for a call from Go into Lua
 
 	// Strings from this length on are counted once however often they are used.
 	sharedStringBytes = 128
+)
+
+// What a walk spends, in instructions. That also pays for the work that Go's collector has with the same data.
+const (
+	valuesPerInstruction = 2
+	markCost             = 6
+	// Beyond cachedMarks, most of what is marked has to come from main memory, for uncachedMarkCost more.
+	cachedMarks      = 1 << 15
+	uncachedMarkCost = 40
 )
 
 // memoryAccount decides when a VM is measured. Go frees the memory; measuring
@@ -37,13 +46,22 @@ func (m *memoryAccount) plan(limit int) {
 	m.debt, m.allowance = 0, min(max(limit-m.live, limit/8), max(4*m.live, 8<<20))
 }
 
+// tally is what a walk has counted.
+type tally struct {
+	bytes  int
+	values int // how many it has looked at
+	marks  int // how many of those it has marked
+}
+
 // walk marks what a VM can reach.
 type walk struct {
+	tally
 	epoch   uint32
-	bytes   int
 	pending []Value
 	texts   map[*string]struct{} // the long strings
 	weak    []weakTable
+	// cleared has the tables in which a cleared key may be all that keeps a value from Go's collector.
+	cleared []*Table
 	// awaiting holds the values of weak-keyed tables whose key is not reached yet.
 	awaiting map[any][]Value
 }
@@ -55,6 +73,13 @@ type weakTable struct {
 
 // Memory measures the VM, in bytes, and changes nothing that Lua can see.
 func (vm *VM) Memory() int { return vm.mark().bytes }
+
+// Memory is VM.Memory for running code, which pays for the walk.
+func (t *Thread) Memory() int {
+	w := t.vm.mark()
+	t.Charge(w.cost())
+	return w.bytes
+}
 
 // Reachable walks the VM, and gives a test of whether it refers to a value. The test
 // is valid until the VM next runs.
@@ -71,6 +96,10 @@ func (t *Thread) Collect() int {
 				table.Set(key, Nil)
 			}
 		}
+		w.dropDeadKeys(table.Table)
+	}
+	for _, table := range w.cleared {
+		w.dropDeadKeys(table)
 	}
 	for identity := range vm.addresses {
 		if !w.reached(Value{ref: identity}) {
@@ -78,14 +107,37 @@ func (t *Thread) Collect() int {
 		}
 	}
 	for _, thread := range slices.Clone(vm.threads) {
-		if co := thread.coroutine; co != nil && co.status == Suspended && !w.reached(co.Value()) {
+		switch co := thread.coroutine; {
+		case co == nil || co.status != Suspended:
+		case w.reached(co.Value()):
+			thread.dropFinishedCalls()
+		default:
 			co.abandon()
 		}
 	}
 	vm.memory.live = w.bytes
 	vm.memory.plan(vm.limits.MemoryBytes)
-	vm.fuel -= w.bytes / (2 * bytesPerInstruction)
+	vm.fuel -= w.cost()
 	return w.bytes
+}
+
+// dropDeadKeys lets go of the cleared keys that nothing refers to, and that no traversal can therefore stand at.
+func (w *walk) dropDeadKeys(t *Table) {
+	for at, key := range t.keys {
+		if IsNil(t.values[at]) && !w.reached(key) {
+			t.keys[at] = Value{ref: goneKey{}}
+		}
+	}
+}
+
+// dropFinishedCalls lets go of what calls that have returned left on a thread that has yielded.
+func (t *Thread) dropFinishedCalls() {
+	clear(t.stack[t.top:t.limit])
+	t.frame.callee = nil
+}
+
+func (w *walk) cost() int {
+	return w.values/valuesPerInstruction + w.marks*markCost + max(w.marks-cachedMarks, 0)*uncachedMarkCost
 }
 
 // markOwn marks what the VM itself refers to.
@@ -94,6 +146,11 @@ func (vm *VM) markOwn() *walk {
 	w := &walk{epoch: vm.memory.epoch, texts: map[*string]struct{}{}}
 	if keeper, holds := vm.Owner.(Keeper); holds {
 		w.bytes = keeper.HeldBytes()
+	}
+	for identity := range vm.addresses {
+		text, _ := identity.(string)
+		w.bytes += mapEntryBytes + len(text)
+		w.marks++
 	}
 	w.visit(vm.Globals.Value(), vm.metatables.Value())
 	for ref := vm.roots.next; ref != &vm.roots; ref = ref.next {
@@ -142,18 +199,22 @@ func (w *walk) reached(v Value) bool {
 
 // visit counts strings, and queues the values that refer to others.
 func (w *walk) visit(values ...Value) {
+	w.values += len(values)
 	for _, v := range values {
 		if text, isText := v.ref.(*string); isText {
 			w.countText(text)
 		} else if mark := markOf(v); mark != nil && *mark != w.epoch {
 			*mark = w.epoch
+			w.marks++
 			w.pending = append(w.pending, v)
 		}
 	}
 }
 
 func (w *walk) countText(text *string) {
+	w.values += valuesPerInstruction // Its length is behind a pointer.
 	if len(*text) >= sharedStringBytes {
+		w.marks++
 		if _, counted := w.texts[text]; counted {
 			return
 		}
@@ -192,6 +253,9 @@ func (w *walk) expand(v Value) {
 func (w *walk) table(t *Table) {
 	w.bytes += t.bytes()
 	w.visitTable(t.metatable)
+	if !t.sharesKeys {
+		w.clearedKeys(t)
+	}
 	if mode, _ := t.metatable.method(modeEvent).Text(); strings.ContainsAny(mode, "kv") {
 		w.weakTable(t, strings.Contains(mode, "k"), strings.Contains(mode, "v"))
 		return
@@ -206,7 +270,30 @@ func (w *walk) table(t *Table) {
 	}
 }
 
+// clearedKeys deals with the keys that a table still holds although Lua cannot see them.
+func (w *walk) clearedKeys(t *Table) {
+	w.values += len(t.keys)
+	holdsObjects := false
+	for at, key := range t.keys {
+		if !IsNil(t.values[at]) {
+			continue
+		}
+		switch ref := key.ref.(type) {
+		case *string:
+			w.countText(ref)
+		case *nullKey:
+			w.visit(ref.key)
+		default:
+			holdsObjects = holdsObjects || markOf(key) != nil
+		}
+	}
+	if holdsObjects {
+		w.cleared = append(w.cleared, t)
+	}
+}
+
 func (w *walk) weakTable(t *Table, weakKeys, weakValues bool) {
+	w.values += t.Slots() * markCost * valuesPerInstruction
 	w.weak = append(w.weak, weakTable{t, weakValues})
 	for key, v := range t.All() {
 		if !weakKeys || w.reached(key) {
@@ -220,13 +307,14 @@ func (w *walk) weakTable(t *Table, weakKeys, weakValues bool) {
 			if w.awaiting == nil {
 				w.awaiting = map[any][]Value{}
 			}
+			w.marks += 4 // for the map
 			w.awaiting[key.ref] = append(w.awaiting[key.ref], v)
 		}
 	}
 }
 
 func (w *walk) coroutine(co *Coroutine) {
-	w.bytes += coroutineBytes
+	w.bytes += coroutineBytes + cap(co.transfer)*slotBytes
 	w.visit(co.body)
 	w.visit(co.transfer...)
 	for _, deferred := range co.deferred {
@@ -247,5 +335,9 @@ func (w *walk) coroutine(co *Coroutine) {
 	for f := t.frame; f.function != nil; f = f.caller {
 		w.bytes += frameBytes
 		w.visit(f.function.Value())
+	}
+	for spare := t.frame.callee; spare != nil; spare = spare.callee {
+		w.bytes += frameBytes
+		w.values++
 	}
 }

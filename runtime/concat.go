@@ -3,7 +3,7 @@ package runtime
 import "strings"
 
 // floatTextCost is what printing a float spends, in instructions.
-const floatTextCost = 8
+const floatTextCost = 20
 
 func isText(v Value) bool { return v.isString() || v.isNumber() }
 

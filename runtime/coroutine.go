@@ -14,7 +14,7 @@ const (
 )
 
 // switchCost is what going into a coroutine and back spends, in instructions.
-const switchCost = 16
+const switchCost = 40
 
 // Coroutine is a Lua coroutine. It has a Thread from its first resume to its end.
 type Coroutine struct {
@@ -57,6 +57,7 @@ func (co *Coroutine) Traceback(level int) string {
 
 // NewCoroutine makes a suspended coroutine.
 func (t *Thread) NewCoroutine(body Value) *Coroutine {
+	t.Charge(switchCost)
 	t.Allocate(coroutineBytes)
 	return &Coroutine{body: body, status: Suspended}
 }

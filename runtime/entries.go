@@ -149,9 +149,8 @@ func (e *entries) remove(key Value) Value {
 // add appends a key that is absent, and gives how many bytes that took.
 func (e *entries) add(key, v Value) (grown int) {
 	if len(e.keys) == cap(e.keys) {
-		before := e.bytes()
 		e.makeRoom()
-		grown = max(e.bytes()-before, 0)
+		grown = e.bytes()
 	}
 	at := len(e.keys)
 	e.keys, e.values = e.keys[:at+1], e.values[:at+1]

@@ -76,8 +76,10 @@ func (t *Thread) perform(in *bytecode.Instruction) {
 		t.set(ra, t.get(object, code.fields[in.X].key))
 		t.set(ra+1, object.Value)
 	case bytecode.Get:
+		t.chargeMiss(r[in.B], r[in.C])
 		t.set(ra, t.get(register(in.B), r[in.C]))
 	case bytecode.GetItem:
+		t.chargeMiss(r[in.B], Int(in.X))
 		t.set(ra, t.get(register(in.B), Int(in.X)))
 	case bytecode.Set:
 		t.assign(register(in.A), r[in.C], r[in.B])
@@ -101,7 +103,7 @@ func (t *Thread) perform(in *bytecode.Instruction) {
 	case bytecode.ForPrepare:
 		t.jumpIf(!t.prepareFor(r[in.A:]), in)
 	case bytecode.ForNext:
-		t.Charge(0)
+		t.Charge(1)
 		t.jumpIf(stepFloatFor(r[in.A:]), in)
 	case bytecode.Iterate:
 		t.iterate(ra, int(in.C))

@@ -8,7 +8,7 @@ const (
 	// freeIndexHops is how many tables the quick case looks in. They cost nothing here either, since
 	// what a script spends must not depend on which case served it.
 	freeIndexHops = 4
-	indexHopCost  = 2
+	indexHopCost  = 4
 )
 
 // Index gives object[key].
@@ -31,6 +31,7 @@ func (t *Thread) get(object operand, key Value) Value {
 			}
 			return Nil
 		case FunctionKind:
+			t.Charge(indexHopCost)
 			return t.Apply(handler, object.Value, key)
 		}
 		if hops >= freeIndexHops {
@@ -82,6 +83,6 @@ func (t *Thread) RawSet(table *Table, key, v Value) {
 // chargeKey pays for hashing or comparing a long string.
 func (t *Thread) chargeKey(key Value) {
 	if text, ok := key.ref.(*string); ok {
-		t.vm.fuel -= len(*text) / (4 * bytesPerInstruction)
+		t.vm.fuel -= len(*text) / (2 * bytesPerInstruction)
 	}
 }

@@ -25,10 +25,10 @@ func (vm *VM) markWithLent() (w *walk, lentBytes int) {
 	if vm.Lent == nil {
 		return w, 0
 	}
-	ownBytes := w.bytes
+	own := w.tally
 	w.visit(vm.Lent()...)
 	w.finish()
-	lentBytes = w.bytes - ownBytes
-	w.bytes = ownBytes
+	lentBytes = w.bytes - own.bytes
+	w.tally = own
 	return w, lentBytes
 }

@@ -105,7 +105,7 @@ func (t *Thread) iteratePairs(table *Table, state []Value) {
 		at = t.resumeAfter(table, state[controlSlot])
 	}
 	at, key, v, skipped := table.advance(at)
-	t.Charge(skipped)
+	t.Charge(2 + skipped)
 	state[closingSlot].bits = uint64(at)
 	state[firstVariableSlot], state[firstVariableSlot+1] = key, v
 }

@@ -99,6 +99,6 @@ func (t *Thread) ToString(v Value) string {
 	if v.Kind() < TableKind {
 		return v.String()
 	}
-	t.Charge(16)
+	t.Charge(70)
 	return fmt.Sprintf("%s: 0x%08x", t.KindOf(v), t.vm.Address(v))
 }

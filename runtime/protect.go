@@ -3,7 +3,7 @@ package runtime
 // What raising and catching an error spends, in instructions: once, and for each
 // call from Go into Lua that it unwinds.
 const (
-	errorCost  = 100
+	errorCost  = 250
 	unwindCost = 60
 )
 

@@ -1,6 +1,7 @@
 package runtime_test
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"testing"
@@ -15,6 +16,11 @@ type costlyStep struct {
 }
 
 const recursiveIndex = `local t = setmetatable({}, {__index = function(t, k) return t[k] end}) local function f() return t.x end`
+
+const (
+	longText     = `local text = ("a"):rep(100000)`
+	emptiedTable = `local t = {} for i = 1, 1000 do t[-i] = 1 end for k in pairs(t) do t[k] = nil end`
+)
 
 var costlySteps = map[string]costlyStep{
 	"plain":         {``, `local _ = 1`, 1},
@@ -44,33 +50,65 @@ var costlySteps = map[string]costlyStep{
 	"abandon":       {``, `coroutine.wrap(coroutine.yield)()`, 100},
 	"close":         {``, `local c = coroutine.create(coroutine.yield) coroutine.resume(c) coroutine.close(c)`, 100},
 	"collect":       {``, `collectgarbage()`, 1},
+	"rawget":        {longText, `rawget({}, text)`, 1000},
+	"rawequal":      {longText, `rawequal(text, text)`, 1000},
+	"nearMisses":    {longText, `text:find("aab", 1, true)`, 20000},
+	"separator":     {longText, `("x"):rep(1, text)`, 1000},
+	"joinFloats":    {`local t = {} for i = 1, 100 do t[i] = i / 7 end`, `table.concat(t)`, 2000},
+	"jsonCleared":   {emptiedTable, `json.encode({ t })`, 1000},
+	"countTables":   {`kept = {} for i = 1, 1000 do kept[i] = {} end`, `collectgarbage("count")`, 5000},
 	"traceback":     {``, `debug.traceback()`, 1},
 }
 
-var roomyLimits = rt.Limits{Instructions: 3_000_000, MemoryBytes: 128 << 20, Coroutines: 4096, CallDepth: 20000, ResultBytes: 16 << 20}
+var roomyLimits = rt.Limits{Instructions: 30_000_000, MemoryBytes: 128 << 20, Coroutines: 4096, CallDepth: 20000, ResultBytes: 16 << 20}
+
+// spentOn gives the instructions that a program takes in a new VM.
+func spentOn(t *testing.T, source string) int {
+	t.Helper()
+	task := prepare(t, newVM(t, library(), roomyLimits), source)
+	if _, err := task.Resume(); err != nil {
+		t.Fatalf("%s\ngave %v", source, err)
+	}
+	return task.Spent()
+}
+
+func (c costlyStep) repeated(times int) string {
+	return fmt.Sprintf("%s for _ = 1, %d do %s end", c.setUp, times, c.step)
+}
 
 func TestCostlyStepsPayForTheirTime(t *testing.T) {
 	for name, c := range costlySteps {
-		task := prepare(t, newVM(t, library(), roomyLimits), c.setUp+" for _ = 1, 10 do "+c.step+" end")
-		if _, err := task.Resume(); err != nil || task.Spent() < 10*c.charge {
-			t.Errorf("%s: ten steps spent %d instructions, and gave %v", name, task.Spent(), err)
+		if spent := spentOn(t, c.repeated(10)) - spentOn(t, c.repeated(0)); spent < 10*c.charge {
+			t.Errorf("%s: ten steps spent %d instructions", name, spent)
 		}
 	}
 }
 
-// BenchmarkRunaway repeats each step until the budget stops it. The time for an
-// instruction of budget should be of one order for all of them.
-func BenchmarkRunaway(b *testing.B) {
-	for _, name := range slices.Sorted(maps.Keys(costlySteps)) {
-		b.Run(name, func(b *testing.B) {
-			c := costlySteps[name]
-			for b.Loop() {
-				_, err := prepare(b, newVM(b, library(), roomyLimits), c.setUp+" while true do "+c.step+" end").Resume()
-				if err == nil || err.Stop != rt.OutOfInstructions {
-					b.Fatal(err)
-				}
+// The second run of a chunk finds its field hints set and the pools and caches filled.
+// One with hooks takes the general case of every call and return.
+func TestAProgramAlwaysSpendsTheSame(t *testing.T) {
+	programs := maps.Clone(heldData)
+	for name, c := range costlySteps {
+		programs[name] = c.repeated(3)
+	}
+	for name, source := range programs {
+		chunk, err := rt.Compile("main.lua", "kept = {} "+source+" collectgarbage()")
+		if err != nil {
+			t.Fatal(err)
+		}
+		var spent []int
+		for _, hooks := range []*rt.Hooks{nil, nil, rt.LineHooks(func(rt.Site) {})} {
+			vm := rt.New(rt.Options{Library: library(), Limits: roomyLimits, Hooks: hooks})
+			task := &rt.Task{}
+			vm.Prepare(task, chunk.Function(vm.Globals), nil)
+			if _, err := task.Resume(); err != nil {
+				t.Errorf("%s: %v", name, err)
 			}
-			b.ReportMetric(float64(b.Elapsed())/float64(b.N*roomyLimits.Instructions), "ns/instruction")
-		})
+			spent = append(spent, task.Spent())
+			vm.Close()
+		}
+		if slices.Min(spent) != slices.Max(spent) {
+			t.Errorf("%s spent %v", name, spent)
+		}
 	}
 }

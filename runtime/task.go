@@ -12,6 +12,8 @@ type Task struct {
 	Inline string
 	// Budget, unless 0, stands for Limits.Instructions.
 	Budget int
+	// BudgetNote, unless empty, follows the number of instructions in the error of a task that has used them up.
+	BudgetNote string
 
 	vm        *VM
 	coroutine Coroutine

@@ -52,7 +52,7 @@ const (
 	maxIdleThreads = 8
 	// maxIdleSlots keeps a thread whose calls went deep out of the pool, since its goroutine's stack may be large.
 	maxIdleSlots = 2048
-	threadCost   = 800 // in instructions, to start one and end it
+	threadCost   = 1800 // in instructions, to start one and end it
 )
 
 func (vm *VM) acquireThread() *Thread {

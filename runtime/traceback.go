@@ -156,7 +156,7 @@ func (t *Thread) describeFrames(level int) string {
 			}
 			continue
 		}
-		t.vm.fuel -= 32
+		t.vm.fuel -= 128
 		place := "[Go]"
 		if f.isLua() {
 			place = f.site().String()

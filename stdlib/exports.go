@@ -104,7 +104,7 @@ func (reasons offerReasons) offer(t *rt.Thread, to *host.Functions, name, fn rt.
 }
 
 func (reasons offerReasons) add(t *rt.Thread, to *host.Functions, name, fn rt.Value) error {
-	t.Charge(32)
+	t.Charge(160)
 	i := host.InstanceOf(t)
 	text, isName := functionName(name)
 	_, isFunction := fn.Function()
@@ -187,7 +187,7 @@ func findExport(provider *host.Instance, name string) (rt.Value, error) {
 
 // checkExportCall finds the export that a script calls, and takes the arguments out of its VM.
 func checkExportCall(t *rt.Thread, provider *host.Instance, name string, args []rt.Value) (rt.Value, []rt.Value, error) {
-	t.Charge(32)
+	t.Charge(160)
 	if host.InstanceOf(t).Loading() {
 		return rt.Nil, nil, host.ErrPreparing
 	}
@@ -270,4 +270,10 @@ func runExport(t *rt.Thread, task *host.Task, cannotWait string) ([]rt.Value, er
 
 // chargeForOthers has a task pay for code that it ran inline on another's budget.
 // Paying half lets it catch one runaway, and keeps it from running them in a loop.
-func chargeForOthers(t *rt.Thread, instructions int) { t.Charge(instructions / 2) }
+// A script that is loading pays in full, since its budget holds several runaways.
+func chargeForOthers(t *rt.Thread, instructions int) {
+	if !host.InstanceOf(t).Loading() {
+		instructions /= 2
+	}
+	t.Charge(instructions)
+}

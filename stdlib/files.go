@@ -1,10 +1,13 @@
 package stdlib
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/catalog"
@@ -14,10 +17,22 @@ import (
 	"github.com/readyroom/readyroom/runtime/luajson"
 )
 
+const readFiles, writeFiles = "filesystem.read", "filesystem.write"
+
+// What work on files spends, in instructions.
 const (
-	readFiles, writeFiles = "filesystem.read", "filesystem.write"
-	fileCost              = 5000 // in instructions
+	fileCost    = 5000   // for any call
+	changeCost  = 8000   // more, for one that changes the folder
+	replaceCost = 20_000 // more again, for one that puts a whole file in place
+	folderCost  = 600    // for passing one folder of a path
+	entryCost   = 400    // for each entry of a listing
+
+	plainJSONByteCost = 2
+	looseJSONByteCost = 10
 )
+
+// maxLooseJSONBytes limits a file with comments or trailing commas, whose parser takes many times its size in memory.
+const maxLooseJSONBytes = 6 << 20
 
 func defineFiles(a api) {
 	read, write := a.needing(readFiles), a.needing(writeFiles)
@@ -45,12 +60,22 @@ func defineFiles(a api) {
 }
 
 func inFolder(t *rt.Thread, access files.Access, name string, work func(f files.Folder, name string) error) error {
-	t.Charge(fileCost)
 	name, err := files.Clean(name)
+	t.Charge(pathCost(access, name))
 	if err == nil {
 		err = files.Use(host.InstanceOf(t), access, func(f files.Folder) error { return work(f, name) })
 	}
 	return noteCause(t, err)
+}
+
+// pathCost gives the instructions for a call with a clean path. A change may have to make
+// each folder of the path, and passes all above it to get there.
+func pathCost(access files.Access, name string) int {
+	folders := strings.Count(name, "/")
+	if access == files.Writing {
+		return fileCost + changeCost + folders*(folders+4)*folderCost
+	}
+	return fileCost + 2*folders*folderCost
 }
 
 func readFile(t *rt.Thread, access files.Access, name string) (text string, err error) {
@@ -67,8 +92,13 @@ func readJSON(t *rt.Thread, name string) (rt.Value, error) {
 	if err != nil {
 		return rt.Nil, err
 	}
-	t.Charge(len(text))
-	v, err := jsonc.Value(name, []byte(text), files.MaxBytes, t.Building())
+	data := []byte(text)
+	maxBytes, byteCost := files.MaxBytes, plainJSONByteCost
+	if !jsontext.Value(bytes.TrimPrefix(data, []byte("\uFEFF"))).IsValid() {
+		maxBytes, byteCost = maxLooseJSONBytes, looseJSONByteCost
+	}
+	t.Charge(byteCost * min(len(data), maxBytes))
+	v, err := jsonc.Value(name, data, maxBytes, t.Building())
 	if err != nil {
 		return rt.Nil, noteCause(t, fmt.Errorf("%w: %w", rt.Reason("invalid_json"), err))
 	}
@@ -167,7 +197,7 @@ func listFiles(t *rt.Thread, dir *string) (entries []fileEntry, err error) {
 		}
 		return err
 	})
-	t.Charge(100 * len(entries))
+	t.Charge(entryCost * len(entries))
 	if cleaned, _ := files.Clean(name); cleaned == "." && errors.Is(err, files.ErrNotFound) {
 		return nil, nil // nothing has been written yet
 	}
@@ -175,13 +205,13 @@ func listFiles(t *rt.Thread, dir *string) (entries []fileEntry, err error) {
 }
 
 func writeFile(t *rt.Thread, name, text string) error {
-	t.Charge(fileCost + len(text)/8)
+	t.Charge(replaceCost + len(text)/6)
 	return inFolder(t, files.Writing, name, func(f files.Folder, name string) error { return f.Write(name, []byte(text)) })
 }
 
 func writeJSON(t *rt.Thread, name string, v rt.Value) error {
-	data, err := luajson.Encoder{MaxBytes: files.MaxBytes}.Append(nil, v)
-	t.Charge(len(data) / 4)
+	data, err := luajson.Encoder{MaxBytes: files.MaxBytes, Charge: t.Charge}.Append(nil, v)
+	t.Charge(len(data))
 	if errors.Is(err, rt.ErrTooLarge) {
 		return files.ErrTooLarge
 	} else if err != nil {

@@ -24,7 +24,7 @@ func withFolders(t *testing.T, code string) (h *hosttest.Host, root string) {
 	s.Prepare = func(h *host.Host) {
 		host.Provide[hostfiles.Locator](h, func(b *catalog.Bundle) (string, error) { return in(b.Name), nil })
 	}
-	return s.Start(t, files{"a": "local io = Open77.io " + code}), root
+	return s.Start(t, files{"a": "local io = Open77.io " + code}, "limits.resultMiB=32"), root
 }
 
 func TestFiles(t *testing.T) {
@@ -34,7 +34,7 @@ func TestFiles(t *testing.T) {
 		print(io.writeJson("j", {id = 76561198000000101}), io.readJson("j").id)
 		print(SaveResourceFile("a", "saved.json", LoadResourceFile("a", "shipped.json")), io.readJson("saved.json").a[1], #LoadResourceFile("a", "saved.json") > 0)
 		print(io.read("none")) print(io.read("e")) print(io.list("none"))
-		print(io.write("big", ("x"):rep(4 << 20)), io.append("big", "x")) print(io.write("big", ("x"):rep((4 << 20) + 1)))
+		print(io.write("big", ("x"):rep(16 << 20)), io.append("big", "x")) print(io.write("big", ("x"):rep((16 << 20) + 1)))
 		print(io.readJson("é x/a.txt"))
 		print(io.writeJson("j", print)) print(io.readJson("j").id)`)
 	h.Expect("a: true true 7 7 directory", "a: true true false true 3 true", "a: true 76561198000000101", "a: true 1 true",

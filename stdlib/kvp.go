@@ -135,6 +135,7 @@ func kvpSet(t *rt.Thread, i *host.Instance, key string, v rt.Value) error {
 	if err := checkDisk(i); err != nil {
 		return err
 	}
+	t.Charge(128)
 	t.ChargeBytes(len(s))
 	values.Set(key, v)
 	return nil

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	logCost        = 250 // in instructions
+	logCost        = 900 // in instructions
 	colourCodeCost = 16
 	maxLineBytes   = 64 << 10
 )

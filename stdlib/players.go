@@ -36,7 +36,7 @@ func definePlayers(a api) {
 // about makes a function that tells something of a player, or gives nil for an unknown id.
 func about(tell func(p *host.Player) any) rt.GoFunction {
 	return func(t *rt.Thread) int {
-		t.Charge(32)
+		t.Charge(64)
 		p := host.InstanceOf(t).Host.Player(int(t.IntArg(1)))
 		if p == nil {
 			return t.Return(rt.Nil)

@@ -125,6 +125,7 @@ func repeated(number float64, size int) vector {
 }
 
 func (v vector) plain(t *rt.Thread) *rt.Table {
+	t.Charge(48)
 	t.Allocate(256)
 	table := rt.NewTable(0, v.size)
 	for n := range v.size {

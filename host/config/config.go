@@ -77,6 +77,7 @@ type Network struct {
 // Limits are the budgets of each resource.
 type Limits struct {
 	Instructions      int `json:"instructions" range:"10000,1000000000000" doc:"Instructions that a task may run without waiting."`
+	LoadInstructions  int `json:"loadInstructions" range:"10000,1000000000000" doc:"Instructions that a resource's scripts may run together while it loads."`
 	MemoryMiB         int `json:"memoryMiB" range:"1,1048576" doc:"Memory of a resource."`
 	Tasks             int `json:"tasks" range:"1,1000000" doc:"Threads and waiting handlers."`
 	Timers            int `json:"timers" range:"1,10000000" doc:"Pending SetTimeout and SetTick calls."`
@@ -112,7 +113,8 @@ func Default() Config {
 			MaximumFrameBytes: 48 << 10, MaximumArguments: 32, HelloTimeoutSeconds: 5, SendQueueBytes: 4 << 20,
 		},
 		Limits: Limits{
-			Instructions: 30_000_000, MemoryMiB: 128, Tasks: 8192, Timers: 16384, Handlers: 4096,
+			Instructions: 120_000_000, LoadInstructions: 400_000_000,
+			MemoryMiB: 128, Tasks: 8192, Timers: 16384, Handlers: 4096,
 			Coroutines: 4096, CallDepth: 20000, ResultMiB: 16, HitchMilliseconds: 100,
 			KVPKeys: 250_000, KVPMiB: 64,
 		},

@@ -22,7 +22,7 @@ const (
 	// DataDir is the folder, in a resource's own, that it may write.
 	DataDir = catalog.DataDir
 	// MaxBytes limits one file.
-	MaxBytes = 4 << 20
+	MaxBytes = 16 << 20
 	// ReservedPrefix starts the names of the host's own files in a data folder. Scripts never see those.
 	ReservedPrefix = ".readyroom-"
 	// DraftName is a file that is being written, and is no part of the data.

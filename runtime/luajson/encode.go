@@ -21,6 +21,8 @@ type Encoder struct {
 	MaxBytes int
 	// MendText writes U+FFFD for bytes that are not UTF-8, instead of refusing them.
 	MendText bool
+	// Charge, if set, hears of work that the length of the text does not show.
+	Charge func(instructions int)
 }
 
 // Append appends v to out. Metatables are ignored.
@@ -133,6 +135,9 @@ func arrayLength(table *rt.Table) (length int, isArray bool) {
 func (e Encoder) table(out []byte, table *rt.Table, depth int) (_ []byte, err error) {
 	if depth > MaxDepth {
 		return out, fmt.Errorf("a table refers to itself or is %w", errTooDeep)
+	}
+	if e.Charge != nil {
+		e.Charge(2 * table.Slots())
 	}
 	length, isArray := arrayLength(table)
 	if !isArray {

@@ -22,8 +22,8 @@ func Open(library *rt.Library) {
 	})
 	library.Set("json.encode", func(t *rt.Thread) int {
 		var initial [256]byte
-		out, err := Encoder{MaxBytes: t.VM().Limits().ResultBytes}.Append(initial[:0], t.Arg(1))
-		if t.Charge(16 + len(out)/4); err != nil {
+		out, err := Encoder{MaxBytes: t.VM().Limits().ResultBytes, Charge: t.Charge}.Append(initial[:0], t.Arg(1))
+		if t.Charge(32 + len(out)); err != nil {
 			return t.Return(rt.Nil, rt.String(err.Error()))
 		}
 		t.AllocateString(len(out))
@@ -34,7 +34,7 @@ func Open(library *rt.Library) {
 		if !ok {
 			return t.Return(rt.Nil, invalidJSON, rt.String("string expected, got "+rt.TypeName(t.Arg(1))))
 		}
-		t.Charge(64 + len(source)/4)
+		t.Charge(128 + len(source))
 		decoder := Decoder{Allocate: t.Building(), Charge: t.Charge}
 		v, err := decoder.Decode([]byte(strings.TrimPrefix(string(source), byteOrderMark)))
 		if err != nil {

@@ -18,8 +18,8 @@ func openBase(library *rt.Library) {
 		"ipairs":         func(t *rt.Thread) int { return t.Return(rt.NextItem, t.AnyArg(1), rt.Int(0)) },
 		"pairs":          pairs,
 		"pcall":          func(t *rt.Thread) int { return protectedCall(t, t.AnyArg(1), rt.Nil, 1) },
-		"rawequal":       func(t *rt.Thread) int { return t.Return(rt.Bool(rt.RawEqual(t.AnyArg(1), t.AnyArg(2)))) },
-		"rawget":         func(t *rt.Thread) int { return t.Return(t.TableArg(1).Get(t.AnyArg(2))) },
+		"rawequal":       func(t *rt.Thread) int { return t.Return(rt.Bool(rt.RawEqual(keyArg(t, 1), t.AnyArg(2)))) },
+		"rawget":         func(t *rt.Thread) int { return t.Return(t.TableArg(1).Get(keyArg(t, 2))) },
 		"rawlen":         rawLength,
 		"rawset":         rawSet,
 		"select":         selectArguments,
@@ -79,8 +79,7 @@ func protectedCall(t *rt.Thread, fn, handler rt.Value, own int) int {
 func collectGarbage(t *rt.Thread) int {
 	switch option := t.OptionalStringArg(1, "collect"); option {
 	case "count":
-		bytes := t.VM().Memory()
-		t.ChargeBytes(bytes)
+		bytes := t.Memory()
 		return t.Return(rt.Float(float64(bytes) / 1024))
 	case "collect":
 		t.Collect()
@@ -183,7 +182,7 @@ func toNumber(t *rt.Thread) int {
 }
 
 func toString(t *rt.Thread) int {
-	t.Charge(4)
+	t.Charge(12)
 	return returnString(t, t.ToString(t.AnyArg(1)))
 }
 

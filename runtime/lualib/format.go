@@ -27,7 +27,7 @@ func format(t *rt.Thread) int {
 		if out = append(out, literal...); !found {
 			return returnString(t, out)
 		}
-		t.Charge(8)
+		t.Charge(24)
 		if strings.HasPrefix(after, "%") {
 			out, rest = append(out, '%'), after[1:]
 			continue
@@ -227,7 +227,7 @@ func appendLiteral(t *rt.Thread, out []byte, arg int) []byte {
 	switch t.Arg(arg).Kind() {
 	case rt.StringKind:
 		text, _ := t.Arg(arg).Text()
-		t.Charge(len(text) / 4)
+		t.Charge(len(text))
 		return appendQuoted(out, text)
 	case rt.IntKind:
 		n, _ := t.Arg(arg).Int()

@@ -76,10 +76,10 @@ func find(t *rt.Thread) int {
 	if rt.Truthy(t.Arg(4)) || pattern.IsPlain(wanted) {
 		offset := strings.Index(subject[from:], wanted)
 		if offset < 0 {
-			t.ChargeBytes(len(subject) - from + len(wanted))
+			chargeSearch(t, subject[from:], wanted)
 			return t.Return(rt.Nil)
 		}
-		t.ChargeBytes(offset + len(wanted))
+		chargeSearch(t, subject[from:from+offset], wanted)
 		return t.Return(rt.Int(from+offset+1), rt.Int(from+offset+len(wanted)))
 	}
 	var s search

@@ -22,7 +22,7 @@ func sortList(t *rt.Thread) int {
 	if length >= math.MaxInt32 {
 		t.ArgError(1, "array too big")
 	}
-	t.Allocate(int(length) * 16)
+	t.Allocate(int(length) * 24)
 	items := make([]rt.Value, length)
 	for i := range items {
 		items[i] = l.get(int64(i + 1))
@@ -49,7 +49,7 @@ func sortIntegers(t *rt.Thread, items []rt.Value) (sorted bool) {
 		}
 		numbers[i] = n
 	}
-	t.Charge(len(items) * bits.Len(uint(len(items))))
+	t.Charge(2 * len(items) * bits.Len(uint(len(items))))
 	slices.Sort(numbers)
 	for i, n := range numbers {
 		items[i] = rt.Int(n)
@@ -71,6 +71,7 @@ const lopsided = 128
 func (s *sorter) less(a, b rt.Value) bool {
 	s.t.Charge(1)
 	if rt.IsNil(s.order) {
+		s.t.Charge(2)
 		return s.t.Less(a, b)
 	}
 	return rt.Truthy(s.t.Apply(s.order, a, b))

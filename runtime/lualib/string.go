@@ -68,7 +68,7 @@ func stringOfBytes(t *rt.Thread) int {
 func changeCase(first, last byte) rt.GoFunction {
 	return func(t *rt.Thread) int {
 		bytes := []byte(t.StringArg(1))
-		t.Charge(len(bytes) / 8)
+		t.Charge(len(bytes) / 3)
 		for i, c := range bytes {
 			if first <= c && c <= last {
 				bytes[i] ^= 0x20
@@ -80,7 +80,7 @@ func changeCase(first, last byte) rt.GoFunction {
 
 func reverse(t *rt.Thread) int {
 	bytes := []byte(t.StringArg(1))
-	t.Charge(len(bytes) / 8)
+	t.Charge(len(bytes) / 5)
 	slices.Reverse(bytes)
 	return returnString(t, bytes)
 }
@@ -92,6 +92,7 @@ func repeat(t *rt.Thread) int {
 		return t.Return(rt.String(""))
 	}
 	size := int(min(count, math.MaxInt64/unit)*unit) - len(separator)
+	t.ChargeBytes(len(separator))
 	t.AllocateString(size)
 	return t.Return(rt.String(strings.Repeat(s+separator, int(count))[:size]))
 }

@@ -46,7 +46,7 @@ func (l *list) length() int64 {
 }
 
 func (l *list) get(i int64) rt.Value {
-	l.t.Charge(1)
+	l.t.Charge(2)
 	if l.plain != nil && uint64(i-1) < uint64(l.plain.Len()) {
 		return l.plain.Items()[i-1]
 	}
@@ -97,6 +97,7 @@ func concat(t *rt.Thread) int {
 		if !ok {
 			t.Raise("invalid value (%s) at index %d in table for 'concat'", rt.TypeName(v), i)
 		}
+		chargeText(t, v)
 		t.CheckResult(len(joined) + len(item))
 		if joined = append(joined, item...); i == last {
 			break
@@ -170,7 +171,7 @@ func move(t *rt.Thread) int {
 
 func packArguments(t *rt.Thread) int {
 	packed := rt.NewList(slices.Clone(t.Args()))
-	t.Allocate(t.ArgCount() * 16)
+	t.Allocate(128 + t.ArgCount()*24)
 	t.RawSet(packed, rt.String("n"), rt.Int(t.ArgCount()))
 	return t.Return(packed.Value())
 }

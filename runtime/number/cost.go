@@ -15,9 +15,9 @@ func ParseCost(numeral string, f float64) int {
 	_, exponent := math.Frexp(f)
 	switch {
 	case math.IsInf(f, 0), math.Abs(f) < smallestNormal && strings.ContainsAny(numeral, "123456789"):
-		return 2 * widestExponent
+		return 3 * widestExponent
 	case len(numeral) > longestShortNumeral:
-		return max(exponent, -exponent) + len(numeral)
+		return max(exponent, -exponent) + 3*len(numeral)
 	}
 	return 0
 }
@@ -44,4 +44,12 @@ func ModCost(a, b float64) int {
 	_, high := math.Frexp(a)
 	_, low := math.Frexp(b)
 	return 2 * max(high-low, 0)
+}
+
+// PowCost is for Pow. A square is one multiplication.
+func PowCost(exponent float64) int {
+	if exponent == 2 {
+		return 0
+	}
+	return 10
 }

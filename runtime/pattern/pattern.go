@@ -64,7 +64,7 @@ func (m *Matcher) Find(from, notEnding int, anchored bool) (whole Capture, found
 			break
 		}
 	}
-	m.Caller.Charge(m.steps)
+	m.Caller.Charge(2 * m.steps)
 	m.steps = 0
 	return whole, found
 }
@@ -92,7 +92,7 @@ func (m *Matcher) fail(message string) { m.Caller.Raise("%s", message) }
 
 func (m *Matcher) pay(steps int) {
 	if m.steps += steps; m.steps >= stepsPerPay {
-		m.Caller.Charge(m.steps)
+		m.Caller.Charge(2 * m.steps)
 		m.steps = 0
 	}
 }

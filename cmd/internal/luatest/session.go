@@ -15,6 +15,7 @@ import (
 
 	"github.com/readyroom/readyroom/cmd/internal/rig"
 	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/host/config"
 	"github.com/readyroom/readyroom/host/loop"
 	rt "github.com/readyroom/readyroom/runtime"
 	"github.com/readyroom/readyroom/runtime/luajson"
@@ -114,7 +115,8 @@ func (*Session) OwnsVM() {}
 func NewSession(plan *rig.Plan, exploreFiles []File, lines func(rt.Site)) *Session {
 	s := &Session{plan: plan, exploreFiles: exploreFiles}
 	s.vm = rt.New(rt.Options{Library: library(), Owner: s, Hooks: rt.LineHooks(lines), Limits: rt.Limits{
-		Instructions: 100_000_000, MemoryBytes: 1 << 30, Coroutines: 4096, CallDepth: 20000, ResultBytes: 256 << 20,
+		Instructions: config.Default().Limits.LoadInstructions,
+		MemoryBytes:  1 << 30, Coroutines: 4096, CallDepth: 20000, ResultBytes: 256 << 20,
 	}})
 	exports, _ := s.call(prelude().Function(s.vm.Globals), natives().Value())
 	s.exports, _ = rt.AsTable(exports[0])
