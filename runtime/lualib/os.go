@@ -24,9 +24,20 @@ func OpenOS(library *rt.Library, clock Clock) {
 const (
 	// dateCost is what reading or filling a date table spends, in instructions.
 	dateCost = 60
-	// farthestTime is some two billion years, about as far from 1970 as C's dates reach.
-	farthestTime = 67e15
+	// baseYear is the year from which C counts, in 32 bits. Lua 5.4 refuses dates beyond that range.
+	baseYear = 1900
+	// farthestTime is beyond that range, and well within what Go's calendar can count.
+	farthestTime = 1 << 57
 )
+
+func fits32Bits(n int64) bool { return n >= math.MinInt32 && n <= math.MaxInt32 }
+
+// checkYear refuses a date or time, as what says, whose year is out of range.
+func checkYear(t *rt.Thread, what string, at time.Time) {
+	if !fits32Bits(int64(at.Year()) - baseYear) {
+		t.Raise("%s result cannot be represented in this installation", what)
+	}
+}
 
 func (clock Clock) seconds(t *rt.Thread) int {
 	_, elapsed := clock(t)
@@ -36,14 +47,12 @@ func (clock Clock) seconds(t *rt.Thread) int {
 func (clock Clock) date(t *rt.Thread) int {
 	format, isUTC := strings.CutPrefix(t.OptionalStringArg(1, "%c"), "!")
 	now, _ := clock(t)
-	seconds := t.OptionalIntArg(2, now.Unix())
-	if seconds > farthestTime || seconds < -farthestTime {
-		t.Raise("date result cannot be represented in this installation")
-	}
+	seconds := max(-farthestTime, min(t.OptionalIntArg(2, now.Unix()), farthestTime))
 	at := time.Unix(seconds, 0).In(now.Location())
 	if isUTC {
 		at = at.In(time.FixedZone("GMT", 0))
 	}
+	checkYear(t, "date", at)
 	if format != "*t" {
 		return returnString(t, formatDate(t, format, at))
 	}
@@ -66,6 +75,7 @@ func (clock Clock) time(t *rt.Thread) int {
 	if isDST := t.Index(date, rt.String("isdst")); !rt.IsNil(isDST) && rt.Truthy(isDST) != at.IsDST() {
 		at = inOtherSeason(at)
 	}
+	checkYear(t, "time", at)
 	fillDate(t, date, at)
 	return t.Return(rt.Int(at.Unix()))
 }
@@ -98,7 +108,11 @@ func dateField(t *rt.Thread, date rt.Value, name string, fallback rt.Value) int 
 	if !isInteger {
 		t.Raise("field '%s' is not an integer", name)
 	}
-	if n < math.MinInt32 || n > math.MaxInt32 {
+	counted := n
+	if name == "year" {
+		counted -= baseYear
+	}
+	if !fits32Bits(counted) {
 		t.Raise("field '%s' is out-of-bound", name)
 	}
 	return int(n)
