@@ -23,8 +23,9 @@ func TestDatesFollowTheZoneOfTheClock(t *testing.T) {
 		local function at(isdst)
 			return os.time({ year = 2024, month = 10, day = 27, hour = 2, min = 30, isdst = isdst })
 		end
-		return os.date("%H %Z"), os.date("!%H"), os.date("*t").isdst, at(true), at(false)`)
-	if want := "14 CEST, 12, true, 1729989000, 1729992600"; got != want {
+		return os.date("%H %Z"), os.date("!%H"), os.date("*t").isdst, at(true), at(false),
+			os.time({ year = 2024, month = 10, day = 27, hour = 0, sec = 86400 })`)
+	if want := "14 CEST, 12, true, 1729989000, 1729992600, 1730066400"; got != want {
 		t.Errorf(" got %s\nwant %s", got, want)
 	}
 }

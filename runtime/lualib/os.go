@@ -71,10 +71,12 @@ func (clock Clock) time(t *rt.Thread) int {
 	date := t.TableArg(1).Value()
 	field := func(name string, fallback rt.Value) int { return dateField(t, date, name, fallback) }
 	at := time.Date(field("year", rt.Nil), time.Month(field("month", rt.Nil)), field("day", rt.Nil),
-		field("hour", rt.Int(12)), field("min", rt.Int(0)), field("sec", rt.Int(0)), 0, now.Location())
+		field("hour", rt.Int(12)), field("min", rt.Int(0)), 0, 0, now.Location())
 	if isDST := t.Index(date, rt.String("isdst")); !rt.IsNil(isDST) && rt.Truthy(isDST) != at.IsDST() {
 		at = inOtherSeason(at)
 	}
+	// As in C, seconds are time that passes, also across a change of the clocks.
+	at = at.Add(time.Duration(field("sec", rt.Int(0))) * time.Second)
 	checkYear(t, "time", at)
 	fillDate(t, date, at)
 	return t.Return(rt.Int(at.Unix()))
