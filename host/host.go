@@ -48,6 +48,8 @@ type Options struct {
 // NewLibrary gives what resources see: Lua's own library, and what the modules add.
 func NewLibrary(modules ...Module) *rt.Library {
 	library := lualib.Sandbox()
+	// Each task sets it. With the key in place, that does not make a VM copy the keys of its globals.
+	library.Set(sourceName.String(), false)
 	lualib.OpenOS(library, func(t *rt.Thread) (time.Time, time.Duration) {
 		clock := t.VM().Owner.(*Instance).Host.Loop.Clock()
 		return clock.Now(), clock.Elapsed()

@@ -189,7 +189,7 @@ func (e *entries) reserve(count int) {
 	}
 }
 
-// makeRoom drops the cleared keys, and leaves room for as many keys again as remain.
+// makeRoom drops the cleared keys, and leaves room for more in proportion to those that remain.
 func (e *entries) makeRoom() {
 	keys, values := e.keys, e.values
 	isKept := func(at int) bool {
@@ -202,7 +202,11 @@ func (e *entries) makeRoom() {
 			kept++
 		}
 	}
-	e.reserve(max(2*kept, 4))
+	room := max(2*kept, 4)
+	if e.sharesKeys && kept > smallTable {
+		room = kept + kept/4 // A large record or a library's table seldom gets many more.
+	}
+	e.reserve(room)
 	for at, key := range keys {
 		if isKept(at) {
 			e.add(key, values[at])

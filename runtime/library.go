@@ -16,7 +16,12 @@ type Library struct {
 const StringType = "string"
 
 // NewLibrary makes an empty library.
-func NewLibrary() *Library { return &Library{globals: NewTable(0, 0), metatables: NewTable(0, 0)} }
+func NewLibrary() *Library {
+	l := &Library{globals: NewTable(0, 0), metatables: NewTable(0, 0)}
+	// New sets it. With the key in place, a VM goes on sharing the keys of its globals with the library.
+	l.Set("_G", false)
+	return l
+}
 
 // Clone gives a library that can be extended without changing l.
 func (l *Library) Clone() *Library {

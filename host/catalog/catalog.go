@@ -217,6 +217,9 @@ func (b *Bundle) matches(glob string) bool {
 		return glob == b.Name || glob == b.Dir
 	}
 	// Category folders are often written [like this], which is no character class.
-	glob = strings.NewReplacer("[", `\[`, "]", `\]`).Replace(glob)
+	glob = bracketEscaper.Replace(glob)
 	return doublestar.MatchUnvalidated(glob, b.Name) || doublestar.MatchUnvalidated(glob, b.Dir)
 }
+
+// bracketEscaper makes the brackets of a glob plain characters.
+var bracketEscaper = strings.NewReplacer("[", `\[`, "]", `\]`)
