@@ -156,7 +156,7 @@ func (h *Host) ParseFrame(frame []byte) (name string, args []rt.Value, err error
 	}
 	if len(items) > 0 {
 		if first, _ := items[0].Text(); first != "" && len(first) <= MaxEventName {
-			return string(first), items[1:], nil
+			return first, items[1:], nil
 		}
 	}
 	return "", nil, fmt.Errorf("malformed_frame: it must start with an event name of 1 to %d bytes", MaxEventName)

@@ -37,10 +37,10 @@ func isRightName(name string) bool { return len(name) <= maxRightBytes && rightN
 // readRight takes one right, and no pattern.
 func readRight(v rt.Value) (string, error) {
 	right, _ := v.Text()
-	if !isRightName(string(right)) {
+	if !isRightName(right) {
 		return "", fmt.Errorf("%w: it must be 1 to %d bytes, with no space and no *", errRight, maxRightBytes)
 	}
-	return string(right), nil
+	return right, nil
 }
 
 // seatedPlayer gives the player with an id, or nil. The console is no player.

@@ -71,7 +71,7 @@ func handleFor(i *host.Instance, kind, id rt.Value) (bags.Handle, error) {
 	if !whole && name != bags.Global {
 		return bags.Handle{}, fmt.Errorf("%w: the id must be a whole number", bags.ErrSelector)
 	}
-	return bags.NewHandle(i.Host, string(name), number)
+	return bags.NewHandle(i.Host, name, number)
 }
 
 func playerBag(i *host.Instance, id rt.Value) (rt.Value, error) {
@@ -130,10 +130,10 @@ func readSelector(t *rt.Thread, selector rt.Value) (string, error) {
 	switch {
 	case rt.IsNil(selector), text == "*", isString && text == "":
 		return "", nil
-	case bags.IsKind(string(text)):
-		return string(text), nil
+	case bags.IsKind(text):
+		return text, nil
 	}
-	handle, err := bags.ParseHandle(host.InstanceOf(t).Host, string(text))
+	handle, err := bags.ParseHandle(host.InstanceOf(t).Host, text)
 	return handle.Name, err
 }
 

@@ -83,7 +83,7 @@ func readQuestion(t *rt.Thread) (question, error) {
 		if resource == "" || len(resource) > maxCallbackResource {
 			return q, rt.Reason("invalid_callback_resource")
 		}
-		q.resource = string(resource)
+		q.resource = resource
 	}
 	if !rt.IsNil(options.Timeout) {
 		ms, _ := rt.ToFloat(options.Timeout)

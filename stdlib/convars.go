@@ -89,7 +89,7 @@ func findConvar(i *host.Instance, name string) (string, bool) {
 func getConvar(parse func(text string) (rt.Value, bool)) any {
 	return func(i *host.Instance, name, fallback rt.Value) rt.Value {
 		if name, _ := name.Text(); len(name) <= maxConvarName {
-			if text, found := findConvar(i, string(name)); found {
+			if text, found := findConvar(i, name); found {
 				if v, ok := parse(text); ok {
 					return v
 				}

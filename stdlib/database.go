@@ -118,13 +118,13 @@ func templateOf(t *rt.Thread, sql rt.Value) (*database.Template, error) {
 	}
 	t.Charge(1000)
 	known := host.Local[templates](host.InstanceOf(t))
-	if template := (*known)[string(text)]; template != nil {
+	if template := (*known)[text]; template != nil {
 		return template, nil
 	}
 	t.Charge(16 * len(text))
-	template, err := database.Parse(string(text))
+	template, err := database.Parse(text)
 	if err == nil && len(*known) < maxTemplates {
-		put(known, string(text), template)
+		put(known, text, template)
 	}
 	return template, err
 }

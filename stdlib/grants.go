@@ -117,7 +117,7 @@ func (d delegate) subject(id rt.Value) (string, error) {
 // right reads a right, or a pattern of them, that is within the scope.
 func (d delegate) right(v rt.Value) (string, error) {
 	given, _ := v.Text()
-	pattern := string(given)
+	pattern := given
 	if pattern != "*" && !isRightName(strings.TrimSuffix(pattern, ".*")) {
 		return "", fmt.Errorf("%w: it must be 1 to %d bytes with no space, and may end in .*", errRight, maxRightBytes)
 	}
@@ -127,12 +127,12 @@ func (d delegate) right(v rt.Value) (string, error) {
 func readRole(v rt.Value) (string, error) {
 	role, _ := v.Text()
 	switch {
-	case !isRightName(string(role)):
+	case !isRightName(role):
 		return "", errRole
-	case access.IsReservedRole(string(role)):
+	case access.IsReservedRole(role):
 		return "", errRoleReserved
 	}
-	return string(role), nil
+	return role, nil
 }
 
 // role reads the name of a role that is within the scope with all its rights.

@@ -98,7 +98,7 @@ func strictBool(given rt.Value) (bool, error) {
 	if !isBool {
 		return false, fmt.Errorf("%w: true or false expected, got %s", host.ErrArgument, rt.TypeName(given))
 	}
-	return bool(on), nil
+	return on, nil
 }
 
 func setInvincible(t *rt.Thread, kind, givenID, enabled rt.Value) error {
@@ -106,7 +106,7 @@ func setInvincible(t *rt.Thread, kind, givenID, enabled rt.Value) error {
 	switch {
 	case !isString:
 		return rt.Reason("kind_required")
-	case slices.Contains(strings.Fields("vehicle npc prop loot effect elevator"), string(name)):
+	case slices.Contains(strings.Fields("vehicle npc prop loot effect elevator"), name):
 		return rt.Reason("unsupported_entity_kind")
 	case name != "player":
 		return rt.Reason("unknown_entity_kind")

@@ -139,7 +139,7 @@ func readMethod(given rt.Value) (string, error) {
 		return http.MethodGet, nil
 	}
 	name, _ := given.Text()
-	at := slices.IndexFunc(httpMethods, func(method string) bool { return strings.EqualFold(method, string(name)) })
+	at := slices.IndexFunc(httpMethods, func(method string) bool { return strings.EqualFold(method, name) })
 	if at < 0 {
 		return "", fmt.Errorf("%w: it must be one of %s", errHTTPMethod, strings.Join(httpMethods, ", "))
 	}
@@ -188,12 +188,12 @@ func readHeaders(given rt.Value) (headers map[string]string, err error) {
 			return nil, errTooManyHeaders
 		case len(name)+len(value) > maxHeaderBytes:
 			return nil, fmt.Errorf("%w: the limit for one is %d KiB", errHTTPHeader, maxHeaderBytes>>10)
-		case !headerName.MatchString(string(name)):
+		case !headerName.MatchString(name):
 			return nil, fmt.Errorf("%w: each key must be a name such as Content-Type", errHTTPHeader)
 		case !isText || strings.ContainsAny(value, "\r\n\x00"):
-			return nil, fmt.Errorf("%w: the value of %.64s must be one line of text", errHTTPHeader, string(name))
+			return nil, fmt.Errorf("%w: the value of %.64s must be one line of text", errHTTPHeader, name)
 		}
-		put(&headers, string(name), value)
+		put(&headers, name, value)
 	}
 	return headers, nil
 }

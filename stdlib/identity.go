@@ -83,7 +83,7 @@ func identifierByType(i *host.Instance, id int, given rt.Value) (string, error) 
 	if !isString {
 		return "", rt.Reason("invalid_identifier_type")
 	}
-	kind := strings.ToLower(string(name))
+	kind := strings.ToLower(name)
 	if kind == "userid" {
 		kind = "open77"
 	}

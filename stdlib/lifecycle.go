@@ -93,7 +93,7 @@ func commandLine(t *rt.Thread, value rt.Value) (line string, words []string, err
 		return "", nil, rt.Reason("command_line_too_long")
 	}
 	t.Charge(len(given))
-	line = strings.TrimPrefix(strings.TrimSpace(string(given)), "/")
+	line = strings.TrimPrefix(strings.TrimSpace(given), "/")
 	words = host.SplitWords(line)
 	switch {
 	case len(words) == 0:

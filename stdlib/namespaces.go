@@ -89,7 +89,7 @@ func namespaceTable(user *host.Instance, vm *rt.VM, namespace string) *rt.Table 
 // A name with dots goes into a table within it.
 func installMember(vm *rt.VM, table *rt.Table, provider *host.Instance, name string) {
 	namespace := provider.Namespace()
-	var member rt.Value = rt.NewFunction(func(t *rt.Thread) int { return callNamespace(t, namespace, name) })
+	member := rt.NewFunction(func(t *rt.Thread) int { return callNamespace(t, namespace, name) })
 	if data, isData := (*host.Local[offeredData](provider))[name]; isData {
 		member = rt.Clone([]rt.Value{data})[0]
 	}

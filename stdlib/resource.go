@@ -44,7 +44,7 @@ func resourceName(value rt.Value) (string, error) {
 	if name == "" {
 		return "", rt.Reason("invalid_resource_name")
 	}
-	return string(name), nil
+	return name, nil
 }
 
 func generationOf(r *host.Resource) int {

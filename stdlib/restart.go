@@ -41,7 +41,7 @@ func scheduleRestart(t *rt.Thread, i *host.Instance, delay, why rt.Value) (*rest
 		return nil, fmt.Errorf("%w: it must be whole seconds from 1 to %d", errRestartDelay, maxRestartSeconds)
 	}
 	given, isString := why.Text()
-	reason := string(given)
+	reason := given
 	isLine := isString && len(reason) <= maxRestartReason && !strings.ContainsFunc(reason, unicode.IsControl)
 	if !isLine && !rt.IsNil(why) {
 		return nil, fmt.Errorf("%w: it must be one line of up to %d bytes", errRestartReason, maxRestartReason)

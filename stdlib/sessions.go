@@ -78,14 +78,14 @@ func sessionStats(i *host.Instance, p *host.Player) (*visitRow, error) {
 
 func lastSeen(i *host.Instance, given rt.Value) (*visitRow, error) {
 	identifier, isString := given.Text()
-	if !isString || host.CheckIdentifier(string(identifier)) != nil {
+	if !isString || host.CheckIdentifier(identifier) != nil {
 		return nil, rt.Reason("invalid_identifier")
 	}
-	history, p, known := i.Host.HistoryOf(string(identifier))
+	history, p, known := i.Host.HistoryOf(identifier)
 	if !known {
 		return nil, rt.Reason("identity_unknown")
 	}
-	row := &visitRow{UserID: string(identifier), Name: history.Name, LastSeenUtc: timestamp(history.LastSeen)}
+	row := &visitRow{UserID: identifier, Name: history.Name, LastSeenUtc: timestamp(history.LastSeen)}
 	row.Online = new(p != nil)
 	row.addHistory(history)
 	if p != nil {

@@ -57,7 +57,7 @@ func suggestedCommand(given rt.Value) (string, error) {
 	if command == "" {
 		return "", fmt.Errorf(`%w: the command must be a string such as "/buy"`, errChatCommand)
 	}
-	return string(command), nil
+	return command, nil
 }
 
 // suggestionFromTable reads { command, help, parameters }, or FiveM's { name, help, params }.

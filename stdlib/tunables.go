@@ -35,7 +35,7 @@ func defineTunables(a api) {
 func declareTunables(t *rt.Thread, i *host.Instance, declarations *rt.Table) (*rt.Table, error) {
 	for key, declaration := range declarations.All() {
 		name, _ := key.Text()
-		tunable := &tunables.Tunable{Key: string(name)}
+		tunable := &tunables.Tunable{Key: name}
 		err := t.FromValue(declaration, tunable)
 		t.Charge(500)
 		if err == nil {

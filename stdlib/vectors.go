@@ -84,7 +84,7 @@ func readVector(t *rt.Thread, value rt.Value) (v vector) {
 // typeNameOf gives that of a vector or a quat, or "" for any other value.
 func typeNameOf(t *rt.Thread, value rt.Value) string {
 	tag, _ := t.Metamethod(value, "__metatable").Text()
-	typeName, isOurs := strings.CutPrefix(string(tag), tagPrefix)
+	typeName, isOurs := strings.CutPrefix(tag, tagPrefix)
 	if !isOurs {
 		return ""
 	}
@@ -328,7 +328,7 @@ func unpackVector(t *rt.Thread) int {
 func vectorIndex(methods *rt.Table) rt.GoFunction {
 	return func(t *rt.Thread) int {
 		key, _ := t.Arg(2).Text()
-		name := string(key)
+		name := key
 		if method := methods.Field(name); !rt.IsNil(method) {
 			return t.Return(method)
 		}

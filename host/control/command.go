@@ -65,7 +65,7 @@ func Parse(body []byte) Command {
 	}
 	c.fields, _ = rt.AsTable(v)
 	name := func(field string, into *rt.Value) {
-		if s, _ := c.fields.Field(field).Text(); s != "" && utf8.RuneCountInString(string(s)) <= maxNameLength {
+		if s, _ := c.fields.Field(field).Text(); s != "" && utf8.RuneCountInString(s) <= maxNameLength {
 			*into = rt.String(s)
 		} else if field == "type" || !rt.IsNil(c.fields.Field(field)) {
 			c.invalid = refusal("invalid_request", "%s: expected a string of 1 to %d characters, in a JSON object", field, maxNameLength)

@@ -239,7 +239,7 @@ func (l *Link) SetWill(i *host.Instance, events *rt.Table) error {
 	if events != nil {
 		for n, item := range events.Items() {
 			event, _ := rt.AsTable(item)
-			if kind, _ := event.Field("type").Text(); checkType(string(kind)) != nil {
+			if kind, _ := event.Field("type").Text(); checkType(kind) != nil {
 				return fmt.Errorf("item %d of the will must be a table with a type of its own", n+1)
 			}
 		}

@@ -148,7 +148,7 @@ func argument(value rt.Value) (any, error) {
 	switch value.Kind() {
 	case rt.IntKind:
 		n, _ := value.Int()
-		return int64(n), nil
+		return n, nil
 	case rt.FloatKind:
 		f, _ := value.Float()
 		if host.IsFinite(float64(f)) {
@@ -156,10 +156,10 @@ func argument(value rt.Value) (any, error) {
 		}
 	case rt.StringKind:
 		text, _ := value.Text()
-		return string(text), nil
+		return text, nil
 	case rt.BoolKind:
 		truth, _ := value.Bool()
-		return bool(truth), nil
+		return truth, nil
 	}
 	if rt.IsNull(value) {
 		return nil, nil

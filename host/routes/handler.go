@@ -61,7 +61,7 @@ func headerTable(header http.Header) *rt.Table {
 	meta.SetField("__index", rt.NewFunction(func(t *rt.Thread) int {
 		name, _ := t.Arg(2).Text()
 		t.ChargeBytes(len(name))
-		return t.Return(t.TableArg(1).Field(strings.ToLower(string(name))))
+		return t.Return(t.TableArg(1).Field(strings.ToLower(name)))
 	}))
 	table.SetMetatable(meta)
 	return table

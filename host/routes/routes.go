@@ -34,7 +34,7 @@ func readPrefix(i *host.Instance, given rt.Value) (string, error) {
 		return "", errUnavailable
 	}
 	text, isString := given.Text()
-	path := strings.Trim(string(text), "/")
+	path := strings.Trim(text, "/")
 	switch {
 	case !isString || len(path) > maxPrefixBytes:
 		return "", fmt.Errorf("%w: it must be a string of at most %d bytes", errPrefix, maxPrefixBytes)
