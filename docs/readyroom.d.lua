@@ -2223,7 +2223,8 @@ Open77.io = {}
 ---Needs the permission `filesystem.read`.
 function Open77.io.read(path) end
 
----Its value, as `json.decodeJsonc` reads it. Also fails with `invalid_json`.
+---Its value, as `json.decodeJsonc` reads it. A file with comments or trailing commas may have up to 6 MiB and
+---100,000 objects and lists. Also fails with `invalid_json`.
 ---@param path string
 ---@return any
 ---@return string? reason

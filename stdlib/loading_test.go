@@ -22,7 +22,7 @@ func inFolder(dir string) hosttest.Setup {
 	return s
 }
 
-// listOf gives JSON of about 5 MB: a list of so many copies of item, which may use its number.
+// listOf gives a JSON list of so many copies of item, which may use its number.
 func listOf(count int, item string) string {
 	items := make([]string, count)
 	for n := range items {

@@ -113,7 +113,7 @@ func Default() Config {
 			MaximumFrameBytes: 48 << 10, MaximumArguments: 32, HelloTimeoutSeconds: 5, SendQueueBytes: 4 << 20,
 		},
 		Limits: Limits{
-			Instructions: 120_000_000, LoadInstructions: 400_000_000,
+			Instructions: 120_000_000, LoadInstructions: 320_000_000,
 			MemoryMiB: 128, Tasks: 8192, Timers: 16384, Handlers: 4096,
 			Coroutines: 4096, CallDepth: 20000, ResultMiB: 16, HitchMilliseconds: 100,
 			KVPKeys: 250_000, KVPMiB: 64,

@@ -45,6 +45,9 @@ type reader struct {
 	shapes shapeCache
 }
 
+// itemCost is what an item of an array spends, in instructions, since the stack of values has to grow for it.
+const itemCost = 8
+
 // maxKeptParts is the largest stack that a reader may have and be used again.
 const maxKeptParts = 4096
 
@@ -202,6 +205,9 @@ func (r *reader) table(opener jsontext.Kind, depth int) (rt.Value, error) {
 	r.allocate(tableBytes)
 	var table *rt.Table
 	if opener == '[' {
+		if r.Charge != nil {
+			r.Charge(itemCost * (len(r.values) - firstValue))
+		}
 		table = newList(r.values[firstValue:])
 	} else {
 		table = r.newObject(r.names[firstName:], r.values[firstValue:])

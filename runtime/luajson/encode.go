@@ -137,7 +137,7 @@ func (e Encoder) table(out []byte, table *rt.Table, depth int) (_ []byte, err er
 		return out, fmt.Errorf("a table refers to itself or is %w", errTooDeep)
 	}
 	if e.Charge != nil {
-		e.Charge(2 * table.Slots())
+		e.Charge(table.Slots())
 	}
 	length, isArray := arrayLength(table)
 	if !isArray {

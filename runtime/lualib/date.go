@@ -30,7 +30,7 @@ func formatDate(t *rt.Thread, format string, at time.Time) []byte {
 		if !found {
 			return out
 		}
-		t.Charge(16)
+		t.Charge(32)
 		t.CheckResult(len(out))
 		format = conversion
 		if len(format) > 1 && strings.IndexByte(dateModifiers[format[0]], format[1]) >= 0 {

@@ -23,7 +23,7 @@ func OpenOS(library *rt.Library, clock Clock) {
 
 const (
 	// dateCost is what reading or filling a date table spends, in instructions.
-	dateCost = 60
+	dateCost = 120
 	// baseYear is the year from which C counts, in 32 bits. Lua 5.4 refuses dates beyond that range.
 	baseYear = 1900
 	// farthestTime is beyond that range, and well within what Go's calendar can count.
