@@ -36,7 +36,7 @@ func Open(library *rt.Library) {
 		}
 		t.Charge(128 + len(source))
 		decoder := Decoder{Allocate: t.Building(), Charge: t.Charge}
-		v, err := decoder.Decode([]byte(strings.TrimPrefix(string(source), byteOrderMark)))
+		v, err := decoder.Decode([]byte(strings.TrimPrefix(source, byteOrderMark)))
 		if err != nil {
 			return t.Return(rt.Nil, invalidJSON, rt.String(err.Error()))
 		}
