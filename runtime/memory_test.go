@@ -34,7 +34,8 @@ var heldData = map[string]string{
 	"addresses": `for i = 1, 30000 do kept[i] = {} tostring(kept[i]) end`,
 	"deepCalls": `local function deep(n) if n > 0 then deep(n - 1) end end
 		for i = 1, 10 do kept[i] = coroutine.wrap(function() deep(10000) coroutine.yield() end) kept[i]() end`,
-	"deadRegisters": `local function make(i) local a, b, c, d, e, f, g, s = 1, 1, 1, 1, 1, 1, 1, ("x"):rep(100000) .. i end
+	"deadRegisters": `
+		local function make(i) local a, b, c, d, e, f, g, s = 1, 1, 1, 1, 1, 1, 1, ("x"):rep(100000) .. i end
 		for i = 1, 100 do kept[i] = coroutine.wrap(function() make(i) coroutine.yield() end) kept[i]() end`,
 	"deadFrames": `local function call(n, f) if n > 0 then call(n - 1, f) else f() end end
 		local function make(i) local s = ("x"):rep(100000) .. i call(3, function() return s end) end

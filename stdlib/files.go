@@ -22,8 +22,8 @@ const readFiles, writeFiles = "filesystem.read", "filesystem.write"
 // What work on files spends, in instructions.
 const (
 	fileCost    = 5000   // for any call
-	changeCost  = 8000   // more, for one that changes the folder
-	replaceCost = 20_000 // more again, for one that puts a whole file in place
+	changeCost  = 10_000 // more, for one that changes the folder
+	replaceCost = 18_000 // more again, for one that puts a whole file in place
 	folderCost  = 600    // for passing one folder of a path
 	entryCost   = 400    // for each entry of a listing
 
@@ -205,7 +205,7 @@ func listFiles(t *rt.Thread, dir *string) (entries []fileEntry, err error) {
 }
 
 func writeFile(t *rt.Thread, name, text string) error {
-	t.Charge(replaceCost + len(text)/6)
+	t.Charge(replaceCost + len(text)/3)
 	return inFolder(t, files.Writing, name, func(f files.Folder, name string) error { return f.Write(name, []byte(text)) })
 }
 

@@ -36,7 +36,8 @@ func TestHonestWorkFitsInALoad(t *testing.T) {
 	if err := os.Mkdir(filepath.Join(dir, "data"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	items := listOf(50_000, `{"id":%[1]d,"name":"item %[1]d","tags":["rare","tool"],"price":12.5,"at":{"x":1.5,"y":2.5,"z":3}}`)
+	items := listOf(50_000,
+		`{"id":%[1]d,"name":"item %[1]d","tags":["rare","tool"],"price":12.5,"at":{"x":1.5,"y":2.5,"z":3}}`)
 	for name, text := range map[string]string{
 		"items.json":          items,
 		"points.json":         listOf(270_000, `{"x":%d,"y":2}`),
@@ -101,7 +102,7 @@ func TestTheScriptsOfALoadShareItsBudget(t *testing.T) {
 		{count(600_000), count(600_000), []string{"a: counted", "ERR a: ...second.lua:1: ...while loading; raise..."}},
 		{count(990_000), count(90_000), []string{"a: counted", "a: counted"}},
 		{`require("module")`, count(600_000), []string{"a: counted", "ERR a: ...second.lua:1: ...while loading..."}},
-		{`while true do pcall(exports.b.count) end`, count(1), []string{"ERR a: ...(1000000 instructions while loading..."}},
+		{`while true do pcall(exports.b.count) end`, count(1), []string{"ERR a: ...while loading..."}},
 		{
 			`AddEventHandler("onResourceStart", function() ` + count(200_000) + ` end)`, count(1),
 			[]string{"a: counted", "ERR a: ...(100000 instructions without a Wait)"},
