@@ -23,6 +23,11 @@ var heldData = map[string]string{
 	"coroutines":    `for i = 1, 1000 do kept[i] = coroutine.wrap(coroutine.yield) kept[i]() end`,
 	"decoded":       `kept = json.decode("[" .. ('{"id":1,"kind":"car","at":[1,2,3]},'):rep(20000) .. "1]")`,
 
+	"drainedLists": `for i = 1, 20 do
+		local t = {} for n = 1, 20000 do t[n] = n end for _ = 2, #t do table.remove(t, 1) end kept[i] = t end`,
+	"halvedStrings": `for i = 1, 50 do
+		local s = ("x"):rep(100000) .. i while #s > 200 do s = s:sub(1, #s * 2 // 3) end kept[i] = s end`,
+	"separators": `for i = 1, 50 do kept[i] = ("xx"):rep(1, ("y"):rep(100000)) end`,
 	"emptiedLists": `for i = 1, 20 do
 		local t = {} for n = 1, 16384 do t[n] = n end for n = #t, 1, -1 do t[n] = nil end kept[i] = t end`,
 	"clearedKeys": `for i = 1, 200 do local t, key = {}, ("x"):rep(30000) .. i t[key] = 1 t[key] = nil kept[i] = t end`,

@@ -53,7 +53,7 @@ var costlySteps = map[string]costlyStep{
 	"rawget":        {longText, `rawget({}, text)`, 1000},
 	"rawequal":      {longText, `rawequal(text, text)`, 1000},
 	"nearMisses":    {longText, `text:find("aab", 1, true)`, 20000},
-	"separator":     {longText, `("x"):rep(1, text)`, 1000},
+	"separator":     {longText, `("x"):rep(2, text)`, 1000},
 	"joinFloats":    {`local t = {} for i = 1, 100 do t[i] = i / 7 end`, `table.concat(t)`, 2000},
 	"jsonCleared":   {emptiedTable, `json.encode({ t })`, 1000},
 	"countTables":   {`kept = {} for i = 1, 1000 do kept[i] = {} end`, `collectgarbage("count")`, 5000},

@@ -231,6 +231,10 @@ func (t *Table) RemoveItem(index int) (moved int) {
 		copy(t.list[1:], t.list[:index])
 		t.list[0] = Nil
 		t.list, t.shifted = t.list[1:], true
+		// Go keeps the lost front, which no measurement sees. So the list moves at each power of two.
+		if room := cap(t.list); room >= 16 && room&(room-1) == 0 {
+			t.list = append(make([]Value, 0, room), t.list...)
+		}
 		return index
 	}
 	t.list = slices.Delete(t.list, index, index+1)

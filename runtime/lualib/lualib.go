@@ -4,6 +4,7 @@ package lualib
 
 import (
 	"maps"
+	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -49,7 +50,8 @@ func newTable(t *rt.Thread) *rt.Table {
 func substring(t *rt.Thread, s string, start, end int) rt.Value {
 	part := s[start:end]
 	t.AllocateString(len(part))
-	if len(s) > 64 && len(part) < len(s)/2 {
+	// Sharing ends at each power of two, so that a part of a part cannot shrink without end.
+	if len(s) > 64 && bits.Len(uint(len(part))) < bits.Len(uint(len(s))) {
 		part = strings.Clone(part)
 	}
 	return rt.String(part)

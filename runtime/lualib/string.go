@@ -92,7 +92,9 @@ func repeat(t *rt.Thread) int {
 		return t.Return(rt.String(""))
 	}
 	size := int(min(count, math.MaxInt64/unit)*unit) - len(separator)
-	t.ChargeBytes(len(separator))
+	if count == 1 {
+		return returnString(t, s)
+	}
 	t.AllocateString(size)
 	return t.Return(rt.String(strings.Repeat(s+separator, int(count))[:size]))
 }
