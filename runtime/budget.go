@@ -32,6 +32,16 @@ const (
 	smallStringBytes = 32 << 10
 )
 
+// An instruction that reads a large heap often waits for main memory, and then takes many times as long.
+// So it counts once more for each cachedBytes that the VM held when it was last measured, up to maxWeight times.
+const (
+	cachedBytes = 2 << 20
+	maxWeight   = 4
+)
+
+// price gives what so many instructions of Lua spend.
+func (vm *VM) price(instructions int) int { return instructions * vm.memory.weight }
+
 // Charge spends instructions for work done in Go. Functions that loop call it as they go.
 func (t *Thread) Charge(instructions int) {
 	if t.vm.fuel -= instructions; t.vm.fuel < 0 {

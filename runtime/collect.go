@@ -39,10 +39,12 @@ type memoryAccount struct {
 	live      int // at the last walk
 	debt      int // allocated since
 	allowance int // the debt at which the next walk is due
+	weight    int // of an instruction; see VM.price
 	epoch     uint32
 }
 
 func (m *memoryAccount) plan(limit int) {
+	m.weight = min(1+m.live/cachedBytes, maxWeight)
 	m.debt, m.allowance = 0, min(max(limit-m.live, limit/8), max(4*m.live, 8<<20))
 }
 
@@ -123,11 +125,25 @@ func (t *Thread) Collect() int {
 
 // dropDeadKeys lets go of the cleared keys that nothing refers to, and that no traversal can therefore stand at.
 func (w *walk) dropDeadKeys(t *Table) {
+	isOwn := len(t.keys) < cap(t.keys) // Full keys may be a Shape's.
 	for at, key := range t.keys {
-		if IsNil(t.values[at]) && !w.reached(key) {
-			t.keys[at] = Value{ref: goneKey{}}
+		if !IsNil(t.values[at]) || w.refersTo(key) {
+			continue
 		}
+		if !isOwn {
+			t.keys, isOwn = slices.Clip(slices.Clone(t.keys)), true
+		}
+		t.keys[at] = Value{ref: goneKey{}}
 	}
+}
+
+// refersTo is reached, but it also knows whether the walk has met a long string.
+func (w *walk) refersTo(v Value) bool {
+	if text, isText := v.ref.(*string); isText && len(*text) >= sharedStringBytes {
+		_, met := w.texts[text]
+		return met
+	}
+	return w.reached(v)
 }
 
 // dropFinishedCalls lets go of what calls that have returned left on a thread that has yielded.
@@ -273,21 +289,25 @@ func (w *walk) table(t *Table) {
 // clearedKeys deals with the keys that a table still holds although Lua cannot see them.
 func (w *walk) clearedKeys(t *Table) {
 	w.values += len(t.keys)
-	holdsObjects := false
+	mayBeDead := false
 	for at, key := range t.keys {
 		if !IsNil(t.values[at]) {
 			continue
 		}
 		switch ref := key.ref.(type) {
 		case *string:
-			w.countText(ref)
+			if len(*ref) < sharedStringBytes {
+				w.countText(ref)
+			} else {
+				mayBeDead = true
+			}
 		case *nullKey:
 			w.visit(ref.key)
 		default:
-			holdsObjects = holdsObjects || markOf(key) != nil
+			mayBeDead = mayBeDead || markOf(key) != nil
 		}
 	}
-	if holdsObjects {
+	if mayBeDead {
 		w.cleared = append(w.cleared, t)
 	}
 }

@@ -41,7 +41,7 @@ func (t *Thread) execute() {
 			t.closeFrom(ra, in.B == 1)
 		case bytecode.Trap:
 			f.pc--
-			t.vm.fuel++
+			t.vm.fuel += t.vm.price(1)
 		default:
 			t.top = f.base + f.function.code.Registers
 			t.perform(in)

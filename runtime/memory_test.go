@@ -1,6 +1,7 @@
 package runtime_test
 
 import (
+	"fmt"
 	"runtime"
 	"testing"
 
@@ -99,4 +100,35 @@ func TestTheMemoryEstimateFollowsTheHeap(t *testing.T) {
 			}
 		})
 	})
+}
+
+func TestACollectionFreesALongKeyThatWasCleared(t *testing.T) {
+	got := evaluate(t, newVM(t, library(), testLimits), `
+		local name = ("k"):rep(200)
+		local rows = json.decode(('[{"%s":1},{"%s":2},{"%s":3}]'):format(name, name, name))
+		local cache, before = {}, collectgarbage("count")
+		cache[("x"):rep(500000)] = 1
+		rows[2][name] = nil
+		for key in pairs(cache) do
+			cache[key] = nil
+			collectgarbage()
+		end
+		collectgarbage()
+		return collectgarbage("count") - before < 10, rows[1][name], rows[2][name], rows[3][name]`)
+	if got != "true, 1, nil, 3" {
+		t.Error(got)
+	}
+}
+
+func TestInstructionsCountMoreOnALargeHeap(t *testing.T) {
+	limits := testLimits
+	limits.Instructions, limits.MemoryBytes = 100_000_000, 64<<20
+	for items, want := range map[int]int{0: 1, 100_000: 2, 400_000: 4} {
+		vm := newVM(t, library(), limits)
+		evaluate(t, vm, fmt.Sprintf(`kept = {} for i = 1, %d do kept[i] = i end collectgarbage()`, items))
+		task := prepare(t, vm, `for _ = 1, 100000 do end`)
+		if _, err := task.Resume(); err != nil || task.Spent()/100_000 != want {
+			t.Errorf("beside %d items a loop spent %d: %v", items, task.Spent(), err)
+		}
+	}
 }

@@ -13,8 +13,8 @@ import (
 // variables stay in the processor's registers. That is also why it is one long function. A case that
 // succeeds ends in continue.
 //
-// Instructions are counted without a step of their own. While this runs, the fuel that is left
-// is vm.fuel minus pc, so only a jump has to change vm.fuel. It is checked at jumps back and at calls.
+// Instructions are counted without a step of their own. While this runs, the fuel that is left is vm.fuel
+// minus the price of pc instructions, so only a jump has to change vm.fuel. It is checked at jumps back and at calls.
 func (t *Thread) runQuickCases() *bytecode.Instruction {
 frames:
 	for {
@@ -26,7 +26,7 @@ frames:
 		if t.vm.hooks != nil {
 			instructions = t.watched
 		}
-		t.vm.fuel += pc
+		t.vm.fuel += t.vm.price(pc)
 	steps:
 		for ; ; in = &instructions[pc] {
 			pc++
@@ -434,9 +434,10 @@ frames:
 				}
 				f := t.frame
 				slot, next := f.base+int(in.A), f.callee
-				if next != nil && slot+called.code.Registers < t.limit && t.vm.fuel >= pc+callCost && t.vm.hooks == nil {
+				cost := t.vm.price(pc) + callCost
+				if next != nil && slot+called.code.Registers < t.limit && t.vm.fuel >= cost && t.vm.hooks == nil {
 					f.pc = pc
-					t.vm.fuel -= pc + callCost
+					t.vm.fuel -= cost
 					for missing := int(in.B); missing <= called.code.Parameters; missing++ {
 						t.stack[slot+missing] = Value{}
 					}
@@ -457,7 +458,7 @@ frames:
 						t.top = f.slot + int(in.B) - 1
 					}
 					t.frame = f.caller
-					t.vm.fuel -= pc
+					t.vm.fuel -= t.vm.price(pc)
 					if f.fromGo {
 						return nil
 					}
@@ -477,7 +478,7 @@ frames:
 			}
 		general:
 			t.frame.pc = pc
-			t.vm.fuel -= pc
+			t.vm.fuel -= t.vm.price(pc)
 			return in
 		branch:
 			if holds != (in.A == 1) {
@@ -485,7 +486,7 @@ frames:
 			}
 		jump:
 			pc += int(in.X)
-			t.vm.fuel += int(in.X)
+			t.vm.fuel += t.vm.price(int(in.X))
 		}
 	}
 }

@@ -59,7 +59,7 @@ func TestHonestWorkFitsInALoad(t *testing.T) {
 				if a.team ~= b.team then return a.team < b.team end
 				return a.score > b.score
 			end)
-			print(records[1].team, records[#records].team)`, "0 9", 100},
+			print(records[1].team, records[#records].team)`, "0 9", 200},
 		"append": {`
 			local s, line = "", ("x"):rep(100)
 			for _ = 1, 10000 do s = s .. line end

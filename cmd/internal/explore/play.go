@@ -31,7 +31,7 @@ const (
 // Work is counted and never timed, so that a run is the same on any machine.
 // Its unit is about a nanosecond.
 const (
-	workPerInstruction       = 9
+	workPerInstruction       = 4
 	workPerTracedInstruction = 14
 	workPerTurn              = 1200
 	workPerLoad              = 25_000
