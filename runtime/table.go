@@ -215,6 +215,9 @@ func (t *Table) shedHoles() bool {
 
 // SetItems stores items from key offset+1 on, holes included, as a constructor does.
 func (t *Table) SetItems(offset int, items []Value) {
+	if end := offset + len(items); !t.hasIntegers && t.Len() < end && end <= cap(t.list) {
+		t.list = t.list[:end] // The room after a list is all nil.
+	}
 	for t.Len() < offset+len(items) {
 		t.append(t.take())
 	}

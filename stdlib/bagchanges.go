@@ -60,7 +60,7 @@ func readKeyFilter(key rt.Value) (string, error) {
 		return "", nil
 	}
 	name, _ := key.Text()
-	return name, bags.CheckKey(string(name))
+	return name, bags.CheckKey(name)
 }
 
 // unwatchBags passes over an id that is no subscription, so it never removes another kind of handler.

@@ -46,7 +46,7 @@ func readRequestTarget(t *rt.Thread, selector, key rt.Value) (requestTarget, err
 		err = fmt.Errorf("%w: name a bag or a kind of bag", bags.ErrSelector)
 	}
 	name, _ := key.Text()
-	return requestTarget{which, name}, cmp.Or(err, bags.CheckKey(string(name)))
+	return requestTarget{which, name}, cmp.Or(err, bags.CheckKey(name))
 }
 
 func allowBagRequest(t *rt.Thread, i *host.Instance, selector, key, validator rt.Value) error {
@@ -101,7 +101,7 @@ func listenForBagRequests(i *host.Instance) error {
 		if p := i.Host.Present(int(id)); p != nil && first >= 0 && running[first] == i {
 			name, _ := t.Arg(1).Text()
 			key, _ := t.Arg(2).Text()
-			request := clientWrite{host: i.Host, player: p, bag: name, key: string(key), value: t.Arg(3)}
+			request := clientWrite{host: i.Host, player: p, bag: name, key: key, value: t.Arg(3)}
 			request.refuse(request.begin())
 		}
 		return 0

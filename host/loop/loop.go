@@ -5,6 +5,7 @@ package loop
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 )
 
@@ -140,27 +141,40 @@ func (l *Loop) Serve(ctx context.Context) {
 	l.serve(ctx, func() bool { return l.failure == nil })
 }
 
+// serve sleeps on the inbox alone, which costs each job far less than a select would. The alarm
+// and the end of ctx wake it with an empty job.
 func (l *Loop) serve(ctx context.Context, goOn func() bool) {
 	const unset = time.Duration(-1)
-	alarm, alarmAt := time.NewTimer(0), unset
+	var rang atomic.Bool
+	alarm, alarmAt := time.AfterFunc(0, func() {
+		rang.Store(true)
+		l.wake()
+	}), unset
 	defer alarm.Stop()
-	for goOn() {
+	defer context.AfterFunc(ctx, l.wake)()
+	for goOn() && ctx.Err() == nil {
 		if len(l.timers) > 0 && (alarmAt == unset || l.timers[0].due < alarmAt) {
 			alarmAt = l.timers[0].due
 			alarm.Reset(alarmAt - l.clock.Elapsed())
 		}
-		select {
-		case job := <-l.inbox:
-			l.Run(job)
+		if !rang.Load() {
+			l.Run(<-l.inbox)
 			l.runInbox(0)
-		case <-alarm.C:
-			alarmAt = unset
-			l.runTimers()
-			// Jobs get as long as the timers took, so that neither starves the other.
-			l.runInbox(2*l.clock.Elapsed() - l.now)
-		case <-ctx.Done():
-			return
+			continue
 		}
+		rang.Store(false)
+		alarmAt = unset
+		l.runTimers()
+		// Jobs get as long as the timers took, so that neither starves the other.
+		l.runInbox(2*l.clock.Elapsed() - l.now)
+	}
+}
+
+// wake makes sure that the inbox is not empty.
+func (l *Loop) wake() {
+	select {
+	case l.inbox <- func() {}:
+	default:
 	}
 }
 
