@@ -124,7 +124,7 @@ func (reasons offerReasons) add(t *rt.Thread, to *host.Functions, name, fn rt.Va
 // functionName reads the name of an export or a callback, and reports whether it is a valid one.
 func functionName(value rt.Value) (string, bool) {
 	name, _ := value.Text()
-	return name, host.IsFunctionName(string(name))
+	return name, host.IsFunctionName(name)
 }
 
 // provider is what `exports.name` gives. It names a resource, and no generation of it.

@@ -105,7 +105,7 @@ func (kind metricKind) read(nameArg, valueArg rt.Value) (string, float64, error)
 	switch {
 	case !isString || !isNumber:
 		return "", 0, fmt.Errorf("%w: give a name and a number", rt.Reason("invalid_metric_arguments"))
-	case !metricName.MatchString(name) || metricSuffix.MatchString(string(name)):
+	case !metricName.MatchString(name) || metricSuffix.MatchString(name):
 		return "", 0, fmt.Errorf("%w: it must match %s and not %s", errMetricName, metricName, metricSuffix)
 	case !(value >= least && value <= maxMetricMagnitude):
 		return "", 0, fmt.Errorf("%w: it must be from %g to %g", errMetricValue, least, maxMetricMagnitude)
