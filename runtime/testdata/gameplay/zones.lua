@@ -35,7 +35,8 @@ local function look(player)
 	for dx = -CELL, CELL, CELL do
 		for dy = -CELL, CELL, CELL do
 			for other in pairs(cells[cellKey(player.x + dx, player.y + dy)] or {}) do
-				if other ~= player and (other.x - player.x) ^ 2 + (other.y - player.y) ^ 2 < CELL * CELL then
+				if other ~= player
+					and (other.x - player.x) ^ 2 + (other.y - player.y) ^ 2 < CELL * CELL then
 					near[other.id] = true
 					entered = entered + (player.near[other.id] and 0 or 1)
 				end
