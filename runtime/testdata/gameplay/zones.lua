@@ -35,8 +35,7 @@ local function look(player)
 	for dx = -CELL, CELL, CELL do
 		for dy = -CELL, CELL, CELL do
 			for other in pairs(cells[cellKey(player.x + dx, player.y + dy)] or {}) do
-				if other ~= player
-					and (other.x - player.x) ^ 2 + (other.y - player.y) ^ 2 < CELL * CELL then
+				if other ~= player and (other.x - player.x) ^ 2 + (other.y - player.y) ^ 2 < CELL * CELL then
 					near[other.id] = true
 					entered = entered + (player.near[other.id] and 0 or 1)
 				end
@@ -46,7 +45,9 @@ local function look(player)
 	player.near = near
 end
 
-local market = { { x = 100, y = 80 }, { x = 320, y = 60 }, { x = 380, y = 240 }, { x = 220, y = 360 }, { x = 90, y = 260 } }
+local market = {
+	{ x = 100, y = 80 }, { x = 320, y = 60 }, { x = 380, y = 240 }, { x = 220, y = 360 }, { x = 90, y = 260 },
+}
 for id = 1, 250 do
 	players[id] = { id = id, x = id * 53 % 500 + 0.5, y = id * 29 % 499 + 0.5, near = {} }
 end
