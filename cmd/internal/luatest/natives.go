@@ -23,7 +23,16 @@ import (
 	"github.com/readyroom/readyroom/stdlib"
 )
 
-// natives are what testing.lua is made of. No VM changes the table, so they share it.
+// ownNatives gives a VM its own table of the natives, since a VM marks the tables that it is handed.
+func ownNatives() rt.Value {
+	own := rt.NewTable(0, natives().Slots())
+	for name, function := range natives().Keyed() {
+		own.Set(name, function)
+	}
+	return own.Value()
+}
+
+// natives are the Go functions that testing.lua is made of.
 var natives = sync.OnceValue(func() *rt.Table {
 	table, _ := rt.AsTable(rt.ToValue(map[string]any{
 		"suggest": func(name string, known map[string]rt.Value) string {

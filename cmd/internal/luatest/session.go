@@ -118,7 +118,7 @@ func NewSession(plan *rig.Plan, exploreFiles []File, lines func(rt.Site)) *Sessi
 		Instructions: config.Default().Limits.LoadInstructions,
 		MemoryBytes:  1 << 30, Coroutines: 4096, CallDepth: 20000, ResultBytes: 256 << 20,
 	}})
-	exports, _ := s.call(prelude().Function(s.vm.Globals), natives().Value())
+	exports, _ := s.call(prelude().Function(s.vm.Globals), ownNatives())
 	s.exports, _ = rt.AsTable(exports[0])
 	s.vm.Keep(&rt.Ref{}, exports[0])
 	return s
