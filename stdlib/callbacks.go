@@ -101,7 +101,7 @@ func askedPlayer(t *rt.Thread) (*host.Player, error) {
 	if isEveryone(t.Arg(1)) {
 		return nil, rt.Reason("callback_broadcast_unsupported")
 	}
-	return receiverOf(host.InstanceOf(t).Host, t.Arg(1))
+	return receiverOf(host.InstanceOf(t), t.Arg(1))
 }
 
 func isEveryone(target rt.Value) bool {
@@ -110,16 +110,12 @@ func isEveryone(target rt.Value) bool {
 }
 
 // receiverOf gives the player that a callback or a latent event is for.
-func receiverOf(h *host.Host, target rt.Value) (*host.Player, error) {
+func receiverOf(i *host.Instance, target rt.Value) (*host.Player, error) {
 	id, isWhole := rt.ToInt(target)
-	if !isWhole || id < 1 {
-		return nil, rt.Reason("invalid_player_id")
+	if !isWhole {
+		return nil, errPlayerID
 	}
-	p := h.Present(int(id))
-	if p == nil {
-		return nil, rt.Reason("player_not_found")
-	}
-	return p, nil
+	return presentPlayer(i, int(id))
 }
 
 // openQuestions counts those that are not answered yet, of a resource and of a host.

@@ -84,7 +84,7 @@ func triggerLatent(t *rt.Thread, name string, target, pace rt.Value, args ...rt.
 	if err := checkClientEvent(name); err != nil {
 		return "", err
 	}
-	id, receivers, err := latentReceivers(h, target)
+	id, receivers, err := latentReceivers(i, target)
 	if err != nil {
 		return "", err
 	}
@@ -123,11 +123,11 @@ func triggerLatent(t *rt.Thread, name string, target, pace rt.Value, args ...rt.
 }
 
 // latentReceivers gives a target's id, which may be host.Everyone, and the players that it stands for now.
-func latentReceivers(h *host.Host, target rt.Value) (int, []*host.Player, error) {
+func latentReceivers(i *host.Instance, target rt.Value) (int, []*host.Player, error) {
 	if isEveryone(target) {
-		return host.Everyone, slices.Collect(h.Players()), nil
+		return host.Everyone, slices.Collect(i.Host.Players()), nil
 	}
-	p, err := receiverOf(h, target)
+	p, err := receiverOf(i, target)
 	if err != nil {
 		return 0, nil, err
 	}
