@@ -59,19 +59,10 @@ func (t *Thread) Apply(fn Value, args ...Value) Value {
 	return t.Pop()
 }
 
-// Callable reports a function, or a value that has __call.
-func (t *Thread) Callable(v Value) bool {
-	_, isFunction := v.Function()
-	return isFunction || !IsNil(t.metamethod(v, callEvent))
-}
-
 // startCall calls the value at a slot, with the arguments from there to the top. A Go function
 // is run to its end. For a Lua function it only pushes a frame, and reports true.
 func (t *Thread) startCall(slot, want int) (isLua bool) {
-	function, isFunction := t.stack[slot].Function()
-	if !isFunction {
-		function = t.insertCallMetamethod(slot)
-	}
+	function := t.functionAt(slot)
 	t.Charge(callCost)
 	f := t.nextFrame()
 	if function.code != nil {
@@ -84,6 +75,14 @@ func (t *Thread) startCall(slot, want int) (isLua bool) {
 	results := function.native(t)
 	t.finishCall(t.top-results, results)
 	return false
+}
+
+// functionAt gives the function that a call of the value at a slot runs.
+func (t *Thread) functionAt(slot int) *Function {
+	if function, isFunction := t.stack[slot].ref.(*Function); isFunction {
+		return function
+	}
+	return t.insertCallMetamethod(slot)
 }
 
 // insertCallMetamethod makes the value at a slot the first argument of its __call, until a function stands there.
@@ -158,10 +157,7 @@ func (t *Thread) enterLua(f *frame, function *Function, slot, want int) {
 
 // tailCall is startCall for `return f(...)`. A Lua function takes over the running frame.
 func (t *Thread) tailCall(slot int) (isLua bool) {
-	function, isFunction := t.stack[slot].Function()
-	if !isFunction {
-		function = t.insertCallMetamethod(slot)
-	}
+	function := t.functionAt(slot)
 	if function.code == nil {
 		return t.startCall(slot, AllResults)
 	}

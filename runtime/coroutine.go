@@ -71,7 +71,7 @@ func (co *Coroutine) run(t *Thread) {
 	co.failure = t.try(func() {
 		t.Push(co.body)
 		args := co.receive(t)
-		t.Allocate(0) // A short task ends before its first poll, and what it was handed must still be checked.
+		t.Allocate(0) // What the task was handed must be checked, even if it allocates nothing itself.
 		results := t.Call(args, AllResults)
 		co.transfer = append(co.transfer, t.stack[:results]...)
 	})

@@ -103,6 +103,7 @@ func (t *Table) SetPath(path string, value Value) {
 // cloneTree copies a table of a library, and the tables in it.
 func cloneTree(source *Table) *Table {
 	clone := source.tableWith(source.values)
+	clone.sharesKeys = true
 	if source.hasIntegers {
 		clone.makeRoom()
 	}

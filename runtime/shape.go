@@ -37,11 +37,7 @@ func shapeOfNames(names []string) Shape {
 func (s *Shape) Keys() []Value { return s.model.keys }
 
 // NewTable makes a table with a copy of values, of which there is one for each key. Any may be nil.
-func (s *Shape) NewTable(values []Value) *Table {
-	table := s.model.tableWith(values)
-	table.sharesKeys = s.model.sharesKeys
-	return table
-}
+func (s *Shape) NewTable(values []Value) *Table { return s.model.tableWith(values) }
 
 // tableWith makes a table that shares these keys. None may be an integer, since those move to the list.
 func (e *entries) tableWith(values []Value) *Table {
@@ -50,6 +46,6 @@ func (e *entries) tableWith(values []Value) *Table {
 		own[at] = values[at]
 	}
 	table.keys, table.values, table.index = slices.Clip(e.keys), own, e.index
-	table.filter, table.afterIndexEvent, table.sharesKeys = e.filter, e.afterIndexEvent, true
+	table.filter, table.afterIndexEvent, table.sharesKeys = e.filter, e.afterIndexEvent, e.sharesKeys
 	return table
 }

@@ -85,21 +85,18 @@ func (f *function) constant(value any) int {
 	if float, ok := value.(float64); ok {
 		key = math.Float64bits(float) // This keeps -0.0 apart from 0.0.
 	}
-	index, known := f.constants[key]
-	if !known {
-		index = len(f.proto.Constants)
-		f.constants[key] = index
-		f.proto.Constants = append(f.proto.Constants, value)
-	}
-	return index
+	return indexIn(&f.proto.Constants, f.constants, key, value)
 }
 
-func (f *function) name(field string) int {
-	index, known := f.names[field]
-	if !known {
-		index = len(f.proto.Names)
-		f.names[field] = index
-		f.proto.Names = append(f.proto.Names, field)
+func (f *function) name(field string) int { return indexIn(&f.proto.Names, f.names, field, field) }
+
+// indexIn gives the place of an item in a list, and appends it if its key is not among the known ones.
+func indexIn[T comparable](list *[]T, known map[T]int, key, item T) int {
+	index, isKnown := known[key]
+	if !isKnown {
+		index = len(*list)
+		known[key] = index
+		*list = append(*list, item)
 	}
 	return index
 }
