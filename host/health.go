@@ -64,9 +64,6 @@ func (p *Player) announceHit(weapon string, lethal bool) {
 		decimal(life.Health), decimal(life.MaxHealth), lethalDigit)
 }
 
-// SetMaxHealth sets the maximum, and lowers health to it.
-func (p *Player) SetMaxHealth(points float64) error { return p.SetMaximum(HealthPool, points) }
-
 // SetArmor sets the points that damage takes first.
 func (p *Player) SetArmor(points float64) error {
 	if !(points >= 0 && IsFinite(points)) {

@@ -206,10 +206,7 @@ func constantOf(e syntax.Expr) rt.Value {
 	case *syntax.StringExpr:
 		return rt.String(e.Value)
 	case *syntax.NumberExpr:
-		if e.Value.IsFloat {
-			return rt.ToValue(e.Value.Float)
-		}
-		return rt.Int(e.Value.Int)
+		return rt.FromNumber(e.Value)
 	}
 	return rt.Nil
 }

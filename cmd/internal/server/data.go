@@ -141,7 +141,7 @@ func (d *dataFolders) adopt(from, to string) error {
 	if _, err := os.Lstat(mark); err == nil {
 		return nil
 	}
-	if _, err := os.Lstat(from); errors.Is(err, fs.ErrNotExist) {
+	if !exists(from) {
 		return nil
 	}
 	if err := copyTree(from, to, func(entry fs.DirEntry) bool { return !isCode(entry) }); err != nil {
