@@ -74,7 +74,8 @@ func ban(c *Call, identifier string) error {
 	var length time.Duration
 	reason := c.Text(1)
 	if len(c.Args) > 1 && strings.IndexAny(c.Args[1], "-0123456789") == 0 {
-		if length, _ = parseLength(c.Args[1]); length <= 0 {
+		length, _ = parseLength(c.Args[1])
+		if length <= 0 {
 			return errors.New("a length needs its unit, as in 90s, 30m, 12h or 7d")
 		}
 		reason = c.Text(2)
@@ -82,7 +83,8 @@ func ban(c *Call, identifier string) error {
 	c.Host.AnnounceBan(identifier, length, host.ByOperator)
 	c.Host.Ban(identifier, "", reason, length)
 	made, _ := c.Host.Access.BanOf(identifier, c.Host.Now())
-	if c.Printf("%s is %s", identifier, made.Message()); strings.HasPrefix(identifier, host.GuestPrefix) {
+	c.Printf("%s is %s", identifier, made.Message())
+	if strings.HasPrefix(identifier, host.GuestPrefix) {
 		c.Printf("a guest can come back as someone else; network.allowGuests=false or the whitelist stops that")
 	}
 	return nil

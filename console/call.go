@@ -130,7 +130,8 @@ func (c *Call) start(task *host.Task) {
 			return
 		}
 		for line := range strings.Lines(reply) {
-			switch line = strings.TrimSuffix(line, "\n"); {
+			line = strings.TrimSuffix(line, "\n")
+			switch {
 			case !answered:
 				c.Printf("%s", line)
 			case later != nil:

@@ -44,7 +44,8 @@ func (c *Console) ExecuteRemote(ctx context.Context, request RemoteRequest, orig
 	ctx, cancel := context.WithTimeout(ctx, remoteTimeout)
 	defer cancel()
 	var err error
-	if reply.Lines, err = c.Execute(ctx, Request{Line: request.Line, Files: request.Files, Origin: origin}); err != nil {
+	reply.Lines, err = c.Execute(ctx, Request{Line: request.Line, Files: request.Files, Origin: origin})
+	if err != nil {
 		reply.Error = ErrorLine(err)
 	}
 	return reply

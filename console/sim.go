@@ -68,7 +68,8 @@ func (*simClient) Close() {}
 
 func simJoin(c *Call) error {
 	identity := host.Identity{Name: host.CleanName(c.Args[0])}
-	if identity.Identifier = "sim:" + identity.Name; len(c.Args) > 1 {
+	identity.Identifier = "sim:" + identity.Name
+	if len(c.Args) > 1 {
 		identity.Identifier = c.Args[1]
 	}
 	p := c.Host.Connect(identity, &simClient{host: c.Host, log: c.Host.Log.Named("sim"), name: identity.Name})

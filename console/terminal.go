@@ -97,7 +97,8 @@ func (t *Terminal) Serve(ctx context.Context, c *Console, log *logging.Queue) {
 	for ctx.Err() == nil {
 		t.setPrompting(true)
 		line, err := t.editor.Prompt("> ")
-		if t.setPrompting(false); err != nil {
+		t.setPrompting(false)
+		if err != nil {
 			c.quit()
 			return
 		}

@@ -44,7 +44,8 @@ func (p *Player) RemoveBot() { p.Kick(reasonBotRemoved) }
 // disown takes from the players what a resource that has stopped gave them.
 func (h *Host) disown(resource string) {
 	for p := range h.Players() {
-		if p.SetTag(resource, ""); p.sideBy == resource {
+		p.SetTag(resource, "")
+		if p.sideBy == resource {
 			p.SetSide(resource, "")
 		}
 		if p.Owner == resource {

@@ -79,7 +79,8 @@ func (p *Player) takeResponse(args []rt.Value) {
 	}
 	id, _ := rt.ToInt(args[0])
 	done := p.calls[id]
-	switch delete(p.calls, id); {
+	delete(p.calls, id)
+	switch {
 	case done == nil:
 	case rt.Truthy(args[1]):
 		done(args[2:], nil)

@@ -13,7 +13,8 @@ func (h *Host) want(r *Resource) {
 	needed := []*Resource{r}
 	for at := 0; at < len(needed); at++ {
 		next := needed[at]
-		if next.intent = wanted; next.Instance == nil && next.State == Failed {
+		next.intent = wanted
+		if next.Instance == nil && next.State == Failed {
 			next.State = Stopped // so that it is tried again
 		}
 		if next.Bundle.Manifest == nil {

@@ -76,7 +76,8 @@ func (i *Instance) Off(id int) bool {
 	handler.fn.Release()
 	delete(i.handlerByID, id)
 	left := slices.DeleteFunc(slices.Clone(i.handlers[handler.event]), func(other *Handler) bool { return other.removed })
-	if i.handlers[handler.event] = left; len(left) == 0 {
+	i.handlers[handler.event] = left
+	if len(left) == 0 {
 		delete(i.handlers, handler.event)
 	}
 	return true

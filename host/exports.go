@@ -31,7 +31,8 @@ func (f *Functions) Set(i *Instance, name string, fn rt.Value) error {
 	if !IsFunctionName(name) {
 		return ErrName
 	}
-	if f.Remove(name); len(*f) >= maxNames {
+	f.Remove(name)
+	if len(*f) >= maxNames {
 		return ErrNameLimit
 	}
 	if *f == nil {

@@ -27,7 +27,8 @@ func (h gateListener) HoldEnded(gate *ready.Gate, hold ready.Hold) {
 }
 
 func (h gateListener) GateOpened(gate *ready.Gate) {
-	if h.openings = append(h.openings, gate); !h.changing {
+	h.openings = append(h.openings, gate)
+	if !h.changing {
 		h.announceOpenings()
 	}
 }

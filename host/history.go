@@ -25,7 +25,8 @@ func (h *Host) histories() *store.Table[History] {
 
 // HistoryOf gives an identifier's visits up to now, and the player who has it, if they are on.
 func (h *Host) HistoryOf(identifier string) (history History, p *Player, known bool) {
-	if p = h.byIdentifier[identifier]; p != nil {
+	p = h.byIdentifier[identifier]
+	if p != nil {
 		return p.History(), p, true
 	}
 	history, known = h.histories().Get(identifier)

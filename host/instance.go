@@ -268,7 +268,8 @@ func (i *Instance) report(task *Task, err *rt.Error) {
 		i.errors.message = message
 		i.SetTimer(&i.errors.flush, time.Second, i.flushErrors)
 	}
-	if i.errors.count++; i.errors.count <= errorsBeforeFolding {
+	i.errors.count++
+	if i.errors.count <= errorsBeforeFolding {
 		logging.Failure(i.Log, fmt.Sprintf("error in %s: %s", task, message), err.Traceback)
 	}
 }

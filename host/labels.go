@@ -31,7 +31,8 @@ func (l *labels) Tag() string {
 func (p *Player) SetTag(resource, value string) {
 	before := p.Tag()
 	p.tags = slices.DeleteFunc(p.tags, func(t tag) bool { return t.resource == resource })
-	if value = text.Clean(value, maxLabelLength); value != "" {
+	value = text.Clean(value, maxLabelLength)
+	if value != "" {
 		p.tags = append(p.tags, tag{resource, value})
 	}
 	if p.Tag() != before {
@@ -42,7 +43,8 @@ func (p *Player) SetTag(resource, value string) {
 // SetSide puts the player on a side, or with "" on none.
 func (p *Player) SetSide(resource, side string) {
 	before := p.Side
-	if p.Side, p.sideBy = text.Clean(side, maxLabelLength), resource; p.Side != before {
+	p.Side, p.sideBy = text.Clean(side, maxLabelLength), resource
+	if p.Side != before {
 		p.announceLabels()
 		p.host.Emit("onPlayerSideChange", p.ID, p.Side, before)
 	}
@@ -57,7 +59,8 @@ func (p *Player) sendLabels(target int) {
 
 func (p *Player) announceLabels() {
 	h := p.host
-	if h.labelled = slices.DeleteFunc(h.labelled, func(other *Player) bool { return other == p }); p.Tag() != "" || p.Side != "" {
+	h.labelled = slices.DeleteFunc(h.labelled, func(other *Player) bool { return other == p })
+	if p.Tag() != "" || p.Side != "" {
 		h.labelled = append(h.labelled, p)
 	}
 	p.sendLabels(Everyone)

@@ -125,7 +125,8 @@ func TestOnlyAChangeToWhatRunsReloads(t *testing.T) {
 	h.Save(files{"a/lib/word.lua": `return "two" +`})
 	h.Expect("ERR a: reload failed, ...: a/lib/word.lua:1: unexpected symbol near <eof>")
 	h.Save(files{"a/lib/word.lua": `return "one"`})
-	if h.Expect(); h.Resource("a").Err != nil {
+	h.Expect()
+	if h.Resource("a").Err != nil {
 		t.Fatal("undoing the broken save left its error")
 	}
 	h.Save(files{"a/lib/word.lua": `return "two"`})

@@ -52,7 +52,8 @@ func (m *gateModel) opened(p *modelPlayer) {
 
 func (m *gateModel) drop(p *modelPlayer, resource string) {
 	if _, held := p.deadlines[resource]; held {
-		if delete(p.deadlines, resource); len(p.deadlines) == 0 {
+		delete(p.deadlines, resource)
+		if len(p.deadlines) == 0 {
 			m.opened(p)
 		}
 	}
@@ -80,7 +81,8 @@ func (m *gateModel) join(t *rapid.T) {
 		id++
 	}
 	p := &modelPlayer{m.Join(fmt.Sprint("p", m.sessions)), m.sessions, map[string]time.Duration{}}
-	if m.players[id] = p; p.ID != id {
+	m.players[id] = p
+	if p.ID != id {
 		t.Fatalf("got id %d, and the lowest free one is %d", p.ID, id)
 	}
 	for resource, timeout := range m.timeouts {
@@ -109,7 +111,8 @@ func (m *gateModel) hold(t *rapid.T) {
 
 func (m *gateModel) release(t *rapid.T) {
 	p, resource, age := m.somebody(t), someResource(t), rapid.IntRange(0, 1).Draw(t, "age")
-	if p.Emit(fmt.Sprintf(`["release:%s", %d]`, resource, p.session-age)); age == 0 {
+	p.Emit(fmt.Sprintf(`["release:%s", %d]`, resource, p.session-age))
+	if age == 0 {
 		m.drop(p, resource)
 	}
 }
@@ -141,7 +144,8 @@ func (m *gateModel) stop(t *rapid.T) {
 }
 
 func (m *gateModel) pass(d time.Duration, asJump bool) {
-	if m.now += d; asJump {
+	m.now += d
+	if asJump {
 		m.Clock.Jump(d)
 		d = 0
 	}

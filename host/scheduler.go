@@ -31,7 +31,8 @@ func (q *fifo[T]) push(item T) {
 
 func (q *fifo[T]) pop() (item T) {
 	item, q.items[q.head] = q.items[q.head], item
-	if q.head++; q.empty() {
+	q.head++
+	if q.empty() {
 		q.items, q.head = q.items[:0], 0
 	}
 	return item

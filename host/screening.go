@@ -155,7 +155,8 @@ func (c *check) decide(refusal string) error {
 	}
 	c.decided = true
 	c.forget()
-	if c.undecided--; refusal != "" || c.undecided == 0 {
+	c.undecided--
+	if refusal != "" || c.undecided == 0 {
 		c.end()
 		c.player.host.Defer(func() { c.conclude(refusal) })
 	}
@@ -172,7 +173,8 @@ func (s *screening) end() {
 
 func (s *screening) conclude(refusal string) {
 	p := s.player
-	if refusal = cmp.Or(refusal, p.host.standingRefusal(p)); refusal != "" || p.Gone != "" {
+	refusal = cmp.Or(refusal, p.host.standingRefusal(p))
+	if refusal != "" || p.Gone != "" {
 		p.Disconnect(refusal)
 		return
 	}
@@ -194,7 +196,8 @@ func (s *screening) admit() {
 }
 
 func (s *screening) keep(name string, args []rt.Value) {
-	if s.early = append(s.early, Event{Name: name, Args: args}); len(s.early) > maxEarlyEvents {
+	s.early = append(s.early, Event{Name: name, Args: args})
+	if len(s.early) > maxEarlyEvents {
 		s.player.Kick(reasonTooEager)
 	}
 }

@@ -114,7 +114,8 @@ func (task *Task) startPatiently() {
 // RunInline runs the task to its end now. If it tries to wait, cannotWait is the error.
 func (task *Task) RunInline(cannotWait string) ([]rt.Value, error) {
 	task.lua.Inline = cannotWait
-	if task.run(); task.failure != nil {
+	task.run()
+	if task.failure != nil {
 		return nil, task.failure
 	}
 	return task.lua.Results(), nil
@@ -150,7 +151,8 @@ func (task *Task) run() {
 	done, err := task.lua.Resume(task.reply...)
 	i.Host.restore(outerCause)
 	task.account(clock.Elapsed() - start)
-	if i.current = outer; outer != nil {
+	i.current = outer
+	if outer != nil {
 		i.enter(outer)
 	}
 	switch {
@@ -158,7 +160,8 @@ func (task *Task) run() {
 		if !task.Quiet || err.Stop != rt.NotStopped {
 			i.report(task, err)
 		}
-		if task.finish(nil, err); err.Stop != rt.NotStopped {
+		task.finish(nil, err)
+		if err.Stop != rt.NotStopped {
 			task.noteRunaway()
 			i.noteStop(err)
 		}

@@ -69,7 +69,8 @@ func (h *Host) LargeFrame(name string, args []rt.Value, maxBytes int) ([]byte, e
 	frame, _ := jsontext.AppendQuote(append(h.frame[:0], '['), name)
 	for _, arg := range args {
 		var err error
-		if frame, err = encoder.Append(append(frame, ','), arg); err != nil {
+		frame, err = encoder.Append(append(frame, ','), arg)
+		if err != nil {
 			return nil, PayloadError(err)
 		}
 	}

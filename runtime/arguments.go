@@ -22,7 +22,8 @@ func (t *Thread) ArgError(i int, format string, args ...any) {
 	problem := fmt.Sprintf(format, args...)
 	origin := t.callee()
 	if origin.Kind == "method" {
-		if i--; i == 0 {
+		i--
+		if i == 0 {
 			t.Raise("calling '%s' on bad self", origin.Name)
 		}
 	}

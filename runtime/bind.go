@@ -58,7 +58,8 @@ func newBinding(fn reflect.Value) *binding {
 		}
 	}
 	if n := signature.NumOut(); n > 0 && signature.Out(n-1) == reflect.TypeFor[error]() {
-		if b.fallible = true; n == 1 || signature.Out(0).Kind() == reflect.Bool {
+		b.fallible = true
+		if n == 1 || signature.Out(0).Kind() == reflect.Bool {
 			b.failure = Bool(false)
 		}
 	}
@@ -73,7 +74,8 @@ func (b *binding) call(t *Thread) int {
 		if err, _ := results[last].Interface().(error); err != nil {
 			return t.Fail(b.failure, err)
 		}
-		if results = results[:last]; last == 0 {
+		results = results[:last]
+		if last == 0 {
 			return t.Return(Bool(true))
 		}
 	}

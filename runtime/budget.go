@@ -44,7 +44,8 @@ func (vm *VM) price(instructions int) int { return instructions * vm.memory.weig
 
 // Charge spends instructions for work done in Go. Functions that loop call it as they go.
 func (t *Thread) Charge(instructions int) {
-	if t.vm.fuel -= instructions; t.vm.fuel < 0 {
+	t.vm.fuel -= instructions
+	if t.vm.fuel < 0 {
 		t.exceedBudget()
 	}
 }
@@ -94,7 +95,8 @@ func (t *Thread) AllocateString(n int) {
 
 func (t *Thread) checkMemory(coming int) {
 	live := t.Collect()
-	if t.vm.memory.debt = coming; live+coming > t.vm.limits.MemoryBytes {
+	t.vm.memory.debt = coming
+	if live+coming > t.vm.limits.MemoryBytes {
 		t.stopTask(OutOfMemory, "memory budget exceeded (%d MiB)", t.vm.limits.MemoryBytes>>20)
 	}
 }
@@ -109,7 +111,8 @@ func (t *Thread) Building() func(bytes int) {
 	built := 0
 	return func(bytes int) {
 		built += bytes
-		if t.Allocate(bytes); t.vm.memory.live+built > t.vm.limits.MemoryBytes {
+		t.Allocate(bytes)
+		if t.vm.memory.live+built > t.vm.limits.MemoryBytes {
 			t.checkMemory(built)
 		}
 	}

@@ -74,7 +74,8 @@ func (c *copier) list(values []Value, depth int) (copied []Value, err error) {
 	}
 	copied = make([]Value, len(values))
 	for i, v := range values {
-		if copied[i], err = c.value(v, depth); err != nil {
+		copied[i], err = c.value(v, depth)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -87,7 +88,8 @@ func (c *copier) tooLarge() error {
 
 func (c *copier) value(v Value, depth int) (Value, error) {
 	s, _ := v.Text()
-	if c.room -= len(s) + 2; c.room < 0 {
+	c.room -= len(s) + 2
+	if c.room < 0 {
 		return Nil, c.tooLarge()
 	}
 	if table, ok := AsTable(v); ok {
@@ -122,7 +124,8 @@ func (c *copier) table(source *Table, depth int) (copied Value, err error) {
 	c.cost += tableCopyCost
 	var items []Value
 	if source.IsList() {
-		if items, err = c.list(source.list, depth); err != nil {
+		items, err = c.list(source.list, depth)
+		if err != nil {
 			return Nil, err
 		}
 	}

@@ -27,12 +27,14 @@ func (t *Thread) execute() {
 			if t.tailCall(ra) {
 				continue
 			}
-			if t.finishCall(ra, t.top-ra); f.fromGo {
+			t.finishCall(ra, t.top-ra)
+			if f.fromGo {
 				return
 			}
 		case bytecode.Return:
 			t.endList(ra, in.B)
-			if t.finishCall(ra, t.top-ra); f.fromGo {
+			t.finishCall(ra, t.top-ra)
+			if f.fromGo {
 				return
 			}
 		case bytecode.SetList:

@@ -174,7 +174,8 @@ func (g *generator) expression(depth int) string {
 func (g *generator) list(depth int) string {
 	items := make([]string, 1+g.IntN(3))
 	for i := range items {
-		if items[i] = g.expression(depth); g.variadic && g.IntN(6) == 0 {
+		items[i] = g.expression(depth)
+		if g.variadic && g.IntN(6) == 0 {
 			items[i] = g.pick("...", "(...)")
 		}
 	}

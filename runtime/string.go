@@ -52,7 +52,8 @@ const nameProbes = 4
 func findName(text string, hash uint64) (found *string, place *atomic.Pointer[string]) {
 	for probe := range uint64(nameProbes) {
 		place = &names[(hash+probe)%uint64(len(names))]
-		if found = place.Load(); found == nil || *found == text {
+		found = place.Load()
+		if found == nil || *found == text {
 			return found, place
 		}
 	}

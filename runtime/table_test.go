@@ -27,7 +27,8 @@ func TestATableBehavesLikeAMap(t *testing.T) {
 			v := rapid.SampledFrom([]rt.Value{rt.Nil, rt.Int(from), rt.Bool(false)}).Draw(t, "value")
 			for i := range count {
 				k := key(from + i*step)
-				if table.Set(rt.ToValue(k), v); rt.IsNil(v) {
+				table.Set(rt.ToValue(k), v)
+				if rt.IsNil(v) {
 					delete(model, k)
 				} else {
 					model[k] = v
@@ -46,7 +47,8 @@ func TestATableBehavesLikeAMap(t *testing.T) {
 				removed := rapid.IntRange(1, last).Draw(t, "removed")
 				table.RemoveItem(removed - 1)
 				for n := removed; n <= last; n++ {
-					if model[n] = model[n+1]; rt.IsNil(model[n]) {
+					model[n] = model[n+1]
+					if rt.IsNil(model[n]) {
 						delete(model, n)
 					}
 				}

@@ -150,7 +150,8 @@ func (t *Thread) describeFrames(level int) string {
 	shown := 0
 	for f := t.frameAt(level); f.function != nil; f = f.caller {
 		t.vm.fuel--
-		if shown++; shown > head && f.depth > tail {
+		shown++
+		if shown > head && f.depth > tail {
 			if shown == head+1 {
 				fmt.Fprintf(&lines, "\n\t...\t(skipping %d levels)", f.depth-tail)
 			}

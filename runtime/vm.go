@@ -58,7 +58,8 @@ func New(options Options) *VM {
 	vm.memory.epoch = 1 // A new table has the mark 0.
 	vm.memory.plan(vm.limits.MemoryBytes)
 	vm.Globals.SetField("_G", vm.Globals.Value())
-	if vm.stringMeta = vm.Metatable(StringType); vm.stringMeta != nil {
+	vm.stringMeta = vm.Metatable(StringType)
+	if vm.stringMeta != nil {
 		vm.stringMeta.SetField("__index", vm.Globals.Field(StringType))
 	}
 	for _, prepare := range vm.library.preparers {

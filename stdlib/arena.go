@@ -68,7 +68,8 @@ func aboutBody(tell func(t *rt.Thread, world *arena.Arena, b *arena.Body) int) r
 	return func(t *rt.Thread) int {
 		world := arenaOf(host.InstanceOf(t))
 		b := world.Body(int(t.IntArg(1)))
-		if t.Charge(32 + len(world.Map.Boxes)); b == nil {
+		t.Charge(32 + len(world.Map.Boxes))
+		if b == nil {
 			return t.Return(rt.Nil)
 		}
 		return tell(t, world, b)

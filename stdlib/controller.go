@@ -38,7 +38,8 @@ func keeping(n int, use func(t *rt.Thread, i *host.Instance, kept *rt.Table) err
 		if !rt.IsNil(t.Arg(n)) {
 			kept, bytes, err = control.Keep(t.TableArg(n))
 		}
-		if t.Charge(200 + bytes); err == nil {
+		t.Charge(200 + bytes)
+		if err == nil {
 			err = use(t, host.InstanceOf(t), kept)
 		}
 		return outcome(t, err)

@@ -22,7 +22,8 @@ func querying(t *testing.T, url string, scripts files, settings ...string) (h *h
 	s := setup
 	s.Prepare = func(h *host.Host) {
 		var err error
-		if pool, err = database.Open(h, url); err != nil {
+		pool, err = database.Open(h, url)
+		if err != nil {
 			t.Fatal(err)
 		}
 		t.Cleanup(func() { _ = pool.Close() })
@@ -86,7 +87,8 @@ func TestSQLOnMariaDB(t *testing.T) {
 			end)`})
 		h.Join("ada").Leave()
 		bob := h.Join("bob")
-		if h.Await("a: false session_mismatch"); bob.ID != 1 || bob.Gate.IsOpen() {
+		h.Await("a: false session_mismatch")
+		if bob.ID != 1 || bob.Gate.IsOpen() {
 			t.Error("the newcomer's gate opened")
 		}
 	})

@@ -209,7 +209,8 @@ func (l *ledger) step() {
 	}
 	drawn := l.random.IntN(25)
 	for _, step := range steps {
-		if drawn -= step.weight; drawn < 0 {
+		drawn -= step.weight
+		if drawn < 0 {
 			l.story = append(l.story, step.name)
 			step.take()
 			return

@@ -74,7 +74,8 @@ func isHostWide(sender *host.Instance, event string) bool {
 func scriptEvent(t *rt.Thread, to []*host.Instance, shared bool) (event *host.Event, err error) {
 	event = &host.Event{Name: t.StringArg(1), Shared: shared}
 	t.Charge(64)
-	if err = host.CheckEventName(event.Name); err != nil && !host.InstanceOf(t).Announces(event.Name) {
+	err = host.CheckEventName(event.Name)
+	if err != nil && !host.InstanceOf(t).Announces(event.Name) {
 		return nil, fmt.Errorf("%w: a script cannot send %q", err, text.Truncate(event.Name, host.MaxEventName))
 	}
 	if slices.ContainsFunc(to, func(i *host.Instance) bool { return i.Overloaded() && i.Handles(event.Name) }) {
@@ -85,7 +86,8 @@ func scriptEvent(t *rt.Thread, to []*host.Instance, shared bool) (event *host.Ev
 		event.Args = slices.Clone(argsFrom(t, 2))
 		return event, nil
 	}
-	if event.Args, err = copyPayload(t, argsFrom(t, 2)); err != nil {
+	event.Args, err = copyPayload(t, argsFrom(t, 2))
+	if err != nil {
 		return nil, scriptPayload.Rename(err)
 	}
 	return event, payForCopies(t, event, to)
@@ -178,7 +180,8 @@ func clientFrame(t *rt.Thread, target int, name string, args []rt.Value) ([]byte
 	if target == host.Everyone {
 		cost += broadcastCost(i.Host, len(frame))
 	}
-	if t.Charge(cost); i.Loading() {
+	t.Charge(cost)
+	if i.Loading() {
 		t.Charge(4 * len(frame)) // it is kept until the commit
 	}
 	return frame, nil

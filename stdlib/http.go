@@ -118,14 +118,17 @@ func mayRequest(i *host.Instance, request fetch.Request) error {
 
 func readRequest(t *rt.Thread, url, method, body, headers rt.Value) (request fetch.Request, err error) {
 	request.URL, _ = rt.AsString(url) // the backend refuses an empty one
-	if request.Method, err = readMethod(method); err != nil {
+	request.Method, err = readMethod(method)
+	if err != nil {
 		return request, err
 	}
-	if request.Headers, err = readHeaders(headers); err != nil {
+	request.Headers, err = readHeaders(headers)
+	if err != nil {
 		return request, err
 	}
 	t.Charge(4 * requestBytes(request)) // The URL and the headers are checked byte by byte.
-	if request.Body, err = readBody(t, body); err != nil {
+	request.Body, err = readBody(t, body)
+	if err != nil {
 		return request, err
 	}
 	if _, isJSON := rt.AsTable(body); isJSON && !hasHeader(request.Headers, "Content-Type") {

@@ -22,7 +22,8 @@ func asking(t *testing.T, code string, settings ...string) (h *hosttest.Host, se
 	seen = make(chan string, 100)
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		switch seen <- r.URL.Path; r.URL.Path {
+		seen <- r.URL.Path
+		switch r.URL.Path {
 		case "/moved":
 			http.Redirect(w, r, "/secret", http.StatusFound)
 		case "/big":
@@ -98,7 +99,8 @@ func TestOnlyAllowedHostsAreAsked(t *testing.T) {
 		"*":                     {"a: 0 nil nil host_not_allowed"},
 	} {
 		h, seen := asking(t, `ask("/")`, "http.allowedHosts="+allowed)
-		if h.Await(want...); len(seen) > 0 {
+		h.Await(want...)
+		if len(seen) > 0 {
 			t.Errorf("%s let the request through", allowed)
 		}
 	}

@@ -22,7 +22,8 @@ func unlessEmpty(s string) any {
 func labelling(set func(p *host.Player, resource, value string)) any {
 	return func(t *rt.Thread, i *host.Instance, id int, value *string) error {
 		p, err := presentPlayer(i, id)
-		if t.Charge(100 + 8*i.Host.Humans()); err == nil {
+		t.Charge(100 + 8*i.Host.Humans())
+		if err == nil {
 			i.Effect(func() { set(p, i.Name(), orDefault(value, "")) })
 		}
 		return err

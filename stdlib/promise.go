@@ -127,7 +127,8 @@ func (p *promise) settle(state string, values ...rt.Value) error {
 			listener.hear()
 		}
 	}
-	if p.listeners = nil; p.settled != nil {
+	p.listeners = nil
+	if p.settled != nil {
 		p.settled()
 	}
 	return nil

@@ -78,7 +78,8 @@ type resourceRow struct {
 func listResources(t *rt.Thread, i *host.Instance) (rows []resourceRow) {
 	for _, r := range i.Host.Resources() {
 		row := resourceRow{Name: r.Name, Version: r.Version(), State: r.State, Generation: generationOf(r), MemoryBytes: r.Memory()}
-		if t.Charge(100); r.Err != nil {
+		t.Charge(100)
+		if r.Err != nil {
 			row.Error = r.Err.Error()
 		}
 		rows = append(rows, row)

@@ -19,7 +19,8 @@ func withACL(t *testing.T, acl string, scripts files) (h *hosttest.Host, rewrite
 	}
 	rewrite(acl)
 	s.Prepare = func(h *host.Host) {
-		if h.Rights.Path = path; h.Rights.Reload() != nil {
+		h.Rights.Path = path
+		if h.Rights.Reload() != nil {
 			t.Fatal(h.Rights.Reload())
 		}
 	}

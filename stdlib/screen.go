@@ -109,7 +109,8 @@ func requestScreenshot(t *rt.Thread, id rt.Value, options *screenshotOptions) (r
 	// The request is an ordinary callback, and callClient takes its arguments from a call of its own.
 	t.Push(rt.NewFunction(func(t *rt.Thread) int {
 		var answer *promise
-		if answer, err = callClient(t); err == nil {
+		answer, err = callClient(t)
+		if err == nil {
 			receipt = answer.object
 		}
 		return 0

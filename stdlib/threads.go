@@ -160,7 +160,8 @@ func setTick(t *rt.Thread, i *host.Instance, body rt.Value) (int, error) {
 	failures, cause := 0, host.TaskOf(t).Cause
 	var fire func()
 	done := func(_ []rt.Value, err error) {
-		if failures++; err == nil {
+		failures++
+		if err == nil {
 			failures = 0
 		}
 		switch {

@@ -69,7 +69,8 @@ type placedZone struct {
 }
 
 func placeZone(t *rt.Thread, definition rt.Value, options zoneOptions) (placed placedZone, err error) {
-	if placed.zone, err = readZone(t, definition); err != nil {
+	placed.zone, err = readZone(t, definition)
+	if err != nil {
 		return placed, err
 	}
 	grace, ok := zones.OptionalNumber(options.Grace)

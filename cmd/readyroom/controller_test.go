@@ -131,7 +131,8 @@ func (w *witness) see(data []byte) (batch control.Batch) {
 		return control.Batch{} // cut off
 	}
 	for _, frame := range batch.Frames {
-		if w.shown[frame.Seq] = cmp.Or(w.shown[frame.Seq], string(frame.Event)); w.shown[frame.Seq] != string(frame.Event) {
+		w.shown[frame.Seq] = cmp.Or(w.shown[frame.Seq], string(frame.Event))
+		if w.shown[frame.Seq] != string(frame.Event) {
 			w.t.Errorf("event %d was %s, and is now %s", frame.Seq, w.shown[frame.Seq], frame.Event)
 		}
 	}

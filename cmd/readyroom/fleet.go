@@ -57,7 +57,8 @@ func fleetCommand() *cobra.Command {
 			}
 			folder.FleetURL = *url
 			o := organiser{ctx: untilSignal(sub.Context()), folder: folder}
-			if o.Fleet, err = connectFleet(o.ctx, folder); err != nil {
+			o.Fleet, err = connectFleet(o.ctx, folder)
+			if err != nil {
 				return err
 			}
 			defer o.Close()
@@ -193,7 +194,8 @@ func (o organiser) command(args []string) error {
 	if err != nil {
 		return err
 	}
-	if fmt.Println(escapeJSON(reply)); control.RefusalIn(reply) != nil {
+	fmt.Println(escapeJSON(reply))
+	if control.RefusalIn(reply) != nil {
 		return statusFailed
 	}
 	return nil

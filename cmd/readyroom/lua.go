@@ -39,7 +39,8 @@ func runLua(path string, args []string) error {
 	if failure, ok := errors.AsType[*rt.Error](err); ok {
 		err = fmt.Errorf("%w\n%s", err, failure.Traceback)
 	}
-	if err = errors.Join(err, output.Stop()); err != nil || status == 0 {
+	err = errors.Join(err, output.Stop())
+	if err != nil || status == 0 {
 		return err
 	}
 	return exitStatus(status)

@@ -74,7 +74,8 @@ func execCommand() *cobra.Command {
 	ask := addServerFlags(command)
 	command.RunE = func(_ *cobra.Command, args []string) (err error) {
 		request := console.RemoteRequest{Line: joinWords(args)}
-		if request.Files, err = console.ReadFiles(".", request.Line); err != nil {
+		request.Files, err = console.ReadFiles(".", request.Line)
+		if err != nil {
 			return err
 		}
 		body, _ := json.Marshal(request, jsontext.AllowInvalidUTF8(true))

@@ -76,7 +76,8 @@ func TestWithoutInputItServesUntilASignal(t *testing.T) {
 		for _, frame, err := socket.Read(t.Context()); err == nil; _, frame, err = socket.Read(t.Context()) {
 			last = frame
 		}
-		if must(t, p.Wait()); health.StatusCode != http.StatusOK || string(last) != `["session:closed","server_shutdown"]` {
+		must(t, p.Wait())
+		if health.StatusCode != http.StatusOK || string(last) != `["session:closed","server_shutdown"]` {
 			t.Errorf("health %d, last frame %s", health.StatusCode, last)
 		}
 	}

@@ -34,7 +34,8 @@ func testCommand() *cobra.Command {
 	command.Flags().BoolVar(&run.coverage, "coverage", false, "list the lines that did not run, and write an lcov file")
 	command.Flags().StringVar(&run.lcov, "lcov", "", "the `file` for --coverage (default DIR/lcov.info)")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		if run.dir = dirOf(args); run.watch {
+		run.dir = dirOf(args)
+		if run.watch {
 			return run.repeatedly(untilSignal(command.Context()))
 		}
 		return run.once(command.Context())
@@ -55,14 +56,16 @@ func (r testRun) once(ctx context.Context) error {
 	var cases atomic.Int64
 	show, erase := progress("case")
 	options := luatest.Options{Resource: only, Progress: func() { show(int(cases.Add(1))) }}
-	if options.Pattern, err = regexp.Compile("(?i)" + r.pattern); err != nil {
+	options.Pattern, err = regexp.Compile("(?i)" + r.pattern)
+	if err != nil {
 		return fmt.Errorf("--run: %w", err)
 	}
 	if r.coverage || r.lcov != "" {
 		options.Coverage = &luatest.Coverage{}
 	}
 	suites, err := luatest.Run(ctx, plan, options)
-	if erase(); err != nil {
+	erase()
+	if err != nil {
 		return err
 	}
 	passed, failed := luatest.Report(os.Stdout, suites)

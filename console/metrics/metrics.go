@@ -54,7 +54,8 @@ func Handler(h *host.Host, feeds ...*control.Feed) http.Handler {
 				delays.Observe(time.Since(asked).Seconds())
 				fromLoop.ofHost(h)
 			})
-			if s.gauge("loop_up", "1 if the loop answered this scrape in time.", oneIf(err == nil)); err == nil {
+			s.gauge("loop_up", "1 if the loop answered this scrape in time.", oneIf(err == nil))
+			if err == nil {
 				*s = append(*s, *fromLoop...)
 			}
 		}))

@@ -61,7 +61,8 @@ func (p *Page) login(w http.ResponseWriter, r *http.Request) {
 	var request struct {
 		Code string `json:"code"`
 	}
-	if r.Body = http.MaxBytesReader(w, r.Body, 1<<10); !console.ReadJSON(w, r, &request) {
+	r.Body = http.MaxBytesReader(w, r.Body, 1<<10)
+	if !console.ReadJSON(w, r, &request) {
 		return
 	}
 	session, err := p.Guard.Redeem(r.RemoteAddr, request.Code)

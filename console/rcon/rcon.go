@@ -110,7 +110,8 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) {
 func (s *Server) setStranger(socket net.Conn, is bool) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.strangers = slices.DeleteFunc(s.strangers, func(other net.Conn) bool { return other == socket }); is {
+	s.strangers = slices.DeleteFunc(s.strangers, func(other net.Conn) bool { return other == socket })
+	if is {
 		s.strangers = append(s.strangers, socket)
 	}
 	if len(s.strangers) > maxConnections {

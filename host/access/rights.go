@@ -135,7 +135,8 @@ func (r *Rights) expand(grants Grants) Grants {
 
 // Role gives the permissions of a role of the file, or else of one that a script has made.
 func (r *Rights) Role(name string) (permissions []string, known bool) {
-	if permissions, known = r.roles[name]; known {
+	permissions, known = r.roles[name]
+	if known {
 		return permissions, true
 	}
 	return r.Defined.Get(name)

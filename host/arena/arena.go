@@ -100,7 +100,8 @@ func (a *Arena) finishStep() {
 	for _, b := range a.bodies {
 		b.move(a.Map)
 		b.Player.Life.Velocity = b.Velocity
-		if b.history[a.step%historySteps] = b.Motion; a.step%16 == 1 {
+		b.history[a.step%historySteps] = b.Motion
+		if a.step%16 == 1 {
 			b.Player.Ping() // keeps it measured
 		}
 	}
@@ -135,7 +136,8 @@ func (a *Arena) Changed(p *host.Player, reason string) {
 	if a.Owner == "" || reason == "changed" || reason == "killed" {
 		return
 	}
-	if a.place(a.bodies[at]); !found {
+	a.place(a.bodies[at])
+	if !found {
 		p.Send("arena:map", a.Map)
 		a.wake()
 	}

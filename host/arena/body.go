@@ -93,7 +93,8 @@ func (b *Body) move(m *Map) {
 	if b.Grounded && in.Jump {
 		v.Z = jumpSpeed
 	} else if speed := math.Hypot(v.X, v.Y); b.Grounded {
-		if accel = groundAccel; speed > 0 {
+		accel = groundAccel
+		if speed > 0 {
 			*v = v.Times(max(speed-max(speed, StopSpeed)*Friction*dt, 0) / speed)
 		}
 	}
@@ -142,7 +143,8 @@ func (b *Body) slide(m *Map, axis host.Vector, speed *float64) (stopped bool) {
 			to = max(to, high)
 		}
 	}
-	if b.Position = rest.Plus(axis.Times(to)); to != wanted {
+	b.Position = rest.Plus(axis.Times(to))
+	if to != wanted {
 		*speed = 0
 	}
 	return to != wanted

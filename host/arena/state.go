@@ -27,10 +27,12 @@ type shown struct {
 // appendNumber writes a number to two decimals.
 func appendNumber(out []byte, key string, f float64) []byte {
 	hundredths := int64(math.Round(clamp(f, 1e15) * 100))
-	if out = append(out, key...); hundredths < 0 {
+	out = append(out, key...)
+	if hundredths < 0 {
 		out, hundredths = append(out, '-'), -hundredths
 	}
-	if out = strconv.AppendInt(out, hundredths/100, 10); hundredths%100 != 0 {
+	out = strconv.AppendInt(out, hundredths/100, 10)
+	if hundredths%100 != 0 {
 		out = append(out, '.', '0'+byte(hundredths/10%10), '0'+byte(hundredths%10))
 	}
 	return out

@@ -146,7 +146,8 @@ func (r *reader) read() (err error) {
 	if file == nil {
 		return fmt.Errorf("%s: %w", path.Join(r.Dir, manifest.FileName), fs.ErrNotExist)
 	}
-	if _, err = file.Chunk(); err != nil {
+	_, err = file.Chunk()
+	if err != nil {
 		return err
 	}
 	r.Manifest, err = manifest.Parse(r.Name, file.Source)
@@ -158,7 +159,8 @@ func (r *reader) read() (err error) {
 
 func (r *reader) readFolder(folder string, depth int) error {
 	entries, err := fs.ReadDir(r.fsys, path.Join(r.Dir, folder))
-	if r.entries += len(entries); r.entries > maxEntries || r.bytes > maxBytes || depth > maxDepth {
+	r.entries += len(entries)
+	if r.entries > maxEntries || r.bytes > maxBytes || depth > maxDepth {
 		return fmt.Errorf("%s: over the limit of %d files, %d MiB of Lua or %d folders deep", r.Dir, maxEntries, maxBytes>>20, maxDepth)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -157,7 +157,8 @@ func (l *Link) route(c Command) (_ *host.Instance, fn rt.Value, _ *Refusal) {
 	var declared []string
 	for _, r := range l.host.Resources() {
 		if m := r.Manifest(); m != nil {
-			if declared = append(declared, m.Values("controller_command")...); slices.Contains(declared, kind) {
+			declared = append(declared, m.Values("controller_command")...)
+			if slices.Contains(declared, kind) {
 				return nil, rt.Nil, refusal("plugin_offline", "the resource %s is not running, or is too busy; `ensure %[1]s` starts it", r.Name)
 			}
 		}

@@ -102,7 +102,8 @@ func TestAWillIsCarriedOutOnceHoweverTheResourceEnds(t *testing.T) {
 			_ = first.Reload("a")
 			c.end(first)
 			second := open(t, s)
-			if hosttest.ExpectLines(t, second.events(), c.want...); first.Log.Allocation != second.Log.Allocation {
+			hosttest.ExpectLines(t, second.events(), c.want...)
+			if first.Log.Allocation != second.Log.Allocation {
 				t.Error("the log has another name")
 			}
 		})
@@ -116,7 +117,8 @@ func TestAFeedRetriesWithBackoffAndKeepsItsPlace(t *testing.T) {
 		var tries []time.Time
 		var got []string
 		send := func(ctx context.Context, batch control.Batch) error {
-			if tries = append(tries, time.Now()); len(tries) == 8 {
+			tries = append(tries, time.Now())
+			if len(tries) == 8 {
 				<-ctx.Done()
 			}
 			if len(tries) <= 8 {
@@ -172,7 +174,8 @@ func TestOnlyTheRightAnswerAcknowledges(t *testing.T) {
 		send, _ := control.Webhook(receiver.URL, "token", zap.NewNop())
 		err := send(t.Context(), control.Batch{Allocation: "a", Frames: []control.Frame{{Seq: 0, Event: []byte("{}")}}})
 		receiver.Close()
-		if hosttest.ExpectLines(t, []string{request}, `/api/node/events Bearer token {"allocation_id":"a","frames":[{"seq":0,"event":{}}]}`); (err == nil) != acknowledges {
+		hosttest.ExpectLines(t, []string{request}, `/api/node/events Bearer token {"allocation_id":"a","frames":[{"seq":0,"event":{}}]}`)
+		if (err == nil) != acknowledges {
 			t.Errorf("%s: %v", answer, err)
 		}
 	}

@@ -118,7 +118,8 @@ func (f *Feed) Close() {
 	defer time.AfterFunc(farewell, f.abort).Stop()
 	close(f.closing)
 	<-f.closed
-	if f.abort(); f.AfterClose != nil {
+	f.abort()
+	if f.AfterClose != nil {
 		f.AfterClose()
 	}
 }

@@ -174,7 +174,8 @@ func (l *Link) emit(kind string, fields ...*rt.Table) {
 		l.host.Log.Error(fmt.Sprintf("cannot log the event %s: %s", kind, err))
 		return
 	}
-	if l.Log.append(now, event); !l.Log.flushing {
+	l.Log.append(now, event)
+	if !l.Log.flushing {
 		l.Log.flushing = true
 		l.host.Defer(l.Log.flush)
 	}

@@ -49,7 +49,8 @@ type Log struct {
 
 func openLog(s *store.Store, name uuid.UUID) *Log {
 	l := &Log{store: s, states: store.OpenTable(s, stateBucket, store.JSON[logState]()), grown: make(chan struct{})}
-	if l.state, _ = l.states.Get(stateKey); l.state.Allocation == "" {
+	l.state, _ = l.states.Get(stateKey)
+	if l.state.Allocation == "" {
 		l.state.Allocation = name.String()
 	}
 	l.Allocation, l.stored = l.state.Allocation, l.state.Next
@@ -113,7 +114,8 @@ func (l *Log) Read(from uint64, maxFrames, maxBytes int) (Batch, error) {
 	end, _ := l.Next()
 	err := l.store.Scan(eventsBucket, string(number(from)), func(key string, record []byte) bool {
 		seq := binary.BigEndian.Uint64([]byte(key))
-		if room -= len(record) + frameBytes; room < 0 || seq >= end {
+		room -= len(record) + frameBytes
+		if room < 0 || seq >= end {
 			return false
 		}
 		batch.Frames = append(batch.Frames, Frame{seq, bytes.Clone(record[8:])})

@@ -45,14 +45,16 @@ func (s *session) open(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if s.conn, err = s.pool.db.Conn(ctx); err != nil {
+	s.conn, err = s.pool.db.Conn(ctx)
+	if err != nil {
 		return err
 	}
 	// A server may be set up without autocommit, and would then keep no write. The time limit, which only
 	// MariaDB has, ends a statement even if this process is gone or cannot get through to kill it.
 	const setUp = "SET autocommit = 1, completion_type = 0 /*M! , max_statement_time = %.3f */"
 	limit := settings.TimeoutSeconds.Duration() + killGrace/2
-	if _, err = s.conn.ExecContext(ctx, fmt.Sprintf(setUp, limit.Seconds())); err != nil {
+	_, err = s.conn.ExecContext(ctx, fmt.Sprintf(setUp, limit.Seconds()))
+	if err != nil {
 		return err
 	}
 	return s.conn.QueryRowContext(ctx, "SELECT CONNECTION_ID()").Scan(&s.id)

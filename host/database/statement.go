@@ -100,7 +100,8 @@ func (t *Template) bind(parameters rt.Value, variables map[string]bool) (s State
 	}
 	if len(t.names) > 0 {
 		var named []rt.Value
-		if s.SQL, named, err = t.byName(table, variables); err != nil {
+		s.SQL, named, err = t.byName(table, variables)
+		if err != nil {
 			return s, err
 		}
 		// A table is a list or has names, so at most one of the two has values.
@@ -108,7 +109,8 @@ func (t *Template) bind(parameters rt.Value, variables map[string]bool) (s State
 	}
 	s.Args = make([]any, len(values))
 	for n, v := range values {
-		if s.Args[n], err = argument(v); err != nil {
+		s.Args[n], err = argument(v)
+		if err != nil {
 			return s, fmt.Errorf("%w: value %d %w", ErrParameters, n+1, err)
 		}
 	}

@@ -117,7 +117,8 @@ func use(i *host.Instance, access Access, work func(Folder) error) error {
 	folder := Folder{Root: root}
 	if access == Writing {
 		folder.changes = host.Service[*Changes](i.Host, nil)
-		if folder.trial, err = trialOf(i, dir); err != nil {
+		folder.trial, err = trialOf(i, dir)
+		if err != nil {
 			return err
 		}
 	}

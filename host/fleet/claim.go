@@ -36,7 +36,8 @@ func (m *Member) consider(ctx context.Context, offer jetstream.Msg) {
 	}()
 	var claim Match
 	if m.persist(ctx, "claim a match", func(ctx context.Context) (err error) {
-		if err = m.announce(ctx); err == nil {
+		err = m.announce(ctx)
+		if err == nil {
 			claim, err = m.claim(ctx, config.ID)
 		}
 		return err

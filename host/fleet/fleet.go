@@ -134,9 +134,11 @@ func (f *Fleet) setUp(ctx context.Context) error {
 	})
 	f.events, faults[1] = f.stream(ctx, "events", jetstream.StreamConfig{Subjects: []string{f.subject("events", "*")}, MaxAge: control.Retention})
 	f.claims, faults[2] = f.bucket(ctx, "claims", control.Retention)
-	if f.hosts, faults[3] = f.bucket(ctx, "hosts", f.settings.LostAfterSeconds.Duration()); faults[3] == nil {
+	f.hosts, faults[3] = f.bucket(ctx, "hosts", f.settings.LostAfterSeconds.Duration())
+	if faults[3] == nil {
 		var status jetstream.KeyValueStatus
-		if status, faults[4] = f.hosts.Status(ctx); faults[4] == nil {
+		status, faults[4] = f.hosts.Status(ctx)
+		if faults[4] == nil {
 			f.lostAfter = max(status.TTL(), time.Second)
 		}
 	}

@@ -60,7 +60,8 @@ func Join(h *host.Host, settings config.Fleet, address string) (m *Member, err e
 	if err != nil {
 		return nil, err
 	}
-	if m.Feed, err = m.link.Log.Feed("fleet", m.publish, h.Log); err != nil {
+	m.Feed, err = m.link.Log.Feed("fleet", m.publish, h.Log)
+	if err != nil {
 		m.Close()
 		return nil, err
 	}
@@ -121,7 +122,8 @@ func (m *Member) persist(ctx context.Context, what string, step func(context.Con
 		defer cancel()
 		return nil, step(ctx)
 	}, backoff.WithMaxElapsedTime(0), backoff.WithNotify(func(err error, _ time.Duration) {
-		if failures++; failures == 3 {
+		failures++
+		if failures == 3 {
 			m.log.Warn(fmt.Sprintf("cannot %s, and will keep trying: %s", what, err))
 		}
 	}), backoff.WithBackOff(&backoff.ExponentialBackOff{
@@ -151,7 +153,8 @@ func (m *Member) describe(ctx context.Context) Host {
 	status := m.execute(ctx, `{"type": "get_server_status"}`)
 	if !status.OK || m.host.Do(ctx, func() {
 		self := self
-		if self.Players, self.MatchID, self.State = m.host.Humans(), status.Data.MatchID, "free"; self.MatchID != "" {
+		self.Players, self.MatchID, self.State = m.host.Humans(), status.Data.MatchID, "free"
+		if self.MatchID != "" {
 			self.State = "busy"
 		} else if m.host.Draining {
 			self.State = "draining"
@@ -207,8 +210,10 @@ func (m *Member) publish(ctx context.Context, batch control.Batch) (err error) {
 		return errors.New("the fleet has not been joined yet")
 	}
 	subject, sent := m.subject("events", batch.Allocation), m.sent
-	if m.sent = nil; sent == nil {
-		if sent, err = m.nextInStream(ctx, subject); err != nil {
+	m.sent = nil
+	if sent == nil {
+		sent, err = m.nextInStream(ctx, subject)
+		if err != nil {
 			return err
 		}
 	}
@@ -217,7 +222,8 @@ func (m *Member) publish(ctx context.Context, batch control.Batch) (err error) {
 			event, _ := json.Marshal(Event{batch.Allocation, frame})
 			ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 			_, err = m.js.Publish(ctx, subject, event, jetstream.WithMsgID(fmt.Sprint(batch.Allocation, ":", frame.Seq)))
-			if cancel(); err != nil {
+			cancel()
+			if err != nil {
 				return err
 			}
 		}

@@ -70,7 +70,8 @@ func readAll[T any](ctx context.Context, bucket jetstream.KeyValue) (map[string]
 				return all, nil
 			}
 			var value T
-			if delete(all, entry.Key()); entry.Operation() == jetstream.KeyValuePut && json.Unmarshal(entry.Value(), &value) == nil {
+			delete(all, entry.Key())
+			if entry.Operation() == jetstream.KeyValuePut && json.Unmarshal(entry.Value(), &value) == nil {
 				all[entry.Key()] = value
 			}
 		}
@@ -137,7 +138,8 @@ func (f *Fleet) Events(ctx context.Context, follow bool, visit func(event []byte
 			return err
 		}
 		place, err := message.Metadata()
-		if err = cmp.Or(err, visit(message.Data())); err != nil || !follow && place.Sequence.Stream >= info.State.LastSeq {
+		err = cmp.Or(err, visit(message.Data()))
+		if err != nil || !follow && place.Sequence.Stream >= info.State.LastSeq {
 			return err
 		}
 	}

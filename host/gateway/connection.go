@@ -122,7 +122,8 @@ func (c *connection) hello() (identity host.Identity, err error) {
 	}
 	identity = host.Identity{Identifier: host.GuestPrefix + strings.ToLower(rand.Text()), Ticket: hello.Ticket}
 	if hello.Ticket != "" {
-		if identity.Identifier, identity.Name, err = key.Verify(hello.Ticket, h.Now()); err != nil {
+		identity.Identifier, identity.Name, err = key.Verify(hello.Ticket, h.Now())
+		if err != nil {
 			return identity, err
 		}
 	}

@@ -213,7 +213,8 @@ func TestHealthNeedsTheLoopToAnswer(t *testing.T) {
 	impatient, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 	defer cancel()
 	whileWedged := probe(impatient)
-	if unwedge(); whileWedged != http.StatusServiceUnavailable || probe(t.Context()) != http.StatusOK {
+	unwedge()
+	if whileWedged != http.StatusServiceUnavailable || probe(t.Context()) != http.StatusOK {
 		t.Fatal(whileWedged)
 	}
 }

@@ -21,7 +21,8 @@ type pinger struct {
 
 // RoundTrip implements host.RoundTripper.
 func (c *connection) RoundTrip() time.Duration {
-	if c.pinger.asked.Store(true); c.pinger.running.CompareAndSwap(false, true) {
+	c.pinger.asked.Store(true)
+	if c.pinger.running.CompareAndSwap(false, true) {
 		go c.measure()
 	}
 	return time.Duration(c.pinger.median.Load())
@@ -34,7 +35,8 @@ func (c *connection) measure() {
 		ctx, cancel := context.WithTimeout(context.Background(), pingTimeout)
 		start := time.Now()
 		err := c.socket.Ping(ctx)
-		if cancel(); err == nil {
+		cancel()
+		if err == nil {
 			samples = append(samples[max(len(samples)+1-pingSamples, 0):], time.Since(start))
 			c.pinger.median.Store(int64(slices.Sorted(slices.Values(samples))[len(samples)/2]))
 		}

@@ -61,7 +61,8 @@ func parse(name string, data []byte) (hujson.Value, error) {
 		place, message, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ": ")
 		_, _ = fmt.Sscanf(place, "line %d, column %d", &fault.Line, &fault.Column)
 		// The text of a literal is left out, since it may be a password.
-		if fault.Message = message; strings.HasPrefix(message, `invalid literal: "`) {
+		fault.Message = message
+		if strings.HasPrefix(message, `invalid literal: "`) {
 			fault.Message = `invalid string; write a backslash as \\, and a tab or line break as \t or \n`
 		} else if strings.HasPrefix(message, "invalid literal") {
 			fault.Message = "invalid value; text needs double quotes, and true, false and null are in lower case"

@@ -116,7 +116,8 @@ func (l *Loop) beginTurn() {
 // time, it leaves the rest for later if a timer is due.
 func (l *Loop) runInbox(atLeastUntil time.Duration) {
 	for range len(l.inbox) {
-		if l.Run(<-l.inbox); l.now > atLeastUntil && l.timerIsDue() {
+		l.Run(<-l.inbox)
+		if l.now > atLeastUntil && l.timerIsDue() {
 			return
 		}
 	}
@@ -125,7 +126,8 @@ func (l *Loop) runInbox(atLeastUntil time.Duration) {
 func (l *Loop) timerIsDue() bool { return len(l.timers) > 0 && l.timers[0].due <= l.now }
 
 func (l *Loop) runTimers() {
-	if l.beginTurn(); l.Late != nil && l.timerIsDue() {
+	l.beginTurn()
+	if l.Late != nil && l.timerIsDue() {
 		l.Late(l.now - l.timers[0].due)
 	}
 	for l.timerIsDue() {

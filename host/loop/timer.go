@@ -24,7 +24,8 @@ func (t *Timer) Due() time.Duration { return t.due }
 // Set sets or moves a timer, for a time as Now gives it.
 func (l *Loop) Set(t *Timer, due time.Duration) {
 	l.sequence++
-	if t.due, t.sequence = due, l.sequence; t.IsSet() {
+	t.due, t.sequence = due, l.sequence
+	if t.IsSet() {
 		heap.Fix(&l.timers, t.slot-1)
 	} else {
 		heap.Push(&l.timers, t)

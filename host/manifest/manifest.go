@@ -154,7 +154,8 @@ func (p *parser) directive() {
 	inParentheses := p.accept(syntax.LeftParen)
 	if p.accept(syntax.LeftBrace) {
 		for !p.accept(syntax.RightBrace) {
-			if p.value(key.Source); !p.accept(syntax.Comma, syntax.Semicolon) && p.token.Kind != syntax.RightBrace {
+			p.value(key.Source)
+			if !p.accept(syntax.Comma, syntax.Semicolon) && p.token.Kind != syntax.RightBrace {
 				p.fail(p.token.Pos, "expected ',' or '}' in the list of '%s' from line %d", key.Source, key.Line)
 			}
 		}

@@ -331,7 +331,8 @@ func (b *Barrier) expire(gate *Gate) {
 }
 
 func (b *Barrier) end(gate *Gate, at int, how Ending, detail string) {
-	if b.remove(gate, at, how); gate.IsOpen() {
+	b.remove(gate, at, how)
+	if gate.IsOpen() {
 		b.open(gate, detail)
 	}
 }

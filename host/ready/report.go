@@ -26,7 +26,8 @@ func (b *Barrier) record(hold Hold) {
 		r.durations = append(r.durations, 0)
 	}
 	r.durations[r.holds%recentHolds] = hold.Until - hold.Since
-	if r.holds++; hold.Ending == Expired {
+	r.holds++
+	if hold.Ending == Expired {
 		r.timeouts++
 	}
 }

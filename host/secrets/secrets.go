@@ -95,7 +95,8 @@ func TicketKeys(serverDir string) ([]string, error) {
 func readOrCreate(path, initial string) (string, error) {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err = Create(path, line(initial)); err == nil || errors.Is(err, fs.ErrExist) {
+		err = Create(path, line(initial))
+		if err == nil || errors.Is(err, fs.ErrExist) {
 			data, err = os.ReadFile(path)
 		}
 	}

@@ -95,7 +95,8 @@ func Memory() *Store { return &Store{records: buckets{}} }
 func Open(path string, report func(error)) (*Store, error) {
 	s := &Store{records: buckets{}, wake: make(chan struct{}, 1), closing: make(chan struct{}), closed: make(chan struct{})}
 	var err error
-	if s.file, err = openFile(path, s.records); err != nil {
+	s.file, err = openFile(path, s.records)
+	if err != nil {
 		return nil, err
 	}
 	go s.write(report)
@@ -176,7 +177,8 @@ func (s *Store) write(report func(error)) {
 			return
 		}
 		failed, err := s.Err() != nil, s.writeQueued()
-		if wake, retry = s.wake, nil; err != nil {
+		wake, retry = s.wake, nil
+		if err != nil {
 			wake, retry = nil, time.After(retryDelay)
 		}
 		if failed != (err != nil) {
@@ -193,13 +195,15 @@ func (s *Store) writeQueued() (err error) {
 	s.mutex.Unlock()
 	if len(b.changes) > 0 {
 		// A change may rest on the absence of a record that could not be read, or replace it.
-		if err = s.Unreadable(); err == nil {
+		err = s.Unreadable()
+		if err == nil {
 			err = s.file.write(b.changes)
 		}
 	}
 	waiters := b.waiters
 	s.mutex.Lock()
-	if s.failure, s.writing = err, 0; err != nil {
+	s.failure, s.writing = err, 0
+	if err != nil {
 		b.absorb(&s.queued)
 		s.queued = b
 	}

@@ -144,7 +144,8 @@ func (t *Table[V]) replace(key string, data []byte) {
 	old, found := t.rows[key]
 	if t.store.Trying() {
 		t.store.Remember(address{t.bucket, key}, func() {
-			if t.Delete(key); found {
+			t.Delete(key)
+			if found {
 				t.Set(key, old.value)
 			}
 		})

@@ -72,7 +72,8 @@ func (r *Ring) Sign(identifier, name string, expires time.Time) (string, error) 
 // Verify is Key.Verify.
 func (r *Ring) Verify(ticket string, now time.Time) (identifier, name string, err error) {
 	for _, key := range r.all() {
-		if identifier, name, err = key.Verify(ticket, now); !errors.Is(err, ErrInvalid) {
+		identifier, name, err = key.Verify(ticket, now)
+		if !errors.Is(err, ErrInvalid) {
 			break
 		}
 	}

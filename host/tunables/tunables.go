@@ -87,7 +87,8 @@ func (s *Set) Declare(t *Tunable) (err error) {
 	case !slices.Contains([]string{live, "next_round", "next_match"}, t.Apply):
 		return errors.New("apply must be live, next_round or next_match")
 	}
-	if t.Value, err = t.convert(t.Value); err != nil {
+	t.Value, err = t.convert(t.Value)
+	if err != nil {
 		return err
 	}
 	t.Default = t.Value

@@ -36,7 +36,8 @@ func TestLoaders(t *testing.T) {
 			return 0
 		}),
 		gopherlua.Preload("flaky", func(state *lua.LState) int {
-			if tries++; tries == 1 {
+			tries++
+			if tries == 1 {
 				state.RaiseError("not yet")
 			}
 			return give(state, lua.LString("ready"))

@@ -164,17 +164,20 @@ func (e Encoder) object(out []byte, table *rt.Table, depth int) (_ []byte, err e
 		if rt.IsNil(item) {
 			continue
 		}
-		if out, err = e.member(out, table, rt.Int(at+1), item, depth); err != nil {
+		out, err = e.member(out, table, rt.Int(at+1), item, depth)
+		if err != nil {
 			return out, err
 		}
 	}
 	for key, v := range table.Keyed() {
-		if out, err = e.member(out, table, key, v, depth); err != nil {
+		out, err = e.member(out, table, key, v, depth)
+		if err != nil {
 			return out, err
 		}
 	}
 	for key := range table.Nulls() {
-		if out, err = e.member(out, table, key, rt.Nil, depth); err != nil {
+		out, err = e.member(out, table, key, rt.Nil, depth)
+		if err != nil {
 			return out, err
 		}
 	}
@@ -188,11 +191,13 @@ func (e Encoder) object(out []byte, table *rt.Table, depth int) (_ []byte, err e
 func (e Encoder) member(out []byte, table *rt.Table, key, v rt.Value, depth int) (_ []byte, err error) {
 	name, isText := key.Text()
 	if !isText {
-		if name, err = integerName(table, key); err != nil {
+		name, err = integerName(table, key)
+		if err != nil {
 			return out, err
 		}
 	}
-	if out, err = e.text(out, name); err != nil {
+	out, err = e.text(out, name)
+	if err != nil {
 		return out, err
 	}
 	out, err = e.value(append(out, ':'), v, depth)

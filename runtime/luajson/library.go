@@ -23,7 +23,8 @@ func Open(library *rt.Library) {
 	library.Set("json.encode", func(t *rt.Thread) int {
 		var initial [256]byte
 		out, err := Encoder{MaxBytes: t.VM().Limits().ResultBytes, Charge: t.Charge}.Append(initial[:0], t.Arg(1))
-		if t.Charge(32 + len(out)); err != nil {
+		t.Charge(32 + len(out))
+		if err != nil {
 			return t.Return(rt.Nil, rt.String(err.Error()))
 		}
 		t.AllocateString(len(out))

@@ -24,7 +24,8 @@ func format(t *rt.Thread) int {
 	out, rest, arg := initial[:0], t.StringArg(1), 1
 	for {
 		literal, after, found := strings.Cut(rest, "%")
-		if out = append(out, literal...); !found {
+		out = append(out, literal...)
+		if !found {
 			return returnString(t, out)
 		}
 		t.Charge(24)
@@ -32,7 +33,8 @@ func format(t *rt.Thread) int {
 			out, rest = append(out, '%'), after[1:]
 			continue
 		}
-		if arg++; arg > t.ArgCount() {
+		arg++
+		if arg > t.ArgCount() {
 			t.ArgError(arg, "no value")
 		}
 		var c conversion
@@ -76,7 +78,8 @@ func parseConversion(t *rt.Thread, s string) (c conversion, rest string) {
 	default:
 		t.Raise("invalid conversion '%%%s' to 'format'", spec)
 	}
-	if c.precision = -1; length == 0 {
+	c.precision = -1
+	if length == 0 {
 		return c, s[1:]
 	}
 	sizes := strings.TrimLeft(s[:length], flags)
@@ -160,13 +163,15 @@ func (c conversion) appendInteger(out []byte, n int64) []byte {
 	magnitude, base, prefix := uint64(n), 10, ""
 	switch c.verb {
 	case 'd', 'i':
-		if prefix = c.sign(n < 0); n < 0 {
+		prefix = c.sign(n < 0)
+		if n < 0 {
 			magnitude = -magnitude
 		}
 	case 'o':
 		base = 8
 	case 'x', 'X':
-		if base = 16; c.has('#') && n != 0 {
+		base = 16
+		if c.has('#') && n != 0 {
 			prefix = "0x"
 		}
 	}

@@ -13,7 +13,8 @@ func load(t *rt.Thread) int {
 	name := source
 	if !isText {
 		var failure rt.Value
-		if source, failure = readPieces(t, t.FunctionArg(1)); !rt.IsNil(failure) {
+		source, failure = readPieces(t, t.FunctionArg(1))
+		if !rt.IsNil(failure) {
 			return t.Return(rt.Nil, failure)
 		}
 		name = "=(load)"

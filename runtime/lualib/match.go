@@ -83,7 +83,8 @@ func find(t *rt.Thread) int {
 		return t.Return(rt.Int(from+offset+1), rt.Int(from+offset+len(wanted)))
 	}
 	var s search
-	if s.begin(t); !s.next(from, anyEnding) {
+	s.begin(t)
+	if !s.next(from, anyEnding) {
 		return t.Return(rt.Nil)
 	}
 	return t.Return(rt.Int(s.whole.Start+1), rt.Int(s.whole.End)) + s.pushCaptures()
@@ -91,7 +92,8 @@ func find(t *rt.Thread) int {
 
 func match(t *rt.Thread) int {
 	var s search
-	if s.begin(t); !s.next(startArg(t, s.Subject), anyEnding) {
+	s.begin(t)
+	if !s.next(startArg(t, s.Subject), anyEnding) {
 		return t.Return(rt.Nil)
 	}
 	return s.pushMatch()
@@ -130,7 +132,8 @@ func gsub(t *rt.Thread) int {
 			result = append(result, s.lookUp(replacement)...)
 		}
 		t.CheckResult(len(result))
-		if copied, lastEnd, count = s.whole.End, s.whole.End, count+1; s.anchored {
+		copied, lastEnd, count = s.whole.End, s.whole.End, count+1
+		if s.anchored {
 			break
 		}
 	}

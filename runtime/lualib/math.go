@@ -166,7 +166,8 @@ func random(t *rt.Thread) int {
 	case 0:
 		return t.Return(rt.Float(source.Float64()))
 	case 1:
-		if high = t.IntArg(1); high == 0 {
+		high = t.IntArg(1)
+		if high == 0 {
 			low, high = math.MinInt64, math.MaxInt64
 		}
 	case 2:
@@ -188,7 +189,8 @@ func randomSeed(t *rt.Thread) int {
 	first, second := int64(source.Uint64()), t.OptionalIntArg(2, 0)
 	if t.ArgCount() > 0 {
 		var whole bool
-		if first, whole = rt.ToInt(t.NumberArg(1)); !whole {
+		first, whole = rt.ToInt(t.NumberArg(1))
+		if !whole {
 			first = int64(math.Float64bits(t.FloatArg(1)))
 		}
 	}

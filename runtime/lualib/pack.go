@@ -118,7 +118,8 @@ func (l *layout) next(offset int) (f packedField) {
 			l.t.ArgError(1, "invalid next option for option 'X'")
 		}
 	}
-	if align = min(align, l.maxAlign); align > 1 && f.kind != fixedText {
+	align = min(align, l.maxAlign)
+	if align > 1 && f.kind != fixedText {
 		if align&(align-1) != 0 {
 			l.t.ArgError(1, "format asks for alignment not power of 2")
 		}
@@ -224,7 +225,8 @@ func packSize(t *rt.Thread) int {
 		if f.kind == countedText || f.kind == terminatedText {
 			t.ArgError(1, "variable-length format")
 		}
-		if total += f.padding + f.size; total > math.MaxInt32 {
+		total += f.padding + f.size
+		if total > math.MaxInt32 {
 			t.ArgError(1, "format result too large")
 		}
 	}
@@ -250,7 +252,8 @@ func unpack(t *rt.Thread) int {
 	}
 	for l.rest != "" {
 		f := l.next(offset)
-		switch take(f.padding); f.kind {
+		take(f.padding)
+		switch f.kind {
 		case signed, unsigned:
 			t.Push(rt.Int(l.integer(take(f.size), f.kind == signed)))
 		case floating:

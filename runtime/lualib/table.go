@@ -99,7 +99,8 @@ func concat(t *rt.Thread) int {
 		}
 		chargeText(t, v)
 		t.CheckResult(len(joined) + len(item))
-		if joined = append(joined, item...); i == last {
+		joined = append(joined, item...)
+		if i == last {
 			break
 		}
 		joined = append(joined, separator...)
@@ -116,7 +117,8 @@ func insert(t *rt.Thread) int {
 		l.set(position, t.Arg(2))
 		return 0
 	case 3:
-		if position = t.IntArg(2); uint64(position-1) > uint64(length) {
+		position = t.IntArg(2)
+		if uint64(position-1) > uint64(length) {
 			t.ArgError(2, "position out of bounds")
 		}
 	default:

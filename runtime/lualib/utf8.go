@@ -125,7 +125,8 @@ func codeOffset(t *rt.Thread) int {
 	if n < 0 {
 		i = length + 1
 	}
-	if i = fromStart(t.OptionalIntArg(3, i), len(s)) - 1; i < 0 || i > length {
+	i = fromStart(t.OptionalIntArg(3, i), len(s)) - 1
+	if i < 0 || i > length {
 		t.ArgError(3, "position out of bounds")
 	}
 	if n != 0 && continues(s, i) {

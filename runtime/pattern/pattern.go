@@ -91,7 +91,8 @@ func (m *Matcher) Captures() []Capture {
 func (m *Matcher) fail(message string) { m.Caller.Raise("%s", message) }
 
 func (m *Matcher) pay(steps int) {
-	if m.steps += steps; m.steps >= stepsPerPay {
+	m.steps += steps
+	if m.steps >= stepsPerPay {
 		m.Caller.Charge(2 * m.steps)
 		m.steps = 0
 	}
@@ -99,7 +100,8 @@ func (m *Matcher) pay(steps int) {
 
 // match gives where the pattern from p on stops matching the subject from s on.
 func (m *Matcher) match(s, p int) int {
-	if m.depth++; m.depth > maxDepth {
+	m.depth++
+	if m.depth > maxDepth {
 		m.fail("pattern too complex")
 	}
 	for s != noMatch && p < len(m.Pattern) {
@@ -294,7 +296,8 @@ func (m *Matcher) balanced(s, p int) int {
 			depth++
 		}
 	}
-	if m.pay((end - s) / 8); depth > 0 {
+	m.pay((end - s) / 8)
+	if depth > 0 {
 		return noMatch
 	}
 	return end

@@ -24,7 +24,8 @@ func (p *parser) expressions() []Expr {
 
 // grow records a node above the expression just read and another of the given height.
 func (p *parser) grow(other int) {
-	if p.height = max(p.height, other) + 1; p.height > MaxChain {
+	p.height = max(p.height, other) + 1
+	if p.height > MaxChain {
 		p.failNear("expression too long (limit is %d operators)", MaxChain)
 	}
 }
@@ -176,7 +177,8 @@ func (p *parser) functionBody(keyword Token, method bool) Expr {
 	}
 	p.expect(LeftParen)
 	for more := p.token.Kind != RightParen; more; more = !fn.Variadic && p.accept(Comma) {
-		if fn.Variadic = p.accept(Ellipsis); !fn.Variadic {
+		fn.Variadic = p.accept(Ellipsis)
+		if !fn.Variadic {
 			fn.Params = append(fn.Params, p.newVariable())
 		}
 	}

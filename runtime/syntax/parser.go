@@ -98,7 +98,8 @@ func (p *parser) failNear(format string, args ...any) {
 }
 
 func (p *parser) nest() {
-	if p.nesting++; p.nesting > MaxNesting {
+	p.nesting++
+	if p.nesting > MaxNesting {
 		p.failNear("too many levels of nesting (limit is %d)", MaxNesting)
 	}
 }
@@ -210,7 +211,8 @@ func (p *parser) forStatement(first Token) Stmt {
 	stmt := &ForStmt{Pos: first.Pos}
 	named := []*Variable{p.newVariable()}
 	hidden := NumericForState
-	if stmt.Numeric = p.accept(Assign); stmt.Numeric {
+	stmt.Numeric = p.accept(Assign)
+	if stmt.Numeric {
 		stmt.Values = []Expr{p.expression()}
 		p.expect(Comma)
 		stmt.Values = append(stmt.Values, p.expression())

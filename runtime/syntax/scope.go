@@ -116,7 +116,8 @@ func (p *parser) findLocal(name string, at Pos) *LocalExpr {
 
 func (p *parser) jump(stmt *GotoStmt) Stmt {
 	f := p.function
-	if stmt.Target = f.labels[stmt.Name]; stmt.Target == nil {
+	stmt.Target = f.labels[stmt.Name]
+	if stmt.Target == nil {
 		f.innermost().await(stmt, len(f.locals))
 	}
 	return stmt

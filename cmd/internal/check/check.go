@@ -126,7 +126,8 @@ func startWithoutScripts(plan *rig.Plan) *host.Host {
 	emptied := &catalog.Catalog{Bundles: map[string]*catalog.Bundle{}}
 	for name, b := range plan.Catalog.Bundles {
 		empty := *b
-		if empty.Scripts = nil; b.Manifest != nil {
+		empty.Scripts = nil
+		if b.Manifest != nil {
 			empty.Manifest = new(*b.Manifest)
 			empty.Manifest.Entries = maps.Clone(b.Manifest.Entries)
 			delete(empty.Manifest.Entries, "server_export")

@@ -53,7 +53,8 @@ func (s *source) checkNames(others *neighbours) {
 		}
 	})
 	for _, entry := range s.bundle.Manifest.Entries["server_export"] {
-		if s.file = s.bundle.Manifest.File; s.values[entry.Value] == nil && !n.anyGlobal {
+		s.file = s.bundle.Manifest.File
+		if s.values[entry.Value] == nil && !n.anyGlobal {
 			s.report(entry.Pos, ruleManifest, "manifest_export_missing:%s (no script defines that global function)", entry.Value)
 		}
 	}

@@ -50,7 +50,8 @@ func read(b *catalog.Bundle) *source {
 		files = append(files, b.File(script))
 	}
 	for n := 0; n < len(files); n++ {
-		if s.file = files[n].Name; !s.compiles(files[n]) {
+		s.file = files[n].Name
+		if !s.compiles(files[n]) {
 			continue
 		}
 		chunk, _ := rt.Parse(files[n].Name, files[n].Source)

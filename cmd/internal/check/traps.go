@@ -23,7 +23,8 @@ func (s *source) checkTraps() {
 		}
 	})
 	for _, chunk := range s.chunks {
-		if s.file = chunk.File; slices.Contains(s.bundle.Scripts, strings.TrimPrefix(chunk.File, s.bundle.Name+"/")) {
+		s.file = chunk.File
+		if slices.Contains(s.bundle.Scripts, strings.TrimPrefix(chunk.File, s.bundle.Name+"/")) {
 			s.forbidWaits(chunk.Main, "a script cannot wait while it loads")
 		}
 	}

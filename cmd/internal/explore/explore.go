@@ -70,7 +70,8 @@ type explorer struct {
 // Run explores a folder.
 func Run(ctx context.Context, plan *rig.Plan, options Options) (result Result, err error) {
 	e := &explorer{plan: plan, tries: map[string]int{}, released: map[string]bool{}, botched: map[string]fault{}}
-	if e.files, err = luatest.Find(plan, luatest.IsExploreFile); err == nil {
+	e.files, err = luatest.Find(plan, luatest.IsExploreFile)
+	if err == nil {
 		err = e.takeSurvey()
 	}
 	if err != nil {
@@ -81,7 +82,8 @@ func Run(ctx context.Context, plan *rig.Plan, options Options) (result Result, e
 		// Batches grow as long as schedules are cheap, so that the budget is never far overshot.
 		size := min(limit-result.Schedules, maxBatch, max(2, result.Schedules/2), 2+int(defaultWork/10*int64(result.Schedules)/(work+1)))
 		work += e.playBatch(options.Seed+uint64(result.Schedules), size)
-		if result.Schedules += size; options.Progress != nil {
+		result.Schedules += size
+		if options.Progress != nil {
 			options.Progress(result.Schedules)
 		}
 	}
@@ -200,7 +202,8 @@ func (e *explorer) judgeParticipants(seed uint64) {
 			continue
 		}
 		p, _ := e.run(seed, append(slices.Clip(steps), step{action: wait, length: longWait}), playOptions{traced: true})
-		if e.takeIn(p, seed); e.released[resource] || p.Players[0].Gate == nil {
+		e.takeIn(p, seed)
+		if e.released[resource] || p.Players[0].Gate == nil {
 			continue
 		}
 		f, sure := e.whyNeverReleased(resource)

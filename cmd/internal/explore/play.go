@@ -132,7 +132,8 @@ func (e *explorer) begin(seed uint64, options playOptions) *play {
 
 func (p *play) close() {
 	p.halted = true
-	if p.Close(); p.session != nil {
+	p.Close()
+	if p.session != nil {
 		p.session.Close()
 	}
 }
@@ -283,7 +284,8 @@ func (p *play) take(s *step, player *rig.Player) {
 func (p *play) wait(length time.Duration) (waited time.Duration) {
 	for stride := 50 * time.Millisecond; waited < length && !p.halted; stride = min(2*stride, 10*time.Second) {
 		p.Loop.Advance(min(stride, length-waited))
-		if waited += min(stride, length-waited); p.patience > 0 && p.work() > p.patience {
+		waited += min(stride, length-waited)
+		if p.patience > 0 && p.work() > p.patience {
 			break
 		}
 	}

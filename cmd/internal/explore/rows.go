@@ -88,7 +88,8 @@ func (s *schema) makeUpRow(query database.Statement, stocked stocking) (table st
 	sought := soughtValues(query)
 	row = map[string]any{}
 	set := func(name, column string) {
-		if row[name] = sought[column]; row[name] == nil {
+		row[name] = sought[column]
+		if row[name] == nil {
 			row[name] = plausibleValue(column, cmp.Or(s.definitions[table+"."+column], s.definitions[column]), stocked)
 		}
 	}

@@ -54,7 +54,8 @@ func (e *explorer) shrink(f finding) finding {
 			}
 		}
 		found, met := e.replay(f, joinWaits(append(steps, step{action: wait, length: min(total, longWait)})))
-		if met = met && len(found.steps) < len(f.steps); met {
+		met = met && len(found.steps) < len(f.steps)
+		if met {
 			f = found
 		}
 		return met
@@ -134,7 +135,8 @@ func (e *explorer) shortenLastWait(f finding) finding {
 		return f
 	}
 	for _, length := range waits {
-		if length *= time.Millisecond; length >= f.steps[last].length {
+		length *= time.Millisecond
+		if length >= f.steps[last].length {
 			break
 		}
 		if found, met := e.replay(f, append(f.steps[:last:last], step{action: wait, length: length})); met {
@@ -169,7 +171,8 @@ func (e *explorer) blamedGuess(f finding) *input {
 			p, _ := e.run(f.seed, steps, playOptions{})
 			for _, other := range p.faults {
 				if other.kind == uncaught && other.site == f.site {
-					if failing++; other.key() != f.key() {
+					failing++
+					if other.key() != f.key() {
 						return s.input
 					}
 				}

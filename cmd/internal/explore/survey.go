@@ -87,7 +87,8 @@ func (e *explorer) takeSurvey() (err error) {
 	p := e.begin(0, playOptions{})
 	defer p.close()
 	if p.session != nil {
-		if described, err = p.session.Described(); err != nil || p.unusable != nil {
+		described, err = p.session.Described()
+		if err != nil || p.unusable != nil {
 			return fmt.Errorf("%s", e.plan.WithPath(cmp.Or(p.unusable, err).Error()))
 		}
 	}

@@ -69,7 +69,8 @@ func playMatches(t *testing.T, plan *rig.Plan, seed uint64, reloadChance float64
 			g.Clock.Jump(oneOf[time.Duration](random, 2, 20, 90) * time.Second)
 			g.Loop.Advance(0)
 		case player == nil || player.Gone != "":
-			if on[who] = g.Join(strings.ToUpper(who), who, 0); move > 8 {
+			on[who] = g.Join(strings.ToUpper(who), who, 0)
+			if move > 8 {
 				g.spawn(on[who])
 			}
 		case move == 7 && step%3 == 0:
@@ -198,7 +199,8 @@ func BenchmarkReadyUp(b *testing.B) {
 	plan := planOf(b, "match")
 	for first := true; b.Loop(); first = false {
 		g := start(b, plan, 1)
-		if g.readyUp(1); first && !strings.Contains(fmt.Sprint(g.events()), "countdown_start") {
+		g.readyUp(1)
+		if first && !strings.Contains(fmt.Sprint(g.events()), "countdown_start") {
 			b.Fatal("no countdown")
 		}
 		g.close()
@@ -213,7 +215,8 @@ func BenchmarkManyMatches(b *testing.B) {
 			g.readyUp(id)
 			g.command(object{"type": "cancel_match"})
 			g.Loop.Advance(11 * time.Second)
-			if g.Players = nil; id == 100 || id == 1000 {
+			g.Players = nil
+			if id == 100 || id == 1000 {
 				b.ReportMetric(float64(g.Resource("match").Instance.VM.Memory())/1024, fmt.Sprint("KiB-after-", id))
 			}
 		}

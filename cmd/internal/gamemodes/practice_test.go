@@ -72,7 +72,8 @@ func TestAntilagHitsWhatTheShooterSaw(t *testing.T) {
 	for _, ping := range []time.Duration{50, 150, 240} {
 		ping *= time.Millisecond
 		with, without := hitShare(t, ping, ping), hitShare(t, ping, ping, "antilag false")
-		if t.Logf("%s: %.3f, and %.3f without", ping, with, without); with < 0.95 || without > 0.85 {
+		t.Logf("%s: %.3f, and %.3f without", ping, with, without)
+		if with < 0.95 || without > 0.85 {
 			t.Fail()
 		}
 	}
@@ -198,7 +199,8 @@ func TestAccuracyRisesWithSkill(t *testing.T) {
 		shares = append(shares, (10000-g.step(ada)[0].Health)/3600)
 		g.close()
 	}
-	if t.Logf("%.2f", shares); !slices.IsSorted(shares) || shares[4] < 2*shares[0] {
+	t.Logf("%.2f", shares)
+	if !slices.IsSorted(shares) || shares[4] < 2*shares[0] {
 		t.Fail()
 	}
 }

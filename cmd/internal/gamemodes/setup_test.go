@@ -45,7 +45,8 @@ func start(t testing.TB, plan *rig.Plan, seed uint64) game {
 
 func (g game) close() {
 	g.t.Helper()
-	if g.Close(); len(g.Logged) > 0 {
+	g.Close()
+	if len(g.Logged) > 0 {
 		g.t.Fatal(g.Logged[0], g.Logged[0].Stack)
 	}
 }

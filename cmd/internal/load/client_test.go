@@ -76,7 +76,8 @@ func (s *server) connect(count int) crowd {
 	var group errgroup.Group
 	for n := range clients {
 		group.Go(func() (err error) {
-			if clients[n], err = s.dial(ctx); err != nil {
+			clients[n], err = s.dial(ctx)
+			if err != nil {
 				return err
 			}
 			defer context.AfterFunc(ctx, clients[n].leave)()

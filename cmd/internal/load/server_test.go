@@ -71,7 +71,8 @@ func serveBare(broadcast bool) {
 		mutex.Unlock()
 		for err = socket.Write(ctx, websocket.MessageText, []byte(`["open"]`)); err == nil; {
 			var frame []byte
-			if _, frame, err = socket.Read(ctx); broadcast {
+			_, frame, err = socket.Read(ctx)
+			if broadcast {
 				mutex.Lock()
 				targets = everyone
 				mutex.Unlock()

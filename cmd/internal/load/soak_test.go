@@ -99,7 +99,8 @@ func (s *soak) visit(ctx context.Context, times int, interval time.Duration, ste
 	}
 	defer c.leave()
 	defer time.AfterFunc(patience, c.leave).Stop()
-	if err = c.join(); err == nil {
+	err = c.join()
+	if err == nil {
 		s.joins.Add(1)
 	}
 	for ; times > 0 && err == nil && pause(ctx, interval); times-- {

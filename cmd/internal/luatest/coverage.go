@@ -62,7 +62,8 @@ func (c *Coverage) Report(out io.Writer, plan *rig.Plan, resource string) (lcov 
 			fmt.Fprintf(&tracefile, "TN:\nSF:%s\n", plan.PathOf(b.Files[path].Name))
 			for _, line := range lines {
 				hits := c.hits[rt.Site{File: b.Files[path].Name, Line: line}]
-				if fmt.Fprintf(&tracefile, "DA:%d,%d\n", line, hits); hits == 0 {
+				fmt.Fprintf(&tracefile, "DA:%d,%d\n", line, hits)
+				if hits == 0 {
 					missed = append(missed, line)
 				}
 			}

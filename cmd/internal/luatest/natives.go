@@ -173,7 +173,8 @@ func (s *Session) received(handle int, event string, onlyLast bool) (all []*rt.T
 		if strings.HasPrefix(frame, string(prefix)) && (!onlyLast || all == nil) {
 			items, _ := decoder.DecodeArray([]byte(frame))
 			args := rt.NewList(items[1:])
-			if all = append(all, args); onlyLast {
+			all = append(all, args)
+			if onlyLast {
 				args.SetField("n", rt.Int(len(items)-1))
 			}
 		}
@@ -232,13 +233,15 @@ func (s *Session) run(resource, code string, args ...rt.Value) (results rt.Resul
 	s.rig.Loop.Run(func() {
 		task := r.Instance.NewTask(host.Origin{Kind: "test"}, chunk.Function(r.Instance.VM.Globals), args...)
 		task.Quiet, task.Done = true, func(values []rt.Value, failure error) {
-			if done, err = true, failure; err == nil {
+			done, err = true, failure
+			if err == nil {
 				results, err = rt.Copy(values, copyLimits)
 			}
 		}
 		task.Start()
 	})
-	if s.rig.Until(func() bool { return done }); err != nil {
+	s.rig.Until(func() bool { return done })
+	if err != nil {
 		return nil, errors.New(err.Error())
 	}
 	return results, nil
@@ -247,7 +250,8 @@ func (s *Session) run(resource, code string, args ...rt.Value) (results rt.Resul
 func (s *Session) control(command rt.Value) (_ rt.Value, err error) {
 	body := []byte(command.String())
 	if _, isText := command.Text(); !isText {
-		if body, err = (luajson.Encoder{MaxBytes: copyLimits.Bytes}).Append(nil, command); err != nil {
+		body, err = (luajson.Encoder{MaxBytes: copyLimits.Bytes}).Append(nil, command)
+		if err != nil {
 			return rt.Nil, err
 		}
 	}
@@ -283,7 +287,8 @@ func (s *Session) grant(identifier, right string) {
 
 func scripted(text string, answer rig.Answer) rig.Answer {
 	var err error
-	if answer.Rows, err = rt.Copy(answer.Rows, copyLimits); err != nil {
+	answer.Rows, err = rt.Copy(answer.Rows, copyLimits)
+	if err != nil {
 		raise("rows: %s", err)
 	}
 	answer.Text = text

@@ -90,7 +90,8 @@ func (s *Session) runFile(ctx context.Context, options Options, lines func(rt.Si
 		s.Use(s.plan.New())
 		s.rig.Lines = lines
 		failure := s.runCase(n+1, rt.DefinedAt(c.Body.Value()))
-		if cases = append(cases, Case{c.Name, time.Since(start), failure}); options.Progress != nil {
+		cases = append(cases, Case{c.Name, time.Since(start), failure})
+		if options.Progress != nil {
 			options.Progress()
 		}
 	}
@@ -104,7 +105,8 @@ func (s *Session) runCase(number int, at rt.Site) string {
 	}
 	story := s.story()
 	s.rig.Close()
-	if problems = append(problems, s.unexpectedErrors(at)...); len(problems) == 0 {
+	problems = append(problems, s.unexpectedErrors(at)...)
+	if len(problems) == 0 {
 		return ""
 	}
 	return strings.Join(append(problems, story...), "\n")
@@ -160,7 +162,8 @@ func (s *Session) story() (lines []string) {
 			continue
 		}
 		lines = append(lines, fmt.Sprintf("timeline of %s, player %d (session %d):", p.Name, p.ID, p.Gate.Session))
-		if lines = append(lines, p.Timeline()...); p.Life == nil {
+		lines = append(lines, p.Timeline()...)
+		if p.Life == nil {
 			lines = append(lines, "  no body")
 		}
 		if p.Gone != "" {

@@ -56,7 +56,8 @@ type Answers struct {
 
 // TurnOn gives the host a database and HTTP, even if its settings do not.
 func (a *Answers) TurnOn() {
-	if a.turnedOn = true; a.rig.Host != nil {
+	a.turnedOn = true
+	if a.rig.Host != nil {
 		a.provideAnswers()
 	}
 }

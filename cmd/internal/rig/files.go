@@ -13,7 +13,8 @@ import (
 // locate gives a resource a copy of its folder, made when it first uses a file.
 func (r *Rig) locate(b *catalog.Bundle) (dir string, err error) {
 	if r.scratch == "" {
-		if r.scratch, err = os.MkdirTemp("", "readyroom-test"); err != nil {
+		r.scratch, err = os.MkdirTemp("", "readyroom-test")
+		if err != nil {
 			return "", err
 		}
 	}

@@ -106,7 +106,8 @@ func (s *server) backUp(ctx context.Context, target string) (count int, err erro
 		return 0, fmt.Errorf("%s exists; a backup never overwrites a file", target)
 	}
 	b := &backup{server: s, content: map[string]*copied{}}
-	if b.spool, err = newSpool(filepath.Dir(target)); err != nil {
+	b.spool, err = newSpool(filepath.Dir(target))
+	if err != nil {
 		return 0, err
 	}
 	defer b.spool.close()
@@ -163,11 +164,13 @@ func (b *backup) catchUp(ctx context.Context, changes *files.Changes) (database 
 			if round < maxRounds && (len(changed) > fewChanges || slices.ContainsFunc(changed, isFolder)) {
 				return
 			}
-			if err = cmp.Or(b.spool.renew(changed), b.copySecretsAndRights()); err == nil {
+			err = cmp.Or(b.spool.renew(changed), b.copySecretsAndRights())
+			if err == nil {
 				database, err = b.host.Store.OpenSnapshot()
 			}
 		})
-		if err = cmp.Or(closed, err); err == nil && database == nil {
+		err = cmp.Or(closed, err)
+		if err == nil && database == nil {
 			err = b.spool.renew(changed)
 		}
 	}
@@ -186,7 +189,8 @@ func (b *backup) copySecretsAndRights() error {
 	}
 	for _, entry := range entries {
 		if name := entry.Name(); isBackedUp(name) && name != store.FileName && name != bundledFiles {
-			if b.content[path.Join(privatePart, name)], err = b.spool.copy(filepath.Join(b.private, name)); err != nil {
+			b.content[path.Join(privatePart, name)], err = b.spool.copy(filepath.Join(b.private, name))
+			if err != nil {
 				return err
 			}
 		}

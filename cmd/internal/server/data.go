@@ -34,7 +34,8 @@ type dataFolders struct {
 }
 
 func (s *server) provideFiles(found *catalog.Catalog) (err error) {
-	if s.data, err = s.openData(s.private, found); err != nil {
+	s.data, err = s.openData(s.private, found)
+	if err != nil {
 		return err
 	}
 	host.Provide[files.Locator](s.host, s.data.ownFolder)

@@ -87,7 +87,8 @@ func (f Folder) Map() (*arena.Map, error) {
 // Fleet gives its settings, with the environment's URL.
 func (f Folder) Fleet() config.Fleet {
 	settings := f.Config.Fleet
-	if settings.URL = cmp.Or(f.FleetURL, os.Getenv("READYROOM_FLEET_URL"), settings.URL); settings.Credentials != "" {
+	settings.URL = cmp.Or(f.FleetURL, os.Getenv("READYROOM_FLEET_URL"), settings.URL)
+	if settings.Credentials != "" {
 		settings.Credentials = f.Path(settings.Credentials)
 	}
 	return settings

@@ -35,7 +35,8 @@ func (s *server) listen(setting, address string) (net.Listener, error) {
 }
 
 func (s *server) openMainPort() (err error) {
-	if s.listener, err = s.listen("network.listen", s.Config.Network.Listen); err != nil || !s.hasTLS() {
+	s.listener, err = s.listen("network.listen", s.Config.Network.Listen)
+	if err != nil || !s.hasTLS() {
 		return err
 	}
 	current, err := s.certificate()

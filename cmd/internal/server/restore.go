@@ -56,7 +56,8 @@ func (f Folder) Restore(backup string) (replaced []string, err error) {
 		swapper: swapper{Folder: f, private: private}, found: f.Scanner().Latest(),
 		byPart: map[string]*swap{}, byData: map[string]*swap{},
 	}
-	if r.data, err = f.openData(private, r.found); err != nil {
+	r.data, err = f.openData(private, r.found)
+	if err != nil {
 		return nil, err
 	}
 	failure := r.stage(archive.File)
@@ -89,7 +90,8 @@ func (r *restore) stage(entries []*zip.File) error {
 	}
 	targets := make([]string, len(entries))
 	for n, entry := range entries {
-		if targets[n], err = r.targetOf(entry.Name); err != nil {
+		targets[n], err = r.targetOf(entry.Name)
+		if err != nil {
 			return fmt.Errorf("%s: %w", entry.Name, err)
 		}
 	}
@@ -225,7 +227,8 @@ func (r *restore) listEntries(w *swap) (err error) {
 			return err
 		}
 	}
-	if w.In, err = namesIn(r.fresh(w)); err != nil {
+	w.In, err = namesIn(r.fresh(w))
+	if err != nil {
 		return err
 	}
 	w.Out = w.In

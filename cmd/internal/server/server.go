@@ -65,7 +65,8 @@ func Run(ctx context.Context, folder Folder) (err error) {
 	if err = s.openMainPort(); err != nil {
 		return err
 	}
-	if s.private, err = secrets.Dir(s.Dir); err != nil {
+	s.private, err = secrets.Dir(s.Dir)
+	if err != nil {
 		return err
 	}
 	logOutput, serveConsole := s.openConsole()

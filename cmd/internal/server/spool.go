@@ -79,7 +79,8 @@ func (s *spool) copyExisting(name string) (*copied, error) {
 	}
 	folder := &copied{entries: map[string]*copied{}}
 	for _, entry := range entries {
-		if folder.entries[entry.Name()], err = s.copy(filepath.Join(name, entry.Name())); err != nil {
+		folder.entries[entry.Name()], err = s.copy(filepath.Join(name, entry.Name()))
+		if err != nil {
 			return nil, err
 		}
 	}

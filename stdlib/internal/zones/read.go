@@ -207,7 +207,8 @@ func (z *Zone) readBox(table *rt.Table) error {
 
 func (r reader) polygon(z *Zone, table *rt.Table) (err error) {
 	z.Shape = poly
-	if z.Points, err = r.ring(table.Field("points")); err != nil {
+	z.Points, err = r.ring(table.Field("points"))
+	if err != nil {
 		return err
 	}
 	minZ, minOK := OptionalNumber(table.Field("minZ"))
