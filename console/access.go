@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/access"
+	"github.com/readyroom/readyroom/internal/access"
+	"github.com/readyroom/readyroom/internal/engine"
 )
 
 var accessCommands = []Command{
@@ -28,7 +28,7 @@ var accessCommands = []Command{
 	{Usage: "whitelist on", Help: "admit only those on it; nobody is kicked", Run: switchWhitelist(true)},
 	{Usage: "whitelist off", Help: "admit everyone", Run: switchWhitelist(false)},
 	{Usage: "whitelist add IDENTIFIER", Help: "put someone on it", Run: func(c *Call) error {
-		err := host.CheckIdentifier(c.Args[0])
+		err := engine.CheckIdentifier(c.Args[0])
 		if err == nil {
 			c.Host.Access.Allow(c.Args[0], "", access.Console, c.Host.Now())
 			c.Printf("added %s", c.Args[0])
@@ -68,7 +68,7 @@ func parseLength(word string) (time.Duration, error) {
 }
 
 func ban(c *Call, identifier string) error {
-	if err := host.CheckIdentifier(identifier); err != nil {
+	if err := engine.CheckIdentifier(identifier); err != nil {
 		return err
 	}
 	var length time.Duration
@@ -80,11 +80,11 @@ func ban(c *Call, identifier string) error {
 		}
 		reason = c.Text(2)
 	}
-	c.Host.AnnounceBan(identifier, length, host.ByOperator)
+	c.Host.AnnounceBan(identifier, length, engine.ByOperator)
 	c.Host.Ban(identifier, "", reason, length)
 	made, _ := c.Host.Access.BanOf(identifier, c.Host.Now())
 	c.Printf("%s is %s", identifier, made.Message())
-	if strings.HasPrefix(identifier, host.GuestPrefix) {
+	if strings.HasPrefix(identifier, engine.GuestPrefix) {
 		c.Printf("a guest can come back as someone else; network.allowGuests=false or the whitelist stops that")
 	}
 	return nil

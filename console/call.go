@@ -9,14 +9,14 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/text"
 )
 
 // Call is one run of a command.
 type Call struct {
-	Host    *host.Host
+	Host    *engine.Host
 	Console *Console
 	Args    []string
 
@@ -77,13 +77,13 @@ func (c *Call) Text(n int) string {
 
 func skipWords(line string, n int) string {
 	for range n {
-		_, line = host.CutWord(line)
+		_, line = engine.CutWord(line)
 	}
 	return line
 }
 
 // Player gives the player whose id is argument n.
-func (c *Call) Player(n int) (*host.Player, error) {
+func (c *Call) Player(n int) (*engine.Player, error) {
 	id, _ := strconv.Atoi(c.Args[n])
 	if p := c.Host.Present(id); p != nil {
 		return p, nil
@@ -108,7 +108,7 @@ func (c *Call) runForResource(name string) error {
 }
 
 // runInSuccessor runs a resource's command once a generation that is stopping has been replaced.
-func (c *Call) runInSuccessor(old *host.Instance, name string) {
+func (c *Call) runInSuccessor(old *engine.Instance, name string) {
 	c.goOn()
 	old.Postpone(func() {
 		command := c.Host.Command(name)
@@ -121,7 +121,7 @@ func (c *Call) runInSuccessor(old *host.Instance, name string) {
 }
 
 // start runs a task whose replies, and error, are the call's until it first waits.
-func (c *Call) start(task *host.Task) {
+func (c *Call) start(task *engine.Task) {
 	answered, later := false, c.request.Later
 	c.afterwards = func() { answered = true }
 	task.Reply = func(reply string, failed bool) {

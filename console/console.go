@@ -13,8 +13,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/runtime/text"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/text"
 )
 
 // MaxLineBytes limits a command line, and the file behind an @FILE.
@@ -22,13 +22,13 @@ const MaxLineBytes = 1 << 20
 
 // Console runs command lines on a host. It is safe from any goroutine but the loop.
 type Console struct {
-	host     *host.Host
+	host     *engine.Host
 	quit     func()
 	commands []Command
 }
 
 // New makes a console. The quit command calls quit, which must not block.
-func New(h *host.Host, quit func()) *Console {
+func New(h *engine.Host, quit func()) *Console {
 	c := &Console{host: h, quit: quit}
 	c.Add(slices.Concat(readyCommands, serverCommands, resourceCommands, playerCommands, simCommands,
 		accessCommands, tunablesCommands, inspectCommands)...)
@@ -79,7 +79,7 @@ type Request struct {
 // ReadFiles reads, on this machine, the files that a line names as @FILE, from a folder.
 func ReadFiles(dir, line string) (map[string]string, error) {
 	files := map[string]string{}
-	for _, word := range host.SplitWords(line) {
+	for _, word := range engine.SplitWords(line) {
 		path, named := strings.CutPrefix(word, "@")
 		if !named || path == "" {
 			continue
@@ -103,7 +103,7 @@ func ReadFiles(dir, line string) (map[string]string, error) {
 // Execute runs a line and gives its reply. A line may give both a reply and an error.
 func (c *Console) Execute(ctx context.Context, request Request) (reply []string, err error) {
 	request.Line = strings.TrimPrefix(strings.TrimSpace(request.Line), "/")
-	words := host.SplitWords(request.Line)
+	words := engine.SplitWords(request.Line)
 	if len(words) == 0 || strings.HasPrefix(words[0], "#") {
 		return nil, nil
 	}

@@ -8,19 +8,19 @@ import (
 	"time"
 
 	"github.com/readyroom/readyroom/console"
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/enginetest"
 	"github.com/readyroom/readyroom/stdlib"
 )
 
 type desk struct {
-	*hosttest.Host
+	*enginetest.Host
 	*console.Console
 	t *testing.T
 }
 
-func open(t *testing.T, files hosttest.Files) desk {
-	h := hosttest.Setup{Modules: []host.Module{stdlib.Install}, Permissions: []string{"network.events"}}.Start(t, files)
+func open(t *testing.T, files enginetest.Files) desk {
+	h := enginetest.Setup{Modules: []engine.Module{stdlib.Install}, Permissions: []string{"network.events"}}.Start(t, files)
 	return desk{h, console.New(h.Host, func() { t.Error("quit") }), t}
 }
 
@@ -28,10 +28,10 @@ func (d desk) expect(input string, want ...string) {
 	d.t.Helper()
 	var out strings.Builder
 	d.ServePipe(d.t.Context(), strings.NewReader(input), &out)
-	hosttest.ExpectLines(d.t, strings.FieldsFunc(out.String(), func(r rune) bool { return r == '\n' }), want...)
+	enginetest.ExpectLines(d.t, strings.FieldsFunc(out.String(), func(r rune) bool { return r == '\n' }), want...)
 }
 
-var holders = hosttest.Files{
+var holders = enginetest.Files{
 	"zeta": `Open77.ready.participate({reason = "z", timeoutMs = 2000})`,
 	"appearance": `Open77.ready.participate()
 		AddEventHandler("onPlayerConnected", function(id) Open77.ready.hold(id, "character_creation") end)
@@ -57,10 +57,10 @@ func TestTheFourFormsOfReady(t *testing.T) {
 }
 
 func TestResourceCommands(t *testing.T) {
-	d := open(t, hosttest.Files{"a": `print("loaded")`, "bad": "x ="})
+	d := open(t, enginetest.Files{"a": `print("loaded")`, "bad": "x ="})
 	d.expect("status", "up 0s, 0 of 128 players, 1 resources running", "resource bad failed: bad/main.lua:1: ...")
 	d.expect("ready", "participants: none", "resource bad failed: ...")
-	d.Write(hosttest.Files{"bad": " ", "a": "error('no')", "new": " "})
+	d.Write(enginetest.Files{"bad": " ", "a": "error('no')", "new": " "})
 	d.expect("ensure bad a", "bad started", "error: a was not reloaded: a/main.lua:1: no")
 	d.expect("refresh\nstart nw\nstart new\nstart new\nrestart new\nstop new\nreload new", "3 resources found",
 		`error: no resource "nw"; did you mean "new"?`, "new started", "new is running already", "new restarted", "new stopped", "error: ...not running...")
@@ -79,7 +79,7 @@ func TestResourcesCommandsAndFiles(t *testing.T) {
 	if err := os.WriteFile(file, []byte("\uFEFFtwo\x1b words"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	d := open(t, hosttest.Files{"a": `
+	d := open(t, enginetest.Files{"a": `
 		RegisterCommand("echo", function(id, args) Open77.chat.send(id, assert(args[1], "nothing")) end, true)
 		RegisterCommand("ready", function() print("the gamemode's") end)`})
 	d.expect(`echo "@`+file+`"`+"\necho @Ada\necho @missing.json\necho", `two\x1b words`, "@Ada", "error: open missing.json: ...", "error: echo failed: a/main.lua:2: nothing")
@@ -89,14 +89,14 @@ func TestResourcesCommandsAndFiles(t *testing.T) {
 }
 
 func TestSimulatedPlayers(t *testing.T) {
-	d := open(t, hosttest.Files{"a": `RegisterNetEvent("e", function(...) print(source, json.encode({...})) end)`})
+	d := open(t, enginetest.Files{"a": `RegisterNetEvent("e", function(...) print(source, json.encode({...})) end)`})
 	human := d.Join("real")
 	d.expect(`sim join "Ada L" steam:1`+"\nsim spawn 2\n"+`sim emit 2 e {"a": [1, 2]} "x y" 3`+"\nsim emit 2 e word\nsim leave 1\nsay hello  all\nstatus",
 		"Ada L joined as player 2 (session 2)", "error: argument 1 is not JSON...", "error: player 1 is not simulated", "server: hello  all",
 		"up ...", "id ...", "1 ...none", "2   Ada L  steam:1 ...ready  alive")
 	d.Expect(`a: 2 [{"a":[1,2]},"x y",3]`)
 	d.expect("sim leave 2\nkick 1 be nice", "kicked player 1")
-	hosttest.ExpectLines(t, human.Received("")[1:], `..."text":"hello  all"}]`, `["session:closed","be nice"]`)
+	enginetest.ExpectLines(t, human.Received("")[1:], `..."text":"hello  all"}]`, `["session:closed","be nice"]`)
 }
 
 func TestCompletion(t *testing.T) {

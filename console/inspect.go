@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/lua/luajson"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/luajson"
 )
 
 var inspectCommands = []Command{
@@ -46,13 +46,13 @@ func evaluate(c *Call) error {
 	if err != nil {
 		return err
 	}
-	task := i.NewTask(host.Origin{Kind: "console", Name: "lua"}, rt.NewFunction(func(t *rt.Thread) int {
+	task := i.NewTask(engine.Origin{Kind: "console", Name: "lua"}, rt.NewFunction(func(t *rt.Thread) int {
 		t.Push(chunk.Function(i.VM.Globals))
 		shown := make([]string, t.Call(0, rt.AllResults))
 		for n := range shown {
 			shown[n] = show(t, t.Args()[n])
 		}
-		host.TaskOf(t).Reply(strings.Join(shown, "\t"), false)
+		engine.TaskOf(t).Reply(strings.Join(shown, "\t"), false)
 		return 0
 	}))
 	task.Quiet = true // a slip at the console is not the resource's error

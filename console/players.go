@@ -1,21 +1,21 @@
 package console
 
-import "github.com/readyroom/readyroom/host"
+import "github.com/readyroom/readyroom/internal/engine"
 
 var playerCommands = []Command{
 	{Usage: "kick ID [REASON]...", Help: "disconnect a player", Run: func(c *Call) error {
 		p, err := c.Player(0)
 		if err == nil {
-			p.AnnounceKick(host.ByOperator)
+			p.AnnounceKick(engine.ByOperator)
 			p.Disconnect(c.Text(1))
 			c.Printf("kicked player %d", p.ID)
 		}
 		return err
 	}},
 	{Usage: "say TEXT...", Help: "send a line of chat to everyone", Run: func(c *Call) error {
-		c.Host.Say(host.Everyone, c.Text(0))
+		c.Host.Say(engine.Everyone, c.Text(0))
 		c.Host.Emit("open77:admin:announcement", c.Text(0))
-		c.Printf("%s: %s", host.ServerAuthor, c.Text(0))
+		c.Printf("%s: %s", engine.ServerAuthor, c.Text(0))
 		return nil
 	}},
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/ready"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/ready"
 )
 
 var readyCommands = []Command{
@@ -42,7 +42,7 @@ func showHolds(c *Call) error {
 	return nil
 }
 
-func showTimeline(c *Call, p *host.Player) {
+func showTimeline(c *Call, p *engine.Player) {
 	c.Printf("timeline of player %d (session %d), %s:", p.ID, p.Gate.Session, p.Name)
 	for _, line := range p.Gate.Timeline(c.Host.Loop.Now()) {
 		c.Printf("%s", line)

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 )
 
 var resourceCommands = []Command{
@@ -22,7 +22,7 @@ var resourceCommands = []Command{
 }
 
 // change is a verb for one resource. It gives the word for its outcome, and calls done once that is known.
-type change func(h *host.Host, r *host.Resource, done func(error)) (outcome string)
+type change func(h *engine.Host, r *engine.Resource, done func(error)) (outcome string)
 
 // each makes a command that does something to every resource named, one after another.
 func each(act change) func(*Call) error {
@@ -62,15 +62,15 @@ func (c *Call) change(name string, act change, after func()) {
 	})
 }
 
-func ensure(h *host.Host, r *host.Resource, done func(error)) string {
+func ensure(h *engine.Host, r *engine.Resource, done func(error)) string {
 	if r.Instance == nil {
 		return start(h, r, done)
 	}
 	return reload(h, r, done)
 }
 
-func start(h *host.Host, r *host.Resource, done func(error)) string {
-	if r.State == host.Running {
+func start(h *engine.Host, r *engine.Resource, done func(error)) string {
+	if r.State == engine.Running {
 		done(nil)
 		return "is running already"
 	}
@@ -78,18 +78,18 @@ func start(h *host.Host, r *host.Resource, done func(error)) string {
 	return "started"
 }
 
-func stop(h *host.Host, r *host.Resource, done func(error)) string {
+func stop(h *engine.Host, r *engine.Resource, done func(error)) string {
 	h.StopResource(r, done)
 	return "stopped"
 }
 
-func restart(h *host.Host, r *host.Resource, done func(error)) string {
+func restart(h *engine.Host, r *engine.Resource, done func(error)) string {
 	h.RestartResource(r, done)
 	return "restarted"
 }
 
-func reload(h *host.Host, r *host.Resource, done func(error)) string {
-	if r.State == host.Stopped || r.State == host.Discovered {
+func reload(h *engine.Host, r *engine.Resource, done func(error)) string {
+	if r.State == engine.Stopped || r.State == engine.Discovered {
 		done(errors.New("it is not running; ensure starts it"))
 	} else {
 		h.ReloadResource(r, done)

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 )
 
 var serverCommands = []Command{
@@ -72,14 +72,14 @@ func (c *Call) noteStandIns() {
 	}
 }
 
-func gateOf(p *host.Player) string {
+func gateOf(p *engine.Player) string {
 	if p.Gate.IsOpen() {
 		return "ready"
 	}
 	return "held"
 }
 
-func bodyOf(p *host.Player) string {
+func bodyOf(p *engine.Player) string {
 	if p.Life == nil {
 		return "none"
 	}

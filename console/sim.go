@@ -10,25 +10,25 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"go.uber.org/zap"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 )
 
 var simCommands = []Command{
 	{Usage: "sim join NAME [IDENTIFIER]", Help: "connect a simulated player; the log shows what they receive", Run: simJoin},
 	{Usage: "sim spawn ID", Help: "report that their client is in the world", Run: simulated(simSpawn)},
-	{Usage: "sim say ID TEXT...", Help: "type in their chat", Run: simulated(func(c *Call, p *host.Player) error {
+	{Usage: "sim say ID TEXT...", Help: "type in their chat", Run: simulated(func(c *Call, p *engine.Player) error {
 		return simSend(p, "chat:submit", quote(c.Text(1)))
 	})},
 	{Usage: "sim emit ID EVENT [JSON]...", Help: "send an event from their client", Run: simulated(simEmit)},
-	{Usage: "sim leave ID", Help: "disconnect them", Run: simulated(func(_ *Call, p *host.Player) error {
-		p.Disconnect(host.ReasonClosed)
+	{Usage: "sim leave ID", Help: "disconnect them", Run: simulated(func(_ *Call, p *engine.Player) error {
+		p.Disconnect(engine.ReasonClosed)
 		return nil
 	})},
 }
 
 // simClient logs what a simulated player receives.
 type simClient struct {
-	host *host.Host
+	host *engine.Host
 	log  *zap.Logger
 	name string
 	// An event that streams is shown at first, and then only at debug level.
@@ -39,7 +39,7 @@ type simClient struct {
 const simRepeatsShown = 20
 
 func (s *simClient) Send(frame []byte) {
-	event, _, _ := strings.Cut(string(frame[:min(len(frame), host.MaxEventName)]), ",")
+	event, _, _ := strings.Cut(string(frame[:min(len(frame), engine.MaxEventName)]), ",")
 	s.repeats++
 	if event != s.lastEvent || isForReading(event) {
 		s.lastEvent, s.repeats = event, 0
@@ -67,7 +67,7 @@ func streams(event string) bool {
 func (*simClient) Close() {}
 
 func simJoin(c *Call) error {
-	identity := host.Identity{Name: host.CleanName(c.Args[0])}
+	identity := engine.Identity{Name: engine.CleanName(c.Args[0])}
 	identity.Identifier = "sim:" + identity.Name
 	if len(c.Args) > 1 {
 		identity.Identifier = c.Args[1]
@@ -87,7 +87,7 @@ func simJoin(c *Call) error {
 }
 
 // simSpawn sends what a real client does once its world and its chat are up.
-func simSpawn(_ *Call, p *host.Player) error {
+func simSpawn(_ *Call, p *engine.Player) error {
 	if err := simSend(p, "open77:session:gameplayReady"); err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func simSpawn(_ *Call, p *host.Player) error {
 }
 
 // simulated makes a command that acts for a simulated player, and never for a real one.
-func simulated(act func(c *Call, p *host.Player) error) func(*Call) error {
+func simulated(act func(c *Call, p *engine.Player) error) func(*Call) error {
 	return func(c *Call) error {
 		p, err := c.Player(0)
 		if err != nil {
@@ -114,7 +114,7 @@ func quote(s string) string {
 }
 
 // simSend sends a frame the way a socket's would come.
-func simSend(p *host.Player, event string, jsonArgs ...string) error {
+func simSend(p *engine.Player, event string, jsonArgs ...string) error {
 	frame := "[" + strings.Join(append([]string{quote(event)}, jsonArgs...), ",") + "]"
 	name, args, err := p.Client().(*simClient).host.ParseFrame([]byte(frame))
 	if err == nil {
@@ -123,7 +123,7 @@ func simSend(p *host.Player, event string, jsonArgs ...string) error {
 	return err
 }
 
-func simEmit(c *Call, p *host.Player) error {
+func simEmit(c *Call, p *engine.Player) error {
 	source := skipWords(c.rest, 2)
 	if strings.HasPrefix(source, "@") {
 		source = strings.Join(c.Args[2:], " ")

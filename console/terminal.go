@@ -15,7 +15,7 @@ import (
 	"github.com/peterh/liner"
 	"golang.org/x/term"
 
-	"github.com/readyroom/readyroom/host/logging"
+	"github.com/readyroom/readyroom/internal/logging"
 )
 
 // Terminal is the prompt on the process's terminal, with history and tab completion.

@@ -3,8 +3,8 @@ package console
 import (
 	"fmt"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/tunables"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/tunables"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -15,7 +15,7 @@ var tunablesCommands = []Command{
 }
 
 // Instance gives the running resource that argument n names.
-func (c *Call) Instance(n int) (*host.Instance, error) {
+func (c *Call) Instance(n int) (*engine.Instance, error) {
 	r, err := c.Host.FindResource(c.Args[n])
 	if err != nil {
 		return nil, err
@@ -39,7 +39,7 @@ func listTunables(c *Call) error {
 		if err != nil {
 			return err
 		}
-		instances = []*host.Instance{i}
+		instances = []*engine.Instance{i}
 	}
 	rows := []string{"resource\tkey\tvalue\tdefault\tmeaning"}
 	for _, i := range instances {

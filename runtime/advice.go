@@ -1,7 +1,7 @@
 package runtime
 
 import (
-	"github.com/readyroom/readyroom/runtime/bytecode"
+	"github.com/readyroom/readyroom/internal/lua/bytecode"
 )
 
 // Adviser is an Owner that hears of a script's mistakes that raise no error, and

@@ -3,8 +3,8 @@ package runtime
 import (
 	"math"
 
-	"github.com/readyroom/readyroom/runtime/bytecode"
-	"github.com/readyroom/readyroom/runtime/number"
+	"github.com/readyroom/readyroom/internal/lua/bytecode"
+	"github.com/readyroom/readyroom/internal/lua/number"
 )
 
 var arithmeticEvents = [...]Value{

@@ -1,6 +1,6 @@
 package runtime
 
-import "github.com/readyroom/readyroom/runtime/bytecode"
+import "github.com/readyroom/readyroom/internal/lua/bytecode"
 
 // frame is one call in progress. A thread's frames form a list, which is kept for its later calls.
 type frame struct {

@@ -3,7 +3,7 @@ package runtime
 import (
 	"sync"
 
-	"github.com/readyroom/readyroom/runtime/bytecode"
+	"github.com/readyroom/readyroom/internal/lua/bytecode"
 )
 
 // code is a compiled function, with its constants made into values.

@@ -3,7 +3,7 @@ package runtime
 import (
 	"strconv"
 
-	"github.com/readyroom/readyroom/runtime/number"
+	"github.com/readyroom/readyroom/internal/lua/number"
 )
 
 // FromNumber makes a value of a parsed numeral.

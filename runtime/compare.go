@@ -1,8 +1,8 @@
 package runtime
 
 import (
-	"github.com/readyroom/readyroom/runtime/bytecode"
-	"github.com/readyroom/readyroom/runtime/number"
+	"github.com/readyroom/readyroom/internal/lua/bytecode"
+	"github.com/readyroom/readyroom/internal/lua/number"
 )
 
 // RawEqual compares without metamethods.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readyroom/readyroom/runtime/bytecode"
-	"github.com/readyroom/readyroom/runtime/syntax"
+	"github.com/readyroom/readyroom/internal/lua/bytecode"
+	"github.com/readyroom/readyroom/internal/lua/syntax"
 )
 
 // MaxSourceBytes limits one Lua file.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/readyroom/readyroom/internal/lua/syntax"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/syntax"
 )
 
 func TestSourceThatIsRefusedSaysWhy(t *testing.T) {

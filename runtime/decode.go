@@ -7,7 +7,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/readyroom/readyroom/runtime/text"
+	"github.com/readyroom/readyroom/internal/text"
 )
 
 // maxConvertDepth stops a table that refers to itself from filling a recursive Go type.

@@ -1,6 +1,6 @@
 package runtime
 
-import "github.com/readyroom/readyroom/runtime/bytecode"
+import "github.com/readyroom/readyroom/internal/lua/bytecode"
 
 // execute runs the Lua function that Go has called, until it returns. Calls among Lua
 // functions stay in this loop.

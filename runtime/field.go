@@ -3,7 +3,7 @@ package runtime
 import (
 	"sync/atomic"
 
-	"github.com/readyroom/readyroom/runtime/bytecode"
+	"github.com/readyroom/readyroom/internal/lua/bytecode"
 )
 
 // field is a name that instructions read, write or put in a new table. Each such instruction

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 // fieldProgram has the same few instructions read and write tables whose keys, order and parents keep changing.
@@ -44,7 +44,7 @@ func fieldProgram(seed uint64) string {
 }
 
 func TestFieldsOfChangingTablesReadAsOnLua54(t *testing.T) {
-	for seed := range uint64(hosttest.Rounds(40)) {
+	for seed := range uint64(enginetest.Rounds(40)) {
 		source := fieldProgram(seed)
 		if got, want := runScript(t, source), runOracle(t, source); got != want {
 			t.Fatalf("seed %d:\n got %s\nwant %s", seed, got, want)

@@ -1,6 +1,6 @@
 package runtime
 
-import "github.com/readyroom/readyroom/runtime/bytecode"
+import "github.com/readyroom/readyroom/internal/lua/bytecode"
 
 // Function is a Lua closure or a Go function.
 type Function struct {

@@ -9,10 +9,10 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/enginetest"
+	"github.com/readyroom/readyroom/internal/lua/luajson"
+	"github.com/readyroom/readyroom/internal/lua/lualib"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/luajson"
-	"github.com/readyroom/readyroom/runtime/lualib"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -36,7 +36,7 @@ func runScript(t testing.TB, source string) string {
 // runOracle gives what a program prints on the reference implementation.
 func runOracle(t testing.TB, source string) string {
 	t.Helper()
-	hosttest.NeedProgram(t, "lua5.4")
+	enginetest.NeedProgram(t, "lua5.4")
 	command := exec.Command("lua5.4", "-")
 	command.Stdin = strings.NewReader(source)
 	output, err := command.CombinedOutput()

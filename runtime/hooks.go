@@ -1,6 +1,6 @@
 package runtime
 
-import "github.com/readyroom/readyroom/runtime/bytecode"
+import "github.com/readyroom/readyroom/internal/lua/bytecode"
 
 // Hooks follow what a VM runs, for coverage, a debugger or a profiler. Any may be nil. Each gets the
 // thread, whose Site and Traceback say where it is. Without hooks, only calls and returns test for

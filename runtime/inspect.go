@@ -3,7 +3,7 @@ package runtime
 import (
 	"slices"
 
-	"github.com/readyroom/readyroom/runtime/bytecode"
+	"github.com/readyroom/readyroom/internal/lua/bytecode"
 )
 
 // Info is what debug.getinfo tells of a function, and of one call of it.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readyroom/readyroom/runtime/luajson"
+	"github.com/readyroom/readyroom/internal/lua/luajson"
 )
 
 func TestJSON(t *testing.T) {

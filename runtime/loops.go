@@ -3,7 +3,7 @@ package runtime
 import (
 	"math"
 
-	"github.com/readyroom/readyroom/runtime/number"
+	"github.com/readyroom/readyroom/internal/lua/number"
 )
 
 // A numeric loop keeps three values before its variable. For integers they are the current value,

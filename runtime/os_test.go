@@ -5,8 +5,8 @@ import (
 	"time"
 	_ "time/tzdata"
 
+	"github.com/readyroom/readyroom/internal/lua/lualib"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/lualib"
 )
 
 func TestDatesFollowTheZoneOfTheClock(t *testing.T) {

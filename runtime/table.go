@@ -3,7 +3,7 @@ package runtime
 import (
 	"slices"
 
-	"github.com/readyroom/readyroom/runtime/number"
+	"github.com/readyroom/readyroom/internal/lua/number"
 )
 
 // Table is a Lua table. Its time and memory stay linear, and the order of its traversal

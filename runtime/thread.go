@@ -3,7 +3,7 @@ package runtime
 import (
 	"iter"
 
-	"github.com/readyroom/readyroom/runtime/bytecode"
+	"github.com/readyroom/readyroom/internal/lua/bytecode"
 )
 
 // Thread is a Lua stack with a goroutine of its own to run on, so that it can

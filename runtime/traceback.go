@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/readyroom/readyroom/runtime/bytecode"
+	"github.com/readyroom/readyroom/internal/lua/bytecode"
 )
 
 // Site is a line of Lua source. The zero Site is unknown.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/access"
+	"github.com/readyroom/readyroom/internal/access"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -28,46 +28,46 @@ func defineAccess(a api) {
 	g.define(setWhitelist, "Open77.access.setWhitelist")
 	g.define(allowUser, "Open77.access.allow")
 	g.define(banUser, "Open77.access.ban")
-	g.define(aboutUser(func(h *host.Host, user string) bool {
+	g.define(aboutUser(func(h *engine.Host, user string) bool {
 		return h.Access.Allowed.Delete(user)
 	}), "Open77.access.disallow")
-	g.define(aboutUser(func(h *host.Host, user string) bool {
+	g.define(aboutUser(func(h *engine.Host, user string) bool {
 		return h.Access.Allowed.Has(user)
 	}), "Open77.access.isAllowed")
-	g.define(aboutUser(func(h *host.Host, user string) bool {
+	g.define(aboutUser(func(h *engine.Host, user string) bool {
 		_, banned := h.Access.BanOf(user, h.Now())
 		return banned
 	}), "Open77.access.isBanned")
-	g.define(aboutUser(func(h *host.Host, user string) bool { return h.Access.Unban(user) }), "Open77.access.unban")
+	g.define(aboutUser(func(h *engine.Host, user string) bool { return h.Access.Unban(user) }), "Open77.access.unban")
 	a.needing("players.ban").define(banPlayer, "Open77.players.ban", "BanPlayer")
 }
 
 // readUserID takes what could be a player's identifier.
 func readUserID(v rt.Value) (string, error) {
 	user, _ := rt.AsString(v)
-	if host.CheckIdentifier(user) != nil {
+	if engine.CheckIdentifier(user) != nil {
 		return "", errUserID
 	}
 	return user, nil
 }
 
 // aboutUser makes a function whose only argument is a user id.
-func aboutUser(act func(h *host.Host, user string) bool) any {
-	return func(i *host.Instance, id rt.Value) (bool, error) {
+func aboutUser(act func(h *engine.Host, user string) bool) any {
+	return func(i *engine.Instance, id rt.Value) (bool, error) {
 		user, err := readUserID(id)
 		return err == nil && act(i.Host, user), err
 	}
 }
 
 // actorOf is how the lists name a resource that has changed them.
-func actorOf(i *host.Instance) string { return "resource:" + i.Name() }
+func actorOf(i *engine.Instance) string { return "resource:" + i.Name() }
 
-func accessListsAreFull(h *host.Host) bool {
+func accessListsAreFull(h *engine.Host) bool {
 	return h.Access.Len()+h.Rights.Granted.Len() >= maxAccessEntries
 }
 
 // newEntry reads the user id for an entry of a list, and checks that one can be stored.
-func newEntry(h *host.Host, id rt.Value, diskFailure rt.Reason) (user string, err error) {
+func newEntry(h *engine.Host, id rt.Value, diskFailure rt.Reason) (user string, err error) {
 	user, err = readUserID(id)
 	switch {
 	case err != nil:
@@ -80,7 +80,7 @@ func newEntry(h *host.Host, id rt.Value, diskFailure rt.Reason) (user string, er
 	return user, nil
 }
 
-func setWhitelist(i *host.Instance, on bool) error {
+func setWhitelist(i *engine.Instance, on bool) error {
 	if i.Host.Store.Refusal() != nil {
 		return errAccessStorage
 	}
@@ -88,7 +88,7 @@ func setWhitelist(i *host.Instance, on bool) error {
 	return nil
 }
 
-func allowUser(i *host.Instance, id rt.Value, label *string) error {
+func allowUser(i *engine.Instance, id rt.Value, label *string) error {
 	user, err := newEntry(i.Host, id, errAccessStorage)
 	if err == nil {
 		i.Host.Access.Allow(user, orDefault(label, ""), actorOf(i), i.Host.Now())
@@ -96,20 +96,20 @@ func allowUser(i *host.Instance, id rt.Value, label *string) error {
 	return err
 }
 
-func banUser(i *host.Instance, id, reason, seconds rt.Value, name *string) error {
+func banUser(i *engine.Instance, id, reason, seconds rt.Value, name *string) error {
 	why, isText := rt.AsString(reason)
 	if !isText && !rt.IsNil(reason) {
 		return errBanReason
 	}
 	length, isNumber := rt.ToFloat(seconds)
-	if !rt.IsNil(seconds) && (!isNumber || !host.IsFinite(length) || length < 0 || length > maxBanSeconds) {
+	if !rt.IsNil(seconds) && (!isNumber || !engine.IsFinite(length) || length < 0 || length > maxBanSeconds) {
 		return fmt.Errorf("%w: give the seconds of up to 100 years, or nil for good", errBanLength)
 	}
 	user, err := newEntry(i.Host, id, errBanStorage)
 	if err == nil {
 		duration := time.Duration(length * float64(time.Second))
 		i.Effect(func() {
-			i.Host.AnnounceBan(user, duration, host.ByResource)
+			i.Host.AnnounceBan(user, duration, engine.ByResource)
 			i.Host.Ban(user, orDefault(name, ""), why, duration)
 			i.Host.Access.SignBan(user, actorOf(i))
 		})
@@ -117,7 +117,7 @@ func banUser(i *host.Instance, id, reason, seconds rt.Value, name *string) error
 	return err
 }
 
-func banPlayer(i *host.Instance, id, reason, seconds rt.Value) error {
+func banPlayer(i *engine.Instance, id, reason, seconds rt.Value) error {
 	number, _ := rt.ToInt(id)
 	p, err := presentPlayer(i, int(number))
 	if err != nil {
@@ -152,7 +152,7 @@ type banRow struct {
 	BannedAt, BannedBy, ExpiresAt string `lua:",omitzero"`
 }
 
-func accessStatus(t *rt.Thread, i *host.Instance) accessLists {
+func accessStatus(t *rt.Thread, i *engine.Instance) accessLists {
 	list := i.Host.Access
 	t.Charge(32 * list.Len())
 	status := accessLists{WhitelistEnabled: list.Whitelisting()}

@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/access"
+	"github.com/readyroom/readyroom/internal/access"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -44,7 +44,7 @@ func readRight(v rt.Value) (string, error) {
 }
 
 // seatedPlayer gives the player with an id, or nil. The console is no player.
-func seatedPlayer(i *host.Instance, id rt.Value) (*host.Player, error) {
+func seatedPlayer(i *engine.Instance, id rt.Value) (*engine.Player, error) {
 	number, _ := rt.ToInt(id)
 	if number <= 0 {
 		return nil, errPlayerID
@@ -52,7 +52,7 @@ func seatedPlayer(i *host.Instance, id rt.Value) (*host.Player, error) {
 	return i.Host.Player(int(number)), nil
 }
 
-func playerHasRight(i *host.Instance, id, name rt.Value) (bool, error) {
+func playerHasRight(i *engine.Instance, id, name rt.Value) (bool, error) {
 	p, err := seatedPlayer(i, id)
 	if err != nil {
 		return false, err
@@ -61,7 +61,7 @@ func playerHasRight(i *host.Instance, id, name rt.Value) (bool, error) {
 	return p != nil && i.Host.Rights.Allows(p.Identifier, right), err
 }
 
-func userHasRight(t *rt.Thread, i *host.Instance, id, name rt.Value) (bool, error) {
+func userHasRight(t *rt.Thread, i *engine.Instance, id, name rt.Value) (bool, error) {
 	user, err := readUserID(id)
 	if err != nil {
 		return false, err
@@ -82,7 +82,7 @@ func userHasRight(t *rt.Thread, i *host.Instance, id, name rt.Value) (bool, erro
 }
 
 func playerRoles(t *rt.Thread) int {
-	i := host.InstanceOf(t)
+	i := engine.InstanceOf(t)
 	t.Charge(100)
 	p, err := seatedPlayer(i, t.Arg(1))
 	if err != nil {
@@ -95,7 +95,7 @@ func playerRoles(t *rt.Thread) int {
 	return t.Return(t.ToValue(roles))
 }
 
-func grantsOfUser(i *host.Instance, id rt.Value) (access.Grants, error) {
+func grantsOfUser(i *engine.Instance, id rt.Value) (access.Grants, error) {
 	user, err := readUserID(id)
 	grants, _ := i.Host.Rights.Granted.Get(user)
 	return grants, err

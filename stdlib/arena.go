@@ -3,8 +3,8 @@ package stdlib
 import (
 	"sync"
 
-	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/arena"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -15,14 +15,14 @@ var arenaBindings = sync.OnceValue(func() api {
 	a := newAPI()
 	g := a.needing("arena")
 	g.define(startArena, "Open77.arena.start")
-	g.define(func(i *host.Instance) { i.Effect(func() { arenaOf(i).Stop(i.Name()) }) }, "Open77.arena.stop")
-	g.define(func(t *rt.Thread, i *host.Instance, id int, velocity host.Vector) error {
-		return withBody(t, id, func(*host.Player) error {
+	g.define(func(i *engine.Instance) { i.Effect(func() { arenaOf(i).Stop(i.Name()) }) }, "Open77.arena.stop")
+	g.define(func(t *rt.Thread, i *engine.Instance, id int, velocity engine.Vector) error {
+		return withBody(t, id, func(*engine.Player) error {
 			arenaOf(i).Body(id).SetVelocity(velocity)
 			return nil
 		})
 	}, "Open77.arena.setVelocity")
-	g.define(func(i *host.Instance, id int, input rt.Value) error {
+	g.define(func(i *engine.Instance, id int, input rt.Value) error {
 		_, err := ownBot(i, id)
 		if err == nil {
 			i.Effect(func() { arenaOf(i).SetInput(arenaOf(i).Body(id), input) })
@@ -36,7 +36,7 @@ var arenaBindings = sync.OnceValue(func() api {
 	a.define(aboutBody(func(t *rt.Thread, world *arena.Arena, b *arena.Body) int {
 		return t.Return(rt.Float(world.Map.Reach(b.Position, arena.Direction(t.FloatArg(2), 0), t.FloatArg(3), true)))
 	}), "Open77.arena.clearance")
-	a.define(func(t *rt.Thread, i *host.Instance, from, to host.Vector) bool {
+	a.define(func(t *rt.Thread, i *engine.Instance, from, to engine.Vector) bool {
 		t.Charge(len(arenaOf(i).Map.Boxes))
 		way := to.Minus(from)
 		return way.Length() == 0 || arenaOf(i).Map.Reach(from, way.Times(1/way.Length()), way.Length(), false) == way.Length()
@@ -44,9 +44,9 @@ var arenaBindings = sync.OnceValue(func() api {
 	return a
 })
 
-func arenaOf(i *host.Instance) *arena.Arena { return i.Host.Game.(*arena.Arena) }
+func arenaOf(i *engine.Instance) *arena.Arena { return i.Host.Game.(*arena.Arena) }
 
-func startArena(i *host.Instance) (ok bool, reason, owner *string) {
+func startArena(i *engine.Instance) (ok bool, reason, owner *string) {
 	world := arenaOf(i)
 	if world.Owner != "" && world.Owner != i.Name() {
 		return false, new(string(arena.ErrInUse)), &world.Owner
@@ -55,7 +55,7 @@ func startArena(i *host.Instance) (ok bool, reason, owner *string) {
 	return true, nil, nil
 }
 
-func arenaInfo(i *host.Instance) any {
+func arenaInfo(i *engine.Instance) any {
 	return struct {
 		Map                                      *arena.Map
 		StepMs                                   int64
@@ -66,7 +66,7 @@ func arenaInfo(i *host.Instance) any {
 // aboutBody makes a function whose first argument is an id, and which gives nil for one without a body.
 func aboutBody(tell func(t *rt.Thread, world *arena.Arena, b *arena.Body) int) rt.GoFunction {
 	return func(t *rt.Thread) int {
-		world := arenaOf(host.InstanceOf(t))
+		world := arenaOf(engine.InstanceOf(t))
 		b := world.Body(int(t.IntArg(1)))
 		t.Charge(32 + len(world.Map.Boxes))
 		if b == nil {
@@ -96,7 +96,7 @@ func bodyState(t *rt.Thread, world *arena.Arena, b *arena.Body) int {
 
 func shooters(t *rt.Thread) int {
 	var ids []rt.Value
-	bodies := arenaOf(host.InstanceOf(t)).Bodies()
+	bodies := arenaOf(engine.InstanceOf(t)).Bodies()
 	for _, b := range bodies {
 		if b.Firing() {
 			ids = append(ids, rt.Int(b.Player.ID))

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -24,7 +24,7 @@ type asyncCall struct {
 	resource, name string
 	args           []rt.Value
 	answer         *promise
-	running        *host.Task // nil while the call waits for its provider
+	running        *engine.Task // nil while the call waits for its provider
 }
 
 func callExport(t *rt.Thread) int {
@@ -45,9 +45,9 @@ func callExport(t *rt.Thread) int {
 }
 
 // open counts the call against its limits, and makes its promise.
-func (call *asyncCall) open(provider *host.Instance) error {
-	all := host.Service(provider.Host, func(*host.Host) *openExports { return &openExports{} })
-	own, target := host.Local[openExports](call.caller), host.Local[openExports](provider)
+func (call *asyncCall) open(provider *engine.Instance) error {
+	all := engine.Service(provider.Host, func(*engine.Host) *openExports { return &openExports{} })
+	own, target := engine.Local[openExports](call.caller), engine.Local[openExports](provider)
 	switch {
 	case own.made >= maxCallsEach || all.made >= maxCallsPerHost:
 		return rt.Reason("export_request_limit")
@@ -84,7 +84,7 @@ func (call *asyncCall) start() {
 		call.answer.finish(nil, err)
 		return
 	}
-	call.running = call.task(provider, host.Origin{Kind: "export", Name: call.name}, fn, call.args)
+	call.running = call.task(provider, engine.Origin{Kind: "export", Name: call.name}, fn, call.args)
 	call.running.Done = call.finish
 	call.running.Start()
 }
@@ -92,7 +92,7 @@ func (call *asyncCall) start() {
 func (call *asyncCall) finish(results []rt.Value, err error) {
 	h := call.caller.Host
 	copied, unfit := rt.Copy(results, payloadLimits(h))
-	if errors.Is(err, host.ErrStopped) {
+	if errors.Is(err, engine.ErrStopped) {
 		err = errExportStopped
 	} else if unfit != nil || len(results) > h.Config.Network.MaximumArguments {
 		err = cmp.Or[error](err, errExportResults)

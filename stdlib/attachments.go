@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -22,7 +22,7 @@ func defineAttachments(a api) {
 	control, read := a.needing("players.attachments.control"), a.needing("players.attachments.read")
 	control.define(attach, "Open77.players.attach")
 	control.define(detach, "Open77.players.detach")
-	read.define(readingPlayer(func(_ *host.Instance, p *host.Player) (*attachment, error) {
+	read.define(readingPlayer(func(_ *engine.Instance, p *engine.Player) (*attachment, error) {
 		_, binding := leaseWith[*attachment](p)
 		return binding, nil
 	}), "Open77.players.getAttachment")
@@ -69,7 +69,7 @@ func (options attachOptions) check() error {
 }
 
 // ownAttachment gives the player's binding, or nil, if the resource may change it.
-func ownAttachment(i *host.Instance, p *host.Player, expectedRevision *int) (*host.Lease, error) {
+func ownAttachment(i *engine.Instance, p *engine.Player, expectedRevision *int) (*engine.Lease, error) {
 	lease, binding := leaseWith[*attachment](p)
 	revision := 0
 	if lease != nil {
@@ -86,13 +86,13 @@ func ownAttachment(i *host.Instance, p *host.Player, expectedRevision *int) (*ho
 	return lease, nil
 }
 
-func attachmentParent(i *host.Instance, child *host.Player, options attachOptions) (*host.Player, error) {
+func attachmentParent(i *engine.Instance, child *engine.Player, options attachOptions) (*engine.Player, error) {
 	parent := i.Host.Present(options.ParentID)
 	switch {
 	case options.ParentType != "player" || parent == nil || parent.Life == nil:
 		return nil, rt.Reason("parent_unavailable")
-	case !parent.Gate.IsOpen() || parent.Life.Phase != host.Alive || child.Life.Phase != host.Alive:
-		return nil, host.ErrNotReady
+	case !parent.Gate.IsOpen() || parent.Life.Phase != engine.Alive || child.Life.Phase != engine.Alive:
+		return nil, engine.ErrNotReady
 	case parent.Bucket != child.Bucket:
 		return nil, rt.Reason("wrong_bucket")
 	}
@@ -106,12 +106,12 @@ func attachmentParent(i *host.Instance, child *host.Player, options attachOption
 	return nil, rt.Reason("attachment_cycle")
 }
 
-func attach(t *rt.Thread, i *host.Instance, id int, options attachOptions, expectedRevision *int) (*attachment, error) {
+func attach(t *rt.Thread, i *engine.Instance, id int, options attachOptions, expectedRevision *int) (*attachment, error) {
 	if err := options.check(); err != nil {
 		return nil, err
 	}
 	var binding *attachment
-	err := withBody(t, id, func(p *host.Player) error {
+	err := withBody(t, id, func(p *engine.Player) error {
 		previous, ownErr := ownAttachment(i, p, expectedRevision)
 		parent, parentErr := attachmentParent(i, p, options)
 		if err := cmp.Or(ownErr, parentErr); err != nil {
@@ -126,7 +126,7 @@ func attach(t *rt.Thread, i *host.Instance, id int, options attachOptions, expec
 	return binding, err
 }
 
-func bindPlayer(i *host.Instance, p, parent *host.Player, options attachOptions) *attachment {
+func bindPlayer(i *engine.Instance, p, parent *engine.Player, options attachOptions) *attachment {
 	revision := nextRevision(i)
 	binding := &attachment{
 		ID: strconv.Itoa(revision), Revision: revision, Bucket: p.Bucket,
@@ -138,7 +138,7 @@ func bindPlayer(i *host.Instance, p, parent *host.Player, options attachOptions)
 		binding.Phase, binding.Reason = phase, reason
 		i.Host.Emit("onPlayerAttachmentChanged", binding)
 	}
-	lease := &host.Lease{EndsOn: endsWithAnyChange, Partner: parent, Detail: binding}
+	lease := &engine.Lease{EndsOn: endsWithAnyChange, Partner: parent, Detail: binding}
 	lease.Ended = func(reason string) {
 		binding.confirmation.cancel()
 		p.Send("player:detach")
@@ -157,7 +157,7 @@ func bindPlayer(i *host.Instance, p, parent *host.Player, options attachOptions)
 }
 
 // detach gives a pointer so that a failure is `nil, reason`.
-func detach(i *host.Instance, id int, expectedRevision *int) (*bool, error) {
+func detach(i *engine.Instance, id int, expectedRevision *int) (*bool, error) {
 	p, err := presentPlayer(i, id)
 	if err != nil {
 		return nil, err
@@ -169,7 +169,7 @@ func detach(i *host.Instance, id int, expectedRevision *int) (*bool, error) {
 	return new(true), err
 }
 
-func listAttachments(t *rt.Thread, i *host.Instance) (bindings []*attachment) {
+func listAttachments(t *rt.Thread, i *engine.Instance) (bindings []*attachment) {
 	for p := range i.Host.Players() {
 		t.Charge(2)
 		if lease, binding := leaseWith[*attachment](p); lease != nil && lease.Owner == i {

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/bags"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
+	"github.com/readyroom/readyroom/stdlib/internal/bags"
 )
 
 const (
@@ -45,11 +45,11 @@ func watchBags(t *rt.Thread, prefix string, selector, key, handler rt.Value) (in
 	if err := cmp.Or(badSelector, badKey); err != nil {
 		return 0, err
 	}
-	i := host.InstanceOf(t)
-	host.Service(i.Host, deliverBagChanges)
+	i := engine.InstanceOf(t)
+	engine.Service(i.Host, deliverBagChanges)
 	id, err := i.On(bagEvent(prefix, which, filter), handler)
 	if err == nil {
-		put(host.Local[subscriptions](i), id, true)
+		put(engine.Local[subscriptions](i), id, true)
 	}
 	return id, err
 }
@@ -64,12 +64,12 @@ func readKeyFilter(key rt.Value) (string, error) {
 }
 
 // unwatchBags passes over an id that is no subscription, so it never removes another kind of handler.
-func unwatchBags(t *rt.Thread, i *host.Instance, given rt.Value) error {
+func unwatchBags(t *rt.Thread, i *engine.Instance, given rt.Value) error {
 	id, whole := rt.ToInt(given)
 	if !whole {
 		return errSubscription
 	}
-	if own := *host.Local[subscriptions](i); own[int(id)] {
+	if own := *engine.Local[subscriptions](i); own[int(id)] {
 		delete(own, int(id))
 		t.Charge(i.OffCost(int(id)))
 		i.Off(int(id))
@@ -80,9 +80,9 @@ func unwatchBags(t *rt.Thread, i *host.Instance, given rt.Value) error {
 // bagDelivery is the service whose presence shows that a host passes changes on to scripts.
 type bagDelivery struct{}
 
-func deliverBagChanges(h *host.Host) bagDelivery {
+func deliverBagChanges(h *engine.Host) bagDelivery {
 	deliver := func(name string, args []rt.Value) {
-		event := host.Event{Name: name, Args: args}
+		event := engine.Event{Name: name, Args: args}
 		event.Deliver(h.Instances()...)
 	}
 	bags.Of(h).Changed.Add(func(c *bags.Change) {

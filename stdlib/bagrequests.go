@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/bags"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/text"
+	"github.com/readyroom/readyroom/stdlib/internal/bags"
 )
 
 // A client never writes a bag. It asks, and hears back only of a refusal:
@@ -49,7 +49,7 @@ func readRequestTarget(t *rt.Thread, selector, key rt.Value) (requestTarget, err
 	return requestTarget{which, name}, cmp.Or(err, bags.CheckKey(name))
 }
 
-func allowBagRequest(t *rt.Thread, i *host.Instance, selector, key, validator rt.Value) error {
+func allowBagRequest(t *rt.Thread, i *engine.Instance, selector, key, validator rt.Value) error {
 	target, err := readRequestTarget(t, selector, key)
 	if err != nil {
 		return err
@@ -57,7 +57,7 @@ func allowBagRequest(t *rt.Thread, i *host.Instance, selector, key, validator rt
 	if _, isFunction := validator.Function(); !isFunction {
 		return fmt.Errorf("%w: a function expected, got %s", errValidatorRequired, rt.TypeName(validator))
 	}
-	own := host.Local[validators](i)
+	own := engine.Local[validators](i)
 	if !listensForBagRequests(i) {
 		if err := listenForBagRequests(i); err != nil {
 			return err
@@ -73,10 +73,10 @@ func allowBagRequest(t *rt.Thread, i *host.Instance, selector, key, validator rt
 	return nil
 }
 
-func denyBagRequest(t *rt.Thread, i *host.Instance, selector, key rt.Value) error {
+func denyBagRequest(t *rt.Thread, i *engine.Instance, selector, key rt.Value) error {
 	target, err := readRequestTarget(t, selector, key)
 	if err == nil {
-		host.Local[validators](i).remove(target)
+		engine.Local[validators](i).remove(target)
 	}
 	return err
 }
@@ -90,14 +90,14 @@ func (all validators) remove(target requestTarget) {
 
 // listenForBagRequests uses an ordinary client event, which goes to every resource
 // that listens. The first of those deals with it for all, so it is answered once.
-func listenForBagRequests(i *host.Instance) error {
+func listenForBagRequests(i *engine.Instance) error {
 	if err := i.OpenToClients(bagRequest); err != nil {
 		return err
 	}
 	_, err := i.On(bagRequest, rt.NewFunction(func(t *rt.Thread) int {
 		running := i.Host.Instances()
 		first := slices.IndexFunc(running, listensForBagRequests)
-		id, _ := host.TaskOf(t).Source.Int()
+		id, _ := engine.TaskOf(t).Source.Int()
 		if p := i.Host.Present(int(id)); p != nil && first >= 0 && running[first] == i {
 			name, _ := t.Arg(1).Text()
 			key, _ := t.Arg(2).Text()
@@ -109,19 +109,19 @@ func listenForBagRequests(i *host.Instance) error {
 	return err
 }
 
-func listensForBagRequests(i *host.Instance) bool { return *host.Local[validators](i) != nil }
+func listensForBagRequests(i *engine.Instance) bool { return *engine.Local[validators](i) != nil }
 
 // clientWrite is a client's request to set a key.
 type clientWrite struct {
-	host     *host.Host
-	player   *host.Player
+	host     *engine.Host
+	player   *engine.Player
 	bag, key string
 	value    rt.Value
 }
 
 // begin starts the validator, or says why there is none to ask.
 func (w clientWrite) begin() error {
-	if !host.Service(w.host, newRequestRates).allow(w.player, w.host.Uptime()) {
+	if !engine.Service(w.host, newRequestRates).allow(w.player, w.host.Uptime()) {
 		return errRequestRate
 	}
 	handle, err := bags.ParseHandle(w.host, w.bag)
@@ -143,7 +143,7 @@ func (w clientWrite) begin() error {
 		return errRequestRate
 	}
 	source := rt.Int(w.player.ID)
-	origin := host.Origin{Kind: "validator", Name: w.key, Source: source}
+	origin := engine.Origin{Kind: "validator", Name: w.key, Source: source}
 	task := owner.NewTask(origin, validator, rt.Clone([]rt.Value{source, w.value})...)
 	task.Done = func(results []rt.Value, _ error) { w.refuse(w.store(owner, bag.Handle, results)) }
 	task.Start()
@@ -151,7 +151,7 @@ func (w clientWrite) begin() error {
 }
 
 // store acts on what the validator returned, which is nothing if it failed.
-func (w clientWrite) store(owner *host.Instance, handle bags.Handle, verdict []rt.Value) error {
+func (w clientWrite) store(owner *engine.Instance, handle bags.Handle, verdict []rt.Value) error {
 	if !rt.RawEqual(nth(verdict, 0), rt.Bool(true)) {
 		return errRequestRejected
 	}
@@ -173,10 +173,10 @@ func (w clientWrite) refuse(err error) {
 }
 
 // findValidator prefers the narrowest selector, and then the resource that started first.
-func findValidator(h *host.Host, bag *bags.Bag, key string) (owner *host.Instance, fn rt.Value, selector string) {
+func findValidator(h *engine.Host, bag *bags.Bag, key string) (owner *engine.Instance, fn rt.Value, selector string) {
 	for _, selector := range bag.Selectors() {
 		for _, i := range h.Instances() {
-			if ref := (*host.Local[validators](i))[requestTarget{selector, key}]; ref != nil {
+			if ref := (*engine.Local[validators](i))[requestTarget{selector, key}]; ref != nil {
 				return i, ref.Value, selector
 			}
 		}
@@ -185,15 +185,15 @@ func findValidator(h *host.Host, bag *bags.Bag, key string) (owner *host.Instanc
 }
 
 // requestRates has the times of each player's latest requests, oldest first.
-type requestRates map[*host.Player][]time.Duration
+type requestRates map[*engine.Player][]time.Duration
 
-func newRequestRates(h *host.Host) requestRates {
+func newRequestRates(h *engine.Host) requestRates {
 	rates := requestRates{}
-	h.Hooks.Left.Add(func(p *host.Player) { delete(rates, p) })
+	h.Hooks.Left.Add(func(p *engine.Player) { delete(rates, p) })
 	return rates
 }
 
-func (rates requestRates) allow(p *host.Player, now time.Duration) bool {
+func (rates requestRates) allow(p *engine.Player, now time.Duration) bool {
 	recent := slices.DeleteFunc(rates[p], func(at time.Duration) bool { return now-at >= time.Second })
 	allowed := len(recent) < maxBagRequestsPerSecond
 	if allowed {

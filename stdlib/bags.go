@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/bags"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
+	"github.com/readyroom/readyroom/stdlib/internal/bags"
 )
 
 const (
@@ -65,7 +65,7 @@ func selectorOf(bag *bags.Bag) bagSelector {
 }
 
 // handleFor gives the handle of a kind and an id as a script has passed them.
-func handleFor(i *host.Instance, kind, id rt.Value) (bags.Handle, error) {
+func handleFor(i *engine.Instance, kind, id rt.Value) (bags.Handle, error) {
 	name, _ := kind.Text()
 	number, whole := rt.ToInt(id)
 	if !whole && name != bags.Global {
@@ -74,13 +74,13 @@ func handleFor(i *host.Instance, kind, id rt.Value) (bags.Handle, error) {
 	return bags.NewHandle(i.Host, name, number)
 }
 
-func playerBag(i *host.Instance, id rt.Value) (rt.Value, error) {
+func playerBag(i *engine.Instance, id rt.Value) (rt.Value, error) {
 	handle, err := handleFor(i, rt.String(bags.Player), id)
 	return i.VM.NewObject(bagType, handle), err
 }
 
 // entityBag takes a kind and an id, or a table of both.
-func entityBag(i *host.Instance, kind, id rt.Value) (rt.Value, error) {
+func entityBag(i *engine.Instance, kind, id rt.Value) (rt.Value, error) {
 	if selector, isTable := rt.AsTable(kind); isTable {
 		kind, id = selector.Field("kind"), selector.Field("id")
 	}
@@ -97,12 +97,12 @@ type bagOwner struct {
 	Source rt.Value
 }
 
-func wrapPlayerBag(i *host.Instance, id rt.Value) (bagOwner, error) {
+func wrapPlayerBag(i *engine.Instance, id rt.Value) (bagOwner, error) {
 	bag, err := playerBag(i, id)
 	return bagOwner{State: bag, Source: id}, err
 }
 
-func wrapEntityBag(i *host.Instance, id rt.Value) (bagOwner, error) {
+func wrapEntityBag(i *engine.Instance, id rt.Value) (bagOwner, error) {
 	bag, err := entityBag(i, rt.String(bags.AnyEntity), id)
 	return bagOwner{State: bag}, err
 }
@@ -123,7 +123,7 @@ func readSelector(t *rt.Thread, selector rt.Value) (string, error) {
 		if kind, isKind := table.Field("kind").Text(); isKind && rt.IsNil(table.Field("id")) {
 			return readSelector(t, rt.String(kind))
 		}
-		handle, err := handleFor(host.InstanceOf(t), table.Field("kind"), table.Field("id"))
+		handle, err := handleFor(engine.InstanceOf(t), table.Field("kind"), table.Field("id"))
 		return handle.Name, err
 	}
 	text, isString := selector.Text()
@@ -133,7 +133,7 @@ func readSelector(t *rt.Thread, selector rt.Value) (string, error) {
 	case bags.IsKind(text):
 		return text, nil
 	}
-	handle, err := bags.ParseHandle(host.InstanceOf(t).Host, text)
+	handle, err := bags.ParseHandle(engine.InstanceOf(t).Host, text)
 	return handle.Name, err
 }
 
@@ -144,7 +144,7 @@ func bagArg(t *rt.Thread) *bags.Bag {
 	if !ok {
 		t.TypeError(1, bagType)
 	}
-	return bags.Of(host.InstanceOf(t).Host).Find(handle)
+	return bags.Of(engine.InstanceOf(t).Host).Find(handle)
 }
 
 func bagMethod(method func(*rt.Thread, *bags.Bag) int) rt.Value {
@@ -187,7 +187,7 @@ func copyBag(t *rt.Thread, bag *bags.Bag) int {
 
 // clearBag deletes one key, or with nil every key.
 func clearBag(t *rt.Thread, bag *bags.Bag, only rt.Value) error {
-	if err := host.InstanceOf(t).Require(t.Site(), writeBags); err != nil {
+	if err := engine.InstanceOf(t).Require(t.Site(), writeBags); err != nil {
 		return err
 	}
 	keys := bag.Keys()
@@ -207,7 +207,7 @@ func clearBag(t *rt.Thread, bag *bags.Bag, only rt.Value) error {
 }
 
 func writeBag(t *rt.Thread, bag *bags.Bag, key string, v rt.Value, shared bool) error {
-	i := host.InstanceOf(t)
+	i := engine.InstanceOf(t)
 	if err := i.Require(t.Site(), writeBags); err != nil {
 		return err
 	}

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/enginetest"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -29,19 +29,19 @@ const evaluator = `
 
 // scene is a host with the evaluators a and b, and the players ada (1), bob (2) and cy (3), who have bodies.
 type scene struct {
-	*hosttest.Host
+	*enginetest.Host
 	t            *testing.T
-	ada, bob, cy *hosttest.Client
+	ada, bob, cy *enginetest.Client
 }
 
 func newScene(t *testing.T) *scene { return newSceneWith(t, setup, files{}) }
 
-func newSceneWith(t *testing.T, s hosttest.Setup, others files) *scene {
+func newSceneWith(t *testing.T, s enginetest.Setup, others files) *scene {
 	t.Helper()
 	others["a"], others["b"] = evaluator, evaluator
 	h := s.Start(t, others)
 	sc := &scene{Host: h, t: t, ada: h.Join("ada"), bob: h.Join("bob"), cy: h.Join("cy")}
-	for _, client := range []*hosttest.Client{sc.ada, sc.bob, sc.cy} {
+	for _, client := range []*enginetest.Client{sc.ada, sc.bob, sc.cy} {
 		client.Spawn()
 		client.Received("")
 	}
@@ -56,7 +56,7 @@ func (s *scene) in(resource, expression string, want ...string) {
 		s.t.Fatal(err)
 	}
 	i := s.Resource(resource).Instance
-	s.Act(func() { i.NewTask(host.Origin{Kind: "thread"}, chunk.Function(i.VM.Globals)).Start() })
+	s.Act(func() { i.NewTask(engine.Origin{Kind: "thread"}, chunk.Function(i.VM.Globals)).Start() })
 	s.heard(want...)
 }
 
@@ -72,12 +72,12 @@ func (s *scene) heard(want ...string) {
 	for n, line := range said {
 		said[n] = strings.TrimPrefix(strings.TrimPrefix(line, "a: "), "b: ")
 	}
-	hosttest.ExpectLines(s.t, said, want...)
+	enginetest.ExpectLines(s.t, said, want...)
 }
 
-func (s *scene) got(client *hosttest.Client, prefix string, want ...string) {
+func (s *scene) got(client *enginetest.Client, prefix string, want ...string) {
 	s.t.Helper()
-	hosttest.ExpectLines(s.t, client.Received(prefix), want...)
+	enginetest.ExpectLines(s.t, client.Received(prefix), want...)
 }
 
 func TestTheGateGuardsEveryChangeToABody(t *testing.T) {

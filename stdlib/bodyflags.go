@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -19,15 +19,15 @@ const (
 
 // flagClaim is a flag that any number of resources may claim for a body.
 type flagClaim struct {
-	flag      host.Flags
+	flag      engine.Flags
 	claimedBy bool // the argument that makes the claim, while the other one drops it
 	endsOn    []string
 }
 
 func defineBodyFlags(a api) {
-	freeze := flagClaim{flag: host.FlagFrozen, claimedBy: true, endsOn: endsWithAnyChange}
-	hide := flagClaim{flag: host.FlagHidden, endsOn: endsWithAnyChange}
-	fallShield := flagClaim{flag: host.FlagNoFallDamage, endsOn: []string{host.EndDied}}
+	freeze := flagClaim{flag: engine.FlagFrozen, claimedBy: true, endsOn: endsWithAnyChange}
+	hide := flagClaim{flag: engine.FlagHidden, endsOn: endsWithAnyChange}
+	fallShield := flagClaim{flag: engine.FlagNoFallDamage, endsOn: []string{engine.EndDied}}
 	a.needing(freezesPlayers).define(freeze.set, "Open77.players.setFrozen", "SetPlayerFrozen")
 	a.needing("players.life.visibility").define(hide.set, "Open77.players.setVisible", "SetPlayerVisible")
 	a.needing("players.life.falldamage").define(fallShield.set, "Open77.players.setFallDamage")
@@ -36,10 +36,10 @@ func defineBodyFlags(a api) {
 	a.needing("players.holocall.control").define(setHoloCallEyes, "Open77.players.setHoloCallEyes")
 
 	g := a.needing(readsLife)
-	g.define(aboutLife(func(p *host.Player) any { return p.Life.Frozen }), "Open77.players.isFrozen", "IsPlayerFrozen")
-	g.define(aboutLife(func(p *host.Player) any { return p.Life.Ghosted }),
+	g.define(aboutLife(func(p *engine.Player) any { return p.Life.Frozen }), "Open77.players.isFrozen", "IsPlayerFrozen")
+	g.define(aboutLife(func(p *engine.Player) any { return p.Life.Ghosted }),
 		"Open77.players.isGhosted", "IsPlayerGhosted")
-	g.define(func(i *host.Instance, id int) bool { return !hasFlag(i.Host.Player(id), host.FlagHidden) },
+	g.define(func(i *engine.Instance, id int) bool { return !hasFlag(i.Host.Player(id), engine.FlagHidden) },
 		"Open77.players.isVisible", "IsPlayerVisible")
 	g.define(isDriveByEnabled, "Open77.players.isDriveByEnabled")
 	a.define(isFallDamageEnabled, "Open77.players.isFallDamageEnabled")
@@ -47,19 +47,19 @@ func defineBodyFlags(a api) {
 		"Open77.players.getHoloCallEyes", "GetPlayerHoloCallEyes")
 }
 
-func hasFlag(p *host.Player, flag host.Flags) bool {
+func hasFlag(p *engine.Player, flag engine.Flags) bool {
 	return p != nil && p.Life != nil && p.Life.Has(flag)
 }
 
-func (c flagClaim) set(t *rt.Thread, i *host.Instance, id int, given rt.Value) error {
+func (c flagClaim) set(t *rt.Thread, i *engine.Instance, id int, given rt.Value) error {
 	on, err := strictBool(given)
 	if err != nil {
 		return err
 	}
-	return withBody(t, id, func(p *host.Player) error {
+	return withBody(t, id, func(p *engine.Player) error {
 		held := ownLease(i, p, c.flag)
 		if on == c.claimedBy && held == nil {
-			i.Grant(p, &host.Lease{Flags: c.flag, EndsOn: c.endsOn, Detail: c.flag})
+			i.Grant(p, &engine.Lease{Flags: c.flag, EndsOn: c.endsOn, Detail: c.flag})
 		} else if on != c.claimedBy && held != nil {
 			held.End(endReleased)
 		}
@@ -68,23 +68,23 @@ func (c flagClaim) set(t *rt.Thread, i *host.Instance, id int, given rt.Value) e
 }
 
 // isFallDamageEnabled gives true without the permission, where a refusal would read as "no fall damage".
-func isFallDamageEnabled(t *rt.Thread, i *host.Instance, id int) bool {
-	return i.Require(t.Site(), readsLife) != nil || !hasFlag(i.Host.Player(id), host.FlagNoFallDamage)
+func isFallDamageEnabled(t *rt.Thread, i *engine.Instance, id int) bool {
+	return i.Require(t.Site(), readsLife) != nil || !hasFlag(i.Host.Player(id), engine.FlagNoFallDamage)
 }
 
-func setDriveBy(t *rt.Thread, i *host.Instance, id int, enabled rt.Value) error {
+func setDriveBy(t *rt.Thread, i *engine.Instance, id int, enabled rt.Value) error {
 	if i.Host.Present(id) == nil {
 		return errPlayerGone
 	}
-	return flagClaim{flag: host.FlagNoDriveBy}.set(t, i, id, enabled)
+	return flagClaim{flag: engine.FlagNoDriveBy}.set(t, i, id, enabled)
 }
 
-func isDriveByEnabled(i *host.Instance, id int) (*bool, error) {
+func isDriveByEnabled(i *engine.Instance, id int) (*bool, error) {
 	p := i.Host.Present(id)
 	if p == nil {
 		return nil, errPlayerGone
 	}
-	return new(!hasFlag(p, host.FlagNoDriveBy)), nil
+	return new(!hasFlag(p, engine.FlagNoDriveBy)), nil
 }
 
 type ghostOptions struct {
@@ -101,14 +101,14 @@ func setGhosted(t *rt.Thread, id int, ghosted rt.Value, given *ghostOptions) err
 	if err != nil {
 		return err
 	}
-	var clearance *host.Clearance
+	var clearance *engine.Clearance
 	if orDefault(options.AutoClear, true) {
-		clearance = &host.Clearance{
+		clearance = &engine.Clearance{
 			Distance: orDefault(options.ClearDistance, defaultClearDistance),
 			Time:     milliseconds(orDefault(options.ClearMs, defaultClearMs)),
 		}
 	}
-	return withBody(t, id, func(p *host.Player) error {
+	return withBody(t, id, func(p *engine.Player) error {
 		p.SetGhosted(on, clearance)
 		return nil
 	})
@@ -117,11 +117,11 @@ func setGhosted(t *rt.Thread, id int, ghosted rt.Value, given *ghostOptions) err
 // holoCallEyes is the Detail of a lease that makes a player's eyes glow.
 type holoCallEyes struct{}
 
-func hasHoloCallEyes(p *host.Player) bool {
-	return slices.ContainsFunc(p.Leases(), func(lease *host.Lease) bool { return lease.Detail == holoCallEyes{} })
+func hasHoloCallEyes(p *engine.Player) bool {
+	return slices.ContainsFunc(p.Leases(), func(lease *engine.Lease) bool { return lease.Detail == holoCallEyes{} })
 }
 
-func getHoloCallEyes(i *host.Instance, id int) (*bool, error) {
+func getHoloCallEyes(i *engine.Instance, id int) (*bool, error) {
 	p, err := availablePlayer(i, id)
 	if err != nil {
 		return nil, err
@@ -129,7 +129,7 @@ func getHoloCallEyes(i *host.Instance, id int) (*bool, error) {
 	return new(hasHoloCallEyes(p)), nil
 }
 
-func setHoloCallEyes(t *rt.Thread, i *host.Instance, id int, enabled rt.Value, given *struct{ DurationMs int }) error {
+func setHoloCallEyes(t *rt.Thread, i *engine.Instance, id int, enabled rt.Value, given *struct{ DurationMs int }) error {
 	durationMs := 0
 	if given != nil {
 		durationMs = given.DurationMs
@@ -160,7 +160,7 @@ func setHoloCallEyes(t *rt.Thread, i *host.Instance, id int, enabled rt.Value, g
 }
 
 // grantHoloCallEyes announces only the first lease to begin, and the last to end.
-func grantHoloCallEyes(i *host.Instance, p *host.Player) *host.Lease {
+func grantHoloCallEyes(i *engine.Instance, p *engine.Player) *engine.Lease {
 	announceIfAlone := func(enabled bool) {
 		if !hasHoloCallEyes(p) {
 			p.Send("player:holoCallEyes", enabled)
@@ -168,7 +168,7 @@ func grantHoloCallEyes(i *host.Instance, p *host.Player) *host.Lease {
 		}
 	}
 	announceIfAlone(true)
-	lease := &host.Lease{Detail: holoCallEyes{}, EndsOn: []string{host.EndDied}}
+	lease := &engine.Lease{Detail: holoCallEyes{}, EndsOn: []string{engine.EndDied}}
 	lease.Ended = func(string) { announceIfAlone(false) }
 	i.Grant(p, lease)
 	return lease

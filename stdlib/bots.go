@@ -1,7 +1,7 @@
 package stdlib
 
 import (
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -10,13 +10,13 @@ const errNotOwnBot = rt.Reason("not_own_bot")
 func defineBots(a api) {
 	a.needing("players.bots").define(addBot, "Open77.bots.add")
 	a.needing("players.bots").define(removeBot, "Open77.bots.remove")
-	a.define(func(t *rt.Thread, i *host.Instance) []int {
-		return playerIDs(t, i, func(p *host.Player) bool { return p.Owner == i.Name() })
+	a.define(func(t *rt.Thread, i *engine.Instance) []int {
+		return playerIDs(t, i, func(p *engine.Player) bool { return p.Owner == i.Name() })
 	}, "Open77.bots.list")
-	a.define(about(func(p *host.Player) any { return p.Bot }), "Open77.players.isBot")
+	a.define(about(func(p *engine.Player) any { return p.Bot }), "Open77.players.isBot")
 }
 
-func addBot(t *rt.Thread, i *host.Instance, name string) (int, error) {
+func addBot(t *rt.Thread, i *engine.Instance, name string) (int, error) {
 	t.Charge(2000)
 	p, err := i.AddBot(name)
 	if err != nil {
@@ -25,7 +25,7 @@ func addBot(t *rt.Thread, i *host.Instance, name string) (int, error) {
 	return p.ID, nil
 }
 
-func ownBot(i *host.Instance, id int) (*host.Player, error) {
+func ownBot(i *engine.Instance, id int) (*engine.Player, error) {
 	p, err := presentPlayer(i, id)
 	if err == nil && p.Owner != i.Name() {
 		return nil, errNotOwnBot
@@ -33,7 +33,7 @@ func ownBot(i *host.Instance, id int) (*host.Player, error) {
 	return p, err
 }
 
-func removeBot(i *host.Instance, id int) error {
+func removeBot(i *engine.Instance, id int) error {
 	p, err := ownBot(i, id)
 	if err == nil {
 		i.Effect(p.RemoveBot)

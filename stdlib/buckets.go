@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -21,7 +21,7 @@ var lockdownModes = strings.Fields("inactive relaxed strict full")
 func defineBuckets(a api) {
 	a.define(playerBucket, "Open77.routingBuckets.getPlayer", "GetPlayerRoutingBucket")
 	a.define(setPlayerBucket, "Open77.routingBuckets.setPlayer", "SetPlayerRoutingBucket")
-	a.define(func(i *host.Instance, entity int) int { return entityBucketsOf(i)[entity] },
+	a.define(func(i *engine.Instance, entity int) int { return entityBucketsOf(i)[entity] },
 		"Open77.routingBuckets.getEntity", "GetEntityRoutingBucket")
 	a.define(setEntityBucket, "Open77.routingBuckets.setEntity", "SetEntityRoutingBucket")
 	a.define(setLockdownMode, "Open77.routingBuckets.setLockdownMode", "SetRoutingBucketEntityLockdownMode")
@@ -32,21 +32,21 @@ func defineBuckets(a api) {
 	a.define(playersInScope, "Open77.players.observers", "GetPlayerObservers") // Scope is mutual.
 }
 
-func playerBucket(i *host.Instance, id int) int {
+func playerBucket(i *engine.Instance, id int) int {
 	if p := i.Host.Player(id); p != nil {
 		return p.Bucket
 	}
 	return 0
 }
 
-func setPlayerBucket(t *rt.Thread, i *host.Instance, id, bucket int) error {
+func setPlayerBucket(t *rt.Thread, i *engine.Instance, id, bucket int) error {
 	t.Charge(100 + 8*i.Host.Humans())
 	p, err := presentPlayer(i, id)
 	if err != nil {
 		return err
 	}
-	if !host.IsBucket(bucket) {
-		return host.ErrBucket
+	if !engine.IsBucket(bucket) {
+		return engine.ErrBucket
 	}
 	i.Effect(func() { _ = p.SetBucket(bucket) })
 	return nil
@@ -54,14 +54,14 @@ func setPlayerBucket(t *rt.Thread, i *host.Instance, id, bucket int) error {
 
 func playersInBucket(t *rt.Thread) int {
 	bucket := int(t.IntArg(1))
-	if !host.IsBucket(bucket) {
-		return t.Fail(rt.Bool(false), host.ErrBucket)
+	if !engine.IsBucket(bucket) {
+		return t.Fail(rt.Bool(false), engine.ErrBucket)
 	}
-	ids := playerIDs(t, host.InstanceOf(t), func(p *host.Player) bool { return p.Bucket == bucket })
+	ids := playerIDs(t, engine.InstanceOf(t), func(p *engine.Player) bool { return p.Bucket == bucket })
 	return t.Return(t.ToValue(ids))
 }
 
-func isInScope(i *host.Instance, viewerID, subjectID int) (bool, error) {
+func isInScope(i *engine.Instance, viewerID, subjectID int) (bool, error) {
 	if viewerID <= 0 || subjectID <= 0 {
 		return false, errPlayerNumber
 	}
@@ -70,7 +70,7 @@ func isInScope(i *host.Instance, viewerID, subjectID int) (bool, error) {
 }
 
 func playersInScope(t *rt.Thread) int {
-	i, id := host.InstanceOf(t), int(t.IntArg(1))
+	i, id := engine.InstanceOf(t), int(t.IntArg(1))
 	if id <= 0 {
 		return t.Fail(rt.Bool(false), errPlayerNumber)
 	}
@@ -85,17 +85,17 @@ func playersInScope(t *rt.Thread) int {
 // entities themselves belong to whichever game or resource gave out their ids.
 type entityBuckets map[int]int
 
-func entityBucketsOf(i *host.Instance) entityBuckets {
-	return host.Service(i.Host, func(*host.Host) entityBuckets { return entityBuckets{} })
+func entityBucketsOf(i *engine.Instance) entityBuckets {
+	return engine.Service(i.Host, func(*engine.Host) entityBuckets { return entityBuckets{} })
 }
 
-func setEntityBucket(i *host.Instance, entity, bucket int) error {
+func setEntityBucket(i *engine.Instance, entity, bucket int) error {
 	buckets := entityBucketsOf(i)
 	switch {
 	case entity <= 0:
 		return rt.Reason("invalid_entity_id")
-	case !host.IsBucket(bucket):
-		return host.ErrBucket
+	case !engine.IsBucket(bucket):
+		return engine.ErrBucket
 	case bucket != 0 && buckets[entity] == 0 && len(buckets) >= maxBucketRecords:
 		return errBucketRecords
 	}
@@ -114,26 +114,26 @@ func setEntityBucket(i *host.Instance, entity, bucket int) error {
 
 func setLockdownMode(t *rt.Thread, bucket int, mode string) error {
 	if !slices.Contains(lockdownModes, mode) {
-		return fmt.Errorf("%w: the mode must be one of %s", host.ErrArgument, strings.Join(lockdownModes, ", "))
+		return fmt.Errorf("%w: the mode must be one of %s", engine.ErrArgument, strings.Join(lockdownModes, ", "))
 	}
 	if mode == "inactive" {
 		mode = ""
 	}
-	return changePolicy(t, bucket, func(policy *host.BucketPolicy) { policy.Lockdown = mode })
+	return changePolicy(t, bucket, func(policy *engine.BucketPolicy) { policy.Lockdown = mode })
 }
 
 func setPopulation(t *rt.Thread, bucket int, enabled bool) error {
-	return changePolicy(t, bucket, func(policy *host.BucketPolicy) { policy.NoPopulation = !enabled })
+	return changePolicy(t, bucket, func(policy *engine.BucketPolicy) { policy.NoPopulation = !enabled })
 }
 
-func changePolicy(t *rt.Thread, bucket int, change func(*host.BucketPolicy)) error {
-	i := host.InstanceOf(t)
+func changePolicy(t *rt.Thread, bucket int, change func(*engine.BucketPolicy)) error {
+	i := engine.InstanceOf(t)
 	h := i.Host
 	t.Charge(100 + 8*h.Humans())
-	if !host.IsBucket(bucket) {
-		return host.ErrBucket
+	if !engine.IsBucket(bucket) {
+		return engine.ErrBucket
 	}
-	if h.BucketPolicy(bucket) == (host.BucketPolicy{}) && h.BucketPolicies() >= maxBucketRecords {
+	if h.BucketPolicy(bucket) == (engine.BucketPolicy{}) && h.BucketPolicies() >= maxBucketRecords {
 		return errBucketRecords
 	}
 	i.Effect(func() {

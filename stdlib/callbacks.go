@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -39,16 +39,16 @@ func defineCallbacks(a api) {
 }
 
 func registerCallback(t *rt.Thread) int {
-	return callbackReasons.offer(t, &host.InstanceOf(t).Callbacks, t.Arg(1), t.Arg(2))
+	return callbackReasons.offer(t, &engine.InstanceOf(t).Callbacks, t.Arg(1), t.Arg(2))
 }
 
-func unregisterCallback(i *host.Instance, value rt.Value) error {
+func unregisterCallback(i *engine.Instance, value rt.Value) error {
 	name, isName := functionName(value)
 	if !isName {
 		return errCallbackName
 	}
 	if !i.Callbacks.Remove(name) {
-		return host.ErrCallbackNotFound
+		return engine.ErrCallbackNotFound
 	}
 	return nil
 }
@@ -74,7 +74,7 @@ func readQuestion(t *rt.Thread) (question, error) {
 		}
 	}
 	name, isName := functionName(options.Name)
-	q := question{host.InstanceOf(t).Name(), name, defaultCallbackTime}
+	q := question{engine.InstanceOf(t).Name(), name, defaultCallbackTime}
 	if !isName {
 		return q, errCallbackName
 	}
@@ -87,7 +87,7 @@ func readQuestion(t *rt.Thread) (question, error) {
 	}
 	if !rt.IsNil(options.Timeout) {
 		ms, _ := rt.ToFloat(options.Timeout)
-		least, most := minCallbackTime.Milliseconds(), host.MaxCallbackTime.Milliseconds()
+		least, most := minCallbackTime.Milliseconds(), engine.MaxCallbackTime.Milliseconds()
 		if !(ms >= float64(least) && ms <= float64(most)) {
 			return q, fmt.Errorf("%w: it must be from %d to %d ms", rt.Reason("invalid_callback_timeout"), least, most)
 		}
@@ -97,20 +97,20 @@ func readQuestion(t *rt.Thread) (question, error) {
 }
 
 // askedPlayer reads the first argument of callClient.
-func askedPlayer(t *rt.Thread) (*host.Player, error) {
+func askedPlayer(t *rt.Thread) (*engine.Player, error) {
 	if isEveryone(t.Arg(1)) {
 		return nil, rt.Reason("callback_broadcast_unsupported")
 	}
-	return receiverOf(host.InstanceOf(t), t.Arg(1))
+	return receiverOf(engine.InstanceOf(t), t.Arg(1))
 }
 
 func isEveryone(target rt.Value) bool {
 	id, isWhole := rt.ToInt(target)
-	return isWhole && id == host.Everyone
+	return isWhole && id == engine.Everyone
 }
 
 // receiverOf gives the player that a callback or a latent event is for.
-func receiverOf(i *host.Instance, target rt.Value) (*host.Player, error) {
+func receiverOf(i *engine.Instance, target rt.Value) (*engine.Player, error) {
 	id, isWhole := rt.ToInt(target)
 	if !isWhole {
 		return nil, errPlayerID
@@ -123,9 +123,9 @@ type openQuestions struct{ count int }
 
 func callClient(t *rt.Thread) (*promise, error) {
 	t.Charge(500)
-	i := host.InstanceOf(t)
+	i := engine.InstanceOf(t)
 	if i.Loading() {
-		return nil, host.ErrPreparing
+		return nil, engine.ErrPreparing
 	}
 	p, err := askedPlayer(t)
 	if err != nil {
@@ -135,8 +135,8 @@ func callClient(t *rt.Thread) (*promise, error) {
 	if err != nil {
 		return nil, err
 	}
-	own := host.Local[openQuestions](i)
-	all := host.Service(i.Host, func(*host.Host) *openQuestions { return &openQuestions{} })
+	own := engine.Local[openQuestions](i)
+	all := engine.Service(i.Host, func(*engine.Host) *openQuestions { return &openQuestions{} })
 	switch {
 	case own.count >= maxCallsEach:
 		return nil, rt.Reason("callback_request_limit")
@@ -152,7 +152,7 @@ func callClient(t *rt.Thread) (*promise, error) {
 	}
 	own.count++
 	all.count++
-	answer = newExpiring(i, q.timeout, host.ErrCallbackTimeout, func() {
+	answer = newExpiring(i, q.timeout, engine.ErrCallbackTimeout, func() {
 		own.count--
 		all.count--
 		forget()

@@ -3,7 +3,7 @@ package stdlib
 import (
 	"cmp"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -15,7 +15,7 @@ const (
 func defineCancellable(a api) {
 	a.define(triggerCancellable, "TriggerCancellableEvent", "Open77.events.emitCancellable")
 	a.define(cancelEvent, "CancelEvent", "Open77.events.cancel")
-	a.define(func(t *rt.Thread) bool { return cmp.Or(vetoOf(t), &host.Veto{}).Cancelled }, "WasEventCanceled", "Open77.events.wasCanceled")
+	a.define(func(t *rt.Thread) bool { return cmp.Or(vetoOf(t), &engine.Veto{}).Cancelled }, "WasEventCanceled", "Open77.events.wasCanceled")
 
 	a.SetMeta(verdictType, "__name", verdictType)
 	a.SetMeta(verdictType, "__metatable", verdictType)
@@ -52,7 +52,7 @@ func verdictStatus(t *rt.Thread) string {
 
 // triggerCancellable asks from a task of the caller's, so that it counts towards the caller's share of the loop.
 func triggerCancellable(t *rt.Thread) int {
-	i := host.InstanceOf(t)
+	i := engine.InstanceOf(t)
 	event, err := scriptEvent(t, audience(i, t.StringArg(1)), false)
 	if err != nil {
 		return t.Fail(rt.Nil, noteCause(t, err))
@@ -60,7 +60,7 @@ func triggerCancellable(t *rt.Thread) int {
 	i.CheckTaskQuota(t)
 	noteUnheard(t, event.Name)
 	verdict := newPromise(i)
-	i.NewTask(host.Origin{Kind: "event", Name: event.Name}, rt.NewFunction(func(t *rt.Thread) int {
+	i.NewTask(engine.Origin{Kind: "event", Name: event.Name}, rt.NewFunction(func(t *rt.Thread) int {
 		awaitHandlers(t, event.Name)
 		cancelled, spent := event.Ask(audience(i, event.Name)...)
 		verdict.finish([]rt.Value{rt.Bool(cancelled)}, nil)
@@ -70,8 +70,8 @@ func triggerCancellable(t *rt.Thread) int {
 	return t.Return(i.VM.NewObject(verdictType, verdict))
 }
 
-func vetoOf(t *rt.Thread) *host.Veto {
-	veto, _ := host.TaskOf(t).Detail.(*host.Veto)
+func vetoOf(t *rt.Thread) *engine.Veto {
+	veto, _ := engine.TaskOf(t).Detail.(*engine.Veto)
 	return veto
 }
 
@@ -86,7 +86,7 @@ func cancelEvent(t *rt.Thread) error {
 
 // awaitHandlers suspends the task while a resource that is to be asked is being replaced.
 func awaitHandlers(t *rt.Thread, event string) {
-	task := host.TaskOf(t)
+	task := engine.TaskOf(t)
 	if task.NewErrand().IsForStopping() {
 		return // The resource may be waiting for this very task.
 	}

@@ -3,7 +3,7 @@ package stdlib
 import (
 	"fmt"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -12,8 +12,8 @@ import (
 
 // carry is copyPayload for the arguments and results of a namespace's function.
 // A failure has the given reason.
-func carry(t *rt.Thread, from, to *host.Instance, values []rt.Value, failure rt.Reason) ([]rt.Value, error) {
-	if lent := (*host.Local[loans](from))[to]; lent != nil {
+func carry(t *rt.Thread, from, to *engine.Instance, values []rt.Value, failure rt.Reason) ([]rt.Value, error) {
+	if lent := (*engine.Local[loans](from))[to]; lent != nil {
 		lent.prune(to)
 	}
 	limits := payloadLimits(from.Host)
@@ -34,7 +34,7 @@ func carry(t *rt.Thread, from, to *host.Instance, values []rt.Value, failure rt.
 }
 
 // crossingTask prepares a call, with the running function's arguments, of a function in another resource.
-func crossingTask(t *rt.Thread, callee *host.Instance, origin host.Origin, fn rt.Value) (*host.Task, error) {
+func crossingTask(t *rt.Thread, callee *engine.Instance, origin engine.Origin, fn rt.Value) (*engine.Task, error) {
 	t.Charge(32)
 	call := nextInvocation(t)
 	if call.depth > maxExportDepth {
@@ -48,7 +48,7 @@ func crossingTask(t *rt.Thread, callee *host.Instance, origin host.Origin, fn rt
 }
 
 // mirrorIn gives another resource a promise that settles as p does.
-func (p *promise) mirrorIn(to *host.Instance) rt.Value {
+func (p *promise) mirrorIn(to *engine.Instance) rt.Value {
 	var forget func()
 	mirror := newPending(to, exportTimeout, "export_timeout", func() { forget() })
 	forget = p.instance.OnClose(func() { mirror.finish(nil, errExportStopped) })
@@ -69,12 +69,12 @@ func (p *promise) mirrorIn(to *host.Instance) rt.Value {
 }
 
 // loans are the functions that a resource has handed to others, by who holds them.
-type loans map[*host.Instance]*lentFunctions
+type loans map[*engine.Instance]*lentFunctions
 
 // lentFunctions are those that one resource holds of another's.
 type lentFunctions struct {
 	// lender is nil once either side has ended, so that the holder keeps no dead VM in memory.
-	lender     *host.Instance
+	lender     *engine.Instance
 	byFunction map[*rt.Function]*loan
 	// pruneAt is the count of loans at which the holder is next searched for those that it has dropped.
 	pruneAt int
@@ -89,7 +89,7 @@ type loan struct {
 const fewestLoansToPrune = 1024
 
 // lend gives the function by which a holder calls one of a lender's. It is the same each time.
-func lend(lender, holder *host.Instance, fn *rt.Function) rt.Value {
+func lend(lender, holder *engine.Instance, fn *rt.Function) rt.Value {
 	lent := lentTo(lender, holder)
 	if lent.byFunction[fn] == nil {
 		l := &loan{}
@@ -101,8 +101,8 @@ func lend(lender, holder *host.Instance, fn *rt.Function) rt.Value {
 	return lent.byFunction[fn].proxy
 }
 
-func lentTo(lender, holder *host.Instance) *lentFunctions {
-	all := host.Local[loans](lender)
+func lentTo(lender, holder *engine.Instance) *lentFunctions {
+	all := engine.Local[loans](lender)
 	if (*all)[holder] != nil {
 		return (*all)[holder]
 	}
@@ -112,7 +112,7 @@ func lentTo(lender, holder *host.Instance) *lentFunctions {
 	end := func() {
 		forgetLender()
 		forgetHolder()
-		delete(*host.Local[loans](lent.lender), holder)
+		delete(*engine.Local[loans](lent.lender), holder)
 		for _, l := range lent.byFunction {
 			l.function.Release()
 			l.function.Value = rt.Nil
@@ -126,7 +126,7 @@ func lentTo(lender, holder *host.Instance) *lentFunctions {
 
 // prune ends the loans that the holder no longer refers to, so that a script may
 // pass a new closure on every tick without running out of memory.
-func (lent *lentFunctions) prune(holder *host.Instance) {
+func (lent *lentFunctions) prune(holder *engine.Instance) {
 	if len(lent.byFunction) < lent.pruneAt {
 		return
 	}
@@ -145,14 +145,14 @@ func (lent *lentFunctions) prune(holder *host.Instance) {
 func (lent *lentFunctions) call(t *rt.Thread, l *loan) int {
 	lender := lent.lender
 	if lender == nil {
-		return t.Fail(rt.Nil, host.ErrStopped)
+		return t.Fail(rt.Nil, engine.ErrStopped)
 	}
-	task, err := crossingTask(t, lender, host.Origin{Kind: "callback"}, l.function.Value)
+	task, err := crossingTask(t, lender, engine.Origin{Kind: "callback"}, l.function.Value)
 	var results []rt.Value
 	if err == nil {
 		results = task.RunUntilWait()
 		chargeForOthers(t, task.Spent())
-		results, err = carry(t, lender, host.InstanceOf(t), results, errExportResults)
+		results, err = carry(t, lender, engine.InstanceOf(t), results, errExportResults)
 	}
 	if err != nil {
 		t.Raise("callback of %s %s", lender.Name(), err)

@@ -7,7 +7,7 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -39,7 +39,7 @@ type chatReader = func(t *rt.Thread, args []rt.Value) (chatOrder, error)
 
 // chatReaders has the events that reach the chat from any resource, whatever resources.hostWideEvents says.
 var chatReaders = map[string]chatReader{
-	host.ChatEvent:          readMessage,
+	engine.ChatEvent:        readMessage,
 	"chat:broadcast":        readBroadcast,
 	"chat:clear":            readClear,
 	"chat:setEnabled":       readSetEnabled,
@@ -50,8 +50,8 @@ var chatReaders = map[string]chatReader{
 }
 
 func defineChat(a api) {
-	a.define(chatFunction(host.ChatEvent), "Open77.chat.send")
-	a.define(chatFunction(host.ChatEvent, rt.Int(host.Everyone)), "Open77.chat.broadcast")
+	a.define(chatFunction(engine.ChatEvent), "Open77.chat.send")
+	a.define(chatFunction(engine.ChatEvent, rt.Int(engine.Everyone)), "Open77.chat.broadcast")
 	a.define(chatFunction("chat:clear"), "Open77.chat.clear")
 	a.define(chatFunction(addSuggestionEvent), "Open77.chat.addSuggestion")
 	a.define(chatFunction(addSuggestionsEvent), "Open77.chat.addSuggestions")
@@ -67,7 +67,7 @@ func nth(values []rt.Value, n int) rt.Value {
 	return rt.Nil
 }
 
-func onChatMessage(i *host.Instance, handler rt.Value) (int, error) {
+func onChatMessage(i *engine.Instance, handler rt.Value) (int, error) {
 	if _, isFunction := handler.Function(); !isFunction {
 		return 0, fmt.Errorf("%w: the handler must be a function, not a %s", errChatHandler, rt.TypeName(handler))
 	}
@@ -89,14 +89,14 @@ func chatFunction(event string, leading ...rt.Value) rt.GoFunction {
 	}
 }
 
-func isForChat(event *host.Event) bool { return chatReaders[event.Name] != nil }
+func isForChat(event *engine.Event) bool { return chatReaders[event.Name] != nil }
 
 // triggerForChat is TriggerEvent for an event that isForChat. A resource that is
 // the chat may understand more than the built-in one, so it gets what that would refuse.
-func triggerForChat(t *rt.Thread, event *host.Event) error {
+func triggerForChat(t *rt.Thread, event *engine.Event) error {
 	order, err := chatReaders[event.Name](t, event.Args)
 	if err != nil {
-		if len(host.InstanceOf(t).Host.ChatsHandling(event.Name)) == 0 {
+		if len(engine.InstanceOf(t).Host.ChatsHandling(event.Name)) == 0 {
 			return err
 		}
 		order = chatOrder{args: event.Args, builtIn: func() {}}
@@ -106,23 +106,23 @@ func triggerForChat(t *rt.Thread, event *host.Event) error {
 
 // placeChatOrder gives an order to the chat, and to the other resources that hear the caller's events.
 func placeChatOrder(t *rt.Thread, name string, order chatOrder, callerHears bool) error {
-	i := host.InstanceOf(t)
+	i := engine.InstanceOf(t)
 	if order.reply != nil {
 		order.reply()
 		return nil
 	}
-	if slices.ContainsFunc(i.Host.ChatsHandling(name), (*host.Instance).Overloaded) {
-		return fmt.Errorf("%w: too many events are waiting for the chat", host.ErrQueueLimit)
+	if slices.ContainsFunc(i.Host.ChatsHandling(name), (*engine.Instance).Overloaded) {
+		return fmt.Errorf("%w: too many events are waiting for the chat", engine.ErrQueueLimit)
 	}
 	if order.placed != nil {
 		order.placed()
 	}
 	// A handler that passes its own event on means the built-in chat, and would otherwise call itself for ever.
-	if task := host.TaskOf(t); task.Kind == "event" && task.Name == name && i.IsChat() {
+	if task := engine.TaskOf(t); task.Kind == "event" && task.Name == name && i.IsChat() {
 		order.builtIn()
 		return nil
 	}
-	event := &host.Event{Name: name, Args: order.args}
+	event := &engine.Event{Name: name, Args: order.args}
 	i.Effect(func() {
 		i.Host.TellChat(event, order.builtIn)
 		for _, listener := range audience(i, name) {
@@ -137,13 +137,13 @@ func placeChatOrder(t *rt.Thread, name string, order chatOrder, callerHears bool
 // chatTarget reads a player's id, or -1 or nil for everyone.
 func chatTarget(t *rt.Thread, given rt.Value) (int, error) {
 	if rt.IsNil(given) {
-		return host.Everyone, nil
+		return engine.Everyone, nil
 	}
 	target, isID := rt.ToInt(given)
 	if !isID {
 		return 0, fmt.Errorf("%w: the target must be a player's id or -1, not a %s", errChatTarget, rt.TypeName(given))
 	}
-	if target != host.Everyone && host.InstanceOf(t).Host.Present(int(target)) == nil {
+	if target != engine.Everyone && engine.InstanceOf(t).Host.Present(int(target)) == nil {
 		return 0, errChatTarget
 	}
 	return int(target), nil
@@ -160,7 +160,7 @@ func relayOrder(t *rt.Thread, to rt.Value, event string, args ...rt.Value) (chat
 	if err != nil {
 		return chatOrder{}, err
 	}
-	h := host.InstanceOf(t).Host
+	h := engine.InstanceOf(t).Host
 	frame = slices.Clone(frame)
 	return chatOrder{
 		args:    append([]rt.Value{rt.Int(target)}, args...),
@@ -179,12 +179,12 @@ func readSetEnabled(t *rt.Thread, args []rt.Value) (chatOrder, error) {
 }
 
 func readSetServerEnabled(t *rt.Thread, args []rt.Value) (chatOrder, error) {
-	i := host.InstanceOf(t)
+	i := engine.InstanceOf(t)
 	return chatOrder{args: args, builtIn: func() { i.EnableChat(!rt.RawEqual(nth(args, 0), rt.Bool(false))) }}, nil
 }
 
 func readBroadcast(t *rt.Thread, args []rt.Value) (chatOrder, error) {
-	order, err := readMessage(t, []rt.Value{rt.Int(host.Everyone), nth(args, 0)})
+	order, err := readMessage(t, []rt.Value{rt.Int(engine.Everyone), nth(args, 0)})
 	order.args = args
 	return order, err
 }
@@ -201,7 +201,7 @@ func readMessage(t *rt.Thread, args []rt.Value) (chatOrder, error) {
 	if line, isText := rt.AsString(given); isText && (line == "" || len(line) > maxChatText) {
 		return chatOrder{}, fmt.Errorf("%w: it must have 1 to %d bytes", errChatMessage, maxChatText)
 	}
-	order, err := relayOrder(t, to, host.ChatEvent, message.Value())
+	order, err := relayOrder(t, to, engine.ChatEvent, message.Value())
 	if err != nil {
 		return chatOrder{}, err
 	}
@@ -213,10 +213,10 @@ func readMessage(t *rt.Thread, args []rt.Value) (chatOrder, error) {
 func replyToConsole(t *rt.Thread, message *rt.Table) {
 	line, _ := rt.AsString(message.Field("text"))
 	t.Charge(logCost + len(line)/8)
-	if reply := host.TaskOf(t).Reply; reply != nil {
+	if reply := engine.TaskOf(t).Reply; reply != nil {
 		reply(line, message.Field("type").IsText("error"))
 	} else {
-		writeLog(host.InstanceOf(t), zap.InfoLevel, line)
+		writeLog(engine.InstanceOf(t), zap.InfoLevel, line)
 	}
 }
 
@@ -250,7 +250,7 @@ func chatMessage(t *rt.Thread, given rt.Value) (*rt.Table, error) {
 		}
 	}
 	message.SetField("type", rt.String(cmp.Or(fields.Type, "system")))
-	message.SetField("author", rt.String(cmp.Or(fields.Author, host.ServerAuthor)))
+	message.SetField("author", rt.String(cmp.Or(fields.Author, engine.ServerAuthor)))
 	message.SetField("text", rt.String(*fields.Text))
 	return message, nil
 }

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 // plainChat shows lines itself, and tells no other resource.
@@ -44,7 +44,7 @@ const readyMode = `
 	AddEventHandler("chatCommand", onChat)`
 
 // shown takes the text of the lines that a player got since the last look.
-func shown(c *hosttest.Client) (lines []string) {
+func shown(c *enginetest.Client) (lines []string) {
 	text := regexp.MustCompile(`"text":"([^"]*)"`)
 	for _, frame := range c.Received("chat:addMessage") {
 		lines = append(lines, text.FindStringSubmatch(frame)[1])
@@ -63,7 +63,7 @@ func TestTheBuiltInChatStepsAsideWhileAResourceIsTheChat(t *testing.T) {
 	ada.Say("still")
 	h.Stop("chat")
 	ada.Say("spam")
-	hosttest.ExpectLines(t, shown(ada), "plain hi", "Unknown command /login", "sent", "plain still", "spam")
+	enginetest.ExpectLines(t, shown(ada), "plain hi", "Unknown command /login", "sent", "plain still", "spam")
 }
 
 func TestTheChatAsksAndTellsEveryResourceOnce(t *testing.T) {
@@ -80,7 +80,7 @@ func TestTheChatAsksAndTellsEveryResourceOnce(t *testing.T) {
 		ada.Say("hi")
 		ada.Emit(`["go"]`)
 		h.Expect("mute: asked integer spam", "mute: asked integer hi", "mute: 1 ada hi")
-		hosttest.ExpectLines(t, shown(ada), "full hi", "full event")
+		enginetest.ExpectLines(t, shown(ada), "full hi", "full event")
 	}
 }
 
@@ -96,9 +96,9 @@ func TestWhatResourcesSendGoesThroughTheChat(t *testing.T) {
 		TriggerEvent("chat:clear", "team red")`)})
 	ada := h.Join("ada")
 	ada.Emit(`["go"]`)
-	h.Act(func() { h.Say(host.Everyone, "operator") })
+	h.Act(func() { h.Say(engine.Everyone, "operator") })
 	h.Stop("a")
-	hosttest.ExpectLines(t, shown(ada), "full one", "full two", "full operator")
+	enginetest.ExpectLines(t, shown(ada), "full one", "full two", "full operator")
 	h.Expect("a: for the console alone", `chat: addSuggestion [-1,"/buy","Buys.",[]]`, "chat: clear [1]",
 		"chat: setEnabled [false,1]", "chat: setServerEnabled [false]", `chat: clear ["team red"]`,
 		`chat: removeSuggestion [-1,"/buy"]`)
@@ -111,7 +111,7 @@ func TestAChatMayLeaveTheShowingToTheBuiltInOne(t *testing.T) {
 	ada := h.Join("ada")
 	ada.Say("hi")
 	h.Advance(time.Second)
-	hosttest.ExpectLines(t, shown(ada), "HI")
+	enginetest.ExpectLines(t, shown(ada), "HI")
 }
 
 func TestClientsCannotForgeWhatTheChatAnnounces(t *testing.T) {
@@ -128,7 +128,7 @@ func TestClientsCannotForgeWhatTheChatAnnounces(t *testing.T) {
 	}
 	ada.Say("hi")
 	h.Expect()
-	hosttest.ExpectLines(t, shown(ada), "plain hi")
+	enginetest.ExpectLines(t, shown(ada), "plain hi")
 }
 
 func TestGamemodeCommandsRunOnceUnderAnyChat(t *testing.T) {
@@ -139,7 +139,7 @@ func TestGamemodeCommandsRunOnceUnderAnyChat(t *testing.T) {
 			ada.Say(line)
 		}
 		h.Expect("mode: ready 1", "mode: ready 1", "mode: ready 1")
-		hosttest.ExpectLines(t, shown(ada), "...!other")
+		enginetest.ExpectLines(t, shown(ada), "...!other")
 	}
 }
 
@@ -148,9 +148,9 @@ func TestLinesThatWaitForABusyChatOutliveIt(t *testing.T) {
 		AddEventHandler("chat:addMessage", function(target, text)
 			TriggerClientEvent("chat:addMessage", target, {text = "plain " .. text})
 		end)`
-	for _, end := range []func(*hosttest.Host){
-		func(h *hosttest.Host) { h.Save(files{"chat": busy + " "}) },
-		func(h *hosttest.Host) { h.Stop("chat") },
+	for _, end := range []func(*enginetest.Host){
+		func(h *enginetest.Host) { h.Save(files{"chat": busy + " "}) },
+		func(h *enginetest.Host) { h.Stop("chat") },
 	} {
 		h := setup.Start(t, files{"chat": busy, "a": onGo(`Open77.chat.broadcast("one")`)})
 		ada := h.Join("ada")
@@ -158,10 +158,10 @@ func TestLinesThatWaitForABusyChatOutliveIt(t *testing.T) {
 		ada.Emit(`["go"]`)
 		ada.Say("two")
 		ada.Say("three")
-		hosttest.ExpectLines(t, shown(ada))
+		enginetest.ExpectLines(t, shown(ada))
 		end(h)
 		h.Advance(time.Second)
-		hosttest.ExpectLines(t, shown(ada), "plain one", "plain two", "plain three")
+		enginetest.ExpectLines(t, shown(ada), "plain one", "plain two", "plain three")
 	}
 }
 
@@ -191,7 +191,7 @@ func TestEachLineIsShownOnceWhateverHappensToTheChat(t *testing.T) {
 				want = append(want, "...#"+line)
 			}
 		}
-		hosttest.ExpectLines(t, shown(ada), want...)
+		enginetest.ExpectLines(t, shown(ada), want...)
 	}
 }
 
@@ -217,10 +217,10 @@ func TestARolePlayResourceWorksUnderAnyChat(t *testing.T) {
 		ada.Say("/emote waves once")
 		bob.Say("/leave")
 		ada.Say("/emote sighs")
-		hosttest.ExpectLines(t, shown(ada), "...ada waves once", "...ada sighs")
-		hosttest.ExpectLines(t, shown(bob), "...ada waves once")
+		enginetest.ExpectLines(t, shown(ada), "...ada waves once", "...ada sighs")
+		enginetest.ExpectLines(t, shown(bob), "...ada waves once")
 		ada.Say("/card")
-		hosttest.ExpectLines(t, ada.Received("open77:"),
+		enginetest.ExpectLines(t, ada.Received("open77:"),
 			`..."title":"running","message":"false 10 40"...`, `["open77:command:result","card",true,"notification_1"]`)
 		h.Expect()
 	}
@@ -230,7 +230,7 @@ func BenchmarkALineThroughAResource(b *testing.B) {
 	for _, count := range []int{1, 1000} {
 		b.Run(fmt.Sprint(count, " players"), func(b *testing.B) {
 			h := setup.Start(b, files{"chat": fullChat}, "network.maximumPlayers=1000")
-			var players []*hosttest.Client
+			var players []*enginetest.Client
 			for n := range count {
 				players = append(players, h.Join(strconv.Itoa(n)))
 			}

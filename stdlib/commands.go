@@ -4,12 +4,12 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
 func defineCommands(a api) {
-	a.define(func(i *host.Instance, name string, fn *rt.Function, restricted rt.Value) error {
+	a.define(func(i *engine.Instance, name string, fn *rt.Function, restricted rt.Value) error {
 		return i.RegisterCommand(name, fn.Value(), rt.Truthy(restricted))
 	}, "RegisterCommand")
 	a.define(registeredCommands, "GetRegisteredCommands", "Open77.runtime.commands")
@@ -22,7 +22,7 @@ type commandRow struct {
 }
 
 // registeredCommands lists what ExecuteCommand reaches: the resources' commands, and then the console's verbs.
-func registeredCommands(i *host.Instance) (rows []commandRow) {
+func registeredCommands(i *engine.Instance) (rows []commandRow) {
 	for _, command := range i.Host.Commands() {
 		rows = append(rows, commandRow{command.Name, command.Instance.Name(), command.Restricted, "resource"})
 	}

@@ -4,33 +4,33 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/control"
-	"github.com/readyroom/readyroom/host/jsonc"
+	"github.com/readyroom/readyroom/internal/control"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/jsonc"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
 func defineController(a api) {
 	g := a.needing("controller")
-	g.define(func(i *host.Instance, kind string, fn *rt.Function) error {
+	g.define(func(i *engine.Instance, kind string, fn *rt.Function) error {
 		return control.Of(i.Host).Register(i, kind, fn.Value())
 	}, "Open77.controller.register")
-	g.define(keeping(2, func(t *rt.Thread, i *host.Instance, fields *rt.Table) error {
+	g.define(keeping(2, func(t *rt.Thread, i *engine.Instance, fields *rt.Table) error {
 		return control.Of(i.Host).Emit(i, t.StringArg(1), fields)
 	}), "Open77.controller.emit")
-	g.define(keeping(1, func(_ *rt.Thread, i *host.Instance, fields *rt.Table) error {
+	g.define(keeping(1, func(_ *rt.Thread, i *engine.Instance, fields *rt.Table) error {
 		control.Of(i.Host).SetContext(i, fields)
 		return nil
 	}), "Open77.controller.setContext")
-	g.define(keeping(1, func(_ *rt.Thread, i *host.Instance, events *rt.Table) error {
+	g.define(keeping(1, func(_ *rt.Thread, i *engine.Instance, events *rt.Table) error {
 		return control.Of(i.Host).SetWill(i, events)
 	}), "Open77.controller.setWill")
-	g.define(func(i *host.Instance) string { return control.Of(i.Host).Log.Allocation }, "Open77.controller.allocationId")
+	g.define(func(i *engine.Instance) string { return control.Of(i.Host).Log.Allocation }, "Open77.controller.allocationId")
 	a.define(decodeJSONC, "json.decodeJsonc")
 }
 
 // keeping makes a function whose nth argument is nil, or a table for the event log.
-func keeping(n int, use func(t *rt.Thread, i *host.Instance, kept *rt.Table) error) rt.GoFunction {
+func keeping(n int, use func(t *rt.Thread, i *engine.Instance, kept *rt.Table) error) rt.GoFunction {
 	return func(t *rt.Thread) int {
 		var kept *rt.Table
 		var bytes int
@@ -40,7 +40,7 @@ func keeping(n int, use func(t *rt.Thread, i *host.Instance, kept *rt.Table) err
 		}
 		t.Charge(200 + bytes)
 		if err == nil {
-			err = use(t, host.InstanceOf(t), kept)
+			err = use(t, engine.InstanceOf(t), kept)
 		}
 		return outcome(t, err)
 	}

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/tunables"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/tunables"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -43,7 +43,7 @@ type convars map[string]convar
 
 type convar struct {
 	text   string
-	writer *host.Account // nil for one of the settings
+	writer *engine.Account // nil for one of the settings
 }
 
 // count adds a convar to its writer's memory, or with -1 takes it off.
@@ -64,8 +64,8 @@ func (all convars) set(name string, next *convar) {
 	all[name] = *next
 }
 
-func convarsOf(h *host.Host) convars {
-	return host.Service(h, func(h *host.Host) convars {
+func convarsOf(h *engine.Host) convars {
+	return engine.Service(h, func(h *engine.Host) convars {
 		all := convars{}
 		for _, name := range slices.Sorted(maps.Keys(h.Config.Convars)) {
 			all[strings.ToLower(name)] = convar{text: string(h.Config.Convars[name])}
@@ -74,7 +74,7 @@ func convarsOf(h *host.Host) convars {
 	})
 }
 
-func findConvar(i *host.Instance, name string) (string, bool) {
+func findConvar(i *engine.Instance, name string) (string, bool) {
 	if c, found := convarsOf(i.Host)[strings.ToLower(name)]; found {
 		return c.text, true
 	}
@@ -87,7 +87,7 @@ func findConvar(i *host.Instance, name string) (string, bool) {
 }
 
 func getConvar(parse func(text string) (rt.Value, bool)) any {
-	return func(i *host.Instance, name, fallback rt.Value) rt.Value {
+	return func(i *engine.Instance, name, fallback rt.Value) rt.Value {
 		if name, _ := name.Text(); len(name) <= maxConvarName {
 			if text, found := findConvar(i, name); found {
 				if v, ok := parse(text); ok {
@@ -99,7 +99,7 @@ func getConvar(parse func(text string) (rt.Value, bool)) any {
 	}
 }
 
-func setConvar(t *rt.Thread, i *host.Instance, given, v rt.Value) error {
+func setConvar(t *rt.Thread, i *engine.Instance, given, v rt.Value) error {
 	name, _ := rt.AsString(given)
 	if len(name) > maxConvarName || !convarName.MatchString(name) {
 		return fmt.Errorf("%w: it must be 1 to %d letters, digits and _.:-", errConvarName, maxConvarName)

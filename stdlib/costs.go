@@ -3,7 +3,7 @@ package stdlib
 import (
 	"slices"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -28,7 +28,7 @@ func paying(call rt.GoFunction) rt.GoFunction {
 		}
 		t.Charge(callCost + textBytes/textBytesPerInstruction)
 
-		i, hasHost := t.VM().Owner.(*host.Instance)
+		i, hasHost := t.VM().Owner.(*engine.Instance)
 		if !hasHost || !i.Loading() {
 			return call(t)
 		}
@@ -53,7 +53,7 @@ func slotsOf(values ...rt.Value) (slots int) {
 }
 
 // broadcastCost gives the instructions for sending a frame of some size to all players.
-func broadcastCost(h *host.Host, bytes int) int { return h.Humans() * (8 + bytes/256) }
+func broadcastCost(h *engine.Host, bytes int) int { return h.Humans() * (8 + bytes/256) }
 
 // stagedMemory is what the effects of a loading resource keep alive.
 type stagedMemory struct {
@@ -63,8 +63,8 @@ type stagedMemory struct {
 
 // holdUntilCommit counts bytes, and values of the VM, towards the memory of a resource until it has loaded.
 func holdUntilCommit(t *rt.Thread, bytes int, values []rt.Value) {
-	i := host.InstanceOf(t)
-	staged := host.Local[stagedMemory](i)
+	i := engine.InstanceOf(t)
+	staged := engine.Local[stagedMemory](i)
 	if rt.IsNil(staged.arguments.Value) {
 		i.VM.Keep(&staged.arguments, rt.NewTable(0, 0).Value())
 		i.Effect(func() {

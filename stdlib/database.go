@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/database"
+	"github.com/readyroom/readyroom/internal/database"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -71,7 +71,7 @@ func defineDatabase(a api) {
 	}
 	g := a.needing(useDatabase)
 	g.define(whenDatabaseReady, "MySQL.ready")
-	g.define(func(i *host.Instance) error {
+	g.define(func(i *engine.Instance) error {
 		if backend := backendOf(i); backend != nil {
 			return backend.State()
 		}
@@ -90,17 +90,19 @@ func (a api) notePermission(permission string, names ...string) {
 	}
 }
 
-func backendOf(i *host.Instance) database.Backend { return host.Service[database.Backend](i.Host, nil) }
+func backendOf(i *engine.Instance) database.Backend {
+	return engine.Service[database.Backend](i.Host, nil)
+}
 
-func whenDatabaseReady(t *rt.Thread, i *host.Instance, fn rt.Value) error {
+func whenDatabaseReady(t *rt.Thread, i *engine.Instance, fn rt.Value) error {
 	if _, isFunction := fn.Function(); !isFunction {
-		return fmt.Errorf("%w: a function expected, got %s", host.ErrArgument, rt.TypeName(fn))
+		return fmt.Errorf("%w: a function expected, got %s", engine.ErrArgument, rt.TypeName(fn))
 	}
 	if backendOf(i) == nil {
 		return database.ErrUnavailable
 	}
 	i.CheckTaskQuota(t)
-	task := i.NewTask(host.Origin{Kind: "thread"}, fn)
+	task := i.NewTask(engine.Origin{Kind: "thread"}, fn)
 	i.Effect(func() {
 		forget := backendOf(i).WhenReady(task.Start)
 		task.Done = func([]rt.Value, error) { forget() }
@@ -117,7 +119,7 @@ func templateOf(t *rt.Thread, sql rt.Value) (*database.Template, error) {
 		return nil, fmt.Errorf("%w: a string expected, got %s", database.ErrQuery, rt.TypeName(sql))
 	}
 	t.Charge(1000)
-	known := host.Local[templates](host.InstanceOf(t))
+	known := engine.Local[templates](engine.InstanceOf(t))
 	if template := (*known)[text]; template != nil {
 		return template, nil
 	}
@@ -180,7 +182,7 @@ func partsOf(item rt.Value) (sql, values rt.Value) {
 
 // read gives the request that a call makes, or why it cannot be sent.
 func (q query) read(t *rt.Thread, first, parameters rt.Value) (request database.Request, err error) {
-	i := host.InstanceOf(t)
+	i := engine.InstanceOf(t)
 	if err := i.Require(t.Site(), useDatabase); err != nil {
 		return request, err
 	}
@@ -199,7 +201,7 @@ func (q query) read(t *rt.Thread, first, parameters rt.Value) (request database.
 // begin sends a request, as an Effect. If it is refused instead, the promise is rejected too.
 // With warn, a read that fails is logged.
 func (q query) begin(t *rt.Thread, first, parameters rt.Value, warn bool) (answer *promise, refusal error) {
-	i := host.InstanceOf(t)
+	i := engine.InstanceOf(t)
 	request, refusal := q.read(t, first, parameters)
 	answer = newPending(i, longestWait, database.ErrTimeout, func() {})
 	if refusal != nil {
@@ -244,7 +246,7 @@ func (q query) call(t *rt.Thread) int {
 	} else if !rt.IsNil(callback) {
 		t.FunctionArg(4)
 	}
-	host.InstanceOf(t).CheckTaskQuota(t)
+	engine.InstanceOf(t).CheckTaskQuota(t)
 	answer, refusal := q.begin(t, t.Arg(2), parameters, true)
 	answer.then(t, func(t *rt.Thread, values []rt.Value) {
 		if refusal == nil {

@@ -16,8 +16,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/readyroom/readyroom/host/database"
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/database"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 // withSQL gives a script whose code may wait, and has short names for the calls.
@@ -38,7 +38,7 @@ func TestSQLLosesNothing(t *testing.T) {
 		`CREATE PROCEDURE litters() BEGIN SET autocommit = 0, foreign_key_checks = 0, @left = 1;
 			CREATE TEMPORARY TABLE u (v INT); DO GET_LOCK('l', 0); INSERT INTO log (v) VALUES ('littered'); END`,
 		"CREATE FUNCTION litter() RETURNS INT BEGIN SET foreign_key_checks = 0; RETURN GET_LOCK('l', 0); END")
-	start := func(t *testing.T, code string, settings ...string) *hosttest.Host {
+	start := func(t *testing.T, code string, settings ...string) *enginetest.Host {
 		h, _ := querying(t, server.url(password), files{"a": withSQL(code)}, settings...)
 		return h
 	}
@@ -159,7 +159,7 @@ func TestUnsafeSQLIsRefused(t *testing.T) {
 		for _, call := range calls {
 			t.Run(call, func(t *testing.T) {
 				said := setup.Start(t, files{"a": "print(MySQL." + call + ")"}).Said()
-				hosttest.ExpectLines(t, said[len(said)-1:], "a: false "+want)
+				enginetest.ExpectLines(t, said[len(said)-1:], "a: false "+want)
 			})
 		}
 	}

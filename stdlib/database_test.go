@@ -11,16 +11,16 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/catalog"
-	"github.com/readyroom/readyroom/host/database"
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/database"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/enginetest"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-func querying(t *testing.T, url string, scripts files, settings ...string) (h *hosttest.Host, pool *database.Pool) {
+func querying(t *testing.T, url string, scripts files, settings ...string) (h *enginetest.Host, pool *database.Pool) {
 	s := setup
-	s.Prepare = func(h *host.Host) {
+	s.Prepare = func(h *engine.Host) {
 		var err error
 		pool, err = database.Open(h, url)
 		if err != nil {
@@ -125,7 +125,7 @@ func TestStatementsAreRefusedBeforeTheyAreSent(t *testing.T) {
 		`transaction({})`: "invalid_transaction", `transaction({("x"):rep(65):byte(1, -1)})`: "invalid_transaction", `ready(print)`: "database_unavailable",
 	} {
 		said := setup.Start(t, files{"a": "print(MySQL." + call + ")"}).Said()
-		hosttest.ExpectLines(t, said[len(said)-1:], "a: false "+want)
+		enginetest.ExpectLines(t, said[len(said)-1:], "a: false "+want)
 	}
 	for _, url := range []string{"mysql://u:pa ss%@h/db", "postgres://u:secret@h/db", "mysql://u:secret@h", "mysql://u:secret@h/db?interpolateParams=true"} {
 		if _, err := database.Open(nil, url); err == nil || strings.Contains(err.Error(), "secret") || strings.Contains(err.Error(), "pa ss") {
@@ -143,12 +143,12 @@ func TestARefusedQueryReachesItsCallbackOrRaises(t *testing.T) {
 	results := func(scripts files) []string {
 		return slices.DeleteFunc(setup.Start(t, scripts).Said(), func(line string) bool { return strings.HasPrefix(line, "WRN") })
 	}
-	hosttest.ExpectLines(t, results(files{"a": calls}),
+	enginetest.ExpectLines(t, results(files{"a": calls}),
 		"a: false invalid_transaction", "a: false ...invalid_transaction", "a: false ...invalid_query", "a: nil invalid_transaction")
 	const denied = "permission_denied:database.access"
-	hosttest.ExpectLines(t, results(files{"a/open77.lua": `server_script "main.lua"`, "a/main.lua": calls}),
+	enginetest.ExpectLines(t, results(files{"a/open77.lua": `server_script "main.lua"`, "a/main.lua": calls}),
 		"a: false "+denied, "a: false ..."+denied, "a: false ..."+denied, "a: nil "+denied)
-	hosttest.ExpectLines(t, results(files{"a": `print(MySQL.ready("soon"))`}), "a: false invalid_argument")
+	enginetest.ExpectLines(t, results(files{"a": `print(MySQL.ready("soon"))`}), "a: false invalid_argument")
 }
 
 func FuzzStatement(f *testing.F) {
@@ -182,7 +182,7 @@ func BenchmarkQuery(b *testing.B) {
 			}
 			defer prepared.Close()
 			done := make(chan struct{})
-			h := host.New(host.Options{
+			h := engine.New(engine.Options{
 				Modules: append(setup.Modules, func(l *rt.Library) { l.Set("done", func() { done <- struct{}{} }) }),
 				Resources: catalog.NewScanner(fstest.MapFS{
 					"a/open77.lua": {Data: []byte(`server_script "main.lua" permission "database.access"`)},

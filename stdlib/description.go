@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/readyroom/readyroom/host/manifest"
+	"github.com/readyroom/readyroom/internal/manifest"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 

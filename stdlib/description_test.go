@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/enginetest"
 	rt "github.com/readyroom/readyroom/runtime"
 	"github.com/readyroom/readyroom/stdlib"
 )
@@ -68,5 +68,5 @@ func TestTheDescriptionNamesExactlyWhatIsBound(t *testing.T) {
 	without := func(all, some []string) []string {
 		return slices.DeleteFunc(slices.Clone(all), func(name string) bool { return slices.Contains(some, name) })
 	}
-	hosttest.ExpectLines(t, slices.Concat(without(bound, described), without(described, bound)))
+	enginetest.ExpectLines(t, slices.Concat(without(bound, described), without(described, bound)))
 }

@@ -10,13 +10,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/catalog"
-	"github.com/readyroom/readyroom/host/database"
-	hostfiles "github.com/readyroom/readyroom/host/files"
-	"github.com/readyroom/readyroom/host/hosttest"
-	"github.com/readyroom/readyroom/host/loop"
-	"github.com/readyroom/readyroom/host/store"
+	"github.com/readyroom/readyroom/internal/database"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/enginetest"
+	"github.com/readyroom/readyroom/internal/eventloop"
+	hostfiles "github.com/readyroom/readyroom/internal/files"
+	"github.com/readyroom/readyroom/internal/store"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -63,7 +63,7 @@ const vandal = `Open77.kvp.clear() Open77.io.write("kept", "0") Open77.io.remove
 type counters struct {
 	values map[string]int64
 	random *rand.Rand
-	host   *host.Host
+	host   *engine.Host
 	queue  *database.Queue
 }
 
@@ -84,7 +84,7 @@ func (c *counters) Run(request database.Request, done func(database.Result, erro
 func (c *counters) dispatch() {
 	h := c.host
 	for job := c.queue.Next(h.Loop.Now()); job != nil; job = c.queue.Next(h.Loop.Now()) {
-		h.Loop.Set(&loop.Timer{Fire: func() {
+		h.Loop.Set(&eventloop.Timer{Fire: func() {
 			job.Done(c.answer(job.Statements[0]), nil)
 			c.queue.Finish(job, nil, h.Loop.Now())
 			c.dispatch()
@@ -107,12 +107,12 @@ func (c *counters) answer(s database.Statement) database.Result {
 
 // ledger drives a server through its lives, and counts what was acknowledged.
 type ledger struct {
-	*hosttest.Host
+	*enginetest.Host
 	t        *testing.T
 	random   *rand.Rand
 	dir      string
 	database counters
-	client   *hosttest.Client
+	client   *enginetest.Client
 	story    []string
 
 	acknowledged map[string]int
@@ -129,11 +129,11 @@ func (l *ledger) open() {
 	s := setup
 	s.Store = data
 	// A joiner would wait for a resource that may check them, and could leave without having been in.
-	s.Permissions = slices.DeleteFunc(slices.Clone(s.Permissions), func(name string) bool { return name == host.GatePermission })
-	s.Prepare = func(h *host.Host) {
+	s.Permissions = slices.DeleteFunc(slices.Clone(s.Permissions), func(name string) bool { return name == engine.GatePermission })
+	s.Prepare = func(h *engine.Host) {
 		l.database.host, l.database.queue = h, database.NewQueue(h.Config.Database)
-		host.Provide[database.Backend](h, &l.database)
-		host.Provide[hostfiles.Locator](h, func(*catalog.Bundle) (string, error) { return filepath.Join(l.dir, "bank"), nil })
+		engine.Provide[database.Backend](h, &l.database)
+		engine.Provide[hostfiles.Locator](h, func(*catalog.Bundle) (string, error) { return filepath.Join(l.dir, "bank"), nil })
 	}
 	l.Host = s.Start(l.t, files{"bank": bank, "shop": `RegisterNetEvent("via", function(way) exports.bank:keep(way) end)`})
 	l.client = l.Join("ada")
@@ -172,7 +172,7 @@ func (l *ledger) settleState() {
 // stopAnd ends the bank at once, with whatever is in flight, and sends nothing more until it is back.
 func (l *ledger) stopAnd(change func()) {
 	l.Advance(time.Duration(l.random.IntN(2)) * time.Minute)
-	for l.Resource("bank").State == host.Stopping {
+	for l.Resource("bank").State == engine.Stopping {
 		l.Advance(time.Millisecond)
 	}
 	l.Advance(100 * time.Millisecond) // A caller that a reload held up gets its turn on the next tick.
@@ -229,7 +229,7 @@ func (l *ledger) audit() {
 }
 
 func TestNoAcknowledgedWriteIsEverMissing(t *testing.T) {
-	for seed := range uint64(hosttest.Rounds(60)) {
+	for seed := range uint64(enginetest.Rounds(60)) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			l := &ledger{t: t, random: rand.New(rand.NewPCG(seed, 0)), dir: t.TempDir(), acknowledged: map[string]int{}}
 			l.database = counters{values: map[string]int64{}, random: l.random}

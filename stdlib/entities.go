@@ -1,7 +1,7 @@
 package stdlib
 
 import (
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -16,7 +16,7 @@ var entityNamespaces = map[string]string{
 }
 
 // entityExists asks the namespace that a game or a stand-in provides, since the host keeps only players.
-func entityExists(t *rt.Thread, i *host.Instance, kindArg, idArg rt.Value) (bool, error) {
+func entityExists(t *rt.Thread, i *engine.Instance, kindArg, idArg rt.Value) (bool, error) {
 	kind, isString := kindArg.Text()
 	namespace := entityNamespaces[kind]
 	id, isWhole := rt.ToInt(idArg)

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/text"
 )
 
 const networkEvents = "network.events"
@@ -26,21 +26,21 @@ func defineEvents(a api) {
 	defineLatent(a)
 }
 
-func addHandler(i *host.Instance, name string, fn *rt.Function) (int, error) {
+func addHandler(i *engine.Instance, name string, fn *rt.Function) (int, error) {
 	return i.On(name, fn.Value())
 }
 
-func removeHandler(t *rt.Thread, i *host.Instance, id *int) bool {
+func removeHandler(t *rt.Thread, i *engine.Instance, id *int) bool {
 	t.Charge(i.OffCost(orDefault(id, 0)))
 	return i.Off(orDefault(id, 0))
 }
 
 // registerNetEvent keeps a reserved name shut to clients. Its handler is still
 // registered, since it hears the host's own event of that name.
-func registerNetEvent(t *rt.Thread, i *host.Instance, name string, fn **rt.Function) (rt.Value, error) {
+func registerNetEvent(t *rt.Thread, i *engine.Instance, name string, fn **rt.Function) (rt.Value, error) {
 	if err := i.OpenToClients(name); err != nil {
 		i.WarnOnce("net "+name, "%s: clients cannot send %q: %s", t.Site(), name, err)
-		if fn == nil || !errors.Is(err, host.ErrReservedEvent) {
+		if fn == nil || !errors.Is(err, engine.ErrReservedEvent) {
 			return rt.Nil, err
 		}
 	}
@@ -52,34 +52,34 @@ func registerNetEvent(t *rt.Thread, i *host.Instance, name string, fn **rt.Funct
 }
 
 // scriptPayload has Open77's reasons for an event between scripts, which has none of its own for size.
-var scriptPayload = host.PayloadReasons{
-	TooMany:         host.ErrTooManyArgs,
-	TooLarge:        host.ErrNotSerializable,
-	NotSerializable: host.ErrNotSerializable,
+var scriptPayload = engine.PayloadReasons{
+	TooMany:         engine.ErrTooManyArgs,
+	TooLarge:        engine.ErrNotSerializable,
+	NotSerializable: engine.ErrNotSerializable,
 }
 
 // audience gives who hears an event that a resource triggers.
-func audience(i *host.Instance, event string) []*host.Instance {
+func audience(i *engine.Instance, event string) []*engine.Instance {
 	if isHostWide(i, event) {
 		return i.Host.Instances()
 	}
-	return []*host.Instance{i}
+	return []*engine.Instance{i}
 }
 
-func isHostWide(sender *host.Instance, event string) bool {
+func isHostWide(sender *engine.Instance, event string) bool {
 	return sender.Host.Config.Resources.HostWideEvents || sender.Announces(event)
 }
 
 // scriptEvent reads an event's name and arguments, and checks that it may go to an audience.
-func scriptEvent(t *rt.Thread, to []*host.Instance, shared bool) (event *host.Event, err error) {
-	event = &host.Event{Name: t.StringArg(1), Shared: shared}
+func scriptEvent(t *rt.Thread, to []*engine.Instance, shared bool) (event *engine.Event, err error) {
+	event = &engine.Event{Name: t.StringArg(1), Shared: shared}
 	t.Charge(64)
-	err = host.CheckEventName(event.Name)
-	if err != nil && !host.InstanceOf(t).Announces(event.Name) {
-		return nil, fmt.Errorf("%w: a script cannot send %q", err, text.Truncate(event.Name, host.MaxEventName))
+	err = engine.CheckEventName(event.Name)
+	if err != nil && !engine.InstanceOf(t).Announces(event.Name) {
+		return nil, fmt.Errorf("%w: a script cannot send %q", err, text.Truncate(event.Name, engine.MaxEventName))
 	}
-	if slices.ContainsFunc(to, func(i *host.Instance) bool { return i.Overloaded() && i.Handles(event.Name) }) {
-		return nil, fmt.Errorf("%w: too many events are waiting", host.ErrQueueLimit)
+	if slices.ContainsFunc(to, func(i *engine.Instance) bool { return i.Overloaded() && i.Handles(event.Name) }) {
+		return nil, fmt.Errorf("%w: too many events are waiting", engine.ErrQueueLimit)
 	}
 	if shared {
 		t.Charge(handlerCost * to[0].HandlerCount(event.Name))
@@ -94,14 +94,14 @@ func scriptEvent(t *rt.Thread, to []*host.Instance, shared bool) (event *host.Ev
 }
 
 // payForCopies has the sender pay for the copy of the arguments that each handler gets, before any is made.
-func payForCopies(t *rt.Thread, event *host.Event, to []*host.Instance) error {
+func payForCopies(t *rt.Thread, event *engine.Event, to []*engine.Instance) error {
 	const copiedBytesPerInstruction = 4
-	sender := host.InstanceOf(t)
+	sender := engine.InstanceOf(t)
 	bytes := rt.Weigh(event.Args...)
 	for _, receiver := range to {
 		handlers := receiver.HandlerCount(event.Name)
 		if receiver != sender && !receiver.HasRoomFromOthers(handlers*bytes) {
-			return fmt.Errorf("%w: too much data is waiting for %s", host.ErrQueueLimit, receiver.Name())
+			return fmt.Errorf("%w: too much data is waiting for %s", engine.ErrQueueLimit, receiver.Name())
 		}
 		t.Charge(1 + handlers*(handlerCost+bytes/copiedBytesPerInstruction))
 	}
@@ -112,7 +112,7 @@ func payForCopies(t *rt.Thread, event *host.Event, to []*host.Instance) error {
 }
 
 func triggerEvent(t *rt.Thread) int {
-	i := host.InstanceOf(t)
+	i := engine.InstanceOf(t)
 	event, err := scriptEvent(t, audience(i, t.StringArg(1)), false)
 	if err == nil && isForChat(event) {
 		return outcome(t, triggerForChat(t, event))
@@ -125,8 +125,8 @@ func triggerEvent(t *rt.Thread) int {
 }
 
 func triggerLocalEvent(t *rt.Thread) int {
-	i := host.InstanceOf(t)
-	event, err := scriptEvent(t, []*host.Instance{i}, true)
+	i := engine.InstanceOf(t)
+	event, err := scriptEvent(t, []*engine.Instance{i}, true)
 	if err == nil {
 		i.Effect(func() { event.Deliver(i) })
 	}
@@ -136,10 +136,10 @@ func triggerLocalEvent(t *rt.Thread) int {
 // checkClientEvent refuses a name that a script may not send to clients, since they trust it to come from the host.
 func checkClientEvent(name string) error {
 	switch {
-	case name == "" || len(name) > host.MaxEventName:
-		return host.ErrEventName
+	case name == "" || len(name) > engine.MaxEventName:
+		return engine.ErrEventName
 	case strings.HasPrefix(name, "session:"):
-		return host.ErrReservedEvent
+		return engine.ErrReservedEvent
 	case strings.HasPrefix(name, "callback:"), strings.HasPrefix(name, "open77:callback:"):
 		return rt.Reason("reserved_callback_event")
 	case name == latentPiece:
@@ -155,7 +155,7 @@ func triggerClientEvent(t *rt.Thread) int {
 	case err != nil:
 		return refuse(t, err)
 	case !isID:
-		return refuse(t, fmt.Errorf("%w: the target must be a player's id or -1, not a %s", host.ErrTarget, rt.TypeName(t.Arg(2))))
+		return refuse(t, fmt.Errorf("%w: the target must be a player's id or -1, not a %s", engine.ErrTarget, rt.TypeName(t.Arg(2))))
 	}
 	return outcome(t, sendToClients(t, int(target), name, argsFrom(t, 3)))
 }
@@ -165,19 +165,19 @@ func sendToClients(t *rt.Thread, target int, name string, args []rt.Value) error
 	if err != nil {
 		return err
 	}
-	return host.InstanceOf(t).SendFrame(target, frame)
+	return engine.InstanceOf(t).SendFrame(target, frame)
 }
 
 // clientFrame encodes an event as Host.Frame does, and pays for sending it to the target.
 func clientFrame(t *rt.Thread, target int, name string, args []rt.Value) ([]byte, error) {
-	i := host.InstanceOf(t)
+	i := engine.InstanceOf(t)
 	frame, err := i.Host.Frame(name, args)
 	if err != nil {
 		t.Charge(i.Host.Config.Network.MaximumFrameBytes/4 + slotsOf(args...))
 		return nil, err
 	}
 	cost := 32 + len(frame)/2
-	if target == host.Everyone {
+	if target == engine.Everyone {
 		cost += broadcastCost(i.Host, len(frame))
 	}
 	t.Charge(cost)

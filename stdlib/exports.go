@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -35,46 +35,46 @@ func defineExports(a api) {
 	a.SetMeta(providerType, "__index", exportOf)
 	a.define(callExport, "Open77.exports.call")
 	a.define(func(t *rt.Thread) int { return callExportNow(t, t.StringArg(1), t.StringArg(2), 3) }, "Open77.exports.callSync")
-	a.define(invoker(func(caller *host.Instance) rt.Value { return rt.String(caller.Name()) }), "GetInvokingResource")
-	a.define(invoker(func(caller *host.Instance) rt.Value { return rt.Int(caller.Generation) }), "GetInvokingResourceGeneration")
+	a.define(invoker(func(caller *engine.Instance) rt.Value { return rt.String(caller.Name()) }), "GetInvokingResource")
+	a.define(invoker(func(caller *engine.Instance) rt.Value { return rt.Int(caller.Generation) }), "GetInvokingResourceGeneration")
 }
 
 // invocation is the Origin.Detail of an export's task.
 type invocation struct {
-	caller *host.Instance
+	caller *engine.Instance
 	depth  int // of synchronous calls
-	errand *host.Errand
+	errand *engine.Errand
 }
 
 // nextInvocation describes a call that the running task makes.
 func nextInvocation(t *rt.Thread) invocation {
-	task := host.TaskOf(t)
+	task := engine.TaskOf(t)
 	outer, _ := task.Detail.(invocation)
 	return invocation{task.Instance, outer.depth + 1, task.NewErrand()}
 }
 
 // mustWaitFor reports a provider that is finishing its work in flight, and takes no new calls.
-func (call invocation) mustWaitFor(provider *host.Instance) bool {
+func (call invocation) mustWaitFor(provider *engine.Instance) bool {
 	return provider != nil && provider.Postpones() && !call.errand.IsForStopping()
 }
 
 // awaitProvider gives the generation that takes a synchronous call, and blocks the caller while
 // that is being replaced. It gives nil if there is none or will be none, or if the caller cannot wait for it.
-func (call invocation) awaitProvider(t *rt.Thread, find func() *host.Instance) *host.Instance {
+func (call invocation) awaitProvider(t *rt.Thread, find func() *engine.Instance) *engine.Instance {
 	provider := find()
 	for call.mustWaitFor(provider) {
 		if t.Task().Inline != "" || !provider.IsBeingReplaced() {
 			return nil
 		}
-		host.TaskOf(t).Block(t, provider)
+		engine.TaskOf(t).Block(t, provider)
 		provider = find()
 	}
 	return provider
 }
 
-func invoker(tell func(caller *host.Instance) rt.Value) rt.GoFunction {
+func invoker(tell func(caller *engine.Instance) rt.Value) rt.GoFunction {
 	return func(t *rt.Thread) int {
-		if call, ok := host.TaskOf(t).Detail.(invocation); ok {
+		if call, ok := engine.TaskOf(t).Detail.(invocation); ok {
 			return t.Return(tell(call.caller))
 		}
 		return t.Return(rt.Nil)
@@ -83,7 +83,7 @@ func invoker(tell func(caller *host.Instance) rt.Value) rt.GoFunction {
 
 // publishExport is the call of the table exports, which comes as the first argument.
 func publishExport(t *rt.Thread) int {
-	i := host.InstanceOf(t)
+	i := engine.InstanceOf(t)
 	if i.Namespace() != "" {
 		return offerInNamespace(t, i)
 	}
@@ -96,21 +96,21 @@ type offerReasons struct{ badName, notFunction, tooMany rt.Reason }
 var exportReasons = offerReasons{errExportName, "export_function_required", "export_registration_limit"}
 
 // offer adds a function to those of the calling resource. It gives `true` or `nil, reason`.
-func (reasons offerReasons) offer(t *rt.Thread, to *host.Functions, name, fn rt.Value) int {
+func (reasons offerReasons) offer(t *rt.Thread, to *engine.Functions, name, fn rt.Value) int {
 	if err := reasons.add(t, to, name, fn); err != nil {
 		return t.Fail(rt.Nil, err)
 	}
 	return t.Return(rt.Bool(true))
 }
 
-func (reasons offerReasons) add(t *rt.Thread, to *host.Functions, name, fn rt.Value) error {
+func (reasons offerReasons) add(t *rt.Thread, to *engine.Functions, name, fn rt.Value) error {
 	t.Charge(160)
-	i := host.InstanceOf(t)
+	i := engine.InstanceOf(t)
 	text, isName := functionName(name)
 	_, isFunction := fn.Function()
 	switch {
 	case i.Stopping():
-		return host.ErrStopping
+		return engine.ErrStopping
 	case !isName:
 		return reasons.badName
 	case !isFunction:
@@ -124,7 +124,7 @@ func (reasons offerReasons) add(t *rt.Thread, to *host.Functions, name, fn rt.Va
 // functionName reads the name of an export or a callback, and reports whether it is a valid one.
 func functionName(value rt.Value) (string, bool) {
 	name, _ := value.Text()
-	return name, host.IsFunctionName(name)
+	return name, engine.IsFunctionName(name)
 }
 
 // provider is what `exports.name` gives. It names a resource, and no generation of it.
@@ -167,7 +167,7 @@ func exportOf(t *rt.Thread) int {
 }
 
 // runningAs gives the generation that runs under a resource's name, or nil.
-func runningAs(h *host.Host, resource string) *host.Instance {
+func runningAs(h *engine.Host, resource string) *engine.Instance {
 	if r := h.Resource(resource); r != nil {
 		return r.Instance
 	}
@@ -175,7 +175,7 @@ func runningAs(h *host.Host, resource string) *host.Instance {
 }
 
 // findExport gives a function of a provider, which may be nil.
-func findExport(provider *host.Instance, name string) (rt.Value, error) {
+func findExport(provider *engine.Instance, name string) (rt.Value, error) {
 	switch {
 	case provider == nil || !provider.Live():
 		return rt.Nil, errExportUnavailable
@@ -186,12 +186,12 @@ func findExport(provider *host.Instance, name string) (rt.Value, error) {
 }
 
 // checkExportCall finds the export that a script calls, and takes the arguments out of its VM.
-func checkExportCall(t *rt.Thread, provider *host.Instance, name string, args []rt.Value) (rt.Value, []rt.Value, error) {
+func checkExportCall(t *rt.Thread, provider *engine.Instance, name string, args []rt.Value) (rt.Value, []rt.Value, error) {
 	t.Charge(160)
-	if host.InstanceOf(t).Loading() {
-		return rt.Nil, nil, host.ErrPreparing
+	if engine.InstanceOf(t).Loading() {
+		return rt.Nil, nil, engine.ErrPreparing
 	}
-	if !host.IsFunctionName(name) {
+	if !engine.IsFunctionName(name) {
 		return rt.Nil, nil, errExportName
 	}
 	fn, err := findExport(provider, name)
@@ -206,9 +206,9 @@ func checkExportCall(t *rt.Thread, provider *host.Instance, name string, args []
 }
 
 // task prepares the call of a function in another resource, whose arguments have been copied.
-func (call invocation) task(callee *host.Instance, origin host.Origin, fn rt.Value, args []rt.Value) *host.Task {
+func (call invocation) task(callee *engine.Instance, origin engine.Origin, fn rt.Value, args []rt.Value) *engine.Task {
 	if origin.Kind == "export" {
-		callee.Host.Hooks.Called.Tell(host.ExportCall{Caller: call.caller, Provider: callee, Name: origin.Name, Args: args})
+		callee.Host.Hooks.Called.Tell(engine.ExportCall{Caller: call.caller, Provider: callee, Name: origin.Name, Args: args})
 	}
 	origin.Detail = call
 	task := callee.NewTask(origin, fn, args...)
@@ -227,7 +227,7 @@ func callExportNow(t *rt.Thread, resource, name string, firstArg int) int {
 
 func resultsOfExport(t *rt.Thread, resource, name string, firstArg int) ([]rt.Value, error) {
 	call := nextInvocation(t)
-	provider := call.awaitProvider(t, func() *host.Instance { return runningAs(call.caller.Host, resource) })
+	provider := call.awaitProvider(t, func() *engine.Instance { return runningAs(call.caller.Host, resource) })
 	fn, args, err := checkExportCall(t, provider, name, argsFrom(t, firstArg))
 	if err != nil {
 		return nil, err
@@ -235,7 +235,7 @@ func resultsOfExport(t *rt.Thread, resource, name string, firstArg int) ([]rt.Va
 	if call.depth > maxExportDepth {
 		return nil, errExportRecursion
 	}
-	results, err := runExport(t, call.task(provider, host.Origin{Kind: "export", Name: name}, fn, args), exportCannotWait)
+	results, err := runExport(t, call.task(provider, engine.Origin{Kind: "export", Name: name}, fn, args), exportCannotWait)
 	if err != nil {
 		return nil, err
 	}
@@ -251,7 +251,7 @@ func copyResults(t *rt.Thread, results []rt.Value) ([]rt.Value, error) {
 }
 
 // runExport runs a provider's task to its end, and gives its results, which are still the provider's.
-func runExport(t *rt.Thread, task *host.Task, cannotWait string) ([]rt.Value, error) {
+func runExport(t *rt.Thread, task *engine.Task, cannotWait string) ([]rt.Value, error) {
 	task.Quiet = true
 	results, err := task.RunInline(cannotWait)
 	chargeForOthers(t, task.Spent())
@@ -272,7 +272,7 @@ func runExport(t *rt.Thread, task *host.Task, cannotWait string) ([]rt.Value, er
 // Paying half lets it catch one runaway, and keeps it from running them in a loop.
 // A script that is loading pays in full, since its budget holds several runaways.
 func chargeForOthers(t *rt.Thread, instructions int) {
-	if !host.InstanceOf(t).Loading() {
+	if !engine.InstanceOf(t).Loading() {
 		instructions /= 2
 	}
 	t.Charge(instructions)

@@ -4,9 +4,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 const provider = `
@@ -21,7 +21,7 @@ const provider = `
 	exports("deep", function(n) return n == 0 and "bottom" or exports.p:deep(n - 1) end)`
 
 // call runs Lua in a handler of a, beside the provider p.
-func call(t *testing.T, body string, settings ...string) (*hosttest.Host, *hosttest.Client) {
+func call(t *testing.T, body string, settings ...string) (*enginetest.Host, *enginetest.Client) {
 	h := setup.Start(t, files{"p": provider, "a": onGo(body)}, settings...)
 	ada := h.Join("ada")
 	ada.Emit(`["go"]`)
@@ -103,7 +103,7 @@ func TestEitherSideEndingSettlesAnExportAndFreesItsPlace(t *testing.T) {
 		h.Expect("a: nil export_request_limit", "a: nil export_resource_stopped", "WRN p: ...cut off in a Wait, 256 times (reload)")
 		ada.Emit(`["go"]`)
 		_ = h.Reload("a")
-		h.Advance(host.StopGrace)
+		h.Advance(engine.StopGrace)
 		h.Expect("a: nil export_request_limit", "WRN a: ...cut off after 10s (reload)")
 		if tasks := h.Resource("p").Tasks(); tasks != 0 {
 			t.Fatalf("the provider still has %d tasks", tasks)

@@ -9,12 +9,12 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/catalog"
-	"github.com/readyroom/readyroom/host/files"
-	"github.com/readyroom/readyroom/host/jsonc"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/files"
+	"github.com/readyroom/readyroom/internal/jsonc"
+	"github.com/readyroom/readyroom/internal/lua/luajson"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/luajson"
 )
 
 const readFiles, writeFiles = "filesystem.read", "filesystem.write"
@@ -63,7 +63,7 @@ func inFolder(t *rt.Thread, access files.Access, name string, work func(f files.
 	name, err := files.Clean(name)
 	t.Charge(pathCost(access, name))
 	if err == nil {
-		err = files.Use(host.InstanceOf(t), access, func(f files.Folder) error { return work(f, name) })
+		err = files.Use(engine.InstanceOf(t), access, func(f files.Folder) error { return work(f, name) })
 	}
 	return noteCause(t, err)
 }
@@ -106,7 +106,7 @@ func readJSON(t *rt.Thread, name string) (rt.Value, error) {
 }
 
 // loadResourceFile looks among the resource's data, and then among the files that it came with.
-func loadResourceFile(t *rt.Thread, i *host.Instance, resource, path rt.Value) (string, error) {
+func loadResourceFile(t *rt.Thread, i *engine.Instance, resource, path rt.Value) (string, error) {
 	name, err := ownFile(i, resource, path, "cross_resource_read_denied")
 	if err != nil {
 		return "", err
@@ -128,25 +128,25 @@ func loadResourceFile(t *rt.Thread, i *host.Instance, resource, path rt.Value) (
 	return text, err
 }
 
-func saveResourceFile(t *rt.Thread, i *host.Instance, resource, path, data rt.Value) error {
+func saveResourceFile(t *rt.Thread, i *engine.Instance, resource, path, data rt.Value) error {
 	name, err := ownFile(i, resource, path, "cross_resource_write_denied")
 	if err != nil {
 		return err
 	}
 	text, isText := rt.AsString(data)
 	if !isText {
-		return fmt.Errorf("%w: the data must be a string, not %s", host.ErrArgument, rt.TypeName(data))
+		return fmt.Errorf("%w: the data must be a string, not %s", engine.ErrArgument, rt.TypeName(data))
 	}
 	return writeFile(t, name, text)
 }
 
 // ownFile reads the first two arguments of LoadResourceFile and SaveResourceFile.
-func ownFile(i *host.Instance, resource, path rt.Value, ofAnother rt.Reason) (name string, err error) {
+func ownFile(i *engine.Instance, resource, path rt.Value, ofAnother rt.Reason) (name string, err error) {
 	owner, hasOwner := rt.AsString(resource)
 	name, hasName := rt.AsString(path)
 	switch {
 	case !hasOwner || !hasName:
-		return "", fmt.Errorf("%w: give the resource's name and a path", host.ErrArgument)
+		return "", fmt.Errorf("%w: give the resource's name and a path", engine.ErrArgument)
 	case owner != i.Name():
 		return "", ofAnother
 	}
@@ -230,7 +230,7 @@ func moveFile(t *rt.Thread, from, to string, overwrite bool) error {
 	})
 }
 
-func copyFile(t *rt.Thread, i *host.Instance, from, to string, overwrite bool) error {
+func copyFile(t *rt.Thread, i *engine.Instance, from, to string, overwrite bool) error {
 	if err := i.Require(t.Site(), readFiles); err != nil {
 		return err
 	}

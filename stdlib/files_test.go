@@ -6,14 +6,14 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/catalog"
-	hostfiles "github.com/readyroom/readyroom/host/files"
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/enginetest"
+	hostfiles "github.com/readyroom/readyroom/internal/files"
 )
 
 // withFolders runs Lua in a, whose folder is beside that of b, which has a secret.
-func withFolders(t *testing.T, code string) (h *hosttest.Host, root string) {
+func withFolders(t *testing.T, code string) (h *enginetest.Host, root string) {
 	root, s := t.TempDir(), setup
 	in := func(name string) string { return filepath.Join(root, name) }
 	if err := errors.Join(os.MkdirAll(in("a/data"), 0o700), os.MkdirAll(in("b/data"), 0o700),
@@ -21,8 +21,8 @@ func withFolders(t *testing.T, code string) (h *hosttest.Host, root string) {
 		os.Symlink("../../b/data", in("a/data/link")), os.Symlink(in("b/data/secret"), in("a/absolute"))); err != nil {
 		t.Fatal(err)
 	}
-	s.Prepare = func(h *host.Host) {
-		host.Provide[hostfiles.Locator](h, func(b *catalog.Bundle) (string, error) { return in(b.Name), nil })
+	s.Prepare = func(h *engine.Host) {
+		engine.Provide[hostfiles.Locator](h, func(b *catalog.Bundle) (string, error) { return in(b.Name), nil })
 	}
 	return s.Start(t, files{"a": "local io = Open77.io " + code}, "limits.resultMiB=32"), root
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/access"
+	"github.com/readyroom/readyroom/internal/access"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -48,13 +48,13 @@ func defineGrants(a api) {
 // delegate is a resource that changes rights, within the patterns of its manifest.
 type delegate struct {
 	thread *rt.Thread
-	host   *host.Host
+	host   *engine.Host
 	scope  []string
 }
 
 // changeACL makes a function that gives `true` or `nil, reason`, and announces what it changes.
 func changeACL(operation, capability string, change func(d delegate, first, second rt.Value) error) any {
-	return func(t *rt.Thread, i *host.Instance, first, second rt.Value) (rt.Value, error) {
+	return func(t *rt.Thread, i *engine.Instance, first, second rt.Value) (rt.Value, error) {
 		t.Charge(1000)
 		scope, err := scopeOf(t, i, capability)
 		if err != nil {
@@ -73,7 +73,7 @@ func changeACL(operation, capability string, change func(d delegate, first, seco
 
 // scopeOf gives the patterns that the manifest delegates. A lone * counts for nothing:
 // only the operator's file can make an owner.
-func scopeOf(t *rt.Thread, i *host.Instance, capability string) (scope []string, err error) {
+func scopeOf(t *rt.Thread, i *engine.Instance, capability string) (scope []string, err error) {
 	for _, permission := range i.Permissions() {
 		if pattern, found := strings.CutPrefix(permission, capability+":"); found && pattern != "*" {
 			scope = append(scope, pattern)
@@ -106,7 +106,7 @@ func (d delegate) subject(id rt.Value) (string, error) {
 	switch {
 	case err != nil:
 		return "", err
-	case strings.HasPrefix(user, host.GuestPrefix):
+	case strings.HasPrefix(user, engine.GuestPrefix):
 		return "", errGuest
 	case d.host.Rights.IsOperator(user):
 		return "", errOperatorPrincipal

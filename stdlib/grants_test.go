@@ -4,8 +4,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/readyroom/readyroom/host/hosttest"
-	"github.com/readyroom/readyroom/host/store"
+	"github.com/readyroom/readyroom/internal/enginetest"
+	"github.com/readyroom/readyroom/internal/store"
 )
 
 const shopACL = `{
@@ -145,5 +145,5 @@ func TestAccessRecordsWithoutDetailsStillOpen(t *testing.T) {
 	t.Cleanup(func() { _ = s.Store.Close() })
 	h := s.Start(t, files{"a": `print(json.encode(Open77.access.status()))`})
 	h.Expect(`a: {"whitelistEnabled":true,"whitelist":[{"userId":"ada","label":""}],"bans":[{"userId":"bob","name":"Bob","reason":"spam"}]}`)
-	hosttest.ExpectLines(t, []string{h.Join("ada").Gone, h.Join("bob").Gone, h.Join("cy").Gone}, "", "banned: spam", "not_whitelisted...")
+	enginetest.ExpectLines(t, []string{h.Join("ada").Gone, h.Join("bob").Gone, h.Join("cy").Gone}, "", "banned: spam", "not_whitelisted...")
 }

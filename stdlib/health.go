@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -32,7 +32,7 @@ var attacks = map[string]struct{ kind, cause string }{
 }
 
 func defineHealth(a api) {
-	a.needing(readsStats...).define(aboutLife(func(p *host.Player) any { return &p.Life.Vitals }),
+	a.needing(readsStats...).define(aboutLife(func(p *engine.Player) any { return &p.Life.Vitals }),
 		"Open77.players.getHealth", "GetPlayerHealth")
 
 	g := a.needing(appliesStats...)
@@ -40,8 +40,8 @@ func defineHealth(a api) {
 	g.define(damagePositional, "DamagePlayer")
 	g.define(heal, "Open77.players.heal", "HealPlayer")
 	g.define(setArmor, "Open77.players.setArmor", "SetPlayerArmor")
-	g.define(switching((*host.Player).SetGodMode), "Open77.players.setGodMode", "SetPlayerGodMode")
-	g.define(switching((*host.Player).SetDownedDamageable),
+	g.define(switching((*engine.Player).SetGodMode), "Open77.players.setGodMode", "SetPlayerGodMode")
+	g.define(switching((*engine.Player).SetDownedDamageable),
 		"Open77.players.setDownedDamageable", "SetPlayerDownedDamageable")
 	g.define(setInvincible, "SetEntityInvincible")
 	defineStats(a)
@@ -54,16 +54,16 @@ type damageOptions struct {
 
 func damage(t *rt.Thread, id int, points float64, given *damageOptions) error {
 	options := orDefault(given, damageOptions{})
-	death := scriptedDeath(host.InstanceOf(t))
+	death := scriptedDeath(engine.InstanceOf(t))
 	attack, known := attacks[cmp.Or(options.Cause, options.Kind, death.Cause)]
 	if !known {
 		words := slices.Sorted(maps.Keys(attacks))
-		return fmt.Errorf("%w: cause must be one of %s", host.ErrArgument, strings.Join(words, ", "))
+		return fmt.Errorf("%w: cause must be one of %s", engine.ErrArgument, strings.Join(words, ", "))
 	}
 	death.Killer = options.Attacker
 	death.Cause, death.Attack = attack.cause, attack.kind
 	death.Weapon = cmp.Or(options.Weapon, death.Weapon)
-	return withBody(t, id, func(p *host.Player) error { return p.Damage(points, death) })
+	return withBody(t, id, func(p *engine.Player) error { return p.Damage(points, death) })
 }
 
 func damagePositional(t *rt.Thread, id int, points float64, attacker *int, kind, weapon *string) error {
@@ -73,19 +73,19 @@ func damagePositional(t *rt.Thread, id int, points float64, attacker *int, kind,
 
 func heal(t *rt.Thread, id int, points float64) error {
 	if points < 0 {
-		return fmt.Errorf("%w: the points must not be negative", host.ErrArgument)
+		return fmt.Errorf("%w: the points must not be negative", engine.ErrArgument)
 	}
-	return withBody(t, id, func(p *host.Player) error { return p.SetHealth(p.Life.Health+points, host.Death{}) })
+	return withBody(t, id, func(p *engine.Player) error { return p.SetHealth(p.Life.Health+points, engine.Death{}) })
 }
 
 func setArmor(t *rt.Thread, id int, points float64) error {
-	return withBody(t, id, func(p *host.Player) error { return p.SetArmor(points) })
+	return withBody(t, id, func(p *engine.Player) error { return p.SetArmor(points) })
 }
 
 // switching makes a function of an id and a boolean.
-func switching(set func(p *host.Player, on bool)) func(t *rt.Thread, id int, on bool) error {
+func switching(set func(p *engine.Player, on bool)) func(t *rt.Thread, id int, on bool) error {
 	return func(t *rt.Thread, id int, on bool) error {
-		return withBody(t, id, func(p *host.Player) error {
+		return withBody(t, id, func(p *engine.Player) error {
 			set(p, on)
 			return nil
 		})
@@ -96,7 +96,7 @@ func switching(set func(p *host.Player, on bool)) func(t *rt.Thread, id int, on 
 func strictBool(given rt.Value) (bool, error) {
 	on, isBool := given.Bool()
 	if !isBool {
-		return false, fmt.Errorf("%w: true or false expected, got %s", host.ErrArgument, rt.TypeName(given))
+		return false, fmt.Errorf("%w: true or false expected, got %s", engine.ErrArgument, rt.TypeName(given))
 	}
 	return on, nil
 }
@@ -119,5 +119,5 @@ func setInvincible(t *rt.Thread, kind, givenID, enabled rt.Value) error {
 	if err != nil {
 		return err
 	}
-	return switching((*host.Player).SetGodMode)(t, int(id), on)
+	return switching((*engine.Player).SetGodMode)(t, int(id), on)
 }

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/fetch"
-	"github.com/readyroom/readyroom/host/routes"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/fetch"
+	"github.com/readyroom/readyroom/internal/lua/luajson"
+	"github.com/readyroom/readyroom/internal/routes"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/luajson"
 )
 
 const (
@@ -49,7 +49,7 @@ func defineHTTP(a api) {
 	a.define(routes.List, "Open77.http.routes")
 }
 
-func setHTTPHandler(i *host.Instance, handler rt.Value) (rt.Value, error) {
+func setHTTPHandler(i *engine.Instance, handler rt.Value) (rt.Value, error) {
 	root := rt.String("/")
 	if rt.IsNil(handler) {
 		return rt.Bool(true), routes.Unlisten(i, root)
@@ -61,14 +61,14 @@ func setHTTPHandler(i *host.Instance, handler rt.Value) (rt.Value, error) {
 type requestsInFlight int
 
 // httpRequest calls back exactly once, also for a request that it refuses.
-func httpRequest(t *rt.Thread, i *host.Instance, url rt.Value, fn **rt.Function, method, body, headers rt.Value) error {
+func httpRequest(t *rt.Thread, i *engine.Instance, url rt.Value, fn **rt.Function, method, body, headers rt.Value) error {
 	t.Charge(5000)
 	i.CheckTaskQuota(t)
 	request, malformed := readRequest(t, url, method, body, headers)
 	refusal := cmp.Or(i.Require(t.Site(), requestHTTP), malformed, mayRequest(i, request))
 
-	release := host.Hold(t, requestBytes(request))
-	inFlight := host.Local[requestsInFlight](i)
+	release := engine.Hold(t, requestBytes(request))
+	inFlight := engine.Local[requestsInFlight](i)
 	*inFlight++
 	timeout := i.Host.Config.HTTP.TimeoutSeconds.Duration() + time.Second
 	answer := newPending(i, timeout, fetch.ErrTimeout, func() {
@@ -104,13 +104,13 @@ func requestBytes(request fetch.Request) int {
 	return bytes
 }
 
-func webOf(i *host.Instance) fetch.Backend { return host.Service[fetch.Backend](i.Host, nil) }
+func webOf(i *engine.Instance) fetch.Backend { return engine.Service[fetch.Backend](i.Host, nil) }
 
-func mayRequest(i *host.Instance, request fetch.Request) error {
+func mayRequest(i *engine.Instance, request fetch.Request) error {
 	switch {
 	case webOf(i) == nil:
 		return fmt.Errorf("%w: http.allowedHosts is empty", fetch.ErrUnavailable)
-	case *host.Local[requestsInFlight](i) >= maxRequestsInFlight:
+	case *engine.Local[requestsInFlight](i) >= maxRequestsInFlight:
 		return errTooManyRequests
 	}
 	return webOf(i).Check(request.URL)

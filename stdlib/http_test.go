@@ -11,14 +11,14 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/fetch"
-	"github.com/readyroom/readyroom/host/hosttest"
-	"github.com/readyroom/readyroom/host/routes"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/enginetest"
+	"github.com/readyroom/readyroom/internal/fetch"
+	"github.com/readyroom/readyroom/internal/routes"
 )
 
 // asking runs Lua that has ask(path, ...), which prints the answer of a server of the test's own.
-func asking(t *testing.T, code string, settings ...string) (h *hosttest.Host, seen chan string) {
+func asking(t *testing.T, code string, settings ...string) (h *enginetest.Host, seen chan string) {
 	seen = make(chan string, 100)
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
@@ -41,7 +41,7 @@ func asking(t *testing.T, code string, settings ...string) (h *hosttest.Host, se
 	}))
 	t.Cleanup(web.Close)
 	s := setup
-	s.Prepare = func(h *host.Host) {
+	s.Prepare = func(h *engine.Host) {
 		client := fetch.Open(h)
 		t.Cleanup(func() { _ = client.Close() })
 	}
@@ -82,7 +82,7 @@ func TestARefusedRequestIsNotSentAndStillCallsBack(t *testing.T) {
 	} {
 		h, seen := asking(t, `local many = {} for n = 1, 65 do many["h" .. n] = n end print(ask("/", `+arguments+`))`, "http.allowedHosts=127.0.0.1")
 		said := h.Said()
-		hosttest.ExpectLines(t, said[len(said)-2:], "a: false "+reason, "a: 0 nil nil "+reason)
+		enginetest.ExpectLines(t, said[len(said)-2:], "a: false "+reason, "a: 0 nil nil "+reason)
 		if len(seen) > 0 || strings.Contains(strings.Join(said, ""), "secret") {
 			t.Errorf("%s: %d requests were sent, and the log has %q", arguments, len(seen), said)
 		}
@@ -146,9 +146,9 @@ func testHandlers(t *testing.T) {
 		return fmt.Sprint(response.Code, " ", response.Header().Get("X-A"), response.Header().Get("Content-Type"), " ", response.Body)
 	}
 	wait := func() { h.Advance(time.Minute) }
-	hosttest.ExpectLines(t, []string{ask("/a/json/x", "", wait), ask("/a/json/lone", "", wait), ask("/a/text", "", wait)},
+	enginetest.ExpectLines(t, []string{ask("/a/json/x", "", wait), ask("/a/json/lone", "", wait), ask("/a/text", "", wait)},
 		`404 application/json ["/a/json","192.0.2.1","q"]`, `200 application/json "quoted"`, "200 text/plain; charset=utf-8 42")
-	hosttest.ExpectLines(t, []string{
+	enginetest.ExpectLines(t, []string{
 		ask("/a/apis", "!", wait), ask("/a/api/x?q=1", "", wait), ask("/a/api/raise", "", wait), ask("/a/silent", "", wait), ask("/b/", "", wait),
 		ask("/a/", strings.Repeat("x", 300<<10), wait), ask("/a/silent", "", func() { h.Stop("a") }),
 	}, "201 qtext/plain; charset=utf-8 /apis!", `200 application/json {"method":"POST","q":"1"}`, "500 ... handler_error", "504 ...", "404 ...", "413 ...body_too_large...", "503 ...")

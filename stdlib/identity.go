@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -22,9 +22,9 @@ const (
 var identifierTypes = []string{"open77", "name", "fingerprint", "license", "steam", "gog"}
 
 func defineIdentity(a api) {
-	a.define(about(func(p *host.Player) any { return p.Identifier }),
+	a.define(about(func(p *engine.Player) any { return p.Identifier }),
 		"Open77.players.identifier", "GetPlayerIdentifier")
-	a.define(about(func(p *host.Player) any { return identityOf(p) }), "Open77.players.identity", "GetPlayerIdentity")
+	a.define(about(func(p *engine.Player) any { return identityOf(p) }), "Open77.players.identity", "GetPlayerIdentity")
 	a.define(readingPlayer(identifiersOf), "Open77.players.identifiers")
 	a.define(identifierList, "GetPlayerIdentifiers")
 	a.define(identifierByType, "GetPlayerIdentifierByType")
@@ -33,7 +33,7 @@ func defineIdentity(a api) {
 
 // identityOf has a license only for a player whose ticket the server's owner
 // made, since scripts take it for a lasting account.
-func identityOf(p *host.Player) map[string]string {
+func identityOf(p *engine.Player) map[string]string {
 	identity := map[string]string{"userId": p.Identifier, "name": p.Name, "joinedAt": timestamp(p.JoinedAt)}
 	if p.IsGuest() || p.Bot {
 		return identity
@@ -48,7 +48,7 @@ func identityOf(p *host.Player) map[string]string {
 	return identity
 }
 
-func identifiersOf(i *host.Instance, p *host.Player) (map[string]string, error) {
+func identifiersOf(i *engine.Instance, p *engine.Player) (map[string]string, error) {
 	identifiers := identityOf(p)
 	identifiers["open77"] = p.Identifier
 	if endpoint, err := endpointOf(i, p); err == nil && i.Allowed(readsEndpoints) {
@@ -57,17 +57,17 @@ func identifiersOf(i *host.Instance, p *host.Player) (map[string]string, error) 
 	return identifiers, nil
 }
 
-func endpointOf(_ *host.Instance, p *host.Player) (string, error) {
-	if client, knows := p.Client().(host.Endpointer); knows {
+func endpointOf(_ *engine.Instance, p *engine.Player) (string, error) {
+	if client, knows := p.Client().(engine.Endpointer); knows {
 		return client.Endpoint(), nil
 	}
 	return "", rt.Reason("endpoint_unavailable")
 }
 
-func identifierList(i *host.Instance, id int) (list []string, err error) {
+func identifierList(i *engine.Instance, id int) (list []string, err error) {
 	p := i.Host.Player(id)
 	if p == nil {
-		return nil, host.ErrNoPlayer
+		return nil, engine.ErrNoPlayer
 	}
 	identifiers, err := identifiersOf(i, p)
 	for _, kind := range identifierTypes {
@@ -78,7 +78,7 @@ func identifierList(i *host.Instance, id int) (list []string, err error) {
 	return list, err
 }
 
-func identifierByType(i *host.Instance, id int, given rt.Value) (string, error) {
+func identifierByType(i *engine.Instance, id int, given rt.Value) (string, error) {
 	name, isString := given.Text()
 	if !isString {
 		return "", rt.Reason("invalid_identifier_type")
@@ -92,7 +92,7 @@ func identifierByType(i *host.Instance, id int, given rt.Value) (string, error) 
 	}
 	p := i.Host.Player(id)
 	if p == nil {
-		return "", host.ErrNoPlayer
+		return "", engine.ErrNoPlayer
 	}
 	identifiers, err := identifiersOf(i, p)
 	if identifiers[kind] == "" {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -42,10 +42,10 @@ func defineKVP(a api) {
 	a.define(kvpStats, "Open77.kvp.stats")
 }
 
-type ownKVP struct{ *host.Values }
+type ownKVP struct{ *engine.Values }
 
-func kvpOf(i *host.Instance) *host.Values {
-	own := host.Local[ownKVP](i)
+func kvpOf(i *engine.Instance) *engine.Values {
+	own := engine.Local[ownKVP](i)
 	if own.Values == nil {
 		own.Values = i.Host.Values("kvp/" + i.Name())
 	}
@@ -65,15 +65,15 @@ func kvpGet(t *rt.Thread) int {
 	if err := checkKVPKey(key); err != nil {
 		return t.Fail(rt.Nil, err)
 	}
-	v, _ := kvpOf(host.InstanceOf(t)).Get(key)
+	v, _ := kvpOf(engine.InstanceOf(t)).Get(key)
 	return t.Return(rt.FirstOf(v, t.Arg(2)))
 }
 
-func kvpHas(i *host.Instance, key string) (bool, error) {
+func kvpHas(i *engine.Instance, key string) (bool, error) {
 	return kvpOf(i).Has(key), checkKVPKey(key)
 }
 
-func kvpDelete(i *host.Instance, key string) (found bool, err error) {
+func kvpDelete(i *engine.Instance, key string) (found bool, err error) {
 	if err := checkKVPKey(key); err != nil {
 		return false, err
 	}
@@ -88,16 +88,16 @@ func kvpDelete(i *host.Instance, key string) (found bool, err error) {
 
 // checkDisk refuses a change while the disk refuses writes. Removals are refused too,
 // or a script that copies a value and removes the original would lose both.
-func checkDisk(i *host.Instance) error {
+func checkDisk(i *engine.Instance) error {
 	if i.Host.Store.Refusal() != nil {
 		return errStorage
 	}
 	return nil
 }
 
-func maxKVPEntries(i *host.Instance) int { return i.Host.Config.Limits.KVPKeys }
+func maxKVPEntries(i *engine.Instance) int { return i.Host.Config.Limits.KVPKeys }
 
-func maxKVPBytes(i *host.Instance) int { return i.Host.Config.Limits.KVPMiB << 20 }
+func maxKVPBytes(i *engine.Instance) int { return i.Host.Config.Limits.KVPMiB << 20 }
 
 // checkStorable refuses all but a string, a boolean and a finite number.
 func checkStorable(v rt.Value) error {
@@ -106,7 +106,7 @@ func checkStorable(v rt.Value) error {
 		return nil
 	case rt.FloatKind:
 		f, _ := v.Float()
-		if !host.IsFinite(float64(f)) {
+		if !engine.IsFinite(float64(f)) {
 			return errNotFinite
 		}
 		return nil
@@ -117,13 +117,13 @@ func checkStorable(v rt.Value) error {
 	return errValueType
 }
 
-func kvpSet(t *rt.Thread, i *host.Instance, key string, v rt.Value) error {
+func kvpSet(t *rt.Thread, i *engine.Instance, key string, v rt.Value) error {
 	if err := cmp.Or(checkKVPKey(key), checkStorable(v)); err != nil {
 		return err
 	}
 	values := kvpOf(i)
 	s, _ := v.Text()
-	growth := len(key) + host.StoredSize(v) - values.BytesOf(key)
+	growth := len(key) + engine.StoredSize(v) - values.BytesOf(key)
 	switch {
 	case len(s) > maxKVPValue:
 		return errValueSize
@@ -142,7 +142,7 @@ func kvpSet(t *rt.Thread, i *host.Instance, key string, v rt.Value) error {
 }
 
 // keysWithPrefix gives the first keys that start with a prefix, and charges only for those.
-func keysWithPrefix(t *rt.Thread, i *host.Instance, prefix *string, most int64) []string {
+func keysWithPrefix(t *rt.Thread, i *engine.Instance, prefix *string, most int64) []string {
 	var keys []string
 	for key := range kvpOf(i).KeysWithPrefix(orDefault(prefix, "")) {
 		if int64(len(keys)) == most {
@@ -154,7 +154,7 @@ func keysWithPrefix(t *rt.Thread, i *host.Instance, prefix *string, most int64) 
 	return keys
 }
 
-func kvpKeys(t *rt.Thread, i *host.Instance, prefix *string, limit rt.Value) ([]string, error) {
+func kvpKeys(t *rt.Thread, i *engine.Instance, prefix *string, limit rt.Value) ([]string, error) {
 	if rt.IsNil(limit) {
 		return keysWithPrefix(t, i, prefix, math.MaxInt64), nil
 	}
@@ -170,7 +170,7 @@ type kvpRow struct {
 	Value     rt.Value
 }
 
-func kvpFind(t *rt.Thread, i *host.Instance, prefix *string, limit rt.Value) (rows []kvpRow, err error) {
+func kvpFind(t *rt.Thread, i *engine.Instance, prefix *string, limit rt.Value) (rows []kvpRow, err error) {
 	keys, err := kvpKeys(t, i, prefix, limit)
 	for _, key := range keys {
 		v, _ := kvpOf(i).Get(key)
@@ -183,7 +183,7 @@ func kvpFind(t *rt.Thread, i *host.Instance, prefix *string, limit rt.Value) (ro
 	return rows, err
 }
 
-func kvpClear(t *rt.Thread, i *host.Instance, prefix *string) (rt.Value, error) {
+func kvpClear(t *rt.Thread, i *engine.Instance, prefix *string) (rt.Value, error) {
 	if err := checkDisk(i); err != nil {
 		return rt.Nil, err
 	}
@@ -195,7 +195,7 @@ func kvpClear(t *rt.Thread, i *host.Instance, prefix *string) (rt.Value, error) 
 	return rt.Int(len(keys)), nil
 }
 
-func kvpIncrement(t *rt.Thread, i *host.Instance, key string, delta rt.Value) (rt.Value, error) {
+func kvpIncrement(t *rt.Thread, i *engine.Instance, key string, delta rt.Value) (rt.Value, error) {
 	if rt.IsNil(delta) {
 		delta = rt.Int(1)
 	}
@@ -228,13 +228,13 @@ func addWithoutOverflow(x, y rt.Value) (rt.Value, error) {
 	}
 	f, _ := rt.ToFloat(x)
 	g, _ := rt.ToFloat(y)
-	if !host.IsFinite(f + g) {
+	if !engine.IsFinite(f + g) {
 		return rt.Nil, errNumberOverflow
 	}
 	return rt.Float(f + g), nil
 }
 
-func kvpSetIfAbsent(t *rt.Thread, i *host.Instance, key string, v rt.Value) (bool, error) {
+func kvpSetIfAbsent(t *rt.Thread, i *engine.Instance, key string, v rt.Value) (bool, error) {
 	if kvpOf(i).Has(key) {
 		return false, nil
 	}
@@ -243,7 +243,7 @@ func kvpSetIfAbsent(t *rt.Thread, i *host.Instance, key string, v rt.Value) (boo
 
 // kvpCompareAndSet compares as Lua's == does. Any division gives a float, so a
 // script that computes what it expects would otherwise never match a stored integer.
-func kvpCompareAndSet(t *rt.Thread, i *host.Instance, key string, expected, v rt.Value) (bool, error) {
+func kvpCompareAndSet(t *rt.Thread, i *engine.Instance, key string, expected, v rt.Value) (bool, error) {
 	if err := checkKVPKey(key); err != nil {
 		return false, err
 	}
@@ -265,7 +265,7 @@ type kvpUsage struct {
 	MaximumKeyBytes, MaximumValueBytes int
 }
 
-func kvpStats(i *host.Instance) kvpUsage {
+func kvpStats(i *engine.Instance) kvpUsage {
 	return kvpUsage{
 		Resource: i.Name(), Entries: kvpOf(i).Len(), Bytes: kvpOf(i).Bytes(),
 		MaximumEntries: maxKVPEntries(i), MaximumBytes: maxKVPBytes(i),

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readyroom/readyroom/host/hosttest"
-	"github.com/readyroom/readyroom/host/store"
+	"github.com/readyroom/readyroom/internal/enginetest"
+	"github.com/readyroom/readyroom/internal/store"
 )
 
 func openStore(t testing.TB, path string) *store.Store {
@@ -62,7 +62,7 @@ func TestAValueMayShrinkUnderALoweredLimit(t *testing.T) {
 	h := s.Start(t, files{"a": `local kvp = Open77.kvp
 		print(#kvp.keys(), kvp.set("1", "short"), (kvp.set("1", "longer")))`})
 	said := h.Said()
-	hosttest.ExpectLines(t, said[len(said)-1:], "a: 20 true false")
+	enginetest.ExpectLines(t, said[len(said)-1:], "a: 20 true false")
 }
 
 func TestASecondHostOnAnOpenStoreSeesWhatTheFirstStored(t *testing.T) {
@@ -72,13 +72,13 @@ func TestASecondHostOnAnOpenStoreSeesWhatTheFirstStored(t *testing.T) {
 	s.Start(t, files{"a": `Open77.access.ban("bob") Open77.kvp.set("k", 1)`}).Close()
 	h := s.Start(t, files{"a": `print(Open77.kvp.get("k"))`})
 	h.Expect("a: 1")
-	hosttest.ExpectLines(t, []string{h.Join("bob").Gone}, "banned...")
+	enginetest.ExpectLines(t, []string{h.Join("bob").Gone}, "banned...")
 }
 
 func TestAnUnreadableBanAdmitsNobody(t *testing.T) {
 	s := stored()
 	s.Store.PutNow("access/bans", "bob", []byte("{"))
-	hosttest.ExpectLines(t, []string{s.Start(t, files{}).Join("bob").Gone}, "store_damaged...")
+	enginetest.ExpectLines(t, []string{s.Start(t, files{}).Join("bob").Gone}, "store_damaged...")
 }
 
 func TestJSONWithAByteOrderMark(t *testing.T) {

@@ -1,15 +1,15 @@
 package stdlib
 
 import (
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
 func defineLabels(a api) {
-	a.needing("players.labels").define(labelling((*host.Player).SetTag), "Open77.players.setTag")
-	a.needing("players.labels").define(labelling((*host.Player).SetSide), "Open77.players.setSide")
-	a.define(about(func(p *host.Player) any { return unlessEmpty(p.Tag()) }), "Open77.players.tag")
-	a.define(about(func(p *host.Player) any { return unlessEmpty(p.Side) }), "Open77.players.side")
+	a.needing("players.labels").define(labelling((*engine.Player).SetTag), "Open77.players.setTag")
+	a.needing("players.labels").define(labelling((*engine.Player).SetSide), "Open77.players.setSide")
+	a.define(about(func(p *engine.Player) any { return unlessEmpty(p.Tag()) }), "Open77.players.tag")
+	a.define(about(func(p *engine.Player) any { return unlessEmpty(p.Side) }), "Open77.players.side")
 }
 
 func unlessEmpty(s string) any {
@@ -19,8 +19,8 @@ func unlessEmpty(s string) any {
 	return s
 }
 
-func labelling(set func(p *host.Player, resource, value string)) any {
-	return func(t *rt.Thread, i *host.Instance, id int, value *string) error {
+func labelling(set func(p *engine.Player, resource, value string)) any {
+	return func(t *rt.Thread, i *engine.Instance, id int, value *string) error {
 		p, err := presentPlayer(i, id)
 		t.Charge(100 + 8*i.Host.Humans())
 		if err == nil {

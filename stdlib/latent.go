@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/text"
 )
 
 // A latent event is a frame too large to send at once. Its text goes to clients in pieces:
@@ -34,8 +34,8 @@ const (
 	streamCancelled = "cancelled"
 )
 
-var latentReasons = host.PayloadReasons{
-	TooMany:         host.ErrTooManyArgs,
+var latentReasons = engine.PayloadReasons{
+	TooMany:         engine.ErrTooManyArgs,
 	TooLarge:        "latent_payload_too_large",
 	NotSerializable: "latent_payload_not_serializable",
 }
@@ -70,16 +70,16 @@ type streamStatus struct {
 type stream struct {
 	status           streamStatus
 	number           int
-	instance         *host.Instance
-	receivers        []*host.Player
+	instance         *engine.Instance
+	receivers        []*engine.Player
 	pieces           []string // that are still to send
 	release          func()   // takes the payload off the resource's memory
-	timer            host.Timer
+	timer            engine.Timer
 	started, stopped time.Duration
 }
 
 func triggerLatent(t *rt.Thread, name string, target, pace rt.Value, args ...rt.Value) (string, error) {
-	i := host.InstanceOf(t)
+	i := engine.InstanceOf(t)
 	h := i.Host
 	if err := checkClientEvent(name); err != nil {
 		return "", err
@@ -89,12 +89,12 @@ func triggerLatent(t *rt.Thread, name string, target, pace rt.Value, args ...rt.
 		return "", err
 	}
 	rate, _ := rt.ToFloat(pace)
-	own := host.Local[latentStreams](i)
+	own := engine.Local[latentStreams](i)
 	switch {
 	case !(rate > 0):
 		return "", fmt.Errorf("%w: the bytes a second must be a number above 0", rt.Reason("invalid_rate"))
 	case i.Stopping():
-		return "", host.ErrStopping
+		return "", engine.ErrStopping
 	case len(own.byID)-len(own.finished) >= maxLatentStreams:
 		return "", rt.Reason("latent_stream_limit")
 	}
@@ -105,9 +105,9 @@ func triggerLatent(t *rt.Thread, name string, target, pace rt.Value, args ...rt.
 	}
 	t.Charge(len(frame)/4 + len(receivers))
 
-	release := host.Hold(t, len(frame))
+	release := engine.Hold(t, len(frame))
 
-	counter := host.Service(h, func(*host.Host) *streamCounter { return &streamCounter{} })
+	counter := engine.Service(h, func(*engine.Host) *streamCounter { return &streamCounter{} })
 	counter.last++
 	s := &stream{number: counter.last, instance: i, receivers: receivers, started: h.Loop.Now(), release: release}
 	// Quoting a piece again at most doubles it, since it has no control characters.
@@ -123,15 +123,15 @@ func triggerLatent(t *rt.Thread, name string, target, pace rt.Value, args ...rt.
 }
 
 // latentReceivers gives a target's id, which may be host.Everyone, and the players that it stands for now.
-func latentReceivers(i *host.Instance, target rt.Value) (int, []*host.Player, error) {
+func latentReceivers(i *engine.Instance, target rt.Value) (int, []*engine.Player, error) {
 	if isEveryone(target) {
-		return host.Everyone, slices.Collect(i.Host.Players()), nil
+		return engine.Everyone, slices.Collect(i.Host.Players()), nil
 	}
 	p, err := receiverOf(i, target)
 	if err != nil {
 		return 0, nil, err
 	}
-	return p.ID, []*host.Player{p}, nil
+	return p.ID, []*engine.Player{p}, nil
 }
 
 // cutIntoPieces cuts between characters, so that each piece is valid text.
@@ -148,7 +148,7 @@ func (s *stream) sendPiece() {
 	if s.status.State != streamSending {
 		return // It was cancelled while its resource was loading.
 	}
-	if s.status.Target != host.Everyone && s.receivers[0].Gone != "" {
+	if s.status.Target != engine.Everyone && s.receivers[0].Gone != "" {
 		s.status.Reason = "player_left"
 		s.finish(streamFailed)
 		return
@@ -178,7 +178,7 @@ func (s *stream) finish(state string) {
 	s.pieces = nil
 	s.receivers = nil
 	s.timer.Clear()
-	own := host.Local[latentStreams](s.instance)
+	own := engine.Local[latentStreams](s.instance)
 	own.finished = append(own.finished, s)
 	own.forgetOld(s.stopped)
 }
@@ -194,8 +194,8 @@ func (own *latentStreams) forgetOld(now time.Duration) {
 	}
 }
 
-func findStream(i *host.Instance, value rt.Value) (*stream, error) {
-	own := host.Local[latentStreams](i)
+func findStream(i *engine.Instance, value rt.Value) (*stream, error) {
+	own := engine.Local[latentStreams](i)
 	own.forgetOld(i.Host.Loop.Now())
 	id, _ := rt.AsString(value)
 	s := own.byID[id]
@@ -205,7 +205,7 @@ func findStream(i *host.Instance, value rt.Value) (*stream, error) {
 	return s, nil
 }
 
-func latentStatus(i *host.Instance, id rt.Value) (*streamStatus, error) {
+func latentStatus(i *engine.Instance, id rt.Value) (*streamStatus, error) {
 	s, err := findStream(i, id)
 	if err != nil {
 		return nil, err
@@ -219,7 +219,7 @@ func latentStatus(i *host.Instance, id rt.Value) (*streamStatus, error) {
 	return &s.status, nil
 }
 
-func cancelLatent(i *host.Instance, id rt.Value) error {
+func cancelLatent(i *engine.Instance, id rt.Value) error {
 	s, err := findStream(i, id)
 	if err != nil {
 		return err

@@ -3,7 +3,7 @@ package stdlib
 import (
 	"time"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -11,10 +11,10 @@ import (
 const endReleased = "released"
 
 // endsWithAnyChange is the Lease.EndsOn of what a death, a respawn and another bucket all end.
-var endsWithAnyChange = []string{host.EndDied, host.EndRespawned, host.EndBucketChange}
+var endsWithAnyChange = []string{engine.EndDied, engine.EndRespawned, engine.EndBucketChange}
 
 // leaseWith finds the oldest lease on a player whose Detail is a T, or gives nil.
-func leaseWith[T any](p *host.Player) (*host.Lease, T) {
+func leaseWith[T any](p *engine.Player) (*engine.Lease, T) {
 	for _, lease := range p.Leases() {
 		if detail, matches := lease.Detail.(T); matches {
 			return lease, detail
@@ -25,7 +25,7 @@ func leaseWith[T any](p *host.Player) (*host.Lease, T) {
 }
 
 // ownLease finds a resource's lease on a player by its Detail, or gives nil.
-func ownLease(i *host.Instance, p *host.Player, detail any) *host.Lease {
+func ownLease(i *engine.Instance, p *engine.Player, detail any) *engine.Lease {
 	for _, lease := range p.Leases() {
 		if lease.Owner == i && lease.Detail == detail {
 			return lease
@@ -36,14 +36,14 @@ func ownLease(i *host.Instance, p *host.Player, detail any) *host.Lease {
 
 // confirmation waits for a client to say that it has carried out what a lease asks of it.
 type confirmation struct {
-	deadline host.Timer
+	deadline engine.Timer
 	forget   func()
 }
 
 // ask sends the client a callback, and calls done once with "" for yes, the
 // client's reason for no, or late when the time is up.
 func (c *confirmation) ask(
-	lease *host.Lease, name string, request any, within time.Duration, late string, done func(refusal string),
+	lease *engine.Lease, name string, request any, within time.Duration, late string, done func(refusal string),
 ) {
 	finish := func(refusal string) {
 		c.cancel()
@@ -72,8 +72,8 @@ func (c *confirmation) cancel() {
 // lastRevision numbers the models, attachments and knockdowns of one host.
 type lastRevision int
 
-func nextRevision(i *host.Instance) int {
-	last := host.Service(i.Host, func(*host.Host) *lastRevision { return new(lastRevision) })
+func nextRevision(i *engine.Instance) int {
+	last := engine.Service(i.Host, func(*engine.Host) *lastRevision { return new(lastRevision) })
 	*last++
 	return int(*last)
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -16,14 +16,14 @@ const (
 	maxImpulse = 1000
 
 	// open77Flags are those that a life state's `flags` has bits for.
-	open77Flags = host.FlagGhosted | host.FlagFrozen | host.FlagHidden | host.FlagNoFallDamage
+	open77Flags = engine.FlagGhosted | engine.FlagFrozen | engine.FlagHidden | engine.FlagNoFallDamage
 )
 
 var causes = strings.Fields("unknown firearm melee explosion fall vehicle environment script")
 
 func defineLife(a api) {
 	a.needing(readsLife).define(aboutLife(lifeState), "Open77.players.getLifeState", "GetPlayerLifeState")
-	a.needing(readsLife).define(aboutLife(func(p *host.Player) any { return p.Life.Phase == host.Dead }),
+	a.needing(readsLife).define(aboutLife(func(p *engine.Player) any { return p.Life.Phase == engine.Dead }),
 		"Open77.players.isDead", "IsPlayerDead")
 	a.needing("players.life.resync").define(resyncLife, "Open77.players.requestLifeResync", "RequestPlayerLifeResync")
 	a.needing("players.teleport").define(teleport, "Open77.players.teleport")
@@ -44,7 +44,7 @@ func defineLife(a api) {
 	defineSeats(a)
 }
 
-func lifeState(p *host.Player) any {
+func lifeState(p *engine.Player) any {
 	life, death := p.Life, p.Life.Death
 	return struct {
 		PlayerID                   int `lua:"playerId"`
@@ -54,24 +54,24 @@ func lifeState(p *host.Player) any {
 		Killer                     int
 		KillerPlayerID             int `lua:"killerPlayerId"`
 		Health, Yaw                float64
-		Position, Impulse          host.Vector
+		Position, Impulse          engine.Vector
 		GraceMs, GraceMilliseconds int
-		Flags                      host.Flags
+		Flags                      engine.Flags
 		Frozen, Visible, Ghosted   bool
 	}{
 		PlayerID: p.ID, Revision: life.Revision, Bucket: p.Bucket, ChangedAtServerTick: life.ChangedAt,
 		Phase: life.Phase, Cause: cmp.Or(death.Cause, "unknown"), Weapon: death.Weapon,
 		Killer: death.Killer, KillerPlayerID: death.Killer,
 		Health: life.Health / life.MaxHealth, Yaw: life.Heading,
-		Position: life.Position, Impulse: orDefault(death.Impulse, host.Vector{}),
+		Position: life.Position, Impulse: orDefault(death.Impulse, engine.Vector{}),
 		GraceMs: life.GraceMs, GraceMilliseconds: life.GraceMs,
 		Flags: life.Flags & open77Flags, Frozen: life.Frozen, Visible: !life.Hidden, Ghosted: life.Ghosted,
 	}
 }
 
 // withBody runs something that places or hurts a player, if the gate allows it.
-func withBody(t *rt.Thread, id int, act func(p *host.Player) error) error {
-	p, err := presentPlayer(host.InstanceOf(t), id)
+func withBody(t *rt.Thread, id int, act func(p *engine.Player) error) error {
+	p, err := presentPlayer(engine.InstanceOf(t), id)
 	if err != nil {
 		return err
 	}
@@ -82,26 +82,26 @@ func withBody(t *rt.Thread, id int, act func(p *host.Player) error) error {
 }
 
 // passGate asks the gate for a player's body, and pays for a change to it.
-func passGate(t *rt.Thread, p *host.Player) error {
+func passGate(t *rt.Thread, p *engine.Player) error {
 	t.Charge(200)
-	return host.InstanceOf(t).MayPlace(t, p)
+	return engine.InstanceOf(t).MayPlace(t, p)
 }
 
 // checkRange refuses an option that was given and is out of its range.
 func checkRange(name string, given *float64, least, most float64) error {
 	if isOutside(given, least, most) {
-		return fmt.Errorf("%w: %s must be from %g to %g", host.ErrArgument, name, least, most)
+		return fmt.Errorf("%w: %s must be from %g to %g", engine.ErrArgument, name, least, most)
 	}
 	return nil
 }
 
-func resyncLife(i *host.Instance, id int) error {
+func resyncLife(i *engine.Instance, id int) error {
 	p, err := presentPlayer(i, id)
 	if err != nil {
 		return err
 	}
 	if p.Life == nil {
-		return host.ErrNotIncarnated
+		return engine.ErrNotIncarnated
 	}
 	i.Effect(func() { p.AnnounceLife("changed") })
 	return nil
@@ -115,13 +115,13 @@ type teleportOptions struct {
 	FadeOutMs, FadeInMs, TimeoutMs *float64
 }
 
-func teleport(t *rt.Thread, i *host.Instance, id int, to rt.Value, given *teleportOptions) (rt.Value, error) {
+func teleport(t *rt.Thread, i *engine.Instance, id int, to rt.Value, given *teleportOptions) (rt.Value, error) {
 	if id <= 0 {
 		return rt.Nil, errPlayerNumber
 	}
 	options := orDefault(given, teleportOptions{})
 	destination, err := pointOf(to)
-	placement := host.Placement{Position: &destination, Heading: options.Heading, Bucket: options.Bucket}
+	placement := engine.Placement{Position: &destination, Heading: options.Heading, Bucket: options.Bucket}
 	err = cmp.Or(err, placement.Check(),
 		checkRange("fadeOutMs", options.FadeOutMs, 0, maxFadeMs),
 		checkRange("fadeInMs", options.FadeInMs, 0, maxFadeMs),
@@ -129,8 +129,8 @@ func teleport(t *rt.Thread, i *host.Instance, id int, to rt.Value, given *telepo
 	if err != nil {
 		return rt.Nil, err
 	}
-	var arrivedAt host.Vector // A game may put the body at the nearest free place.
-	err = withBody(t, id, func(p *host.Player) error {
+	var arrivedAt engine.Vector // A game may put the body at the nearest free place.
+	err = withBody(t, id, func(p *engine.Player) error {
 		err := p.Teleport(placement)
 		arrivedAt = p.Life.Position
 		return err
@@ -140,7 +140,7 @@ func teleport(t *rt.Thread, i *host.Instance, id int, to rt.Value, given *telepo
 	}
 	arrival := newPromise(i)
 	return arrival.object, arrival.resolve(rt.ToValue(struct {
-		host.Vector
+		engine.Vector
 		State string
 	}{arrivedAt, "settled"}))
 }
@@ -151,14 +151,14 @@ func setHeading(t *rt.Thread, id int, given rt.Value) error {
 	}
 	heading, isNumber := rt.ToFloat(given)
 	if !isNumber {
-		return host.ErrHeading
+		return engine.ErrHeading
 	}
-	return withBody(t, id, func(p *host.Player) error { return p.Turn(heading) })
+	return withBody(t, id, func(p *engine.Player) error { return p.Turn(heading) })
 }
 
 // scriptedDeath is a death of which a resource has said nothing more.
-func scriptedDeath(i *host.Instance) host.Death {
-	return host.Death{Cause: "script", Weapon: "resource:" + i.Name()}
+func scriptedDeath(i *engine.Instance) engine.Death {
+	return engine.Death{Cause: "script", Weapon: "resource:" + i.Name()}
 }
 
 type killOptions struct {
@@ -169,20 +169,20 @@ type killOptions struct {
 
 func kill(t *rt.Thread, id int, given *killOptions) error {
 	options := orDefault(given, killOptions{})
-	death := scriptedDeath(host.InstanceOf(t))
+	death := scriptedDeath(engine.InstanceOf(t))
 	death.Killer = options.Killer
 	death.Cause = cmp.Or(options.Cause, death.Cause)
 	death.Weapon = cmp.Or(options.Weapon, death.Weapon)
 	if !slices.Contains(causes, death.Cause) {
-		return fmt.Errorf("%w: cause must be one of %s", host.ErrArgument, strings.Join(causes, ", "))
+		return fmt.Errorf("%w: cause must be one of %s", engine.ErrArgument, strings.Join(causes, ", "))
 	}
 	capped := func(f float64) float64 { return min(max(f, -maxImpulse), maxImpulse) }
 	impulse := options.Impulse
-	death.Impulse = &host.Vector{X: capped(impulse.X), Y: capped(impulse.Y), Z: capped(impulse.Z)}
+	death.Impulse = &engine.Vector{X: capped(impulse.X), Y: capped(impulse.Y), Z: capped(impulse.Z)}
 	if !death.Impulse.IsFinite() {
-		return fmt.Errorf("%w: the impulse must be made of numbers", host.ErrArgument)
+		return fmt.Errorf("%w: the impulse must be made of numbers", engine.ErrArgument)
 	}
-	return withBody(t, id, func(p *host.Player) error { return p.Kill(death) })
+	return withBody(t, id, func(p *engine.Player) error { return p.Kill(death) })
 }
 
 func killPositional(t *rt.Thread, id int, killer *int, cause, weapon *string, x, y, z *float64) error {
@@ -198,7 +198,7 @@ type reviveOptions struct {
 
 func revive(t *rt.Thread, id int, given *reviveOptions) error {
 	options := orDefault(given, reviveOptions{})
-	return withBody(t, id, func(p *host.Player) error {
+	return withBody(t, id, func(p *engine.Player) error {
 		return p.Revive(nil, orDefault(options.Health, 0.2), orDefault(options.GraceMs, 3000))
 	})
 }
@@ -208,7 +208,7 @@ func revivePositional(t *rt.Thread, id int, health *float64, graceMs *int) error
 }
 
 type respawnOptions struct {
-	host.Placement
+	engine.Placement
 	reviveOptions
 }
 
@@ -217,9 +217,9 @@ func respawn(t *rt.Thread, id int, given *respawnOptions) error {
 	at := options.Placement
 	at.Heading = cmp.Or(at.Heading, new(0.0))
 	at.Bucket = cmp.Or(at.Bucket, new(0))
-	return withBody(t, id, func(p *host.Player) error {
+	return withBody(t, id, func(p *engine.Player) error {
 		if at.Position == nil || at.Check() != nil {
-			return fmt.Errorf("%w: a respawn needs a position, and a valid heading and bucket", host.ErrArgument)
+			return fmt.Errorf("%w: a respawn needs a position, and a valid heading and bucket", engine.ErrArgument)
 		}
 		return p.Revive(&at, orDefault(options.Health, 1), orDefault(options.GraceMs, 5000))
 	})
@@ -228,6 +228,6 @@ func respawn(t *rt.Thread, id int, given *respawnOptions) error {
 func respawnPositional(
 	t *rt.Thread, id int, x, y, z float64, yaw *float64, bucket *int, health *float64, grace *int,
 ) error {
-	at := host.Placement{Position: &host.Vector{X: x, Y: y, Z: z}, Heading: yaw, Bucket: bucket}
+	at := engine.Placement{Position: &engine.Vector{X: x, Y: y, Z: z}, Heading: yaw, Bucket: bucket}
 	return respawn(t, id, &respawnOptions{at, reviveOptions{health, grace}})
 }

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/loop"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/eventloop"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -19,12 +19,12 @@ const (
 )
 
 // verbs are the console's commands that scripts may give too.
-var verbs = map[string]func(*host.Host, *host.Resource, func(error)){
-	"start":   (*host.Host).StartResource,
-	"restart": (*host.Host).RestartResource,
-	"reload":  (*host.Host).ReloadResource,
-	"ensure":  (*host.Host).ReloadResource,
-	"stop":    (*host.Host).StopResource,
+var verbs = map[string]func(*engine.Host, *engine.Resource, func(error)){
+	"start":   (*engine.Host).StartResource,
+	"restart": (*engine.Host).RestartResource,
+	"reload":  (*engine.Host).ReloadResource,
+	"ensure":  (*engine.Host).ReloadResource,
+	"stop":    (*engine.Host).StopResource,
 }
 
 func defineLifecycle(a api) {
@@ -36,8 +36,8 @@ func defineLifecycle(a api) {
 	defineRestart(a)
 }
 
-func resourceVerb(verb string) func(*host.Instance, rt.Value) error {
-	return func(i *host.Instance, value rt.Value) error {
+func resourceVerb(verb string) func(*engine.Instance, rt.Value) error {
+	return func(i *engine.Instance, value rt.Value) error {
 		name, err := resourceName(value)
 		if err != nil {
 			return err
@@ -49,12 +49,12 @@ func resourceVerb(verb string) func(*host.Instance, rt.Value) error {
 // orders wait for the next tick, and outlive the resource that gave them.
 type orders struct {
 	waiting []func()
-	timer   loop.Timer
+	timer   eventloop.Timer
 }
 
-func order(i *host.Instance, carryOut func()) error {
+func order(i *engine.Instance, carryOut func()) error {
 	h := i.Host
-	queue := host.Service(h, func(*host.Host) *orders { return &orders{} })
+	queue := engine.Service(h, func(*engine.Host) *orders { return &orders{} })
 	if len(queue.waiting) >= maxOrdersPerTick {
 		return errQueueFull
 	}
@@ -71,7 +71,7 @@ func order(i *host.Instance, carryOut func()) error {
 	return nil
 }
 
-func orderResource(i *host.Instance, verb, name string) error {
+func orderResource(i *engine.Instance, verb, name string) error {
 	if i.Host.Resource(name) == nil {
 		return errUnknownResource
 	}
@@ -94,7 +94,7 @@ func commandLine(t *rt.Thread, value rt.Value) (line string, words []string, err
 	}
 	t.Charge(len(given))
 	line = strings.TrimPrefix(strings.TrimSpace(given), "/")
-	words = host.SplitWords(line)
+	words = engine.SplitWords(line)
 	switch {
 	case len(words) == 0:
 		return "", nil, rt.Reason("empty_command")
@@ -105,7 +105,7 @@ func commandLine(t *rt.Thread, value rt.Value) (line string, words []string, err
 }
 
 // executeCommand accepts a command that nobody has yet, since an earlier order may start its resource.
-func executeCommand(t *rt.Thread, i *host.Instance, value rt.Value) error {
+func executeCommand(t *rt.Thread, i *engine.Instance, value rt.Value) error {
 	line, words, err := commandLine(t, value)
 	if err != nil {
 		return err

@@ -7,17 +7,17 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/catalog"
-	hostfiles "github.com/readyroom/readyroom/host/files"
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/enginetest"
+	hostfiles "github.com/readyroom/readyroom/internal/files"
 )
 
 // inFolder is the setup of a host whose resources all have their files in dir.
-func inFolder(dir string) hosttest.Setup {
+func inFolder(dir string) enginetest.Setup {
 	s := setup
-	s.Prepare = func(h *host.Host) {
-		host.Provide[hostfiles.Locator](h, func(*catalog.Bundle) (string, error) { return dir, nil })
+	s.Prepare = func(h *engine.Host) {
+		engine.Provide[hostfiles.Locator](h, func(*catalog.Bundle) (string, error) { return dir, nil })
 	}
 	return s
 }

@@ -7,11 +7,11 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/logging"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/logging"
+	"github.com/readyroom/readyroom/internal/lua/lualib"
+	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/lualib"
-	"github.com/readyroom/readyroom/runtime/text"
 )
 
 const (
@@ -33,7 +33,7 @@ func defineLog(a api) {
 
 func logAt(level zapcore.Level) rt.GoFunction {
 	return func(t *rt.Thread) int {
-		if i := host.InstanceOf(t); i.Log.Core().Enabled(level) {
+		if i := engine.InstanceOf(t); i.Log.Core().Enabled(level) {
 			line := lualib.Printed(t)
 			t.Charge(logCost + min(len(line), maxLineBytes))
 			t.Charge(colourCodeCost * (strings.Count(line, "^") + strings.Count(line, "\x1b")))
@@ -43,7 +43,7 @@ func logAt(level zapcore.Level) rt.GoFunction {
 	}
 }
 
-func writeLog(i *host.Instance, level zapcore.Level, line string) {
+func writeLog(i *engine.Instance, level zapcore.Level, line string) {
 	if len(line) > maxLineBytes {
 		line = text.Truncate(line, maxLineBytes) + "... (cut)"
 	}

@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 const password = "s3cret-pw"
@@ -27,8 +27,8 @@ type mariaDB struct {
 }
 
 func startMariaDB(t testing.TB, options ...string) *mariaDB {
-	hosttest.NeedProgram(t, "mariadbd")
-	m := &mariaDB{t: t, dir: t.TempDir(), address: hosttest.FreeAddress(t), extra: options}
+	enginetest.NeedProgram(t, "mariadbd")
+	m := &mariaDB{t: t, dir: t.TempDir(), address: enginetest.FreeAddress(t), extra: options}
 	setUp := "CREATE DATABASE IF NOT EXISTS game CHARACTER SET utf8mb4;\nCREATE USER IF NOT EXISTS game@'127.0.0.1' IDENTIFIED BY '" + password +
 		"';\nGRANT ALL ON game.* TO game@'127.0.0.1';\n"
 	output, err := exec.Command("mariadb-install-db", append(m.options(), "--skip-test-db")...).CombinedOutput()

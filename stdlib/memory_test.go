@@ -5,16 +5,16 @@ import (
 	"testing"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 const rowsFunction = `local function rows(n) local list = {} for i = 1, n do list[i] = { i } end return list end `
 
-func expectOutOfMemory(t *testing.T, h *hosttest.Host, name string) {
+func expectOutOfMemory(t *testing.T, h *enginetest.Host, name string) {
 	t.Helper()
 	logged := strings.Join(h.Logged(), "\n")
-	if h.Resource(name).State != host.Failed || !strings.Contains(logged, "memory budget exceeded") {
+	if h.Resource(name).State != engine.Failed || !strings.Contains(logged, "memory budget exceeded") {
 		t.Fatalf("%s is %s, after:\n%.2000s", name, h.Resource(name).State, logged)
 	}
 }
@@ -41,7 +41,7 @@ func TestWhatTheHostHoldsCountsTowardsMemory(t *testing.T) {
 			h := setup.Start(t, files{"a": rowsFunction + script, "b": `-- a bystander`}, "limits.memoryMiB=8")
 			h.Advance(5 * time.Second)
 			expectOutOfMemory(t, h, "a")
-			if h.Resource("b").State != host.Running {
+			if h.Resource("b").State != engine.Running {
 				t.Error("the other resource has stopped too")
 			}
 		})

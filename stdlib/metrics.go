@@ -7,7 +7,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -57,13 +57,13 @@ type metricFamily struct {
 	record    func(resource string, value float64)
 }
 
-func newGameplayMetrics(h *host.Host) *gameplayMetrics {
-	m := &gameplayMetrics{registry: host.Service[prometheus.Registerer](h, nil)}
+func newGameplayMetrics(h *engine.Host) *gameplayMetrics {
+	m := &gameplayMetrics{registry: engine.Service[prometheus.Registerer](h, nil)}
 	h.Hooks.Stopped.Add(m.zeroGauges)
 	return m
 }
 
-func (m *gameplayMetrics) zeroGauges(stopped *host.Instance) {
+func (m *gameplayMetrics) zeroGauges(stopped *engine.Instance) {
 	for _, name := range m.names[stopped.Name()] {
 		if family := m.families[name]; family.kind == gaugeMetric {
 			family.record(stopped.Name(), 0)
@@ -113,12 +113,12 @@ func (kind metricKind) read(nameArg, valueArg rt.Value) (string, float64, error)
 	return name, value, nil
 }
 
-func (kind metricKind) record(i *host.Instance, nameArg, valueArg rt.Value) error {
+func (kind metricKind) record(i *engine.Instance, nameArg, valueArg rt.Value) error {
 	name, value, err := kind.read(nameArg, valueArg)
 	if err != nil {
 		return err
 	}
-	m := host.Service(i.Host, newGameplayMetrics)
+	m := engine.Service(i.Host, newGameplayMetrics)
 	if m.registry == nil {
 		return rt.Reason("metrics_disabled")
 	}

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -26,7 +26,7 @@ func defineModels(a api) {
 	control.define(setModel, "Open77.players.setModel", "SetPlayerModel")
 	control.define(resetModel, "Open77.players.resetModel", "ResetPlayerModel")
 	read.define(getModel, "Open77.players.getModel", "GetPlayerModel")
-	read.define(func(i *host.Instance, id int) (*bool, error) {
+	read.define(func(i *engine.Instance, id int) (*bool, error) {
 		model, err := getModel(i, id)
 		return new(model != nil && model.Ready), err
 	}, "Open77.players.isModelReady", "IsPlayerModelReady")
@@ -61,7 +61,7 @@ func checkModel(record string, options modelOptions) error {
 }
 
 // setModel gives true and the model's revision.
-func setModel(t *rt.Thread, i *host.Instance, id int, record string, given *modelOptions) (bool, int, error) {
+func setModel(t *rt.Thread, i *engine.Instance, id int, record string, given *modelOptions) (bool, int, error) {
 	options := orDefault(given, modelOptions{})
 	p, err := availablePlayer(i, id)
 	if err := cmp.Or(err, checkModel(record, options)); err != nil {
@@ -70,8 +70,8 @@ func setModel(t *rt.Thread, i *host.Instance, id int, record string, given *mode
 	if err := passGate(t, p); err != nil {
 		return false, 0, err
 	}
-	if p.Life.Phase != host.Alive {
-		return false, 0, host.ErrNotAlive
+	if p.Life.Phase != engine.Alive {
+		return false, 0, engine.ErrNotAlive
 	}
 	lease, model := leaseWith[*playerModel](p)
 	if lease != nil && lease.Owner != i {
@@ -96,11 +96,11 @@ func (m *playerModel) is(record string, options modelOptions) bool {
 	return m.Record == record && m.Appearance == options.Appearance && m.ResetOnDeath == options.ResetOnDeath
 }
 
-func (m *playerModel) grant(i *host.Instance, p *host.Player) *host.Lease {
+func (m *playerModel) grant(i *engine.Instance, p *engine.Player) *engine.Lease {
 	m.Player, m.Revision = p.ID, nextRevision(i)
-	lease := &host.Lease{Detail: m}
+	lease := &engine.Lease{Detail: m}
 	if m.ResetOnDeath {
-		lease.EndsOn = []string{host.EndDied}
+		lease.EndsOn = []string{engine.EndDied}
 	}
 	lease.Ended = func(reason string) {
 		m.confirmation.cancel()
@@ -121,7 +121,7 @@ func (m *playerModel) grant(i *host.Instance, p *host.Player) *host.Lease {
 	return lease
 }
 
-func resetModel(i *host.Instance, id int) error {
+func resetModel(i *engine.Instance, id int) error {
 	p, err := availablePlayer(i, id)
 	if err != nil {
 		return err
@@ -137,7 +137,7 @@ func resetModel(i *host.Instance, id int) error {
 	return nil
 }
 
-func getModel(i *host.Instance, id int) (*playerModel, error) {
+func getModel(i *engine.Instance, id int) (*playerModel, error) {
 	p, err := availablePlayer(i, id)
 	if err != nil {
 		return nil, err

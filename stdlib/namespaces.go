@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -31,18 +31,18 @@ type namespaceFollower struct{}
 
 // openNamespaces gives a new VM the namespaces that are provided now.
 func openNamespaces(vm *rt.VM) {
-	user, isResource := vm.Owner.(*host.Instance)
+	user, isResource := vm.Owner.(*engine.Instance)
 	if !isResource {
 		return
 	}
 	h := user.Host
-	host.Service(h, followNamespaces)
+	engine.Service(h, followNamespaces)
 	for _, namespace := range h.Namespaces() {
 		installNamespace(user, vm, namespace)
 	}
 }
 
-func followNamespaces(h *host.Host) *namespaceFollower {
+func followNamespaces(h *engine.Host) *namespaceFollower {
 	h.Hooks.NamespaceChanged.Add(func(namespace string) {
 		for _, user := range h.Instances() {
 			installNamespace(user, user.VM, namespace)
@@ -52,7 +52,7 @@ func followNamespaces(h *host.Host) *namespaceFollower {
 }
 
 // installNamespace makes a field of one VM's Open77 match its provider, or nil if there is none.
-func installNamespace(user *host.Instance, vm *rt.VM, namespace string) {
+func installNamespace(user *engine.Instance, vm *rt.VM, namespace string) {
 	open77, isTable := rt.AsTable(vm.Globals.Field("Open77"))
 	if !isTable {
 		return
@@ -67,15 +67,15 @@ func installNamespace(user *host.Instance, vm *rt.VM, namespace string) {
 		table.Set(key, rt.Nil)
 	}
 	// Data comes first, so that a function such as "tasks.cancel" joins a table called tasks.
-	data := *host.Local[offeredData](provider)
+	data := *engine.Local[offeredData](provider)
 	for _, name := range slices.Concat(slices.Sorted(maps.Keys(data)), slices.Sorted(maps.Keys(provider.Exports))) {
 		installMember(vm, table, provider, name)
 	}
 	open77.SetField(namespace, table.Value())
 }
 
-func namespaceTable(user *host.Instance, vm *rt.VM, namespace string) *rt.Table {
-	tables := host.Local[namespaceTables](user)
+func namespaceTable(user *engine.Instance, vm *rt.VM, namespace string) *rt.Table {
+	tables := engine.Local[namespaceTables](user)
 	if (*tables)[namespace] == nil {
 		kept := &rt.Ref{}
 		vm.Keep(kept, rt.NewTable(0, 0).Value())
@@ -87,10 +87,10 @@ func namespaceTable(user *host.Instance, vm *rt.VM, namespace string) *rt.Table 
 
 // installMember puts one function or piece of data into a VM's table of a namespace.
 // A name with dots goes into a table within it.
-func installMember(vm *rt.VM, table *rt.Table, provider *host.Instance, name string) {
+func installMember(vm *rt.VM, table *rt.Table, provider *engine.Instance, name string) {
 	namespace := provider.Namespace()
 	member := rt.NewFunction(func(t *rt.Thread) int { return callNamespace(t, namespace, name) })
-	if data, isData := (*host.Local[offeredData](provider))[name]; isData {
+	if data, isData := (*engine.Local[offeredData](provider))[name]; isData {
 		member = rt.Clone([]rt.Value{data})[0]
 	}
 	vm.Adopt(member)
@@ -98,9 +98,9 @@ func installMember(vm *rt.VM, table *rt.Table, provider *host.Instance, name str
 }
 
 // offerInNamespace is exports(name, value) for a provider, which may also offer plain data.
-func offerInNamespace(t *rt.Thread, provider *host.Instance) int {
+func offerInNamespace(t *rt.Thread, provider *engine.Instance) int {
 	name, isName := functionName(t.Arg(2))
-	value, data := t.Arg(3), host.Local[offeredData](provider)
+	value, data := t.Arg(3), engine.Local[offeredData](provider)
 	_, isFunction := value.Function()
 	if isFunction || rt.IsNil(value) || !isName {
 		if err := exportReasons.add(t, &provider.Exports, t.Arg(2), value); err != nil {
@@ -138,13 +138,13 @@ func (data *offeredData) add(t *rt.Thread, name string, value rt.Value) error {
 // callNamespace runs a function of whichever generation provides a namespace now.
 // Unlike an export it may be called while the caller loads, as the game's own functions may.
 func callNamespace(t *rt.Thread, namespace, name string) int {
-	caller := host.InstanceOf(t)
-	provider := nextInvocation(t).awaitProvider(t, func() *host.Instance { return caller.Host.Provider(namespace) })
+	caller := engine.InstanceOf(t)
+	provider := nextInvocation(t).awaitProvider(t, func() *engine.Instance { return caller.Host.Provider(namespace) })
 	fn, err := findExport(provider, name)
 	if err != nil {
 		return t.Fail(rt.Nil, rt.Reason(namespace+"_unavailable"))
 	}
-	task, err := crossingTask(t, provider, host.Origin{Kind: "export", Name: name}, fn)
+	task, err := crossingTask(t, provider, engine.Origin{Kind: "export", Name: name}, fn)
 	var results []rt.Value
 	if err == nil {
 		results, err = runExport(t, task, namespaceCannotWait)

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -18,7 +18,7 @@ func defineNearby(a api) {
 	defineBuckets(a)
 }
 
-func positions(t *rt.Thread, i *host.Instance) *rt.Table {
+func positions(t *rt.Thread, i *engine.Instance) *rt.Table {
 	all := rt.NewTable(0, 0)
 	for p := range i.Host.Players() {
 		t.RawSet(all, rt.Int(p.ID), t.ToValue(position(p)))
@@ -27,22 +27,22 @@ func positions(t *rt.Thread, i *host.Instance) *rt.Table {
 }
 
 // pointOf takes a table with a finite x, y and z.
-func pointOf(given rt.Value) (at host.Vector, err error) {
+func pointOf(given rt.Value) (at engine.Vector, err error) {
 	if rt.FromValue(given, &at) != nil || !at.IsFinite() {
-		return at, fmt.Errorf("%w: it must be a table with the numbers x, y and z", host.ErrPosition)
+		return at, fmt.Errorf("%w: it must be a table with the numbers x, y and z", engine.ErrPosition)
 	}
 	return at, nil
 }
 
 // anchorOf takes a point, or the id of a player who has a body.
-func anchorOf(i *host.Instance, anchor rt.Value) (at host.Vector, p *host.Player, err error) {
+func anchorOf(i *engine.Instance, anchor rt.Value) (at engine.Vector, p *engine.Player, err error) {
 	if _, isTable := rt.AsTable(anchor); isTable {
 		at, err = pointOf(anchor)
 		return at, nil, err
 	}
 	id, isID := rt.ToInt(anchor)
 	if !isID {
-		return at, nil, fmt.Errorf("%w: give a player's id or a position", host.ErrArgument)
+		return at, nil, fmt.Errorf("%w: give a player's id or a position", engine.ErrArgument)
 	}
 	p, err = presentPlayer(i, int(id))
 	if err != nil {
@@ -54,7 +54,7 @@ func anchorOf(i *host.Instance, anchor rt.Value) (at host.Vector, p *host.Player
 	return p.Life.Position, p, nil
 }
 
-func distanceBetween(i *host.Instance, from, to rt.Value) (float64, error) {
+func distanceBetween(i *engine.Instance, from, to rt.Value) (float64, error) {
 	start, _, startErr := anchorOf(i, from)
 	end, _, endErr := anchorOf(i, to)
 	return start.Minus(end).Length(), cmp.Or(startErr, endErr)
@@ -94,7 +94,7 @@ func upperBound(given rt.Value, invalid rt.Reason) (float64, error) {
 }
 
 // searchedBucket gives the bucket to search, or nil for all of them.
-func searchedBucket(given rt.Value, anchor *host.Player) (*int, error) {
+func searchedBucket(given rt.Value, anchor *engine.Player) (*int, error) {
 	if rt.IsNil(given) && anchor != nil {
 		return &anchor.Bucket, nil
 	}
@@ -102,8 +102,8 @@ func searchedBucket(given rt.Value, anchor *host.Player) (*int, error) {
 		return nil, nil
 	}
 	bucket, isWhole := rt.ToInt(given)
-	if !isWhole || !host.IsBucket(int(bucket)) {
-		return nil, host.ErrBucket
+	if !isWhole || !engine.IsBucket(int(bucket)) {
+		return nil, engine.ErrBucket
 	}
 	return new(int(bucket)), nil
 }
@@ -112,7 +112,7 @@ type neighbour struct {
 	PlayerID                 int `lua:"playerId"`
 	Name                     string
 	Distance, Heading, Speed float64
-	Position                 host.Vector
+	Position                 engine.Vector
 	Bucket, AgeMs            int
 	Fresh                    bool
 }
@@ -138,7 +138,7 @@ func closest(t *rt.Thread, anchor, given rt.Value) (*neighbour, error) {
 }
 
 func neighbours(t *rt.Thread, anchor, givenRadius rt.Value, options nearbyOptions) ([]neighbour, error) {
-	i := host.InstanceOf(t)
+	i := engine.InstanceOf(t)
 	at, self, anchorErr := anchorOf(i, anchor)
 	radius, radiusErr := upperBound(givenRadius, "invalid_radius")
 	bucket, bucketErr := searchedBucket(options.Bucket, self)

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -43,14 +43,14 @@ type notificationEnvelope struct {
 
 // sentNotification is what the host remembers of one. Its text is with the clients.
 type sentNotification struct {
-	player   *host.Player  // nil for everyone
-	lifetime time.Duration // 0 for one that stays
+	player   *engine.Player // nil for everyone
+	lifetime time.Duration  // 0 for one that stays
 	since    time.Duration
 }
 
 func (n sentNotification) target() int {
 	if n.player == nil {
-		return host.Everyone
+		return engine.Everyone
 	}
 	return n.player.ID
 }
@@ -70,7 +70,7 @@ type notifications struct {
 }
 
 func notificationsOf(t *rt.Thread) *notifications {
-	return host.Local[notifications](host.InstanceOf(t))
+	return engine.Local[notifications](engine.InstanceOf(t))
 }
 
 func (own *notifications) newID() string {
@@ -89,7 +89,7 @@ func (own *notifications) makeRoom(t *rt.Thread) error {
 		return nil
 	}
 	t.Charge(len(own.sent))
-	now := host.InstanceOf(t).Host.Uptime()
+	now := engine.InstanceOf(t).Host.Uptime()
 	maps.DeleteFunc(own.sent, func(_ string, n sentNotification) bool { return !n.onShow(now) })
 	if len(own.sent) >= maxNotifications {
 		return fmt.Errorf("%w: a resource may have %d on show", errNotificationLimit, maxNotifications)
@@ -99,10 +99,10 @@ func (own *notifications) makeRoom(t *rt.Thread) error {
 }
 
 // remember keeps a notification. From the first one on, the resource's end clears them all.
-func (own *notifications) remember(i *host.Instance, id string, n sentNotification) {
+func (own *notifications) remember(i *engine.Instance, id string, n sentNotification) {
 	if own.sent == nil {
 		i.Effect(func() {
-			i.OnClose(func() { i.Host.Send(host.Everyone, notificationEvents+"clear", i.Name()) })
+			i.OnClose(func() { i.Host.Send(engine.Everyone, notificationEvents+"clear", i.Name()) })
 		})
 	}
 	put(&own.sent, id, n)
@@ -110,26 +110,26 @@ func (own *notifications) remember(i *host.Instance, id string, n sentNotificati
 }
 
 // recount brings the resource's memory up to date with those that are kept.
-func (own *notifications) recount(i *host.Instance) {
+func (own *notifications) recount(i *engine.Instance) {
 	i.Account().Add((len(own.sent) - own.counted) * notificationBytes)
 	own.counted = len(own.sent)
 }
 
 func tellOfNotification(t *rt.Thread, target int, action string, envelope notificationEnvelope) error {
-	envelope.Owner = host.InstanceOf(t).Name()
+	envelope.Owner = engine.InstanceOf(t).Name()
 	return sendToClients(t, target, notificationEvents+action, []rt.Value{t.ToValue(envelope)})
 }
 
 func notificationTarget(given rt.Value) (int, error) {
 	target, isID := rt.ToInt(given)
 	if !isID {
-		return 0, fmt.Errorf("%w: the target must be a player's id or -1, not a %s", host.ErrTarget, rt.TypeName(given))
+		return 0, fmt.Errorf("%w: the target must be a player's id or -1, not a %s", engine.ErrTarget, rt.TypeName(given))
 	}
 	return int(target), nil
 }
 
 func broadcastNotification(t *rt.Thread, definition rt.Value) (string, error) {
-	return sendNotification(t, rt.Int(host.Everyone), definition)
+	return sendNotification(t, rt.Int(engine.Everyone), definition)
 }
 
 func sendNotification(t *rt.Thread, to, definition rt.Value) (string, error) {
@@ -141,7 +141,7 @@ func sendNotification(t *rt.Thread, to, definition rt.Value) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	i, own := host.InstanceOf(t), notificationsOf(t)
+	i, own := engine.InstanceOf(t), notificationsOf(t)
 	now := i.Host.Uptime()
 	id := orDefault(options.ID, "")
 	if id == "" {
@@ -165,7 +165,7 @@ func sendNotification(t *rt.Thread, to, definition rt.Value) (string, error) {
 
 func updateNotification(t *rt.Thread, id, patch rt.Value) error {
 	name, _ := rt.AsString(id)
-	own, now := notificationsOf(t), host.InstanceOf(t).Host.Uptime()
+	own, now := notificationsOf(t), engine.InstanceOf(t).Host.Uptime()
 	n, known := own.sent[name]
 	if !known || !n.onShow(now) {
 		return errNoNotification
@@ -195,8 +195,8 @@ func dismissNotification(t *rt.Thread, id rt.Value) error {
 		return errNoNotification
 	}
 	delete(own.sent, name)
-	own.recount(host.InstanceOf(t))
-	if !n.onShow(host.InstanceOf(t).Host.Uptime()) {
+	own.recount(engine.InstanceOf(t))
+	if !n.onShow(engine.InstanceOf(t).Host.Uptime()) {
 		return nil
 	}
 	return tellOfNotification(t, n.target(), "dismiss", notificationEnvelope{ID: name})
@@ -204,21 +204,21 @@ func dismissNotification(t *rt.Thread, id rt.Value) error {
 
 func clearNotifications(t *rt.Thread, to rt.Value) error {
 	if rt.IsNil(to) {
-		to = rt.Int(host.Everyone)
+		to = rt.Int(engine.Everyone)
 	}
 	target, err := notificationTarget(to)
 	if err != nil {
 		return err
 	}
-	owner := rt.String(host.InstanceOf(t).Name())
+	owner := rt.String(engine.InstanceOf(t).Name())
 	if err := sendToClients(t, target, notificationEvents+"clear", []rt.Value{owner}); err != nil {
 		return err
 	}
 	own := notificationsOf(t)
 	t.Charge(len(own.sent))
 	maps.DeleteFunc(own.sent, func(_ string, n sentNotification) bool {
-		return target == host.Everyone || n.target() == target
+		return target == engine.Everyone || n.target() == target
 	})
-	own.recount(host.InstanceOf(t))
+	own.recount(engine.InstanceOf(t))
 	return nil
 }

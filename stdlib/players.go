@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -22,22 +22,22 @@ const (
 )
 
 func definePlayers(a api) {
-	a.define(func(t *rt.Thread, i *host.Instance) []int { return playerIDs(t, i, nil) },
+	a.define(func(t *rt.Thread, i *engine.Instance) []int { return playerIDs(t, i, nil) },
 		"Open77.players.all", "GetPlayers")
-	a.define(about(func(p *host.Player) any { return p.Name }), "Open77.players.name", "GetPlayerName")
+	a.define(about(func(p *engine.Player) any { return p.Name }), "Open77.players.name", "GetPlayerName")
 	a.define(about(position), "Open77.players.position", "GetPlayerPosition")
 	a.define(summary, "Open77.players.get", "GetPlayerRead")
-	a.define(func(i *host.Instance) int { return i.Host.Config.Network.MaximumPlayers }, "Open77.players.capacity")
+	a.define(func(i *engine.Instance) int { return i.Host.Config.Network.MaximumPlayers }, "Open77.players.capacity")
 	a.needing("players.disconnect").define(kick, "Open77.players.disconnect", "Open77.players.kick", "DropPlayer")
 	defineIdentity(a)
 	defineSessions(a)
 }
 
 // about makes a function that tells something of a player, or gives nil for an unknown id.
-func about(tell func(p *host.Player) any) rt.GoFunction {
+func about(tell func(p *engine.Player) any) rt.GoFunction {
 	return func(t *rt.Thread) int {
 		t.Charge(64)
-		p := host.InstanceOf(t).Host.Player(int(t.IntArg(1)))
+		p := engine.InstanceOf(t).Host.Player(int(t.IntArg(1)))
 		if p == nil {
 			return t.Return(rt.Nil)
 		}
@@ -46,8 +46,8 @@ func about(tell func(p *host.Player) any) rt.GoFunction {
 }
 
 // aboutLife is about for what only a player with a body has.
-func aboutLife(tell func(p *host.Player) any) rt.GoFunction {
-	return about(func(p *host.Player) any {
+func aboutLife(tell func(p *engine.Player) any) rt.GoFunction {
+	return about(func(p *engine.Player) any {
 		if p.Life == nil {
 			return nil
 		}
@@ -56,8 +56,8 @@ func aboutLife(tell func(p *host.Player) any) rt.GoFunction {
 }
 
 // readingPlayer is about for a function that gives a reason when it has no answer.
-func readingPlayer[T any](tell func(i *host.Instance, p *host.Player) (T, error)) any {
-	return func(i *host.Instance, id int) (answer T, err error) {
+func readingPlayer[T any](tell func(i *engine.Instance, p *engine.Player) (T, error)) any {
+	return func(i *engine.Instance, id int) (answer T, err error) {
 		p, err := knownPlayer(i, id)
 		if err != nil {
 			return answer, err
@@ -67,27 +67,27 @@ func readingPlayer[T any](tell func(i *host.Instance, p *host.Player) (T, error)
 }
 
 // knownPlayer finds a player to read, who may be one whose disconnect handlers are running.
-func knownPlayer(i *host.Instance, id int) (*host.Player, error) {
+func knownPlayer(i *engine.Instance, id int) (*engine.Player, error) {
 	if id <= 0 {
 		return nil, errPlayerID
 	}
 	if p := i.Host.Player(id); p != nil {
 		return p, nil
 	}
-	return nil, host.ErrNoPlayer
+	return nil, engine.ErrNoPlayer
 }
 
 // presentPlayer finds a player to act on.
-func presentPlayer(i *host.Instance, id int) (*host.Player, error) {
+func presentPlayer(i *engine.Instance, id int) (*engine.Player, error) {
 	p, err := knownPlayer(i, id)
 	if err == nil && p.Gone != "" {
-		return nil, host.ErrNoPlayer
+		return nil, engine.ErrNoPlayer
 	}
 	return p, err
 }
 
 // availablePlayer is presentPlayer for the calls that Open77 gives other names for the same two refusals.
-func availablePlayer(i *host.Instance, id int) (*host.Player, error) {
+func availablePlayer(i *engine.Instance, id int) (*engine.Player, error) {
 	if id <= 0 {
 		return nil, errPlayerNumber
 	}
@@ -97,7 +97,7 @@ func availablePlayer(i *host.Instance, id int) (*host.Player, error) {
 	return nil, errPlayerGone
 }
 
-func playerIDs(t *rt.Thread, i *host.Instance, wanted func(*host.Player) bool) (ids []int) {
+func playerIDs(t *rt.Thread, i *engine.Instance, wanted func(*engine.Player) bool) (ids []int) {
 	for p := range i.Host.Players() {
 		t.Charge(1)
 		if wanted == nil || wanted(p) {
@@ -108,11 +108,11 @@ func playerIDs(t *rt.Thread, i *host.Instance, wanted func(*host.Player) bool) (
 }
 
 type location struct {
-	host.Vector
+	engine.Vector
 	Bucket int
 }
 
-func position(p *host.Player) any {
+func position(p *engine.Player) any {
 	if p.Life == nil {
 		return nil
 	}
@@ -127,7 +127,7 @@ type playerSummary struct {
 	Bucket                   int
 	Fresh, Ready, Guest, Bot bool
 
-	Position, Velocity  *host.Vector
+	Position, Velocity  *engine.Vector
 	Heading, Yaw, Speed *float64
 	AgeMs, StateFlags   *int
 	Flags               *motionFlags
@@ -142,7 +142,7 @@ type playerSummary struct {
 // motionFlags says which parts of its pose a client reports. No client here reports any.
 type motionFlags struct{ AnimationValid, WeaponValid, CombatValid bool }
 
-func summary(i *host.Instance, id int) (*playerSummary, error) {
+func summary(i *engine.Instance, id int) (*playerSummary, error) {
 	p, err := knownPlayer(i, id)
 	if err != nil {
 		return nil, err
@@ -162,13 +162,13 @@ func summary(i *host.Instance, id int) (*playerSummary, error) {
 		row.Health, row.MaxHealth, row.Armor, row.GodMode = &life.Health, &life.MaxHealth, &life.Armor, &life.GodMode
 	}
 	if i.Allowed(readsLife) {
-		row.LifePhase, row.Alive, row.Dead = &life.Phase, new(life.Phase == host.Alive), new(life.Phase == host.Dead)
-		row.Ghosted, row.FallDamage = &life.Ghosted, new(!life.Has(host.FlagNoFallDamage))
+		row.LifePhase, row.Alive, row.Dead = &life.Phase, new(life.Phase == engine.Alive), new(life.Phase == engine.Dead)
+		row.Ghosted, row.FallDamage = &life.Ghosted, new(!life.Has(engine.FlagNoFallDamage))
 	}
 	return row, nil
 }
 
-func kick(i *host.Instance, id int, given *string) error {
+func kick(i *engine.Instance, id int, given *string) error {
 	p, err := presentPlayer(i, id)
 	if err != nil {
 		return err
@@ -178,7 +178,7 @@ func kick(i *host.Instance, id int, given *string) error {
 		return fmt.Errorf("%w: it must be at most %d bytes, with no control characters", errPlayerReason, maxKickReason)
 	}
 	i.Effect(func() {
-		p.AnnounceKick(host.ByResource)
+		p.AnnounceKick(engine.ByResource)
 		p.Kick(reason)
 	})
 	return nil

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 )
 
 // measuredClient knows its delay and its address.
@@ -16,7 +16,7 @@ func (measuredClient) RoundTrip() time.Duration { return 42 * time.Millisecond }
 func (measuredClient) Endpoint() string         { return "203.0.113.9:4000" }
 
 func (s *scene) joinMeasured() {
-	s.Act(func() { s.Connect(host.Identity{Identifier: "di", Name: "Di"}, measuredClient{}) })
+	s.Act(func() { s.Connect(engine.Identity{Identifier: "di", Name: "Di"}, measuredClient{}) })
 }
 
 func TestIdentifiers(t *testing.T) {

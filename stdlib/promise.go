@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -44,7 +44,7 @@ func definePromises(a api) {
 	})
 }
 
-func newLocalPromise(i *host.Instance) rt.Value {
+func newLocalPromise(i *engine.Instance) rt.Value {
 	p := newPromise(i)
 	p.local = true
 	return p.object
@@ -60,7 +60,7 @@ func settleByHand(t *rt.Thread, state string, values ...rt.Value) int {
 
 // promise is a result that one resource may wait for.
 type promise struct {
-	instance  *host.Instance
+	instance  *engine.Instance
 	object    rt.Value
 	state     string
 	values    []rt.Value // what await gives
@@ -70,7 +70,7 @@ type promise struct {
 	settled func()
 }
 
-func newPromise(i *host.Instance) *promise {
+func newPromise(i *engine.Instance) *promise {
 	p := &promise{instance: i, state: pending}
 	p.object = i.VM.NewObject(promiseType, p)
 	return p
@@ -78,7 +78,7 @@ func newPromise(i *host.Instance) *promise {
 
 // newPending is newExpiring for a query, a request or a call of an export, which a
 // resource that is stopping gets time to finish.
-func newPending(i *host.Instance, timeout time.Duration, late rt.Reason, settled func()) *promise {
+func newPending(i *engine.Instance, timeout time.Duration, late rt.Reason, settled func()) *promise {
 	endWork := i.BeginWork()
 	return newExpiring(i, timeout, late, func() {
 		endWork()
@@ -88,8 +88,8 @@ func newPending(i *host.Instance, timeout time.Duration, late rt.Reason, settled
 
 // newExpiring makes the promise of an answer from elsewhere. It is rejected after a
 // time, and cancelled when the resource ends. However it settles, it calls settled.
-func newExpiring(i *host.Instance, timeout time.Duration, late rt.Reason, settled func()) *promise {
-	p, deadline := newPromise(i), &host.Timer{}
+func newExpiring(i *engine.Instance, timeout time.Duration, late rt.Reason, settled func()) *promise {
+	p, deadline := newPromise(i), &engine.Timer{}
 	i.SetTimer(deadline, timeout, func() { p.finish(nil, late) })
 	forget := i.OnClose(func() { _ = p.settle(cancelled, rt.Nil, rt.String("promise_cancelled")) })
 	p.settled = func() {
@@ -151,7 +151,7 @@ func (p *promise) listen(hear func()) (forget func()) {
 // await gives the promise's values, waiting for them if need be.
 func (p *promise) await(t *rt.Thread) []rt.Value {
 	if p.state == pending {
-		task := host.TaskOf(t)
+		task := engine.TaskOf(t)
 		task.Await(t, func() func() {
 			return p.listen(func() { task.Wake() })
 		})
@@ -213,11 +213,11 @@ func isFailure(values []rt.Value) bool {
 // then starts a thread that awaits the promise and calls use, which keeps held
 // alive. The thread has the caller's `source`.
 func (p *promise) then(t *rt.Thread, use func(t *rt.Thread, values []rt.Value), held ...rt.Value) (id int) {
-	i, caller := p.instance, host.TaskOf(t)
+	i, caller := p.instance, engine.TaskOf(t)
 	i.CheckTaskQuota(t)
 	body := rt.NewFunction(func(t *rt.Thread) int {
 		use(t, p.await(t))
 		return 0
 	}, append(held, p.object)...)
-	return startThread(i.NewTask(host.Origin{Kind: "callback", Source: caller.Source, Reply: caller.Reply, At: t.Site()}, body))
+	return startThread(i.NewTask(engine.Origin{Kind: "callback", Source: caller.Source, Reply: caller.Reply, At: t.Site()}, body))
 }

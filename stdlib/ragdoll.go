@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -51,13 +51,13 @@ func fallHeading(given rt.Value, facing float64) (float64, error) {
 		isNumber = hasX && hasY && (x != 0 || y != 0)
 		heading = math.Atan2(-x, y) * 180 / math.Pi
 	}
-	if !isNumber || !host.IsFinite(heading) {
+	if !isNumber || !engine.IsFinite(heading) {
 		return 0, errRagdollDirection
 	}
 	return heading, nil
 }
 
-func ragdoll(t *rt.Thread, i *host.Instance, id int, given *ragdollOptions) (any, error) {
+func ragdoll(t *rt.Thread, i *engine.Instance, id int, given *ragdollOptions) (any, error) {
 	options := orDefault(given, ragdollOptions{})
 	fall := knockdown{
 		Distance:   orDefault(options.Distance, 0),
@@ -69,12 +69,12 @@ func ragdoll(t *rt.Thread, i *host.Instance, id int, given *ragdollOptions) (any
 	if err := checkRange("distance", options.Distance, 0, 6); err != nil {
 		return nil, err
 	}
-	err := withBody(t, id, func(p *host.Player) (err error) {
+	err := withBody(t, id, func(p *engine.Player) (err error) {
 		recovery, _ := leaseWith[recovering](p)
-		if p.Life.Phase != host.Alive {
+		if p.Life.Phase != engine.Alive {
 			return rt.Reason("body_unavailable")
 		}
-		if recovery != nil || p.Life.Has(host.FlagKnockedDown) {
+		if recovery != nil || p.Life.Has(engine.FlagKnockedDown) {
 			return rt.Reason("motion_busy")
 		}
 		fall.Heading, err = fallHeading(options.Direction, p.Life.Heading)
@@ -87,12 +87,12 @@ func ragdoll(t *rt.Thread, i *host.Instance, id int, given *ragdollOptions) (any
 	return map[string]any{"ok": true, "id": fall.ID, "durationMs": int(fall.DurationMs)}, err
 }
 
-func knockDown(i *host.Instance, p *host.Player, fall knockdown) {
-	lease := &host.Lease{Flags: host.FlagKnockedDown, EndsOn: endsWithAnyChange, Detail: fall}
+func knockDown(i *engine.Instance, p *engine.Player, fall knockdown) {
+	lease := &engine.Lease{Flags: engine.FlagKnockedDown, EndsOn: endsWithAnyChange, Detail: fall}
 	lease.Ended = func(reason string) {
-		if reason == host.EndExpired {
+		if reason == engine.EndExpired {
 			reason = "duration_elapsed"
-			recovery := &host.Lease{EndsOn: endsWithAnyChange, Detail: recovering{}}
+			recovery := &engine.Lease{EndsOn: endsWithAnyChange, Detail: recovering{}}
 			i.Grant(p, recovery)
 			recovery.ExpireIn(ragdollRecovery)
 		}
@@ -109,22 +109,22 @@ type clearedTasks struct {
 	Clear                     bool
 }
 
-func clearTasks(i *host.Instance, id int) (*clearedTasks, error) {
+func clearTasks(i *engine.Instance, id int) (*clearedTasks, error) {
 	p, err := presentPlayer(i, id)
 	if err != nil {
 		return nil, err
 	}
 	return &clearedTasks{
-		Motion:    endOwnFlag(i, p, host.FlagKnockedDown, "cancelled"),
+		Motion:    endOwnFlag(i, p, engine.FlagKnockedDown, "cancelled"),
 		Animation: "none", // The host plays no animations.
-		Freeze:    endOwnFlag(i, p, host.FlagFrozen, endReleased),
+		Freeze:    endOwnFlag(i, p, engine.FlagFrozen, endReleased),
 		Clear:     true,
 	}, nil
 }
 
 // endOwnFlag ends the resource's lease that has a flag, and gives the reason, or says why it ended none.
-func endOwnFlag(i *host.Instance, p *host.Player, flag host.Flags, reason string) string {
-	own := slices.IndexFunc(p.Leases(), func(lease *host.Lease) bool { return lease.Owner == i && lease.Flags == flag })
+func endOwnFlag(i *engine.Instance, p *engine.Player, flag engine.Flags, reason string) string {
+	own := slices.IndexFunc(p.Leases(), func(lease *engine.Lease) bool { return lease.Owner == i && lease.Flags == flag })
 	switch {
 	case own >= 0:
 		p.Leases()[own].End(reason)

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/ready"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/ready"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -15,7 +15,7 @@ func defineReady(a api) {
 	a.define(participate, "Open77.ready.participate")
 	a.define(hold, "Open77.ready.hold")
 	a.define(release, "Open77.ready.release")
-	a.define(func(i *host.Instance, id int) bool { return i.Host.Barrier.Gate(id).IsOpen() }, "Open77.ready.isReady")
+	a.define(func(i *engine.Instance, id int) bool { return i.Host.Barrier.Gate(id).IsOpen() }, "Open77.ready.isReady")
 	a.define(gateStatus, "Open77.ready.status")
 }
 
@@ -25,7 +25,7 @@ type participation struct {
 	Reason             string
 }
 
-func participate(i *host.Instance, options *participation) error {
+func participate(i *engine.Instance, options *participation) error {
 	given, timeout := orDefault(options, participation{}), ready.DefaultTimeout
 	if v := rt.FirstOf(given.TimeoutMs, given.LivenessIntervalMs); !rt.IsNil(v) {
 		ms, _ := rt.ToFloat(v)
@@ -41,20 +41,20 @@ func participate(i *host.Instance, options *participation) error {
 // stagedHolds are the players that a resource has held while loading.
 type stagedHolds map[int]bool
 
-func hold(i *host.Instance, id int, reason *string) (int64, error) {
+func hold(i *engine.Instance, id int, reason *string) (int64, error) {
 	barrier := i.Host.Barrier
 	gate, err := barrier.CanHold(id)
 	if err != nil {
 		return 0, err
 	}
 	if i.Loading() {
-		put(host.Local[stagedHolds](i), id, true)
+		put(engine.Local[stagedHolds](i), id, true)
 	}
 	i.Effect(func() { _ = barrier.Hold(i.Name(), id, orDefault(reason, "")) }) // a staged one may find the gate open
 	return gate.Session, nil
 }
 
-func release(t *rt.Thread, i *host.Instance, id int, session *int64, note *string) error {
+func release(t *rt.Thread, i *engine.Instance, id int, session *int64, note *string) error {
 	barrier := i.Host.Barrier
 	gate, err := barrier.Current(id, session)
 	if !i.Loading() {
@@ -62,12 +62,12 @@ func release(t *rt.Thread, i *host.Instance, id int, session *int64, note *strin
 			err = barrier.Release(i.Name(), gate, orDefault(note, ""))
 		}
 		refusal, _ := errors.AsType[rt.Reason](err)
-		i.Host.Hooks.Released.Tell(host.GateCall{Thread: t, Gate: gate, Refusal: refusal, Stamped: session != nil})
+		i.Host.Hooks.Released.Tell(engine.GateCall{Thread: t, Gate: gate, Refusal: refusal, Stamped: session != nil})
 	}
 	if err != nil || !i.Loading() {
 		return err
 	}
-	staged := *host.Local[stagedHolds](i)
+	staged := *engine.Local[stagedHolds](i)
 	if !staged[id] {
 		return ready.ErrNotHeld
 	}
@@ -88,7 +88,7 @@ type playerStatus struct {
 	Holds        []holdStatus
 }
 
-func gateStatus(i *host.Instance, id int) playerStatus {
+func gateStatus(i *engine.Instance, id int) playerStatus {
 	gate, now := i.Host.Barrier.Gate(id), i.Host.Loop.Now()
 	if gate == nil {
 		return playerStatus{Ready: true}

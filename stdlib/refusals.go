@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -22,7 +22,7 @@ var writesAndSends = []string{
 }
 
 // absentPlayer are the reasons for a player who has just left, which is part of an ordinary day.
-var absentPlayer = []rt.Reason{host.ErrTarget, host.ErrNoPlayer}
+var absentPlayer = []rt.Reason{engine.ErrTarget, engine.ErrNoPlayer}
 
 // loggingRefusals has the log told when a function gives `nil, reason` or `false, reason`.
 func loggingRefusals(name string, call rt.GoFunction) rt.GoFunction {
@@ -35,7 +35,7 @@ func loggingRefusals(name string, call rt.GoFunction) rt.GoFunction {
 		results := stack[len(stack)-count:]
 		reason, hasReason := results[1].Text()
 		if hasReason && !rt.Truthy(results[0]) && isWorthLogging(rt.Reason(reason)) {
-			host.InstanceOf(t).WarnOfRefusal(t.Site(), name, rt.Reason(reason))
+			engine.InstanceOf(t).WarnOfRefusal(t.Site(), name, rt.Reason(reason))
 		}
 		return count
 	}

@@ -9,21 +9,21 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/catalog"
-	"github.com/readyroom/readyroom/host/manifest"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/manifest"
+	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/text"
 )
 
 func defineRequire(a api) {
-	a.define(func(t *rt.Thread, i *host.Instance, name string) rt.Value {
+	a.define(func(t *rt.Thread, i *engine.Instance, name string) rt.Value {
 		t.Charge(len(name))
 		// A file of the same name comes first, so that a new Go module changes no resource.
 		if load := i.Preloaded(name); load != nil && !hasModuleFile(i, name, t.Site().File) {
 			return load(t)
 		}
-		return host.Local[Modules](i).Require(t, name, i.Bundle(), i.File)
+		return engine.Local[Modules](i).Require(t, name, i.Bundle(), i.File)
 	}, "require")
 }
 
@@ -78,7 +78,7 @@ func FindModule(name, from string, b *catalog.Bundle, open func(string) *catalog
 }
 
 // hasModuleFile reports whether FindModule would succeed, without the cost of its hint.
-func hasModuleFile(i *host.Instance, name, from string) bool {
+func hasModuleFile(i *engine.Instance, name, from string) bool {
 	owner, module, err := moduleOwner(name, from, i.Bundle())
 	return err == nil && openModule(ModulePath(module), owner, i.Bundle(), i.File) != nil
 }

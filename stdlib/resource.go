@@ -3,8 +3,8 @@ package stdlib
 import (
 	"hash/crc32"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/manifest"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/manifest"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -14,16 +14,16 @@ const (
 )
 
 func defineResource(a api) {
-	a.define((*host.Instance).Name, "Open77.resource.name", "GetCurrentResourceName")
+	a.define((*engine.Instance).Name, "Open77.resource.name", "GetCurrentResourceName")
 	a.define(generation, "Open77.resource.generation", "GetCurrentResourceGeneration")
 	a.define(resourceState, "Open77.resource.state", "GetResourceState")
 	a.define(listResources, "Open77.resource.list")
 	a.define(metadata, "Open77.resource.metadata", "GetResourceMetadata")
-	a.define(func(i *host.Instance) int { return len(i.Host.Resources()) }, "GetNumResources")
+	a.define(func(i *engine.Instance) int { return len(i.Host.Resources()) }, "GetNumResources")
 	a.define(resourceByIndex, "GetResourceByFindIndex")
 	a.define(func() bool { return true }, "IsDuplicityVersion")
 	a.define(func() string { return "Lua 5.4" }, "Open77.runtime.luaVersion")
-	a.define(func(i *host.Instance) bool { return i.Host.Closing() }, "Open77.runtime.isStopping")
+	a.define(func(i *engine.Instance) bool { return i.Host.Closing() }, "Open77.runtime.isStopping")
 	a.define(hashKey, "GetHashKey", "joaat")
 	a.define(entityExists, "DoesEntityExist")
 	defineMetrics(a)
@@ -32,7 +32,7 @@ func defineResource(a api) {
 func hashKey(t *rt.Thread, value rt.Value) (int64, error) {
 	name, isString := value.Text()
 	if !isString {
-		return 0, host.ErrArgument
+		return 0, engine.ErrArgument
 	}
 	t.ChargeBytes(len(name))
 	return int64(crc32.ChecksumIEEE([]byte(name))) | int64(len(name)&0xFF)<<32, nil
@@ -47,35 +47,35 @@ func resourceName(value rt.Value) (string, error) {
 	return name, nil
 }
 
-func generationOf(r *host.Resource) int {
+func generationOf(r *engine.Resource) int {
 	if r == nil || r.Instance == nil {
 		return 0
 	}
 	return r.Instance.Generation
 }
 
-func generation(i *host.Instance, name *string) int {
+func generation(i *engine.Instance, name *string) int {
 	if name == nil || *name == i.Name() {
 		return i.Generation
 	}
 	return generationOf(i.Host.Resource(*name))
 }
 
-func resourceState(i *host.Instance, name string) host.State {
+func resourceState(i *engine.Instance, name string) engine.State {
 	if r := i.Host.Resource(name); r != nil {
 		return r.State
 	}
-	return host.Missing
+	return engine.Missing
 }
 
 type resourceRow struct {
 	Name, Version           string
-	State                   host.State
+	State                   engine.State
 	Generation, MemoryBytes int
 	Error                   string `lua:",omitzero"`
 }
 
-func listResources(t *rt.Thread, i *host.Instance) (rows []resourceRow) {
+func listResources(t *rt.Thread, i *engine.Instance) (rows []resourceRow) {
 	for _, r := range i.Host.Resources() {
 		row := resourceRow{Name: r.Name, Version: r.Version(), State: r.State, Generation: generationOf(r), MemoryBytes: r.Memory()}
 		t.Charge(100)
@@ -87,7 +87,7 @@ func listResources(t *rt.Thread, i *host.Instance) (rows []resourceRow) {
 	return rows
 }
 
-func resourceByIndex(i *host.Instance, index int) *string {
+func resourceByIndex(i *engine.Instance, index int) *string {
 	if all := i.Host.Resources(); index >= 0 && index < len(all) {
 		return &all[index].Name
 	}
@@ -148,7 +148,7 @@ func manifestValue(resource string, m *manifest.Manifest, directive string) any 
 }
 
 // metadata gives a manifest as a table, or its value for one key. An index, from 0, picks one of a list.
-func metadata(i *host.Instance, resource rt.Value, key *string, index *int) (any, error) {
+func metadata(i *engine.Instance, resource rt.Value, key *string, index *int) (any, error) {
 	name, err := resourceName(resource)
 	if err != nil {
 		return nil, err

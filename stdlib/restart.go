@@ -7,7 +7,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -34,7 +34,7 @@ type restartStatus struct {
 	Reason           string `lua:",omitzero"`
 }
 
-func scheduleRestart(t *rt.Thread, i *host.Instance, delay, why rt.Value) (*restartStatus, error) {
+func scheduleRestart(t *rt.Thread, i *engine.Instance, delay, why rt.Value) (*restartStatus, error) {
 	t.Charge(logCost + 8*i.Host.Humans())
 	seconds, isWhole := rt.ToInt(delay)
 	if !isWhole || seconds < 1 || seconds > maxRestartSeconds {
@@ -54,7 +54,7 @@ func scheduleRestart(t *rt.Thread, i *host.Instance, delay, why rt.Value) (*rest
 	return &restartStatus{Scheduled: true, SecondsRemaining: seconds, Reason: reason}, nil
 }
 
-func cancelRestart(i *host.Instance) (*restartStatus, error) {
+func cancelRestart(i *engine.Instance) (*restartStatus, error) {
 	if i.Host.Restart == nil {
 		return nil, errNoRestartControl
 	}
@@ -62,7 +62,7 @@ func cancelRestart(i *host.Instance) (*restartStatus, error) {
 	return &restartStatus{}, nil
 }
 
-func currentRestart(i *host.Instance) (*restartStatus, error) {
+func currentRestart(i *engine.Instance) (*restartStatus, error) {
 	if i.Host.Restart == nil {
 		return nil, errNoRestartControl
 	}

@@ -4,11 +4,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 // restartable starts a host whose resource a runs a body on "go", and whose resource b prints the notices.
-func restartable(t *testing.T, body string) (h *hosttest.Host, restarts *int) {
+func restartable(t *testing.T, body string) (h *enginetest.Host, restarts *int) {
 	h = setup.Start(t, files{"a": onGo(body), "b": `
 		for _, name in ipairs({"scheduledRestart", "restartCancelled", "serverShuttingDown"}) do
 			AddEventHandler("open77:admin:" .. name, function(...) print(name, ...) end)
@@ -32,7 +32,7 @@ func TestAScheduledRestartWarnsAndOutlivesItsResource(t *testing.T) {
 	h.Advance(128 * time.Second)
 	h.Expect("b: scheduledRestart 120 update", "b: scheduledRestart 60 update",
 		"b: scheduledRestart 30 update", "b: scheduledRestart 10 update")
-	hosttest.ExpectLines(t, ada.Received("chat"),
+	enginetest.ExpectLines(t, ada.Received("chat"),
 		"...in 2 min: update...", "...in 60 s: update...", "...in 30 s: update...", "...in 10 s: update...")
 	early := *restarts
 	h.Advance(time.Second)

@@ -6,11 +6,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
-func withACL(t *testing.T, acl string, scripts files) (h *hosttest.Host, rewrite func(string)) {
+func withACL(t *testing.T, acl string, scripts files) (h *enginetest.Host, rewrite func(string)) {
 	path, s := filepath.Join(t.TempDir(), "acl.jsonc"), setup
 	rewrite = func(text string) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
@@ -18,7 +18,7 @@ func withACL(t *testing.T, acl string, scripts files) (h *hosttest.Host, rewrite
 		}
 	}
 	rewrite(acl)
-	s.Prepare = func(h *host.Host) {
+	s.Prepare = func(h *engine.Host) {
 		h.Rights.Path = path
 		if h.Rights.Reload() != nil {
 			t.Fatal(h.Rights.Reload())
@@ -66,10 +66,10 @@ func TestBansAndTheWhitelistAreStored(t *testing.T) {
 		print(#s.bans, json.encode(s.bans[1]), s.bans[2].bannedBy)`})
 	h.Expect(`a: true [{"userId":"ada","label":"","addedAt":"2030-01-01T00:00:00.000Z","addedBy":"console"}]`,
 		`a: 3 {"userId":"ada","name":"ada","reason":"cheating","bannedAt":"2030-01-01T00:00:00.000Z","bannedBy":"resource:a","expiresAt":"2030-01-01T00:01:00.000Z"} console`)
-	hosttest.ExpectLines(t, []string{ada.Gone, h.Join("ada").Gone, h.Join("eve").Gone}, "banned until ...: cheating", "banned until ...", "not_whitelisted...")
+	enginetest.ExpectLines(t, []string{ada.Gone, h.Join("ada").Gone, h.Join("eve").Gone}, "banned until ...: cheating", "banned until ...", "not_whitelisted...")
 	h.Advance(time.Minute)
 	typeLines(t, h, "unban cy\nunban cy\nbans\nwhitelist remove ada\nwhitelist off", "unbanned cy", "error: cy is not banned", "identifier...", "bob ...", "removed ada", "...off...")
-	hosttest.ExpectLines(t, []string{h.Join("ada").Gone, h.Join("cy").Gone, h.Join("bob").Gone}, "", "", "banned...")
+	enginetest.ExpectLines(t, []string{h.Join("ada").Gone, h.Join("cy").Gone, h.Join("bob").Gone}, "", "", "banned...")
 }
 
 func TestScriptsRunCommandsAndControlResources(t *testing.T) {
@@ -86,7 +86,7 @@ func TestScriptsRunCommandsAndControlResources(t *testing.T) {
 	h.Expect("b: loaded", "WRN c: ...resources.control...", "c: true false permission_denied:resources.control", "c: false permission_denied:resources.control",
 		`b: 0 b c open a "b c"`, "a: true", "a: false unknown_resource", "a: true true", "a: false command_queue_full",
 		`WRN a: a/main.lua:1: no resource has a command "quit" ...`, "b: loaded")
-	if h.Resource("a").State != host.Stopped {
+	if h.Resource("a").State != engine.Stopped {
 		t.Error("a did not stop itself")
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -30,7 +30,7 @@ type fadeOptions struct{ TimeoutMs *float64 }
 
 func fade(t *rt.Thread, id int, givenOut rt.Value, durationMs *float64, given *fadeOptions) error {
 	t.Charge(200)
-	i, options := host.InstanceOf(t), orDefault(given, fadeOptions{})
+	i, options := engine.InstanceOf(t), orDefault(given, fadeOptions{})
 	p, playerErr := presentPlayer(i, id)
 	out, boolErr := strictBool(givenOut)
 	err := cmp.Or(playerErr, boolErr,

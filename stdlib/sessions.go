@@ -1,7 +1,7 @@
 package stdlib
 
 import (
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -16,7 +16,7 @@ func defineSessions(a api) {
 	a.needing("players.locale.read").define(readingPlayer(localeOf), "Open77.players.locale", "GetPlayerLocale")
 }
 
-func pingOf(_ *host.Instance, p *host.Player) (int64, error) {
+func pingOf(_ *engine.Instance, p *engine.Player) (int64, error) {
 	ping := p.Ping()
 	if ping == 0 {
 		return 0, rt.Reason("ping_unavailable")
@@ -24,12 +24,12 @@ func pingOf(_ *host.Instance, p *host.Player) (int64, error) {
 	return ping.Milliseconds(), nil
 }
 
-func timeOnline(_ *host.Instance, p *host.Player) (int64, error) {
+func timeOnline(_ *engine.Instance, p *engine.Player) (int64, error) {
 	return p.TimeOnline().Milliseconds(), nil
 }
 
 // positionAge is 0 for anyone with a body, because the host or its game owns every position.
-func positionAge(_ *host.Instance, p *host.Player) (int, error) {
+func positionAge(_ *engine.Instance, p *engine.Player) (int, error) {
 	if p.Life == nil {
 		return 0, rt.Reason("no_packet_yet")
 	}
@@ -52,13 +52,13 @@ type visitRow struct {
 	TotalPlaySeconds              *float64
 }
 
-func (row *visitRow) addSession(p *host.Player) {
+func (row *visitRow) addSession(p *engine.Player) {
 	row.PlayerID = p.ID
 	row.ConnectedAtUtc = timestamp(p.JoinedAt)
 	row.SessionSeconds = new(p.TimeOnline().Seconds())
 }
 
-func (row *visitRow) addHistory(history host.History) {
+func (row *visitRow) addHistory(history engine.History) {
 	row.FirstSeenUtc = timestamp(history.FirstSeen)
 	if !history.PreviousSeen.IsZero() {
 		row.PreviousSeenUtc = timestamp(history.PreviousSeen)
@@ -67,7 +67,7 @@ func (row *visitRow) addHistory(history host.History) {
 	row.TotalPlaySeconds = &history.PlaySeconds
 }
 
-func sessionStats(i *host.Instance, p *host.Player) (*visitRow, error) {
+func sessionStats(i *engine.Instance, p *engine.Player) (*visitRow, error) {
 	row := &visitRow{UserID: p.Identifier, LastSeenUtc: timestamp(i.Host.Now())}
 	row.addSession(p)
 	if i.Allowed(readsHistory) {
@@ -76,9 +76,9 @@ func sessionStats(i *host.Instance, p *host.Player) (*visitRow, error) {
 	return row, nil
 }
 
-func lastSeen(i *host.Instance, given rt.Value) (*visitRow, error) {
+func lastSeen(i *engine.Instance, given rt.Value) (*visitRow, error) {
 	identifier, isString := given.Text()
-	if !isString || host.CheckIdentifier(identifier) != nil {
+	if !isString || engine.CheckIdentifier(identifier) != nil {
 		return nil, rt.Reason("invalid_identifier")
 	}
 	history, p, known := i.Host.HistoryOf(identifier)
@@ -94,7 +94,7 @@ func lastSeen(i *host.Instance, given rt.Value) (*visitRow, error) {
 	return row, nil
 }
 
-func localeOf(i *host.Instance, p *host.Player) (any, error) {
+func localeOf(i *engine.Instance, p *engine.Player) (any, error) {
 	locale := p.Locale
 	if locale.Revision == 0 {
 		return nil, rt.Reason("not_reported")

@@ -5,15 +5,15 @@ import (
 	"testing"
 
 	"github.com/readyroom/readyroom/console"
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 // typeLines runs console lines, and compares their replies.
-func typeLines(t *testing.T, h *hosttest.Host, input string, want ...string) {
+func typeLines(t *testing.T, h *enginetest.Host, input string, want ...string) {
 	t.Helper()
 	var out strings.Builder
 	console.New(h.Host, nil).ServePipe(t.Context(), strings.NewReader(input), &out)
-	hosttest.ExpectLines(t, strings.FieldsFunc(out.String(), func(r rune) bool { return r == '\n' }), want...)
+	enginetest.ExpectLines(t, strings.FieldsFunc(out.String(), func(r rune) bool { return r == '\n' }), want...)
 }
 
 var tuned = files{"b": `AddEventHandler("onTunableChanged", print)`, "a": `

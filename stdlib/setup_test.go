@@ -7,18 +7,18 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/enginetest"
 	"github.com/readyroom/readyroom/stdlib"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-type files = hosttest.Files
+type files = enginetest.Files
 
 // setup grants every permission.
-var setup = func() hosttest.Setup {
-	s := hosttest.Setup{Modules: []host.Module{stdlib.Install}, Permissions: []string{"state.write", host.GatePermission, "acl.grant:shop.*"}}
+var setup = func() enginetest.Setup {
+	s := enginetest.Setup{Modules: []engine.Module{stdlib.Install}, Permissions: []string{"state.write", engine.GatePermission, "acl.grant:shop.*"}}
 	for binding := range maps.Values(stdlib.Bindings()) {
 		s.Permissions = append(s.Permissions, binding.Permissions...)
 	}
@@ -30,7 +30,7 @@ var setup = func() hosttest.Setup {
 func onGo(body string) string { return `RegisterNetEvent("go", function(...) ` + body + ` end) ` }
 
 // play runs Lua in a handler of resource a, for a player who has a body.
-func play(t *testing.T, body string, settings ...string) (*hosttest.Host, *hosttest.Client) {
+func play(t *testing.T, body string, settings ...string) (*enginetest.Host, *enginetest.Client) {
 	t.Helper()
 	h := setup.Start(t, files{"a": onGo(body)}, settings...)
 	ada := h.Join("ada")

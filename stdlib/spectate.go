@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -22,7 +22,7 @@ type followCamera struct {
 	BlendMs, Distance, Height float64
 }
 
-func spectate(t *rt.Thread, i *host.Instance, id int, target rt.Value, given *spectateOptions) error {
+func spectate(t *rt.Thread, i *engine.Instance, id int, target rt.Value, given *spectateOptions) error {
 	options := orDefault(given, spectateOptions{})
 	err := cmp.Or(
 		checkRange("blendMs", options.BlendMs, 0, 10000),
@@ -44,10 +44,10 @@ func spectate(t *rt.Thread, i *host.Instance, id int, target rt.Value, given *sp
 		Distance: orDefault(options.Distance, 4),
 		Height:   orDefault(options.Height, 1.5),
 	}
-	return withBody(t, id, func(p *host.Player) error { return startSpectating(i, p, camera) })
+	return withBody(t, id, func(p *engine.Player) error { return startSpectating(i, p, camera) })
 }
 
-func stopSpectating(p *host.Player) error {
+func stopSpectating(p *engine.Player) error {
 	lease, _ := leaseWith[followCamera](p)
 	if lease == nil {
 		return rt.Reason("not_spectating")
@@ -56,16 +56,16 @@ func stopSpectating(p *host.Player) error {
 	return nil
 }
 
-func startSpectating(i *host.Instance, p *host.Player, camera followCamera) error {
+func startSpectating(i *engine.Instance, p *engine.Player, camera followCamera) error {
 	target := i.Host.Present(camera.Target)
 	switch {
 	case target == p:
 		return rt.Reason("cannot_spectate_self")
 	case target == nil || target.Life == nil:
 		return rt.Reason("target_not_found")
-	case p.Life.Phase != host.Alive:
+	case p.Life.Phase != engine.Alive:
 		return rt.Reason("spectator_not_alive")
-	case target.Life.Phase != host.Alive:
+	case target.Life.Phase != engine.Alive:
 		return rt.Reason("target_not_alive")
 	case target.Bucket != p.Bucket:
 		return rt.Reason("different_bucket")
@@ -74,8 +74,8 @@ func startSpectating(i *host.Instance, p *host.Player, camera followCamera) erro
 	}
 	// The new lease comes first, so that the body never shows between two targets.
 	previous, _ := leaseWith[followCamera](p)
-	i.Grant(p, &host.Lease{
-		Flags: host.FlagGhosted | host.FlagHidden, EndsOn: endsWithAnyChange, Partner: target, Detail: camera,
+	i.Grant(p, &engine.Lease{
+		Flags: engine.FlagGhosted | engine.FlagHidden, EndsOn: endsWithAnyChange, Partner: target, Detail: camera,
 		Ended: func(string) {
 			if next, _ := leaseWith[followCamera](p); next == nil {
 				p.Send("player:spectate", followCamera{BlendMs: camera.BlendMs})
@@ -89,7 +89,7 @@ func startSpectating(i *host.Instance, p *host.Player, camera followCamera) erro
 	return nil
 }
 
-func spectateTarget(i *host.Instance, id int) int {
+func spectateTarget(i *engine.Instance, id int) int {
 	p := i.Host.Present(id)
 	if p == nil {
 		return 0
@@ -98,7 +98,7 @@ func spectateTarget(i *host.Instance, id int) int {
 	return camera.Target
 }
 
-func spectators(i *host.Instance, id int) (ids []int) {
+func spectators(i *engine.Instance, id int) (ids []int) {
 	p := i.Host.Present(id)
 	if p == nil {
 		return nil

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/lua/luajson"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/luajson"
 )
 
 const (
@@ -29,14 +29,14 @@ type stagedState struct {
 }
 
 func saveState(t *rt.Thread, v rt.Value) error {
-	i := host.InstanceOf(t)
+	i := engine.InstanceOf(t)
 	copied, err := t.Copy([]rt.Value{v}, rt.CopyLimits{Depth: luajson.MaxDepth, Bytes: maxSavedBytes})
 	if errors.Is(err, rt.ErrTooLarge) {
 		return fmt.Errorf("%w: %w", errStateTooLarge, err)
 	} else if err != nil {
 		return fmt.Errorf("%w: %w", errStateNotSerialisable, err)
 	}
-	if staged := host.Local[stagedState](i); i.Loading() {
+	if staged := engine.Local[stagedState](i); i.Loading() {
 		if !staged.isSet {
 			i.Effect(func() { i.Resource.Saved, *staged = staged.value, stagedState{} })
 		}
@@ -47,8 +47,8 @@ func saveState(t *rt.Thread, v rt.Value) error {
 	return nil
 }
 
-func loadState(t *rt.Thread, i *host.Instance) rt.Value {
-	if staged := host.Local[stagedState](i); staged.isSet {
+func loadState(t *rt.Thread, i *engine.Instance) rt.Value {
+	if staged := engine.Local[stagedState](i); staged.isSet {
 		return copyIn(t, staged.value)
 	}
 	return copyIn(t, i.Resource.Saved)

@@ -4,16 +4,16 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
 func defineStats(a api) {
 	reading := a.needing(readsStats...)
 	reading.define(aboutLife(statsOf), "Open77.stats.get", "Open77.players.getStats", "GetPlayerStats")
-	reading.define(aboutLife(func(p *host.Player) any { return poolOf(p.Life, host.HealthPool) }),
+	reading.define(aboutLife(func(p *engine.Player) any { return poolOf(p.Life, engine.HealthPool) }),
 		"Open77.stats.getHealth", "Open77.stats.health")
-	reading.define(aboutLife(func(p *host.Player) any { return poolOf(p.Life, host.StaminaPool) }),
+	reading.define(aboutLife(func(p *engine.Player) any { return poolOf(p.Life, engine.StaminaPool) }),
 		"Open77.stats.getStamina", "Open77.stats.stamina")
 
 	g := a.needing(appliesStats...)
@@ -38,16 +38,16 @@ func defineStats(a api) {
 }
 
 // poolChange changes one pool of a player who has a body, by the last argument of a call.
-type poolChange[V any] func(i *host.Instance, p *host.Player, pool host.Pool, value V) error
+type poolChange[V any] func(i *engine.Instance, p *engine.Player, pool engine.Pool, value V) error
 
 // definePoolChange defines a change three times: with the pool as an argument, for health, and for stamina.
 func definePoolChange[V any](g guard, change poolChange[V], name string, healthNames, staminaNames []string) {
-	forPool := func(pool host.Pool) func(t *rt.Thread, id int, value V) error {
+	forPool := func(pool engine.Pool) func(t *rt.Thread, id int, value V) error {
 		return func(t *rt.Thread, id int, value V) error {
-			return withBody(t, id, func(p *host.Player) error { return change(host.InstanceOf(t), p, pool, value) })
+			return withBody(t, id, func(p *engine.Player) error { return change(engine.InstanceOf(t), p, pool, value) })
 		}
 	}
-	forHealth, forStamina := forPool(host.HealthPool), forPool(host.StaminaPool)
+	forHealth, forStamina := forPool(engine.HealthPool), forPool(engine.StaminaPool)
 	g.define(forHealth, healthNames...)
 	g.define(forStamina, staminaNames...)
 	g.define(func(t *rt.Thread, id int, pool rt.Value, value V) error {
@@ -61,29 +61,29 @@ func definePoolChange[V any](g guard, change poolChange[V], name string, healthN
 	}, name)
 }
 
-func setPoints(i *host.Instance, p *host.Player, pool host.Pool, points float64) error {
-	if pool == host.StaminaPool {
+func setPoints(i *engine.Instance, p *engine.Player, pool engine.Pool, points float64) error {
+	if pool == engine.StaminaPool {
 		return p.SetStamina(points)
 	}
 	return p.SetHealth(points, scriptedDeath(i))
 }
 
-func setMaximum(_ *host.Instance, p *host.Player, pool host.Pool, maximum float64) error {
+func setMaximum(_ *engine.Instance, p *engine.Player, pool engine.Pool, maximum float64) error {
 	return p.SetMaximum(pool, maximum)
 }
 
-func restorePool(i *host.Instance, p *host.Player, pool host.Pool, _ rt.Value) error {
+func restorePool(i *engine.Instance, p *engine.Player, pool engine.Pool, _ rt.Value) error {
 	_, maximum := p.Life.Points(pool)
 	return setPoints(i, p, pool, maximum)
 }
 
-func setRegenRate(_ *host.Instance, p *host.Player, pool host.Pool, perSecond float64) error {
+func setRegenRate(_ *engine.Instance, p *engine.Player, pool engine.Pool, perSecond float64) error {
 	regen := p.Life.Stats.Regen[pool]
 	regen.PerSecond = perSecond
 	return p.SetRegen(pool, regen)
 }
 
-func setRegenEnabled(_ *host.Instance, p *host.Player, pool host.Pool, given rt.Value) error {
+func setRegenEnabled(_ *engine.Instance, p *engine.Player, pool engine.Pool, given rt.Value) error {
 	enabled, err := strictBool(given)
 	if err != nil {
 		return err
@@ -100,7 +100,7 @@ type poolRow struct {
 	RegenEnabled, Regenerating           bool
 }
 
-func poolOf(life *host.Life, pool host.Pool) poolRow {
+func poolOf(life *engine.Life, pool engine.Pool) poolRow {
 	points, maximum := life.Points(pool)
 	regen := life.Stats.Regen[pool]
 	return poolRow{
@@ -110,7 +110,7 @@ func poolOf(life *host.Life, pool host.Pool) poolRow {
 	}
 }
 
-func statsOf(p *host.Player) any {
+func statsOf(p *engine.Player) any {
 	life, stats := p.Life, &p.Life.Stats
 	return struct {
 		PlayerID                           int `lua:"playerId"`
@@ -125,6 +125,6 @@ func statsOf(p *host.Player) any {
 		Armor: life.Armor, GodMode: life.GodMode, DownedDamageable: stats.DownedDamageable,
 		LastDamage: stats.LastHit.Points, LastAttacker: stats.LastHit.Attacker,
 		LastAttackKind: cmp.Or(stats.LastHit.Kind, "unknown"), LastBodyPart: "unknown",
-		Health: poolOf(life, host.HealthPool), Stamina: poolOf(life, host.StaminaPool),
+		Health: poolOf(life, engine.HealthPool), Stamina: poolOf(life, engine.StaminaPool),
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 )
 
 func TestDamage(t *testing.T) {
@@ -112,7 +112,7 @@ func TestNoSequenceOfCallsLeavesABodyStranded(t *testing.T) {
 			if life.Flags != 0 || len(p.Leases())+len(p.Partnered()) > 0 {
 				t.Errorf("seed %d: player %d has the flags %b, or a lease", seed, p.ID, life.Flags)
 			}
-			if life.Health > life.MaxHealth || (life.Health > 0) != (life.Phase == host.Alive) {
+			if life.Health > life.MaxHealth || (life.Health > 0) != (life.Phase == engine.Alive) {
 				t.Errorf("seed %d: player %d is %s with %g points", seed, p.ID, life.Phase, life.Health)
 			}
 		}

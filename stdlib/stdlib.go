@@ -13,9 +13,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/lua/luajson"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/luajson"
 )
 
 // Install is the host.Module of this package.
@@ -110,7 +110,7 @@ func (g guard) function(fn any, name string) rt.Value {
 	if len(g.permissions) > 0 {
 		allowed := call
 		call = func(t *rt.Thread) int {
-			i := host.InstanceOf(t)
+			i := engine.InstanceOf(t)
 			if !slices.ContainsFunc(g.permissions, i.Allowed) {
 				return t.Fail(refusalOf(name), i.Require(t.Site(), g.permissions[0]))
 			}
@@ -121,19 +121,19 @@ func (g guard) function(fn any, name string) rt.Value {
 }
 
 // payloadLimits bound the values that go from one VM to another.
-func payloadLimits(h *host.Host) rt.CopyLimits {
+func payloadLimits(h *engine.Host) rt.CopyLimits {
 	return rt.CopyLimits{Depth: luajson.MaxDepth, Bytes: h.Config.Network.MaximumFrameBytes}
 }
 
 // copyPayload takes a call's arguments out of its VM, and pays for that.
 func copyPayload(t *rt.Thread, values []rt.Value) ([]rt.Value, error) {
-	h := host.InstanceOf(t).Host
+	h := engine.InstanceOf(t).Host
 	if len(values) > h.Config.Network.MaximumArguments {
-		return nil, host.ErrTooManyArgs
+		return nil, engine.ErrTooManyArgs
 	}
 	copied, err := t.Copy(values, payloadLimits(h))
 	if err != nil {
-		return nil, host.PayloadError(err)
+		return nil, engine.PayloadError(err)
 	}
 	return copied, nil
 }
@@ -142,7 +142,7 @@ func copyPayload(t *rt.Thread, values []rt.Value) ([]rt.Value, error) {
 // only the Reason and few look at it. It gives err back.
 func noteCause(t *rt.Thread, err error) error {
 	if reason, ok := errors.AsType[rt.Reason](err); ok && err.Error() != string(reason) {
-		host.InstanceOf(t).WarnOfCause(t.Site(), err)
+		engine.InstanceOf(t).WarnOfCause(t.Site(), err)
 	}
 	return err
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -139,23 +139,23 @@ type keptSuggestions struct {
 
 // remembering makes an order, if it is for everyone, also change the caller's kept suggestions.
 func remembering(t *rt.Thread, order chatOrder, change func(*keptSuggestions)) chatOrder {
-	if rt.RawEqual(nth(order.args, 0), rt.Int(host.Everyone)) {
-		order.placed = func() { change(suggestionsOf(host.InstanceOf(t))) }
+	if rt.RawEqual(nth(order.args, 0), rt.Int(engine.Everyone)) {
+		order.placed = func() { change(suggestionsOf(engine.InstanceOf(t))) }
 	}
 	return order
 }
 
-func suggestionsOf(i *host.Instance) *keptSuggestions {
-	kept := host.Local[keptSuggestions](i)
+func suggestionsOf(i *engine.Instance) *keptSuggestions {
+	kept := engine.Local[keptSuggestions](i)
 	if kept.watched {
 		return kept
 	}
 	kept.watched = true
-	host.Service(i.Host, greetWithSuggestions)
+	engine.Service(i.Host, greetWithSuggestions)
 	i.Effect(func() {
 		i.OnClose(func() {
 			for _, s := range kept.list {
-				relayForHost(i.Host, host.Everyone, removeSuggestionEvent, rt.String(s.Command))
+				relayForHost(i.Host, engine.Everyone, removeSuggestionEvent, rt.String(s.Command))
 			}
 		})
 	})
@@ -169,7 +169,7 @@ func (kept *keptSuggestions) remove(t *rt.Thread, command string) {
 
 func (kept *keptSuggestions) add(t *rt.Thread, s suggestion) {
 	kept.remove(t, s.Command)
-	i := host.InstanceOf(t)
+	i := engine.InstanceOf(t)
 	_, tooLarge := i.Host.LargeFrame(addSuggestionEvent, s.args(), maxKeptSuggestionBytes)
 	if tooLarge != nil || len(kept.list) >= maxKeptSuggestions {
 		i.WarnOnce("suggestions", "%s: later joiners get at most %d suggestions, of %d bytes each",
@@ -182,13 +182,13 @@ func (kept *keptSuggestions) add(t *rt.Thread, s suggestion) {
 // suggestionGreeter marks a host whose joiners get the kept suggestions.
 type suggestionGreeter struct{}
 
-func greetWithSuggestions(h *host.Host) suggestionGreeter {
-	h.Hooks.Joined.Add(func(p *host.Player) {
+func greetWithSuggestions(h *engine.Host) suggestionGreeter {
+	h.Hooks.Joined.Add(func(p *engine.Player) {
 		if p.Bot {
 			return
 		}
 		for _, i := range h.Instances() {
-			for _, s := range host.Local[keptSuggestions](i).list {
+			for _, s := range engine.Local[keptSuggestions](i).list {
 				relayForHost(h, p.ID, addSuggestionEvent, s.args()...)
 			}
 		}
@@ -197,8 +197,8 @@ func greetWithSuggestions(h *host.Host) suggestionGreeter {
 }
 
 // relayForHost is relayOrder for what no script is waiting on.
-func relayForHost(h *host.Host, target int, name string, args ...rt.Value) {
-	event := &host.Event{Name: name, Args: append([]rt.Value{rt.Int(target)}, args...)}
+func relayForHost(h *engine.Host, target int, name string, args ...rt.Value) {
+	event := &engine.Event{Name: name, Args: append([]rt.Value{rt.Int(target)}, args...)}
 	h.TellChat(event, func() {
 		frame, _ := h.Frame(name, args) // Only suggestions that can be encoded are kept.
 		h.SendFrame(target, frame)

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -28,30 +28,30 @@ func defineThreads(a api) {
 type schedule struct {
 	lastID  int
 	timers  map[int]*scriptTimer
-	threads map[int]*host.Task
+	threads map[int]*engine.Task
 }
 
-func nextTaskID(i *host.Instance) int {
-	s := host.Local[schedule](i)
+func nextTaskID(i *engine.Instance) int {
+	s := engine.Local[schedule](i)
 	s.lastID++
 	return s.lastID
 }
 
 type scriptTimer struct {
-	host.Timer
+	engine.Timer
 	fn      rt.Ref
 	isTick  bool
 	cleared bool
 }
 
-func createThread(t *rt.Thread, i *host.Instance, fn *rt.Function) int {
+func createThread(t *rt.Thread, i *engine.Instance, fn *rt.Function) int {
 	i.CheckTaskQuota(t)
-	return startThread(i.NewTask(host.Origin{Kind: "thread", Reply: host.TaskOf(t).Reply}, fn.Value()))
+	return startThread(i.NewTask(engine.Origin{Kind: "thread", Reply: engine.TaskOf(t).Reply}, fn.Value()))
 }
 
 // startThread queues a task, and gives the id by which ClearTimeout drops it.
-func startThread(task *host.Task) int {
-	s := host.Local[schedule](task.Instance)
+func startThread(task *engine.Task) int {
+	s := engine.Local[schedule](task.Instance)
 	id := nextTaskID(task.Instance)
 	put(&s.threads, id, task)
 	task.Done = func([]rt.Value, error) { delete(s.threads, id) }
@@ -71,24 +71,24 @@ func wait(t *rt.Thread) int {
 	if !rt.IsNil(t.Arg(1)) {
 		ms = t.FloatArg(1)
 	}
-	host.TaskOf(t).Sleep(t, delayOf(t, ms))
+	engine.TaskOf(t).Sleep(t, delayOf(t, ms))
 	return 0
 }
 
-func hasRoomForTimer(i *host.Instance) bool {
-	return len(host.Local[schedule](i).timers) < i.Host.Config.Limits.Timers
+func hasRoomForTimer(i *engine.Instance) bool {
+	return len(engine.Local[schedule](i).timers) < i.Host.Config.Limits.Timers
 }
 
-func newTimer(i *host.Instance, fn *rt.Function) (id int, timer *scriptTimer) {
+func newTimer(i *engine.Instance, fn *rt.Function) (id int, timer *scriptTimer) {
 	id, timer = nextTaskID(i), &scriptTimer{}
 	i.VM.Keep(&timer.fn, fn.Value())
-	put(&host.Local[schedule](i).timers, id, timer)
+	put(&engine.Local[schedule](i).timers, id, timer)
 	return id, timer
 }
 
 // clearTimer removes a timeout or a tick, and reports whether there was one.
-func clearTimer(i *host.Instance, id int) bool {
-	timers := host.Local[schedule](i).timers
+func clearTimer(i *engine.Instance, id int) bool {
+	timers := engine.Local[schedule](i).timers
 	timer := timers[id]
 	if timer == nil {
 		return false
@@ -100,9 +100,9 @@ func clearTimer(i *host.Instance, id int) bool {
 	return true
 }
 
-func clearTimeout(i *host.Instance, given *int) bool {
+func clearTimeout(i *engine.Instance, given *int) bool {
 	id := orDefault(given, 0)
-	threads := host.Local[schedule](i).threads
+	threads := engine.Local[schedule](i).threads
 	if thread := threads[id]; thread != nil {
 		delete(threads, id)
 		thread.Drop()
@@ -111,19 +111,19 @@ func clearTimeout(i *host.Instance, given *int) bool {
 	return clearTimer(i, id)
 }
 
-func clearTick(i *host.Instance, given *int) bool {
+func clearTick(i *engine.Instance, given *int) bool {
 	id := orDefault(given, 0)
-	timer := host.Local[schedule](i).timers[id]
+	timer := engine.Local[schedule](i).timers[id]
 	return timer != nil && timer.isTick && clearTimer(i, id)
 }
 
-func setTimeout(t *rt.Thread, i *host.Instance, ms float64, fn *rt.Function) int {
+func setTimeout(t *rt.Thread, i *engine.Instance, ms float64, fn *rt.Function) int {
 	delay := delayOf(t, ms)
 	if !hasRoomForTimer(i) {
 		t.Raise("timer quota exceeded (limit is %d)", i.Host.Config.Limits.Timers)
 	}
 	id, timer := newTimer(i, fn)
-	cause := host.TaskOf(t).Cause
+	cause := engine.TaskOf(t).Cause
 	// A timeout is like a thread in a Wait, and ends when its resource stops. One that is set
 	// after that is part of the work in flight, which may be waiting for it.
 	setWhileStopping := i.Stopping()
@@ -140,14 +140,14 @@ func setTimeout(t *rt.Thread, i *host.Instance, ms float64, fn *rt.Function) int
 			return
 		}
 		clearTimer(i, id)
-		i.NewTask(host.Origin{Kind: "timer", Cause: cause}, fn.Value()).Start()
+		i.NewTask(engine.Origin{Kind: "timer", Cause: cause}, fn.Value()).Start()
 	}
 	i.SetTimer(&timer.Timer, delay, fire)
 	return id
 }
 
 // setTick runs fn on each tick on which its last run has ended.
-func setTick(t *rt.Thread, i *host.Instance, body rt.Value) (int, error) {
+func setTick(t *rt.Thread, i *engine.Instance, body rt.Value) (int, error) {
 	fn, isFunction := body.Function()
 	if !isFunction {
 		return 0, rt.Reason("invalid_tick_function")
@@ -157,7 +157,7 @@ func setTick(t *rt.Thread, i *host.Instance, body rt.Value) (int, error) {
 	}
 	id, timer := newTimer(i, fn)
 	timer.isTick = true
-	failures, cause := 0, host.TaskOf(t).Cause
+	failures, cause := 0, engine.TaskOf(t).Cause
 	var fire func()
 	done := func(_ []rt.Value, err error) {
 		failures++
@@ -177,7 +177,7 @@ func setTick(t *rt.Thread, i *host.Instance, body rt.Value) (int, error) {
 		if i.Stopping() {
 			return
 		}
-		task := i.NewTask(host.Origin{Kind: "tick", Cause: cause}, fn.Value())
+		task := i.NewTask(engine.Origin{Kind: "tick", Cause: cause}, fn.Value())
 		task.Done = done
 		task.Start()
 	}

@@ -3,8 +3,8 @@ package stdlib
 import (
 	"fmt"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/tunables"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/tunables"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -15,24 +15,24 @@ func defineTunables(a api) {
 	a.define(getTunable, "Open77.tunables.get")
 	a.define(setTunable, "Open77.tunables.set")
 	a.define(captureTunables, "Open77.tunables.capture")
-	a.define(func(i *host.Instance) *rt.Table {
+	a.define(func(i *engine.Instance) *rt.Table {
 		return tunableValues(i, func(t *tunables.Tunable) rt.Value { return t.Pending })
 	}, "Open77.tunables.pending")
-	a.define(func(i *host.Instance) []string { return tunables.Of(i).Promote() }, "Open77.tunables.promote")
+	a.define(func(i *engine.Instance) []string { return tunables.Of(i).Promote() }, "Open77.tunables.promote")
 
 	a.SetMeta(tunablesType, "__metatable", tunablesType)
 	a.SetMeta(tunablesType, "__index", func(t *rt.Thread) int {
-		tunable, err := tunables.Of(host.InstanceOf(t)).Find(t.StringArg(2))
+		tunable, err := tunables.Of(engine.InstanceOf(t)).Find(t.StringArg(2))
 		if err != nil {
 			t.Raise("%s", err)
 		}
 		return t.Return(tunable.Value)
 	})
 	a.SetMeta(tunablesType, "__newindex", func(t *rt.Thread) { t.Raise("a tunable changes through Open77.tunables.set") })
-	a.SetMeta(tunablesType, "__pairs", func(i *host.Instance) (rt.Value, *rt.Table) { return rt.Next, captureTunables(i) })
+	a.SetMeta(tunablesType, "__pairs", func(i *engine.Instance) (rt.Value, *rt.Table) { return rt.Next, captureTunables(i) })
 }
 
-func declareTunables(t *rt.Thread, i *host.Instance, declarations *rt.Table) (*rt.Table, error) {
+func declareTunables(t *rt.Thread, i *engine.Instance, declarations *rt.Table) (*rt.Table, error) {
 	for key, declaration := range declarations.All() {
 		name, _ := key.Text()
 		tunable := &tunables.Tunable{Key: name}
@@ -50,7 +50,7 @@ func declareTunables(t *rt.Thread, i *host.Instance, declarations *rt.Table) (*r
 	return proxy, nil
 }
 
-func getTunable(i *host.Instance, key string) (rt.Value, error) {
+func getTunable(i *engine.Instance, key string) (rt.Value, error) {
 	tunable := tunables.Of(i).Get(key)
 	if tunable == nil {
 		return rt.Nil, rt.Reason("unknown_tunable")
@@ -58,7 +58,7 @@ func getTunable(i *host.Instance, key string) (rt.Value, error) {
 	return tunable.Value, nil
 }
 
-func setTunable(i *host.Instance, key string, v rt.Value) (ok bool, message string, pending bool) {
+func setTunable(i *engine.Instance, key string, v rt.Value) (ok bool, message string, pending bool) {
 	set := tunables.Of(i)
 	tunable, err := set.Find(key)
 	if err == nil {
@@ -70,11 +70,11 @@ func setTunable(i *host.Instance, key string, v rt.Value) (ok bool, message stri
 	return true, fmt.Sprintf("%s = %s", key, tunables.Text(v)), !rt.IsNil(tunable.Pending)
 }
 
-func captureTunables(i *host.Instance) *rt.Table {
+func captureTunables(i *engine.Instance) *rt.Table {
 	return tunableValues(i, func(t *tunables.Tunable) rt.Value { return t.Value })
 }
 
-func tunableValues(i *host.Instance, pick func(*tunables.Tunable) rt.Value) *rt.Table {
+func tunableValues(i *engine.Instance, pick func(*tunables.Tunable) rt.Value) *rt.Table {
 	all := tunables.Of(i).All
 	values := rt.NewTable(0, len(all))
 	for _, t := range all {

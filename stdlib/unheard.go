@@ -3,7 +3,7 @@ package stdlib
 import (
 	"slices"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -11,12 +11,12 @@ import (
 // another resource does. On Open77 that one would have heard it, so the author most
 // likely expects it to.
 func noteUnheard(t *rt.Thread, event string) {
-	sender := host.InstanceOf(t)
+	sender := engine.InstanceOf(t)
 	if sender.Handles(event) || isHostWide(sender, event) {
 		return
 	}
 	h, at := sender.Host, t.Site()
-	handles := func(i *host.Instance) bool { return i.Handles(event) }
+	handles := func(i *engine.Instance) bool { return i.Handles(event) }
 	// The look comes later in the turn, when the resources that start with the sender have loaded.
 	h.Defer(func() {
 		found := slices.IndexFunc(h.Instances(), handles)

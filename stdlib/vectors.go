@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -112,7 +112,7 @@ func (v vector) first(size int) (vector, bool) {
 
 func (v vector) isFinite() bool {
 	for _, component := range v.of[:v.size] {
-		if !host.IsFinite(component) {
+		if !engine.IsFinite(component) {
 			return false
 		}
 	}
@@ -308,8 +308,8 @@ func crossVectors(t *rt.Thread, v, w vector) int {
 
 func lerpVectors(t *rt.Thread, v, w vector) int {
 	share, isNumber := rt.ToFloat(t.Arg(3))
-	if !isNumber || !host.IsFinite(share) {
-		return t.Fail(rt.Nil, host.ErrArgument)
+	if !isNumber || !engine.IsFinite(share) {
+		return t.Fail(rt.Nil, engine.ErrArgument)
 	}
 	return v.with(w, func(a, b float64) float64 { return a + (b-a)*share }).push(t)
 }

@@ -3,7 +3,7 @@ package stdlib
 import (
 	"fmt"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -23,24 +23,24 @@ func defineWanted(a api) {
 type wantedLevel struct{ Level, MaxLevel int }
 
 // wantedLevels has those that were set, until their players leave.
-type wantedLevels map[*host.Player]wantedLevel
+type wantedLevels map[*engine.Player]wantedLevel
 
-func wantedLevelsOf(i *host.Instance) wantedLevels {
-	return host.Service(i.Host, func(h *host.Host) wantedLevels {
+func wantedLevelsOf(i *engine.Instance) wantedLevels {
+	return engine.Service(i.Host, func(h *engine.Host) wantedLevels {
 		levels := wantedLevels{}
-		h.Hooks.Left.Add(func(p *host.Player) { delete(levels, p) })
+		h.Hooks.Left.Add(func(p *engine.Player) { delete(levels, p) })
 		return levels
 	})
 }
 
-func (levels wantedLevels) of(p *host.Player) wantedLevel {
+func (levels wantedLevels) of(p *engine.Player) wantedLevel {
 	if wanted, isSet := levels[p]; isSet {
 		return wanted
 	}
 	return wantedLevel{MaxLevel: maxWantedLevel}
 }
 
-func getWanted(i *host.Instance, id int) (any, error) {
+func getWanted(i *engine.Instance, id int) (any, error) {
 	if id <= 0 {
 		return nil, errPlayerNumber
 	}
@@ -50,7 +50,7 @@ func getWanted(i *host.Instance, id int) (any, error) {
 	}{wantedLevelsOf(i).of(i.Host.Player(id)), true}, nil
 }
 
-func setWanted(i *host.Instance, id int, level rt.Value) (any, error) {
+func setWanted(i *engine.Instance, id int, level rt.Value) (any, error) {
 	var result struct {
 		wantedLevel
 		Requested int
@@ -63,11 +63,11 @@ func setWanted(i *host.Instance, id int, level rt.Value) (any, error) {
 	return result, err
 }
 
-func setMaxWanted(i *host.Instance, id int, level rt.Value) (wantedLevel, error) {
+func setMaxWanted(i *engine.Instance, id int, level rt.Value) (wantedLevel, error) {
 	return changeWanted(i, id, level, func(wanted *wantedLevel, level int) { wanted.MaxLevel = level })
 }
 
-func changeWanted(i *host.Instance, id int, given rt.Value, change func(*wantedLevel, int)) (wantedLevel, error) {
+func changeWanted(i *engine.Instance, id int, given rt.Value, change func(*wantedLevel, int)) (wantedLevel, error) {
 	p, err := availablePlayer(i, id)
 	level, isWhole := rt.ToInt(given)
 	switch {
@@ -76,7 +76,7 @@ func changeWanted(i *host.Instance, id int, given rt.Value, change func(*wantedL
 	case !isWhole || level < 0 || level > maxWantedLevel:
 		return wantedLevel{}, fmt.Errorf("%w: it must be from 0 to %d", errWantedLevel, maxWantedLevel)
 	case i.Loading():
-		return wantedLevel{}, host.ErrPreparing
+		return wantedLevel{}, engine.ErrPreparing
 	}
 	levels := wantedLevelsOf(i)
 	wanted := levels.of(p)

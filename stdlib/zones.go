@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 	"github.com/readyroom/readyroom/stdlib/internal/zones"
 )
@@ -94,7 +94,7 @@ func placeZone(t *rt.Thread, definition rt.Value, options zoneOptions) (placed p
 	return placed, nil
 }
 
-func (p placedZone) contains(t *rt.Thread, point host.Vector) bool {
+func (p placedZone) contains(t *rt.Thread, point engine.Vector) bool {
 	return p.zone.Contains(point, p.site, p.grace, t.Charge)
 }
 
@@ -114,7 +114,7 @@ func zoneContains(t *rt.Thread, definition, point, given rt.Value) (rt.Value, er
 	return rt.Bool(placed.contains(t, at)), nil
 }
 
-func zoneContainsPlayer(t *rt.Thread, i *host.Instance, id, definition, given rt.Value) (rt.Value, error) {
+func zoneContainsPlayer(t *rt.Thread, i *engine.Instance, id, definition, given rt.Value) (rt.Value, error) {
 	var options zonePlayerOptions
 	if err := readZoneOptions(t, given, &options); err != nil {
 		return rt.Nil, err

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/lua/luajson"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/luajson"
 	"github.com/readyroom/readyroom/stdlib/internal/zones"
 )
 
@@ -143,17 +143,17 @@ func TestPlayersInAZone(t *testing.T) {
 		print(zones.containsPlayer(5, turf))`)})
 	for _, body := range []struct {
 		name   string
-		at     host.Vector
+		at     engine.Vector
 		bucket int
 	}{
-		{"notch", host.Vector{X: 15, Y: 16, Z: 2}, 0},
-		{"corner", host.Vector{X: 30, Y: 30, Z: 5}, 0},
-		{"elsewhere", host.Vector{X: 15, Y: 5, Z: 2.5}, 7},
-		{"above", host.Vector{X: 1, Y: 1, Z: 9000}, 0},
+		{"notch", engine.Vector{X: 15, Y: 16, Z: 2}, 0},
+		{"corner", engine.Vector{X: 30, Y: 30, Z: 5}, 0},
+		{"elsewhere", engine.Vector{X: 15, Y: 5, Z: 2.5}, 7},
+		{"above", engine.Vector{X: 1, Y: 1, Z: 9000}, 0},
 	} {
 		client := h.Join(body.name)
 		client.Spawn()
-		h.Act(func() { _ = client.Teleport(host.Placement{Position: &body.at, Bucket: &body.bucket}) })
+		h.Act(func() { _ = client.Teleport(engine.Placement{Position: &body.at, Bucket: &body.bucket}) })
 	}
 	h.Join("bodiless").Emit(`["go"]`)
 	h.Expect("a: elsewhere,corner elsewhere corner notch,elsewhere,corner above", "a: 10.0 corner",

@@ -18,7 +18,7 @@ import (
 	"github.com/readyroom/readyroom/cmd/internal/rig"
 	"github.com/readyroom/readyroom/cmd/internal/server"
 	"github.com/readyroom/readyroom/cmd/internal/starter"
-	"github.com/readyroom/readyroom/runtime/text"
+	"github.com/readyroom/readyroom/internal/text"
 )
 
 func plural(count int, noun string) string {

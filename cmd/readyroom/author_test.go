@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 // runIn runs a subcommand in a folder, and fails unless it ends with a status.
@@ -47,7 +47,7 @@ func TestTheExamplesHaveNoRaces(t *testing.T) {
 		t.Run(example, func(t *testing.T) {
 			t.Parallel()
 			runIn(t, "../../examples/"+example, 0, "check")
-			expectText(t, runIn(t, "../../examples/"+example, 0, "explore", "--schedules", fmt.Sprint(hosttest.Rounds(200))), "0 findings")
+			expectText(t, runIn(t, "../../examples/"+example, 0, "explore", "--schedules", fmt.Sprint(enginetest.Rounds(200))), "0 findings")
 		})
 	}
 }
@@ -91,7 +91,7 @@ func TestTheFiveMinutesOfTheManual(t *testing.T) {
 }
 
 func TestTheEditorKnowsTheAPI(t *testing.T) {
-	hosttest.NeedProgram(t, "lua-language-server")
+	enginetest.NeedProgram(t, "lua-language-server")
 	dir, scratch := filepath.Join(t.TempDir(), "mon café"), t.TempDir()
 	runIn(t, ".", 0, "new", dir)
 	diagnose := func() string {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 // tab is one of a real Chromium. A script error in it fails the test.
@@ -21,7 +21,7 @@ type tab struct {
 }
 
 func openBrowser(t *testing.T, url string) tab {
-	hosttest.NeedProgram(t, "chromium")
+	enginetest.NeedProgram(t, "chromium")
 	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath("chromium"),

@@ -19,8 +19,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/readyroom/readyroom/host/control"
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/control"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 func (p *process) secret(name string) string {
@@ -69,7 +69,7 @@ func (p *process) kill() {
 }
 
 func TestTheWalkThroughAMatch(t *testing.T) {
-	hosttest.NeedProgram(t, "curl")
+	enginetest.NeedProgram(t, "curl")
 	t.Parallel()
 	const page = "examples/match/README.md"
 	p := typeSession(t, blocksOf(t, page, "console")[0])
@@ -115,7 +115,7 @@ func TestAMatchIsReportedHoweverItsServerEnds(t *testing.T) {
 			endings = append(endings, frame.Event.Type+" "+frame.Event.Reason)
 		}
 	}
-	hosttest.ExpectLines(t, endings, "map_end interrupted", "server_exited requested", "map_end interrupted", "server_exited crashed", "server_exited idle_empty")
+	enginetest.ExpectLines(t, endings, "map_end interrupted", "server_exited requested", "map_end interrupted", "server_exited crashed", "server_exited idle_empty")
 }
 
 // witness has every event that anybody was shown, by seq.
@@ -222,7 +222,7 @@ func TestNoEventIsLostOrAlteredByKills(t *testing.T) {
 }
 
 func TestAFullDiskLosesNothing(t *testing.T) {
-	hosttest.NeedProgram(t, "prlimit")
+	enginetest.NeedProgram(t, "prlimit")
 	t.Parallel()
 	dir := withCounter(t)
 	p := start(t, dir)

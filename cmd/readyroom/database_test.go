@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 func TestEveryFailedLastSaveIsLogged(t *testing.T) {
@@ -14,7 +14,7 @@ func TestEveryFailedLastSaveIsLogged(t *testing.T) {
 	write(t, filepath.Join(dir, "resources/bank/main.lua"), `AddEventHandler("onResourceStop", function()
 		for n = 1, 100 do MySQL.update("UPDATE purses SET coins = ?", {n}) end
 	end)`)
-	p := start(t, dir, "--set", "database.url=mysql://game:pw@"+hosttest.FreeAddress(t)+"/game")
+	p := start(t, dir, "--set", "database.url=mysql://game:pw@"+enginetest.FreeAddress(t)+"/game")
 	p.quit()
 	logged := 0
 	for line := range p.log {

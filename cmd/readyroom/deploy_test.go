@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 func shell(t *testing.T, dir, script string) {
@@ -44,7 +44,7 @@ func TestADeployIsOneReloadOfWholeCode(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			hosttest.NeedProgram(t, way.program)
+			enginetest.NeedProgram(t, way.program)
 			dir := t.TempDir()
 			writeVersion(t, filepath.Join(dir, "v1"), 1)
 			writeVersion(t, filepath.Join(dir, "v2"), 20)

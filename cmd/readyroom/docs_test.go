@@ -15,8 +15,8 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/readyroom/readyroom/host/config"
-	"github.com/readyroom/readyroom/host/hosttest"
-	"github.com/readyroom/readyroom/host/jsonc"
+	"github.com/readyroom/readyroom/internal/enginetest"
+	"github.com/readyroom/readyroom/internal/jsonc"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated parts of the docs")
@@ -153,7 +153,7 @@ func typeSession(t *testing.T, block string) *process {
 		} else {
 			reply, _ := p.await(p.replies, "")
 			times := regexp.MustCompile(`[\d.]+m?s\b`)
-			hosttest.ExpectLines(t, []string{times.ReplaceAllString(reply, "")}, times.ReplaceAllString(typed, ""))
+			enginetest.ExpectLines(t, []string{times.ReplaceAllString(reply, "")}, times.ReplaceAllString(typed, ""))
 		}
 	}
 	return p

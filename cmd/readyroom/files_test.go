@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 const filesManifest = `server_script "main.lua" permission "filesystem.read" permission "filesystem.write"`
@@ -30,7 +30,7 @@ func contentOf(t *testing.T, path ...string) string {
 
 // The system treats a write past the process's limit on file size as one to a full disk: it takes a part, and then fails.
 func TestAFailedAppendLeavesNoHalfRecord(t *testing.T) {
-	hosttest.NeedProgram(t, "prlimit")
+	enginetest.NeedProgram(t, "prlimit")
 	dir := withFiles(t, "")
 	p := start(t, dir)
 	must(t, exec.Command("prlimit", "--pid", strconv.Itoa(p.Process.Pid), "--fsize=1000000").Run())

@@ -15,14 +15,14 @@ import (
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 
+	"github.com/readyroom/readyroom/cmd/internal/fleet"
 	"github.com/readyroom/readyroom/cmd/internal/rig"
 	"github.com/readyroom/readyroom/cmd/internal/server"
-	"github.com/readyroom/readyroom/host/control"
-	"github.com/readyroom/readyroom/host/fleet"
-	"github.com/readyroom/readyroom/host/jsonc"
+	"github.com/readyroom/readyroom/internal/control"
+	"github.com/readyroom/readyroom/internal/jsonc"
+	"github.com/readyroom/readyroom/internal/lua/luajson"
+	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/luajson"
-	"github.com/readyroom/readyroom/runtime/text"
 )
 
 const (

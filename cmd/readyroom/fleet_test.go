@@ -12,8 +12,8 @@ import (
 	"github.com/coder/websocket"
 	"github.com/go-json-experiment/json"
 
-	"github.com/readyroom/readyroom/host/fleet"
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/cmd/internal/fleet"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 // natsAt gives a function that starts nats-server, on the same data each time.
@@ -38,7 +38,7 @@ func hasty(t *testing.T, dir string) {
 
 func TestAFleetPlaysEachMatchOnceThroughFailures(t *testing.T) {
 	t.Parallel()
-	address := hosttest.FreeAddress(t)
+	address := enginetest.FreeAddress(t)
 	startNATS := natsAt(t, address)
 	nats := startNATS()
 	settings := strings.Replace(blocksOf(t, "docs/fleet.md", "jsonc")[0], `127.0.0.1:4222"`, address+`", "lostAfterSeconds": 2`, 1)

@@ -11,12 +11,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 func TestExecAndHealthFindTheServerOfAFolder(t *testing.T) {
 	dir := copyOf(t, "lobby")
-	runIn(t, dir, 2, "health", "--addr", hosttest.FreeAddress(t))
+	runIn(t, dir, 2, "health", "--addr", enginetest.FreeAddress(t))
 	p := start(t, dir)
 	expectText(t, runIn(t, dir, 0, "health"), "ok")
 	expectText(t, runIn(t, dir, 0, "exec", "sim", "join", "Ada Lovelace"), "Ada Lovelace joined")
@@ -55,8 +55,8 @@ func TestQuitWhenEmptyWaitsForHumansOnly(t *testing.T) {
 }
 
 func TestARealRCONClientGetsALongReplyWhole(t *testing.T) {
-	hosttest.NeedProgram(t, "rconclt")
-	address := hosttest.FreeAddress(t)
+	enginetest.NeedProgram(t, "rconclt")
+	address := enginetest.FreeAddress(t)
 	p := start(t, copyOf(t, "lobby"), "--set", "rcon.listen="+address, "--set", "network.maximumPlayers=200")
 	for n := range 200 {
 		p.typeLine(fmt.Sprint("sim join P", n))

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 // stepper keeps one number in the store and in two files.
@@ -29,7 +29,7 @@ func stateOf(t *testing.T, dir string) string {
 
 func TestARestoreIsAllOrNothing(t *testing.T) {
 	t.Parallel()
-	hosttest.NeedProgram(t, "strace")
+	enginetest.NeedProgram(t, "strace")
 	const old, restored = "state=2,2,2,true", "state=1,1,1,false"
 	original := withFiles(t, stepper)
 	write(t, filepath.Join(original, "resources/keeper/data/z/shipped.lua"), "return 1")

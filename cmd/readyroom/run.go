@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/readyroom/readyroom/cmd/internal/server"
-	"github.com/readyroom/readyroom/host/logging"
+	"github.com/readyroom/readyroom/internal/logging"
 )
 
 // untilSignal ends at the first SIGINT, SIGTERM or SIGHUP. A later SIGINT or SIGTERM kills the process.

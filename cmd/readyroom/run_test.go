@@ -13,7 +13,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 func TestHotReloadFollowsTheFolder(t *testing.T) {
@@ -84,7 +84,7 @@ func TestWithoutInputItServesUntilASignal(t *testing.T) {
 }
 
 func TestTheConsoleInARealTerminal(t *testing.T) {
-	hosttest.NeedProgram(t, "tmux")
+	enginetest.NeedProgram(t, "tmux")
 	dir, socket := copyOf(t, "lobby"), filepath.Join(t.TempDir(), "s")
 	tmux := func(args ...string) string {
 		output, err := exec.Command("tmux", append([]string{"-f", os.DevNull, "-S", socket}, args...)...).CombinedOutput()

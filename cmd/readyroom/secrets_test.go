@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 // Every secret of the test has this in it, so that one search finds any.
@@ -30,7 +30,7 @@ func TestNoSecretIsEverShown(t *testing.T) {
 	for _, name := range []string{"TOKEN", "TICKET_KEY", "WEBHOOK_TOKEN", "RCON_PASSWORD"} {
 		t.Setenv("READYROOM_"+name, name+mark+strings.Repeat("x", 32))
 	}
-	token, nobody, rcon, dir := "TOKEN"+mark+strings.Repeat("x", 32), hosttest.FreeAddress(t), hosttest.FreeAddress(t), copyOf(t, "match")
+	token, nobody, rcon, dir := "TOKEN"+mark+strings.Repeat("x", 32), enginetest.FreeAddress(t), enginetest.FreeAddress(t), copyOf(t, "match")
 	write(t, filepath.Join(dir, "resources/prying/open77.lua"), `server_script "main.lua" permissions {"database.access", "controller", "filesystem.read"}`)
 	write(t, filepath.Join(dir, "resources/prying/main.lua"), prying)
 	settings := strings.NewReplacer("MARK", mark, "NOBODY", nobody, "RCON", rcon).Replace(`{

@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 // withStopCounter gives a server whose resource counts its stops, and has a command that floods the log.
@@ -68,7 +68,7 @@ func startUnread(t *testing.T, dir string, program ...string) (server *exec.Cmd,
 
 func TestAHangupIsIgnoredUnderNohup(t *testing.T) {
 	t.Parallel()
-	hosttest.NeedProgram(t, "nohup")
+	enginetest.NeedProgram(t, "nohup")
 	dir := withStopCounter(t)
 	server, _, _ := startUnread(t, dir, "nohup", "readyroom")
 	must(t, server.Process.Signal(syscall.SIGHUP))

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readyroom/readyroom/host/store"
+	"github.com/readyroom/readyroom/internal/store"
 )
 
 const format1 = "testdata/format1"

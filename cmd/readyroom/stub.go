@@ -11,7 +11,7 @@ import (
 	"github.com/readyroom/readyroom/cmd/internal/server"
 	"github.com/readyroom/readyroom/cmd/internal/starter"
 	"github.com/readyroom/readyroom/cmd/internal/stub"
-	"github.com/readyroom/readyroom/runtime/text"
+	"github.com/readyroom/readyroom/internal/text"
 )
 
 func stubCommand() *cobra.Command {

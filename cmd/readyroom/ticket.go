@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/readyroom/readyroom/cmd/internal/secrets"
 	"github.com/readyroom/readyroom/cmd/internal/server"
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/secrets"
 	"github.com/readyroom/readyroom/host/ticket"
+	"github.com/readyroom/readyroom/internal/engine"
 )
 
 func ticketCommand() *cobra.Command {
@@ -25,7 +25,7 @@ func ticketCommand() *cobra.Command {
 		if len(args) > 1 {
 			name = args[1]
 		}
-		if err := host.CheckIdentifier(identifier); err != nil {
+		if err := engine.CheckIdentifier(identifier); err != nil {
 			return err
 		}
 		if *life <= 0 {

@@ -10,22 +10,22 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/control"
-	"github.com/readyroom/readyroom/host/ready"
+	"github.com/readyroom/readyroom/internal/control"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/ready"
 )
 
 const loopTimeout = 2 * time.Second
 
 // Handler is that of GET /metrics. Call it before the host starts.
-func Handler(h *host.Host, feeds ...*control.Feed) http.Handler {
+func Handler(h *engine.Host, feeds ...*control.Feed) http.Handler {
 	byResource := []string{"resource"}
 	durations := prometheus.NewHistogramVec(prometheus.HistogramOpts{
 		Name: "readyroom_hold_duration_seconds", Help: "How long the holds that have ended lasted.",
 		Buckets: []float64{.001, .01, .1, .5, 1, 5, 15, 30, 60, 300, 600},
 	}, byResource)
 	timeouts := prometheus.NewCounterVec(prometheus.CounterOpts{Name: "readyroom_hold_timeouts_total", Help: "Holds that passed their deadline."}, byResource)
-	h.Hooks.HoldEnded.Add(func(hold host.EndedHold) {
+	h.Hooks.HoldEnded.Add(func(hold engine.EndedHold) {
 		durations.WithLabelValues(hold.Resource).Observe((hold.Until - hold.Since).Seconds())
 		if expired := timeouts.WithLabelValues(hold.Resource); hold.Ending == ready.Expired {
 			expired.Inc()
@@ -59,7 +59,7 @@ func Handler(h *host.Host, feeds ...*control.Feed) http.Handler {
 				*s = append(*s, *fromLoop...)
 			}
 		}))
-	host.Provide[prometheus.Registerer](h, registry) // Open77.metrics adds the resources' own figures to it.
+	engine.Provide[prometheus.Registerer](h, registry) // Open77.metrics adds the resources' own figures to it.
 	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
 }
 
@@ -70,7 +70,7 @@ func oneIf(condition bool) float64 {
 	return 0
 }
 
-func (s *samples) ofHost(h *host.Host) {
+func (s *samples) ofHost(h *engine.Host) {
 	holds, held, bots := map[string]float64{}, 0.0, 0.0
 	for p := range h.Players() {
 		held, bots = held+oneIf(!p.Gate.IsOpen()), bots+oneIf(p.Bot)

@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/readyroom/readyroom/console"
-	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/auth"
-	"github.com/readyroom/readyroom/host/logging"
 	"github.com/readyroom/readyroom/host/ticket"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/logging"
 )
 
 const (
@@ -26,7 +26,7 @@ var static embed.FS
 
 // Page is that of one server.
 type Page struct {
-	Host    *host.Host
+	Host    *engine.Host
 	Guard   *auth.Guard
 	Tickets *ticket.Ring
 	Log     *logging.Recent
@@ -82,7 +82,7 @@ func (p *Page) ticket(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	signed, err := p.Tickets.Sign(request.Identifier, request.Name, p.Host.Now().Add(ticketLife))
-	if err = cmp.Or(host.CheckIdentifier(request.Identifier), err); err != nil {
+	if err = cmp.Or(engine.CheckIdentifier(request.Identifier), err); err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}

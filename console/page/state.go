@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"github.com/readyroom/readyroom/console"
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/logging"
-	"github.com/readyroom/readyroom/host/ready"
-	"github.com/readyroom/readyroom/host/tunables"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/logging"
+	"github.com/readyroom/readyroom/internal/ready"
+	"github.com/readyroom/readyroom/internal/tunables"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -50,7 +50,7 @@ type (
 	}
 	resource struct {
 		Name, Version, Fault, LastError string
-		State                           host.State
+		State                           engine.State
 		CPU                             float64
 		Memory, Tasks, Errors           int
 	}
@@ -75,9 +75,9 @@ func (p *Page) state(w http.ResponseWriter, r *http.Request) {
 	console.WriteJSON(w, s)
 }
 
-func stateOf(h *host.Host, search string) state {
+func stateOf(h *engine.Host, search string) state {
 	s := state{Uptime: h.Uptime().Milliseconds(), Humans: h.Humans(), Capacity: h.Config.Network.MaximumPlayers, Participants: h.Barrier.Participants()}
-	var held, others []*host.Player
+	var held, others []*engine.Player
 	for p := range h.Players() {
 		group := &others
 		if !p.Gate.IsOpen() {
@@ -87,7 +87,7 @@ func stateOf(h *host.Host, search string) state {
 			*group = append(*group, p)
 		}
 	}
-	slices.SortFunc(others, func(a, b *host.Player) int { return cmp.Compare(b.Gate.Session, a.Gate.Session) })
+	slices.SortFunc(others, func(a, b *engine.Player) int { return cmp.Compare(b.Gate.Session, a.Gate.Session) })
 	s.Found = len(held) + len(others)
 	for _, p := range append(held, others...)[:min(s.Found, playersShown)] {
 		s.Players = append(s.Players, playerOf(p, h.Loop.Now()))
@@ -107,7 +107,7 @@ func stateOf(h *host.Host, search string) state {
 	return s
 }
 
-func playerOf(p *host.Player, now time.Duration) player {
+func playerOf(p *engine.Player, now time.Duration) player {
 	gate := p.Gate
 	since := func(at time.Duration) int64 { return (at - gate.ConnectedAt).Milliseconds() }
 	row := player{p.ID, p.Name, p.Identifier, p.Tag(), gate.Detail, "", gate.Session, since(now), p.Bot, nil}

@@ -7,19 +7,19 @@ import (
 	"testing"
 
 	"github.com/readyroom/readyroom/console"
-	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/arena"
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/config"
-	"github.com/readyroom/readyroom/host/control"
-	"github.com/readyroom/readyroom/host/database"
-	"github.com/readyroom/readyroom/host/fetch"
-	hostfiles "github.com/readyroom/readyroom/host/files"
 	"github.com/readyroom/readyroom/host/gateway"
-	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/host/loop"
-	"github.com/readyroom/readyroom/host/store"
 	"github.com/readyroom/readyroom/host/watch"
+	"github.com/readyroom/readyroom/internal/control"
+	"github.com/readyroom/readyroom/internal/database"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/enginetest"
+	"github.com/readyroom/readyroom/internal/fetch"
+	hostfiles "github.com/readyroom/readyroom/internal/files"
+	"github.com/readyroom/readyroom/internal/store"
 	"github.com/readyroom/readyroom/runtime"
 	"github.com/readyroom/readyroom/runtime/gopherlua"
 	"github.com/readyroom/readyroom/stdlib"
@@ -27,33 +27,33 @@ import (
 
 // promised has each Go name of the manual's page on embedding. This file compiles only while they all exist.
 var promised = map[string]any{
-	"host.New":             host.New,
-	"host.NewLibrary":      host.NewLibrary,
-	"host.Provide":         host.Provide[hostfiles.Locator],
-	"Config":               host.Options{}.Config,
-	"Logger":               host.Options{}.Logger,
-	"Clock":                host.Options{}.Clock,
-	"Resources":            host.Options{}.Resources,
-	"Modules":              host.Options{}.Modules,
-	"Library":              host.Options{}.Library,
-	"Store":                host.Options{}.Store,
-	"Game":                 host.Options{}.Game,
-	"Run":                  (*host.Host).Run,
-	"Do":                   (*host.Host).Do,
-	"Post":                 (*host.Host).Post,
-	"Connect":              (*host.Host).Connect,
-	"Host.Sync":            (*host.Host).Sync,
-	"Host.Hooks":           &new(host.Host).Hooks,
-	"Client":               host.Client(screen{}),
-	"Player.Receive":       (*host.Player).Receive,
-	"Player.Disconnect":    (*host.Player).Disconnect,
-	"Life.Position":        host.Life{}.Position,
-	"Life.Velocity":        host.Life{}.Velocity,
-	"Life.Flags":           host.Life{}.Flags,
-	"Require":              (*host.Instance).Require,
-	"MayPlace":             (*host.Instance).MayPlace,
-	"Effect":               (*host.Instance).Effect,
-	"OnClose":              (*host.Instance).OnClose,
+	"host.New":             engine.New,
+	"host.NewLibrary":      engine.NewLibrary,
+	"host.Provide":         engine.Provide[hostfiles.Locator],
+	"Config":               engine.Options{}.Config,
+	"Logger":               engine.Options{}.Logger,
+	"Clock":                engine.Options{}.Clock,
+	"Resources":            engine.Options{}.Resources,
+	"Modules":              engine.Options{}.Modules,
+	"Library":              engine.Options{}.Library,
+	"Store":                engine.Options{}.Store,
+	"Game":                 engine.Options{}.Game,
+	"Run":                  (*engine.Host).Run,
+	"Do":                   (*engine.Host).Do,
+	"Post":                 (*engine.Host).Post,
+	"Connect":              (*engine.Host).Connect,
+	"Host.Sync":            (*engine.Host).Sync,
+	"Host.Hooks":           &new(engine.Host).Hooks,
+	"Client":               engine.Client(screen{}),
+	"Player.Receive":       (*engine.Player).Receive,
+	"Player.Disconnect":    (*engine.Player).Disconnect,
+	"Life.Position":        engine.Life{}.Position,
+	"Life.Velocity":        engine.Life{}.Velocity,
+	"Life.Flags":           engine.Life{}.Flags,
+	"Require":              (*engine.Instance).Require,
+	"MayPlace":             (*engine.Instance).MayPlace,
+	"Effect":               (*engine.Instance).Effect,
+	"OnClose":              (*engine.Instance).OnClose,
 	"config.Default":       config.Default,
 	"config.Load":          config.Load,
 	"loop.VirtualClock":    new(loop.VirtualClock),
@@ -74,10 +74,10 @@ var promised = map[string]any{
 	"runtime.Reason":       runtime.Reason(""),
 	"gopherlua.Preload":    gopherlua.Preload,
 	"gopherlua.InstanceOf": gopherlua.InstanceOf,
-	"Join":                 (*hosttest.Host).Join,
-	"Save":                 (*hosttest.Host).Save,
-	"Advance":              (*hosttest.Host).Advance,
-	"Emit":                 (*hosttest.Client).Emit,
+	"Join":                 (*enginetest.Host).Join,
+	"Save":                 (*enginetest.Host).Save,
+	"Advance":              (*enginetest.Host).Advance,
+	"Emit":                 (*enginetest.Client).Emit,
 }
 
 func readText(t *testing.T, path string) string {
@@ -113,7 +113,7 @@ func TestTheCodeOfTheManualIsThatOfAnExample(t *testing.T) {
 func TestANamespaceFollowsTheRulesOfTheManual(t *testing.T) {
 	var rung []string
 	bells := func(library *runtime.Library) {
-		library.Set("Bell.ring", func(i *host.Instance, t *runtime.Thread, name string) error {
+		library.Set("Bell.ring", func(i *engine.Instance, t *runtime.Thread, name string) error {
 			if err := i.Require(t.Site(), "bell"); err != nil {
 				return err
 			}
@@ -124,11 +124,11 @@ func TestANamespaceFollowsTheRulesOfTheManual(t *testing.T) {
 			return nil
 		})
 	}
-	setup := hosttest.Setup{Modules: []host.Module{stdlib.Install, weather, bells}, Permissions: []string{"bell"}}
-	h := setup.Start(t, hosttest.Files{"r": `print(Bell.ring("first"), Weather.at("moon"))
+	setup := enginetest.Setup{Modules: []engine.Module{stdlib.Install, weather, bells}, Permissions: []string{"bell"}}
+	h := setup.Start(t, enginetest.Files{"r": `print(Bell.ring("first"), Weather.at("moon"))
 		print(pcall(function() Weather.at({}) end))`})
 	h.Expect("r: true nil unknown_district", "r: false r/main.lua:2: bad argument #1 to 'at'...")
-	h.Save(hosttest.Files{"r": `Bell.ring("failed") error("broken")`})
+	h.Save(enginetest.Files{"r": `Bell.ring("failed") error("broken")`})
 	h.Stop("r")
-	hosttest.ExpectLines(t, rung, "first", "first undone")
+	enginetest.ExpectLines(t, rung, "first", "first undone")
 }

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/loop"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/eventloop"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -29,9 +29,9 @@ type Arena struct {
 	// Owner is the resource that has it running, or "". That outlasts a reload.
 	Owner string
 
-	host      *host.Host
+	host      *engine.Host
 	bodies    []*Body // by id
-	timer     loop.Timer
+	timer     eventloop.Timer
 	step      int64
 	steppedAt time.Duration
 	frame     []byte
@@ -41,17 +41,17 @@ type Arena struct {
 func New(m *Map) *Arena { return &Arena{Map: m} }
 
 // Attach implements host.Game.
-func (a *Arena) Attach(h *host.Host) {
+func (a *Arena) Attach(h *engine.Host) {
 	a.host = h
 	finish := a.finishStep
 	a.timer.Fire = func() {
 		if r := h.Resource(a.Owner); r.Instance != nil && !r.Instance.Overloaded() && !r.Instance.Stopping() {
-			(&host.Event{Name: "onArenaStep", Args: []rt.Value{rt.Int(h.Uptime().Milliseconds())}}).Deliver(r.Instance)
+			(&engine.Event{Name: "onArenaStep", Args: []rt.Value{rt.Int(h.Uptime().Milliseconds())}}).Deliver(r.Instance)
 		}
 		h.Enqueue(finish)
 	}
-	h.Hooks.Stopped.Add(func(i *host.Instance) { a.Stop(i.Name()) })
-	host.Provide(h, a)
+	h.Hooks.Stopped.Add(func(i *engine.Instance) { a.Stop(i.Name()) })
+	engine.Provide(h, a)
 }
 
 // Start runs the arena for a resource, unless another has it.
@@ -74,7 +74,7 @@ func (a *Arena) Stop(resource string) {
 		a.Owner = ""
 		a.wake()
 		for _, b := range a.bodies {
-			b.Player.Life.Velocity = host.Vector{}
+			b.Player.Life.Velocity = engine.Vector{}
 			b.Player.Send("arena:stop")
 		}
 	}
@@ -124,7 +124,7 @@ func (a *Arena) Body(id int) *Body {
 }
 
 // Changed implements host.Game.
-func (a *Arena) Changed(p *host.Player, reason string) {
+func (a *Arena) Changed(p *engine.Player, reason string) {
 	at, found := a.find(p.ID)
 	if !found {
 		a.bodies = slices.Insert(a.bodies, at, &Body{Player: p})
@@ -147,13 +147,13 @@ func (a *Arena) Changed(p *host.Player, reason string) {
 func (a *Arena) place(b *Body) {
 	life := b.Player.Life
 	life.Position = a.Map.nearestFree(life.Position)
-	life.Velocity = host.Vector{}
+	life.Velocity = engine.Vector{}
 	b.Motion, b.Grounded, b.Input.Yaw = Motion{Position: life.Position}, life.Position.Z == 0, normalYaw(life.Heading)
 	b.history[a.step%historySteps], b.since = b.Motion, a.step
 }
 
 // Left implements host.Game.
-func (a *Arena) Left(p *host.Player) {
+func (a *Arena) Left(p *engine.Player) {
 	if at, found := a.find(p.ID); found {
 		a.bodies = slices.Delete(a.bodies, at, at+1)
 		a.wake()
@@ -161,7 +161,7 @@ func (a *Arena) Left(p *host.Player) {
 }
 
 // Receive implements host.Game.
-func (a *Arena) Receive(p *host.Player, event string, args []rt.Value) bool {
+func (a *Arena) Receive(p *engine.Player, event string, args []rt.Value) bool {
 	if event != "arena:input" {
 		return false
 	}
@@ -198,7 +198,7 @@ func (a *Arena) Past(b *Body, ago time.Duration) Motion {
 	}
 	steps := int64(math.Ceil(back))
 	older, newer, share := b.history[(a.step-steps)%historySteps], b.history[(a.step-steps+1)%historySteps], float64(steps)-back
-	between := func(from, to host.Vector) host.Vector { return from.Plus(to.Minus(from).Times(share)) }
+	between := func(from, to engine.Vector) engine.Vector { return from.Plus(to.Minus(from).Times(share)) }
 	return Motion{between(older.Position, newer.Position), between(older.Velocity, newer.Velocity)}
 }
 
@@ -214,7 +214,7 @@ func (a *Arena) Trace(shooter *Body, limit float64, rewind time.Duration) (hit *
 			continue
 		}
 		feet := a.Past(b, ago).Position
-		box := Box{feet.Minus(host.Vector{X: halfWidth, Y: halfWidth}), feet.Plus(host.Vector{X: halfWidth, Y: halfWidth, Z: height})}
+		box := Box{feet.Minus(engine.Vector{X: halfWidth, Y: halfWidth}), feet.Plus(engine.Vector{X: halfWidth, Y: halfWidth, Z: height})}
 		if reach := box.reach(eye, aim, distance); reach < distance {
 			hit, distance = b, reach
 		}

@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 )
 
 // The world, in Quake's units and seconds.
@@ -43,18 +43,18 @@ func clamp(f, limit float64) float64 {
 func normalYaw(degrees float64) float64 { return clamp(math.Remainder(degrees, 360), 180) }
 
 // Direction gives the vector of length 1 for angles in degrees. Yaw 0 is +x, 90 is +y, and pitch is up.
-func Direction(yaw, pitch float64) host.Vector {
+func Direction(yaw, pitch float64) engine.Vector {
 	sinYaw, cosYaw := math.Sincos(yaw * math.Pi / 180)
 	sinPitch, cosPitch := math.Sincos(pitch * math.Pi / 180)
-	return host.Vector{X: cosYaw * cosPitch, Y: sinYaw * cosPitch, Z: sinPitch}
+	return engine.Vector{X: cosYaw * cosPitch, Y: sinYaw * cosPitch, Z: sinPitch}
 }
 
 // Motion is where a body's feet are, and how fast they move.
-type Motion struct{ Position, Velocity host.Vector }
+type Motion struct{ Position, Velocity engine.Vector }
 
 // Body is a player in the arena. It is read-only outside this package.
 type Body struct {
-	Player *host.Player
+	Player *engine.Player
 	Motion
 	Input    Input
 	Grounded bool
@@ -66,27 +66,27 @@ type Body struct {
 }
 
 // Eye gives where the body looks from.
-func (b *Body) Eye() host.Vector { return b.Position.Plus(host.Vector{Z: EyeHeight}) }
+func (b *Body) Eye() engine.Vector { return b.Position.Plus(engine.Vector{Z: EyeHeight}) }
 
 // Alive reports a body that moves and can be hit.
-func (b *Body) Alive() bool { return b.Player.Life.Phase == host.Alive }
+func (b *Body) Alive() bool { return b.Player.Life.Phase == engine.Alive }
 
 // Firing reports a living body whose trigger is down.
 func (b *Body) Firing() bool { return b.Input.Fire && b.Alive() }
 
 // SetVelocity sets the velocity that the next step starts from.
-func (b *Body) SetVelocity(v host.Vector) {
-	b.Velocity = host.Vector{X: clamp(v.X, maxSpeed), Y: clamp(v.Y, maxSpeed), Z: clamp(v.Z, maxSpeed)}
+func (b *Body) SetVelocity(v engine.Vector) {
+	b.Velocity = engine.Vector{X: clamp(v.X, maxSpeed), Y: clamp(v.Y, maxSpeed), Z: clamp(v.Z, maxSpeed)}
 	b.Grounded = b.Grounded && v.Z <= 0
 }
 
 func (b *Body) move(m *Map) {
 	in, v := b.Input, &b.Velocity
-	if !b.Alive() || b.Player.Life.Has(host.FlagFrozen|host.FlagKnockedDown) {
-		*v = host.Vector{}
+	if !b.Alive() || b.Player.Life.Has(engine.FlagFrozen|engine.FlagKnockedDown) {
+		*v = engine.Vector{}
 		return
 	}
-	if b.Grounded && *v == (host.Vector{}) && in.Forward == 0 && in.Right == 0 && !in.Jump {
+	if b.Grounded && *v == (engine.Vector{}) && in.Forward == 0 && in.Right == 0 && !in.Jump {
 		return
 	}
 	accel := float64(airAccel)
@@ -101,9 +101,9 @@ func (b *Body) move(m *Map) {
 	b.accelerate(accel)
 	v.Z = max(v.Z-gravity*dt, -maxSpeed)
 	falling := v.Z < 0
-	b.slide(m, host.Vector{X: 1}, &v.X)
-	b.slide(m, host.Vector{Y: 1}, &v.Y)
-	b.Grounded = b.slide(m, host.Vector{Z: 1}, &v.Z) && falling
+	b.slide(m, engine.Vector{X: 1}, &v.X)
+	b.slide(m, engine.Vector{Y: 1}, &v.Y)
+	b.Grounded = b.slide(m, engine.Vector{Z: 1}, &v.Z) && falling
 	b.Player.Life.Position = b.Position
 }
 
@@ -115,7 +115,7 @@ func (b *Body) accelerate(rate float64) {
 		return
 	}
 	facing := Direction(in.Yaw, 0)
-	wish := facing.Times(in.Forward / push).Plus(host.Vector{X: facing.Y, Y: -facing.X}.Times(in.Right / push))
+	wish := facing.Times(in.Forward / push).Plus(engine.Vector{X: facing.Y, Y: -facing.X}.Times(in.Right / push))
 	wanted, limit := min(push, 1)*RunSpeed, max(math.Hypot(v.X, v.Y), RunSpeed)
 	*v = v.Plus(wish.Times(min(max(wanted-v.Dot(wish), 0), rate*wanted*dt)))
 	if speed := math.Hypot(v.X, v.Y); speed > limit {
@@ -124,7 +124,7 @@ func (b *Body) accelerate(rate float64) {
 }
 
 // slide moves the body along one axis, and reports whether something stopped it.
-func (b *Body) slide(m *Map, axis host.Vector, speed *float64) (stopped bool) {
+func (b *Body) slide(m *Map, axis engine.Vector, speed *float64) (stopped bool) {
 	if *speed == 0 {
 		return false
 	}

@@ -6,8 +6,8 @@ import (
 	"math"
 	"sync"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/jsonc"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/jsonc"
 )
 
 const (
@@ -27,14 +27,14 @@ type Map struct {
 
 // Box is an obstacle, by two corners.
 type Box struct {
-	Min host.Vector `json:"min"`
-	Max host.Vector `json:"max"`
+	Min engine.Vector `json:"min"`
+	Max engine.Vector `json:"max"`
 }
 
 // Spawn is where a player's feet go, and which way they face.
 type Spawn struct {
-	Position host.Vector `json:"position"`
-	Yaw      float64     `json:"yaw"`
+	Position engine.Vector `json:"position"`
+	Yaw      float64       `json:"yaw"`
 }
 
 //go:embed courtyard.json
@@ -86,22 +86,22 @@ func (m *Map) problem() string {
 // bounds gives where feet may be, between the walls.
 func (m *Map) bounds() Box {
 	x, y := m.Width/2-halfWidth, m.Depth/2-halfWidth
-	return Box{host.Vector{X: -x, Y: -y}, host.Vector{X: x, Y: y, Z: maxExtent}}
+	return Box{engine.Vector{X: -x, Y: -y}, engine.Vector{X: x, Y: y, Z: maxExtent}}
 }
 
 // padded gives where feet would put a body in the box.
 func (b Box) padded() Box {
-	return Box{b.Min.Minus(host.Vector{X: halfWidth, Y: halfWidth, Z: height}), b.Max.Plus(host.Vector{X: halfWidth, Y: halfWidth})}
+	return Box{b.Min.Minus(engine.Vector{X: halfWidth, Y: halfWidth, Z: height}), b.Max.Plus(engine.Vector{X: halfWidth, Y: halfWidth})}
 }
 
-func (b Box) contains(p host.Vector) bool {
+func (b Box) contains(p engine.Vector) bool {
 	return p.X > b.Min.X && p.X < b.Max.X && p.Y > b.Min.Y && p.Y < b.Max.Y && p.Z > b.Min.Z && p.Z < b.Max.Z
 }
 
 // nearestFree moves feet inside the walls, and on top of any box that they are in.
-func (m *Map) nearestFree(p host.Vector) host.Vector {
+func (m *Map) nearestFree(p engine.Vector) engine.Vector {
 	inside := m.bounds()
-	p = host.Vector{X: min(max(p.X, inside.Min.X), inside.Max.X), Y: min(max(p.Y, inside.Min.Y), inside.Max.Y), Z: min(max(p.Z, 0), inside.Max.Z)}
+	p = engine.Vector{X: min(max(p.X, inside.Min.X), inside.Max.X), Y: min(max(p.Y, inside.Min.Y), inside.Max.Y), Z: min(max(p.Z, 0), inside.Max.Z)}
 	for lifted := true; lifted; {
 		lifted = false
 		for _, box := range m.Boxes {
@@ -114,7 +114,7 @@ func (m *Map) nearestFree(p host.Vector) host.Vector {
 }
 
 // span gives the distances at which a ray enters and leaves the box. If it misses, the first is not below the second.
-func (b Box) span(from, direction host.Vector) (enter, leave float64) {
+func (b Box) span(from, direction engine.Vector) (enter, leave float64) {
 	enter, leave = math.Inf(-1), math.Inf(1)
 	for _, axis := range [...][4]float64{{from.X, direction.X, b.Min.X, b.Max.X}, {from.Y, direction.Y, b.Min.Y, b.Max.Y}, {from.Z, direction.Z, b.Min.Z, b.Max.Z}} {
 		if start, speed, low, high := axis[0], axis[1], axis[2], axis[3]; speed != 0 {
@@ -128,7 +128,7 @@ func (b Box) span(from, direction host.Vector) (enter, leave float64) {
 }
 
 // reach gives how far a ray goes, up to a limit, before it is in the box.
-func (b Box) reach(from, direction host.Vector, limit float64) float64 {
+func (b Box) reach(from, direction engine.Vector, limit float64) float64 {
 	if enter, leave := b.span(from, direction); enter < leave && leave > 0 {
 		return min(max(enter, 0), limit)
 	}
@@ -136,13 +136,13 @@ func (b Box) reach(from, direction host.Vector, limit float64) float64 {
 }
 
 // Reach gives how far a ray, or with asBody a player's feet, can go in a direction of length 1.
-func (m *Map) Reach(from, direction host.Vector, limit float64, asBody bool) float64 {
-	room := Box{host.Vector{X: -m.Width / 2, Y: -m.Depth / 2}, host.Vector{X: m.Width / 2, Y: m.Depth / 2, Z: 2 * maxExtent}}
+func (m *Map) Reach(from, direction engine.Vector, limit float64, asBody bool) float64 {
+	room := Box{engine.Vector{X: -m.Width / 2, Y: -m.Depth / 2}, engine.Vector{X: m.Width / 2, Y: m.Depth / 2, Z: 2 * maxExtent}}
 	if asBody {
 		room = m.bounds()
 	}
 	const slack = 1e-6 // so that a ray along a wall or the floor is inside
-	room.Min, room.Max = room.Min.Minus(host.Vector{X: slack, Y: slack, Z: slack}), room.Max.Plus(host.Vector{X: slack, Y: slack})
+	room.Min, room.Max = room.Min.Minus(engine.Vector{X: slack, Y: slack, Z: slack}), room.Max.Plus(engine.Vector{X: slack, Y: slack})
 	_, wall := room.span(from, direction)
 	limit = max(min(limit, wall), 0)
 	for _, box := range m.Boxes {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 )
 
 // appearance is all of a body that can change in arena:state.
@@ -38,7 +38,7 @@ func appendNumber(out []byte, key string, f float64) []byte {
 	return out
 }
 
-func appendVector(out []byte, key string, v host.Vector) []byte {
+func appendVector(out []byte, key string, v engine.Vector) []byte {
 	return append(appendNumber(appendNumber(appendNumber(append(out, key...), `{"x":`, v.X), `,"y":`, v.Y), `,"z":`, v.Z), '}')
 }
 

@@ -12,9 +12,9 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/readyroom/readyroom/host/manifest"
+	"github.com/readyroom/readyroom/internal/manifest"
+	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/text"
 )
 
 // Limits of one resource's folder.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/readyroom/readyroom/host/jsonc"
+	"github.com/readyroom/readyroom/internal/jsonc"
 )
 
 // FileName is the settings file in a server's folder.

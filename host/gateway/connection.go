@@ -14,7 +14,7 @@ import (
 	"github.com/coder/websocket"
 	"github.com/go-json-experiment/json"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -25,7 +25,7 @@ const (
 )
 
 // errGone is a connection that has ended by itself.
-var errGone = errors.New(host.ReasonClosed)
+var errGone = errors.New(engine.ReasonClosed)
 
 // connection is one WebSocket. It is the host.Client of its player.
 type connection struct {
@@ -36,7 +36,7 @@ type connection struct {
 
 	limited io.LimitedReader
 
-	player  *host.Player // the loop's
+	player  *engine.Player // the loop's
 	goodbye sync.Once
 	closed  sync.WaitGroup
 }
@@ -83,7 +83,7 @@ func (c *connection) serve() {
 		reason = reasonStalled
 	}
 	if h.Do(context.Background(), func() { c.player.Disconnect(reason) }) != nil {
-		c.refuse(host.ReasonShutdown)
+		c.refuse(engine.ReasonShutdown)
 	}
 }
 
@@ -105,7 +105,7 @@ func (c *connection) read() (name string, args []rt.Value, err error) {
 	return h.ParseFrame(buffer.Bytes())
 }
 
-func (c *connection) hello() (identity host.Identity, err error) {
+func (c *connection) hello() (identity engine.Identity, err error) {
 	h, key := c.gateway.host, c.gateway.key
 	timeout := h.Config.Network.HelloTimeoutSeconds.Duration()
 	deadline := time.AfterFunc(timeout, func() { c.refuse(fmt.Sprintf("hello_timeout: send session:hello within %s", timeout)) })
@@ -120,22 +120,22 @@ func (c *connection) hello() (identity host.Identity, err error) {
 	if name != "session:hello" || len(args) > 0 && rt.FromValue(args[0], &hello) != nil {
 		return identity, errors.New(`invalid_hello: the first frame must be ["session:hello", {"name": "...", "ticket": "..."}]`)
 	}
-	identity = host.Identity{Identifier: host.GuestPrefix + strings.ToLower(rand.Text()), Ticket: hello.Ticket}
+	identity = engine.Identity{Identifier: engine.GuestPrefix + strings.ToLower(rand.Text()), Ticket: hello.Ticket}
 	if hello.Ticket != "" {
 		identity.Identifier, identity.Name, err = key.Verify(hello.Ticket, h.Now())
 		if err != nil {
 			return identity, err
 		}
 	}
-	identity.Name = host.CleanName(cmp.Or(identity.Name, hello.Name))
-	if strings.HasPrefix(identity.Identifier, host.GuestPrefix) {
+	identity.Name = engine.CleanName(cmp.Or(identity.Name, hello.Name))
+	if strings.HasPrefix(identity.Identifier, engine.GuestPrefix) {
 		identity.Ticket, err = key.Sign(identity.Identifier, identity.Name, h.Now().Add(guestTicketLife))
 	}
 	return identity, err
 }
 
 // relay connects the player, passes their frames to the loop, and gives why it stopped.
-func (c *connection) relay(identity host.Identity) error {
+func (c *connection) relay(identity engine.Identity) error {
 	h := c.gateway.host
 	settings := &h.Config.Network
 	allowed := newAllowance(settings.EventsPerSecond, cmp.Or(settings.EventBurst, 2*settings.EventsPerSecond))

@@ -9,8 +9,8 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/ticket"
+	"github.com/readyroom/readyroom/internal/engine"
 )
 
 // spareConnections is how many may be saying hello or goodbye beside the players.
@@ -18,7 +18,7 @@ const spareConnections = 1024
 
 // Gateway is the handler of /play.
 type Gateway struct {
-	host    *host.Host
+	host    *engine.Host
 	key     ticket.Authority
 	buffers bufferPool
 
@@ -29,7 +29,7 @@ type Gateway struct {
 }
 
 // New makes a gateway that trusts tickets signed with key.
-func New(h *host.Host, key ticket.Authority) *Gateway {
+func New(h *engine.Host, key ticket.Authority) *Gateway {
 	return &Gateway{host: h, key: key, connections: map[*connection]struct{}{}}
 }
 
@@ -74,7 +74,7 @@ func (g *Gateway) Close() {
 const healthTimeout = 2 * time.Second
 
 // Health is the handler of /healthz: 200 only if the loop answers in time.
-func Health(h *host.Host) http.Handler {
+func Health(h *engine.Host) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), healthTimeout)
 		defer cancel()

@@ -8,7 +8,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 	gopherjson "layeh.com/gopher-json"
 
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 // document gives a JSON list of records, of about so many bytes.
@@ -35,7 +35,7 @@ func BenchmarkBridge(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			script := prelude + `local object, callback = counter(), function(n) return n end
 				kit.keep(function(rounds) ` + loop + ` end)`
-			h, k := start(b, hosttest.Files{"r": script}, "limits.instructions=1000000000000")
+			h, k := start(b, enginetest.Files{"r": script}, "limits.instructions=1000000000000")
 			h.Act(func() { timeCall(b, k.states[0], k.kept[0]) })
 		})
 		if c.bytes == 0 {

@@ -3,7 +3,7 @@ package gopherlua
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -45,11 +45,11 @@ func (b *bridge) runAsTask(caller *lua.LState, fn rt.Value, args []lua.LValue) (
 		}
 		return 0
 	})
-	task := b.instance.NewTask(host.Origin{Kind: "module callback"}, body)
+	task := b.instance.NewTask(engine.Origin{Kind: "module callback"}, body)
 	_, err := task.RunInline(cannotWait)
 	// A resource that has caused the call pays for it too, or its loop of such calls would hardly end.
 	if other := InstanceOf(caller); other != nil && other != b.instance {
-		host.Local[bridge](other).meter.add(task.Spent())
+		engine.Local[bridge](other).meter.add(task.Spent())
 	}
 	if err != nil {
 		return nil, lua.LString(err.Error())

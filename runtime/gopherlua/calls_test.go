@@ -7,7 +7,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 func TestErrorsKeepTheirLine(t *testing.T) {
@@ -33,7 +33,7 @@ func TestErrorsKeepTheirLine(t *testing.T) {
 }
 
 func TestAPanicIsLoggedAndEndsOneCall(t *testing.T) {
-	h, _ := start(t, hosttest.Files{"r": prelude + `try(function() kit.panic() end) print(kit.half(4))`})
+	h, _ := start(t, enginetest.Files{"r": prelude + `try(function() kit.panic() end) print(kit.half(4))`})
 	h.Expect("...r/main.lua:2: a Go function panicked: out of order...",
 		"r: r/main.lua:2: internal error: out of order", "r: 2")
 }
@@ -57,7 +57,7 @@ func TestCallbacks(t *testing.T) {
 }
 
 func TestACallbackCannotWaitButItsTaskCan(t *testing.T) {
-	h, _ := start(t, hosttest.Files{"r": prelude + `CreateThread(function()
+	h, _ := start(t, enginetest.Files{"r": prelude + `CreateThread(function()
 		try(function() kit.call(function() Wait(10) end) end)
 		kit.keep(function(n) return n + 1 end)
 		Wait(1000)
@@ -70,7 +70,7 @@ func TestACallbackCannotWaitButItsTaskCan(t *testing.T) {
 }
 
 func TestGoCallsAKeptCallbackFromTheLoop(t *testing.T) {
-	h, k := start(t, hosttest.Files{"r": prelude + `kit.keep(function(n)
+	h, k := start(t, enginetest.Files{"r": prelude + `kit.keep(function(n)
 		print(kit.half(n))
 		assert(n > 0, "zero")
 	end)`})
@@ -88,7 +88,7 @@ func TestGoCallsAKeptCallbackFromTheLoop(t *testing.T) {
 }
 
 func TestACallbackOfAnotherResource(t *testing.T) {
-	h, _ := start(t, hosttest.Files{
+	h, _ := start(t, enginetest.Files{
 		"a": prelude + `kit.keep(function(t) return GetCurrentResourceName(), t.n end)`,
 		"b": prelude + `SetTimeout(10, function() print(kit.fire({ n = 1 })) Wait(1000) try(kit.fire) end)`,
 	})
@@ -117,7 +117,7 @@ func TestAModuleCannotSwallowAStop(t *testing.T) {
 	} {
 		script, want := c.script, c.want
 		t.Run(script, func(t *testing.T) {
-			h, _ := start(t, hosttest.Files{
+			h, _ := start(t, enginetest.Files{
 				"a": prelude + `kit.keep(function() for _ = 1, 500000 do end end)`,
 				"r": prelude + `CreateThread(function() pcall(function() ` + script + ` end) print("went on") end)`,
 			}, "limits.instructions=2000000", "limits.memoryMiB=8")
@@ -131,7 +131,7 @@ func TestAModuleCannotSwallowAStop(t *testing.T) {
 }
 
 func TestTheStateWorksAfterAStop(t *testing.T) {
-	h, _ := start(t, hosttest.Files{"r": prelude + `
+	h, _ := start(t, enginetest.Files{"r": prelude + `
 		CreateThread(function() classic.retry(function() while true do end end) end)
 		SetTimeout(1000, function() print(classic:count(), kit.call(kit.half, 4)) end)`,
 	}, "limits.instructions=100000")

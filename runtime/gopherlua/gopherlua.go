@@ -10,7 +10,7 @@ package gopherlua
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -18,18 +18,18 @@ import (
 //
 // The loader runs at a generation's first require, in an LState that is closed with that
 // generation. The state belongs to the host's loop: another goroutine reaches it through Host.Do.
-func Preload(name string, loader lua.LGFunction) host.Module {
-	return host.Preload(name, func(t *rt.Thread) rt.Value { return bridgeOf(t).require(t, name, loader) })
+func Preload(name string, loader lua.LGFunction) engine.Module {
+	return engine.Preload(name, func(t *rt.Thread) rt.Value { return bridgeOf(t).require(t, name, loader) })
 }
 
 // InstanceOf gives the resource that a state works for, or nil for a state that Preload did not make.
 // A module uses it to check a permission, or to drop the callbacks that it keeps in OnClose.
-func InstanceOf(state *lua.LState) *host.Instance {
+func InstanceOf(state *lua.LState) *engine.Instance {
 	holder, found := state.G.Registry.RawGetString(instanceKey).(*lua.LUserData)
 	if !found {
 		return nil
 	}
-	instance, _ := holder.Value.(*host.Instance)
+	instance, _ := holder.Value.(*engine.Instance)
 	return instance
 }
 
@@ -45,7 +45,7 @@ const (
 
 // bridge joins the VM of one generation to the LState of its modules.
 type bridge struct {
-	instance *host.Instance
+	instance *engine.Instance
 	state    *lua.LState
 	meter    meter
 	pairs    pairs
@@ -61,12 +61,12 @@ type bridge struct {
 
 // bridgeOf gives the calling resource's bridge, which it opens at the first use.
 func bridgeOf(t *rt.Thread) *bridge {
-	instance := host.InstanceOf(t)
-	b := host.Local[bridge](instance)
+	instance := engine.InstanceOf(t)
+	b := engine.Local[bridge](instance)
 	if b.state != nil {
 		return b
 	}
-	release := host.Hold(t, stateBytes)
+	release := engine.Hold(t, stateBytes)
 	b.instance = instance
 	b.modules = map[string]*rt.Ref{}
 	b.originals = map[*rt.Table]lua.LValue{}
@@ -85,7 +85,7 @@ func (b *bridge) closeLast() {
 }
 
 // newState makes a state with those of gopher-lua's libraries that reach no file or process.
-func newState(instance *host.Instance) *lua.LState {
+func newState(instance *engine.Instance) *lua.LState {
 	state := lua.NewState(lua.Options{
 		SkipOpenLibs:        true,
 		IncludeGoStackTrace: true,

@@ -7,14 +7,14 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/enginetest"
 	"github.com/readyroom/readyroom/runtime/gopherlua"
 	"github.com/readyroom/readyroom/stdlib"
 )
 
 func TestFilesComeBeforeModules(t *testing.T) {
-	h, _ := start(t, hosttest.Files{
+	h, _ := start(t, enginetest.Files{
 		"lib":          "return",
 		"lib/json.lua": `return "lib's"`,
 		"lib/uses.lua": `return require("json") .. " " .. require("kit").half(2)`,
@@ -23,13 +23,13 @@ func TestFilesComeBeforeModules(t *testing.T) {
 			require("kit") == require("kit"))`,
 	})
 	h.Expect("r: table lib's lib's 1 true")
-	h.Save(hosttest.Files{"r/json.lua": `return "own"`})
+	h.Save(enginetest.Files{"r/json.lua": `return "own"`})
 	h.Expect("r: string lib's lib's 1 true")
 }
 
 func TestLoaders(t *testing.T) {
 	tries := 0
-	setup := hosttest.Setup{Modules: []host.Module{
+	setup := enginetest.Setup{Modules: []engine.Module{
 		gopherlua.Preload("silent", func(*lua.LState) int { return 0 }),
 		gopherlua.Preload("registered", func(state *lua.LState) int {
 			state.SetField(state.RegisterModule(state.CheckString(1), nil), "version", lua.LNumber(2))
@@ -44,7 +44,7 @@ func TestLoaders(t *testing.T) {
 		}),
 		stdlib.Install,
 	}}
-	h := setup.Start(t, hosttest.Files{"r": `print(require("silent"), require("registered").version)
+	h := setup.Start(t, enginetest.Files{"r": `print(require("silent"), require("registered").version)
 		print(pcall(require, "flaky"))
 		print(require("flaky"))
 		print(pcall(require, "@r/flaky"))`})
@@ -52,12 +52,12 @@ func TestLoaders(t *testing.T) {
 }
 
 func TestEachGenerationHasAStateThatEndsWithIt(t *testing.T) {
-	h, k := start(t, hosttest.Files{"r": prelude + `print(classic:count())`})
+	h, k := start(t, enginetest.Files{"r": prelude + `print(classic:count())`})
 	openInCleanup := false
 	gopherlua.InstanceOf(k.states[0]).OnClose(func() { openInCleanup = !k.states[0].IsClosed() })
-	h.Save(hosttest.Files{"r": prelude + `print(classic:count(), "again")`})
+	h.Save(enginetest.Files{"r": prelude + `print(classic:count(), "again")`})
 	h.Expect("r: 1", "r: 1 again")
-	h.Save(hosttest.Files{"r": prelude + `error("broken")`})
+	h.Save(enginetest.Files{"r": prelude + `error("broken")`})
 	if !k.states[0].IsClosed() || k.states[1].IsClosed() || !k.states[2].IsClosed() {
 		t.Error("only the state of the running generation should be open")
 	}
@@ -89,7 +89,7 @@ func heapBytes() int64 {
 }
 
 func TestDroppedProxiesDoNotPileUp(t *testing.T) {
-	h, _ := start(t, hosttest.Files{"r": churn}, "limits.memoryMiB=4", "limits.hitchMilliseconds=10000")
+	h, _ := start(t, enginetest.Files{"r": churn}, "limits.memoryMiB=4", "limits.hitchMilliseconds=10000")
 	h.Advance(5 * time.Second)
 	before := heapBytes()
 	h.Advance(50 * time.Second)
@@ -101,7 +101,7 @@ func TestDroppedProxiesDoNotPileUp(t *testing.T) {
 
 func TestBudgetsDoNotDependOnGosCollector(t *testing.T) {
 	spent := func(between func()) int64 {
-		h, k := start(t, hosttest.Files{"r": churn}, "limits.memoryMiB=16")
+		h, k := start(t, enginetest.Files{"r": churn}, "limits.memoryMiB=16")
 		for range 8 {
 			h.Advance(time.Second)
 			between()

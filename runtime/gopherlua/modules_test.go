@@ -6,16 +6,16 @@ import (
 	lua "github.com/yuin/gopher-lua"
 	gopherjson "layeh.com/gopher-json"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/enginetest"
 	"github.com/readyroom/readyroom/runtime/gopherlua"
 	"github.com/readyroom/readyroom/stdlib"
 )
 
 // start runs resources that can require the modules of this file, and gopher-json.
-func start(t hosttest.T, files hosttest.Files, settings ...string) (*hosttest.Host, *kit) {
+func start(t enginetest.T, files enginetest.Files, settings ...string) (*enginetest.Host, *kit) {
 	k := &kit{}
-	setup := hosttest.Setup{Modules: []host.Module{
+	setup := enginetest.Setup{Modules: []engine.Module{
 		stdlib.Install,
 		gopherlua.Preload("json", gopherjson.Loader),
 		gopherlua.Preload("kit", k.load),

@@ -3,8 +3,8 @@ package gopherlua
 import (
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/readyroom/readyroom/internal/lua/number"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/number"
 )
 
 // readBytesPerInstruction prices what a module is given. Its work cannot be counted, but it is likely to read it all.

@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 // prelude is one line, so that a case starts on line 2.
@@ -21,7 +21,7 @@ func expectOutput(t *testing.T, cases []scriptCase) {
 	for _, c := range cases {
 		script, want := c.script, c.want
 		t.Run(script, func(t *testing.T) {
-			h, _ := start(t, hosttest.Files{"r": prelude + script})
+			h, _ := start(t, enginetest.Files{"r": prelude + script})
 			h.Expect("r: " + want)
 		})
 	}
@@ -127,7 +127,7 @@ func TestAnyValueComesBackEqual(t *testing.T) {
 	local back = kit.echo(value)
 	print(within(value, back), within(back, value))`
 	rapid.Check(t, func(t *rapid.T) {
-		h, _ := start(t, hosttest.Files{"r": prelude + "local value = " + literal(t, 3) + "\n" + compare})
+		h, _ := start(t, enginetest.Files{"r": prelude + "local value = " + literal(t, 3) + "\n" + compare})
 		h.Expect("r: true true")
 	})
 }

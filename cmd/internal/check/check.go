@@ -12,14 +12,14 @@ import (
 
 	"github.com/readyroom/readyroom/cmd/internal/rig"
 	"github.com/readyroom/readyroom/cmd/internal/server"
-	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/config"
-	"github.com/readyroom/readyroom/host/jsonc"
 	"github.com/readyroom/readyroom/host/loop"
-	"github.com/readyroom/readyroom/host/manifest"
-	"github.com/readyroom/readyroom/runtime/syntax"
-	"github.com/readyroom/readyroom/runtime/text"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/jsonc"
+	"github.com/readyroom/readyroom/internal/lua/syntax"
+	"github.com/readyroom/readyroom/internal/manifest"
+	"github.com/readyroom/readyroom/internal/text"
 )
 
 // The rules, as --json names them.
@@ -122,7 +122,7 @@ func startFinding(err error, resource string) Finding {
 }
 
 // startWithoutScripts has the real host resolve the dependencies of resources that have been emptied.
-func startWithoutScripts(plan *rig.Plan) *host.Host {
+func startWithoutScripts(plan *rig.Plan) *engine.Host {
 	emptied := &catalog.Catalog{Bundles: map[string]*catalog.Bundle{}}
 	for name, b := range plan.Catalog.Bundles {
 		empty := *b
@@ -134,11 +134,11 @@ func startWithoutScripts(plan *rig.Plan) *host.Host {
 		}
 		emptied.Bundles[name] = &empty
 	}
-	h := host.New(host.Options{Config: &plan.Config, Clock: &loop.VirtualClock{}, Resources: catalog.Fixed(emptied)})
+	h := engine.New(engine.Options{Config: &plan.Config, Clock: &loop.VirtualClock{}, Resources: catalog.Fixed(emptied)})
 	h.Start()
 	h.Loop.Run(func() {
 		for _, r := range h.Resources() {
-			if r.State == host.Discovered && !r.Bundle.BuiltIn && (r.Bundle.Err != nil || !r.Bundle.Manifest.AutoStart || !plan.Config.Resources.AutoStart) {
+			if r.State == engine.Discovered && !r.Bundle.BuiltIn && (r.Bundle.Err != nil || !r.Bundle.Manifest.AutoStart || !plan.Config.Resources.AutoStart) {
 				h.StartResource(r, nil) // A failure is kept in r.Err.
 			}
 		}

@@ -4,15 +4,15 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/runtime/syntax"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/lua/syntax"
 )
 
 // eventsWithNumbers are the host events that pass a number as it is.
 var eventsWithNumbers = []string{"onArenaStep", "onTunableChanged", "chatMessage", "chat:message"}
 
 func isHostEvent(event string) bool {
-	return slices.Contains(host.Events(), event) || errors.Is(host.CheckEventName(event), host.ErrReservedEvent)
+	return slices.Contains(engine.Events(), event) || errors.Is(engine.CheckEventName(event), engine.ErrReservedEvent)
 }
 
 // hasStringArguments reports an event in which every id, whether of a player, a bucket or a thing, is a string.

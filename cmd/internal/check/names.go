@@ -8,10 +8,10 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/readyroom/readyroom/cmd/internal/server"
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/lua/syntax"
+	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/syntax"
-	"github.com/readyroom/readyroom/runtime/text"
 	"github.com/readyroom/readyroom/stdlib"
 )
 
@@ -142,7 +142,7 @@ func (n *names) checkCall(call *syntax.CallExpr) {
 		n.need(call, "writing a state bag", "state.write")
 	}
 	if _, event, _ := n.handlerOf(call); event == "playerConnecting" || event == "onPlayerConnecting" {
-		n.need(call, "a handler of "+event, host.GatePermission)
+		n.need(call, "a handler of "+event, engine.GatePermission)
 	}
 	if path := n.calledPath(call); n.values[path] == nil {
 		n.need(call, path, stdlib.Bindings()[path].Permissions...)

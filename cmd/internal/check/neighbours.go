@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/readyroom/readyroom/cmd/internal/rig"
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/runtime/syntax"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/lua/syntax"
 )
 
 // neighbours is what the resources of a server offer one another.
@@ -20,7 +20,7 @@ type neighbours struct {
 }
 
 // readNeighbours reads the folder's resources, and the bundled ones that run beside them.
-func readNeighbours(plan *rig.Plan, h *host.Host) *neighbours {
+func readNeighbours(plan *rig.Plan, h *engine.Host) *neighbours {
 	n := &neighbours{
 		sources: map[string]*source{}, provided: map[string]bool{}, listeners: map[string][]string{},
 		hostWideEvents: plan.Config.Resources.HostWideEvents,
@@ -60,7 +60,7 @@ func (s *source) checkAudience(others *neighbours) {
 			return
 		}
 		// The chat's events cross by themselves, and a reserved one has a finding of its own.
-		if strings.HasPrefix(event, "chat:") || host.CheckEventName(event) != nil || mayHandle(event) {
+		if strings.HasPrefix(event, "chat:") || engine.CheckEventName(event) != nil || mayHandle(event) {
 			return
 		}
 		s.report(call, ruleUnheard, "nothing in %s handles %q, and %s will not hear it; "+

@@ -7,9 +7,9 @@ import (
 	"sync"
 
 	"github.com/readyroom/readyroom/cmd/internal/annotations"
+	"github.com/readyroom/readyroom/internal/lua/syntax"
+	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/syntax"
-	"github.com/readyroom/readyroom/runtime/text"
 	"github.com/readyroom/readyroom/stdlib"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/readyroom/readyroom/host/manifest"
-	"github.com/readyroom/readyroom/runtime/text"
+	"github.com/readyroom/readyroom/internal/manifest"
+	"github.com/readyroom/readyroom/internal/text"
 	"github.com/readyroom/readyroom/stdlib"
 )
 

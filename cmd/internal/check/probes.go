@@ -3,7 +3,7 @@ package check
 import (
 	"strings"
 
-	"github.com/readyroom/readyroom/runtime/syntax"
+	"github.com/readyroom/readyroom/internal/lua/syntax"
 )
 
 // probes are the ways in which a resource shows that it knows a name may be missing.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/internal/lua/syntax"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/syntax"
 	"github.com/readyroom/readyroom/stdlib"
 )
 

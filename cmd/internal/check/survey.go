@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/readyroom/readyroom/host/catalog"
-	"github.com/readyroom/readyroom/runtime/syntax"
+	"github.com/readyroom/readyroom/internal/lua/syntax"
 	"github.com/readyroom/readyroom/stdlib"
 )
 

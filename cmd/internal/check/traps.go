@@ -7,8 +7,8 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/runtime/syntax"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/lua/syntax"
 	"github.com/readyroom/readyroom/stdlib"
 )
 
@@ -43,12 +43,12 @@ func (s *source) isChat() (found bool) {
 func (s *source) checkReserved(node syntax.Node, isChat bool) {
 	call, event := s.callWithText(node,
 		"TriggerEvent", "TriggerLocalEvent", "TriggerCancellableEvent", "RegisterNetEvent")
-	if call == nil || !errors.Is(host.CheckEventName(event), host.ErrReservedEvent) {
+	if call == nil || !errors.Is(engine.CheckEventName(event), engine.ErrReservedEvent) {
 		return
 	}
 	// A chat announces its own lines and commands, and a provider of a namespace the game's events.
 	isProvider := s.bundle.Manifest.Namespace.Value != ""
-	announces := isChat && host.IsChatAnnouncement(event) || isProvider && host.IsGameEvent(event)
+	announces := isChat && engine.IsChatAnnouncement(event) || isProvider && engine.IsGameEvent(event)
 	if _, callee := s.calleeOf(call); announces && callee != "RegisterNetEvent" {
 		return
 	}
@@ -67,10 +67,10 @@ func (s *source) checkHold(node syntax.Node) {
 
 func (s *source) checkSpelling(call *syntax.CallExpr, event string) {
 	const shortest = 12 // shorter names are near too much
-	if slices.Contains(host.Events(), event) {
+	if slices.Contains(engine.Events(), event) {
 		return
 	}
-	for _, known := range host.Events() {
+	for _, known := range engine.Events() {
 		if len(known) >= shortest && levenshtein.ComputeDistance(strings.ToLower(event), strings.ToLower(known)) <= 2 {
 			s.report(call, ruleTrap, "the host sends no event %q; did you mean %q?", event, known)
 			return
@@ -115,7 +115,7 @@ func hasIDAndNoSource(event string) bool {
 	if event == "onPlayerConnecting" || event == "onPlayerRejected" { // these come before there is an id
 		return false
 	}
-	return isHostEvent(event) && (strings.HasPrefix(event, "onPlayer") || host.IsChatAnnouncement(event))
+	return isHostEvent(event) && (strings.HasPrefix(event, "onPlayer") || engine.IsChatAnnouncement(event))
 }
 
 // checkSource finds a handler that relies on source. One that tests it anywhere, or has another value to

@@ -10,7 +10,7 @@ import (
 	"github.com/readyroom/readyroom/cmd/internal/check"
 	"github.com/readyroom/readyroom/cmd/internal/rig"
 	"github.com/readyroom/readyroom/cmd/internal/server"
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -48,7 +48,7 @@ var observedLibrary = sync.OnceValue(func() *rt.Library {
 	library := server.Library().Clone()
 	for _, name := range check.GateFunctions() {
 		library.Observe(name, func(t *rt.Thread) {
-			host.Service[*reached](host.InstanceOf(t).Host, nil).calls[t.Site()] = true
+			engine.Service[*reached](engine.InstanceOf(t).Host, nil).calls[t.Site()] = true
 		})
 	}
 	return library
@@ -62,8 +62,8 @@ func (l *landmarks) trace(r *rig.Rig) *reached {
 		return record
 	}
 	// A handler's line also runs when it is registered, so only the running task shows that it was called.
-	var lastTask *host.Task
-	noteTask := func(task *host.Task) {
+	var lastTask *engine.Task
+	noteTask := func(task *engine.Task) {
 		if task != lastTask {
 			lastTask = task
 			record.handlers[task.Site()] = true

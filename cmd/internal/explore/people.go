@@ -9,7 +9,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -51,7 +51,7 @@ func newPerson(name string, kind identifierKind) person {
 		p.identifier = fmt.Sprint(firstSteamID + uint64(binary.BigEndian.Uint32(sum)>>2))
 	case guestID:
 		letters := base32.StdEncoding.WithPadding(base32.NoPadding).EncodeToString(sum)
-		p.identifier = host.GuestPrefix + strings.ToLower(letters)
+		p.identifier = engine.GuestPrefix + strings.ToLower(letters)
 	default:
 		p.identifier = "sim:" + name
 	}

@@ -11,9 +11,9 @@ import (
 
 	"github.com/readyroom/readyroom/cmd/internal/luatest"
 	"github.com/readyroom/readyroom/cmd/internal/rig"
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/lua/luajson"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/luajson"
 )
 
 // The kinds of fault, as reports name them.
@@ -106,9 +106,9 @@ func (e *explorer) begin(seed uint64, options playOptions) *play {
 	}
 	p.Level, p.Settings.Simulation.Seed = zap.FatalLevel, seed
 	p.TurnOn()
-	p.Prepare = func(h *host.Host) {
+	p.Prepare = func(h *engine.Host) {
 		h.FreshIDs = options.freshIDs
-		host.Provide(h, p.reached)
+		engine.Provide(h, p.reached)
 		h.Hooks.Refused.Add(p.noteRefusal)
 		h.Hooks.Released.Add(p.noteRelease)
 		h.Hooks.Failed.Add(p.noteFailure)
@@ -163,7 +163,7 @@ func (p *play) noteMessage(kind, resource, message string) {
 	p.note(kind, site, resource, message, "")
 }
 
-func (p *play) noteFailure(failure host.Failure) {
+func (p *play) noteFailure(failure engine.Failure) {
 	switch resource := failure.Task.Instance.Name(); {
 	case failure.Err.Stop != rt.NotStopped:
 		// The line at which a loop is stopped is a matter of chance, so the fault is its task's.
@@ -174,8 +174,8 @@ func (p *play) noteFailure(failure host.Failure) {
 	}
 }
 
-func (p *play) noteRefusal(call host.GateCall) {
-	task, player := host.TaskOf(call.Thread), p.Player(call.Gate.Player)
+func (p *play) noteRefusal(call engine.GateCall) {
+	task, player := engine.TaskOf(call.Thread), p.Player(call.Gate.Player)
 	resource := task.Instance.Name()
 	kind, whom, fix := placedBodiless, "whose client is not in the world yet", fixAwaitBody
 	if holder := call.Gate.HolderOtherThan(resource); holder != "" {
@@ -188,8 +188,8 @@ func (p *play) noteRefusal(call host.GateCall) {
 	p.note(kind, call.Thread.Site().String(), resource, message, fix)
 }
 
-func (p *play) noteRelease(call host.GateCall) {
-	task := host.TaskOf(call.Thread)
+func (p *play) noteRelease(call engine.GateCall) {
+	task := engine.TaskOf(call.Thread)
 	resource, site := task.Instance.Name(), call.Thread.Site().String()
 	if call.Refusal != "" {
 		if cause := task.Cause; cause != nil && cause.Gate != nil && cause.Gate.IsHeldBy(resource) && p.botched[resource].kind == "" {

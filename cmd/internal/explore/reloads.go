@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readyroom/readyroom/host/ready"
+	"github.com/readyroom/readyroom/internal/ready"
 )
 
 // operate types a console line. If that reloads a resource, it notes whether a player

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/text"
 )
 
 // Finding is a fault as it is reported.

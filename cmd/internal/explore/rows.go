@@ -11,9 +11,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/readyroom/readyroom/host/database"
+	"github.com/readyroom/readyroom/internal/database"
+	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/text"
 )
 
 // stocking decides which tables have a row, and how its flags stand. A joiner may need a row among the

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readyroom/readyroom/host/database"
+	"github.com/readyroom/readyroom/internal/database"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"github.com/readyroom/readyroom/cmd/internal/rig"
 	"github.com/readyroom/readyroom/host/catalog"
-	"github.com/readyroom/readyroom/runtime/text"
+	"github.com/readyroom/readyroom/internal/text"
 )
 
 // maxSchemaBytes limits a .sql file that is read for its tables. A larger one is a dump of data.

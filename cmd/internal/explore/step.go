@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/readyroom/readyroom/internal/lua/luajson"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/luajson"
 )
 
 type action int

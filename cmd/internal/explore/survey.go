@@ -10,8 +10,8 @@ import (
 	"github.com/readyroom/readyroom/cmd/internal/check"
 	"github.com/readyroom/readyroom/cmd/internal/luatest"
 	"github.com/readyroom/readyroom/cmd/internal/rig"
-	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -130,7 +130,7 @@ func (e *explorer) takeSurvey() (err error) {
 	return nil
 }
 
-func (s *survey) add(i *host.Instance, plan *rig.Plan, described []step) {
+func (s *survey) add(i *engine.Instance, plan *rig.Plan, described []step) {
 	b := i.Bundle()
 	// The game is never stopped or reloaded, so neither is its stand-in.
 	if !b.IsStandIn() || b.Manifest.Namespace.Value == "" {

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 )
 
 func TestTheArenaHonoursATurnAndAKnockdown(t *testing.T) {
@@ -17,7 +17,7 @@ func TestTheArenaHonoursATurnAndAKnockdown(t *testing.T) {
 		assert(Open77.players.setHeading(1, 30) and Open77.arena.body(1).yaw == 30)
 		assert(Open77.players.get(1).speed == before)`)
 
-	g.Loop.Run(func() { g.Resource("practice").Instance.Grant(p.Player, &host.Lease{Flags: host.FlagKnockedDown}) })
+	g.Loop.Run(func() { g.Resource("practice").Instance.Grant(p.Player, &engine.Lease{Flags: engine.FlagKnockedDown}) })
 	fellAt := p.Life.Position
 	g.Loop.Advance(time.Second)
 	if p.Life.Position != fellAt || p.Life.Velocity.Length() != 0 {

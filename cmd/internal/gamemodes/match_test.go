@@ -16,7 +16,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/readyroom/readyroom/cmd/internal/rig"
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 func oneOf[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
@@ -122,7 +122,7 @@ func schemaOf(t *testing.T, name string) *jsonschema.Schema {
 
 func TestRandomMatchesKeepTheRulesAndReloadsChangeNothing(t *testing.T) {
 	plan, schema, met := planOf(t, "match"), schemaOf(t, "events.json"), map[any]int{}
-	for seed := range uint64(hosttest.Rounds(60)) {
+	for seed := range uint64(enginetest.Rounds(60)) {
 		calm := playMatches(t, plan, seed, 0)
 		if diff := cmp.Diff(calm, playMatches(t, plan, seed, oneOf(rand.New(rand.NewPCG(seed, 2)), 0.05, 0.3, 1))); diff != "" {
 			t.Fatalf("seed %d: reloads make a difference:\n%s", seed, diff)

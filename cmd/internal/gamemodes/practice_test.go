@@ -10,9 +10,9 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/readyroom/readyroom/cmd/internal/rig"
-	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/arena"
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 // sighting is a player in arena:state.
@@ -20,7 +20,7 @@ type sighting struct {
 	ID                 int
 	Alive              bool
 	Health             float64
-	Position, Velocity host.Vector
+	Position, Velocity engine.Vector
 }
 
 // step lets one pass, and gives the players as a client was sent them.
@@ -90,7 +90,7 @@ func TestNoInputIsFasterThanRunning(t *testing.T) {
 	g, ada := practise(t, planOf(t, "practice"), 1, 0)
 	defer g.close()
 	odd := []any{1, -1, 1e308, -1e308, 1 << 62, 5e-324, "9", true, object{}, 0.5, 50}
-	last, fastest := host.Vector{}, 0.0
+	last, fastest := engine.Vector{}, 0.0
 	for n := range 4000 {
 		for burst := range 1 + n%7 {
 			g.emit(ada, "arena:input", object{"forward": odd[n/40%len(odd)], "right": odd[n/90%len(odd)], "yaw": []any{n + burst, odd[n%len(odd)]}[n/500%2],
@@ -116,7 +116,7 @@ func median(values []float64) float64 {
 
 func TestTheBotStrafesAsItIsSet(t *testing.T) {
 	plan := planOf(t, "practice")
-	for seed := range uint64(hosttest.Rounds(20)) {
+	for seed := range uint64(enginetest.Rounds(20)) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			speed := []float64{320, 320, 320, 240}[seed%4]
@@ -126,7 +126,7 @@ func TestTheBotStrafesAsItIsSet(t *testing.T) {
 			var speeds, reversals []float64
 			var drift, widest, cruisedAt, cruisedTo float64
 			last := g.step(ada)[1]
-			for n := range hosttest.Rounds(int(10 * time.Minute / arena.Step)) {
+			for n := range enginetest.Rounds(int(10 * time.Minute / arena.Step)) {
 				bot := g.step(ada)[1]
 				if bot.Position.Z != 0 {
 					t.Fatal("it jumped")
@@ -169,13 +169,13 @@ func TestTheBotFavoursNoSideAfterARespawn(t *testing.T) {
 
 func TestTheBotFreesItselfFromAWall(t *testing.T) {
 	plan := planOf(t, "practice")
-	for seed := range uint64(hosttest.Rounds(20)) {
+	for seed := range uint64(enginetest.Rounds(20)) {
 		// With holds this long, only noticing that it is stuck gets it out of the corner.
 		g, ada := practise(t, plan, seed, 0, "botFires false", "holdMinMs 60000", "holdMaxMs 60000", "lane 10000")
 		g.Type("practice bot")
 		g.place(ada.ID, 700, 600)
 		g.place(2, 880, 750)
-		last, movedAt := host.Vector{}, 0
+		last, movedAt := engine.Vector{}, 0
 		for n := range 2400 {
 			if at := g.step(ada)[1].Position; at.Minus(last).Length() > 100 {
 				last, movedAt = at, n

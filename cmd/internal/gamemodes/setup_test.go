@@ -9,7 +9,7 @@ import (
 
 	"github.com/readyroom/readyroom/cmd/internal/rig"
 	"github.com/readyroom/readyroom/cmd/internal/server"
-	"github.com/readyroom/readyroom/host/control"
+	"github.com/readyroom/readyroom/internal/control"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 

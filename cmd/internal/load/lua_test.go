@@ -8,12 +8,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 func gameplayPrograms(t testing.TB) []string {
 	t.Helper()
-	hosttest.NeedProgram(t, "lua5.4")
+	enginetest.NeedProgram(t, "lua5.4")
 	files, err := filepath.Glob("../../../runtime/testdata/gameplay/*.lua")
 	if len(files) == 0 {
 		t.Fatal("there are no programs:", err)
@@ -47,7 +47,7 @@ func runOnBoth(t testing.TB, file string) (ours, theirs time.Duration) {
 
 func TestGameplayProgramsAgreeWithLua54(t *testing.T) {
 	files := gameplayPrograms(t)
-	for _, file := range files[:hosttest.Rounds(len(files))] {
+	for _, file := range files[:enginetest.Rounds(len(files))] {
 		runOnBoth(t, file)
 	}
 }

@@ -18,7 +18,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 const (
@@ -206,7 +206,7 @@ func percentile[T cmp.Ordered](samples []T, percent int) T {
 func BenchmarkSoak(b *testing.B) {
 	var memory, goroutines []float64
 	s := runSoak(b, 1000, func(s *soak) {
-		for range hosttest.Rounds(600) {
+		for range enginetest.Rounds(600) {
 			pause(b.Context(), time.Second)
 			memory, goroutines = append(memory, s.residentKiB()/1024), append(goroutines, s.metric("go_goroutines"))
 		}

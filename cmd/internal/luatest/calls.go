@@ -3,7 +3,7 @@ package luatest
 import (
 	"slices"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -18,7 +18,7 @@ type call struct {
 // maxCalls bounds the record of a case that runs for long. Its older half goes first.
 const maxCalls = 200_000
 
-func (s *Session) noteCall(made host.ExportCall) {
+func (s *Session) noteCall(made engine.ExportCall) {
 	limits := copyLimits
 	limits.Substitute = func(v rt.Value) (rt.Value, bool) { return rt.String("(" + rt.TypeName(v) + ")"), true }
 	args, _ := rt.Copy(made.Args, limits) // They have just been copied within lower limits.

@@ -15,11 +15,11 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/readyroom/readyroom/cmd/internal/rig"
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/control"
+	"github.com/readyroom/readyroom/internal/control"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/lua/luajson"
+	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/luajson"
-	"github.com/readyroom/readyroom/runtime/text"
 	"github.com/readyroom/readyroom/stdlib"
 )
 
@@ -107,8 +107,8 @@ func (s *Session) host() *rig.Rig {
 	r := s.current()
 	if r.Host == nil {
 		prepare := r.Prepare
-		r.Prepare = func(h *host.Host) {
-			h.Hooks.Refused.Add(func(call host.GateCall) {
+		r.Prepare = func(h *engine.Host) {
+			h.Hooks.Refused.Add(func(call engine.GateCall) {
 				s.refusals = append(s.refusals, fmt.Sprint(call.Thread.Site(), ": ", call.Refusal))
 			})
 			h.Hooks.Called.Add(s.noteCall)
@@ -117,7 +117,7 @@ func (s *Session) host() *rig.Rig {
 			}
 		}
 		r.Start()
-		if own := r.Resource(s.file.Resource); own != nil && own.State == host.Discovered {
+		if own := r.Resource(s.file.Resource); own != nil && own.State == engine.Discovered {
 			r.Loop.Run(func() { r.StartResource(own, nil) })
 		}
 	}
@@ -198,7 +198,7 @@ func verb(name string) any {
 }
 
 var everyPermission = sync.OnceValue(func() string {
-	all := []string{host.GatePermission, "state.write"}
+	all := []string{engine.GatePermission, "state.write"}
 	for _, binding := range stdlib.Bindings() {
 		all = append(all, binding.Permissions...)
 	}
@@ -231,7 +231,7 @@ func (s *Session) run(resource, code string, args ...rt.Value) (results rt.Resul
 	err = errors.New("the code has not ended after a minute")
 	done := false
 	s.rig.Loop.Run(func() {
-		task := r.Instance.NewTask(host.Origin{Kind: "test"}, chunk.Function(r.Instance.VM.Globals), args...)
+		task := r.Instance.NewTask(engine.Origin{Kind: "test"}, chunk.Function(r.Instance.VM.Globals), args...)
 		task.Quiet, task.Done = true, func(values []rt.Value, failure error) {
 			done, err = true, failure
 			if err == nil {

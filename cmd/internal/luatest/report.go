@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/readyroom/readyroom/runtime/text"
+	"github.com/readyroom/readyroom/internal/text"
 )
 
 // Report writes the outcomes for people, and counts them.

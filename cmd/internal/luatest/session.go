@@ -17,10 +17,10 @@ import (
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/config"
 	"github.com/readyroom/readyroom/host/loop"
+	"github.com/readyroom/readyroom/internal/lua/luajson"
+	"github.com/readyroom/readyroom/internal/lua/lualib"
+	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/luajson"
-	"github.com/readyroom/readyroom/runtime/lualib"
-	"github.com/readyroom/readyroom/runtime/text"
 	"github.com/readyroom/readyroom/stdlib"
 )
 

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/database"
-	"github.com/readyroom/readyroom/host/fetch"
-	"github.com/readyroom/readyroom/host/loop"
+	"github.com/readyroom/readyroom/internal/database"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/eventloop"
+	"github.com/readyroom/readyroom/internal/fetch"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -67,10 +67,10 @@ func (a *Answers) provideAnswers() {
 		if a.database == nil || a.database.host != h {
 			a.database = newScriptedDatabase(a, h)
 		}
-		host.Provide[database.Backend](h, a.database)
+		engine.Provide[database.Backend](h, a.database)
 	}
 	if h := a.rig.Host; a.turnedOn || len(h.Config.HTTP.AllowedHosts) > 0 {
-		host.Provide[fetch.Backend](h, scriptedWeb{a})
+		engine.Provide[fetch.Backend](h, scriptedWeb{a})
 	}
 }
 
@@ -115,7 +115,7 @@ func (a *Answers) outcome(answer Answer, outage error) (delay time.Duration, err
 // after calls done in a later turn of the loop, once a delay has passed.
 func (a *Answers) after(delay time.Duration, done func()) {
 	l := a.rig.Loop
-	l.Set(&loop.Timer{Fire: done}, l.Now()+max(delay, time.Microsecond))
+	l.Set(&eventloop.Timer{Fire: done}, l.Now()+max(delay, time.Microsecond))
 }
 
 type scriptedWeb struct{ *Answers }

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"regexp"
 
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/database"
+	"github.com/readyroom/readyroom/internal/database"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-func newScriptedDatabase(a *Answers, h *host.Host) *scriptedDatabase {
+func newScriptedDatabase(a *Answers, h *engine.Host) *scriptedDatabase {
 	return &scriptedDatabase{
 		Answers: a, host: h, queue: database.NewQueue(h.Config.Database), chosen: map[*database.Job]Answer{},
 	}
@@ -18,7 +18,7 @@ func newScriptedDatabase(a *Answers, h *host.Host) *scriptedDatabase {
 // scriptedDatabase answers from the script, in the order and within the limits of a real database.
 type scriptedDatabase struct {
 	*Answers
-	host  *host.Host
+	host  *engine.Host
 	queue *database.Queue
 	// chosen has the answer of each job that waits. It is chosen when the job is sent.
 	chosen map[*database.Job]Answer

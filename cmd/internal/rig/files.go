@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/readyroom/readyroom/host/catalog"
-	"github.com/readyroom/readyroom/host/files"
+	"github.com/readyroom/readyroom/internal/files"
 )
 
 // locate gives a resource a copy of its folder, made when it first uses a file.

@@ -6,7 +6,7 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 
-	"github.com/readyroom/readyroom/host/logging"
+	"github.com/readyroom/readyroom/internal/logging"
 )
 
 // Entry is a line of the log.

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"time"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
 // Player is a simulated one, with their end of the connection.
 type Player struct {
-	*host.Player
+	*engine.Player
 	// Frames are those that came. Of arena:state, which comes 40 times a second, only State is kept.
 	Frames []string
 	State  []byte
@@ -35,7 +35,7 @@ func (c client) RoundTrip() time.Duration { return c.ping }
 // Join connects a player, whose round trip the host takes to be ping.
 func (r *Rig) Join(name, identifier string, ping time.Duration) *Player {
 	p := &Player{rig: r, ping: ping}
-	r.Loop.Run(func() { p.Player = r.Connect(host.Identity{Identifier: identifier, Name: name}, client{p}) })
+	r.Loop.Run(func() { p.Player = r.Connect(engine.Identity{Identifier: identifier, Name: name}, client{p}) })
 	r.Players = append(r.Players, p)
 	return p
 }
@@ -53,7 +53,7 @@ func (p *Player) Emit(name string, args ...rt.Value) error {
 }
 
 // Leave closes the connection.
-func (p *Player) Leave() { p.rig.Loop.Run(func() { p.Disconnect(host.ReasonClosed) }) }
+func (p *Player) Leave() { p.rig.Loop.Run(func() { p.Disconnect(engine.ReasonClosed) }) }
 
 // Holders lists the resources that hold the player.
 func (p *Player) Holders() (resources []string) {

@@ -16,13 +16,13 @@ import (
 
 	"github.com/readyroom/readyroom/cmd/internal/server"
 	"github.com/readyroom/readyroom/console"
-	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/arena"
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/config"
-	"github.com/readyroom/readyroom/host/control"
-	"github.com/readyroom/readyroom/host/files"
 	"github.com/readyroom/readyroom/host/loop"
+	"github.com/readyroom/readyroom/internal/control"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/files"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -70,9 +70,9 @@ func (p *Plan) Refusal(command string) *control.Refusal {
 
 // Rig is one host. Its methods return once all has settled.
 type Rig struct {
-	*host.Host // nil until Start
-	Clock      loop.VirtualClock
-	Console    *console.Console
+	*engine.Host // nil until Start
+	Clock        loop.VirtualClock
+	Console      *console.Console
 	Answers
 
 	// These may be changed before Start.
@@ -80,7 +80,7 @@ type Rig struct {
 	Level    zapcore.Level // the least that is logged
 	Library  *rt.Library
 	Lines    func(rt.Site)
-	Prepare  func(*host.Host)
+	Prepare  func(*engine.Host)
 
 	Logged  []Entry
 	Players []*Player // all who have joined
@@ -101,12 +101,12 @@ func (r *Rig) Start() {
 	if r.Host != nil {
 		return
 	}
-	r.Host = host.New(host.Options{
+	r.Host = engine.New(engine.Options{
 		Config: &r.Settings, Logger: zap.New(recorder{r.Level, r}), Clock: &r.Clock, Resources: catalog.Fixed(r.plan.Catalog),
 		Library: r.Library, Game: arena.New(r.plan.world), Lines: r.Lines,
 	})
 	r.Restart = func() {} // As with quit, the test goes on.
-	host.Provide[files.Locator](r.Host, r.locate)
+	engine.Provide[files.Locator](r.Host, r.locate)
 	r.provideAnswers()
 	folder := server.Folder{Dir: r.plan.Dir, Config: r.Settings}
 	if err := folder.LoadRights(r.Host); err != nil {

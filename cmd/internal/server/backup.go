@@ -15,11 +15,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/readyroom/readyroom/cmd/internal/secrets"
 	"github.com/readyroom/readyroom/console"
 	"github.com/readyroom/readyroom/host/catalog"
-	"github.com/readyroom/readyroom/host/files"
-	"github.com/readyroom/readyroom/host/secrets"
-	"github.com/readyroom/readyroom/host/store"
+	"github.com/readyroom/readyroom/internal/files"
+	"github.com/readyroom/readyroom/internal/store"
 )
 
 // A backup is a zip file whose comment gives its format, with three folders.

@@ -15,7 +15,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/readyroom/readyroom/host/secrets"
+	"github.com/readyroom/readyroom/cmd/internal/secrets"
 )
 
 // Ask sends a request to the folder's running server, or to the one at an

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/readyroom/readyroom/host/control"
-	"github.com/readyroom/readyroom/host/fleet"
-	"github.com/readyroom/readyroom/host/secrets"
+	"github.com/readyroom/readyroom/cmd/internal/fleet"
+	"github.com/readyroom/readyroom/cmd/internal/secrets"
+	"github.com/readyroom/readyroom/internal/control"
 )
 
 func (s *server) openControl() error {

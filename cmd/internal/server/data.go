@@ -10,10 +10,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/cmd/internal/secrets"
 	"github.com/readyroom/readyroom/host/catalog"
-	"github.com/readyroom/readyroom/host/files"
-	"github.com/readyroom/readyroom/host/secrets"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/files"
 )
 
 const (
@@ -38,8 +38,8 @@ func (s *server) provideFiles(found *catalog.Catalog) (err error) {
 	if err != nil {
 		return err
 	}
-	host.Provide[files.Locator](s.host, s.data.ownFolder)
-	host.Provide[files.DataLocator](s.host, s.data.locate)
+	engine.Provide[files.Locator](s.host, s.data.ownFolder)
+	engine.Provide[files.DataLocator](s.host, s.data.locate)
 	return nil
 }
 

@@ -11,13 +11,13 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/readyroom/readyroom/cmd/internal/secrets"
 	"github.com/readyroom/readyroom/console"
-	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/arena"
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/config"
-	"github.com/readyroom/readyroom/host/manifest"
-	"github.com/readyroom/readyroom/host/secrets"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/manifest"
 	"github.com/readyroom/readyroom/resources"
 	rt "github.com/readyroom/readyroom/runtime"
 	"github.com/readyroom/readyroom/stdlib"
@@ -29,7 +29,7 @@ const maxStartupCommands = 64
 const StandInsFolder = "stand-ins"
 
 // Library is what the resources of every server see.
-var Library = sync.OnceValue(func() *rt.Library { return host.NewLibrary(stdlib.Install, stdlib.InstallArena) })
+var Library = sync.OnceValue(func() *rt.Library { return engine.NewLibrary(stdlib.Install, stdlib.InstallArena) })
 
 // Folder is a server's folder with its settings.
 type Folder struct {
@@ -95,7 +95,7 @@ func (f Folder) Fleet() config.Fleet {
 }
 
 // LoadRights gives a host the folder's access list.
-func (f Folder) LoadRights(h *host.Host) error {
+func (f Folder) LoadRights(h *engine.Host) error {
 	h.Rights.Path = f.Path(f.Config.AccessControl.File)
 	return h.Rights.Reload()
 }

@@ -5,11 +5,11 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/readyroom/readyroom/cmd/internal/secrets"
 	"github.com/readyroom/readyroom/console/metrics"
 	"github.com/readyroom/readyroom/console/page"
 	"github.com/readyroom/readyroom/console/rcon"
 	"github.com/readyroom/readyroom/host/auth"
-	"github.com/readyroom/readyroom/host/secrets"
 )
 
 // Files of the private folder that are about one run, and no part of the data.

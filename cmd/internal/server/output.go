@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/readyroom/readyroom/console"
-	"github.com/readyroom/readyroom/host/logging"
+	"github.com/readyroom/readyroom/internal/logging"
 )
 
 // openConsole gives where the log goes, and the function that reads commands. Both the log and the replies

@@ -13,11 +13,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/readyroom/readyroom/cmd/internal/secrets"
 	"github.com/readyroom/readyroom/host/catalog"
-	"github.com/readyroom/readyroom/host/control"
-	"github.com/readyroom/readyroom/host/files"
-	"github.com/readyroom/readyroom/host/secrets"
-	"github.com/readyroom/readyroom/host/store"
+	"github.com/readyroom/readyroom/internal/control"
+	"github.com/readyroom/readyroom/internal/files"
+	"github.com/readyroom/readyroom/internal/store"
 )
 
 // restore is one that is being made.

@@ -14,17 +14,17 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/readyroom/readyroom/cmd/internal/secrets"
 	"github.com/readyroom/readyroom/console"
-	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/arena"
 	"github.com/readyroom/readyroom/host/catalog"
-	"github.com/readyroom/readyroom/host/control"
-	"github.com/readyroom/readyroom/host/logging"
-	"github.com/readyroom/readyroom/host/manifest"
-	"github.com/readyroom/readyroom/host/secrets"
-	"github.com/readyroom/readyroom/host/store"
 	"github.com/readyroom/readyroom/host/ticket"
 	"github.com/readyroom/readyroom/host/watch"
+	"github.com/readyroom/readyroom/internal/control"
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/logging"
+	"github.com/readyroom/readyroom/internal/manifest"
+	"github.com/readyroom/readyroom/internal/store"
 )
 
 // server is one run of a folder.
@@ -40,7 +40,7 @@ type server struct {
 	outputs  []*logging.Queue
 	listener net.Listener
 	routes   *http.ServeMux
-	host     *host.Host
+	host     *engine.Host
 	console  *console.Console
 	link     *control.Link
 	feeds    []*control.Feed
@@ -150,7 +150,7 @@ func (s *server) openHost() error {
 	if err := s.watchResources(scanner); err != nil {
 		return err
 	}
-	s.host = host.New(host.Options{Config: &s.Config, Logger: s.log, Resources: scanner, Library: Library(), Game: arena.New(world), Store: data})
+	s.host = engine.New(engine.Options{Config: &s.Config, Logger: s.log, Resources: scanner, Library: Library(), Game: arena.New(world), Store: data})
 	close(s.opened)
 	s.console = console.New(s.host, s.quit)
 	s.host.Restart = func() {
@@ -192,7 +192,7 @@ func (s *server) watchResources(scanner *catalog.Scanner) error {
 
 func (s *server) adviseIfEmpty() {
 	if len(s.host.Instances()) > 0 || len(s.Config.Startup.Commands) > 0 ||
-		slices.ContainsFunc(s.host.Resources(), func(r *host.Resource) bool { return !r.Bundle.BuiltIn }) {
+		slices.ContainsFunc(s.host.Resources(), func(r *engine.Resource) bool { return !r.Bundle.BuiltIn }) {
 		return
 	}
 	s.log.Warn(fmt.Sprintf("no resources in %s. `readyroom new DIR` writes a starter, `ensure match` or `ensure practice` starts a bundled "+

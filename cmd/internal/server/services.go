@@ -6,13 +6,13 @@ import (
 	"os"
 	"slices"
 
-	"github.com/readyroom/readyroom/host/control"
-	"github.com/readyroom/readyroom/host/database"
-	"github.com/readyroom/readyroom/host/fetch"
-	"github.com/readyroom/readyroom/host/fleet"
+	"github.com/readyroom/readyroom/cmd/internal/fleet"
+	"github.com/readyroom/readyroom/cmd/internal/secrets"
 	"github.com/readyroom/readyroom/host/gateway"
-	"github.com/readyroom/readyroom/host/routes"
-	"github.com/readyroom/readyroom/host/secrets"
+	"github.com/readyroom/readyroom/internal/control"
+	"github.com/readyroom/readyroom/internal/database"
+	"github.com/readyroom/readyroom/internal/fetch"
+	"github.com/readyroom/readyroom/internal/routes"
 )
 
 // ServiceProblems gives what is wrong with the settings of outside services, without reaching for any.

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/readyroom/readyroom/host/files"
+	"github.com/readyroom/readyroom/internal/files"
 )
 
 // spool holds copies of files in one temporary file. A copy can be renewed, and one file is open at a time.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 
-	"github.com/readyroom/readyroom/host/files"
-	"github.com/readyroom/readyroom/host/secrets"
+	"github.com/readyroom/readyroom/cmd/internal/secrets"
+	"github.com/readyroom/readyroom/internal/files"
 )
 
 // A restore notes its swaps in the private folder. The name of the note says how

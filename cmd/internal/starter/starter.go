@@ -12,7 +12,7 @@ import (
 
 	"github.com/readyroom/readyroom/cmd/internal/luatest"
 	"github.com/readyroom/readyroom/host/config"
-	"github.com/readyroom/readyroom/host/jsonc"
+	"github.com/readyroom/readyroom/internal/jsonc"
 	"github.com/readyroom/readyroom/stdlib"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/readyroom/readyroom/runtime/syntax"
+	"github.com/readyroom/readyroom/internal/lua/syntax"
 )
 
 // What the names of functions and fields say of their values. A verb must end

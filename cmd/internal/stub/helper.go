@@ -3,7 +3,7 @@ package stub
 import (
 	"slices"
 
-	"github.com/readyroom/readyroom/runtime/syntax"
+	"github.com/readyroom/readyroom/internal/lua/syntax"
 )
 
 // helper is a function of the scripts, through which they may reach a namespace or an export.

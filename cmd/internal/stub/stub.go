@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/readyroom/readyroom/host/catalog"
-	"github.com/readyroom/readyroom/host/manifest"
+	"github.com/readyroom/readyroom/internal/manifest"
+	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/runtime/text"
 	"github.com/readyroom/readyroom/stdlib"
 )
 

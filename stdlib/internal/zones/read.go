@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -47,7 +47,7 @@ const (
 // Attachment says what a zone follows. Finding that is left to the script, which passes a Site.
 type Attachment struct {
 	Entity, Player rt.Value
-	Offset         *host.Vector
+	Offset         *engine.Vector
 	FollowHeading  bool
 }
 
@@ -107,18 +107,18 @@ func OptionalNumber(v rt.Value) (number *float64, ok bool) {
 		return nil, true
 	}
 	f, ok := rt.ToFloat(v)
-	return &f, ok && host.IsFinite(f)
+	return &f, ok && engine.IsFinite(f)
 }
 
 // ReadVector reads a table with a finite x, y and z.
-func ReadVector(v rt.Value) (at host.Vector, ok bool) {
+func ReadVector(v rt.Value) (at engine.Vector, ok bool) {
 	planar, ok := readPoint(v)
 	if !ok {
 		return at, false
 	}
 	table, _ := rt.AsTable(v)
 	z, ok := rt.ToFloat(table.Field("z"))
-	at = host.Vector{X: planar.X, Y: planar.Y, Z: z}
+	at = engine.Vector{X: planar.X, Y: planar.Y, Z: z}
 	return at, ok && at.IsFinite()
 }
 
@@ -129,7 +129,7 @@ func readPoint(v rt.Value) (p Point, ok bool) {
 	}
 	x, hasX := rt.ToFloat(table.Field("x"))
 	y, hasY := rt.ToFloat(table.Field("y"))
-	return Point{x, y}, hasX && hasY && host.IsFinite(x+y)
+	return Point{x, y}, hasX && hasY && engine.IsFinite(x+y)
 }
 
 func readLength(v rt.Value, refusal rt.Reason) (float64, error) {
@@ -154,7 +154,7 @@ func (z *Zone) readAnchor(table *rt.Table) error {
 	if !rt.IsNil(table.Field("position")) {
 		return z.readPosition(table)
 	}
-	z.Position = host.Vector{X: z.Bounds.X, Y: z.Bounds.Y, Z: z.Bounds.Z}
+	z.Position = engine.Vector{X: z.Bounds.X, Y: z.Bounds.Y, Z: z.Bounds.Z}
 	return nil
 }
 
@@ -242,7 +242,7 @@ func (r reader) ring(given rt.Value) ([]Point, error) {
 		}
 		ring[n] = p
 	}
-	if area := ringArea(ring); area < minArea || !host.IsFinite(area) {
+	if area := ringArea(ring); area < minArea || !engine.IsFinite(area) {
 		return nil, fmt.Errorf("%w: its points enclose no area", errDegenerate)
 	}
 	return ring, nil

@@ -7,7 +7,7 @@ package zones
 import (
 	"math"
 
-	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/engine"
 )
 
 // The shapes of a Zone.
@@ -26,12 +26,12 @@ const rounding = 1e-9
 type Zone struct {
 	Shape string
 	// Position is the anchor: the point that Site.Origin moves, and that the zone turns about.
-	Position host.Vector
+	Position engine.Vector
 	// Rotation turns a box. Other shapes are given as they stand, at this heading.
 	Rotation float64
 
 	Radius, MaxHeight float64 `lua:",omitzero"`
-	Size              *host.Vector
+	Size              *engine.Vector
 	Points            []Point `lua:",omitzero"`
 	MinZ, MaxZ        *float64
 	Zones             []*Zone `lua:",omitzero"`
@@ -51,12 +51,12 @@ type Bounds struct {
 
 // Site is where a zone stands at the moment. What is nil is as in its definition.
 type Site struct {
-	Origin   *host.Vector
+	Origin   *engine.Vector
 	Rotation *float64
 }
 
 // Anchor gives where the zone's Position is at a site.
-func (z *Zone) Anchor(site Site) host.Vector {
+func (z *Zone) Anchor(site Site) engine.Vector {
 	if site.Origin != nil {
 		return *site.Origin
 	}
@@ -65,7 +65,7 @@ func (z *Zone) Anchor(site Site) host.Vector {
 
 // Contains reports whether a point is inside the zone at a site, or at most grace metres from it.
 // It calls charge with the work that it does, in Lua instructions.
-func (z *Zone) Contains(point host.Vector, site Site, grace float64, charge func(int)) bool {
+func (z *Zone) Contains(point engine.Vector, site Site, grace float64, charge func(int)) bool {
 	if site != (Site{}) {
 		// Moving the point the other way costs less than moving every corner.
 		offset := point.Minus(z.Anchor(site))
@@ -77,7 +77,7 @@ func (z *Zone) Contains(point host.Vector, site Site, grace float64, charge func
 	return z.isWithin(point, grace+rounding, charge)
 }
 
-func (z *Zone) isWithin(point host.Vector, reach float64, charge func(int)) bool {
+func (z *Zone) isWithin(point engine.Vector, reach float64, charge func(int)) bool {
 	charge(8)
 	if z.Bounds.distance(point) > reach {
 		return false
@@ -88,7 +88,7 @@ func (z *Zone) isWithin(point host.Vector, reach float64, charge func(int)) bool
 		return offset.Length() <= z.Radius+reach
 	case box:
 		offset = turned(offset, -z.Rotation)
-		outside := host.Vector{
+		outside := engine.Vector{
 			X: max(0, math.Abs(offset.X)-z.Size.X/2),
 			Y: max(0, math.Abs(offset.Y)-z.Size.Y/2),
 			Z: max(0, math.Abs(offset.Z)-z.Size.Z/2),
@@ -118,13 +118,13 @@ func (z *Zone) Reach() float64 {
 	return math.Hypot(planar, max(*b.MaxZ-z.Position.Z, z.Position.Z-*b.MinZ)) + 2*rounding
 }
 
-func turned(v host.Vector, degrees float64) host.Vector {
+func turned(v engine.Vector, degrees float64) engine.Vector {
 	sin, cos := math.Sincos(math.Mod(degrees, 360) * math.Pi / 180)
-	return host.Vector{X: v.X*cos - v.Y*sin, Y: v.X*sin + v.Y*cos, Z: v.Z}
+	return engine.Vector{X: v.X*cos - v.Y*sin, Y: v.X*sin + v.Y*cos, Z: v.Z}
 }
 
 // distance gives how far a point is outside the bounds, and 0 inside.
-func (b Bounds) distance(point host.Vector) float64 {
+func (b Bounds) distance(point engine.Vector) float64 {
 	planar := max(0, math.Hypot(point.X-b.X, point.Y-b.Y)-b.Radius)
 	return math.Hypot(planar, b.heightDistance(point.Z))
 }
@@ -159,8 +159,8 @@ func ringDistance(ring []Point, p Point) float64 {
 }
 
 func squaredEdgeDistance(a, b, p Point) float64 {
-	edge := host.Vector{X: b.X - a.X, Y: b.Y - a.Y}
-	offset := host.Vector{X: p.X - a.X, Y: p.Y - a.Y}
+	edge := engine.Vector{X: b.X - a.X, Y: b.Y - a.Y}
+	offset := engine.Vector{X: p.X - a.X, Y: p.Y - a.Y}
 	if squaredLength := edge.Dot(edge); squaredLength > 0 {
 		along := min(max(offset.Dot(edge)/squaredLength, 0), 1)
 		offset = offset.Minus(edge.Times(along))
@@ -178,7 +178,7 @@ func ringArea(ring []Point) float64 {
 	return math.Abs(twice) / 2
 }
 
-func boundsAround(centre host.Vector, radius, halfHeight float64) Bounds {
+func boundsAround(centre engine.Vector, radius, halfHeight float64) Bounds {
 	return Bounds{
 		X: centre.X, Y: centre.Y, Z: centre.Z, Radius: radius,
 		MinZ: new(centre.Z - halfHeight), MaxZ: new(centre.Z + halfHeight),

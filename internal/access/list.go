@@ -1,0 +1,156 @@
+// Package access is who may connect, and what they may do.
+package access
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/readyroom/readyroom/internal/store"
+	"github.com/readyroom/readyroom/internal/text"
+)
+
+// ReasonNotListed refuses a player while the whitelist is on.
+const ReasonNotListed = "not_whitelisted: this server admits only listed players"
+
+// reasonUnreadable refuses everyone while a record that could not be read may be a ban.
+const reasonUnreadable = "store_damaged: this server cannot read its stored data"
+
+// Ban keeps an identifier out.
+type Ban struct {
+	Reason string    `json:"reason"`
+	Name   string    `json:"name"`
+	Until  time.Time `json:"until,omitzero"` // zero for good
+	// At and By are when and by whom it was made. A stored ban may have neither.
+	At time.Time `json:"at,omitzero"`
+	By string    `json:"by,omitzero"`
+}
+
+// Console is the author of an entry that no resource made.
+const Console = "console"
+
+// Entry is one identifier's place on the whitelist. A stored one may have no fields.
+type Entry struct {
+	Label string    `json:"label,omitzero"`
+	At    time.Time `json:"at,omitzero"`
+	By    string    `json:"by,omitzero"`
+}
+
+// entryCodec also reads the plain `true` that stands for an entry without fields.
+func entryCodec() store.Codec[Entry] {
+	codec := store.JSON[Entry]()
+	decode := codec.Decode
+	codec.Decode = func(data []byte) (Entry, error) {
+		if string(data) == "true" {
+			return Entry{}, nil
+		}
+		return decode(data)
+	}
+	return codec
+}
+
+// Message is what the player is told.
+func (b Ban) Message() string {
+	message := "banned"
+	if !b.Until.IsZero() {
+		message += " until " + b.Until.UTC().Format("2006-01-02 15:04 MST")
+	}
+	return message + ": " + b.Reason
+}
+
+// List is the stored bans and whitelist.
+type List struct {
+	bans     *store.Table[Ban]
+	Allowed  *store.Table[Entry] // the whitelist
+	switches *store.Table[bool]
+	// incomplete is set if the store had a record that could not be read.
+	incomplete bool
+}
+
+// OpenList reads them from a store.
+func OpenList(s *store.Store) *List {
+	l := &List{
+		bans:     store.OpenTable(s, "access/bans", store.JSON[Ban]()),
+		Allowed:  store.OpenTable(s, "access/allowed", entryCodec()),
+		switches: store.OpenTable(s, "access/switches", store.JSON[bool]()),
+	}
+	l.incomplete = s.Unreadable() != nil
+	return l
+}
+
+// Whitelisting reports whether only Allowed may connect.
+func (l *List) Whitelisting() bool {
+	on, _ := l.switches.Get("whitelist")
+	return on
+}
+
+// SetWhitelisting turns that on or off. Those who are connected stay.
+func (l *List) SetWhitelisting(on bool) { l.switches.Set("whitelist", on) }
+
+// Allow puts an identifier on the whitelist. One that is there already takes only a new label.
+func (l *List) Allow(identifier, label, by string, now time.Time) {
+	entry, listed := l.Allowed.Get(identifier)
+	if !listed {
+		entry = Entry{At: now.UTC(), By: by}
+	}
+	entry.Label = cmp.Or(text.Clean(label, 127), entry.Label)
+	l.Allowed.Set(identifier, entry)
+}
+
+// Ban bans an identifier for a time from now, or with 0 for good.
+func (l *List) Ban(identifier, name, reason string, now time.Time, length time.Duration) Ban {
+	ban := Ban{
+		Reason: cmp.Or(text.Clean(reason, 127), "no reason given"), Name: text.Clean(name, 64),
+		At: now.UTC(), By: Console,
+	}
+	if length > 0 {
+		ban.Until = now.Add(length).UTC()
+	}
+	l.bans.Set(identifier, ban)
+	return ban
+}
+
+// SignBan names who made a ban, in place of Console.
+func (l *List) SignBan(identifier, by string) {
+	if ban, banned := l.bans.Get(identifier); banned {
+		ban.By = by
+		l.bans.Set(identifier, ban)
+	}
+}
+
+// Unban lifts a ban, and reports whether there was one.
+func (l *List) Unban(identifier string) bool { return l.bans.Delete(identifier) }
+
+// BanOf gives the ban that stands against an identifier, and forgets one that has run out.
+func (l *List) BanOf(identifier string, now time.Time) (Ban, bool) {
+	ban, banned := l.bans.Get(identifier)
+	if banned && !ban.Until.IsZero() && !now.Before(ban.Until) {
+		return Ban{}, !l.Unban(identifier)
+	}
+	return ban, banned
+}
+
+// Banned visits the standing bans by identifier.
+func (l *List) Banned(now time.Time, visit func(identifier string, ban Ban)) {
+	for _, identifier := range l.bans.Keys() {
+		if ban, stands := l.BanOf(identifier, now); stands {
+			visit(identifier, ban)
+		}
+	}
+}
+
+// Len counts the bans and the whitelist's entries.
+func (l *List) Len() int { return l.bans.Len() + l.Allowed.Len() }
+
+// Refusal gives why an identifier may not connect, or "".
+func (l *List) Refusal(identifier string, now time.Time) string {
+	if l.incomplete {
+		return reasonUnreadable
+	}
+	if ban, banned := l.BanOf(identifier, now); banned {
+		return ban.Message()
+	}
+	if l.Whitelisting() && !l.Allowed.Has(identifier) {
+		return ReasonNotListed
+	}
+	return ""
+}

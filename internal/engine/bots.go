@@ -1,0 +1,55 @@
+package engine
+
+import (
+	"fmt"
+
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+// BotPrefix starts the identifier of every bot. No human may have it.
+const BotPrefix = "bot:"
+
+// ErrBotLimit refuses a bot beyond network.maximumBots.
+const ErrBotLimit = rt.Reason("bot_limit")
+
+const reasonBotRemoved = "bot_removed"
+
+type noClient struct{}
+
+func (noClient) Send([]byte) {}
+func (noClient) Close()      {}
+
+// AddBot admits a player who has a body at once, and no client, checks or holds.
+// The bot outlasts a reload of the resource, and leaves when that stops.
+func (i *Instance) AddBot(name string) (*Player, error) {
+	h := i.Host
+	switch {
+	case i.Loading():
+		return nil, ErrPreparing
+	case i.Stopping():
+		return nil, ErrStopping
+	case len(h.byIdentifier)-h.humans >= h.Config.Network.MaximumBots:
+		return nil, ErrBotLimit
+	}
+	h.lastBot++
+	p := &Player{Identity: Identity{Identifier: fmt.Sprint(BotPrefix, h.lastBot), Name: CleanName(name)}, Bot: true, Owner: i.Name(), host: h, client: noClient{}}
+	h.admit(p)
+	p.incarnate()
+	return p, nil
+}
+
+// RemoveBot sends a bot away, as Kick does.
+func (p *Player) RemoveBot() { p.Kick(reasonBotRemoved) }
+
+// disown takes from the players what a resource that has stopped gave them.
+func (h *Host) disown(resource string) {
+	for p := range h.Players() {
+		p.SetTag(resource, "")
+		if p.sideBy == resource {
+			p.SetSide(resource, "")
+		}
+		if p.Owner == resource {
+			p.Disconnect(reasonBotRemoved)
+		}
+	}
+}

@@ -1,0 +1,120 @@
+package engine
+
+import (
+	"errors"
+	"iter"
+	"time"
+
+	"github.com/readyroom/readyroom/internal/eventloop"
+)
+
+// A change starts, stops or reloads resources. Changes run one at a time, in the order
+// that they were asked for. Each is one step in which no player comes or goes, except
+// that it pauses, and the loop runs on, while a resource finishes its work in flight.
+// A change is a coroutine, so that its code reads from top to bottom across such a pause.
+
+// maxQueuedChanges bounds those that wait for one that is paused.
+const maxQueuedChanges = 1024
+
+var errTooManyChanges = errors.New("too many starts, stops and reloads are waiting; try again")
+
+// changes is the state of the change in progress, and the queue behind it.
+type changes struct {
+	queuedChanges fifo[func()]
+	// resumeChange runs the change until it pauses or ends. It is nil while there is none.
+	resumeChange func() (struct{}, bool)
+	pauseChange  func(struct{}) bool
+	// mayResume is the condition that a paused change waits for, and nil at other times.
+	mayResume func() bool
+	// changing says that the change's code is running, and is not paused.
+	changing bool
+}
+
+// change runs apply as a change: now, or after those that were asked for before. Gates that
+// open are announced when it pauses or ends. It is for a job of the loop or a deferred step,
+// never for a task. done, unless it is nil, gets the result once all has settled.
+func (h *Host) change(apply func() error, done func(error)) {
+	h.queuedChanges.push(func() {
+		err := h.runChange(apply)
+		if done != nil {
+			done(err)
+		}
+	})
+	if h.resumeChange == nil {
+		h.resumeChange, _ = iter.Pull(h.runChanges)
+		h.resumeChange()
+	}
+}
+
+// request is change for an operator or a script, who may ask faster than changes get done.
+func (h *Host) request(apply func() error, done func(error)) {
+	if h.queuedChanges.len() < maxQueuedChanges {
+		h.change(apply, done)
+		return
+	}
+	h.Log.Warn(errTooManyChanges.Error())
+	if done != nil {
+		done(errTooManyChanges)
+	}
+}
+
+// runChange survives a panic, so that the shutdown which follows one can still stop the resources.
+func (h *Host) runChange(apply func() error) (err error) {
+	defer func() {
+		if recovered := recover(); recovered != nil {
+			h.Loop.Fail(recovered)
+			err = h.Loop.Err()
+		}
+	}()
+	h.drain()
+	h.changing = true
+	err = apply()
+	h.drain()
+	h.joinsWait, h.awaitingSuccessor = false, nil
+	h.letOthersRun()
+	return err
+}
+
+func (h *Host) runChanges(pause func(struct{}) bool) {
+	h.pauseChange = pause
+	defer func() { h.resumeChange, h.changing = nil, false }()
+	for !h.queuedChanges.empty() {
+		h.queuedChanges.pop()()
+	}
+}
+
+// letOthersRun passes on what a change has kept back, as far as there is somebody to take it.
+func (h *Host) letOthersRun() {
+	h.changing = false
+	h.announceOpenings()
+	h.drain()
+	h.retryPostponed()
+}
+
+// await pauses the change in progress until a condition holds, or the loop's time reaches a deadline.
+func (h *Host) await(condition func() bool, deadline time.Duration) {
+	met := func() bool { return condition() || h.Loop.Now() >= deadline }
+	if met() {
+		return
+	}
+	for _, r := range h.awaitingSuccessor {
+		h.keepHolds(r, deadline)
+	}
+	// The condition is looked at after each job and timer, so the alarm need only be one.
+	alarm := &eventloop.Timer{Fire: func() {}}
+	h.Loop.Set(alarm, deadline)
+	h.letOthersRun()
+	h.mayResume = met
+	h.pauseChange(struct{}{})
+	h.mayResume, h.changing = nil, true
+	h.Loop.Clear(alarm)
+}
+
+// resumeIfDue continues a paused change whose wait is over, and reports whether there was one.
+func (h *Host) resumeIfDue() bool {
+	due := h.mayResume != nil && h.mayResume()
+	if due {
+		h.resumeChange()
+	}
+	return due
+}

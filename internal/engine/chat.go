@@ -1,0 +1,169 @@
+package engine
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/readyroom/readyroom/internal/text"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+const maxChatBytes = 256
+
+// ChatEvent shows a line of chat. A client gets it with the message, and the
+// chat gets it with the target and the message.
+const ChatEvent = "chat:addMessage"
+
+// ServerAuthor is the author of a line that names none.
+const ServerAuthor = "server"
+
+const (
+	chatSubmit   = "chat:submit"  // A client sends what its player typed.
+	chatCommand  = "chatCommand"  // Resources may claim a command that none has registered.
+	chatProposed = "chatMessage"  // Resources may cancel a line.
+	chatAccepted = "chat:message" // A line was shown.
+)
+
+// bareCommand matches the lines, such as "!ready", that gamemodes take as commands without a slash.
+var bareCommand = regexp.MustCompile(`^[!.]\pL`)
+
+// ChatMessage is a line of chat.
+type ChatMessage struct {
+	Type     string // "player" or "system"
+	Author   string
+	Text     string
+	PlayerID int `lua:"playerId,omitzero"` // tells a player from a namesake
+}
+
+// Say shows a line from the server to a player or to Everyone.
+func (h *Host) Say(target int, line string) {
+	message := ChatMessage{Type: "system", Author: ServerAuthor, Text: text.Truncate(line, 4*maxChatBytes)}
+	event := &Event{Name: ChatEvent, Args: []rt.Value{rt.Int(target), rt.ToValue(message)}}
+	h.TellChat(event, func() { h.Send(target, ChatEvent, message) })
+}
+
+// IsChat reports a resource that handles `chat:submit` from clients. While one
+// runs, the built-in chat shows nothing that players type.
+func (i *Instance) IsChat() bool { return i.netEvents[chatSubmit] && i.Handles(chatSubmit) }
+
+// IsChatAnnouncement reports the events that tell of a typed line. Only the chat sends them.
+func IsChatAnnouncement(event string) bool {
+	return event == chatProposed || event == chatAccepted || event == chatCommand
+}
+
+// ChatsHandling lists the running resources that are the chat and handle an event.
+func (h *Host) ChatsHandling(event string) (chats []*Instance) {
+	for _, i := range h.running {
+		if i.IsChat() && i.Live() && i.Handles(event) {
+			chats = append(chats, i)
+		}
+	}
+	return chats
+}
+
+// TellChat gives an event to the resources that are the chat. If none of them
+// handles it, builtIn runs instead.
+func (h *Host) TellChat(event *Event, builtIn func()) {
+	chats := h.ChatsHandling(event.Name)
+	switch {
+	case len(chats) == 0:
+		builtIn()
+	case chats[0].Postpone(func() { h.TellChat(event, builtIn) }):
+	default:
+		event.Deliver(chats...)
+	}
+}
+
+// chatPause is the resource, if any, that has turned the built-in chat off.
+type chatPause struct{ by *Instance }
+
+func (h *Host) chatPause() *chatPause {
+	return Service(h, func(*Host) *chatPause { return &chatPause{} })
+}
+
+func (pause *chatPause) inForce() bool { return pause.by != nil && !pause.by.Closed() }
+
+// EnableChat says whether the built-in chat shows what players type. It is on
+// again when the generation that turned it off ends.
+func (i *Instance) EnableChat(enabled bool) {
+	pause := i.Host.chatPause()
+	pause.by = i
+	if enabled {
+		pause.by = nil
+	}
+}
+
+// submitChat takes what a player typed. A /command is never given to the chat,
+// which would show it, with any password in it, to everyone.
+func (h *Host) submitChat(p *Player, args []rt.Value) {
+	line := text.Clean(strings.ReplaceAll(textArg(args), "\t", " "), maxChatBytes)
+	line = strings.TrimSpace(text.Truncate(line, maxChatBytes))
+	if strings.HasPrefix(line, "/") {
+		h.commandFromChat(p, line)
+		return
+	}
+	h.Enqueue(func() { h.takeLine(p, line, args) })
+}
+
+// takeLine deals with a line that is no /command. It waits while a resource that has a say in it is being replaced.
+func (h *Host) takeLine(p *Player, line string, args []rt.Value) {
+	defer h.restore(h.because(p))
+	if h.PostponeFor(func() { h.takeLine(p, line, args) }, chatSubmit, chatProposed, chatCommand) {
+		return
+	}
+	// Gamemodes find their commands in chatMessage, which only the built-in chat is sure to send.
+	mayGoUnasked := len(h.ChatsHandling(chatSubmit)) > 0 || h.chatPause().inForce()
+	if mayGoUnasked && bareCommand.MatchString(line) && h.offerCommand(p, line) {
+		return
+	}
+	h.passToChat(p, line, args)
+}
+
+// passToChat gives the client's own arguments to the resources that are the
+// chat or, with none, the cleaned line to the built-in one.
+func (h *Host) passToChat(p *Player, line string, args []rt.Value) {
+	if p.Gone != "" {
+		return
+	}
+	chats := h.ChatsHandling(chatSubmit)
+	if len(chats) == 0 {
+		h.showTyped(p, line)
+		return
+	}
+	for _, i := range chats {
+		i.noteTakeover()
+		if i.Overloaded() {
+			i.WarnOnce("overloaded chat", "too many tasks are queued, so lines of chat are being dropped")
+		}
+	}
+	event := &Event{Name: chatSubmit, Args: args, Source: rt.Int(p.ID)}
+	event.Deliver(slices.DeleteFunc(chats, (*Instance).Overloaded)...)
+}
+
+// noteTakeover explains, once, why the built-in chat is silent. The author may have meant only to listen.
+func (i *Instance) noteTakeover() {
+	type takeover struct{ noted bool }
+	if own := Local[takeover](i); !own.noted {
+		own.noted = true
+		i.Log.Info("is the chat, since it handles chat:submit; to only hear lines, use Open77.chat.onMessage")
+	}
+}
+
+// showTyped is the built-in chat: it shows a line unless a resource cancels it.
+func (h *Host) showTyped(p *Player, line string) {
+	if line == "" || h.chatPause().inForce() {
+		return
+	}
+	args := []rt.Value{rt.Int(p.ID), rt.String(p.Name), rt.String(line)}
+	proposal := Event{Name: chatProposed, Args: args}
+	if cancelled, _ := proposal.Ask(h.running...); cancelled {
+		return
+	}
+	h.Log.Named("chat").Info(fmt.Sprintf("%q (player %d): %s", p.Name, p.ID, line))
+	message := ChatMessage{Type: "player", Author: p.Name, Text: line, PlayerID: p.ID}
+	h.Send(Everyone, ChatEvent, message)
+	accepted := Event{Name: chatAccepted, Args: args}
+	accepted.Deliver(h.running...)
+}

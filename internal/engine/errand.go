@@ -1,0 +1,32 @@
+package engine
+
+// Errand is the work that one resource does for another's call of an export: the export's
+// task, and the tasks that this starts. If the caller begins to stop before the export has
+// answered, its work in flight may be waiting for the errand, which must then not wait for it.
+type Errand struct {
+	caller *Instance
+	// outer is the errand that the caller was on when it made the call, if any.
+	outer *Errand
+}
+
+// NewErrand describes a call of an export that the task makes.
+func (task *Task) NewErrand() *Errand { return &Errand{caller: task.Instance, outer: task.errand} }
+
+// RunOn makes a task that has not started the export of an errand, which ends when the task does.
+func (task *Task) RunOn(errand *Errand) { task.errand, task.endsErrand = errand, true }
+
+// IsForStopping reports an unfinished errand that comes, however indirectly, of a resource that is stopping.
+func (e *Errand) IsForStopping() bool {
+	for ; e != nil && e.caller != nil; e = e.outer {
+		if e.caller.Stopping() {
+			return true
+		}
+	}
+	return false
+}
+
+// end also lets go of the callers, since a thread that the export started may live on for long.
+func (e *Errand) end() { *e = Errand{} }
+
+// isUrgent reports a task that may run while its resource's other tasks must wait.
+func (task *Task) isUrgent() bool { return task.unblocked || task.errand.IsForStopping() }

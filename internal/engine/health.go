@@ -1,0 +1,87 @@
+package engine
+
+import "cmp"
+
+// Hit is damage that a player took.
+type Hit struct {
+	Attacker int // 0 for none
+	Points   float64
+	Kind     string
+}
+
+// SetHealth sets a living player's health in points, up to their maximum. At 0
+// they die the given death.
+func (p *Player) SetHealth(points float64, death Death) error {
+	switch life := p.Life; {
+	case !IsFinite(points):
+		return ErrArgument
+	case life.Phase != Alive:
+		return ErrNotAlive
+	case points <= 0:
+		return p.Kill(death)
+	case min(points, life.MaxHealth) != life.Health:
+		life.Health = min(points, life.MaxHealth)
+		p.announcePool(HealthPool, "set")
+	}
+	return nil
+}
+
+// Damage takes points from the armour and then from health. It does nothing in
+// god mode, or in the grace after a revival. The death's killer is the attacker.
+func (p *Player) Damage(points float64, death Death) error {
+	life := p.Life
+	switch {
+	case !(points >= 0 && IsFinite(points)):
+		return ErrArgument
+	case life.Phase != Alive && !life.Stats.DownedDamageable:
+		return ErrNotAlive
+	case points == 0 || life.GodMode || p.host.Loop.Now() < life.graceEnds:
+		return nil
+	}
+	absorbed := min(points, life.Armor)
+	life.Armor -= absorbed
+	life.Health = max(life.Health-(points-absorbed), 0)
+	life.Stats.LastHit = Hit{Attacker: death.Killer, Points: points, Kind: cmp.Or(death.Attack, "unknown")}
+	lethal := life.Phase == Alive && life.Health == 0
+	p.announceHit(death.Weapon, lethal)
+	if lethal {
+		return p.Kill(death)
+	}
+	p.announcePool(HealthPool, "damaged")
+	return nil
+}
+
+func (p *Player) announceHit(weapon string, lethal bool) {
+	const event, bodyPart = "open77:playerDamaged", "unknown"
+	if !p.host.isHeard(event) {
+		return
+	}
+	life, hit, lethalDigit := p.Life, p.Life.Stats.LastHit, "0"
+	if lethal {
+		lethalDigit = "1"
+	}
+	p.host.Emit(event, p.ID, hit.Attacker, decimal(hit.Points), hit.Kind, weapon, bodyPart,
+		decimal(life.Health), decimal(life.MaxHealth), lethalDigit)
+}
+
+// SetArmor sets the points that damage takes first.
+func (p *Player) SetArmor(points float64) error {
+	if !(points >= 0 && IsFinite(points)) {
+		return ErrArgument
+	}
+	p.Life.Armor = points
+	p.announcePool(HealthPool, "armor")
+	return nil
+}
+
+// SetGodMode makes Damage do nothing, or work again.
+func (p *Player) SetGodMode(on bool) {
+	p.Life.GodMode = on
+	p.announcePool(HealthPool, "configured")
+}
+
+// SetDownedDamageable lets Damage reach the player while they are dead, as a finishing blow.
+func (p *Player) SetDownedDamageable(on bool) {
+	p.Life.Stats.DownedDamageable = on
+	p.statsChanged("configured")
+}

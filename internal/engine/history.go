@@ -1,0 +1,65 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/readyroom/readyroom/internal/store"
+)
+
+// History is what a server remembers of one identifier's visits.
+type History struct {
+	Name      string    `json:"name"`
+	FirstSeen time.Time `json:"firstSeen"`
+	LastSeen  time.Time `json:"lastSeen"`
+	// PreviousSeen is what LastSeen was when the latest visit began, and zero for a first visit.
+	PreviousSeen time.Time `json:"previousSeen,omitzero"`
+	Joins        int       `json:"joins"`
+	PlaySeconds  float64   `json:"playSeconds"`
+}
+
+func (h *Host) histories() *store.Table[History] {
+	return Service(h, func(h *Host) *store.Table[History] {
+		return store.OpenTable(h.Store, "players/history", store.JSON[History]())
+	})
+}
+
+// HistoryOf gives an identifier's visits up to now, and the player who has it, if they are on.
+func (h *Host) HistoryOf(identifier string) (history History, p *Player, known bool) {
+	p = h.byIdentifier[identifier]
+	if p != nil {
+		return p.History(), p, true
+	}
+	history, known = h.histories().Get(identifier)
+	return history, nil, known
+}
+
+// History gives the player's visits, with the present one up to now.
+func (p *Player) History() History {
+	history := p.history
+	history.LastSeen = p.host.Now().UTC()
+	history.PlaySeconds += p.TimeOnline().Seconds()
+	return history
+}
+
+// TimeOnline gives the time since the player was admitted.
+func (p *Player) TimeOnline() time.Duration { return p.host.Loop.Now() - p.admittedAt }
+
+func (p *Player) beginVisit() {
+	earlier, known := p.host.histories().Get(p.Identifier)
+	if !known {
+		earlier.FirstSeen = p.JoinedAt.UTC()
+	}
+	p.admittedAt = p.host.Loop.Now()
+	p.history = earlier
+	p.history.Name = p.Name
+	p.history.PreviousSeen = earlier.LastSeen
+	p.history.Joins++
+	p.storeVisit()
+}
+
+// storeVisit leaves out guests and bots: anyone can make any number of those, which would fill the store.
+func (p *Player) storeVisit() {
+	if !p.Bot && !p.IsGuest() {
+		p.host.histories().Set(p.Identifier, p.History())
+	}
+}

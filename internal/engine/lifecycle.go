@@ -1,0 +1,205 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/internal/logging"
+	"github.com/readyroom/readyroom/internal/manifest"
+	"github.com/readyroom/readyroom/internal/ready"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+// The four methods below each ask for a change, and so are for a job of the loop or a
+// deferred step, never for a task. Most changes are over when the method returns, but one
+// may wait for work in flight. done, unless it is nil, gets the outcome, which is also logged.
+
+// StartResource starts a resource, and first the ones it depends on.
+func (h *Host) StartResource(r *Resource, done func(error)) {
+	h.request(func() error {
+		h.want(r)
+		defer h.startUnblocked()
+		return h.start(r)
+	}, done)
+}
+
+// StopResource stops a resource, and first the ones that depend on it. They stay
+// stopped, whatever is saved, until they are started again.
+func (h *Host) StopResource(r *Resource, done func(error)) {
+	h.request(func() error {
+		for _, stopped := range append(h.stop(r, stopManual), r) {
+			stopped.intent, stopped.State, stopped.Err = unwanted, Stopped, nil
+		}
+		h.forgetIfMissing(r)
+		return nil
+	}, done)
+}
+
+// RestartResource stops a resource and its dependants, and starts them afresh.
+func (h *Host) RestartResource(r *Resource, done func(error)) {
+	h.request(func() error {
+		if err := r.checkPresent(); err != nil {
+			return err
+		}
+		h.want(r)
+		stopped := h.stop(r, stopRestart)
+		err := h.start(r)
+		for _, dependant := range slices.Backward(stopped) {
+			if dependant != r {
+				err = errors.Join(err, h.start(dependant))
+			}
+		}
+		// The holds were kept for the successors. For one that did not start, this was a stop after all.
+		for _, down := range stopped {
+			if down.Instance == nil {
+				h.Barrier.Withdraw(down.Name, ready.Stopped, func() {})
+			}
+		}
+		h.startUnblocked()
+		return err
+	}, done)
+}
+
+// ReloadResource swaps a running resource for a new generation, or starts one
+// that is not running. If the new code does not load, nothing changes.
+func (h *Host) ReloadResource(r *Resource, done func(error)) {
+	h.request(func() error {
+		defer h.startUnblocked()
+		if r.Instance != nil {
+			return h.reload(r)
+		}
+		h.want(r)
+		return h.start(r)
+	}, done)
+}
+
+func (h *Host) startUnblocked() {
+	for _, r := range h.Resources() {
+		if r.State == Blocked {
+			_ = h.start(r) // logged, and kept in r.Err
+		}
+	}
+}
+
+// start does nothing to a running resource.
+func (h *Host) start(r *Resource) error {
+	if r.Instance != nil || h.closing {
+		return nil
+	}
+	if err := r.checkPresent(); err != nil {
+		return err
+	}
+	if r.State == Failed && r.tried == r.Bundle.Hash {
+		return r.Err
+	}
+	if err := h.startDependencies(r); err != nil {
+		return h.setFault(r, Blocked, "cannot start", err)
+	}
+	if r.Bundle.Err == nil {
+		r.State = Starting
+		h.Emit("onResourceStarting", r.Name)
+		h.Emit("open77:resource:starting", r.Name, h.revision)
+		h.drain()
+	}
+	i, err := h.load(r, r.Bundle)
+	if err != nil {
+		return h.setFault(r, Failed, "failed to start", err)
+	}
+	h.running = append(slices.Clip(h.running), i)
+	h.commit(i, "started")
+	return nil
+}
+
+// setFault records and logs why a load failed. One that stays blocked for the
+// same reason is logged once.
+func (h *Host) setFault(r *Resource, state State, what string, err error) error {
+	if state == Failed || r.Err == nil || r.Err.Error() != err.Error() || r.tried != r.Bundle.Hash {
+		var traceback string
+		if failure, ok := errors.AsType[*rt.Error](err); ok {
+			traceback = failure.Traceback
+		}
+		logging.Failure(h.Log.Named(r.Name), fmt.Sprintf("%s: %s", what, err), traceback)
+	}
+	r.State, r.Err, r.tried = state, err, r.Bundle.Hash
+	return err
+}
+
+// load runs a resource's scripts in a new VM that nobody else can see yet. If they fail,
+// what they stored is undone.
+func (h *Host) load(r *Resource, b *catalog.Bundle) (*Instance, error) {
+	i, err := h.prepare(r, b)
+	if err != nil {
+		return nil, err
+	}
+	if err := h.Store.Try(i.runScripts); err != nil {
+		i.close()
+		return nil, err
+	}
+	return i, nil
+}
+
+// prepare makes the VM of a new generation, unless its manifest rules that out.
+func (h *Host) prepare(r *Resource, b *catalog.Bundle) (*Instance, error) {
+	if b.Err != nil {
+		return nil, b.Err
+	}
+	if err := h.checkNamespace(r, b.Manifest); err != nil {
+		return nil, err
+	}
+	i := h.newInstance(r, b)
+	i.File(manifest.FileName)
+	return i, nil
+}
+
+func (i *Instance) runScripts() error {
+	i.Resource.loadFailed = true // until the commit
+	i.loadBudget = i.Host.Config.Limits.LoadInstructions
+	for _, script := range i.bundle.Scripts {
+		chunk, err := i.File(script).Chunk()
+		if err == nil {
+			err = i.runWhileLoading(chunk.Function(i.VM.Globals))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return i.publishManifestExports()
+}
+
+func (i *Instance) runWhileLoading(fn rt.Value) error {
+	task := i.NewTask(Origin{Kind: "script"}, fn)
+	task.script = true
+	_, err := task.RunInline("cannot wait while the resource is loading; move this into CreateThread")
+	i.loadBudget -= task.Spent()
+	if failure, ok := errors.AsType[*rt.Error](err); ok {
+		failure.Value = rt.String(i.Resource.LastError) // the same, with its file and line
+	}
+	return err
+}
+
+// commit makes a loaded instance, which is in h.running, the resource's own.
+func (h *Host) commit(i *Instance, verb string) {
+	r, old := i.Resource, i.Resource.Instance
+	r.Instance, r.State, r.Err, r.generations, r.tried = i, Running, nil, i.Generation, i.bundle.Hash
+	r.screened, r.loadFailed = i.Allowed(GatePermission), false
+	i.phase, i.share = running, share{}
+	h.awaitingSuccessor = slices.DeleteFunc(h.awaitingSuccessor, func(other *Resource) bool { return other == r })
+	h.replaceProvider(old, i)
+	h.revision++
+	i.Log.Info(verb)
+	if ignored := i.bundle.Manifest.Ignored; len(ignored) > 0 {
+		i.Log.Info("manifest_ignored_keys=" + strings.Join(ignored, ","))
+	}
+	h.emitOwnFirst(i, "onResourceStart", r.Name)
+	h.Emit("open77:resource:started", r.Name, h.revision)
+	h.Barrier.Withdraw(r.Name, ready.Reloaded, func() {
+		for _, apply := range i.staged {
+			apply()
+		}
+		i.staged = nil
+	})
+	h.drain()
+}

@@ -1,0 +1,28 @@
+package engine
+
+import "time"
+
+// Author says who kicked or banned a player. It names no person, since every resource hears of it.
+type Author string
+
+// The authors, in Open77's words.
+const (
+	ByOperator Author = "warden"
+	ByResource Author = "resource"
+)
+
+// AnnounceKick tells resources that the player is being kicked. Call it before Kick or Disconnect.
+func (p *Player) AnnounceKick(by Author) {
+	if p.Gone == "" && !p.kicked {
+		p.host.Emit("open77:admin:playerKicked", p.ID, string(by))
+	}
+}
+
+// AnnounceBan tells resources that an identifier is being banned, with a length of 0 for good.
+// The event names a player's id, so nothing is sent unless they are on.
+func (h *Host) AnnounceBan(identifier string, length time.Duration, by Author) {
+	if p := h.byIdentifier[identifier]; p != nil {
+		seconds := (length + time.Second - 1) / time.Second // Rounded up, so that only a ban for good has 0.
+		h.Emit("open77:admin:playerBanned", p.ID, string(by), int(seconds))
+	}
+}

@@ -1,0 +1,25 @@
+package engine
+
+import (
+	"fmt"
+
+	"github.com/readyroom/readyroom/internal/eventloop"
+	"github.com/readyroom/readyroom/internal/logging"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+// catchPanics has a panic on the loop logged, and keeps one in a hook from cutting short the work that told
+// the hook. That work may be the shutdown itself.
+func (h *Host) catchPanics() {
+	h.Loop.Panicked = func(failure *eventloop.PanicError) {
+		logging.Failure(h.Log, failure.Error(), failure.Stack)
+	}
+	h.Hooks.reportPanicsTo(h.Loop)
+}
+
+// Panicked implements runtime.PanicReporter, with one entry in the log for each line of a script.
+func (i *Instance) Panicked(at rt.Site, value any, stack string) {
+	if i.isNewTopic("panic " + at.String()) {
+		logging.Failure(i.Log, fmt.Sprintf("%s: a Go function panicked: %v", at, value), stack)
+	}
+}

@@ -1,0 +1,123 @@
+package engine
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/readyroom/readyroom/internal/text"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+const (
+	commandExecute = "open77:command:execute"
+	commandResult  = "open77:command:result"
+
+	maxCommandWords = 32
+	maxCommandBytes = maxCommandWords * maxChatBytes
+)
+
+// commandOutcome is what became of a player's command, in a form for each way that it can come.
+type commandOutcome struct {
+	accepted bool
+	code     string // for a client's program
+	advice   string // for the player, if there is something to tell
+}
+
+// commandFromChat runs a line that starts with a slash, and answers a refusal in the chat.
+func (h *Host) commandFromChat(p *Player, typed string) {
+	line := strings.TrimPrefix(typed, "/")
+	words := SplitWords(line)
+	if len(words) == 0 {
+		return
+	}
+	h.dispatchCommand(p, words, line, func(outcome commandOutcome) {
+		if outcome.advice != "" {
+			h.Say(p.ID, outcome.advice)
+		}
+	})
+}
+
+// commandFromClient runs an open77:command:execute, and answers with one open77:command:result.
+func (h *Host) commandFromClient(p *Player, args []rt.Value) {
+	words, line := commandWords(args)
+	answer := func(outcome commandOutcome) { p.Send(commandResult, line, outcome.accepted, outcome.code) }
+	if len(words) == 0 {
+		answer(commandOutcome{code: "invalid_command"})
+		return
+	}
+	h.dispatchCommand(p, words, line, answer)
+}
+
+// commandWords reads a command that a client sends word by word, or as one
+// whole line. It gives no words if one is not text or is too long.
+func commandWords(args []rt.Value) (words []string, line string) {
+	if len(args) == 1 {
+		line = strings.TrimSpace(text.Clean(textArg(args), maxCommandBytes))
+		line = text.Truncate(strings.TrimPrefix(line, "/"), maxCommandBytes)
+		return SplitWords(line), line
+	}
+	for _, arg := range args {
+		word, isText := rt.AsString(arg)
+		if !isText || len(word) > maxChatBytes {
+			return nil, ""
+		}
+		words = append(words, text.Clean(word, maxChatBytes))
+	}
+	return words, strings.Join(words, " ")
+}
+
+// dispatchCommand starts a player's command or refuses it, and calls answer once.
+func (h *Host) dispatchCommand(p *Player, words []string, line string, answer func(commandOutcome)) {
+	retry := func() { h.dispatchCommand(p, words, line, answer) }
+	switch command := h.Command(words[0]); {
+	case command == nil:
+		h.Enqueue(func() {
+			defer h.restore(h.because(p))
+			if h.PostponeFor(retry, chatCommand) {
+				return
+			}
+			if h.offerCommand(p, "/"+line) {
+				answer(commandOutcome{accepted: true, code: "queued by " + chatCommand})
+			} else {
+				answer(commandOutcome{code: "unknown_command", advice: h.adviseOnUnknown(p, words[0])})
+			}
+		})
+	case !p.MayRun(command):
+		answer(commandOutcome{
+			code:   "permission_denied:command." + command.Name,
+			advice: fmt.Sprintf("You may not use /%s.", command.Name),
+		})
+	case len(words) > maxCommandWords:
+		answer(commandOutcome{
+			code:   "invalid_command",
+			advice: fmt.Sprintf("A command has at most %d words.", maxCommandWords),
+		})
+	case command.Instance.Overloaded():
+		answer(commandOutcome{
+			code:   string(ErrQueueLimit),
+			advice: fmt.Sprintf("The server is too busy for /%s. Try again.", command.Name),
+		})
+	case command.Instance.Postpone(retry):
+	default:
+		answer(commandOutcome{accepted: true, code: "queued by " + command.Instance.Name()})
+		command.Task(p.ID, words[1:], line).Start()
+	}
+}
+
+// offerCommand lets any resource claim a line as a command, and reports whether one did.
+func (h *Host) offerCommand(p *Player, line string) (claimed bool) {
+	claimed, _ = hostEvent(chatCommand, p.ID, p.Name, line).Ask(h.running...)
+	return claimed
+}
+
+// adviseOnUnknown names the nearest command that the player may use, if one is near.
+func (h *Host) adviseOnUnknown(p *Player, name string) string {
+	var names []string
+	for _, known := range h.Commands() {
+		if p.MayRun(known) {
+			names = append(names, known.Name)
+		}
+	}
+	name = text.Truncate(name, 64)
+	return fmt.Sprintf("Unknown command /%s%s", name, text.Suggest(name, names))
+}

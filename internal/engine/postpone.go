@@ -1,0 +1,118 @@
+package engine
+
+import (
+	"slices"
+	"time"
+
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+// While a generation finishes its work in flight, it takes on nothing new: it has saved
+// what it knows, and would take any later change to its grave. What comes for it waits,
+// in order, and is tried again once it has been replaced or has ended.
+
+// postponement is the work that waits for resources to be replaced.
+type postponement struct {
+	postponed fifo[func()]
+	// joinsWait says that the change in progress has stopped or blocked a resource that holds or checks joiners.
+	joinsWait bool
+	// awaitingSuccessor has the resources that the change in progress has stopped, and is yet to start again.
+	awaitingSuccessor []*Resource
+}
+
+// Postpones reports a generation that is finishing its work in flight, and so takes
+// nothing new, unless that comes of its own Lua.
+func (i *Instance) Postpones() bool { return i.leaving.postpones && i.current == nil }
+
+// Postpone is for whoever is about to start a task of the resource. If it Postpones,
+// this reports true and calls retry later, which must look the resource up again.
+// What waits counts towards Overloaded.
+func (i *Instance) Postpone(retry func()) bool {
+	if !i.Postpones() {
+		return false
+	}
+	i.leaving.postponed++
+	i.Host.postpone(func() {
+		i.leaving.postponed--
+		retry()
+	})
+	return true
+}
+
+// PostponeFor is Postpone for work that asks the handlers of some events at once.
+// It waits for any resource that handles one of them.
+func (h *Host) PostponeFor(retry func(), events ...string) bool {
+	if h.resumeChange == nil {
+		return false
+	}
+	for _, i := range h.running {
+		if i.Postpones() && slices.ContainsFunc(events, i.Handles) {
+			return i.Postpone(retry)
+		}
+	}
+	return false
+}
+
+func (h *Host) postpone(retry func()) {
+	cause := h.cause
+	h.postponed.push(func() {
+		defer h.restore(h.because(cause))
+		retry()
+	})
+}
+
+func (h *Host) anyPostpones() bool { return slices.ContainsFunc(h.running, (*Instance).Postpones) }
+
+// afterPostponed runs step once all that is postponed now has been dealt with.
+func (h *Host) afterPostponed(step func()) {
+	if h.postponed.empty() {
+		step()
+		return
+	}
+	h.postpone(func() {
+		if h.anyPostpones() {
+			h.afterPostponed(step)
+		} else {
+			step()
+		}
+	})
+}
+
+// retryPostponed tries each in turn. Those whose resource is still finishing go back in the queue.
+func (h *Host) retryPostponed() {
+	for left := h.postponed.len(); left > 0 || !h.postponed.empty() && !h.anyPostpones(); left-- {
+		h.postponed.pop()()
+		h.drain()
+	}
+}
+
+// makeJoinersWait is for a resource that cannot answer for a while. If it holds or checks
+// joiners it would miss one who came now, so they wait for the end of the change.
+func (i *Instance) makeJoinersWait() {
+	if i.Host.Barrier.Involves(i.Name()) || i.Allowed(GatePermission) {
+		i.Host.joinsWait = true
+	}
+}
+
+// keepHolds is for a resource that cannot refresh its holds until a time. They last a little longer than that.
+func (h *Host) keepHolds(r *Resource, until time.Duration) {
+	h.Barrier.Prolong(r.Name, until+time.Second)
+}
+
+// Block suspends the task, which is running on t, until another resource that Postpones has
+// been replaced or has ended. The script is in a call that it does not expect to wait, so no other
+// task of its resource runs meanwhile, except on an Errand that the other may be waiting for.
+func (task *Task) Block(t *rt.Thread, on *Instance) {
+	i := task.Instance
+	i.makeJoinersWait()
+	i.Host.keepHolds(i.Resource, on.leaving.deadline)
+	i.share.blocked++
+	defer func() { i.share.blocked-- }()
+	task.Await(t, func() func() {
+		on.Postpone(func() {
+			task.unblocked = true
+			task.Wake()
+		})
+		return nil
+	})
+}

@@ -1,0 +1,47 @@
+package engine
+
+import rt "github.com/readyroom/readyroom/runtime"
+
+// Receive handles an event from the player's client, and takes over args.
+func (p *Player) Receive(name string, args []rt.Value) {
+	if p.Gone != "" || p.kicked {
+		return
+	}
+	if p.screening != nil {
+		p.screening.keep(name, args)
+		return
+	}
+	h := p.host
+	defer h.restore(h.because(p))
+	switch name {
+	case "open77:session:gameplayReady":
+		p.incarnate()
+	case "open77:session:locale":
+		p.reportLocale(args)
+		return
+	case chatSubmit:
+		h.submitChat(p, args)
+		return
+	case commandExecute:
+		h.commandFromClient(p, args)
+	case callbackRequest:
+		p.takeRequest(args)
+		return
+	case callbackResponse:
+		p.takeResponse(args)
+		return
+	default:
+		if h.Game.Receive(p, name, args) {
+			return
+		}
+	}
+	h.deliverFromClient(p, name, args, h.running...)
+}
+
+func textArg(args []rt.Value) string {
+	if len(args) == 0 {
+		return ""
+	}
+	s, _ := rt.AsString(args[0])
+	return s
+}

@@ -1,0 +1,120 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/internal/logging"
+)
+
+// reload makes two promises: code that does not load changes nothing, and code that
+// does sees all that the old generation saved. So the new code is rehearsed before the
+// old one is told to stop, and loaded again afterwards if it may have missed something.
+func (h *Host) reload(r *Resource) error {
+	if err := r.checkPresent(); err != nil || h.closing {
+		return err
+	}
+	old, bundle := r.Instance, r.Bundle
+	var candidate rehearsal
+	err := h.startDependencies(r)
+	if err == nil {
+		candidate, err = h.rehearse(r, bundle)
+	}
+	if err != nil {
+		return h.setFault(r, Running, "reload failed, so the old version keeps running", err)
+	}
+
+	runsBefore := old.runs
+	h.beginStop(old, stopReload)
+	// Any Lua of the old generation may have saved something, and in a pause anything may happen.
+	missedNothing := old.runs == runsBefore && !old.isBusy()
+	if !missedNothing {
+		candidate.discard()
+	}
+	h.await(func() bool { return !old.isBusy() }, old.leaving.deadline)
+	old.endStop()
+
+	next := candidate.keep()
+	if next == nil {
+		next, err = h.load(r, bundle)
+	}
+	if err != nil {
+		return h.fallBack(old, bundle, err)
+	}
+	h.replace(old, next, "reloaded")
+	return nil
+}
+
+func (h *Host) replace(old, next *Instance, verb string) {
+	h.running = slices.Clone(h.running)
+	h.running[slices.Index(h.running, old)] = next
+	h.commit(next, verb)
+}
+
+// fallBack starts the old code afresh on what it saved, since the new code has failed on that.
+func (h *Host) fallBack(old *Instance, failed *catalog.Bundle, cause error) error {
+	r := old.Resource
+	again, err := h.load(r, old.bundle)
+	if err != nil {
+		h.stopAsFailed(r, "reload failed, and the old version did not start again", errors.Join(cause, err))
+		return cause
+	}
+	h.replace(old, again, "started again")
+	_ = h.setFault(r, Running, "reload failed on what the old version saved, so that one was started again", cause)
+	r.tried = failed.Hash // A later save may have come in meanwhile.
+	return cause
+}
+
+// rehearsal is a generation that has loaded beside the one that it is to replace.
+// The zero value is one that cannot be used.
+type rehearsal struct {
+	instance   *Instance
+	releaseLog func()
+}
+
+// errRehearsalStored has what a rehearsal stored undone, although it went well.
+var errRehearsalStored = errors.New("the old generation must not see this")
+
+// rehearse loads new code with every effect kept back. Its log is kept back too, so that
+// a script that is run twice is heard once. What it stores cannot be kept back, since
+// it may read that again, so it is undone and the rehearsal is discarded.
+func (h *Host) rehearse(r *Resource, b *catalog.Bundle) (rehearsal, error) {
+	i, err := h.prepare(r, b)
+	if err != nil {
+		return rehearsal{}, err
+	}
+	candidate := rehearsal{instance: i}
+	i.Log, candidate.releaseLog = logging.Hold(i.Log)
+	var failure error
+	undone := h.Store.Try(func() error {
+		failure = i.runScripts()
+		if h.Store.TrialChanged() {
+			return cmp.Or(failure, errRehearsalStored)
+		}
+		return failure
+	})
+	if failure != nil {
+		candidate.releaseLog()
+	}
+	if undone != nil {
+		candidate.discard()
+	}
+	return candidate, failure
+}
+
+func (candidate *rehearsal) discard() {
+	if candidate.instance != nil {
+		candidate.instance.close()
+		candidate.instance = nil
+	}
+}
+
+// keep gives the generation for its commit, or nil if it was discarded.
+func (candidate *rehearsal) keep() *Instance {
+	if candidate.instance != nil {
+		candidate.releaseLog()
+	}
+	return candidate.instance
+}

@@ -1,0 +1,61 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+)
+
+// hostEvents are sent only by the host, and so is any that starts with one of hostPrefixes.
+var (
+	hostEvents = strings.Fields(`onResourceStarting onResourceStart onResourceStop onResourceListRefresh
+		playerConnecting onPlayerConnecting onPlayerRejected playerJoining onPlayerConnected onPlayerReady
+		onPlayerDisconnected playerDropped onPlayerLifeStateChanged onPlayerBucketChange onTunableChanged
+		onAclChanged onPlayerSideChange playerEnteredScope playerLeftScope
+		chatMessage chatCommand chat:message onArenaStep
+		onPlayerEnteredScope onPlayerLeftScope onEntityBucketChange onPlayerWantedChanged onPlayerHoloCallEyesChanged
+		onPlayerModelChanged onPlayerModelReady onPlayerModelFailed onPlayerAttachmentChanged onPlayerMotionChanged`)
+	hostPrefixes = strings.Fields(`__open77 open77:resource: open77:player open77:admin:`)
+)
+
+// gameEvents, and those that start with one of gamePrefixes, are the ones that Open77 keeps
+// for its game. A resource trusts that they are not forged, so only one that provides a
+// namespace, and thereby plays the game's part, may send them.
+var (
+	gameEvents = strings.Fields(`onPlayerAnimationChanged onPlayerLifeTransitionFailed onRoutingBucketPolicyChange
+		onEnvironmentChanged entityCreating entityCreated entityRemoved onEntityCreated onEntityRemoved
+		onPropCreated onPropRemoved onEffectCreated onEffectRemoved onLootCreated onLootRemoved onLootPickup
+		onHackingTransition onParticleEffect open77:combatAnomaly
+		onPlayerEnteredVehicle onPlayerLeftVehicle onPlayerWeaponChanged`)
+	gamePrefixes = strings.Fields(`onVehicle onNpc onElevator onCyberware onAbility
+		open77:clothing: open77:weapons: open77:vehicles:ai:`)
+)
+
+func isAmong(name string, names, prefixes []string) bool {
+	return slices.Contains(names, name) ||
+		slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}
+
+// Events lists those that only the host sends, apart from the ones with a reserved prefix.
+func Events() []string { return slices.Clone(hostEvents) }
+
+// IsGameEvent reports an event that only the provider of a namespace may send.
+func IsGameEvent(name string) bool {
+	return len(name) <= MaxEventName && isAmong(name, gameEvents, gamePrefixes)
+}
+
+// CheckEventName refuses a name that a client, or an ordinary script, may not send.
+func CheckEventName(name string) error {
+	switch {
+	case name == "" || len(name) > MaxEventName:
+		return ErrEventName
+	case isAmong(name, hostEvents, hostPrefixes), IsGameEvent(name):
+		return ErrReservedEvent
+	}
+	return nil
+}
+
+// Announces reports a reserved event that the resource may send all the same, as the chat
+// or as a part of the game. Such an event reaches every resource.
+func (i *Instance) Announces(event string) bool {
+	return IsChatAnnouncement(event) && i.IsChat() || i.Namespace() != "" && IsGameEvent(event)
+}

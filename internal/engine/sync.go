@@ -1,0 +1,104 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/readyroom/readyroom/host/catalog"
+)
+
+// Refresh takes in a scan: resources that appeared become known, and those whose folder has
+// gone are stopped unless it is back within MissingGrace. It starts and reloads nothing.
+func (h *Host) Refresh(scan *catalog.Catalog) {
+	first := h.catalog == nil
+	if !first && scan.Revision <= h.catalog.Revision {
+		return
+	}
+	selected, problems := scan.Select(h.Config.Resources.Load)
+	problems = slices.Concat(scan.Problems, problems)
+	for _, problem := range problems {
+		if !slices.Contains(h.problems, problem) {
+			h.Log.Warn(problem)
+		}
+	}
+	listChanged := !first && !slices.Equal(h.catalog.Names(), scan.Names())
+	h.catalog, h.selected, h.problems = scan, selected, problems
+	for name := range scan.Bundles {
+		h.resourceCalled(name)
+	}
+	for name, r := range h.resources {
+		h.takeBundle(r, scan.Bundles[name])
+	}
+	if listChanged {
+		h.AnnounceRefresh()
+	}
+}
+
+// AnnounceRefresh tells resources that the list of resources was read again.
+func (h *Host) AnnounceRefresh() {
+	h.Emit("onResourceListRefresh")
+	h.Emit("open77:resource:refreshed", h.catalog.Revision)
+}
+
+// Sync is Refresh, and then makes what runs match the files: it reloads what
+// changed, and starts what is new or has been mended. That is a change, as ReloadResource is.
+func (h *Host) Sync(scan *catalog.Catalog) {
+	h.Refresh(scan)
+	// One that waits its turn will see this scan too.
+	if !h.syncIsQueued {
+		h.syncIsQueued = true
+		h.change(h.syncAll, nil)
+	}
+}
+
+func (h *Host) syncAll() error {
+	h.syncIsQueued = false
+	// Namespaces come first, so that they are there when other scripts load.
+	h.syncSome((*Resource).providesNamespace)
+	h.syncSome(func(*Resource) bool { return true })
+	h.startFirstThreads()
+	return nil
+}
+
+// syncSome does the work of Sync for the resources that are chosen. Failures are
+// logged, and kept in each resource's Err.
+func (h *Host) syncSome(chosen func(*Resource) bool) {
+	h.startingMany = false
+	for _, i := range h.running {
+		switch r := i.Resource; {
+		case r.Instance != i || i.phase != running || r.awaitsFolder() || !chosen(r):
+		case !i.outdated(r.Bundle):
+			i.bundle, r.Err, r.tried = r.Bundle, nil, r.Bundle.Hash
+		case r.tried != r.Bundle.Hash:
+			_ = h.reload(r)
+		}
+	}
+	// As in Open77, a thread made at file scope finds the resources that start with its own.
+	h.startingMany = true
+	for _, name := range slices.Concat(h.selected, h.catalog.Names()) {
+		if r := h.resources[name]; r != nil && chosen(r) && h.shouldRun(r) {
+			_ = h.start(r)
+		}
+	}
+}
+
+func (h *Host) startFirstThreads() {
+	h.startingMany = false
+	for _, i := range h.running {
+		i.startFirstThreads()
+	}
+}
+
+func (i *Instance) startFirstThreads() {
+	for _, task := range i.firstThreads {
+		task.Start()
+	}
+	i.firstThreads = nil
+}
+
+func (h *Host) shouldRun(r *Resource) bool {
+	if r.intent != bySettings {
+		return r.intent == wanted
+	}
+	autoStart := h.Config.Resources.AutoStart && (r.Bundle.Manifest == nil || r.Bundle.Manifest.AutoStart)
+	return autoStart && slices.Contains(h.selected, r.Name)
+}

@@ -1,0 +1,280 @@
+package engine
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+// Origin says why a task runs. It stays with the task across waits.
+type Origin struct {
+	// Kind and Name, such as "event" and "onPlayerReady", name the task in the log.
+	Kind, Name string
+	// Source is the task's `source` global.
+	Source rt.Value
+	// Reply, if set, reaches the console that started the task.
+	Reply func(line string, failed bool)
+	// Cause is the player whose arrival or message led to the task, however
+	// indirectly. Unless it is given, it is that of the work in hand.
+	Cause *Player
+	// At is the line that asked for a task whose function is not Lua.
+	At rt.Site
+	// Detail is for the module that started the task.
+	Detail any
+}
+
+// Task is one run of a handler, command, timer or thread.
+type Task struct {
+	Origin
+	Instance *Instance
+	// Done, if set, hears of the task's end. The error is ErrStopped if the task was cancelled.
+	Done func(results []rt.Value, err error)
+	// Quiet leaves it to Done to report an error.
+	Quiet bool
+
+	lua     rt.Task
+	body    rt.Value
+	handler *Handler // skipped if this is removed before the task starts
+	begun   func()   // called once the task has started, or never will
+	reply   []rt.Value
+	giveUp  func() // undoes what the task is waiting for
+	alarm   Timer
+	link    link
+	done    bool
+	dropped bool
+	waiting bool
+	patient bool // it may go on, and Wait, while its resource stops
+	script  bool // it runs a file of a resource that is loading
+	failure error
+
+	errand     *Errand // the call of an export that it is part of, if any
+	endsErrand bool    // it is that export itself
+	unblocked  bool    // it has been in Block, so its resource's other tasks wait for it
+}
+
+// ErrStopped ends the tasks of a resource that stops or is reloaded.
+const ErrStopped = rt.Reason("resource_stopped")
+
+// TaskOf gives the task that a bound function is running in.
+func TaskOf(t *rt.Thread) *Task { return t.Task().Data.(*Task) }
+
+// NewTask prepares a call of fn, which takes over args. Start or RunInline runs it.
+func (i *Instance) NewTask(origin Origin, fn rt.Value, args ...rt.Value) *Task {
+	task := &Task{Origin: origin, Instance: i, body: fn}
+	task.lua.Data = task
+	i.VM.Prepare(&task.lua, fn, args)
+	i.own(&task.link, task)
+	i.tasks++
+	if i.current != nil {
+		task.errand = i.current.errand
+		// A stop handler may leave its saving to a thread, or to an event of its own.
+		task.patient = i.current.patient && i.Stopping()
+	}
+	if task.Cause == nil {
+		task.Cause = i.Host.cause
+	}
+	return task
+}
+
+// CheckTaskQuota raises an error if the resource may not start another thread.
+func (i *Instance) CheckTaskQuota(t *rt.Thread) { i.checkTasks(t, i.tasks+1) }
+
+// HasRoomForTask reports that CheckTaskQuota would raise no error.
+func (i *Instance) HasRoomForTask() bool { return i.tasks < i.Host.Config.Limits.Tasks }
+
+func (i *Instance) checkTasks(t *rt.Thread, wanted int) {
+	if limit := i.Host.Config.Limits.Tasks; wanted > limit {
+		t.Raise("task quota exceeded (limit is %d threads and waiting handlers)", limit)
+	}
+}
+
+// Start queues the task, as an Effect.
+func (task *Task) Start() {
+	if i := task.Instance; i.Loading() {
+		i.Effect(func() {
+			if i.Host.startingMany {
+				i.firstThreads = append(i.firstThreads, task)
+			} else {
+				task.Start()
+			}
+		})
+	} else {
+		i.Host.queue.push(job{task: task})
+	}
+}
+
+// startPatiently queues a stop or disconnect handler, which is where scripts save.
+func (task *Task) startPatiently() {
+	task.patient = true
+	task.Start()
+}
+
+// RunInline runs the task to its end now. If it tries to wait, cannotWait is the error.
+func (task *Task) RunInline(cannotWait string) ([]rt.Value, error) {
+	task.lua.Inline = cannotWait
+	task.run()
+	if task.failure != nil {
+		return nil, task.failure
+	}
+	return task.lua.Results(), nil
+}
+
+// RunUntilWait runs the task now, and gives its results if it ends well without waiting.
+// Otherwise it goes on, or fails, as any other task does.
+func (task *Task) RunUntilWait() []rt.Value {
+	task.run()
+	if !task.done || task.failure != nil {
+		return nil
+	}
+	return task.lua.Results()
+}
+
+// Spent gives the instructions that the task ran since it last waited.
+func (task *Task) Spent() int { return task.lua.Spent() }
+
+func (task *Task) run() {
+	i := task.Instance
+	if task.done || task.dropped || i.phase == failed || task.handler != nil && task.handler.removed {
+		task.Cancel()
+		return
+	}
+	task.handler = nil
+	i.runs++
+	task.begin()
+	clock, outer := i.Host.Loop.Clock(), i.current
+	i.enter(task)
+	outerCause := i.Host.because(task.Cause)
+	start := clock.Elapsed()
+	task.lua.Budget, task.lua.BudgetNote = task.budget()
+	done, err := task.lua.Resume(task.reply...)
+	i.Host.restore(outerCause)
+	task.account(clock.Elapsed() - start)
+	i.current = outer
+	if outer != nil {
+		i.enter(outer)
+	}
+	switch {
+	case err != nil:
+		if !task.Quiet || err.Stop != rt.NotStopped {
+			i.report(task, err)
+		}
+		task.finish(nil, err)
+		if err.Stop != rt.NotStopped {
+			task.noteRunaway()
+			i.noteStop(err)
+		}
+	case done:
+		task.finish(task.lua.Results(), nil)
+	}
+}
+
+var sourceName = rt.Name("source")
+
+// enter makes task the one whose `source` the VM shows.
+func (i *Instance) enter(task *Task) {
+	i.current = task
+	i.VM.Globals.Set(sourceName, task.Source)
+}
+
+func (task *Task) begin() {
+	if begun := task.begun; begun != nil {
+		task.begun = nil
+		begun()
+	}
+}
+
+func (task *Task) account(took time.Duration) {
+	i := task.Instance
+	task.reply, i.ranSinceMeasured = nil, true
+	i.Resource.CPU += took
+	i.Resource.Instructions += int64(task.lua.Spent())
+	i.share.tasks++
+	i.share.instructions += task.lua.Spent()
+	if took >= time.Duration(i.Host.Config.Limits.HitchMilliseconds)*time.Millisecond {
+		i.Log.Warn(fmt.Sprintf("hitch: %s held up the server for %s", task, took.Round(time.Millisecond)))
+	}
+}
+
+// Site gives where the task's function starts, if it is Lua.
+func (task *Task) Site() rt.Site { return rt.DefinedAt(task.body) }
+
+// String names the task and, if it is Lua, where its function starts.
+func (task *Task) String() string {
+	name := strings.TrimSpace(task.Kind + " " + task.Name)
+	if site := task.Site(); site.File != "" {
+		return fmt.Sprintf("%s (%s)", name, site)
+	}
+	return name
+}
+
+func (task *Task) finish(results []rt.Value, err error) {
+	task.done, task.failure = true, err
+	task.link.unlink()
+	task.Instance.tasks--
+	if task.endsErrand {
+		task.errand.end()
+	}
+	if task.Done != nil {
+		task.Done(results, err)
+	}
+}
+
+// Cancel ends a task that is not running. Its Lua runs no further.
+func (task *Task) Cancel() {
+	if task.done {
+		return
+	}
+	task.begin()
+	task.alarm.Clear()
+	if task.giveUp != nil {
+		task.giveUp()
+	}
+	task.lua.Cancel()
+	task.finish(nil, ErrStopped)
+}
+
+// Drop is Cancel for a task that may be running. If it is, it runs on only until it next waits.
+func (task *Task) Drop() {
+	task.dropped = true
+	task.Instance.Host.Enqueue(task.Cancel)
+}
+
+func (task *Task) release() { task.Cancel() }
+
+// Await suspends the task, which is running on t, and gives what Wake is passed.
+// First it calls begin, which sets up that wake and may give a function that
+// undoes it, for when the task is cancelled instead.
+func (task *Task) Await(t *rt.Thread, begin func() (giveUp func())) []rt.Value {
+	t.CheckSuspend()
+	i := task.Instance
+	i.checkTasks(t, i.waiting+1)
+	task.giveUp = begin()
+	i.waiting++
+	task.waiting = true
+	defer func() {
+		i.waiting--
+		task.waiting = false
+	}()
+	return t.Suspend()
+}
+
+// Wake queues a task that is in Await.
+func (task *Task) Wake(reply ...rt.Value) {
+	task.reply, task.giveUp = reply, nil
+	task.Start()
+}
+
+// Sleep suspends the task for a delay, as Host.After takes it. In a resource that
+// is stopping that ends the task, unless it is a stop or disconnect handler.
+func (task *Task) Sleep(t *rt.Thread, delay time.Duration) {
+	task.Await(t, func() func() {
+		if i := task.Instance; i.Stopping() && !task.patient {
+			i.Host.Enqueue(task.cutOffInWait)
+		} else {
+			i.SetTimer(&task.alarm, delay, func() { task.Wake() })
+		}
+		return nil
+	})
+}

@@ -1,0 +1,188 @@
+package lualib
+
+import (
+	"strings"
+
+	"github.com/readyroom/readyroom/internal/lua/pattern"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+const anyEnding = -1
+
+// search is a pattern at work on a subject, and its latest match.
+type search struct {
+	pattern.Matcher
+	t        *rt.Thread
+	anchored bool
+	whole    pattern.Capture
+}
+
+func (s *search) begin(t *rt.Thread) {
+	s.t, s.Caller, s.Subject = t, t, t.StringArg(1)
+	s.Pattern, s.anchored = strings.CutPrefix(t.StringArg(2), "^")
+}
+
+func (s *search) next(from, notEnding int) (found bool) {
+	s.whole, found = s.Find(from, notEnding, s.anchored)
+	return found
+}
+
+// startArg gives the offset to search from, which may be past the end.
+func startArg(t *rt.Thread, subject string) int {
+	return int(min(max(fromStart(t.OptionalIntArg(3, 1), len(subject)), 1)-1, int64(len(subject))+1))
+}
+
+func (s *search) value(capture pattern.Capture) rt.Value {
+	if capture.IsPosition() {
+		return rt.Int(capture.Start + 1)
+	}
+	return substring(s.t, s.Subject, capture.Start, capture.End)
+}
+
+func (s *search) pushCaptures() int {
+	captures := s.Captures()
+	for _, capture := range captures {
+		s.t.Push(s.value(capture))
+	}
+	return len(captures)
+}
+
+// pushMatch pushes the captures or, if the pattern has none, the whole match.
+func (s *search) pushMatch() int {
+	if count := s.pushCaptures(); count > 0 {
+		return count
+	}
+	return s.t.Return(s.value(s.whole))
+}
+
+// capture gives capture n from 1, where the whole match stands in for a missing first.
+func (s *search) capture(n int) pattern.Capture {
+	captures := s.Captures()
+	if n == 0 || n == 1 && len(captures) == 0 {
+		return s.whole
+	}
+	if n > len(captures) {
+		s.t.Raise("invalid capture index %%%d", n)
+	}
+	return captures[n-1]
+}
+
+func find(t *rt.Thread) int {
+	subject, wanted := t.StringArg(1), t.StringArg(2)
+	from := startArg(t, subject)
+	if from > len(subject) {
+		return t.Return(rt.Nil)
+	}
+	if rt.Truthy(t.Arg(4)) || pattern.IsPlain(wanted) {
+		offset := strings.Index(subject[from:], wanted)
+		if offset < 0 {
+			chargeSearch(t, subject[from:], wanted)
+			return t.Return(rt.Nil)
+		}
+		chargeSearch(t, subject[from:from+offset], wanted)
+		return t.Return(rt.Int(from+offset+1), rt.Int(from+offset+len(wanted)))
+	}
+	var s search
+	s.begin(t)
+	if !s.next(from, anyEnding) {
+		return t.Return(rt.Nil)
+	}
+	return t.Return(rt.Int(s.whole.Start+1), rt.Int(s.whole.End)) + s.pushCaptures()
+}
+
+func match(t *rt.Thread) int {
+	var s search
+	s.begin(t)
+	if !s.next(startArg(t, s.Subject), anyEnding) {
+		return t.Return(rt.Nil)
+	}
+	return s.pushMatch()
+}
+
+func gmatch(t *rt.Thread) int {
+	subject, wanted := t.StringArg(1), t.StringArg(2)
+	from, lastEnd := startArg(t, subject), anyEnding
+	t.Allocate(256)
+	return t.Return(rt.NewFunction(func(t *rt.Thread) int {
+		s := search{t: t}
+		s.Caller, s.Subject, s.Pattern = t, subject, wanted
+		if !s.next(from, lastEnd) {
+			return 0
+		}
+		from, lastEnd = s.whole.End, s.whole.End
+		return s.pushMatch()
+	}, t.Arg(1), t.Arg(2)))
+}
+
+func gsub(t *rt.Thread) int {
+	var s search
+	s.begin(t)
+	replacement := t.Arg(3)
+	template, isText := rt.AsString(replacement)
+	if kind := rt.TypeName(replacement); !isText && kind != "table" && kind != "function" {
+		t.TypeError(3, "string/function/table")
+	}
+	var result []byte
+	copied, count := 0, int64(0)
+	for limit, lastEnd := t.OptionalIntArg(4, int64(len(s.Subject))+1), anyEnding; count < limit && s.next(copied, lastEnd); {
+		result = append(result, s.Subject[copied:s.whole.Start]...)
+		if isText {
+			result = s.expand(result, template)
+		} else {
+			result = append(result, s.lookUp(replacement)...)
+		}
+		t.CheckResult(len(result))
+		copied, lastEnd, count = s.whole.End, s.whole.End, count+1
+		if s.anchored {
+			break
+		}
+	}
+	if count == 0 {
+		return t.Return(rt.String(s.Subject), rt.Int(0))
+	}
+	return returnString(t, append(result, s.Subject[copied:]...)) + t.Return(rt.Int(count))
+}
+
+// expand appends a replacement string with its %n filled in.
+func (s *search) expand(result []byte, template string) []byte {
+	for {
+		literal, rest, escaped := strings.Cut(template, "%")
+		result = append(result, literal...)
+		s.t.Charge(1)
+		switch {
+		case !escaped:
+			return result
+		case strings.HasPrefix(rest, "%"):
+			result = append(result, '%')
+		case rest == "" || rest[0] < '0' || rest[0] > '9':
+			s.t.Raise("invalid use of '%%' in replacement string")
+		default:
+			captured, _ := rt.AsString(s.value(s.capture(int(rest[0] - '0'))))
+			s.t.CheckResult(len(result) + len(captured))
+			result = append(result, captured...)
+		}
+		template = rest[1:]
+	}
+}
+
+// lookUp asks a function or table for the replacement.
+func (s *search) lookUp(source rt.Value) string {
+	t := s.t
+	var v rt.Value
+	if _, ok := source.Function(); ok {
+		t.Push(source)
+		count := s.pushMatch()
+		t.Unyielding(func() { t.Call(count, 1) })
+		v = t.Pop()
+	} else {
+		v = t.Index(source, s.value(s.capture(1)))
+	}
+	if !rt.Truthy(v) {
+		return s.Subject[s.whole.Start:s.whole.End]
+	}
+	replacement, ok := rt.AsString(v)
+	if !ok {
+		t.Raise("invalid replacement value (a %s)", rt.TypeName(v))
+	}
+	return replacement
+}

@@ -1,0 +1,154 @@
+package lualib
+
+import (
+	"math"
+	"math/bits"
+	"unicode/utf8"
+
+	"github.com/readyroom/readyroom/internal/lua/number"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+const invalidUTF8 = "invalid UTF-8 code"
+
+func openUTF8(library *rt.Library) {
+	library.Set("utf8.charpattern", "[\x00-\x7F\xC2-\xFD][\x80-\xBF]*")
+	iterators := map[bool]rt.Value{false: codeIterator(false), true: codeIterator(true)}
+	define(library, "utf8.", functions{
+		"char":      encodeCodes,
+		"codepoint": codePoints,
+		"codes": func(t *rt.Thread) int {
+			return t.Return(iterators[rt.Truthy(t.Arg(2))], rt.String(t.StringArg(1)), rt.Int(0))
+		},
+		"len":    countCodes,
+		"offset": codeOffset,
+	})
+}
+
+// decode reads the code at the start of s, and gives size 0 for an invalid one.
+// When lax it takes surrogates and codes of up to 31 bits.
+func decode(s string, lax bool) (code int64, size int) {
+	if r, size := utf8.DecodeRuneInString(s); r != utf8.RuneError || size > 1 {
+		return int64(r), size
+	}
+	size = bits.LeadingZeros8(^s[0])
+	if !lax || size < 2 || size > 6 || size > len(s) {
+		return 0, 0
+	}
+	code = int64(s[0] & (0x7F >> size))
+	for i := 1; i < size; i++ {
+		code = code<<6 | int64(s[i]&0x3F)
+	}
+	if string(number.AppendUTF8(nil, uint32(code))) != s[:size] {
+		return 0, 0
+	}
+	return code, size
+}
+
+func continues(s string, i int64) bool { return i < int64(len(s)) && !utf8.RuneStart(s[i]) }
+
+func encodeCodes(t *rt.Thread) int {
+	var out []byte
+	for i := 1; i <= t.ArgCount(); i++ {
+		code := t.IntArg(i)
+		if uint64(code) > math.MaxInt32 {
+			t.ArgError(i, "value out of range")
+		}
+		out = number.AppendUTF8(out, uint32(code))
+	}
+	return returnString(t, out)
+}
+
+func codePoints(t *rt.Thread) int {
+	s := t.StringArg(1)
+	first := fromStart(t.OptionalIntArg(2, 1), len(s))
+	last, lax := fromStart(t.OptionalIntArg(3, first), len(s)), rt.Truthy(t.Arg(4))
+	if first < 1 {
+		t.ArgError(2, "out of bounds")
+	} else if last > int64(len(s)) {
+		t.ArgError(3, "out of bounds")
+	}
+	checkRoom(t, uint64(max(last-first, 0)), "string slice too long")
+	count := 0
+	for i := first - 1; i < last; count++ {
+		code, size := decode(s[i:], lax)
+		if size == 0 {
+			t.Raise(invalidUTF8)
+		}
+		t.Push(rt.Int(code))
+		i += int64(size)
+	}
+	return count
+}
+
+func codeIterator(lax bool) rt.Value {
+	return rt.NewFunction(func(t *rt.Thread) int {
+		s, i := t.StringArg(1), t.IntArg(2)
+		for i > 0 && continues(s, i) {
+			t.Charge(1)
+			i++
+		}
+		if uint64(i) >= uint64(len(s)) {
+			return 0
+		}
+		code, size := decode(s[i:], lax)
+		if size == 0 || continues(s, i+int64(size)) {
+			t.Raise(invalidUTF8)
+		}
+		return t.Return(rt.Int(i+1), rt.Int(code))
+	})
+}
+
+func countCodes(t *rt.Thread) int {
+	s := t.StringArg(1)
+	first, last := fromStart(t.OptionalIntArg(2, 1), len(s)), fromStart(t.OptionalIntArg(3, -1), len(s))
+	if first < 1 || first > int64(len(s))+1 {
+		t.ArgError(2, "initial position out of bounds")
+	} else if last > int64(len(s)) {
+		t.ArgError(3, "final position out of bounds")
+	}
+	t.Charge(int(max(last-first, 0)) / 4)
+	count, lax := int64(0), rt.Truthy(t.Arg(4))
+	for i := first - 1; i < last; count++ {
+		_, size := decode(s[i:], lax)
+		if size == 0 {
+			return t.Return(rt.Nil, rt.Int(i+1))
+		}
+		i += int64(size)
+	}
+	return t.Return(rt.Int(count))
+}
+
+func codeOffset(t *rt.Thread) int {
+	s, n := t.StringArg(1), t.IntArg(2)
+	length, i := int64(len(s)), int64(1)
+	if n < 0 {
+		i = length + 1
+	}
+	i = fromStart(t.OptionalIntArg(3, i), len(s)) - 1
+	if i < 0 || i > length {
+		t.ArgError(3, "position out of bounds")
+	}
+	if n != 0 && continues(s, i) {
+		t.Raise("initial position is a continuation byte")
+	}
+	// settle moves in a direction until i is at the start of a character.
+	settle := func(direction int64) {
+		for t.Charge(1); i > 0 && continues(s, i); i += direction {
+			t.Charge(1)
+		}
+	}
+	settle(-1)
+	for ; n < 0 && i > 0; n++ {
+		i--
+		settle(-1)
+	}
+	for ; n > 1 && i < length; n-- {
+		i++
+		settle(1)
+	}
+	if n < 0 || n > 1 {
+		return t.Return(rt.Nil)
+	}
+	return t.Return(rt.Int(i + 1))
+}

@@ -1,0 +1,213 @@
+// Package bags is state that all resources share, and that clients get a copy of.
+package bags
+
+import (
+	"errors"
+	"maps"
+	"regexp"
+	"slices"
+
+	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/eventloop"
+	"github.com/readyroom/readyroom/internal/lua/luajson"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+const (
+	maxKeys       = 64
+	maxValueBytes = 4 << 10
+	maxBagBytes   = 16 << 10
+	maxEntityBags = 8192
+
+	// ErrUnknown refuses a bag that has no values.
+	ErrUnknown = rt.Reason("unknown_bag")
+)
+
+var validKey = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_.-]{0,63}$`)
+
+// CheckKey refuses what cannot be a key.
+func CheckKey(key string) error {
+	if !validKey.MatchString(key) {
+		return rt.Reason("invalid_state_key")
+	}
+	return nil
+}
+
+// Change is what happened to a key between two ticks.
+type Change struct {
+	Bag             *Bag
+	Key             string
+	Value, Previous rt.Value
+	wasShared       bool
+	previousJSON    string
+}
+
+// Bags are a host's.
+type Bags struct {
+	// Changed is told of each change at the next tick.
+	Changed engine.Hook[*Change]
+
+	host     *engine.Host
+	filled   map[string]*Bag // by name
+	entities int
+	changes  []*Change
+	timer    eventloop.Timer
+	// syncedBucket is the routing bucket whose bags each player's client has.
+	syncedBucket map[*engine.Player]int
+}
+
+// Of gives those of a host.
+func Of(h *engine.Host) *Bags {
+	return engine.Service(h, func(h *engine.Host) *Bags {
+		all := &Bags{host: h, filled: map[string]*Bag{}, syncedBucket: map[*engine.Player]int{}}
+		for p := range h.Players() {
+			all.syncedBucket[p] = p.Bucket
+		}
+		all.timer.Fire = all.flush
+		h.Hooks.Joined.Add(all.greet)
+		h.Hooks.Left.Add(all.drop)
+		h.Hooks.Stopped.Add(all.evict)
+		h.Hooks.BucketChanged.Add(func(*engine.Player) { all.schedule() })
+		return all
+	})
+}
+
+// Bag is named values.
+type Bag struct {
+	Handle
+	Revision int
+
+	entries map[string]entry
+	changes map[string]*Change
+}
+
+type entry struct {
+	value  rt.Value
+	json   string
+	shared bool
+	writer *engine.Account // whose memory it counts towards
+	bytes  int
+}
+
+// Find gives the bag of a handle. One that is empty or has ended is not kept. An
+// entity of unknown kind is the vehicle, NPC or prop with its id, unless it has a bag of its own.
+func (all *Bags) Find(handle Handle) *Bag {
+	if bag := all.filled[handle.Name]; bag != nil && bag.Player == handle.Player {
+		return bag
+	}
+	if handle.Kind == AnyEntity {
+		for _, kind := range []string{"vehicle", "npc", "prop"} {
+			if bag := all.filled[bagName(kind, handle.ID)]; bag != nil {
+				return bag
+			}
+		}
+	}
+	return &Bag{Handle: handle}
+}
+
+// Get gives the value of a key, which must not be changed, or nil.
+func (b *Bag) Get(key string) rt.Value { return b.entries[key].value }
+
+// Keys lists them in order.
+func (b *Bag) Keys() []string { return slices.Sorted(maps.Keys(b.entries)) }
+
+// published gives a key's value as of the last tick, and whether clients have it.
+func (b *Bag) published(key string) (v rt.Value, shared bool) {
+	if change := b.changes[key]; change != nil {
+		return change.Previous, change.wasShared
+	}
+	return b.Get(key), b.entries[key].shared
+}
+
+// publishedKeys lists, in order, every key that may have had a value at the last tick.
+func (b *Bag) publishedKeys() []string {
+	keys := slices.AppendSeq(b.Keys(), maps.Keys(b.changes))
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// Set stores a copy of a value; nil deletes. Clients get it only if it is shared.
+func (all *Bags) Set(handle Handle, key string, v rt.Value, shared bool) error {
+	_, err := all.SetFor(nil, handle, key, v, shared)
+	return err
+}
+
+// SetFor is Set for a value that counts towards a resource's memory. It also gives the bytes of JSON
+// that it encoded, which measure its work whether or not the value is refused.
+func (all *Bags) SetFor(writer *engine.Account, handle Handle, key string, v rt.Value, shared bool) (int, error) {
+	if err := CheckKey(key); err != nil {
+		return 0, err
+	}
+	bag := all.Find(handle)
+	encoded, err := luajson.Encoder{MaxBytes: maxValueBytes, MendText: true}.Append(nil, v)
+	if err = all.check(bag, key, v, encoded, err); err != nil {
+		return len(encoded), err
+	}
+	old, has := bag.entries[key]
+	switch {
+	case rt.IsNil(v):
+		if has {
+			all.put(bag, key, entry{})
+		}
+	case old.json != string(encoded) || old.shared != shared:
+		value := rt.Clone([]rt.Value{v})[0]
+		bytes := entryBytes + len(encoded) + rt.Weigh(value)
+		all.put(bag, key, entry{value: value, json: string(encoded), shared: shared, writer: writer, bytes: bytes})
+	}
+	return len(encoded), nil
+}
+
+// check refuses a value that does not fit, given the outcome of encoding it.
+func (all *Bags) check(bag *Bag, key string, v rt.Value, encoded []byte, err error) error {
+	size := len(key) + len(encoded)
+	for other, e := range bag.entries {
+		if other != key {
+			size += len(other) + len(e.json)
+		}
+	}
+	_, has := bag.entries[key]
+	switch {
+	case bag.hasEnded():
+		return engine.ErrNoPlayer
+	case errors.Is(err, rt.ErrTooLarge):
+		return rt.Reason("state_value_too_large")
+	case err != nil:
+		return rt.Reason("state_value_not_serializable")
+	case rt.IsNil(v):
+		return nil
+	case !has && len(bag.entries) >= maxKeys:
+		return rt.Reason("bag_key_limit")
+	case size > maxBagBytes:
+		return rt.Reason("bag_byte_limit")
+	case bag.entries == nil && bag.IsEntity() && all.entities >= maxEntityBags:
+		return rt.Reason("bag_limit")
+	}
+	return nil
+}
+
+func (all *Bags) put(bag *Bag, key string, next entry) {
+	old := bag.entries[key]
+	if next.json == old.json && next.shared == old.shared {
+		return
+	}
+	if bag.entries == nil {
+		bag.entries, bag.changes, all.filled[bag.Name] = map[string]entry{}, map[string]*Change{}, bag
+		if bag.IsEntity() {
+			all.entities++
+		}
+	}
+	all.host.Store.Remember([2]any{bag, key}, func() { all.put(bag, key, old) })
+	if bag.changes[key] == nil {
+		bag.changes[key] = &Change{Bag: bag, Key: key, Previous: bag.Get(key), wasShared: old.shared, previousJSON: old.json}
+		all.changes = append(all.changes, bag.changes[key])
+		all.schedule()
+	}
+	old.count(-1)
+	next.count(1)
+	if rt.IsNil(next.value) {
+		delete(bag.entries, key)
+	} else {
+		bag.entries[key] = next
+	}
+	bag.Revision++
+}

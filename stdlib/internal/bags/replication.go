@@ -1,0 +1,151 @@
+package bags
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/readyroom/readyroom/internal/engine"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+// A player's bag reaches only the clients in that player's routing bucket, and
+// every other bag reaches all. Clients are brought up to date at the tick.
+
+// schedule has the next tick tell clients and handlers what has changed.
+func (all *Bags) schedule() { all.host.Loop.Set(&all.timer, all.host.After(0)) }
+
+func (all *Bags) flush() {
+	changes := all.changes
+	all.changes = nil
+	for _, change := range changes {
+		all.publish(change)
+	}
+	all.followMoves()
+}
+
+func (all *Bags) publish(change *Change) {
+	bag := change.Bag
+	delete(bag.changes, change.Key)
+	if all.filled[bag.Name] != bag {
+		return
+	}
+	now := bag.entries[change.Key]
+	change.Value = bag.Get(change.Key)
+	if now.shared && (!change.wasShared || now.json != change.previousJSON) {
+		all.sendKey(bag, change.Key, now.value)
+	} else if change.wasShared && !now.shared {
+		all.sendKey(bag, change.Key, rt.Nil)
+	}
+	if now.json != change.previousJSON {
+		all.Changed.Tell(change)
+	}
+	if bag.IsEntity() && len(bag.entries)+len(bag.changes) == 0 {
+		delete(all.filled, bag.Name)
+		all.entities--
+	}
+}
+
+// hasCopy reports whether a player's client has been sent a bag.
+func (all *Bags) hasCopy(viewer *engine.Player, bag *Bag) bool {
+	return bag.Player == nil || all.syncedBucket[viewer] == all.syncedBucket[bag.Player]
+}
+
+// sendKey sends a value to the clients that have a copy of its bag, and may still see it.
+func (all *Bags) sendKey(bag *Bag, key string, v rt.Value) {
+	frame, err := all.host.Frame("state:set", []rt.Value{rt.String(bag.Name), rt.String(key), v})
+	if err != nil {
+		all.host.Log.Error(fmt.Sprintf("cannot send %s of the state bag %s: %s", key, bag.Name, err))
+		return
+	}
+	for viewer := range all.host.Players() {
+		if bag.Player == nil || viewer.Bucket == bag.Player.Bucket && all.hasCopy(viewer, bag) {
+			viewer.SendFrame(frame)
+		}
+	}
+}
+
+// followMoves gives and takes the copies of players' bags, for each pair whom a change of bucket joins or parts.
+func (all *Bags) followMoves() {
+	var movers []*engine.Player
+	for p := range all.host.Players() {
+		if all.hasMoved(p) {
+			movers = append(movers, p)
+		}
+	}
+	for _, mover := range movers {
+		for other := range all.host.Players() {
+			all.updateCopy(mover, other)
+			if !all.hasMoved(other) {
+				all.updateCopy(other, mover)
+			}
+		}
+	}
+	for _, mover := range movers {
+		all.syncedBucket[mover] = mover.Bucket
+	}
+}
+
+func (all *Bags) hasMoved(p *engine.Player) bool {
+	return p.Gone == "" && all.syncedBucket[p] != p.Bucket
+}
+
+func (all *Bags) updateCopy(viewer, owner *engine.Player) {
+	maySee := viewer.Bucket == owner.Bucket
+	had := all.syncedBucket[viewer] == all.syncedBucket[owner]
+	if maySee == had {
+		return
+	}
+	switch bag := all.filled[playerBagName(owner.ID)]; {
+	case bag == nil:
+	case maySee:
+		bag.sendTo(viewer)
+	default:
+		viewer.Send("state:clear", bag.Name)
+	}
+}
+
+// sendTo sends a bag as the other clients have it. What is about to change follows at the tick.
+func (b *Bag) sendTo(viewer *engine.Player) {
+	for _, key := range b.publishedKeys() {
+		if v, shared := b.published(key); shared {
+			viewer.Send("state:set", b.Name, key, v)
+		}
+	}
+}
+
+// greet sends a joiner the bags that they may see.
+func (all *Bags) greet(p *engine.Player) {
+	all.syncedBucket[p] = p.Bucket
+	for _, name := range slices.Sorted(maps.Keys(all.filled)) {
+		bag := all.filled[name]
+		if !bag.hasEnded() && all.hasCopy(p, bag) {
+			bag.sendTo(p)
+		}
+	}
+}
+
+// drop ends a leaver's bag once their disconnect handlers have had the chance to read it.
+func (all *Bags) drop(p *engine.Player) {
+	defer delete(all.syncedBucket, p)
+	bag := all.filled[playerBagName(p.ID)]
+	if bag == nil {
+		return
+	}
+	for viewer := range all.host.Players() {
+		if all.hasCopy(viewer, bag) {
+			viewer.Send("state:clear", bag.Name)
+		}
+	}
+	all.host.Defer(func() {
+		if all.filled[bag.Name] == bag {
+			delete(all.filled, bag.Name)
+		}
+		bag.forget()
+		for _, key := range bag.publishedKeys() {
+			if previous, _ := bag.published(key); !rt.IsNil(previous) {
+				all.Changed.Tell(&Change{Bag: bag, Key: key, Value: rt.Nil, Previous: previous})
+			}
+		}
+	})
+}
