@@ -39,7 +39,7 @@ func Bind(fn any) GoFunction {
 
 type binding struct {
 	fn       reflect.Value
-	injected []bool // for each leading parameter, whether it is the thread
+	injected []Owner // the zero value of each leading parameter, or nil for the thread
 	params   []reflect.Type
 	variadic bool
 	fallible bool
@@ -50,9 +50,9 @@ func newBinding(fn reflect.Value) *binding {
 	signature := fn.Type()
 	b := &binding{fn: fn, variadic: signature.IsVariadic(), failure: Nil}
 	for param := range signature.Ins() {
-		isThread := param == reflect.TypeFor[*Thread]()
-		if len(b.params) == 0 && (isThread || param.Implements(reflect.TypeFor[Owner]())) {
-			b.injected = append(b.injected, isThread)
+		owner, isOwner := reflect.Zero(param).Interface().(Owner)
+		if len(b.params) == 0 && (isOwner || param == reflect.TypeFor[*Thread]()) {
+			b.injected = append(b.injected, owner)
 		} else {
 			b.params = append(b.params, param)
 		}
@@ -103,11 +103,11 @@ func (t *Thread) Fail(first Value, err error) int {
 }
 
 func (b *binding) arguments(t *Thread, args []reflect.Value) []reflect.Value {
-	for _, isThread := range b.injected {
-		if isThread {
+	for _, owner := range b.injected {
+		if owner == nil {
 			args = append(args, reflect.ValueOf(t))
 		} else {
-			args = append(args, reflect.ValueOf(t.vm.Owner))
+			args = append(args, reflect.ValueOf(owner.OwnerOf(t.vm)))
 		}
 	}
 	count := len(b.params)

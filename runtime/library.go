@@ -10,6 +10,7 @@ import (
 type Library struct {
 	globals, metatables *Table
 	preparers           []func(*VM)
+	notes               []any
 }
 
 // StringType names the metatable of strings, for SetMeta.
@@ -25,7 +26,12 @@ func NewLibrary() *Library {
 
 // Clone gives a library that can be extended without changing l.
 func (l *Library) Clone() *Library {
-	return &Library{cloneTree(l.globals), cloneTree(l.metatables), slices.Clone(l.preparers)}
+	return &Library{
+		globals:    cloneTree(l.globals),
+		metatables: cloneTree(l.metatables),
+		preparers:  slices.Clone(l.preparers),
+		notes:      slices.Clone(l.notes),
+	}
 }
 
 // Include copies all that other defines into l.
@@ -33,7 +39,14 @@ func (l *Library) Include(other *Library) {
 	merge(l.globals, other.globals)
 	merge(l.metatables, other.metatables)
 	l.preparers = append(l.preparers, other.preparers...)
+	l.notes = append(l.notes, other.notes...)
 }
+
+// AddNote keeps a fact about the library for tools, such as the documentation of its functions. No VM sees it.
+func (l *Library) AddNote(note any) { l.notes = append(l.notes, note) }
+
+// Notes returns what AddNote has kept, in order, with the notes of included libraries. Do not change the slice.
+func (l *Library) Notes() []any { return l.notes }
 
 // OnNewVM has each new VM passed to prepare before it runs any Lua, for globals
 // that are not the same in every VM.

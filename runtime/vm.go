@@ -13,8 +13,12 @@ type Options struct {
 	Hooks   *Hooks
 }
 
-// Owner is whatever a VM works for, such as a resource. See Bind.
-type Owner interface{ OwnsVM() }
+// Owner is whatever a VM works for, such as a resource. A bound function whose first parameter has such a
+// type is passed the owner of the calling VM.
+type Owner interface {
+	// OwnerOf returns the owner of vm, as a value of the receiver's own type. Bind calls it on a nil receiver.
+	OwnerOf(vm *VM) Owner
+}
 
 // VM is one Lua state.
 type VM struct {

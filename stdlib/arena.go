@@ -8,7 +8,7 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// InstallArena is the host.Module of Open77.arena, for a host whose Game is an arena.Arena.
+// InstallArena is the engine.Module of Open77.arena, for a host whose Game is an arena.Arena.
 func InstallArena(library *rt.Library) { library.Include(arenaBindings().Library) }
 
 var arenaBindings = sync.OnceValue(func() api {

@@ -18,7 +18,7 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// Install is the host.Module of this package.
+// Install is the engine.Module of this package.
 func Install(library *rt.Library) { library.Include(bindings().Library) }
 
 // bindings is built once. Its functions keep their state in the host or the

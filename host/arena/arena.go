@@ -1,5 +1,5 @@
 // Package arena is a small headless game: a floor, boxes, running, jumping and a
-// ray test. It is a host.Game like any other, and knows no gamemode.
+// ray test. It is a engine.Game like any other, and knows no gamemode.
 package arena
 
 import (
@@ -40,7 +40,7 @@ type Arena struct {
 // New makes an arena, to be given to one host as its Game.
 func New(m *Map) *Arena { return &Arena{Map: m} }
 
-// Attach implements host.Game.
+// Attach implements engine.Game.
 func (a *Arena) Attach(h *engine.Host) {
 	a.host = h
 	finish := a.finishStep
@@ -123,7 +123,7 @@ func (a *Arena) Body(id int) *Body {
 	return nil
 }
 
-// Changed implements host.Game.
+// Changed implements engine.Game.
 func (a *Arena) Changed(p *engine.Player, reason string) {
 	at, found := a.find(p.ID)
 	if !found {
@@ -152,7 +152,7 @@ func (a *Arena) place(b *Body) {
 	b.history[a.step%historySteps], b.since = b.Motion, a.step
 }
 
-// Left implements host.Game.
+// Left implements engine.Game.
 func (a *Arena) Left(p *engine.Player) {
 	if at, found := a.find(p.ID); found {
 		a.bodies = slices.Delete(a.bodies, at, at+1)
@@ -160,7 +160,7 @@ func (a *Arena) Left(p *engine.Player) {
 	}
 }
 
-// Receive implements host.Game.
+// Receive implements engine.Game.
 func (a *Arena) Receive(p *engine.Player, event string, args []rt.Value) bool {
 	if event != "arena:input" {
 		return false

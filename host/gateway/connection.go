@@ -27,7 +27,7 @@ const (
 // errGone is a connection that has ended by itself.
 var errGone = errors.New(engine.ReasonClosed)
 
-// connection is one WebSocket. It is the host.Client of its player.
+// connection is one WebSocket. It is the engine.Client of its player.
 type connection struct {
 	gateway *Gateway
 	socket  *websocket.Conn
@@ -41,14 +41,14 @@ type connection struct {
 	closed  sync.WaitGroup
 }
 
-// Send implements host.Client. A failure ends the reader, which reports it.
+// Send implements engine.Client. A failure ends the reader, which reports it.
 func (c *connection) Send(frame []byte) {
 	c.outbox.hold()
 	defer c.outbox.release()
 	_ = c.socket.Write(context.Background(), websocket.MessageText, frame)
 }
 
-// Close implements host.Client.
+// Close implements engine.Client.
 func (c *connection) Close() {
 	c.goodbye.Do(func() {
 		go func() {

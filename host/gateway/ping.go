@@ -19,7 +19,7 @@ type pinger struct {
 	median         atomic.Int64
 }
 
-// RoundTrip implements host.RoundTripper.
+// RoundTrip implements engine.RoundTripper.
 func (c *connection) RoundTrip() time.Duration {
 	c.pinger.asked.Store(true)
 	if c.pinger.running.CompareAndSwap(false, true) {

@@ -64,8 +64,8 @@ type Instance struct {
 	ranSinceMeasured bool
 }
 
-// OwnsVM lets bound functions take the calling resource as their first parameter.
-func (i *Instance) OwnsVM() {}
+// OwnerOf lets bound functions take the calling resource as their first parameter.
+func (*Instance) OwnerOf(vm *rt.VM) rt.Owner { return vm.Owner }
 
 // InstanceOf gives the resource that a bound function was called by.
 func InstanceOf(t *rt.Thread) *Instance { return t.VM().Owner.(*Instance) }

@@ -27,7 +27,7 @@ func TestAPanicInABindingIsLoggedWithGosStack(t *testing.T) {
 		"a": `for _ = 1, 2 do print(pcall(explode)) end`,
 	})
 	enginetest.ExpectLines(t, h.Logged()[:3],
-		"ERR [a] a/main.lua:1: a Go function panicked: a bug\n...host_test.explode...panics_test.go...",
+		"ERR [a] a/main.lua:1: a Go function panicked: a bug\n...engine_test.explode...panics_test.go...",
 		"INF [a] false...internal error: a bug",
 		"INF [a] false...internal error: a bug")
 }
@@ -88,7 +88,7 @@ func TestAPanicOnTheLoopLeadsToACleanStop(t *testing.T) {
 				t.Fatalf("the loop ended with %v, and its context with %v", h.Loop.Err(), ctx.Err())
 			}
 			reports := logs.FilterMessageSnippet("a Go panic stopped the server: a bug").All()
-			if len(reports) == 0 || !strings.Contains(reports[0].Stack, "host_test.explode") {
+			if len(reports) == 0 || !strings.Contains(reports[0].Stack, "engine_test.explode") {
 				t.Errorf("the panic was logged as %v", reports)
 			}
 			if saved := logs.FilterMessage("saved").Len(); saved != 2 {

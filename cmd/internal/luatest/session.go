@@ -108,8 +108,8 @@ type trial struct {
 	firstEvent     uint64
 }
 
-// OwnsVM implements runtime.Owner.
-func (*Session) OwnsVM() {}
+// OwnerOf implements runtime.Owner.
+func (*Session) OwnerOf(vm *rt.VM) rt.Owner { return vm.Owner }
 
 // NewSession makes one, which must be closed.
 func NewSession(plan *rig.Plan, exploreFiles []File, lines func(rt.Site)) *Session {
