@@ -2,6 +2,8 @@ package runtime
 
 import (
 	"math/rand/v2"
+
+	"github.com/readyroom/readyroom/internal/ring"
 )
 
 // Options set up a VM.
@@ -37,8 +39,8 @@ type VM struct {
 
 	threads    []*Thread // all that have a goroutine
 	idle       []*Thread
-	coroutines int // made by scripts, started and not finished
-	roots      Ref // head of the ring of values that Go holds
+	coroutines int             // made by scripts, started and not finished
+	roots      ring.Ring[*Ref] // the values that Go holds
 
 	budget      int // the instructions that the running task may spend
 	fuel        int // how many of those are left
@@ -58,7 +60,6 @@ func New(options Options) *VM {
 		hooks:      options.Hooks,
 		metatables: NewTable(0, 0),
 	}
-	vm.roots.previous, vm.roots.next = &vm.roots, &vm.roots
 	vm.memory.epoch = 1 // A new table has the mark 0.
 	vm.memory.plan(vm.limits.MemoryBytes)
 	vm.Globals.SetField("_G", vm.Globals.Value())
@@ -115,20 +116,16 @@ func (vm *VM) Address(v Value) uint64 {
 // Ref is a value that Go holds on a VM's behalf, such as an event handler. While
 // kept, it counts towards the VM's memory and is not collected.
 type Ref struct {
-	Value          Value
-	previous, next *Ref
+	// Value is the value that is held. Keep sets it, and Release leaves it as it is.
+	Value Value
+	link  ring.Link[*Ref]
 }
 
 // Keep starts holding v in ref, which must not be moved until it is released.
 func (vm *VM) Keep(ref *Ref, v Value) {
-	*ref = Ref{v, &vm.roots, vm.roots.next}
-	ref.previous.next, ref.next.previous = ref, ref
+	ref.Value = v
+	vm.roots.Add(&ref.link, ref)
 }
 
 // Release undoes Keep. It may be called more than once.
-func (ref *Ref) Release() {
-	if ref.next != nil {
-		ref.previous.next, ref.next.previous = ref.next, ref.previous
-		ref.previous, ref.next = nil, nil
-	}
-}
+func (ref *Ref) Release() { ref.link.Remove() }

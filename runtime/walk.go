@@ -53,7 +53,7 @@ func (vm *VM) markOwn() *walk {
 		w.marks++
 	}
 	w.visit(vm.Globals.Value(), vm.metatables.Value())
-	for ref := vm.roots.next; ref != &vm.roots; ref = ref.next {
+	for ref := range vm.roots.All() {
 		w.visit(ref.Value)
 	}
 	w.finish()
