@@ -9,6 +9,7 @@ import (
 
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/lua/luajson"
+	"github.com/readyroom/readyroom/internal/lua/lualib"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -42,7 +43,7 @@ func evaluate(c *Call) error {
 	if content, isFile := c.request.Files[code]; isFile {
 		code = content
 	}
-	chunk, err := rt.CompileLine("console", code)
+	chunk, err := lualib.CompileLine("console", code)
 	if err != nil {
 		return err
 	}

@@ -4,13 +4,14 @@ import (
 	"github.com/readyroom/readyroom/internal/lua/bytecode"
 )
 
-// Adviser is an Owner that hears of a script's mistakes that raise no error, and
-// that would otherwise leave no trace.
+// Adviser is an Owner that is told of mistakes which would otherwise leave no trace.
 type Adviser interface {
-	// Advise tells of an option that a call does not know.
+	// Advise is called when a script passes an option that the called function does not know.
 	Advise(at Site, problem string)
-	// Dropped tells of a call that failed with a Reason, in a statement that takes none of its results.
+	// Dropped is called when a function fails with a Reason, and the script takes none of its results.
 	Dropped(at Site, function string, failure error)
+	// Panicked is called with Go's stack when a Go function panics. The script gets an error without that stack.
+	Panicked(at Site, value any, stack string)
 }
 
 // calleeName names the running Go function in a message.

@@ -34,13 +34,13 @@ func (t *Thread) ArgError(i int, format string, args ...any) {
 func (t *Thread) TypeError(i int, want string) {
 	got := "no value"
 	if i <= t.ArgCount() {
-		got = t.KindOf(t.Arg(i))
+		got = t.typeNameOf(t.Arg(i))
 	}
 	t.ArgError(i, "%s expected, got %s", want, got)
 }
 
-// AnyArg gives argument i, which must be there even if nil.
-func (t *Thread) AnyArg(i int) Value {
+// anyArg gives argument i, which must be there even if nil.
+func (t *Thread) anyArg(i int) Value {
 	if i > t.ArgCount() {
 		t.ArgError(i, "value expected")
 	}
@@ -52,7 +52,7 @@ func (t *Thread) IntArg(i int) int64 {
 	if n, ok := t.Arg(i).Int(); ok {
 		return n
 	}
-	n, ok := asInt(t.NumberArg(i))
+	n, ok := asInt(t.numberArg(i))
 	if !ok {
 		t.ArgError(i, "number has no integer representation")
 	}
@@ -67,9 +67,9 @@ func (t *Thread) OptionalIntArg(i int, fallback int64) int64 {
 	return t.IntArg(i)
 }
 
-// NumberArg gives argument i as an integer or a float.
-func (t *Thread) NumberArg(i int) Value {
-	n, ok := t.ToNumber(t.Arg(i))
+// numberArg gives argument i as an integer or a float.
+func (t *Thread) numberArg(i int) Value {
+	n, ok := t.coerceNumber(t.Arg(i))
 	if !ok {
 		t.TypeError(i, "number")
 	}
@@ -80,7 +80,7 @@ func (t *Thread) NumberArg(i int) Value {
 func (t *Thread) FloatArg(i int) float64 {
 	f, isNumber := asFloat(t.Arg(i))
 	if !isNumber {
-		f, _ = asFloat(t.NumberArg(i))
+		f, _ = asFloat(t.numberArg(i))
 	}
 	return f
 }

@@ -122,18 +122,18 @@ func (t *Thread) calculateByMetamethod(op bytecode.Op, x, y operand) Value {
 	return Nil
 }
 
-// SetStringArithmetic gives strings the metamethods by which "10" + 1 is 11.
-func (l *Library) SetStringArithmetic() {
+// setStringArithmetic gives strings the metamethods by which "10" + 1 is 11.
+func (l *Library) setStringArithmetic() {
 	for i, event := range arithmeticEvents {
 		if op := bytecode.Op(i); !IsNil(event) && !isBitwise(op) {
-			l.SetMeta(StringType, event.String(), func(t *Thread) int { return t.Return(t.calculateStrings(op, t.Arg(1), t.Arg(2))) })
+			l.SetMeta(stringType, event.String(), func(t *Thread) int { return t.Return(t.calculateStrings(op, t.Arg(1), t.Arg(2))) })
 		}
 	}
 }
 
 func (t *Thread) calculateStrings(op bytecode.Op, x, y Value) Value {
-	left, leftOK := t.ToNumber(x)
-	right, rightOK := t.ToNumber(y)
+	left, leftOK := t.coerceNumber(x)
+	right, rightOK := t.coerceNumber(y)
 	if leftOK && rightOK {
 		return t.calculate(op, left, right)
 	}

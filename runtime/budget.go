@@ -94,7 +94,7 @@ func (t *Thread) AllocateString(n int) {
 }
 
 func (t *Thread) checkMemory(coming int) {
-	live := t.Collect()
+	live := t.collect()
 	t.vm.memory.debt = coming
 	if live+coming > t.vm.limits.MemoryBytes {
 		t.stopTask(OutOfMemory, "memory budget exceeded (%d MiB)", t.vm.limits.MemoryBytes>>20)

@@ -15,7 +15,7 @@ func (t *Thread) deferClose(variable operand) {
 }
 
 // popDeferred takes the innermost <close> value from a slot on, or gives nil.
-func (co *Coroutine) popDeferred(slot int) Value {
+func (co *coroutine) popDeferred(slot int) Value {
 	last := len(co.deferred) - 1
 	if last < 0 || co.deferred[last].slot < slot {
 		return Nil

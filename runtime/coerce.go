@@ -6,8 +6,8 @@ import (
 	"github.com/readyroom/readyroom/internal/lua/number"
 )
 
-// FromNumber makes a value of a parsed numeral.
-func FromNumber(n number.Number) Value {
+// fromNumber makes a value of a parsed numeral.
+func fromNumber(n number.Number) Value {
 	if n.IsFloat {
 		return Float(n.Float)
 	}
@@ -27,8 +27,8 @@ func ToNumber(v Value) (Value, bool) {
 	return Nil, false
 }
 
-// ToNumber is the function ToNumber, for text of any length, which it pays for.
-func (t *Thread) ToNumber(v Value) (Value, bool) {
+// coerceNumber is the function ToNumber, for text of any length, which it pays for.
+func (t *Thread) coerceNumber(v Value) (Value, bool) {
 	text, isText := v.Text()
 	if !isText {
 		return ToNumber(v)
@@ -43,7 +43,7 @@ func (t *Thread) ToNumber(v Value) (Value, bool) {
 
 func parseNumber(text string) (Value, bool) {
 	if n, ok := number.Parse(text); ok {
-		return FromNumber(n), true
+		return fromNumber(n), true
 	}
 	return Nil, false
 }

@@ -39,8 +39,8 @@ func (m *memoryAccount) plan(limit int) {
 // Memory measures the VM, in bytes, and changes nothing that Lua can see.
 func (vm *VM) Memory() int { return vm.mark().bytes }
 
-// Memory is VM.Memory for running code, which pays for the walk.
-func (t *Thread) Memory() int {
+// measureMemory is VM.Memory for running code, which pays for the walk.
+func (t *Thread) measureMemory() int {
 	w := t.vm.mark()
 	t.Charge(w.cost())
 	return w.bytes
@@ -50,9 +50,9 @@ func (t *Thread) Memory() int {
 // is valid until the VM next runs.
 func (vm *VM) Reachable() func(Value) bool { return vm.mark().reached }
 
-// Collect measures the VM, clears the dead entries of its weak tables and ends
+// collect measures the VM, clears the dead entries of its weak tables and ends
 // the suspended coroutines that nothing refers to.
-func (t *Thread) Collect() int {
+func (t *Thread) collect() int {
 	vm := t.vm
 	w := vm.mark()
 	for _, table := range w.weak {
@@ -73,8 +73,8 @@ func (t *Thread) Collect() int {
 	}
 	for _, thread := range slices.Clone(vm.threads) {
 		switch co := thread.coroutine; {
-		case co == nil || co.status != Suspended:
-		case w.reached(co.Value()):
+		case co == nil || co.status != statusSuspended:
+		case w.reached(co.value()):
 			thread.dropFinishedCalls()
 		default:
 			co.abandon()

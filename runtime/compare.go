@@ -35,11 +35,11 @@ func (t *Thread) compare(op bytecode.Op, x, y Value) bool {
 	case bytecode.GreaterEqualConstant:
 		return t.less(y, x, true)
 	}
-	return t.Equal(x, y)
+	return t.equal(x, y)
 }
 
-// Equal gives x == y.
-func (t *Thread) Equal(x, y Value) bool {
+// equal gives x == y.
+func (t *Thread) equal(x, y Value) bool {
 	if text, isText := x.Text(); isText {
 		if other, _ := y.Text(); len(text) == len(other) {
 			t.chargeKey(x)
@@ -53,8 +53,8 @@ func (t *Thread) Equal(x, y Value) bool {
 	return !IsNil(method) && x.Kind() == y.Kind() && Truthy(t.Apply(method, x, y))
 }
 
-// Less gives x < y.
-func (t *Thread) Less(x, y Value) bool { return t.less(x, y, false) }
+// lessThan gives x < y.
+func (t *Thread) lessThan(x, y Value) bool { return t.less(x, y, false) }
 
 func (t *Thread) less(x, y Value, orEqual bool) bool {
 	switch {
@@ -85,7 +85,7 @@ func (t *Thread) lessByMetamethod(x, y Value, orEqual bool) bool {
 	}
 	method := t.eitherMetamethod(x, y, lessEvent)
 	if IsNil(method) {
-		left, right := t.KindOf(x), t.KindOf(y)
+		left, right := t.typeNameOf(x), t.typeNameOf(y)
 		if left == right {
 			t.fault("attempt to compare two %s values", left)
 		}

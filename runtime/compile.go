@@ -8,16 +8,13 @@ import (
 	"github.com/readyroom/readyroom/internal/lua/syntax"
 )
 
-// MaxSourceBytes limits one Lua file.
-const MaxSourceBytes = 8 << 20
-
 // Chunk is compiled source. Any number of VMs may run it at once.
 type Chunk struct{ main *code }
 
 // Compile is the one way from source to code; name is the file as errors give
 // it. The error, if any, is a *syntax.Error.
 func Compile(name, source string) (*Chunk, error) {
-	tree, err := Parse(name, source)
+	tree, err := syntax.Parse(name, source)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +38,7 @@ func Load(name, source string, env Value) (Value, error) {
 		globals = NewTable(0, 0)
 		parser = syntax.ParseWithEnv
 	}
-	tree, err := parseWith(parser, shortName(name), source)
+	tree, err := parser(shortName(name), source)
 	if err != nil {
 		return Nil, err
 	}
@@ -68,32 +65,6 @@ func shortName(given string) string {
 		given = line[:min(len(line), longestSource)] + "..."
 	}
 	return `[string "` + given + `"]`
-}
-
-// CompileLine is Compile for what a person types: an expression, or else statements.
-func CompileLine(name, source string) (*Chunk, error) {
-	if chunk, err := Compile(name, "return "+source); err == nil {
-		return chunk, nil
-	}
-	return Compile(name, source)
-}
-
-// Parse is the first half of Compile.
-func Parse(name, source string) (*syntax.Chunk, error) { return parseWith(syntax.Parse, name, source) }
-
-func parseWith(parser func(name, source string) (*syntax.Chunk, error), name, source string) (*syntax.Chunk, error) {
-	refuse := func(message string) (*syntax.Chunk, error) {
-		return nil, &syntax.Error{File: name, Pos: syntax.Pos{Line: 1, Column: 1}, Message: message}
-	}
-	switch {
-	case len(source) > MaxSourceBytes:
-		return refuse("source is larger than the limit of 8 MiB")
-	case strings.HasPrefix(source, "\x1bLua"):
-		return refuse("attempt to load a binary chunk; only source text runs here")
-	case strings.HasPrefix(source, "#!"):
-		source = "--" + source[2:]
-	}
-	return parser(name, source)
 }
 
 // Function gives the chunk as a function whose globals are env.

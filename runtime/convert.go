@@ -87,7 +87,7 @@ func (c *converter) value(data reflect.Value) Value {
 
 func (c *converter) record(data reflect.Value) Value {
 	shape := shapeOf(data.Type())
-	table := shape.keys.NewTable(shape.keys.Keys())
+	table := shape.keys.NewTable(shape.keys.model.keys)
 	for n, field := range shape.fields {
 		v := Nil
 		if member := data.FieldByIndex(field.index); !field.omitZero || !member.IsZero() {

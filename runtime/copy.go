@@ -48,7 +48,7 @@ func Clone(values []Value) []Value {
 
 // keptMark is the value of keptField in a metatable that copies keep. No script
 // can get hold of it, so none can pass off a metatable of its own as one.
-var keptMark = new(Object).Value()
+var keptMark = new(userdata).value()
 
 const keptField = "__kept"
 
@@ -97,7 +97,7 @@ func (c *copier) value(v Value, depth int) (Value, error) {
 	}
 	switch v.Kind() {
 	case FunctionKind, ObjectKind, CoroutineKind:
-		if !IsNull(v) {
+		if !isNull(v) {
 			return c.substitute(v)
 		}
 	case FloatKind:

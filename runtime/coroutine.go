@@ -2,50 +2,47 @@ package runtime
 
 import "cmp"
 
-// Status is the state of a coroutine, as coroutine.status names it.
-type Status string
+// coroutineStatus is the state of a coroutine, as coroutine.status names it.
+type coroutineStatus string
 
 // The states of a coroutine.
 const (
-	Suspended Status = "suspended"
-	Running   Status = "running"
-	Normal    Status = "normal"
-	Dead      Status = "dead"
+	statusSuspended coroutineStatus = "suspended"
+	statusRunning   coroutineStatus = "running"
+	statusNormal    coroutineStatus = "normal"
+	statusDead      coroutineStatus = "dead"
 )
 
 // switchCost is what going into a coroutine and back spends, in instructions.
 const switchCost = 40
 
-// Coroutine is a Lua coroutine. It has a Thread from its first resume to its end.
-type Coroutine struct {
+// coroutine is a Lua coroutine. It has a Thread from its first resume to its end.
+type coroutine struct {
 	body     Value
-	status   Status
+	status   coroutineStatus
 	thread   *Thread
 	task     *Task      // the one it is running in
-	outer    *Coroutine // the one that resumed it, while it runs
-	inner    *Coroutine // the one it resumed
+	outer    *coroutine // the one that resumed it, while it runs
+	inner    *coroutine // the one it resumed
 	transfer []Value    // going in or out
 	deferred []deferred
 	failure  *Error
 	mark     uint32
 }
 
-// Value gives the coroutine as a Lua value.
-func (co *Coroutine) Value() Value { return Value{ref: co} }
+// value gives the coroutine as a Lua value.
+func (co *coroutine) value() Value { return Value{ref: co} }
 
-// Status gives the coroutine's state.
-func (co *Coroutine) Status() Status { return co.status }
+// isTask reports the outermost coroutine of a task, which scripts see as the main one.
+func (co *coroutine) isTask() bool { return co.task != nil && co == &co.task.coroutine }
 
-// IsTask reports the outermost coroutine of a task, which scripts see as the main one.
-func (co *Coroutine) IsTask() bool { return co.task != nil && co == &co.task.coroutine }
-
-// Yieldable reports whether the coroutine may yield where it is.
-func (co *Coroutine) Yieldable() bool {
-	return !co.IsTask() && (co.thread == nil || co.thread.unyielding == 0)
+// yieldable reports whether the coroutine may yield where it is.
+func (co *coroutine) yieldable() bool {
+	return !co.isTask() && (co.thread == nil || co.thread.unyielding == 0)
 }
 
-// Traceback lists the calls of a coroutine that is not running, or of one that failed.
-func (co *Coroutine) Traceback(level int) string {
+// traceback lists the calls of a coroutine that is not running, or of one that failed.
+func (co *coroutine) traceback(level int) string {
 	switch {
 	case co.thread != nil:
 		return tracebackHeader + co.thread.describeFrames(level)
@@ -55,18 +52,15 @@ func (co *Coroutine) Traceback(level int) string {
 	return tracebackHeader
 }
 
-// NewCoroutine makes a suspended coroutine.
-func (t *Thread) NewCoroutine(body Value) *Coroutine {
+// newCoroutine makes a suspended coroutine.
+func (t *Thread) newCoroutine(body Value) *coroutine {
 	t.Charge(switchCost)
 	t.Allocate(coroutineBytes)
-	return &Coroutine{body: body, status: Suspended}
+	return &coroutine{body: body, status: statusSuspended}
 }
 
-// Coroutine gives the running coroutine.
-func (t *Thread) Coroutine() *Coroutine { return t.coroutine }
-
 // run is the whole life of the coroutine, on its thread's goroutine.
-func (co *Coroutine) run(t *Thread) {
+func (co *coroutine) run(t *Thread) {
 	start := t.checkpoint(0)
 	co.failure = t.try(func() {
 		t.Push(co.body)
@@ -82,13 +76,13 @@ func (co *Coroutine) run(t *Thread) {
 		err.Traceback += t.describeFrames(0)
 	}
 	t.restore(start)
-	if co.IsTask() && co.failure != nil && co.failure.Stop == NotStopped {
+	if co.isTask() && co.failure != nil && co.failure.Stop == NotStopped {
 		co.task.wrapUp(t)
 	}
 }
 
 // receive pushes the values in transfer.
-func (co *Coroutine) receive(t *Thread) int {
+func (co *coroutine) receive(t *Thread) int {
 	count := t.Return(co.transfer...)
 	clear(co.transfer)
 	co.transfer = co.transfer[:0]
@@ -96,7 +90,7 @@ func (co *Coroutine) receive(t *Thread) int {
 }
 
 // enter runs the coroutine until it hands control back.
-func (co *Coroutine) enter(vm *VM, nesting int) signal {
+func (co *coroutine) enter(vm *VM, nesting int) signal {
 	if co.thread == nil {
 		co.thread = vm.acquireThread()
 		co.thread.coroutine = co
@@ -105,35 +99,35 @@ func (co *Coroutine) enter(vm *VM, nesting int) signal {
 	why, _ := co.thread.next()
 	if why == finished {
 		co.thread.release()
-		co.thread, co.body, co.status = nil, Nil, Dead
+		co.thread, co.body, co.status = nil, Nil, statusDead
 	}
 	return why
 }
 
-// Resume runs co with args, and pushes what it yields or returns.
-func (t *Thread) Resume(co *Coroutine, args []Value) (results int, err *Error) {
+// resume runs co with args, and pushes what it yields or returns.
+func (t *Thread) resume(co *coroutine, args []Value) (results int, err *Error) {
 	if refusal := t.refuseResume(co); refusal != "" {
 		return 0, &Error{Value: String(refusal)}
 	}
 	self := t.coroutine
 	co.transfer = append(co.transfer, args...)
 	co.task, co.outer, self.inner = self.task, self, co
-	co.status, self.status = Running, Normal
+	co.status, self.status = statusRunning, statusNormal
 	why := co.enter(t.vm, t.inherited+t.nesting)
 	for why == suspended {
 		t.park(suspended)
 		why = co.enter(t.vm, t.inherited+t.nesting)
 	}
-	co.task, co.outer, self.inner, self.status = nil, nil, nil, Running
+	co.task, co.outer, self.inner, self.status = nil, nil, nil, statusRunning
 	if why == yielded {
-		co.status = Suspended
+		co.status = statusSuspended
 	} else {
 		t.vm.coroutines--
 	}
 	if co.failure != nil && co.failure.Stop != NotStopped {
 		panic(co.failure)
 	}
-	if !t.Fits(uint64(len(co.transfer))) {
+	if !t.fits(uint64(len(co.transfer))) {
 		t.Charge(len(co.transfer))
 		co.transfer = nil
 		return 0, &Error{Value: String("too many results to resume")}
@@ -143,15 +137,15 @@ func (t *Thread) Resume(co *Coroutine, args []Value) (results int, err *Error) {
 	return results, co.failure
 }
 
-func (t *Thread) refuseResume(co *Coroutine) string {
+func (t *Thread) refuseResume(co *coroutine) string {
 	switch vm := t.vm; {
-	case co.status == Dead:
+	case co.status == statusDead:
 		return "cannot resume dead coroutine"
-	case co.status != Suspended || co.IsTask():
+	case co.status != statusSuspended || co.isTask():
 		return "cannot resume non-suspended coroutine"
 	case co.thread == nil:
 		if vm.coroutines >= vm.limits.Coroutines {
-			t.Collect()
+			t.collect()
 		}
 		if vm.coroutines >= vm.limits.Coroutines {
 			t.Raise("too many coroutines (limit is %d)", vm.limits.Coroutines)
@@ -161,13 +155,13 @@ func (t *Thread) refuseResume(co *Coroutine) string {
 	return ""
 }
 
-// Yield hands values to whoever resumed the running coroutine, and pushes what
+// yieldValues hands values to whoever resumed the running coroutine, and pushes what
 // the next resume brings.
-func (t *Thread) Yield(values []Value) int {
+func (t *Thread) yieldValues(values []Value) int {
 	co := t.coroutine
-	if co.IsTask() {
+	if co.isTask() {
 		t.fault("attempt to yield from outside a coroutine")
-	} else if !co.Yieldable() {
+	} else if !co.yieldable() {
 		t.fault("attempt to yield across a C-call boundary")
 	}
 	co.transfer = append(co.transfer, values...)
@@ -175,35 +169,35 @@ func (t *Thread) Yield(values []Value) int {
 	return co.receive(t)
 }
 
-// CloseCoroutine ends a suspended or dead coroutine and closes its <close>
+// closeCoroutine ends a suspended or dead coroutine and closes its <close>
 // variables. It gives the error that the coroutine or one of those ended with.
-func (t *Thread) CloseCoroutine(co *Coroutine) *Error {
+func (t *Thread) closeCoroutine(co *coroutine) *Error {
 	err, pending := co.failure, co.deferred
 	co.abandon()
 	if len(pending) == 0 {
 		return err
 	}
 	// The coroutine comes to life once more, so that they are closed inside it.
-	co.status, co.deferred = Suspended, pending
+	co.status, co.deferred = statusSuspended, pending
 	co.body = NewFunction(func(inside *Thread) int {
 		inside.Unyielding(func() { err = inside.closeAll(err) })
 		return 0
 	})
-	_, refused := t.Resume(co, nil)
+	_, refused := t.resume(co, nil)
 	co.abandon()
 	return cmp.Or(refused, err)
 }
 
 // abandon ends a coroutine that is not running, without running any Lua.
-func (co *Coroutine) abandon() {
+func (co *coroutine) abandon() {
 	if co.inner != nil {
 		co.inner.abandon()
 	}
 	if t := co.thread; t != nil {
-		if !co.IsTask() {
+		if !co.isTask() {
 			t.vm.coroutines--
 		}
 		t.discard()
 	}
-	*co = Coroutine{status: Dead, mark: co.mark}
+	*co = coroutine{status: statusDead, mark: co.mark}
 }

@@ -15,7 +15,6 @@ const (
 	NotStopped Stop = iota
 	OutOfInstructions
 	OutOfMemory
-	Exited // by Thread.Exit
 	abandoned
 )
 
@@ -43,19 +42,16 @@ func (t *Thread) Raise(format string, args ...any) {
 	if !t.frame.isLua() {
 		level = 1
 	}
-	t.Throw(String(t.Where(level) + fmt.Sprintf(format, args...)))
+	t.Throw(String(t.where(level) + fmt.Sprintf(format, args...)))
 }
-
-// Exit ends the task at once, with v as the Value of its Error.
-func (t *Thread) Exit(v Value) { panic(&Error{Value: v, Stop: Exited}) }
 
 // fault raises a message about the running instruction.
 func (t *Thread) fault(format string, args ...any) {
-	t.Throw(String(t.Where(0) + fmt.Sprintf(format, args...)))
+	t.Throw(String(t.where(0) + fmt.Sprintf(format, args...)))
 }
 
 func (t *Thread) typeFault(action string, x operand) {
-	t.fault("attempt to %s a %s value%s", action, t.KindOf(x.Value), t.origin(x))
+	t.fault("attempt to %s a %s value%s", action, t.typeNameOf(x.Value), t.origin(x))
 }
 
 // overflowFault raises a stack overflow. In a message handler it says that the handler's own reserve ran out.
@@ -69,7 +65,7 @@ func (t *Thread) overflowFault(format string, args ...any) {
 // callFault reports a value that cannot be called, which may have been found as a metamethod.
 func (t *Thread) callFault(x operand) {
 	if origin, isMetamethod := t.frame.runningMetamethod(); isMetamethod {
-		t.fault("attempt to call a %s value (metamethod '%s')", t.KindOf(x.Value), origin.Name)
+		t.fault("attempt to call a %s value (metamethod '%s')", t.typeNameOf(x.Value), origin.Name)
 	}
 	t.typeFault("call", x)
 }
@@ -99,12 +95,6 @@ func (f *frame) originOf(register int) (bytecode.Origin, bool) {
 	return f.function.code.OriginOf(f.pc, register)
 }
 
-// PanicReporter is an Owner that hears of a panic in a Go function, with Go's stack.
-// The script gets an error without that stack.
-type PanicReporter interface {
-	Panicked(at Site, value any, stack string)
-}
-
 // panicCost is what a panic in a Go function spends, in instructions. Most of it is for taking the stack.
 const panicCost = 10_000
 
@@ -114,9 +104,9 @@ func (t *Thread) asError(recovered any) *Error {
 	if err, ok := recovered.(*Error); ok {
 		return err
 	}
-	if reporter, listens := t.vm.Owner.(PanicReporter); listens {
+	if adviser, listens := t.vm.Owner.(Adviser); listens {
 		t.vm.fuel -= panicCost
-		reporter.Panicked(t.Site(), recovered, string(debug.Stack()))
+		adviser.Panicked(t.Site(), recovered, string(debug.Stack()))
 	}
 	return &Error{Value: String(fmt.Sprintf("%sinternal error: %v", t.Site().prefix(), recovered))}
 }

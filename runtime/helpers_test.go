@@ -18,7 +18,7 @@ import (
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func library() *rt.Library {
-	library := lualib.Sandbox()
+	library := rt.StandardLibrary()
 	luajson.Open(library)
 	return library
 }

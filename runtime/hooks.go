@@ -3,7 +3,7 @@ package runtime
 import "github.com/readyroom/readyroom/internal/lua/bytecode"
 
 // Hooks follow what a VM runs, for coverage, a debugger or a profiler. Any may be nil. Each gets the
-// thread, whose Site and Traceback say where it is. Without hooks, only calls and returns test for
+// thread, whose Site says where it is. Without hooks, only calls and returns test for
 // them. With hooks, a task spends the same budget as without.
 type Hooks struct {
 	// Line is called before the first instruction of a line, and again when a jump lands in it.
@@ -11,14 +11,6 @@ type Hooks struct {
 	// Call is called once a Lua or Go function has its frame, and Return before it gives that up.
 	// A function that an error ends gets no Return.
 	Call, Return func(*Thread)
-}
-
-// LineHooks gives hooks that tell each line to a function, or nil for a nil function.
-func LineHooks(tell func(Site)) *Hooks {
-	if tell == nil {
-		return nil
-	}
-	return &Hooks{Line: func(t *Thread) { tell(t.Site()) }}
 }
 
 // SetHooks replaces the VM's hooks; nil removes them. Suspended tasks hear of it when they go on.

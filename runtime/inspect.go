@@ -6,66 +6,66 @@ import (
 	"github.com/readyroom/readyroom/internal/lua/bytecode"
 )
 
-// Info is what debug.getinfo tells of a function, and of one call of it.
-type Info struct {
-	Function Value
-	// Source is "@" and a file's name, or the name that was given to Load. File is how errors show it.
-	Source, File string
-	// What is "Lua", "main", or "C" for a Go function.
-	What string
-	// FirstLine and LastLine are 0 for a main chunk, and -1 for a Go function.
-	FirstLine, LastLine int
-	Parameters          int
-	Variadic            bool
+// debugInfo is what debug.getinfo tells of a function, and of one call of it.
+type debugInfo struct {
+	function Value
+	// source is "@" and a file's name, or the name that was given to Load. File is how errors show it.
+	source, file string
+	// what is "Lua", "main", or "C" for a Go function.
+	what string
+	// firstLine and LastLine are 0 for a main chunk, and -1 for a Go function.
+	firstLine, lastLine int
+	parameters          int
+	variadic            bool
 
-	// Line is the one that the call is at, or -1.
-	Line int
-	// Name is what the caller called the function, and NameKind "global", "method" or the like. Both may be empty.
-	Name, NameKind string
-	IsTailCall     bool
+	// line is the one that the call is at, or -1.
+	line int
+	// name is what the caller called the function, and NameKind "global", "method" or the like. Both may be empty.
+	name, nameKind string
+	isTailCall     bool
 }
 
-// FunctionInfo describes fn, which must be a function.
-func FunctionInfo(fn Value) Info {
-	info := Info{Function: fn, Line: -1}
+// functionInfo describes fn, which must be a function.
+func functionInfo(fn Value) debugInfo {
+	info := debugInfo{function: fn, line: -1}
 	function, _ := fn.Function()
 	code := function.code
 	if code == nil {
-		info.Source, info.File, info.What = "=[C]", "[C]", "C"
-		info.FirstLine, info.LastLine = -1, -1
-		info.Variadic = true
+		info.source, info.file, info.what = "=[C]", "[C]", "C"
+		info.firstLine, info.lastLine = -1, -1
+		info.variadic = true
 		return info
 	}
-	info.Source, info.File, info.What = code.Source, code.File, "main"
-	info.Parameters, info.Variadic = code.Parameters, code.Variadic
+	info.source, info.file, info.what = code.Source, code.File, "main"
+	info.parameters, info.variadic = code.Parameters, code.Variadic
 	if !code.IsMain {
-		info.What = "Lua"
-		info.FirstLine, info.LastLine = code.FirstLine, code.LastLine
+		info.what = "Lua"
+		info.firstLine, info.lastLine = code.FirstLine, code.LastLine
 	}
 	return info
 }
 
-// CallInfo describes the call at a level of the coroutine's stack, where 0 is the innermost.
-func (co *Coroutine) CallInfo(level int) (info Info, exists bool) {
+// callInfo describes the call at a level of the coroutine's stack, where 0 is the innermost.
+func (co *coroutine) callInfo(level int) (info debugInfo, exists bool) {
 	if co.thread == nil || level < 0 {
-		return Info{}, false
+		return debugInfo{}, false
 	}
 	f := co.thread.frameAt(level)
 	if f.function == nil {
-		return Info{}, false
+		return debugInfo{}, false
 	}
-	info = FunctionInfo(f.function.Value())
+	info = functionInfo(f.function.Value())
 	if f.isLua() {
-		info.Line = f.site().Line
+		info.line = f.site().Line
 	}
 	origin, _ := f.calledAs()
-	info.Name, info.NameKind = origin.Name, origin.Kind
-	info.IsTailCall = f.afterTailCall
+	info.name, info.nameKind = origin.Name, origin.Kind
+	info.isTailCall = f.afterTailCall
 	return info, true
 }
 
-// UpvalueCount counts a function's upvalues as Lua 5.4 does, for which the globals are one.
-func (t *Thread) UpvalueCount(fn Value) int {
+// upvalueCount counts a function's upvalues as Lua 5.4 does, for which the globals are one.
+func (t *Thread) upvalueCount(fn Value) int {
 	function, _ := fn.Function()
 	switch code := function.code; {
 	case code == nil:
@@ -88,8 +88,8 @@ func (t *Thread) usesGlobals(c *code) bool {
 	return slices.ContainsFunc(c.inner, t.usesGlobals)
 }
 
-// CodeLines gives the line of each instruction of a Lua function. The caller must not change them.
-func CodeLines(fn Value) []int32 {
+// codeLines gives the line of each instruction of a Lua function. The caller must not change them.
+func codeLines(fn Value) []int32 {
 	if function, ok := fn.Function(); ok && function.code != nil {
 		return function.code.Lines
 	}

@@ -13,8 +13,8 @@ type Library struct {
 	notes               []any
 }
 
-// StringType names the metatable of strings, for SetMeta.
-const StringType = "string"
+// stringType names the metatable of strings, for SetMeta.
+const stringType = "string"
 
 // NewLibrary makes an empty library.
 func NewLibrary() *Library {

@@ -40,10 +40,10 @@ func (t *Thread) prepareFloatFor(state []Value) (runs bool) {
 }
 
 func (t *Thread) forNumber(v Value, role string) float64 {
-	n, _ := t.ToNumber(v)
+	n, _ := t.coerceNumber(v)
 	f, ok := asFloat(n)
 	if !ok {
-		t.fault("bad 'for' %s (number expected, got %s)", role, t.KindOf(v))
+		t.fault("bad 'for' %s (number expected, got %s)", role, t.typeNameOf(v))
 	}
 	return f
 }

@@ -17,12 +17,12 @@ var (
 	modeEvent      = Name("__mode")
 )
 
-// MetatableOf gives the metatable of any value, or nil.
-func (vm *VM) MetatableOf(v Value) *Table {
+// metatableOf gives the metatable of any value, or nil.
+func (vm *VM) metatableOf(v Value) *Table {
 	switch ref := v.ref.(type) {
 	case *Table:
 		return ref.metatable
-	case *Object:
+	case *userdata:
 		return ref.metatable
 	case *string:
 		return vm.stringMeta
@@ -31,10 +31,10 @@ func (vm *VM) MetatableOf(v Value) *Table {
 }
 
 // Metamethod gives a field of v's metatable, or Nil.
-func (t *Thread) Metamethod(v Value, event string) Value { return t.vm.MetatableOf(v).Field(event) }
+func (t *Thread) Metamethod(v Value, event string) Value { return t.vm.metatableOf(v).Field(event) }
 
 // metamethod is Metamethod for a name that has been hashed.
-func (t *Thread) metamethod(v, event Value) Value { return t.vm.MetatableOf(v).method(event) }
+func (t *Thread) metamethod(v, event Value) Value { return t.vm.metatableOf(v).method(event) }
 
 // method gives a field of a metatable, which may be nil.
 func (t *Table) method(event Value) Value {
@@ -56,16 +56,16 @@ func (t *Thread) eitherMetamethod(x, y, event Value) Value {
 	return t.metamethod(y, event)
 }
 
-// KindOf names v's type for an error message, by its __name if it has one.
-func (t *Thread) KindOf(v Value) string {
+// typeNameOf names v's type for an error message, by its __name if it has one.
+func (t *Thread) typeNameOf(v Value) string {
 	if name, ok := t.Metamethod(v, "__name").Text(); ok {
 		return name
 	}
 	return TypeName(v)
 }
 
-// Length gives #v, which must be an integer.
-func (t *Thread) Length(v Value) int64 {
+// integerLength gives #v, which must be an integer.
+func (t *Thread) integerLength(v Value) int64 {
 	n, ok := ToInt(t.length(unnamed(v)))
 	if !ok {
 		t.Raise("object length is not an integer")
@@ -100,5 +100,5 @@ func (t *Thread) ToString(v Value) string {
 		return v.String()
 	}
 	t.Charge(70)
-	return fmt.Sprintf("%s: 0x%08x", t.KindOf(v), t.vm.Address(v))
+	return fmt.Sprintf("%s: 0x%08x", t.typeNameOf(v), t.vm.address(v))
 }

@@ -97,8 +97,9 @@ func TestAProgramAlwaysSpendsTheSame(t *testing.T) {
 			t.Fatal(err)
 		}
 		var spent []int
-		for _, hooks := range []*rt.Hooks{nil, nil, rt.LineHooks(func(rt.Site) {})} {
-			vm := rt.New(rt.Options{Library: library(), Limits: roomyLimits, Hooks: hooks})
+		for _, hooks := range []*rt.Hooks{nil, nil, {Line: func(*rt.Thread) {}}} {
+			vm := rt.New(rt.Options{Library: library(), Limits: roomyLimits})
+			vm.SetHooks(hooks)
 			task := &rt.Task{}
 			vm.Prepare(task, chunk.Function(vm.Globals), nil)
 			if _, err := task.Resume(); err != nil {

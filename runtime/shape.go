@@ -33,9 +33,6 @@ func shapeOfNames(names []string) Shape {
 	return shape
 }
 
-// Keys gives the shape's keys, which must not be changed.
-func (s *Shape) Keys() []Value { return s.model.keys }
-
 // NewTable makes a table with a copy of values, of which there is one for each key. Any may be nil.
 func (s *Shape) NewTable(values []Value) *Table { return s.model.tableWith(values) }
 

@@ -48,8 +48,8 @@ func (t *Thread) Return(values ...Value) int {
 	return len(values)
 }
 
-// Fits reports whether n more values fit on the stack.
-func (t *Thread) Fits(n uint64) bool { return n < uint64(max(maxSlots-t.top, 0)) }
+// fits reports whether n more values fit on the stack.
+func (t *Thread) fits(n uint64) bool { return n < uint64(max(maxSlots-t.top, 0)) }
 
 // set stores into a slot. In `t.set(slot, f())` the stack is read after f, which may have moved it.
 func (t *Thread) set(slot int, v Value) { t.stack[slot] = v }

@@ -226,9 +226,9 @@ func (t *Table) SetItems(offset int, items []Value) {
 	t.trim()
 }
 
-// RemoveItem takes the item at an index of Items out of the list, and closes the gap from its
+// removeItem takes the item at an index of Items out of the list, and closes the gap from its
 // nearer end, so that a queue is drained in linear time. It gives how many items it moved.
-func (t *Table) RemoveItem(index int) (moved int) {
+func (t *Table) removeItem(index int) (moved int) {
 	after := len(t.list) - index - 1
 	if index < after {
 		copy(t.list[1:], t.list[:index])

@@ -16,7 +16,7 @@ type Task struct {
 	BudgetNote string
 
 	vm        *VM
-	coroutine Coroutine
+	coroutine coroutine
 	root      Ref
 	reply     []Value
 	spent     int
@@ -26,8 +26,8 @@ type Task struct {
 // args, which must be the VM's own values or nobody's; see Copy.
 func (vm *VM) Prepare(task *Task, fn Value, args []Value) {
 	task.vm = vm
-	task.coroutine = Coroutine{body: fn, status: Normal, task: task, transfer: args}
-	vm.Keep(&task.root, task.coroutine.Value())
+	task.coroutine = coroutine{body: fn, status: statusNormal, task: task, transfer: args}
+	vm.Keep(&task.root, task.coroutine.value())
 	vm.memory.debt += coroutineBytes
 	vm.Adopt(args...)
 }
@@ -42,13 +42,13 @@ func (task *Task) Resume(reply ...Value) (done bool, err *Error) {
 	vm.budget = min(cmp.Or(task.Budget, vm.limits.Instructions), maxBudget)
 	vm.fuel = vm.budget
 	if co.inner == nil {
-		co.status = Running
+		co.status = statusRunning
 	}
 	done = co.enter(vm, 0) == finished
 	task.spent = vm.budget - vm.fuel
 	vm.fuel, vm.budget = outerFuel, outerBudget
 	if !done {
-		co.status = Normal
+		co.status = statusNormal
 		return false, nil
 	}
 	task.root.Release()

@@ -27,7 +27,7 @@ type Thread struct {
 	// hintMisses counts the fields that were not where their hints said.
 	hintMisses uint8
 
-	coroutine  *Coroutine // the one it is running, if any
+	coroutine  *coroutine // the one it is running, if any
 	nesting    int        // calls from Go into Lua on this thread
 	inherited  int        // the same for the threads that resumed it
 	handling   int        // 1 inside a message handler

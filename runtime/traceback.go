@@ -78,9 +78,9 @@ func (t *Thread) frameAt(level int) *frame {
 	return f
 }
 
-// Where gives "file:line: " for a level of the stack, where 0 is the running
+// where gives "file:line: " for a level of the stack, where 0 is the running
 // function, or "" if that is not Lua.
-func (t *Thread) Where(level int) string { return t.frameAt(level).site().prefix() }
+func (t *Thread) where(level int) string { return t.frameAt(level).site().prefix() }
 
 // calledAs gives the name by which a frame's function was called.
 func (f *frame) calledAs() (bytecode.Origin, bool) {
@@ -133,9 +133,9 @@ func (vm *VM) globalName(function *Function) string {
 
 const tracebackHeader = "stack traceback:"
 
-// Traceback lists the calls in progress from a level on, and then those of the
+// traceback lists the calls in progress from a level on, and then those of the
 // coroutines that resumed this one.
-func (t *Thread) Traceback(level int) string {
+func (t *Thread) traceback(level int) string {
 	trace := tracebackHeader + t.describeFrames(level)
 	for outer := t.coroutine.outer; outer != nil; outer = outer.outer {
 		trace += outer.thread.describeFrames(0)

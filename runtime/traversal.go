@@ -89,8 +89,8 @@ func (t *Thread) resumeAfter(table *Table, key Value) cursor {
 // Next is Lua's `next`, and NextItem the iterator of `ipairs`. A generic for
 // recognises both, and then makes no call.
 var (
-	Next     = nextFunction.Value()
-	NextItem = nextItemFunction.Value()
+	Next           = nextFunction.Value()
+	ipairsIterator = nextItemFunction.Value()
 
 	nextFunction, nextItemFunction = new(Function), new(Function)
 )

@@ -1,6 +1,9 @@
 package runtime
 
-import "math"
+import (
+	"math"
+	"weak"
+)
 
 // Value is any Lua value. The zero Value is nil. Compare two with RawEqual.
 type Value struct {
@@ -35,9 +38,7 @@ const (
 	CoroutineKind
 )
 
-// String gives the name that Lua's `type` has for a kind.
-func (k Kind) String() string { return kindNames[k] }
-
+// kindNames has the name that Lua's `type` returns for each Kind.
 var kindNames = [...]string{"nil", "boolean", "number", "number", "string", "table", "function", "userdata", "thread"}
 
 // Nil is Lua's nil.
@@ -45,7 +46,7 @@ var Nil Value
 
 // Null is json.null: a value that a table can hold, and that JSON and SQL write as
 // their null. It has no state, so all VMs share it.
-var Null = new(Object).Value()
+var Null = new(userdata).value()
 
 type goInteger interface {
 	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64
@@ -80,22 +81,22 @@ func (v Value) Kind() Kind {
 		return TableKind
 	case *Function:
 		return FunctionKind
-	case *Object:
+	case *userdata:
 		return ObjectKind
-	case *Coroutine:
+	case *coroutine:
 		return CoroutineKind
 	}
 	return NilKind
 }
 
 // TypeName is what Lua's `type` gives for v.
-func TypeName(v Value) string { return v.Kind().String() }
+func TypeName(v Value) string { return kindNames[v.Kind()] }
 
 // IsNil reports whether v is nil.
 func IsNil(v Value) bool { return v.ref == nil }
 
-// IsNull reports whether v is Null.
-func IsNull(v Value) bool { return v.ref == Null.ref }
+// isNull reports whether v is Null.
+func isNull(v Value) bool { return v.ref == Null.ref }
 
 // FirstOf gives the first value that is not nil, or nil.
 func FirstOf(values ...Value) Value {
@@ -163,16 +164,20 @@ func (v Value) Function() (*Function, bool) {
 	return function, ok
 }
 
-// Object views v as userdata.
-func (v Value) Object() (*Object, bool) {
-	object, ok := v.ref.(*Object)
-	return object, ok
-}
-
-// Coroutine views v as a coroutine.
-func (v Value) Coroutine() (*Coroutine, bool) {
-	co, ok := v.ref.(*Coroutine)
-	return co, ok
+// WeakKey returns a key for a Go map that stands for a table, function, object or coroutine without
+// keeping it alive. Two keys are equal only for the same value. It returns nil for any other kind.
+func (v Value) WeakKey() any {
+	switch ref := v.ref.(type) {
+	case *Table:
+		return weak.Make(ref)
+	case *Function:
+		return weak.Make(ref)
+	case *userdata:
+		return weak.Make(ref)
+	case *coroutine:
+		return weak.Make(ref)
+	}
+	return nil
 }
 
 // String shows a string, a number or a boolean as `tostring` does, and any other value by its type.

@@ -12,7 +12,6 @@ type Options struct {
 	Limits  Limits
 	Seed    uint64 // of math.random
 	Owner   Owner  // passed to bound functions that ask for it
-	Hooks   *Hooks
 }
 
 // Owner is whatever a VM works for, such as a resource. A bound function whose first parameter has such a
@@ -26,7 +25,7 @@ type Owner interface {
 type VM struct {
 	Globals *Table
 	Owner   Owner
-	Random  *rand.PCG
+	random  *rand.PCG
 	// Lent, if set, lists the values that foreign Go code may still hold. Such code releases no Ref, so
 	// the list may include values that it has dropped, until Go's collector has run.
 	Lent func() []Value
@@ -52,20 +51,20 @@ type VM struct {
 // New makes a VM, which must be closed.
 func New(options Options) *VM {
 	vm := &VM{
-		Globals:    cloneTree(options.Library.globals),
-		Owner:      options.Owner,
-		Random:     rand.NewPCG(options.Seed, 0),
-		limits:     options.Limits,
-		library:    options.Library,
-		hooks:      options.Hooks,
+		Globals: cloneTree(options.Library.globals),
+		Owner:   options.Owner,
+		random:  rand.NewPCG(options.Seed, 0),
+		limits:  options.Limits,
+		library: options.Library,
+
 		metatables: NewTable(0, 0),
 	}
 	vm.memory.epoch = 1 // A new table has the mark 0.
 	vm.memory.plan(vm.limits.MemoryBytes)
 	vm.Globals.SetField("_G", vm.Globals.Value())
-	vm.stringMeta = vm.Metatable(StringType)
+	vm.stringMeta = vm.Metatable(stringType)
 	if vm.stringMeta != nil {
-		vm.stringMeta.SetField("__index", vm.Globals.Field(StringType))
+		vm.stringMeta.SetField("__index", vm.Globals.Field(stringType))
 	}
 	for _, prepare := range vm.library.preparers {
 		prepare(vm)
@@ -95,9 +94,9 @@ func (vm *VM) Metatable(typeName string) *Table {
 	return meta
 }
 
-// Address numbers a table, function or the like for printing. Unlike a pointer
+// address numbers a table, function or the like for printing. Unlike a pointer
 // it is the same on every run.
-func (vm *VM) Address(v Value) uint64 {
+func (vm *VM) address(v Value) uint64 {
 	identity := v.ref
 	if text, isText := v.Text(); isText {
 		identity = text

@@ -78,14 +78,14 @@ func markOf(v Value) *uint32 {
 	switch ref := v.ref.(type) {
 	case *Table:
 		return &ref.mark
-	case *Coroutine:
+	case *coroutine:
 		return &ref.mark
 	case *Function:
 		if ref.code != nil || ref.upvalues != nil {
 			return &ref.mark
 		}
-	case *Object:
-		if ref.Data != nil {
+	case *userdata:
+		if ref.data != nil {
 			return &ref.mark
 		}
 	}
@@ -139,13 +139,13 @@ func (w *walk) expand(v Value) {
 		for _, upvalue := range ref.upvalues {
 			w.visit(*upvalue.value)
 		}
-	case *Object:
+	case *userdata:
 		w.bytes += objectBytes
 		w.visitTable(ref.metatable)
-		if holder, ok := ref.Data.(Holder); ok {
+		if holder, ok := ref.data.(Holder); ok {
 			w.visit(holder.Held()...)
 		}
-	case *Coroutine:
+	case *coroutine:
 		w.coroutine(ref)
 	}
 }
@@ -217,7 +217,7 @@ func (w *walk) weakTable(t *Table, weakKeys, weakValues bool) {
 	}
 }
 
-func (w *walk) coroutine(co *Coroutine) {
+func (w *walk) coroutine(co *coroutine) {
 	w.bytes += coroutineBytes + cap(co.transfer)*slotBytes
 	w.visit(co.body)
 	w.visit(co.transfer...)
@@ -228,7 +228,7 @@ func (w *walk) coroutine(co *Coroutine) {
 		w.visit(co.failure.Value)
 	}
 	if co.inner != nil {
-		w.visit(co.inner.Value())
+		w.visit(co.inner.value())
 	}
 	t := co.thread
 	if t == nil {

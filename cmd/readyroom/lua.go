@@ -12,6 +12,7 @@ import (
 
 	"github.com/readyroom/readyroom/internal/lua/luajson"
 	"github.com/readyroom/readyroom/internal/lua/lualib"
+	"github.com/readyroom/readyroom/internal/lua/syntax"
 	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
 )
@@ -28,11 +29,11 @@ func luaCommand() *cobra.Command {
 }
 
 func runLua(path string, args []string) error {
-	source, err := text.ReadPath(path, rt.MaxSourceBytes)
+	source, err := text.ReadPath(path, syntax.MaxSourceBytes)
 	if err != nil {
 		return err
 	}
-	library := lualib.Sandbox()
+	library := rt.StandardLibrary()
 	luajson.Open(library)
 	output := &zapcore.BufferedWriteSyncer{WS: zapcore.AddSync(struct{ io.Writer }{os.Stdout}), FlushInterval: 20 * time.Millisecond}
 	status, err := lualib.Script{Name: path, Source: string(source), Args: args, Output: output, Library: library}.Run()

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/readyroom/readyroom/internal/lua/syntax"
 	"github.com/readyroom/readyroom/internal/manifest"
 	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
@@ -194,7 +195,7 @@ func KindOf(fsys fs.FS, name string, entry fs.DirEntry) fs.FileMode {
 
 // readFile keeps a file's fault for whoever runs it, so that a stray one harms nobody.
 func (r *reader) readFile(name string) (key string, file *File) {
-	key, limit, isManifest := name, rt.MaxSourceBytes, strings.EqualFold(name, manifest.FileName)
+	key, limit, isManifest := name, syntax.MaxSourceBytes, strings.EqualFold(name, manifest.FileName)
 	if isManifest {
 		key, limit = manifest.FileName, manifest.MaxBytes
 	}

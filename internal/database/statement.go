@@ -163,7 +163,7 @@ func argument(value rt.Value) (any, error) {
 		truth, _ := value.Bool()
 		return truth, nil
 	}
-	if rt.IsNull(value) {
+	if rt.RawEqual(value, rt.Null) {
 		return nil, nil
 	}
 	return nil, fmt.Errorf("is a %s that SQL cannot take", rt.TypeName(value))

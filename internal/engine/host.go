@@ -48,7 +48,7 @@ type Options struct {
 
 // NewLibrary gives what resources see: Lua's own library, and what the modules add.
 func NewLibrary(modules ...Module) *rt.Library {
-	library := lualib.Sandbox()
+	library := rt.StandardLibrary()
 	// Each task sets it. With the key in place, that does not make a VM copy the keys of its globals.
 	library.Set(sourceName.String(), false)
 	lualib.OpenOS(library, func(t *rt.Thread) (time.Time, time.Duration) {
@@ -105,7 +105,7 @@ func New(options Options) *Host {
 		Game:     cmp.Or[Game](options.Game, noGame{}),
 		Store:    cmp.Or(options.Store, store.Memory()),
 		library:  options.Library,
-		luaHooks: rt.LineHooks(options.Lines),
+		luaHooks: lualib.LineHooks(options.Lines),
 		values:   map[string]*Values{},
 		services: map[reflect.Type]any{},
 		registry: registry{resources: map[string]*Resource{}, providers: map[string]*Instance{}},

@@ -78,10 +78,11 @@ func (h *Host) newInstance(r *Resource, b *catalog.Bundle) *Instance {
 	}
 	i.owned.previous, i.owned.next = &i.owned, &i.owned
 	limits := h.Config.Limits
-	i.VM = rt.New(rt.Options{Library: h.library, Seed: h.random.Uint64(), Owner: i, Hooks: h.luaHooks, Limits: rt.Limits{
+	i.VM = rt.New(rt.Options{Library: h.library, Seed: h.random.Uint64(), Owner: i, Limits: rt.Limits{
 		Instructions: limits.Instructions, MemoryBytes: limits.MemoryMiB << 20, Coroutines: limits.Coroutines,
 		CallDepth: limits.CallDepth, ResultBytes: limits.ResultMiB << 20,
 	}})
+	i.VM.SetHooks(h.luaHooks)
 	return i
 }
 

@@ -17,7 +17,7 @@ func (h *Host) catchPanics() {
 	h.Hooks.reportPanicsTo(h.Loop)
 }
 
-// Panicked implements runtime.PanicReporter, with one entry in the log for each line of a script.
+// Panicked implements runtime.Adviser, with one entry in the log for each line of a script.
 func (i *Instance) Panicked(at rt.Site, value any, stack string) {
 	if i.isNewTopic("panic " + at.String()) {
 		logging.Failure(i.Log, fmt.Sprintf("%s: a Go function panicked: %v", at, value), stack)

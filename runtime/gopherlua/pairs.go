@@ -56,15 +56,3 @@ func (p *pairs) lent() (values []rt.Value) {
 	}
 	return values
 }
-
-// scriptKey gives the key of a function, an object or a coroutine.
-func scriptKey(v rt.Value) any {
-	if function, ok := v.Function(); ok {
-		return weak.Make(function)
-	}
-	if object, ok := v.Object(); ok {
-		return weak.Make(object)
-	}
-	coroutine, _ := v.Coroutine()
-	return weak.Make(coroutine)
-}

@@ -14,7 +14,7 @@ func (b *bridge) lend(v rt.Value) lua.LValue {
 	if known, isProxy := rt.DataOf[*pair](v); isProxy {
 		return known.module
 	}
-	key := scriptKey(v)
+	key := v.WeakKey()
 	if known := b.pairs.find(key); known != nil {
 		return known.module
 	}
@@ -42,7 +42,7 @@ func (b *bridge) borrowFunction(function *lua.LFunction) rt.Value {
 	run := func(state *lua.LState) { callWithStack(state, p.module) }
 	// A function that holds a value, even nil, is one that the VM counts and collects.
 	p.script = rt.NewFunction(func(t *rt.Thread) int { return b.forward(t, run) }, rt.Nil)
-	b.pairs.add(p, key, scriptKey(p.script))
+	b.pairs.add(p, key, p.script.WeakKey())
 	return p.script
 }
 

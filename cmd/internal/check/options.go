@@ -206,7 +206,10 @@ func constantOf(e syntax.Expr) rt.Value {
 	case *syntax.StringExpr:
 		return rt.String(e.Value)
 	case *syntax.NumberExpr:
-		return rt.FromNumber(e.Value)
+		if e.Value.IsFloat {
+			return rt.Float(e.Value.Float)
+		}
+		return rt.Int(e.Value.Int)
 	}
 	return rt.Nil
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/internal/lua/syntax"
-	rt "github.com/readyroom/readyroom/runtime"
 	"github.com/readyroom/readyroom/stdlib"
 )
 
@@ -54,7 +53,7 @@ func read(b *catalog.Bundle) *source {
 		if !s.compiles(files[n]) {
 			continue
 		}
-		chunk, _ := rt.Parse(files[n].Name, files[n].Source)
+		chunk, _ := syntax.Parse(files[n].Name, files[n].Source)
 		s.chunks = append(s.chunks, chunk)
 		syntax.Walk(chunk.Main, func(node syntax.Node) bool {
 			s.noteValues(node)

@@ -18,6 +18,7 @@ import (
 	"github.com/readyroom/readyroom/internal/control"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/lua/luajson"
+	"github.com/readyroom/readyroom/internal/lua/lualib"
 	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
 	"github.com/readyroom/readyroom/stdlib"
@@ -221,7 +222,7 @@ func (s *Session) run(resource, code string, args ...rt.Value) (results rt.Resul
 	} else if r.Instance == nil {
 		return nil, fmt.Errorf("%s is not running: it is %s", resource, r.State)
 	}
-	chunk, err := rt.CompileLine("(server.run)", code)
+	chunk, err := lualib.CompileLine("(server.run)", code)
 	if err == nil {
 		args, err = rt.Copy(args, copyLimits)
 	}

@@ -40,7 +40,7 @@ var prelude = sync.OnceValue(func() *rt.Chunk {
 })
 
 var library = sync.OnceValue(func() *rt.Library {
-	l := lualib.Sandbox()
+	l := rt.StandardLibrary()
 	luajson.Open(l)
 	lualib.OpenOS(l, func(t *rt.Thread) (time.Time, time.Duration) { return t.VM().Owner.(*Session).readClock() })
 	l.Set("print", func(t *rt.Thread, s *Session) { s.printed = append(s.printed, text.Escape(lualib.Printed(t))) })
@@ -114,10 +114,11 @@ func (*Session) OwnerOf(vm *rt.VM) rt.Owner { return vm.Owner }
 // NewSession makes one, which must be closed.
 func NewSession(plan *rig.Plan, exploreFiles []File, lines func(rt.Site)) *Session {
 	s := &Session{plan: plan, exploreFiles: exploreFiles}
-	s.vm = rt.New(rt.Options{Library: library(), Owner: s, Hooks: rt.LineHooks(lines), Limits: rt.Limits{
+	s.vm = rt.New(rt.Options{Library: library(), Owner: s, Limits: rt.Limits{
 		Instructions: config.Default().Limits.LoadInstructions,
 		MemoryBytes:  1 << 30, Coroutines: 4096, CallDepth: 20000, ResultBytes: 256 << 20,
 	}})
+	s.vm.SetHooks(lualib.LineHooks(lines))
 	exports, _ := s.call(prelude().Function(s.vm.Globals), ownNatives())
 	s.exports, _ = rt.AsTable(exports[0])
 	s.vm.Keep(&rt.Ref{}, exports[0])

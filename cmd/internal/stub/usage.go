@@ -7,7 +7,6 @@ import (
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/internal/lua/syntax"
 	"github.com/readyroom/readyroom/internal/manifest"
-	rt "github.com/readyroom/readyroom/runtime"
 	"github.com/readyroom/readyroom/stdlib"
 )
 
@@ -28,7 +27,7 @@ func (u *usage) read(b *catalog.Bundle) {
 			continue
 		}
 		file := b.File(name)
-		chunk, err := rt.Parse(file.Name, file.Source)
+		chunk, err := syntax.Parse(file.Name, file.Source)
 		if err != nil {
 			continue // It cannot run either, and the host and check say why.
 		}

@@ -71,6 +71,8 @@ func (c *textCache) get(q quoted) rt.Value {
 // shapeCache has the shapes of recent objects, so that those with the same names share them.
 type shapeCache [127]struct {
 	shape *rt.Shape
+	// keys are the keys of shape, in order.
+	keys []rt.Value
 	// missed is the hash of the last names that were looked for here in vain.
 	missed uint32
 }
@@ -89,19 +91,19 @@ func (c *shapeCache) find(names []quoted) *rt.Shape {
 		hash = mix(hash+1, name.inside())
 	}
 	place := &c[hash%uint32(len(c))]
-	if place.shape != nil && hasNames(place.shape, names) {
+	if place.shape != nil && spellsAll(place.keys, names) {
 		return place.shape
 	}
 	if place.missed != hash {
 		place.missed = hash
 		return nil
 	}
-	place.shape = newShape(names)
+	place.shape, place.keys = newShape(names)
 	return place.shape
 }
 
-func hasNames(shape *rt.Shape, names []quoted) bool {
-	keys := shape.Keys()
+// spellsAll reports whether keys are exactly these names, in the same order.
+func spellsAll(keys []rt.Value, names []quoted) bool {
 	if len(keys) != len(names) {
 		return false
 	}
@@ -113,18 +115,19 @@ func hasNames(shape *rt.Shape, names []quoted) bool {
 	return true
 }
 
-// newShape gives nil if two names are the same, or one has escapes.
-func newShape(names []quoted) *rt.Shape {
+// newShape returns the shape of some names and its keys. It returns nil if two names are the same,
+// or if a name has escapes.
+func newShape(names []quoted) (*rt.Shape, []rt.Value) {
 	keys := make([]rt.Value, len(names))
 	for n, name := range names {
 		if name.hasEscapes() {
-			return nil
+			return nil, nil
 		}
 		keys[n] = rt.Key(string(name.inside()))
 	}
 	shape, distinct := rt.NewShape(keys)
 	if !distinct {
-		return nil
+		return nil, nil
 	}
-	return &shape
+	return &shape, keys
 }

@@ -57,7 +57,7 @@ func (e Encoder) value(out []byte, v rt.Value, depth int) ([]byte, error) {
 	if truth, ok := v.Bool(); ok {
 		return strconv.AppendBool(out, truth), nil
 	}
-	if !rt.IsNil(v) && !rt.IsNull(v) {
+	if !rt.IsNil(v) && !rt.RawEqual(v, rt.Null) {
 		return out, fmt.Errorf("a %s has no JSON form", rt.TypeName(v))
 	}
 	return append(out, "null"...), nil

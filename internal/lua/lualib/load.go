@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/readyroom/readyroom/internal/lua/syntax"
 	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
 )
@@ -44,7 +45,7 @@ func doFile(t *rt.Thread) int {
 }
 
 func loadPath(path string, env rt.Value) (rt.Value, error) {
-	source, err := text.ReadPath(path, rt.MaxSourceBytes)
+	source, err := text.ReadPath(path, syntax.MaxSourceBytes)
 	if err != nil {
 		return rt.Nil, err
 	}
@@ -77,7 +78,7 @@ func environmentArg(t *rt.Thread, i int) rt.Value {
 
 func readPieces(t *rt.Thread, reader rt.Value) (source string, failure rt.Value) {
 	var pieces strings.Builder
-	for pieces.Len() <= rt.MaxSourceBytes {
+	for pieces.Len() <= syntax.MaxSourceBytes {
 		t.Push(reader)
 		results, err := t.PCall(0, rt.Nil)
 		if err != nil {

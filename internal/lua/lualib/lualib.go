@@ -1,75 +1,34 @@
-// Package lualib is Lua 5.4's standard library, by its manual, without the parts
-// that reach outside the VM. Every function that loops or allocates pays for it.
+// Package lualib has the parts of Lua 5.4's standard library that reach outside a VM, and that
+// runtime.StandardLibrary therefore leaves out.
+//
+// OpenOS adds the functions of os that read a clock, and Printed formats the arguments of a print
+// function. Script runs a program on its own, with print, load, require and files as well.
+// CompileLine and LineHooks serve the tools that evaluate typed code and measure coverage.
 package lualib
 
 import (
-	"maps"
-	"math/bits"
-	"slices"
 	"strings"
-	"sync"
 
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-type functions = map[string]rt.GoFunction
-
-// Sandbox gives a new library of the base functions, string, table, math, utf8,
-// coroutine, debug.getinfo and debug.traceback.
-func Sandbox() *rt.Library { return sandbox().Clone() }
-
-var sandbox = sync.OnceValue(func() *rt.Library {
-	library := rt.NewLibrary()
-	parts := []func(*rt.Library){openBase, openDebug, openString, openTable, openMath, openUTF8, openCoroutine}
-	for _, open := range parts {
-		open(library)
+// Printed returns the arguments of the running Go function as `print` shows them, joined by tabs.
+func Printed(t *rt.Thread) string {
+	var line strings.Builder
+	for i := range t.ArgCount() {
+		if i > 0 {
+			line.WriteByte('\t')
+		}
+		part := t.ToString(t.Arg(i + 1))
+		t.CheckResult(line.Len() + len(part))
+		line.WriteString(part)
 	}
-	return library
-})
-
-func define(library *rt.Library, prefix string, fns functions) {
-	for _, name := range slices.Sorted(maps.Keys(fns)) {
-		library.Set(prefix+name, fns[name])
-	}
+	t.ChargeBytes(line.Len())
+	return line.String()
 }
 
-// returnString returns text that was just built.
-func returnString[Text string | []byte](t *rt.Thread, text Text) int {
+// returnString charges for text that was just built, and pushes it as one result.
+func returnString(t *rt.Thread, text string) int {
 	t.AllocateString(len(text))
 	return t.Return(rt.String(text))
-}
-
-// newTable makes an empty table and pays for it.
-func newTable(t *rt.Thread) *rt.Table {
-	const tableBytes = 128
-	t.Allocate(tableBytes)
-	return rt.NewTable(0, 0)
-}
-
-// substring copies a small part out, so that it does not keep all of s in memory.
-func substring(t *rt.Thread, s string, start, end int) rt.Value {
-	part := s[start:end]
-	t.AllocateString(len(part))
-	// Sharing ends at each power of two, so that a part of a part cannot shrink without end.
-	if len(s) > 64 && bits.Len(uint(len(part))) < bits.Len(uint(len(s))) {
-		part = strings.Clone(part)
-	}
-	return rt.String(part)
-}
-
-// fromStart turns a position that may count from the end into one that does not.
-// One before the start gives 0.
-func fromStart(position int64, length int) int64 {
-	if position >= 0 {
-		return position
-	}
-	return max(int64(length)+position+1, 0)
-}
-
-// checkRoom raises an error unless count more values fit on the stack, and pays for them.
-func checkRoom(t *rt.Thread, count uint64, message string) {
-	if !t.Fits(count) {
-		t.Raise("%s", message)
-	}
-	t.Charge(int(count))
 }

@@ -13,17 +13,21 @@ type Clock func(*rt.Thread) (now time.Time, elapsed time.Duration)
 
 // OpenOS adds os.clock, os.date, os.difftime and os.time. They learn nothing but what clock tells them.
 func OpenOS(library *rt.Library, clock Clock) {
-	define(library, "os.", functions{
-		"clock":    clock.seconds,
-		"date":     clock.date,
-		"difftime": func(t *rt.Thread) int { return t.Return(rt.Float(float64(t.IntArg(1)) - float64(t.IntArg(2)))) },
-		"time":     clock.time,
-	})
+	library.Set("os.clock", clock.seconds)
+	library.Set("os.date", clock.date)
+	library.Set("os.difftime", diffTime)
+	library.Set("os.time", clock.time)
+}
+
+func diffTime(t *rt.Thread) int {
+	return t.Return(rt.Float(float64(t.IntArg(1)) - float64(t.IntArg(2))))
 }
 
 const (
 	// dateCost is what reading or filling a date table spends, in instructions.
 	dateCost = 120
+	// emptyTableBytes is the memory that a date table takes before it has fields.
+	emptyTableBytes = 128
 	// baseYear is the year from which C counts, in 32 bits. Lua 5.4 refuses dates beyond that range.
 	baseYear = 1900
 	// farthestTime is beyond that range, and well within what Go's calendar can count.
@@ -54,9 +58,10 @@ func (clock Clock) date(t *rt.Thread) int {
 	}
 	checkYear(t, "date", at)
 	if format != "*t" {
-		return returnString(t, formatDate(t, format, at))
+		return returnString(t, string(formatDate(t, format, at)))
 	}
-	date := newTable(t).Value()
+	t.Allocate(emptyTableBytes)
+	date := rt.NewTable(0, 0).Value()
 	t.Push(date)
 	fillDate(t, date, at)
 	return 1
@@ -105,7 +110,6 @@ func dateField(t *rt.Thread, date rt.Value, name string, fallback rt.Value) int 
 	if rt.IsNil(v) {
 		t.Raise("field '%s' missing in date table", name)
 	}
-	v, _ = t.ToNumber(v)
 	n, isInteger := rt.ToInt(v)
 	if !isInteger {
 		t.Raise("field '%s' is not an integer", name)

@@ -8,6 +8,8 @@ import (
 )
 
 const (
+	// MaxSourceBytes limits the size of one Lua file.
+	MaxSourceBytes = 8 << 20
 	// MaxNesting limits blocks and expressions inside one another, as in Lua 5.4.
 	MaxNesting = 200
 	// MaxChain limits a run such as a+b+c or a.b.c. The parser reads these in a
@@ -34,6 +36,18 @@ func Parse(file, source string) (*Chunk, error) {
 func ParseWithEnv(file, source string) (*Chunk, error) { return parse(file, source, true) }
 
 func parse(file, source string, withEnv bool) (chunk *Chunk, err error) {
+	refuse := func(message string) (*Chunk, error) {
+		return nil, &Error{File: file, Pos: Pos{Line: 1, Column: 1}, Message: message}
+	}
+	switch {
+	case len(source) > MaxSourceBytes:
+		return refuse("source is larger than the limit of 8 MiB")
+	case strings.HasPrefix(source, "\x1bLua"):
+		return refuse("attempt to load a binary chunk; only source text runs here")
+	case strings.HasPrefix(source, "#!"):
+		source = "--" + source[len("#!"):]
+	}
+
 	defer Catch(&err)
 	p := &parser{lexer: *NewLexer(file, source)}
 	var env *Variable

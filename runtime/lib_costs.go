@@ -1,14 +1,12 @@
-package lualib
+package runtime
 
 import (
 	"strings"
-
-	rt "github.com/readyroom/readyroom/runtime"
 )
 
 // chargeSearch pays for having looked through passed for a plain text. That is a quick scan,
 // but for each place where the text could start.
-func chargeSearch(t *rt.Thread, passed, wanted string) {
+func chargeSearch(t *Thread, passed, wanted string) {
 	const scannedPerInstruction = 128
 	starts := 0
 	if len(wanted) > 1 {
@@ -19,7 +17,7 @@ func chargeSearch(t *rt.Thread, passed, wanted string) {
 }
 
 // chargeText pays for appending a string or a number to a buffer.
-func chargeText(t *rt.Thread, v rt.Value) {
+func chargeText(t *Thread, v Value) {
 	const stringCost, numeralCost = 2, 24
 	if text, isString := v.Text(); isString {
 		t.Charge(stringCost)
@@ -30,8 +28,8 @@ func chargeText(t *rt.Thread, v rt.Value) {
 }
 
 // keyArg is AnyArg for a value that will be hashed or compared, which it pays for.
-func keyArg(t *rt.Thread, i int) rt.Value {
-	v := t.AnyArg(i)
+func keyArg(t *Thread, i int) Value {
+	v := t.anyArg(i)
 	text, _ := v.Text()
 	t.ChargeBytes(len(text) / 2)
 	return v

@@ -1,4 +1,4 @@
-package lualib
+package runtime
 
 import (
 	"math"
@@ -6,28 +6,27 @@ import (
 	"unicode/utf8"
 
 	"github.com/readyroom/readyroom/internal/lua/number"
-	rt "github.com/readyroom/readyroom/runtime"
 )
 
 const invalidUTF8 = "invalid UTF-8 code"
 
-func openUTF8(library *rt.Library) {
+func openUTF8(library *Library) {
 	library.Set("utf8.charpattern", "[\x00-\x7F\xC2-\xFD][\x80-\xBF]*")
-	iterators := map[bool]rt.Value{false: codeIterator(false), true: codeIterator(true)}
+	iterators := map[bool]Value{false: codeIterator(false), true: codeIterator(true)}
 	define(library, "utf8.", functions{
-		"char":      encodeCodes,
-		"codepoint": codePoints,
-		"codes": func(t *rt.Thread) int {
-			return t.Return(iterators[rt.Truthy(t.Arg(2))], rt.String(t.StringArg(1)), rt.Int(0))
+		"char":      utf8Char,
+		"codepoint": utf8Codepoint,
+		"codes": func(t *Thread) int {
+			return t.Return(iterators[Truthy(t.Arg(2))], String(t.StringArg(1)), Int(0))
 		},
-		"len":    countCodes,
-		"offset": codeOffset,
+		"len":    utf8Len,
+		"offset": utf8Offset,
 	})
 }
 
-// decode reads the code at the start of s, and gives size 0 for an invalid one.
+// decodeUTF8 reads the code at the start of s, and gives size 0 for an invalid one.
 // When lax it takes surrogates and codes of up to 31 bits.
-func decode(s string, lax bool) (code int64, size int) {
+func decodeUTF8(s string, lax bool) (code int64, size int) {
 	if r, size := utf8.DecodeRuneInString(s); r != utf8.RuneError || size > 1 {
 		return int64(r), size
 	}
@@ -45,9 +44,9 @@ func decode(s string, lax bool) (code int64, size int) {
 	return code, size
 }
 
-func continues(s string, i int64) bool { return i < int64(len(s)) && !utf8.RuneStart(s[i]) }
+func isContinuationByte(s string, i int64) bool { return i < int64(len(s)) && !utf8.RuneStart(s[i]) }
 
-func encodeCodes(t *rt.Thread) int {
+func utf8Char(t *Thread) int {
 	var out []byte
 	for i := 1; i <= t.ArgCount(); i++ {
 		code := t.IntArg(i)
@@ -59,10 +58,10 @@ func encodeCodes(t *rt.Thread) int {
 	return returnString(t, out)
 }
 
-func codePoints(t *rt.Thread) int {
+func utf8Codepoint(t *Thread) int {
 	s := t.StringArg(1)
 	first := fromStart(t.OptionalIntArg(2, 1), len(s))
-	last, lax := fromStart(t.OptionalIntArg(3, first), len(s)), rt.Truthy(t.Arg(4))
+	last, lax := fromStart(t.OptionalIntArg(3, first), len(s)), Truthy(t.Arg(4))
 	if first < 1 {
 		t.ArgError(2, "out of bounds")
 	} else if last > int64(len(s)) {
@@ -71,35 +70,35 @@ func codePoints(t *rt.Thread) int {
 	checkRoom(t, uint64(max(last-first, 0)), "string slice too long")
 	count := 0
 	for i := first - 1; i < last; count++ {
-		code, size := decode(s[i:], lax)
+		code, size := decodeUTF8(s[i:], lax)
 		if size == 0 {
 			t.Raise(invalidUTF8)
 		}
-		t.Push(rt.Int(code))
+		t.Push(Int(code))
 		i += int64(size)
 	}
 	return count
 }
 
-func codeIterator(lax bool) rt.Value {
-	return rt.NewFunction(func(t *rt.Thread) int {
+func codeIterator(lax bool) Value {
+	return NewFunction(func(t *Thread) int {
 		s, i := t.StringArg(1), t.IntArg(2)
-		for i > 0 && continues(s, i) {
+		for i > 0 && isContinuationByte(s, i) {
 			t.Charge(1)
 			i++
 		}
 		if uint64(i) >= uint64(len(s)) {
 			return 0
 		}
-		code, size := decode(s[i:], lax)
-		if size == 0 || continues(s, i+int64(size)) {
+		code, size := decodeUTF8(s[i:], lax)
+		if size == 0 || isContinuationByte(s, i+int64(size)) {
 			t.Raise(invalidUTF8)
 		}
-		return t.Return(rt.Int(i+1), rt.Int(code))
+		return t.Return(Int(i+1), Int(code))
 	})
 }
 
-func countCodes(t *rt.Thread) int {
+func utf8Len(t *Thread) int {
 	s := t.StringArg(1)
 	first, last := fromStart(t.OptionalIntArg(2, 1), len(s)), fromStart(t.OptionalIntArg(3, -1), len(s))
 	if first < 1 || first > int64(len(s))+1 {
@@ -108,18 +107,18 @@ func countCodes(t *rt.Thread) int {
 		t.ArgError(3, "final position out of bounds")
 	}
 	t.Charge(int(max(last-first, 0)) / 4)
-	count, lax := int64(0), rt.Truthy(t.Arg(4))
+	count, lax := int64(0), Truthy(t.Arg(4))
 	for i := first - 1; i < last; count++ {
-		_, size := decode(s[i:], lax)
+		_, size := decodeUTF8(s[i:], lax)
 		if size == 0 {
-			return t.Return(rt.Nil, rt.Int(i+1))
+			return t.Return(Nil, Int(i+1))
 		}
 		i += int64(size)
 	}
-	return t.Return(rt.Int(count))
+	return t.Return(Int(count))
 }
 
-func codeOffset(t *rt.Thread) int {
+func utf8Offset(t *Thread) int {
 	s, n := t.StringArg(1), t.IntArg(2)
 	length, i := int64(len(s)), int64(1)
 	if n < 0 {
@@ -129,12 +128,12 @@ func codeOffset(t *rt.Thread) int {
 	if i < 0 || i > length {
 		t.ArgError(3, "position out of bounds")
 	}
-	if n != 0 && continues(s, i) {
+	if n != 0 && isContinuationByte(s, i) {
 		t.Raise("initial position is a continuation byte")
 	}
 	// settle moves in a direction until i is at the start of a character.
 	settle := func(direction int64) {
-		for t.Charge(1); i > 0 && continues(s, i); i += direction {
+		for t.Charge(1); i > 0 && isContinuationByte(s, i); i += direction {
 			t.Charge(1)
 		}
 	}
@@ -148,7 +147,7 @@ func codeOffset(t *rt.Thread) int {
 		settle(1)
 	}
 	if n < 0 || n > 1 {
-		return t.Return(rt.Nil)
+		return t.Return(Nil)
 	}
-	return t.Return(rt.Int(i + 1))
+	return t.Return(Int(i + 1))
 }

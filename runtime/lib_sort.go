@@ -1,33 +1,31 @@
-package lualib
+package runtime
 
 import (
 	"math"
 	"math/bits"
 	"slices"
-
-	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// sortList sorts a copy of the list, so an error in the order function leaves the list as it was.
-func sortList(t *rt.Thread) int {
-	l := listArg(t, 1)
+// tableSort sorts a copy of the list, so an error in the order function leaves the list as it was.
+func tableSort(t *Thread) int {
+	l := sequenceArg(t, 1)
 	length := l.length()
 	if length < 2 {
 		return 0
 	}
 	s := sorter{t: t}
-	if !rt.IsNil(t.Arg(2)) {
+	if !IsNil(t.Arg(2)) {
 		s.order = t.FunctionArg(2)
 	}
 	if length >= math.MaxInt32 {
 		t.ArgError(1, "array too big")
 	}
 	t.Allocate(int(length) * 24)
-	items := make([]rt.Value, length)
+	items := make([]Value, length)
 	for i := range items {
 		items[i] = l.get(int64(i + 1))
 	}
-	if !rt.IsNil(s.order) || !sortIntegers(t, items) {
+	if !IsNil(s.order) || !sortIntegers(t, items) {
 		t.Unyielding(func() { s.sort(items) })
 	}
 	for i, v := range items {
@@ -37,7 +35,7 @@ func sortList(t *rt.Thread) int {
 }
 
 // sortIntegers sorts items if all are integers. Equal integers cannot be told apart, so any method will do.
-func sortIntegers(t *rt.Thread, items []rt.Value) (sorted bool) {
+func sortIntegers(t *Thread, items []Value) (sorted bool) {
 	if _, isInt := items[0].Int(); !isInt {
 		return false
 	}
@@ -52,7 +50,7 @@ func sortIntegers(t *rt.Thread, items []rt.Value) (sorted bool) {
 	t.Charge(2 * len(items) * bits.Len(uint(len(items))))
 	slices.Sort(numbers)
 	for i, n := range numbers {
-		items[i] = rt.Int(n)
+		items[i] = Int(n)
 	}
 	return true
 }
@@ -60,24 +58,24 @@ func sortIntegers(t *rt.Thread, items []rt.Value) (sorted bool) {
 // sorter is a quicksort that makes the same comparisons as Lua 5.4's. So it leaves equal items in
 // the same order, and it refuses an invalid order function just when Lua 5.4 does.
 type sorter struct {
-	t     *rt.Thread
-	order rt.Value // Nil for the < operator
+	t     *Thread
+	order Value // Nil for the < operator
 }
 
-// lopsided is how many times longer than the other one side of a partition may be. Beyond that
+// maxImbalance is how many times longer than the other one side of a partition may be. Beyond that
 // Lua 5.4 takes its pivots by chance, so there is no order to agree with.
-const lopsided = 128
+const maxImbalance = 128
 
-func (s *sorter) less(a, b rt.Value) bool {
+func (s *sorter) less(a, b Value) bool {
 	s.t.Charge(1)
-	if rt.IsNil(s.order) {
+	if IsNil(s.order) {
 		s.t.Charge(2)
-		return s.t.Less(a, b)
+		return s.t.lessThan(a, b)
 	}
-	return rt.Truthy(s.t.Apply(s.order, a, b))
+	return Truthy(s.t.Apply(s.order, a, b))
 }
 
-func (s *sorter) sort(items []rt.Value) {
+func (s *sorter) sort(items []Value) {
 	for len(items) > 1 {
 		s.orderSamples(items)
 		if len(items) <= 3 {
@@ -89,8 +87,8 @@ func (s *sorter) sort(items []rt.Value) {
 			shorter, longer = longer, shorter
 		}
 		s.sort(shorter)
-		if (len(longer)-1)/lopsided > len(shorter) {
-			s.sortAwkward(longer)
+		if (len(longer)-1)/maxImbalance > len(shorter) {
+			s.sortWorstCase(longer)
 			return
 		}
 		items = longer
@@ -98,7 +96,7 @@ func (s *sorter) sort(items []rt.Value) {
 }
 
 // orderSamples puts the first, middle and last items in order.
-func (s *sorter) orderSamples(items []rt.Value) {
+func (s *sorter) orderSamples(items []Value) {
 	first, middle, last := &items[0], &items[(len(items)-1)/2], &items[len(items)-1]
 	if s.less(*last, *first) {
 		*first, *last = *last, *first
@@ -115,7 +113,7 @@ func (s *sorter) orderSamples(items []rt.Value) {
 // partition moves the middle item to its final place, which it gives, with no greater item before
 // it and no lesser one after. A scan that passes an item which should have stopped it shows that the
 // order function contradicts itself.
-func (s *sorter) partition(items []rt.Value) int {
+func (s *sorter) partition(items []Value) int {
 	middle, parked := (len(items)-1)/2, len(items)-2
 	pivot := items[middle]
 	items[middle], items[parked] = items[parked], pivot
@@ -141,9 +139,9 @@ func (s *sorter) partition(items []rt.Value) int {
 
 func (s *sorter) refuseOrder() { s.t.Raise("invalid order function for sorting") }
 
-// sortAwkward takes items that defeat the choice of pivots, and needs O(n log n) comparisons whatever they are.
-func (s *sorter) sortAwkward(items []rt.Value) {
-	slices.SortFunc(items, func(a, b rt.Value) int {
+// sortWorstCase takes items that defeat the choice of pivots, and needs O(n log n) comparisons whatever they are.
+func (s *sorter) sortWorstCase(items []Value) {
+	slices.SortFunc(items, func(a, b Value) int {
 		if s.less(a, b) {
 			return -1
 		}

@@ -1,24 +1,23 @@
-package lualib
+package runtime
 
 import (
 	"math"
 	"strings"
 
 	"github.com/readyroom/readyroom/internal/lua/number"
-	rt "github.com/readyroom/readyroom/runtime"
 )
 
-type fieldKind int
+type packKind int
 
 const (
-	noField fieldKind = iota // alignment or a setting
-	padByte
-	signed
-	unsigned
-	floating
-	fixedText
-	countedText
-	terminatedText
+	packNothing packKind = iota // alignment or a setting
+	packPadding
+	packSigned
+	packUnsigned
+	packFloat
+	packFixedText
+	packCountedText
+	packTerminatedText
 )
 
 const (
@@ -26,22 +25,24 @@ const (
 	nativeAlign    = 8
 )
 
-// layout reads the format of string.pack and its kin.
-type layout struct {
-	t         *rt.Thread
+// packFormat reads the format of string.pack and its kin.
+type packFormat struct {
+	t         *Thread
 	rest      string
 	bigEndian bool
 	maxAlign  int
 }
 
 type packedField struct {
-	kind          fieldKind
+	kind          packKind
 	size, padding int
 }
 
-func layoutArg(t *rt.Thread) *layout { return &layout{t: t, rest: t.StringArg(1), maxAlign: 1} }
+func packFormatArg(t *Thread) *packFormat {
+	return &packFormat{t: t, rest: t.StringArg(1), maxAlign: 1}
+}
 
-func (l *layout) number(fallback int) int {
+func (l *packFormat) number(fallback int) int {
 	if l.rest == "" || number.Digit(l.rest[0]) > 9 {
 		return fallback
 	}
@@ -52,7 +53,7 @@ func (l *layout) number(fallback int) int {
 	return n
 }
 
-func (l *layout) integerSize(fallback int) int {
+func (l *packFormat) integerSize(fallback int) int {
 	size := l.number(fallback)
 	if size < 1 || size > maxIntegerSize {
 		l.t.Raise("integral size (%d) out of limits [1,%d]", size, maxIntegerSize)
@@ -60,13 +61,13 @@ func (l *layout) integerSize(fallback int) int {
 	return size
 }
 
-func (l *layout) option() (fieldKind, int) {
+func (l *packFormat) option() (packKind, int) {
 	letter := l.rest[0]
 	l.rest = l.rest[1:]
 	l.t.Charge(2)
-	integer := signed
+	integer := packSigned
 	if letter < 'a' {
-		integer = unsigned
+		integer = packUnsigned
 	}
 	switch letter {
 	case 'b', 'B':
@@ -78,21 +79,21 @@ func (l *layout) option() (fieldKind, int) {
 	case 'l', 'L', 'j', 'J', 'T':
 		return integer, 8
 	case 'f':
-		return floating, 4
+		return packFloat, 4
 	case 'd', 'n':
-		return floating, 8
+		return packFloat, 8
 	case 's':
-		return countedText, l.integerSize(8)
+		return packCountedText, l.integerSize(8)
 	case 'z':
-		return terminatedText, 0
+		return packTerminatedText, 0
 	case 'x':
-		return padByte, 1
+		return packPadding, 1
 	case 'c':
 		size := l.number(-1)
 		if size < 0 {
 			l.t.Raise("missing size for format option 'c'")
 		}
-		return fixedText, size
+		return packFixedText, size
 	case '<', '=', '>':
 		l.bigEndian = letter == '>'
 	case '!':
@@ -101,25 +102,25 @@ func (l *layout) option() (fieldKind, int) {
 	default:
 		l.t.Raise("invalid format option '%c'", letter)
 	}
-	return noField, 0
+	return packNothing, 0
 }
 
 // next reads one option, for a field that would start at offset.
-func (l *layout) next(offset int) (f packedField) {
+func (l *packFormat) next(offset int) (f packedField) {
 	alignOnly := l.rest[0] == 'X'
 	f.kind, f.size = l.option()
 	align := f.size
 	if alignOnly {
-		var model fieldKind
+		var model packKind
 		if l.rest != "" {
 			model, align = l.option()
 		}
-		if model == fixedText || align == 0 {
+		if model == packFixedText || align == 0 {
 			l.t.ArgError(1, "invalid next option for option 'X'")
 		}
 	}
 	align = min(align, l.maxAlign)
-	if align > 1 && f.kind != fixedText {
+	if align > 1 && f.kind != packFixedText {
 		if align&(align-1) != 0 {
 			l.t.ArgError(1, "format asks for alignment not power of 2")
 		}
@@ -129,14 +130,14 @@ func (l *layout) next(offset int) (f packedField) {
 }
 
 // place gives where the byte of a given significance stands in a field.
-func (l *layout) place(significance, size int) int {
+func (l *packFormat) place(significance, size int) int {
 	if l.bigEndian {
 		return size - 1 - significance
 	}
 	return significance
 }
 
-func (l *layout) appendInteger(out []byte, n int64, size int, isSigned bool) []byte {
+func (l *packFormat) appendInteger(out []byte, n int64, size int, isSigned bool) []byte {
 	out = append(out, make([]byte, size)...)
 	for i := range size {
 		if i < 8 || isSigned {
@@ -146,7 +147,7 @@ func (l *layout) appendInteger(out []byte, n int64, size int, isSigned bool) []b
 	return out
 }
 
-func (l *layout) integer(bytes string, isSigned bool) (n int64) {
+func (l *packFormat) integer(bytes string, isSigned bool) (n int64) {
 	size := len(bytes)
 	for i := range min(size, 8) {
 		n |= int64(bytes[l.place(i, size)]) << (8 * i)
@@ -166,15 +167,15 @@ func (l *layout) integer(bytes string, isSigned bool) (n int64) {
 	return n
 }
 
-func pack(t *rt.Thread) int {
+func stringPack(t *Thread) int {
 	var out []byte
-	for l, arg := layoutArg(t), 1; l.rest != ""; {
+	for l, arg := packFormatArg(t), 1; l.rest != ""; {
 		f := l.next(len(out))
 		t.CheckResult(len(out) + f.padding + f.size)
 		out = append(out, make([]byte, f.padding)...)
-		if f.kind == padByte {
+		if f.kind == packPadding {
 			out = append(out, 0)
-		} else if f.kind != noField {
+		} else if f.kind != packNothing {
 			arg++
 			out = l.appendField(out, f, arg)
 		}
@@ -182,7 +183,7 @@ func pack(t *rt.Thread) int {
 	return returnString(t, out)
 }
 
-func (l *layout) appendField(out []byte, f packedField, arg int) []byte {
+func (l *packFormat) appendField(out []byte, f packedField, arg int) []byte {
 	t, bits := l.t, 8*f.size
 	check := func(ok bool, problem string) {
 		if !ok {
@@ -190,15 +191,15 @@ func (l *layout) appendField(out []byte, f packedField, arg int) []byte {
 		}
 	}
 	switch f.kind {
-	case signed:
+	case packSigned:
 		n := t.IntArg(arg)
 		check(n>>(bits-1) == n>>63, "integer overflow")
 		return l.appendInteger(out, n, f.size, true)
-	case unsigned:
+	case packUnsigned:
 		n := t.IntArg(arg)
 		check(uint64(n)>>bits == 0, "unsigned overflow")
 		return l.appendInteger(out, n, f.size, false)
-	case floating:
+	case packFloat:
 		if f.size == 4 {
 			return l.appendInteger(out, int64(math.Float32bits(float32(t.FloatArg(arg)))), 4, false)
 		}
@@ -206,10 +207,10 @@ func (l *layout) appendField(out []byte, f packedField, arg int) []byte {
 	}
 	s := t.StringArg(arg)
 	switch f.kind {
-	case fixedText:
+	case packFixedText:
 		check(len(s) <= f.size, "string longer than given size")
 		return append(append(out, s...), make([]byte, f.size-len(s))...)
-	case countedText:
+	case packCountedText:
 		check(len(s)>>bits == 0, "string length does not fit in given size")
 		return append(l.appendInteger(out, int64(len(s)), f.size, false), s...)
 	default:
@@ -218,11 +219,11 @@ func (l *layout) appendField(out []byte, f packedField, arg int) []byte {
 	}
 }
 
-func packSize(t *rt.Thread) int {
+func stringPackSize(t *Thread) int {
 	total := 0
-	for l := layoutArg(t); l.rest != ""; {
+	for l := packFormatArg(t); l.rest != ""; {
 		f := l.next(total)
-		if f.kind == countedText || f.kind == terminatedText {
+		if f.kind == packCountedText || f.kind == packTerminatedText {
 			t.ArgError(1, "variable-length format")
 		}
 		total += f.padding + f.size
@@ -230,11 +231,11 @@ func packSize(t *rt.Thread) int {
 			t.ArgError(1, "format result too large")
 		}
 	}
-	return t.Return(rt.Int(total))
+	return t.Return(Int(total))
 }
 
-func unpack(t *rt.Thread) int {
-	l, data := layoutArg(t), t.StringArg(2)
+func stringUnpack(t *Thread) int {
+	l, data := packFormatArg(t), t.StringArg(2)
 	offset := startArg(t, data)
 	if offset > len(data) {
 		t.ArgError(3, "initial position out of string")
@@ -246,7 +247,7 @@ func unpack(t *rt.Thread) int {
 		offset += size
 		return data[offset-size : offset]
 	}
-	text := func(size int) rt.Value {
+	text := func(size int) Value {
 		take(size)
 		return substring(t, data, offset-size, offset)
 	}
@@ -254,19 +255,19 @@ func unpack(t *rt.Thread) int {
 		f := l.next(offset)
 		take(f.padding)
 		switch f.kind {
-		case signed, unsigned:
-			t.Push(rt.Int(l.integer(take(f.size), f.kind == signed)))
-		case floating:
+		case packSigned, packUnsigned:
+			t.Push(Int(l.integer(take(f.size), f.kind == packSigned)))
+		case packFloat:
 			if bits := uint64(l.integer(take(f.size), false)); f.size == 4 {
-				t.Push(rt.Float(float64(math.Float32frombits(uint32(bits)))))
+				t.Push(Float(float64(math.Float32frombits(uint32(bits)))))
 			} else {
-				t.Push(rt.Float(math.Float64frombits(bits)))
+				t.Push(Float(math.Float64frombits(bits)))
 			}
-		case fixedText:
+		case packFixedText:
 			t.Push(text(f.size))
-		case countedText:
+		case packCountedText:
 			t.Push(text(int(l.integer(take(f.size), false))))
-		case terminatedText:
+		case packTerminatedText:
 			length := strings.IndexByte(data[offset:], 0)
 			if length < 0 {
 				t.ArgError(2, "unfinished string for format 'z'")
@@ -277,6 +278,6 @@ func unpack(t *rt.Thread) int {
 			take(f.size)
 		}
 	}
-	t.Push(rt.Int(offset + 1))
+	t.Push(Int(offset + 1))
 	return len(t.Args()) - t.ArgCount()
 }

@@ -1,76 +1,75 @@
-package lualib
+package runtime
 
 import (
 	"math"
 	"math/rand/v2"
 
 	"github.com/readyroom/readyroom/internal/lua/number"
-	rt "github.com/readyroom/readyroom/runtime"
 )
 
-func openMath(library *rt.Library) {
+func openMath(library *Library) {
 	library.Set("math.pi", math.Pi)
 	library.Set("math.huge", math.Inf(1))
 	library.Set("math.maxinteger", int64(math.MaxInt64))
 	library.Set("math.mininteger", int64(math.MinInt64))
 	define(library, "math.", functions{
-		"abs":        abs,
+		"abs":        mathAbs,
 		"acos":       floatFunction(math.Acos),
 		"asin":       floatFunction(math.Asin),
-		"atan":       arcTangent,
+		"atan":       mathAtan,
 		"ceil":       rounding(math.Ceil),
 		"cos":        floatFunction(math.Cos),
 		"deg":        floatFunction(func(x float64) float64 { return x * (180 / math.Pi) }),
 		"exp":        floatFunction(math.Exp),
 		"floor":      rounding(math.Floor),
-		"fmod":       fmod,
-		"log":        logarithm,
-		"max":        extreme(func(t *rt.Thread, best, v rt.Value) bool { return t.Less(best, v) }),
-		"min":        extreme(func(t *rt.Thread, best, v rt.Value) bool { return t.Less(v, best) }),
-		"modf":       modf,
+		"fmod":       mathFmod,
+		"log":        mathLog,
+		"max":        extreme(func(t *Thread, best, v Value) bool { return t.lessThan(best, v) }),
+		"min":        extreme(func(t *Thread, best, v Value) bool { return t.lessThan(v, best) }),
+		"modf":       mathModf,
 		"rad":        floatFunction(func(x float64) float64 { return x * (math.Pi / 180) }),
-		"random":     random,
-		"randomseed": randomSeed,
+		"random":     mathRandom,
+		"randomseed": mathRandomSeed,
 		"sin":        floatFunction(math.Sin),
 		"sqrt":       floatFunction(math.Sqrt),
 		"tan":        floatFunction(math.Tan),
-		"tointeger":  toInteger,
-		"type":       numberType,
-		"ult":        func(t *rt.Thread) int { return t.Return(rt.Bool(uint64(t.IntArg(1)) < uint64(t.IntArg(2)))) },
+		"tointeger":  mathToInteger,
+		"type":       mathType,
+		"ult":        func(t *Thread) int { return t.Return(Bool(uint64(t.IntArg(1)) < uint64(t.IntArg(2)))) },
 
 		// Gone from the manual, but in the stock build of Lua 5.4 and so in use.
 		"cosh":  floatFunction(math.Cosh),
-		"frexp": splitExponent,
-		"ldexp": joinExponent,
+		"frexp": mathFrexp,
+		"ldexp": mathLdexp,
 		"sinh":  floatFunction(math.Sinh),
 		"tanh":  floatFunction(math.Tanh),
 		"log10": floatFunction(log10),
-		"pow":   func(t *rt.Thread) int { return t.Return(rt.Float(number.Pow(t.FloatArg(1), t.FloatArg(2)))) },
+		"pow":   func(t *Thread) int { return t.Return(Float(number.Pow(t.FloatArg(1), t.FloatArg(2)))) },
 	})
 }
 
-func splitExponent(t *rt.Thread) int {
+func mathFrexp(t *Thread) int {
 	fraction, exponent := math.Frexp(t.FloatArg(1))
-	return t.Return(rt.Float(fraction), rt.Int(exponent))
+	return t.Return(Float(fraction), Int(exponent))
 }
 
-func joinExponent(t *rt.Thread) int {
-	return t.Return(rt.Float(math.Ldexp(t.FloatArg(1), int(int32(t.IntArg(2))))))
+func mathLdexp(t *Thread) int {
+	return t.Return(Float(math.Ldexp(t.FloatArg(1), int(int32(t.IntArg(2))))))
 }
 
-func floatFunction(fn func(float64) float64) rt.GoFunction {
-	return func(t *rt.Thread) int { return t.Return(rt.Float(fn(t.FloatArg(1)))) }
+func floatFunction(fn func(float64) float64) GoFunction {
+	return func(t *Thread) int { return t.Return(Float(fn(t.FloatArg(1)))) }
 }
 
-func integerIfExact(f float64) rt.Value {
+func integerIfExact(f float64) Value {
 	if n, ok := number.ToInt(f); ok {
-		return rt.Int(n)
+		return Int(n)
 	}
-	return rt.Float(f)
+	return Float(f)
 }
 
-func rounding(round func(float64) float64) rt.GoFunction {
-	return func(t *rt.Thread) int {
+func rounding(round func(float64) float64) GoFunction {
+	return func(t *Thread) int {
 		if _, ok := t.Arg(1).Int(); ok {
 			return t.Return(t.Arg(1))
 		}
@@ -78,8 +77,8 @@ func rounding(round func(float64) float64) rt.GoFunction {
 	}
 }
 
-func extreme(beats func(t *rt.Thread, best, v rt.Value) bool) rt.GoFunction {
-	return func(t *rt.Thread) int {
+func extreme(beats func(t *Thread, best, v Value) bool) GoFunction {
+	return func(t *Thread) int {
 		if t.ArgCount() == 0 {
 			t.ArgError(1, "value expected")
 		}
@@ -93,33 +92,33 @@ func extreme(beats func(t *rt.Thread, best, v rt.Value) bool) rt.GoFunction {
 	}
 }
 
-func abs(t *rt.Thread) int {
+func mathAbs(t *Thread) int {
 	if n, ok := t.Arg(1).Int(); ok {
-		return t.Return(rt.Int(max(n, -n)))
+		return t.Return(Int(max(n, -n)))
 	}
-	return t.Return(rt.Float(math.Abs(t.FloatArg(1))))
+	return t.Return(Float(math.Abs(t.FloatArg(1))))
 }
 
-func arcTangent(t *rt.Thread) int {
+func mathAtan(t *Thread) int {
 	y, x := t.FloatArg(1), 1.0
-	if !rt.IsNil(t.Arg(2)) {
+	if !IsNil(t.Arg(2)) {
 		x = t.FloatArg(2)
 	}
-	return t.Return(rt.Float(math.Atan2(y, x)))
+	return t.Return(Float(math.Atan2(y, x)))
 }
 
-func fmod(t *rt.Thread) int {
+func mathFmod(t *Thread) int {
 	a, leftIsInt := t.Arg(1).Int()
 	b, rightIsInt := t.Arg(2).Int()
 	if !leftIsInt || !rightIsInt {
 		x, y := t.FloatArg(1), t.FloatArg(2)
 		t.Charge(number.ModCost(x, y))
-		return t.Return(rt.Float(number.Fmod(x, y)))
+		return t.Return(Float(number.Fmod(x, y)))
 	}
 	if b == 0 {
 		t.ArgError(2, "zero")
 	}
-	return t.Return(rt.Int(a % b))
+	return t.Return(Int(a % b))
 }
 
 // log10 is exact at powers of ten, where math.Log10 can fall just short and so
@@ -132,39 +131,39 @@ func log10(x float64) float64 {
 	return result
 }
 
-func logarithm(t *rt.Thread) int {
+func mathLog(t *Thread) int {
 	x := t.FloatArg(1)
-	if rt.IsNil(t.Arg(2)) {
-		return t.Return(rt.Float(math.Log(x)))
+	if IsNil(t.Arg(2)) {
+		return t.Return(Float(math.Log(x)))
 	}
 	switch base := t.FloatArg(2); base {
 	case 2:
-		return t.Return(rt.Float(math.Log2(x)))
+		return t.Return(Float(math.Log2(x)))
 	case 10:
-		return t.Return(rt.Float(log10(x)))
+		return t.Return(Float(log10(x)))
 	default:
-		return t.Return(rt.Float(math.Log(x) / math.Log(base)))
+		return t.Return(Float(math.Log(x) / math.Log(base)))
 	}
 }
 
-func modf(t *rt.Thread) int {
+func mathModf(t *Thread) int {
 	if _, ok := t.Arg(1).Int(); ok {
-		return t.Return(t.Arg(1), rt.Float(0))
+		return t.Return(t.Arg(1), Float(0))
 	}
 	x := t.FloatArg(1)
 	whole, fraction := math.Trunc(x), 0.0
 	if whole != x {
 		fraction = x - whole
 	}
-	return t.Return(integerIfExact(whole), rt.Float(fraction))
+	return t.Return(integerIfExact(whole), Float(fraction))
 }
 
-func random(t *rt.Thread) int {
-	source := rand.New(t.VM().Random)
+func mathRandom(t *Thread) int {
+	source := rand.New(t.vm.random)
 	low, high := int64(1), int64(0)
 	switch t.ArgCount() {
 	case 0:
-		return t.Return(rt.Float(source.Float64()))
+		return t.Return(Float(source.Float64()))
 	case 1:
 		high = t.IntArg(1)
 		if high == 0 {
@@ -179,39 +178,39 @@ func random(t *rt.Thread) int {
 		t.ArgError(1, "interval is empty")
 	}
 	if span := uint64(high-low) + 1; span != 0 {
-		return t.Return(rt.Int(low + int64(source.Uint64N(span))))
+		return t.Return(Int(low + int64(source.Uint64N(span))))
 	}
-	return t.Return(rt.Int(source.Uint64()))
+	return t.Return(Int(source.Uint64()))
 }
 
-func randomSeed(t *rt.Thread) int {
-	source := t.VM().Random
+func mathRandomSeed(t *Thread) int {
+	source := t.vm.random
 	first, second := int64(source.Uint64()), t.OptionalIntArg(2, 0)
 	if t.ArgCount() > 0 {
 		var whole bool
-		first, whole = rt.ToInt(t.NumberArg(1))
+		first, whole = ToInt(t.numberArg(1))
 		if !whole {
 			first = int64(math.Float64bits(t.FloatArg(1)))
 		}
 	}
 	source.Seed(uint64(first), uint64(second))
-	return t.Return(rt.Int(first), rt.Int(second))
+	return t.Return(Int(first), Int(second))
 }
 
-func toInteger(t *rt.Thread) int {
-	v, _ := t.ToNumber(t.AnyArg(1))
-	if n, ok := rt.ToInt(v); ok {
-		return t.Return(rt.Int(n))
+func mathToInteger(t *Thread) int {
+	v, _ := t.coerceNumber(t.anyArg(1))
+	if n, ok := ToInt(v); ok {
+		return t.Return(Int(n))
 	}
-	return t.Return(rt.Nil)
+	return t.Return(Nil)
 }
 
-func numberType(t *rt.Thread) int {
-	switch t.AnyArg(1).Kind() {
-	case rt.IntKind:
-		return t.Return(rt.String("integer"))
-	case rt.FloatKind:
-		return t.Return(rt.String("float"))
+func mathType(t *Thread) int {
+	switch t.anyArg(1).Kind() {
+	case IntKind:
+		return t.Return(String("integer"))
+	case FloatKind:
+		return t.Return(String("float"))
 	}
-	return t.Return(rt.Nil)
+	return t.Return(Nil)
 }

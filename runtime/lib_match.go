@@ -1,45 +1,44 @@
-package lualib
+package runtime
 
 import (
 	"strings"
 
 	"github.com/readyroom/readyroom/internal/lua/pattern"
-	rt "github.com/readyroom/readyroom/runtime"
 )
 
 const anyEnding = -1
 
-// search is a pattern at work on a subject, and its latest match.
-type search struct {
+// patternSearch is a pattern at work on a subject, and its latest match.
+type patternSearch struct {
 	pattern.Matcher
-	t        *rt.Thread
+	t        *Thread
 	anchored bool
 	whole    pattern.Capture
 }
 
-func (s *search) begin(t *rt.Thread) {
+func (s *patternSearch) begin(t *Thread) {
 	s.t, s.Caller, s.Subject = t, t, t.StringArg(1)
 	s.Pattern, s.anchored = strings.CutPrefix(t.StringArg(2), "^")
 }
 
-func (s *search) next(from, notEnding int) (found bool) {
+func (s *patternSearch) next(from, notEnding int) (found bool) {
 	s.whole, found = s.Find(from, notEnding, s.anchored)
 	return found
 }
 
 // startArg gives the offset to search from, which may be past the end.
-func startArg(t *rt.Thread, subject string) int {
+func startArg(t *Thread, subject string) int {
 	return int(min(max(fromStart(t.OptionalIntArg(3, 1), len(subject)), 1)-1, int64(len(subject))+1))
 }
 
-func (s *search) value(capture pattern.Capture) rt.Value {
+func (s *patternSearch) value(capture pattern.Capture) Value {
 	if capture.IsPosition() {
-		return rt.Int(capture.Start + 1)
+		return Int(capture.Start + 1)
 	}
 	return substring(s.t, s.Subject, capture.Start, capture.End)
 }
 
-func (s *search) pushCaptures() int {
+func (s *patternSearch) pushCaptures() int {
 	captures := s.Captures()
 	for _, capture := range captures {
 		s.t.Push(s.value(capture))
@@ -48,7 +47,7 @@ func (s *search) pushCaptures() int {
 }
 
 // pushMatch pushes the captures or, if the pattern has none, the whole match.
-func (s *search) pushMatch() int {
+func (s *patternSearch) pushMatch() int {
 	if count := s.pushCaptures(); count > 0 {
 		return count
 	}
@@ -56,7 +55,7 @@ func (s *search) pushMatch() int {
 }
 
 // capture gives capture n from 1, where the whole match stands in for a missing first.
-func (s *search) capture(n int) pattern.Capture {
+func (s *patternSearch) capture(n int) pattern.Capture {
 	captures := s.Captures()
 	if n == 0 || n == 1 && len(captures) == 0 {
 		return s.whole
@@ -67,44 +66,44 @@ func (s *search) capture(n int) pattern.Capture {
 	return captures[n-1]
 }
 
-func find(t *rt.Thread) int {
+func stringFind(t *Thread) int {
 	subject, wanted := t.StringArg(1), t.StringArg(2)
 	from := startArg(t, subject)
 	if from > len(subject) {
-		return t.Return(rt.Nil)
+		return t.Return(Nil)
 	}
-	if rt.Truthy(t.Arg(4)) || pattern.IsPlain(wanted) {
+	if Truthy(t.Arg(4)) || pattern.IsPlain(wanted) {
 		offset := strings.Index(subject[from:], wanted)
 		if offset < 0 {
 			chargeSearch(t, subject[from:], wanted)
-			return t.Return(rt.Nil)
+			return t.Return(Nil)
 		}
 		chargeSearch(t, subject[from:from+offset], wanted)
-		return t.Return(rt.Int(from+offset+1), rt.Int(from+offset+len(wanted)))
+		return t.Return(Int(from+offset+1), Int(from+offset+len(wanted)))
 	}
-	var s search
+	var s patternSearch
 	s.begin(t)
 	if !s.next(from, anyEnding) {
-		return t.Return(rt.Nil)
+		return t.Return(Nil)
 	}
-	return t.Return(rt.Int(s.whole.Start+1), rt.Int(s.whole.End)) + s.pushCaptures()
+	return t.Return(Int(s.whole.Start+1), Int(s.whole.End)) + s.pushCaptures()
 }
 
-func match(t *rt.Thread) int {
-	var s search
+func stringMatch(t *Thread) int {
+	var s patternSearch
 	s.begin(t)
 	if !s.next(startArg(t, s.Subject), anyEnding) {
-		return t.Return(rt.Nil)
+		return t.Return(Nil)
 	}
 	return s.pushMatch()
 }
 
-func gmatch(t *rt.Thread) int {
+func stringGmatch(t *Thread) int {
 	subject, wanted := t.StringArg(1), t.StringArg(2)
 	from, lastEnd := startArg(t, subject), anyEnding
 	t.Allocate(256)
-	return t.Return(rt.NewFunction(func(t *rt.Thread) int {
-		s := search{t: t}
+	return t.Return(NewFunction(func(t *Thread) int {
+		s := patternSearch{t: t}
 		s.Caller, s.Subject, s.Pattern = t, subject, wanted
 		if !s.next(from, lastEnd) {
 			return 0
@@ -114,12 +113,12 @@ func gmatch(t *rt.Thread) int {
 	}, t.Arg(1), t.Arg(2)))
 }
 
-func gsub(t *rt.Thread) int {
-	var s search
+func stringGsub(t *Thread) int {
+	var s patternSearch
 	s.begin(t)
 	replacement := t.Arg(3)
-	template, isText := rt.AsString(replacement)
-	if kind := rt.TypeName(replacement); !isText && kind != "table" && kind != "function" {
+	template, isText := AsString(replacement)
+	if kind := TypeName(replacement); !isText && kind != "table" && kind != "function" {
 		t.TypeError(3, "string/function/table")
 	}
 	var result []byte
@@ -138,13 +137,13 @@ func gsub(t *rt.Thread) int {
 		}
 	}
 	if count == 0 {
-		return t.Return(rt.String(s.Subject), rt.Int(0))
+		return t.Return(String(s.Subject), Int(0))
 	}
-	return returnString(t, append(result, s.Subject[copied:]...)) + t.Return(rt.Int(count))
+	return returnString(t, append(result, s.Subject[copied:]...)) + t.Return(Int(count))
 }
 
 // expand appends a replacement string with its %n filled in.
-func (s *search) expand(result []byte, template string) []byte {
+func (s *patternSearch) expand(result []byte, template string) []byte {
 	for {
 		literal, rest, escaped := strings.Cut(template, "%")
 		result = append(result, literal...)
@@ -157,7 +156,7 @@ func (s *search) expand(result []byte, template string) []byte {
 		case rest == "" || rest[0] < '0' || rest[0] > '9':
 			s.t.Raise("invalid use of '%%' in replacement string")
 		default:
-			captured, _ := rt.AsString(s.value(s.capture(int(rest[0] - '0'))))
+			captured, _ := AsString(s.value(s.capture(int(rest[0] - '0'))))
 			s.t.CheckResult(len(result) + len(captured))
 			result = append(result, captured...)
 		}
@@ -166,9 +165,9 @@ func (s *search) expand(result []byte, template string) []byte {
 }
 
 // lookUp asks a function or table for the replacement.
-func (s *search) lookUp(source rt.Value) string {
+func (s *patternSearch) lookUp(source Value) string {
 	t := s.t
-	var v rt.Value
+	var v Value
 	if _, ok := source.Function(); ok {
 		t.Push(source)
 		count := s.pushMatch()
@@ -177,12 +176,12 @@ func (s *search) lookUp(source rt.Value) string {
 	} else {
 		v = t.Index(source, s.value(s.capture(1)))
 	}
-	if !rt.Truthy(v) {
+	if !Truthy(v) {
 		return s.Subject[s.whole.Start:s.whole.End]
 	}
-	replacement, ok := rt.AsString(v)
+	replacement, ok := AsString(v)
 	if !ok {
-		t.Raise("invalid replacement value (a %s)", rt.TypeName(v))
+		t.Raise("invalid replacement value (a %s)", TypeName(v))
 	}
 	return replacement
 }

@@ -1,4 +1,4 @@
-package lualib
+package runtime
 
 import (
 	"fmt"
@@ -7,19 +7,18 @@ import (
 	"strings"
 
 	"github.com/readyroom/readyroom/internal/lua/number"
-	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// conversion is one %... of a format.
-type conversion struct {
+// formatSpec is one %... of a format.
+type formatSpec struct {
 	flags            string
 	width, precision int // precision is -1 when not given
 	verb             byte
 }
 
-func (c conversion) has(flag byte) bool { return strings.IndexByte(c.flags, flag) >= 0 }
+func (c formatSpec) has(flag byte) bool { return strings.IndexByte(c.flags, flag) >= 0 }
 
-func format(t *rt.Thread) int {
+func stringFormat(t *Thread) int {
 	var initial [128]byte
 	out, rest, arg := initial[:0], t.StringArg(1), 1
 	for {
@@ -37,15 +36,15 @@ func format(t *rt.Thread) int {
 		if arg > t.ArgCount() {
 			t.ArgError(arg, "no value")
 		}
-		var c conversion
-		c, rest = parseConversion(t, after)
+		var c formatSpec
+		c, rest = parseFormatSpec(t, after)
 		out = c.append(t, out, arg)
 		t.CheckResult(len(out))
 	}
 }
 
-// parseConversion reads what follows a '%', and gives the text after it.
-func parseConversion(t *rt.Thread, s string) (c conversion, rest string) {
+// parseFormatSpec reads what follows a '%', and gives the text after it.
+func parseFormatSpec(t *Thread, s string) (c formatSpec, rest string) {
 	length := 0
 	for length < len(s) && strings.IndexByte("-+ #0123456789.", s[length]) >= 0 {
 		length++
@@ -103,12 +102,12 @@ func twoDigits(s string) (n int, rest string) {
 	return n, s
 }
 
-func (c conversion) append(t *rt.Thread, out []byte, arg int) []byte {
+func (c formatSpec) append(t *Thread, out []byte, arg int) []byte {
 	switch c.verb {
 	case 'c':
 		return c.pad(out, "", string([]byte{byte(t.IntArg(arg))}), false)
 	case 'p':
-		return c.pad(out, "", address(t, t.Arg(arg)), false)
+		return c.pad(out, "", formatAddress(t, t.Arg(arg)), false)
 	case 'q':
 		return appendLiteral(t, out, arg)
 	case 's':
@@ -129,7 +128,7 @@ func (c conversion) append(t *rt.Thread, out []byte, arg int) []byte {
 }
 
 // pad fills prefix and body to the width, with zeros between them if asked and allowed.
-func (c conversion) pad(out []byte, prefix, body string, zerosAllowed bool) []byte {
+func (c formatSpec) pad(out []byte, prefix, body string, zerosAllowed bool) []byte {
 	fill := max(c.width-len(prefix)-len(body), 0)
 	switch {
 	case fill == 0 || c.has('-'):
@@ -140,7 +139,7 @@ func (c conversion) pad(out []byte, prefix, body string, zerosAllowed bool) []by
 	return append(append(append(out, strings.Repeat(" ", fill)...), prefix...), body...)
 }
 
-func (c conversion) sign(negative bool) string {
+func (c formatSpec) sign(negative bool) string {
 	switch {
 	case negative:
 		return "-"
@@ -152,14 +151,14 @@ func (c conversion) sign(negative bool) string {
 	return ""
 }
 
-func (c conversion) inVerbCase(s string) string {
+func (c formatSpec) inVerbCase(s string) string {
 	if c.verb < 'a' {
 		return strings.ToUpper(s)
 	}
 	return s
 }
 
-func (c conversion) appendInteger(out []byte, n int64) []byte {
+func (c formatSpec) appendInteger(out []byte, n int64) []byte {
 	magnitude, base, prefix := uint64(n), 10, ""
 	switch c.verb {
 	case 'd', 'i':
@@ -186,7 +185,7 @@ func (c conversion) appendInteger(out []byte, n int64) []byte {
 	return c.pad(out, c.inVerbCase(prefix), c.inVerbCase(digits), c.precision < 0)
 }
 
-func (c conversion) appendFloat(out []byte, f float64) []byte {
+func (c formatSpec) appendFloat(out []byte, f float64) []byte {
 	prefix, verb, precision := c.sign(math.Signbit(f)), c.verb|0x20, c.precision
 	f = math.Abs(f)
 	if name := number.NonFinite(f); name != "" {
@@ -219,36 +218,36 @@ func hexFloat(f float64, precision int, forcePoint bool) string {
 	return fmt.Sprintf("%sp%+d", mantissa, power)
 }
 
-func address(t *rt.Thread, v rt.Value) string {
-	switch rt.TypeName(v) {
+func formatAddress(t *Thread, v Value) string {
+	switch TypeName(v) {
 	case "nil", "boolean", "number":
 		return "(null)"
 	}
-	return fmt.Sprintf("0x%08x", t.VM().Address(v))
+	return fmt.Sprintf("0x%08x", t.vm.address(v))
 }
 
 // appendLiteral writes an argument as Lua source, for %q.
-func appendLiteral(t *rt.Thread, out []byte, arg int) []byte {
+func appendLiteral(t *Thread, out []byte, arg int) []byte {
 	switch t.Arg(arg).Kind() {
-	case rt.StringKind:
+	case StringKind:
 		text, _ := t.Arg(arg).Text()
 		t.Charge(len(text))
 		return appendQuoted(out, text)
-	case rt.IntKind:
+	case IntKind:
 		n, _ := t.Arg(arg).Int()
 		if n == math.MinInt64 {
 			return append(out, "0x8000000000000000"...)
 		}
-	case rt.FloatKind:
+	case FloatKind:
 		switch f, _ := t.Arg(arg).Float(); {
 		case math.IsNaN(f):
 			return append(out, "(0/0)"...)
 		case math.IsInf(f, 0):
-			return append(out, conversion{}.sign(f < 0)+"1e9999"...)
+			return append(out, formatSpec{}.sign(f < 0)+"1e9999"...)
 		default:
-			return conversion{verb: 'a', precision: -1}.appendFloat(out, f)
+			return formatSpec{verb: 'a', precision: -1}.appendFloat(out, f)
 		}
-	case rt.BoolKind, rt.NilKind:
+	case BoolKind, NilKind:
 	default:
 		t.ArgError(arg, "value has no literal form")
 	}

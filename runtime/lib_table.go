@@ -1,63 +1,61 @@
-package lualib
+package runtime
 
 import (
 	"math"
 	"slices"
-
-	rt "github.com/readyroom/readyroom/runtime"
 )
 
-func openTable(library *rt.Library) {
+func openTable(library *Library) {
 	define(library, "table.", functions{
-		"concat": concat,
-		"insert": insert,
-		"move":   move,
-		"pack":   packArguments,
-		"remove": remove,
-		"sort":   sortList,
-		"unpack": unpackList,
+		"concat": tableConcat,
+		"insert": tableInsert,
+		"move":   tableMove,
+		"pack":   tablePack,
+		"remove": tableRemove,
+		"sort":   tableSort,
+		"unpack": tableUnpack,
 	})
 }
 
-// list is an argument that is read and written by integer keys, with metamethods.
-type list struct {
-	t     *rt.Thread
-	value rt.Value
-	plain *rt.Table // set when there are no metamethods to mind
+// sequence is an argument that is read and written by integer keys, with metamethods.
+type sequence struct {
+	t     *Thread
+	value Value
+	plain *Table // set when there are no metamethods to mind
 }
 
-func listArg(t *rt.Thread, i int) list {
+func sequenceArg(t *Thread, i int) sequence {
 	v := t.Arg(i)
-	table, isTable := rt.AsTable(v)
+	table, isTable := AsTable(v)
 	if isTable && table.Metatable() == nil {
-		return list{t, v, table}
+		return sequence{t, v, table}
 	}
-	if !isTable && v.Kind() != rt.ObjectKind {
+	if !isTable && v.Kind() != ObjectKind {
 		t.TypeError(i, "table")
 	}
-	return list{t: t, value: v}
+	return sequence{t: t, value: v}
 }
 
-func (l *list) length() int64 {
+func (l *sequence) length() int64 {
 	if l.plain != nil {
 		return int64(l.plain.Len())
 	}
-	return l.t.Length(l.value)
+	return l.t.integerLength(l.value)
 }
 
-func (l *list) get(i int64) rt.Value {
+func (l *sequence) get(i int64) Value {
 	l.t.Charge(2)
 	if l.plain != nil && uint64(i-1) < uint64(l.plain.Len()) {
 		return l.plain.Items()[i-1]
 	}
-	return l.t.Index(l.value, rt.Int(i))
+	return l.t.Index(l.value, Int(i))
 }
 
-func (l *list) set(i int64, v rt.Value) {
+func (l *sequence) set(i int64, v Value) {
 	if l.plain != nil {
-		l.t.RawSet(l.plain, rt.Int(i), v)
+		l.t.RawSet(l.plain, Int(i), v)
 	} else {
-		l.t.SetIndex(l.value, rt.Int(i), v)
+		l.t.SetIndex(l.value, Int(i), v)
 	}
 }
 
@@ -65,7 +63,7 @@ func (l *list) set(i int64, v rt.Value) {
 const itemsPerInstruction = 8
 
 // shiftUp moves the items first to last up by one place within the list.
-func (l *list) shiftUp(first, last int64) {
+func (l *sequence) shiftUp(first, last int64) {
 	if l.plain == nil {
 		copyItems(*l, *l, first, last, first+1)
 	} else if first <= last {
@@ -74,8 +72,8 @@ func (l *list) shiftUp(first, last int64) {
 	}
 }
 
-func copyItems(from, to list, first, last, target int64) {
-	if target > first && target <= last && rt.RawEqual(from.value, to.value) {
+func copyItems(from, to sequence, first, last, target int64) {
+	if target > first && target <= last && RawEqual(from.value, to.value) {
 		for i := last - first; i >= 0; i-- {
 			to.set(target+i, from.get(first+i))
 		}
@@ -86,16 +84,16 @@ func copyItems(from, to list, first, last, target int64) {
 	}
 }
 
-func concat(t *rt.Thread) int {
-	l := listArg(t, 1)
+func tableConcat(t *Thread) int {
+	l := sequenceArg(t, 1)
 	length := l.length()
 	separator, first, last := t.OptionalStringArg(2, ""), t.OptionalIntArg(3, 1), t.OptionalIntArg(4, length)
 	var joined []byte
 	for i := first; i <= last; i++ {
 		v := l.get(i)
-		item, ok := rt.AsString(v)
+		item, ok := AsString(v)
 		if !ok {
-			t.Raise("invalid value (%s) at index %d in table for 'concat'", rt.TypeName(v), i)
+			t.Raise("invalid value (%s) at index %d in table for 'concat'", TypeName(v), i)
 		}
 		chargeText(t, v)
 		t.CheckResult(len(joined) + len(item))
@@ -108,8 +106,8 @@ func concat(t *rt.Thread) int {
 	return returnString(t, joined)
 }
 
-func insert(t *rt.Thread) int {
-	l := listArg(t, 1)
+func tableInsert(t *Thread) int {
+	l := sequenceArg(t, 1)
 	length := l.length()
 	position := length + 1
 	switch t.ArgCount() {
@@ -135,8 +133,8 @@ func insert(t *rt.Thread) int {
 	return 0
 }
 
-func remove(t *rt.Thread) int {
-	l := listArg(t, 1)
+func tableRemove(t *Thread) int {
+	l := sequenceArg(t, 1)
 	length := l.length()
 	position := t.OptionalIntArg(2, length)
 	if position != length && uint64(position-1) > uint64(length) {
@@ -144,20 +142,20 @@ func remove(t *rt.Thread) int {
 	}
 	removed := l.get(position)
 	if l.plain != nil && position >= 1 && position <= length {
-		t.Charge(l.plain.RemoveItem(int(position-1)) / itemsPerInstruction)
+		t.Charge(l.plain.removeItem(int(position-1)) / itemsPerInstruction)
 		return t.Return(removed)
 	}
 	copyItems(l, l, position+1, length, position)
-	l.set(max(position, length), rt.Nil)
+	l.set(max(position, length), Nil)
 	return t.Return(removed)
 }
 
-func move(t *rt.Thread) int {
+func tableMove(t *Thread) int {
 	first, last, target := t.IntArg(2), t.IntArg(3), t.IntArg(4)
-	from := listArg(t, 1)
+	from := sequenceArg(t, 1)
 	to := from
-	if !rt.IsNil(t.Arg(5)) {
-		to = listArg(t, 5)
+	if !IsNil(t.Arg(5)) {
+		to = sequenceArg(t, 5)
 	}
 	if last >= first {
 		if first <= 0 && last >= math.MaxInt64+first {
@@ -171,21 +169,21 @@ func move(t *rt.Thread) int {
 	return t.Return(to.value)
 }
 
-func packArguments(t *rt.Thread) int {
-	packed := rt.NewList(slices.Clone(t.Args()))
+func tablePack(t *Thread) int {
+	packed := NewList(slices.Clone(t.Args()))
 	t.Allocate(128 + t.ArgCount()*24)
-	t.RawSet(packed, rt.String("n"), rt.Int(t.ArgCount()))
+	t.RawSet(packed, String("n"), Int(t.ArgCount()))
 	return t.Return(packed.Value())
 }
 
-func unpackList(t *rt.Thread) int {
-	l := list{t: t, value: t.Arg(1)}
-	if l.value.Kind() == rt.TableKind {
-		l = listArg(t, 1)
+func tableUnpack(t *Thread) int {
+	l := sequence{t: t, value: t.Arg(1)}
+	if l.value.Kind() == TableKind {
+		l = sequenceArg(t, 1)
 	}
 	first := t.OptionalIntArg(2, 1)
 	var last int64
-	if rt.IsNil(t.Arg(3)) {
+	if IsNil(t.Arg(3)) {
 		last = l.length()
 	} else {
 		last = t.IntArg(3)
