@@ -15,5 +15,5 @@ files["cmd/internal/luatest/testing.lua"] = { globals = testing, max_line_length
 
 -- Definitions declare globals and have no bodies.
 for _, path in ipairs({ "stdlib/api", "docs" }) do
-	files[path] = { global = false, unused = false, unused_args = false, max_line_length = 260 }
+	files[path] = { global = false, unused = false, unused_args = false }
 end

@@ -2,7 +2,8 @@
 -- The Readyroom API, for editors. It is generated; do not edit it.
 
 -- # The gate
--- See [the gate](gate.md). A player id is a number or a numeric string, here and everywhere.
+-- A resource makes a joining player wait by taking a hold on them. [The gate](gate.md) explains holds and sessions.
+-- Here and throughout the API, a player's id may be a number or a numeric string.
 
 ---@alias PlayerId integer|string
 
@@ -16,22 +17,25 @@ Open77.ready = {}
 ---@field livenessIntervalMs? number
 ---@field reason? string
 
----Gives every later joiner a hold in this resource's name. A second call replaces the first.
----`timeoutMs` defaults to 30,000 and is capped at 600,000. `livenessIntervalMs` is another name for it.
----Fails with `invalid_timeout`.
+---Makes every player who joins from now on arrive with a hold in this resource's name. A second call replaces the
+---first. `timeoutMs` is how long a hold lasts unless it is refreshed. It defaults to 30,000, and is capped at 600,000.
+---`livenessIntervalMs` is another name for `timeoutMs`. Fails with `invalid_timeout`.
 ---@param options? Participation
 ---@return boolean ok
 ---@return string? reason
 function Open77.ready.participate(options) end
 
----Takes or refreshes this resource's hold, and restarts its deadline. Fails with `already_ready` or `unknown_player`.
+---Takes or refreshes this resource's hold on a player, restarts the hold's timeout, and returns the player's session.
+---Fails with `already_ready` or `unknown_player`.
 ---@param id PlayerId
 ---@param reason? string
 ---@return integer? session
 ---@return string? reason
 function Open77.ready.hold(id, reason) end
 
----Clears this resource's hold. Fails with `session_mismatch`, `not_held` or `unknown_player`.
+---Ends this resource's hold on a player. Pass the `session` so that a late release cannot affect the next player with
+---the same id. If this was the last hold, `note` becomes the detail of `onPlayerReady`. Fails with `session_mismatch`,
+---`not_held` or `unknown_player`.
 ---@param id PlayerId
 ---@param session? integer
 ---@param note? string
@@ -39,7 +43,7 @@ function Open77.ready.hold(id, reason) end
 ---@return string? reason
 function Open77.ready.release(id, session, note) end
 
----True when nothing holds the player, and for an unknown id.
+---Returns true if no resource holds the player. The result is also true for an unknown id.
 ---@param id PlayerId
 ---@return boolean
 function Open77.ready.isReady(id) end
@@ -51,65 +55,69 @@ function Open77.ready.isReady(id) end
 ---@field ageMs? integer
 ---@field holds { resource: string, reason: string, ageMs: integer, remainingMs: integer }[]
 
----Who holds the player, and for how much longer.
+---Returns the player's session, the resources that hold them, and how long each hold has left.
 ---@param id PlayerId
 ---@return GateStatus
 function Open77.ready.status(id) end
 
 -- # Events
--- Arguments are copied: nil, booleans, finite numbers, strings, vectors, and tables of those with string or integer keys.
--- A vector stays one in another resource, and is a plain object for a client. Other metatables are dropped.
--- A send fails with `invalid_event_name`, `reserved_event`, `event_argument_limit`, `event_payload_not_serializable`
--- or `event_queue_limit`.
+-- An event's arguments are copied. They may be nil, booleans, finite numbers, strings, vectors, and tables of such
+-- values with string or integer keys. A vector is still a vector in another resource, and becomes a plain object for a
+-- client. Any other metatable is dropped.
+--
+-- Sending an event fails with `invalid_event_name`, `reserved_event`, `event_argument_limit`,
+-- `event_payload_not_serializable` or `event_queue_limit`.
 
 ---@class Open77.events
 Open77.events = {}
 ---@class Open77.net
 Open77.net = {}
 
----The id of the player whose event or command is running. It stays right after a `Wait`.
+---The id of the player whose event or command is running. It is still right after a `Wait`.
 ---@type integer
 source = nil
 
----Registers a handler. It runs as a task, and may wait. Besides scripts' and clients' events it hears the host's, whose
----ids are strings. Those about moderation are `open77:admin:playerKicked(id, author)`,
+---Registers a handler for an event. The handler runs as a [task](resources.md#tasks), and may wait. It hears the events
+---of scripts and clients, and also [the host's events](resources.md#host-events), in which ids are strings.
+---
+---The host's events about moderation are `open77:admin:playerKicked(id, author)`,
 ---`open77:admin:playerBanned(id, author, seconds)` and, for the console's `say`, `open77:admin:announcement(text)`.
----The author is `warden` for an operator or `resource` for a script, and 0 seconds means for good.
+---`author` is `warden` for an operator or `resource` for a script. A ban of 0 seconds is permanent.
 ---@param name string
 ---@param handler function
 ---@return integer id
 function AddEventHandler(name, handler) end
 
----Removes a handler.
+---Removes the handler with this id.
 ---@param id integer
 ---@return boolean found
 function RemoveEventHandler(id) end
 
----Queues an event for this resource or, with `resources.hostWideEvents`, for all.
+---Queues an event for this resource. If the setting `resources.hostWideEvents` is on, the event reaches all resources.
 ---@param name string
 ---@param ... any
 ---@return boolean ok
 ---@return string? reason
 function TriggerEvent(name, ...) end
 
----Queues an event for this resource alone, with its arguments as they are.
+---Queues an event for this resource alone, and passes the arguments without copying them.
 ---@param name string
 ---@param ... any
 ---@return boolean ok
 ---@return string? reason
 function TriggerLocalEvent(name, ...) end
 
----Vetoes the cancellable event being handled. Elsewhere fails with `not_in_cancellable_event`.
+---Cancels the cancellable event that is being handled. Anywhere else it fails with `not_in_cancellable_event`.
 ---@return boolean ok
 ---@return string? reason
 function CancelEvent() end
 
----Whether a handler has vetoed the event being handled.
+---Returns whether a handler has cancelled the event that is being handled.
 ---@return boolean
 function WasEventCanceled() end
 
----Lets clients send an event to this resource's handlers, and registers one if given.
----Clients can never send a reserved name, so a handler of one hears only the host.
+---Lets clients send an event to this resource's handlers, and registers `handler` if it is given. Clients can never
+---send a reserved name, so the handler of such a name hears only the host.
 ---@param name string
 ---@param handler? function
 ---@return integer|true|nil id
@@ -118,8 +126,8 @@ function WasEventCanceled() end
 ---Needs the permission `network.events`.
 function RegisterNetEvent(name, handler) end
 
----Sends an event to a player, or with -1 to all. Also fails with `invalid_target`, `event_payload_too_large`,
----`reserved_callback_event` or `reserved_latent_event`.
+---Sends an event to a player's client, or to every client if `target` is -1. Also fails with `invalid_target`,
+---`event_payload_too_large`, `reserved_callback_event` or `reserved_latent_event`.
 ---@param name string
 ---@param target PlayerId
 ---@param ... any
@@ -129,9 +137,10 @@ function RegisterNetEvent(name, handler) end
 ---Needs the permission `network.events`.
 function TriggerClientEvent(name, target, ...) end
 
----Sends an event of up to 4 MiB in pieces. The pace is kept between 1 KiB and 2.5 MiB a second.
----Fails with `invalid_player_id`, `player_not_found`, `invalid_rate`, `latent_payload_not_serializable`,
----`latent_payload_too_large`, `resource_stopping` or, at 16 at once, `latent_stream_limit`.
+---Sends a large event, of up to 4 MiB, as a stream of pieces, and returns the stream's id. `bytesPerSecond` is clamped
+---to between 1 KiB and 2.5 MiB. Fails with `invalid_player_id`, `player_not_found`, `invalid_rate`,
+---`latent_payload_not_serializable`, `latent_payload_too_large`, `resource_stopping` or `latent_stream_limit` (16
+---streams at once).
 ---@param name string
 ---@param target PlayerId
 ---@param bytesPerSecond number
@@ -156,8 +165,8 @@ function TriggerLatentClientEvent(name, target, bytesPerSecond, ...) end
 ---@field bytesPerSecond number
 ---@field elapsedMs integer
 
----How far one of this resource's streams has come; `progress` is from 0 to 1.
----The last 1,024 that finished are remembered for a minute. Any other fails with `not_found`.
+---Returns how far one of this resource's streams has come. `progress` is from 0 to 1. The host remembers the last 1,024
+---finished streams for a minute. Any other id fails with `not_found`.
 ---@param stream string
 ---@return LatentStatus?
 ---@return string? reason
@@ -173,34 +182,35 @@ function Open77.net.cancelLatent(stream) end
 ---@class Verdict
 local Verdict = {}
 
----Queues an event, as `TriggerEvent` does, whose handlers all run, cannot wait, and may call `CancelEvent`.
+---Queues an event as `TriggerEvent` does, but lets its handlers call `CancelEvent`. All of the handlers run, and none
+---of them can wait. The returned verdict tells you whether the event was cancelled.
 ---@param name string
 ---@param ... any
 ---@return Verdict?
 ---@return string? reason
 function TriggerCancellableEvent(name, ...) end
 
----Waits for the handlers, and tells whether one cancelled the event.
----Where a task cannot wait, it gives `false, "await_requires_scheduler_coroutine"`.
+---Waits for the handlers, and returns whether any of them cancelled the event. Where waiting is impossible, it returns
+---`false, "await_requires_scheduler_coroutine"`.
 ---@return boolean
 ---@return string? reason
 function Verdict:await() end
 
----The same without waiting. Until the handlers have run it gives `nil, "pending"`.
+---Returns whether the event was cancelled, without waiting. Until the handlers have run, it returns `nil, "pending"`.
 ---@return boolean?
 ---@return string? status
 function Verdict:canceled() end
 
----Whether the handlers have run.
+---Returns `settled` once the handlers have run, and `pending` before.
 ---@return "pending"|"settled"
 function Verdict:status() end
 
 ---@class Open77.callbacks
 Open77.callbacks = {}
 
----Answers a callback from clients with the handler's results, or its error. A handler has 120 s.
----Fails with `invalid_callback_name`, `callback_function_required`, `resource_stopping` or, at 256,
----`callback_registration_limit`.
+---Registers a callback, which is a request that clients can send and get an answer to. The answer is the handler's
+---results, or its error. The handler has 120 s. Fails with `invalid_callback_name`, `callback_function_required`,
+---`resource_stopping` or `callback_registration_limit` (256 callbacks).
 ---@param name string
 ---@param handler fun(source: integer, ...: any): ...
 ---@return true? ok
@@ -209,7 +219,7 @@ Open77.callbacks = {}
 ---Needs the permission `network.events`.
 function Open77.net.register(name, handler) end
 
----Stops answering one. Fails with `invalid_callback_name` or `callback_not_found`.
+---Stops answering a callback. Fails with `invalid_callback_name` or `callback_not_found`.
 ---@param name string
 ---@return boolean ok
 ---@return string? reason
@@ -222,12 +232,14 @@ function Open77.net.unregister(name) end
 ---@field resource? string
 ---@field timeout? number
 
----Asks a client. `resource` is by default this one, and `timeout` is from 100 to 120,000 ms, by default 10,000.
----Fails with `invalid_player_id`, `player_not_found`, `callback_broadcast_unsupported`, `invalid_callback_name`,
----`invalid_callback_resource`, `invalid_callback_timeout`, `callback_too_many_arguments` (over 29),
----`callback_arguments_not_serializable`, `callback_payload_too_large`, `callback_request_limit` (256 open) or
----`callback_host_limit` (4,096 in all). The promise is rejected with the client's reason, `callback_timeout` or,
----if they leave, `callback_target_stopped`.
+---Sends a callback to a player's client, and returns a promise of the answer. In the options, `resource` defaults to
+---this resource, and `timeout` is from 100 to 120,000 ms (default 10,000).
+---
+---The promise is rejected with the client's own reason, with `callback_timeout`, or with `callback_target_stopped` if
+---the player leaves. The call itself fails with `invalid_player_id`, `player_not_found`,
+---`callback_broadcast_unsupported`, `invalid_callback_name`, `invalid_callback_resource`, `invalid_callback_timeout`,
+---`callback_too_many_arguments` (over 29), `callback_arguments_not_serializable`, `callback_payload_too_large`,
+---`callback_request_limit` (256 open callbacks) or `callback_host_limit` (4,096 on the whole host).
 ---@param id PlayerId
 ---@param name string|CallbackOptions
 ---@param ... any
@@ -237,7 +249,7 @@ function Open77.net.unregister(name) end
 ---Needs the permission `network.events`.
 function Open77.net.callClient(id, name, ...) end
 
----The same, and waits for the answer.
+---Sends a callback as `callClient` does, and waits for the answer.
 ---@param id PlayerId
 ---@param name string|CallbackOptions
 ---@param ... any
@@ -247,17 +259,18 @@ function Open77.net.callClient(id, name, ...) end
 function Open77.net.callClientAwait(id, name, ...) end
 
 -- # Threads, timers and time
--- A delay is from 0 to 86,400,000 ms. Under 1 ms it means the next tick.
+-- Threads, timeouts and ticks all run as [tasks](resources.md#tasks). A delay is from 0 to 86,400,000 ms, and a delay
+-- under 1 ms means the next tick.
 
 ---@class Open77.time
 Open77.time = {}
 
----Queues a function as a task.
+---Queues a function to run as a new task.
 ---@param body function
 ---@return integer id
 function CreateThread(body) end
 
----Suspends the task, also inside `pcall`, a metamethod or a coroutine.
+---Suspends the current task for `ms` milliseconds. It also works inside `pcall`, a metamethod or a coroutine.
 ---@param ms? number
 function Wait(ms) end
 
@@ -267,78 +280,82 @@ function Wait(ms) end
 ---@return integer id
 function SetTimeout(ms, body) end
 
----Cancels a timeout that has not fired, or drops a thread where it next waits.
+---Cancels a timeout that has not fired yet. Given the id of a thread, it ends the thread at its next wait.
 ---@param id integer?
 ---@return boolean found
 function ClearTimeout(id) end
 
----Runs a function on each tick on which its last run has ended. Five errors in a row cancel it.
----Fails with `invalid_tick_function` or `task_limit_or_stopping`.
+---Runs a function on every tick, but skips a tick while the previous run is still waiting. Five errors in a row cancel
+---it. Fails with `invalid_tick_function` or `task_limit_or_stopping`.
 ---@param body function
 ---@return integer? id
 ---@return string? reason
 function SetTick(body) end
 
----Cancels a tick.
+---Stops calling a function that was passed to `SetTick`.
 ---@param id integer?
 ---@return boolean found
 function ClearTick(id) end
 
----Milliseconds since the server started. It stands still while a task runs.
+---Returns the milliseconds since the server started. The value stands still while a task runs.
 ---@return integer
 function GetGameTimer() end
 
----The same in seconds.
+---Returns the time of `GetGameTimer` in seconds.
 ---@return number
 function Open77.time.monotonic() end
 
----Seconds since 1970, to the millisecond. `os.time` and `os.date` read the same clock.
+---Returns the seconds since 1970, to the millisecond. `os.time` and `os.date` read the same clock.
 ---@return number
 function Open77.time.unix() end
 
----The time of day in ISO 8601.
+---Returns the date and time in UTC, as ISO 8601 text.
 ---@return string
 function Open77.time.utc() end
 
 -- # Promises
+-- A promise stands for a result that arrives later. It is pending until it settles, which it does by being resolved
+-- with values or rejected with a reason.
 
 promise = {}
 
 ---@class Promise
 local Promise = {}
 
----Makes a pending promise.
+---Returns a pending promise.
 ---@return Promise
 function promise.new() end
 
----Waits for the values, or gives `nil, reason`. Where a task cannot wait, the reason is `await_requires_scheduler_coroutine`.
+---Waits until the promise settles, and returns its values, or `nil, reason` if it was rejected. Where waiting is
+---impossible, the reason is `await_requires_scheduler_coroutine`.
 ---@return any ...
 function Promise:await() end
 
----The same as `Promise:await`. Given anything but a promise, it fails with `invalid_promise`.
+---Does what `Promise:await` does. For anything but a promise, it fails with `invalid_promise`.
 ---@param pending Promise
 ---@return any ...
 function Citizen.Await(pending) end
 
----Settles it with values. A second time fails with `promise_already_settled`, and a promise that is not
----from `promise.new` with `promise_not_local`.
+---Resolves the promise with values. Fails with `promise_already_settled` if it has already settled, and with
+---`promise_not_local` if it did not come from `promise.new`.
 ---@param ... any
 ---@return boolean ok
 ---@return string? reason
 function Promise:resolve(...) end
 
----Settles it with a reason, by default `promise_rejected`. It fails as `resolve` does.
+---Rejects the promise with a reason (default `promise_rejected`). Fails as `resolve` does.
 ---@param reason? string
 ---@return boolean ok
 ---@return string? reason
 function Promise:reject(reason) end
 
----Where it stands.
+---Returns the state of the promise.
 ---@return "pending"|"resolved"|"rejected"|"cancelled"
 function Promise:status() end
 
----Starts a thread that calls one of two functions once it has settled. Values of the shape `nil, reason` count as
----a rejection. `ClearTimeout` drops the thread. Fails with `invalid_promise_handler` or `task_limit_or_stopping`.
+---Starts a thread that waits for the promise, and then calls `resolved` or `rejected`. Values of the form `nil, reason`
+---count as a rejection. Pass the returned id to `ClearTimeout` to drop the thread. Fails with `invalid_promise_handler`
+---or `task_limit_or_stopping`.
 ---@param resolved? function
 ---@param rejected? fun(reason: string)
 ---@return integer? id
@@ -346,24 +363,31 @@ function Promise:status() end
 function Promise:next(resolved, rejected) end
 
 -- # Exports
--- Arguments and results are copied as those of events are. A call reaches the provider's current generation, which runs with its own
--- permissions and no `source`. It fails with `resource_preparing`, `invalid_export_name`, `export_resource_unavailable`, `export_not_found`,
+-- An export is a function that one resource, the provider, offers to other resources. Arguments and results are copied,
+-- like the arguments of an event. A call reaches the provider's current [generation](resources.md#hot-reload). The
+-- export runs with the provider's permissions, and has no `source`.
+--
+-- A call fails with `resource_preparing`, `invalid_export_name`, `export_resource_unavailable`, `export_not_found`,
 -- `export_arguments_not_serializable` or `export_results_not_serializable`.
 
 ---@class Open77.exports
 Open77.exports = {}
 
----`exports(name, fn)` offers a function to other resources, in place of any of that name: up to 256, named in up to 64 bytes. It fails with
----`invalid_export_name`, `export_function_required`, `export_registration_limit` or `resource_stopping`.
----Assigning to a field of `exports` raises an error. `exports.resource:name(...)` is `Open77.exports.callSync`.
+---`exports(name, fn)` offers a function to other resources, and replaces any earlier export of that name. A resource
+---may have 256 exports, with names of up to 64 bytes. Fails with `invalid_export_name`, `export_function_required`,
+---`export_registration_limit` or `resource_stopping`.
+---
+---`exports.resource:name(...)` calls another resource's export, as `Open77.exports.callSync` does. Assigning to a field
+---of `exports` raises an error.
 ---@class Exports
 ---@overload fun(name: string, fn: function): true?, string?
 ---@field [string] table<string, function>
 exports = {}
 
----Runs an export as a task, which may wait. Also fails with `export_request_limit` or `export_target_busy`, at 256 open calls for either side or 4,096
----in all. The promise is rejected with the provider's error, `export_resource_stopped` or, after 30 s, `export_timeout`. A timeout, or the caller's end,
----cancels the task.
+---Runs an export as a task, which may wait, and returns a promise of its results. The promise is rejected with the
+---provider's error, with `export_resource_stopped`, or with `export_timeout` after 30 s. The task is cancelled if it
+---times out, or if the calling resource ends. The caller and the provider may each have 256 open calls, and the host
+---4,096. Beyond that, the call fails with `export_request_limit` or `export_target_busy`.
 ---@param resource string
 ---@param name string
 ---@param ... any
@@ -371,19 +395,20 @@ exports = {}
 ---@return string? reason
 function Open77.exports.call(resource, name, ...) end
 
----Runs an export at once. A failure is raised as `export RESOURCE:NAME reason`, also for `export_yielded`, `export_raised`, `export_budget_exhausted`
----and, beyond 8 nested calls, `export_recursion_limit`.
+---Runs an export at once, and returns its results. A failure raises the error `export RESOURCE:NAME reason`. Besides
+---the usual reasons, that may be `export_yielded`, `export_raised`, `export_budget_exhausted` or
+---`export_recursion_limit` (over 8 nested calls).
 ---@param resource string
 ---@param name string
 ---@param ... any
 ---@return any ...
 function Open77.exports.callSync(resource, name, ...) end
 
----In an export, the resource that called it.
+---Inside an export, returns the name of the calling resource.
 ---@return string?
 function GetInvokingResource() end
 
----In an export, that resource's generation.
+---Inside an export, returns the generation of the calling resource.
 ---@return integer?
 function GetInvokingResourceGeneration() end
 
@@ -393,17 +418,17 @@ function GetInvokingResourceGeneration() end
 Open77.chat = {}
 
 ---@class ChatLine
----@field text? string What is said. Either this or `args` is needed.
----@field author? string Who says it; "server" unless given.
----@field type? "player"|"system"|"error" How it looks; "system" unless given.
+---@field text? string The text of the line. A line needs either `text` or `args`.
+---@field author? string The name that is shown as the speaker. The default is "server".
+---@field type? "player"|"system"|"error" How the line looks. The default is "system".
 ---@field color? integer[] Red, green and blue, each from 0 to 255.
----@field playerId? PlayerId The player who says it.
+---@field playerId? PlayerId The player who is speaking.
 ---@field args? string[] The text, or an author and the text.
 
 ---@alias ChatMessage string|ChatLine
 
----Shows a line to a player, or with -1 or nil to all. With 0 it answers the console that typed the command, where the
----type `error` fails the command. A string has 1 to 4,096 bytes.
+---Shows a line to a player, or to everyone if `target` is -1 or nil. The target 0 answers the console that typed the
+---current command, and there a line of the type `error` makes the command fail. A string may have 1 to 4,096 bytes.
 ---Fails with `invalid_chat_target`, `invalid_chat_message` or `event_queue_limit`.
 ---@param target PlayerId?
 ---@param message ChatMessage
@@ -417,33 +442,37 @@ function Open77.chat.send(target, message) end
 ---@return string? reason
 function Open77.chat.broadcast(message) end
 
----Empties the chat of a player, or with -1 of all.
+---Empties a player's chat, or everyone's if `target` is -1.
 ---@param target PlayerId
 ---@return boolean ok
 ---@return string? reason
 function Open77.chat.clear(target) end
 
----Registers a handler of `chat:message`, which hears each typed line that is shown. Fails with `invalid_chat_handler`.
+---Registers a handler of `chat:message`, which runs for each typed line that the chat shows. Fails with
+---`invalid_chat_handler`.
 ---@param handler fun(id: integer, name: string, text: string)
 ---@return integer? id
 ---@return string? reason
 function Open77.chat.onMessage(handler) end
 
----Adds a command for chat and the console, where `source` is 0. Names ignore letter case, and a repeat raises an error.
----A restricted one is for the console and for players who have the right `command.NAME`.
+---Adds a command that can be typed in the chat and at the console. For the console, `source` is 0. Names ignore letter
+---case, and registering a name twice raises an error. A restricted command is only for the console and for players who
+---have the right `command.NAME`.
 ---@param name string
 ---@param handler fun(source: integer, args: string[], raw: string)
 ---@param restricted? boolean
 ---@return true
 function RegisterCommand(name, handler, restricted) end
 
----Lists the commands of all resources, and then the console's verbs that `ExecuteCommand` reaches.
+---Returns the commands of all resources, followed by the console commands that `ExecuteCommand` can run.
 ---@return { name: string, resource: string, restricted: boolean, source: "resource"|"console" }[]
 function GetRegisteredCommands() end
 
----Runs a resource's command on the next tick, with `source` 0. A restricted one, and `start`, `stop`, `restart`, `reload` and `ensure`, also need
----`resources.control`. No other command of the host's is reached, and one that nobody has by then is logged.
----Fails with `invalid_command_line`, `empty_command`, `command_line_too_long` (8 KiB), `command_too_many_tokens` (64) or, at 64 in a tick, `command_queue_full`.
+---Runs a resource's command on the next tick, with `source` 0. It can also run the console's `start`, `stop`,
+---`restart`, `reload` and `ensure`, but no other console command. Those five, and any restricted command, also need the
+---permission `resources.control`. If the command does not exist when its tick comes, the host logs that. Fails with
+---`invalid_command_line`, `empty_command`, `command_line_too_long` (over 8 KiB), `command_too_many_tokens` (over 64
+---words) or `command_queue_full` (64 commands in one tick).
 ---@param line string
 ---@return boolean ok
 ---@return string? reason
@@ -457,14 +486,15 @@ function ExecuteCommand(line) end
 ---@field optional? boolean
 
 ---@class Suggestion
----@field command? string Such as "/buy". Either this or `name` is needed.
+---@field command? string The command, such as "/buy". A suggestion needs either `command` or `name`.
 ---@field help? string
 ---@field parameters? SuggestionParameter[]
 ---@field name? string Another name for `command`.
 ---@field params? SuggestionParameter[] Another name for `parameters`.
 
----Offers help for a command to a player, or with -1 to all. Help for all also reaches later joiners, until this
----resource ends. Fails with `invalid_chat_target`, `invalid_chat_command` or `invalid_chat_suggestion`.
+---Offers help for a command to a player, or to everyone if `target` is -1. Help for everyone also reaches players who
+---join later, until this resource stops or reloads. Fails with `invalid_chat_target`, `invalid_chat_command` or
+---`invalid_chat_suggestion`.
 ---@param target PlayerId
 ---@param command string|Suggestion
 ---@param help? string
@@ -474,7 +504,7 @@ function ExecuteCommand(line) end
 ---@overload fun(command: string|Suggestion, help?: string, parameters?: SuggestionParameter[]): boolean, string?
 function Open77.chat.addSuggestion(target, command, help, parameters) end
 
----The same for a list. If an item is wrong, nothing is sent.
+---Offers help for a list of commands, as `addSuggestion` does. If any item is wrong, nothing is sent.
 ---@param target PlayerId
 ---@param list Suggestion[]
 ---@return boolean ok
@@ -491,8 +521,8 @@ function Open77.chat.addSuggestions(target, list) end
 function Open77.chat.removeSuggestion(target, command) end
 
 -- # Players
--- What reads a player gives nil for an unknown id, and where it also gives a reason that is `invalid_player_id` or
--- `player_not_found`.
+-- A function that reads something about a player returns nil for an unknown id. If the function also returns a reason,
+-- the reason is `invalid_player_id` or `player_not_found`.
 
 ---@class Open77.players
 Open77.players = {}
@@ -502,20 +532,20 @@ Open77.players = {}
 ---@field y number
 ---@field z number
 
----The ids of everyone, bots too, in rising order.
+---Returns the ids of all players, including bots, in rising order.
 ---@return integer[]
 function Open77.players.all() end
 
----How many humans the server admits.
+---Returns how many human players the server admits.
 ---@return integer
 function Open77.players.capacity() end
 
----The player's name. It is theirs to choose unless their ticket has one.
+---Returns the player's name. Players choose their own name, unless their [ticket](server.md#clients) has a name.
 ---@param id PlayerId
 ---@return string?
 function Open77.players.name(id) end
 
----Where the player is, or nil while they have no body.
+---Returns the player's position, or nil while they have no body.
 ---@param id PlayerId
 ---@return { x: number, y: number, z: number, bucket: integer }?
 function Open77.players.position(id) end
@@ -548,15 +578,17 @@ function Open77.players.position(id) end
 ---@field ghosted? boolean
 ---@field fallDamage? boolean
 
----Much about a player at once. The optional fields need a body. Those from `health` on also need the permission of
----`getHealth`, and those from `lifePhase` on that of `getLifeState`.
+---Returns a summary of a player. The optional fields are present only if the player has a body. The fields from
+---`health` on also need the permission that `getHealth` needs. The fields from `lifePhase` on need the permission that
+---`getLifeState` needs.
 ---@param id PlayerId
 ---@return PlayerSummary?
 ---@return string? reason
 function Open77.players.get(id) end
 
----Disconnects a player once the running tasks are done. The first reason wins. One of more than 127 bytes, or with a
----control character, fails with `invalid_reason`, and the player stays.
+---Disconnects a player once the running tasks are done. If it is called several times, the first reason counts. A
+---reason of more than 127 bytes, or with a control character, fails with `invalid_reason`, and the player stays
+---connected.
 ---@param id PlayerId
 ---@param reason? string
 ---@return boolean ok
@@ -565,7 +597,8 @@ function Open77.players.get(id) end
 ---Needs the permission `players.disconnect`.
 function Open77.players.disconnect(id, reason) end
 
----Who the player is, from their ticket. A guest's starts with `guest:`.
+---Returns the player's identifier, which comes from their ticket and stays the same between visits. A guest's
+---identifier starts with `guest:`.
 ---@param id PlayerId
 ---@return string?
 function Open77.players.identifier(id) end
@@ -577,8 +610,9 @@ function Open77.players.identifier(id) end
 ---@field license? string
 ---@field steam? string
 
----Who the player is, and when they came. `userId` is their identifier. So is `license`, without the dashes if it is a
----GUID, but guests and bots have none. If the identifier is a 64-bit Steam id, `steam` is that in hexadecimal.
+---Returns who the player is, and when they joined. `userId` is their identifier. `license` is also their identifier,
+---with the dashes removed if it is a GUID. Guests and bots have no `license`. If the identifier is a 64-bit Steam id,
+---`steam` is that id in hexadecimal.
 ---@param id PlayerId
 ---@return PlayerIdentity?
 function Open77.players.identity(id) end
@@ -592,28 +626,31 @@ function Open77.players.identity(id) end
 ---@field steam? string
 ---@field endpoint? string
 
----The same, with the identifier also as `open77`, and with `endpoint` if this resource may read that.
+---Returns what `identity` returns, and repeats the identifier as `open77`. The result also has `endpoint` if this
+---resource has the permission to read it.
 ---@param id PlayerId
 ---@return PlayerIdentifiers?
 ---@return string? reason
 function Open77.players.identifiers(id) end
 
----The identifiers as a list of `type:value`, such as `open77:ada`, `name:Ada` and `license:ada`.
+---Returns the player's identifiers as a list of `type:value` strings, such as `open77:ada`, `name:Ada` and
+---`license:ada`.
 ---@param id PlayerId
 ---@return string[]?
 ---@return string? reason
 function GetPlayerIdentifiers(id) end
 
----One of them, without its type: `open77`, `userId`, `name`, `license` or `steam`, in any letter case. Nobody here has
----a `fingerprint` or `gog`. Fails with `identifier_not_linked`, `unknown_identifier_type` or
----`invalid_identifier_type`.
+---Returns one of the player's identifiers, without its `type:` prefix. `kind` is `open77`, `userId`, `name`, `license`
+---or `steam`, in any letter case. No player here has a `fingerprint` or a `gog`. Fails with `identifier_not_linked`,
+---`unknown_identifier_type` or `invalid_identifier_type`.
 ---@param id PlayerId
 ---@param kind string
 ---@return string?
 ---@return string? reason
 function GetPlayerIdentifierByType(id, kind) end
 
----The `ip:port` that the player connects from, which behind a proxy is the proxy's. Fails with `endpoint_unavailable`.
+---Returns the `ip:port` that the player connects from. Behind a proxy, that is the proxy's address. Fails with
+---`endpoint_unavailable`.
 ---@param id PlayerId
 ---@return string?
 ---@return string? reason
@@ -621,8 +658,8 @@ function GetPlayerIdentifierByType(id, kind) end
 ---Needs the permission `players.identity.sensitive`.
 function Open77.players.endpoint(id) end
 
----The round trip to their client in milliseconds. It is measured only while it is being asked for, so at first it
----fails with `ping_unavailable`, as it always does for a bot.
+---Returns the round-trip time to the player's client, in milliseconds. The host measures it only while scripts are
+---asking for it, so the first call fails with `ping_unavailable`. For a bot, every call fails with that reason.
 ---@param id PlayerId
 ---@return integer?
 ---@return string? reason
@@ -641,14 +678,15 @@ function Open77.players.ping(id) end
 ---@field joinCount? integer
 ---@field totalPlaySeconds? number
 
----How long the player has been on. The fields from `firstSeenUtc` on need the permission `players.identity.history`.
+---Returns how long the player has been connected. The fields from `firstSeenUtc` on need the permission
+---`players.identity.history`.
 ---@param id PlayerId
 ---@return PlayerVisits?
 ---@return string? reason
 function Open77.players.sessionStats(id) end
 
----The visits of an identifier, whether or not its player is on. Those of guests and bots are forgotten when they
----leave. Fails with `invalid_identifier` or `identity_unknown`.
+---Returns the record of an identifier's visits, whether or not that player is connected. The visits of guests and bots
+---are forgotten when they leave. Fails with `invalid_identifier` or `identity_unknown`.
 ---@param identifier string
 ---@return PlayerVisits?
 ---@return string? reason
@@ -656,13 +694,14 @@ function Open77.players.sessionStats(id) end
 ---Needs the permission `players.identity.history`.
 function Open77.players.lastSeen(identifier) end
 
----The milliseconds since the player was admitted.
+---Returns the milliseconds since the player was admitted.
 ---@param id PlayerId
 ---@return integer?
 ---@return string? reason
 function GetPlayerTimeOnline(id) end
 
----The age of the player's position, which is 0 since the host owns it. Without a body it fails with `no_packet_yet`.
+---Returns the age of the player's position. The age is always 0, because the host owns the position. Fails with
+---`no_packet_yet` while the player has no body.
 ---@param id PlayerId
 ---@return integer?
 ---@return string? reason
@@ -677,7 +716,8 @@ function GetPlayerLastMsg(id) end
 ---@field ageMs integer
 ---@field revision integer
 
----The languages that their client has reported; `code` is a tag such as `pt-BR`. Fails with `not_reported`.
+---Returns the languages that the player's client has reported. `code` is a tag such as `pt-BR`. Fails with
+---`not_reported`.
 ---@param id PlayerId
 ---@return PlayerLocale?
 ---@return string? reason
@@ -685,8 +725,8 @@ function GetPlayerLastMsg(id) end
 ---Needs the permission `players.locale.read`.
 function Open77.players.locale(id) end
 
----Shows a clan tag of up to 32 characters, over those of other resources. With nil, or when this resource stops, the
----one below returns.
+---Shows a clan tag of up to 32 characters beside the player's name. It covers any tag that another resource has set.
+---The covered tag returns when you pass nil, or when this resource stops.
 ---@param id PlayerId
 ---@param tag? string
 ---@return boolean ok
@@ -695,12 +735,12 @@ function Open77.players.locale(id) end
 ---Needs the permission `players.labels`.
 function Open77.players.setTag(id, tag) end
 
----The tag that shows.
+---Returns the tag that is showing for the player.
 ---@param id PlayerId
 ---@return string?
 function Open77.players.tag(id) end
 
----Puts the player on a side, or on none, until this resource stops.
+---Puts the player on a side until this resource stops. With nil, the player is on no side.
 ---@param id PlayerId
 ---@param side? string
 ---@return boolean ok
@@ -709,7 +749,7 @@ function Open77.players.tag(id) end
 ---Needs the permission `players.labels`.
 function Open77.players.setSide(id, side) end
 
----The player's side.
+---Returns the player's side.
 ---@param id PlayerId
 ---@return string?
 function Open77.players.side(id) end
@@ -717,8 +757,8 @@ function Open77.players.side(id) end
 ---@class Open77.bots
 Open77.bots = {}
 
----Adds a player who has a body at once, and no client, connection checks or holds. It outlasts a reload, and leaves
----when this resource stops. Fails with `bot_limit`.
+---Adds a bot, which is a player without a client. A bot has a body at once, and skips connection checks and holds. It
+---outlasts a reload, and leaves when this resource stops. Fails with `bot_limit`.
 ---@param name string
 ---@return integer? id
 ---@return string? reason
@@ -726,7 +766,7 @@ Open77.bots = {}
 ---Needs the permission `players.bots`.
 function Open77.bots.add(name) end
 
----Sends one of this resource's bots away. Fails with `not_own_bot`.
+---Removes one of this resource's bots. Fails with `not_own_bot`.
 ---@param id PlayerId
 ---@return boolean ok
 ---@return string? reason
@@ -734,19 +774,20 @@ function Open77.bots.add(name) end
 ---Needs the permission `players.bots`.
 function Open77.bots.remove(id) end
 
----The ids of this resource's bots.
+---Returns the ids of this resource's bots.
 ---@return integer[]
 function Open77.bots.list() end
 
----Whether a player is a bot.
+---Returns whether a player is a bot.
 ---@param id PlayerId
 ---@return boolean?
 function Open77.players.isBot(id) end
 
 -- # A player's body
--- What places, hurts or otherwise changes a body passes [the gate](gate.md). It fails with `player_not_found`,
--- `player_not_ready`, `player_not_incarnated` or, while the resource loads, `resource_preparing`. A value that is out
--- of range gives `invalid_argument`.
+-- A player has a body once their client reports that it has entered the world. Every function that places, hurts or
+-- otherwise changes a body must pass [the gate](gate.md). Such a function fails with `player_not_found`,
+-- `player_not_ready` or `player_not_incarnated`, and with `resource_preparing` while the resource is loading. A value
+-- that is out of range fails with `invalid_argument`.
 
 ---@alias DeathCause "unknown"|"firearm"|"melee"|"explosion"|"fall"|"vehicle"|"environment"|"script"
 
@@ -771,8 +812,9 @@ function Open77.players.isBot(id) end
 ---@field visible boolean
 ---@field ghosted boolean
 
----The player's body, or nil until their client has reported that it is in the world. `health` is a fraction, and
----`killer` is 0 for none. In `flags`, 1 is ghosted, 2 frozen, 4 hidden and 8 safe from falls.
+---Returns the state of the player's body, or nil while they have no body. `health` is a fraction of the maximum, and
+---`killer` is 0 if there is no killer. `flags` is a sum of 1 for ghosted, 2 for frozen, 4 for hidden and 8 for safe
+---from falls.
 ---@param id PlayerId
 ---@return LifeState?
 ---@return string? reason
@@ -780,14 +822,14 @@ function Open77.players.isBot(id) end
 ---Needs the permission `players.life.read`.
 function Open77.players.getLifeState(id) end
 
----Whether the player is dead, or nil while they have no body.
+---Returns whether the player is dead, or nil while they have no body.
 ---@param id PlayerId
 ---@return boolean?
 ---
 ---Needs the permission `players.life.read`.
 function Open77.players.isDead(id) end
 
----Sends the player's client its `player:life` again.
+---Sends the frame `player:life` to the player's client again.
 ---@param id PlayerId
 ---@return boolean ok
 ---@return string? reason
@@ -804,9 +846,9 @@ function Open77.players.requestLifeResync(id) end
 ---@field dismount? boolean
 ---@field timeoutMs? number
 
----Moves a living player at once, so only `heading` and `bucket` have an effect. The promise has resolved to
----`{x, y, z, state = "settled"}`. Fails with `player_not_alive`, `invalid_player`, `invalid_position`,
----`invalid_heading` or `invalid_bucket`.
+---Moves a living player. The move is instant, so only the options `heading` and `bucket` have an effect. The returned
+---promise has already resolved to `{x, y, z, state = "settled"}`. Fails with `player_not_alive`, `invalid_player`,
+---`invalid_position`, `invalid_heading` or `invalid_bucket`.
 ---@param id PlayerId
 ---@param position Position
 ---@param options? TeleportOptions
@@ -836,8 +878,8 @@ function Open77.players.setHeading(id, yaw) end
 ---@field weapon? string
 ---@field impulse? Axes
 
----Kills a living player, by default with the cause `script` and the weapon `resource:NAME`. The impulse is held to
----1,000 on each axis. Fails with `invalid_state`.
+---Kills a living player. The default cause is `script`, and the default weapon is `resource:NAME`. The impulse is
+---clamped to 1,000 on each axis. Fails with `invalid_state`.
 ---@param id PlayerId
 ---@param options? KillOptions
 ---@return boolean ok
@@ -850,8 +892,9 @@ function Open77.players.kill(id, options) end
 ---@field health? number
 ---@field graceMs? integer
 
----Brings a dead player back where they fell, by default with 0.2 of their health. For `graceMs`, by default 3,000 and
----at most 60,000, `damage` does nothing to them. Fails with `invalid_state`.
+---Brings a dead player back to life where they fell. `health` is a fraction of their maximum (default 0.2). A grace
+---period follows, in which `damage` does nothing to them. It lasts `graceMs` (default 3,000, at most 60,000). Fails
+---with `invalid_state`.
 ---@param id PlayerId
 ---@param options? ReviveOptions
 ---@return boolean ok
@@ -867,7 +910,8 @@ function Open77.players.revive(id, options) end
 ---@field health? number
 ---@field graceMs? integer
 
----The same at a place, by default in bucket 0 with full health and a grace of 5,000.
+---Brings a dead player back to life, as `revive` does, but at a position that you choose. The defaults are bucket 0,
+---full health and a `graceMs` of 5,000.
 ---@param id PlayerId
 ---@param options RespawnOptions
 ---@return boolean ok
@@ -876,7 +920,7 @@ function Open77.players.revive(id, options) end
 ---Needs the permission `players.life.respawn`.
 function Open77.players.respawn(id, options) end
 
----`Open77.players.kill` with positional arguments.
+---Does what `Open77.players.kill` does, with positional arguments.
 ---@param id PlayerId
 ---@param killer? PlayerId
 ---@param cause? DeathCause
@@ -890,7 +934,7 @@ function Open77.players.respawn(id, options) end
 ---Needs the permission `players.life.kill`.
 function KillPlayer(id, killer, cause, weapon, impulseX, impulseY, impulseZ) end
 
----The same for `revive`.
+---Does what `Open77.players.revive` does, with positional arguments.
 ---@param id PlayerId
 ---@param health? number
 ---@param graceMs? integer
@@ -900,7 +944,7 @@ function KillPlayer(id, killer, cause, weapon, impulseX, impulseY, impulseZ) end
 ---Needs the permission `players.life.revive`.
 function RevivePlayer(id, health, graceMs) end
 
----The same for `respawn`.
+---Does what `Open77.players.respawn` does, with positional arguments.
 ---@param id PlayerId
 ---@param x number
 ---@param y number
@@ -915,8 +959,9 @@ function RevivePlayer(id, health, graceMs) end
 ---Needs the permission `players.life.respawn`.
 function RespawnPlayer(id, x, y, z, heading, bucket, health, graceMs) end
 
----Makes or drops this resource's claim to hold the player still. They are frozen while any resource has one. A claim
----ends when its resource stops or reloads, and when the player dies, respawns or changes bucket.
+---Freezes or unfreezes the player on this resource's behalf. Each resource has its own claim, and the player stays
+---frozen while any resource has a claim. A claim ends when its resource stops or reloads, and when the player dies,
+---respawns or changes bucket.
 ---@param id PlayerId
 ---@param frozen boolean
 ---@return boolean ok
@@ -925,14 +970,14 @@ function RespawnPlayer(id, x, y, z, heading, bucket, health, graceMs) end
 ---Needs the permission `players.life.freeze`.
 function Open77.players.setFrozen(id, frozen) end
 
----Whether any resource holds the player still.
+---Returns whether any resource has frozen the player.
 ---@param id PlayerId
 ---@return boolean?
 ---
 ---Needs the permission `players.life.read`.
 function Open77.players.isFrozen(id) end
 
----With false, claims that the player is hidden from others. The claim works like that of `setFrozen`.
+---Hides the player from other players if `visible` is false. Each resource has its own claim, as with `setFrozen`.
 ---@param id PlayerId
 ---@param visible boolean
 ---@return boolean ok
@@ -941,7 +986,7 @@ function Open77.players.isFrozen(id) end
 ---Needs the permission `players.life.visibility`.
 function Open77.players.setVisible(id, visible) end
 
----Whether nothing hides the player. It is true for an unknown one.
+---Returns whether the player is visible to other players. The result is true for an unknown player.
 ---@param id PlayerId
 ---@return boolean
 ---
@@ -953,8 +998,8 @@ function Open77.players.isVisible(id) end
 ---@field clearDistance? number
 ---@field clearMs? number
 
----Lets shots pass through the player, until they die. Unless `autoClear` is false, it also ends once no other living
----player has been within `clearDistance`, by default 3, for `clearMs`, by default 1,000.
+---Makes the player a ghost, whom shots pass through, until they die. Unless `autoClear` is false, the effect also ends
+---once no other living player has been within `clearDistance` (default 3) for `clearMs` (default 1,000).
 ---@param id PlayerId
 ---@param ghosted boolean
 ---@param options? GhostOptions
@@ -964,15 +1009,15 @@ function Open77.players.isVisible(id) end
 ---Needs the permission `players.life.ghost`.
 function Open77.players.setGhosted(id, ghosted, options) end
 
----Whether shots pass through the player.
+---Returns whether shots pass through the player.
 ---@param id PlayerId
 ---@return boolean?
 ---
 ---Needs the permission `players.life.read`.
 function Open77.players.isGhosted(id) end
 
----With false, tells the game that landings are harmless, until the player dies or this resource stops or reloads. Set
----while they are dead, it outlasts the respawn.
+---Tells the player's game that falls are harmless, if `enabled` is false. That lasts until the player dies, or until
+---this resource stops or reloads. If you set it while the player is dead, it outlasts their respawn.
 ---@param id PlayerId
 ---@param enabled boolean
 ---@return boolean ok
@@ -981,7 +1026,8 @@ function Open77.players.isGhosted(id) end
 ---Needs the permission `players.life.falldamage`.
 function Open77.players.setFallDamage(id, enabled) end
 
----Whether landings hurt. It is true for an unknown player, and without the permission `players.life.read`.
+---Returns whether falls hurt the player. The result is true for an unknown player, and also if this resource lacks the
+---permission `players.life.read`.
 ---@param id PlayerId
 ---@return boolean
 function Open77.players.isFallDamageEnabled(id) end
@@ -991,11 +1037,13 @@ function Open77.players.isFallDamageEnabled(id) end
 ---@field distance? number
 ---@field height? number
 
----Hides and ghosts a player and has their camera follow another; with no target it ends that. It also ends when this
----resource stops or reloads, and when either player dies, leaves or changes bucket. `blendMs` is 0 to 10,000 (default
----400), `distance` 0 to 100 (4) and `height` -50 to 50 (1.5). Fails with `invalid_target`, `cannot_spectate_self`,
----`target_not_found`, `spectator_not_alive`, `target_not_alive`, `different_bucket`, `target_is_spectating` or
----`not_spectating`.
+---Makes a player watch another player. The spectator is hidden and ghosted, and their camera follows the target. Call
+---it without a target to end that. Spectating also ends when this resource stops or reloads, and when either player
+---dies, leaves or changes bucket.
+---
+---`blendMs` is from 0 to 10,000 (default 400), `distance` from 0 to 100 (default 4), and `height` from -50 to 50
+---(default 1.5). Fails with `invalid_target`, `cannot_spectate_self`, `target_not_found`, `spectator_not_alive`,
+---`target_not_alive`, `different_bucket`, `target_is_spectating` or `not_spectating`.
 ---@param id PlayerId
 ---@param target? PlayerId|false
 ---@param options? SpectateOptions
@@ -1005,14 +1053,14 @@ function Open77.players.isFallDamageEnabled(id) end
 ---Needs the permission `players.spectate`.
 function Open77.players.spectate(id, target, options) end
 
----Whom the player is watching, or 0.
+---Returns the id of the player whom this player is watching, or 0.
 ---@param id PlayerId
 ---@return integer
 ---
 ---Needs the permission `players.life.read`.
 function Open77.players.spectating(id) end
 
----The ids of those who are watching the player, in rising order.
+---Returns the ids of the players who are watching this player, in rising order.
 ---@param id PlayerId
 ---@return integer[]
 ---
@@ -1024,9 +1072,10 @@ function Open77.players.spectators(id) end
 ---@field distance? number
 ---@field durationMs? number
 
----Knocks a player down for `durationMs`, by default and at most 3,000. `direction` is a heading, by default their own,
----or `{x, y}`. `distance`, 0 to 6, is a shove for the client to show. Fails with `body_unavailable`,
----`invalid_direction`, `invalid_duration`, or `motion_busy` until 1.5 s after they got up.
+---Knocks a player down for `durationMs` (by default and at most 3,000). `direction` is a heading or `{x, y}`, and
+---defaults to the player's own heading. `distance`, from 0 to 6, is how far the client should show them being shoved.
+---Fails with `body_unavailable`, `invalid_direction` or `invalid_duration`, and with `motion_busy` until 1.5 s after
+---the player last got up.
 ---@param id PlayerId
 ---@param options? RagdollOptions
 ---@return { ok: boolean, id: string, durationMs: integer }?
@@ -1035,8 +1084,9 @@ function Open77.players.spectators(id) end
 ---Needs the permission `players.motion.control`.
 function Open77.players.ragdoll(id, options) end
 
----Ends this resource's knockdown and freeze of the player. `motion` is `cancelled` and `freeze` is `released`, or
----either is `none`, or `not_owned` if it is another resource's.
+---Ends the knockdown and the freeze that this resource has put on the player. In the result, `motion` is `cancelled`
+---and `freeze` is `released`. Either field is `none` if there was nothing to end, or `not_owned` if the effect belongs
+---to another resource.
 ---@param id PlayerId
 ---@return { motion: string, animation: string, freeze: string, clear: boolean }?
 ---@return string? reason
@@ -1045,18 +1095,31 @@ function Open77.players.ragdoll(id, options) end
 function Open77.players.clearTasks(id) end
 
 -- # Health and stamina
--- A body has two pools of points, each with a maximum of 100 at first. Stamina regenerates 20 points a second, and
--- health none until a rate is set. Reading gives nil for a player without a body. Changes pass [the gate](gate.md),
--- and fail with `invalid_argument`, `invalid_stat_pool` or, for the health of a dead player, `player_not_alive`.
+-- A body has two pools of points, health and stamina. Each pool starts with a maximum of 100. Stamina regenerates 20
+-- points a second, and health does not regenerate until you set a rate.
+--
+-- The functions that read return nil for a player without a body. The functions that change something must pass
+-- [the gate](gate.md). They fail with `invalid_argument` or `invalid_stat_pool`, and with `player_not_alive` for the
+-- health of a dead player.
 
----The player's points, or nil while they have no body.
+---Returns the player's health and armour, or nil while they have no body.
 ---@param id PlayerId
 ---@return { health: number, maxHealth: number, armor: number, godMode: boolean }?
 ---
 ---Needs the permission `players.stats.read`.
 function Open77.players.getHealth(id) end
 
----@alias DamageKind "ranged"|"firearm"|"melee"|"explosion"|"quickhack"|"environment"|"fall"|"vehicle"|"unknown"|"script"
+---@alias DamageKind
+---| "ranged"
+---| "firearm"
+---| "melee"
+---| "explosion"
+---| "quickhack"
+---| "environment"
+---| "fall"
+---| "vehicle"
+---| "unknown"
+---| "script"
 
 ---@class DamageOptions
 ---@field attacker? PlayerId
@@ -1064,8 +1127,9 @@ function Open77.players.getHealth(id) end
 ---@field kind? DamageKind
 ---@field weapon? string|integer
 
----Takes points from the armour, and then from health. At 0 the player dies, and the attacker is their killer. `kind`
----is another name for `cause`. In god mode, and in the grace after a revival, it succeeds and takes nothing.
+---Takes points from the player's armour first, and then from their health. At 0 health the player dies, and the
+---attacker is their killer. `kind` is another name for `cause`. In god mode, and in the grace period after a revival,
+---the call succeeds but takes nothing.
 ---@param id PlayerId
 ---@param points number
 ---@param options? DamageOptions
@@ -1075,7 +1139,7 @@ function Open77.players.getHealth(id) end
 ---Needs the permission `players.stats.apply`.
 function Open77.players.damage(id, points, options) end
 
----The same with positional arguments.
+---Does what `Open77.players.damage` does, with positional arguments.
 ---@param id PlayerId
 ---@param points number
 ---@param attacker? PlayerId
@@ -1096,7 +1160,7 @@ function DamagePlayer(id, points, attacker, kind, weapon) end
 ---Needs the permission `players.stats.apply`.
 function Open77.players.heal(id, points) end
 
----Sets the armour.
+---Sets the player's armour.
 ---@param id PlayerId
 ---@param points number
 ---@return boolean ok
@@ -1105,7 +1169,7 @@ function Open77.players.heal(id, points) end
 ---Needs the permission `players.stats.apply`.
 function Open77.players.setArmor(id, points) end
 
----Makes `damage` do nothing.
+---Turns god mode on or off. In god mode, `damage` does nothing to the player.
 ---@param id PlayerId
 ---@param on boolean
 ---@return boolean ok
@@ -1114,8 +1178,8 @@ function Open77.players.setArmor(id, points) end
 ---Needs the permission `players.stats.apply`.
 function Open77.players.setGodMode(id, on) end
 
----`setGodMode` for the kind `player`. Fails with `kind_required`, `id_required`, `unknown_entity_kind`, or
----`unsupported_entity_kind` for a thing of the game's world.
+---Calls `setGodMode` if `kind` is `player`. Fails with `kind_required`, `id_required` or `unknown_entity_kind`, and
+---with `unsupported_entity_kind` for an entity of the game's world.
 ---@param kind string
 ---@param id PlayerId
 ---@param enabled boolean
@@ -1125,7 +1189,7 @@ function Open77.players.setGodMode(id, on) end
 ---Needs the permission `players.stats.apply`.
 function SetEntityInvincible(kind, id, enabled) end
 
----Lets `damage` hit the player while they are dead, so that a mode hears of finishing blows.
+---Lets `damage` hit the player while they are dead, so that a gamemode hears about finishing blows.
 ---@param id PlayerId
 ---@param on boolean
 ---@return boolean ok
@@ -1165,28 +1229,28 @@ Open77.stats = {}
 ---@field lastAttackKind string
 ---@field lastBodyPart string
 
----Both pools, and the last hit. `revision` rises with every change.
+---Returns both of the player's pools, and the last hit that they took. `revision` grows with every change.
 ---@param id PlayerId
 ---@return PlayerStats?
 ---
 ---Needs the permission `players.stats.read`.
 function Open77.stats.get(id) end
 
----The health pool.
+---Returns the player's health pool.
 ---@param id PlayerId
 ---@return PoolState?
 ---
 ---Needs the permission `players.stats.read`.
 function Open77.stats.getHealth(id) end
 
----The stamina pool.
+---Returns the player's stamina pool.
 ---@param id PlayerId
 ---@return PoolState?
 ---
 ---Needs the permission `players.stats.read`.
 function Open77.stats.getStamina(id) end
 
----Sets a pool's points, up to its maximum. A health of 0 kills.
+---Sets a pool's points, up to its maximum. Setting health to 0 kills the player.
 ---@param id PlayerId
 ---@param pool StatPool
 ---@param points number
@@ -1196,7 +1260,7 @@ function Open77.stats.getStamina(id) end
 ---Needs the permission `players.stats.apply`.
 function Open77.stats.set(id, pool, points) end
 
----`set` for health.
+---Calls `Open77.stats.set` for health.
 ---@param id PlayerId
 ---@param points number
 ---@return boolean ok
@@ -1205,7 +1269,7 @@ function Open77.stats.set(id, pool, points) end
 ---Needs the permission `players.stats.apply`.
 function Open77.players.setHealth(id, points) end
 
----`set` for stamina.
+---Calls `Open77.stats.set` for stamina.
 ---@param id PlayerId
 ---@param points number
 ---@return boolean ok
@@ -1214,7 +1278,7 @@ function Open77.players.setHealth(id, points) end
 ---Needs the permission `players.stats.apply`.
 function Open77.players.setStamina(id, points) end
 
----Sets a pool's maximum, and lowers its points to that.
+---Sets a pool's maximum. If the pool has more points than the new maximum, they are lowered to it.
 ---@param id PlayerId
 ---@param pool StatPool
 ---@param maximum number
@@ -1224,7 +1288,7 @@ function Open77.players.setStamina(id, points) end
 ---Needs the permission `players.stats.apply`.
 function Open77.stats.setMax(id, pool, maximum) end
 
----`setMax` for health.
+---Calls `Open77.stats.setMax` for health.
 ---@param id PlayerId
 ---@param maximum number
 ---@return boolean ok
@@ -1233,7 +1297,7 @@ function Open77.stats.setMax(id, pool, maximum) end
 ---Needs the permission `players.stats.apply`.
 function Open77.players.setMaxHealth(id, maximum) end
 
----`setMax` for stamina.
+---Calls `Open77.stats.setMax` for stamina.
 ---@param id PlayerId
 ---@param maximum number
 ---@return boolean ok
@@ -1242,7 +1306,7 @@ function Open77.players.setMaxHealth(id, maximum) end
 ---Needs the permission `players.stats.apply`.
 function Open77.players.setMaxStamina(id, maximum) end
 
----Fills a pool. It revives nobody.
+---Fills a pool to its maximum. It does not revive a dead player.
 ---@param id PlayerId
 ---@param pool StatPool
 ---@return boolean ok
@@ -1251,7 +1315,7 @@ function Open77.players.setMaxStamina(id, maximum) end
 ---Needs the permission `players.stats.apply`.
 function Open77.stats.restore(id, pool) end
 
----`restore` for health.
+---Calls `Open77.stats.restore` for health.
 ---@param id PlayerId
 ---@return boolean ok
 ---@return string? reason
@@ -1259,7 +1323,7 @@ function Open77.stats.restore(id, pool) end
 ---Needs the permission `players.stats.apply`.
 function Open77.players.restoreHealth(id) end
 
----`restore` for stamina.
+---Calls `Open77.stats.restore` for stamina.
 ---@param id PlayerId
 ---@return boolean ok
 ---@return string? reason
@@ -1267,7 +1331,7 @@ function Open77.players.restoreHealth(id) end
 ---Needs the permission `players.stats.apply`.
 function Open77.players.restoreStamina(id) end
 
----Sets how fast a pool fills while the player lives, which it does in steps of 100 ms.
+---Sets how fast a pool regenerates while the player is alive. The points are added in steps of 100 ms.
 ---@param id PlayerId
 ---@param pool StatPool
 ---@param pointsPerSecond number
@@ -1277,7 +1341,7 @@ function Open77.players.restoreStamina(id) end
 ---Needs the permission `players.stats.apply`.
 function Open77.stats.setRegenRate(id, pool, pointsPerSecond) end
 
----`setRegenRate` for health.
+---Calls `Open77.stats.setRegenRate` for health.
 ---@param id PlayerId
 ---@param pointsPerSecond number
 ---@return boolean ok
@@ -1286,7 +1350,7 @@ function Open77.stats.setRegenRate(id, pool, pointsPerSecond) end
 ---Needs the permission `players.stats.apply`.
 function Open77.players.setRegen(id, pointsPerSecond) end
 
----`setRegenRate` for stamina.
+---Calls `Open77.stats.setRegenRate` for stamina.
 ---@param id PlayerId
 ---@param pointsPerSecond number
 ---@return boolean ok
@@ -1305,7 +1369,7 @@ function Open77.players.setStaminaRegen(id, pointsPerSecond) end
 ---Needs the permission `players.stats.apply`.
 function Open77.stats.setRegenEnabled(id, pool, enabled) end
 
----`setRegenEnabled` for health.
+---Calls `Open77.stats.setRegenEnabled` for health.
 ---@param id PlayerId
 ---@param enabled boolean
 ---@return boolean ok
@@ -1314,7 +1378,7 @@ function Open77.stats.setRegenEnabled(id, pool, enabled) end
 ---Needs the permission `players.stats.apply`.
 function Open77.players.setRegenEnabled(id, enabled) end
 
----`setRegenEnabled` for stamina.
+---Calls `Open77.stats.setRegenEnabled` for stamina.
 ---@param id PlayerId
 ---@param enabled boolean
 ---@return boolean ok
@@ -1324,10 +1388,10 @@ function Open77.players.setRegenEnabled(id, enabled) end
 function Open77.players.setStaminaRegenEnabled(id, enabled) end
 
 -- # Finding players
--- Players see only those in their own routing bucket, a number from 0 to 4,294,967,295. Any other gives
--- `invalid_bucket`.
+-- A routing bucket is a numbered instance of the world, and players see only the players in their own bucket. Buckets
+-- are numbered from 0 to 4,294,967,295. Any other number fails with `invalid_bucket`.
 
----The position of everyone who has a body, by id.
+---Returns the position of every player who has a body, keyed by id.
 ---@return table<integer, { x: number, y: number, z: number, bucket: integer }>
 function Open77.players.positions() end
 
@@ -1348,8 +1412,9 @@ function Open77.players.positions() end
 ---@field limit? integer
 ---@field maxAgeMs? number
 
----Those around a point, or around a player in their bucket, nearest first and then by id. `bucket = false` searches
----them all. Fails with `position_unknown` for a player without a body, or with `invalid_argument`, `invalid_position`,
+---Returns the players around `anchor`, sorted by distance and then by id. The anchor is a point or a player. Around a
+---player, the search covers that player's bucket. With `bucket = false`, it covers all buckets. Fails with
+---`position_unknown` if the anchor is a player without a body, or with `invalid_argument`, `invalid_position`,
 ---`invalid_radius`, `invalid_options`, `invalid_limit` or `invalid_max_age`.
 ---@param anchor PlayerId|Position
 ---@param radius? number
@@ -1365,41 +1430,41 @@ function Open77.players.nearby(anchor, radius, options) end
 ---@field limit? integer
 ---@field maxAgeMs? number
 
----The first of those. With nobody there it gives nil and no reason.
+---Returns the first player that `nearby` would return. If nobody is there, it returns nil without a reason.
 ---@param anchor PlayerId|Position
 ---@param options? ClosestOptions
 ---@return Neighbour?
 ---@return string? reason
 function Open77.players.closest(anchor, options) end
 
----The distance between players or points.
+---Returns the distance between two players or points.
 ---@param from PlayerId|Position
 ---@param to PlayerId|Position
 ---@return number?
 ---@return string? reason
 function Open77.players.distance(from, to) end
 
----The ids of those in a routing bucket.
+---Returns the ids of the players in a routing bucket.
 ---@param bucket integer
 ---@return integer[]|false
 ---@return string? reason
 function Open77.players.inBucket(bucket) end
 
----Whether one player sees another: both have a body, in the same bucket. Everyone sees themselves. This and the next
----two fail with `invalid_player` for an id below 1.
+---Returns whether `viewer` sees `subject`, which is so if both have a body and are in the same bucket. Every player
+---sees themselves. Fails with `invalid_player` for an id below 1.
 ---@param viewer PlayerId
 ---@param subject PlayerId
 ---@return boolean
 ---@return string? reason
 function Open77.players.isInScope(viewer, subject) end
 
----The ids of those whom the player sees.
+---Returns the ids of the players whom this player sees. Fails with `invalid_player` for an id below 1.
 ---@param id PlayerId
 ---@return integer[]|false
 ---@return string? reason
 function Open77.players.inScope(id) end
 
----The ids of those who see the player.
+---Returns the ids of the players who see this player. Fails with `invalid_player` for an id below 1.
 ---@param id PlayerId
 ---@return integer[]|false
 ---@return string? reason
@@ -1408,25 +1473,25 @@ function Open77.players.observers(id) end
 ---@class Open77.routingBuckets
 Open77.routingBuckets = {}
 
----The player's routing bucket, at first 0.
+---Returns the player's routing bucket. A player starts in bucket 0.
 ---@param id PlayerId
 ---@return integer
 function Open77.routingBuckets.getPlayer(id) end
 
----Moves them to another. It needs no body and no open gate.
+---Moves a player to another bucket. The player needs neither a body nor an open gate.
 ---@param id PlayerId
 ---@param bucket integer
 ---@return boolean ok
 ---@return string? reason
 function Open77.routingBuckets.setPlayer(id, bucket) end
 
----The bucket of a thing in a game's world, at first 0.
+---Returns the routing bucket of an entity in the game's world. An entity starts in bucket 0.
 ---@param entity integer
 ---@return integer
 function Open77.routingBuckets.getEntity(entity) end
 
----Records its bucket, for the game or resource that owns it. Fails with `invalid_entity_id`, or `quota_exceeded` with
----65,536 things outside bucket 0.
+---Records an entity's bucket, for the game or resource that owns the entity. Fails with `invalid_entity_id`, or with
+---`quota_exceeded` once 65,536 entities are outside bucket 0.
 ---@param entity integer
 ---@param bucket integer
 ---@return boolean ok
@@ -1435,15 +1500,16 @@ function Open77.routingBuckets.setEntity(entity, bucket) end
 
 ---@alias LockdownMode "inactive"|"relaxed"|"strict"|"full"
 
----Tells the clients in a bucket, now and later, how little their games may create. This and the next fail with
----`quota_exceeded` once 65,536 buckets have a setting.
+---Tells the clients in a bucket how strictly to limit what their games create. Clients that enter the bucket later are
+---told too. Fails with `quota_exceeded` once 65,536 buckets have a setting.
 ---@param bucket integer
 ---@param mode LockdownMode
 ---@return boolean ok
 ---@return string? reason
 function Open77.routingBuckets.setLockdownMode(bucket, mode) end
 
----Tells them whether their games may show passers-by and traffic.
+---Tells the clients in a bucket whether their games may show passers-by and traffic. Fails with `quota_exceeded` once
+---65,536 buckets have a setting.
 ---@param bucket integer
 ---@param enabled boolean
 ---@return boolean ok
@@ -1451,14 +1517,15 @@ function Open77.routingBuckets.setLockdownMode(bucket, mode) end
 function Open77.routingBuckets.setPopulationEnabled(bucket, enabled) end
 
 -- # What a player's game shows
--- The host keeps this state and [tells the client](server.md), whose game must carry it out. The calls about eyes,
--- models, wanted levels and drive-bys refuse an id with `invalid_player` or `player_unavailable`.
+-- The host keeps the state that these functions set, and [tells the client](server.md#clients), whose game must carry
+-- out the effect. The functions for eyes, models, wanted levels and drive-bys refuse a bad id with `invalid_player` or
+-- `player_unavailable`.
 
 ---@class FadeOptions
 ---@field timeoutMs? number
 
----Blacks out the player's screen, or gives it back, over `durationMs` (0 to 10,000, default 500). The client gives it
----back by itself after `timeoutMs` (1,000 to 60,000, default 15,000).
+---Fades the player's screen to black if `out` is true, and back in otherwise. The fade takes `durationMs` (0 to 10,000,
+---default 500). The client fades back in by itself after `timeoutMs` (1,000 to 60,000, default 15,000).
 ---@param id PlayerId
 ---@param out boolean
 ---@param durationMs? number
@@ -1469,7 +1536,7 @@ function Open77.routingBuckets.setPopulationEnabled(bucket, enabled) end
 ---Needs the permission `players.screen`.
 function Open77.players.fade(id, out, durationMs, options) end
 
----`fade` to black.
+---Fades the player's screen to black, as `fade` does.
 ---@param id PlayerId
 ---@param durationMs? number
 ---@param options? FadeOptions
@@ -1479,7 +1546,7 @@ function Open77.players.fade(id, out, durationMs, options) end
 ---Needs the permission `players.screen`.
 function Open77.players.fadeOut(id, durationMs, options) end
 
----`fade` back.
+---Fades the player's screen back in, as `fade` does.
 ---@param id PlayerId
 ---@param durationMs? number
 ---@return boolean ok
@@ -1511,9 +1578,10 @@ function Open77.players.fadeIn(id, durationMs) end
 ---@field timeoutMs? integer
 ---@field timeout? integer
 
----Asks the client to take a picture and upload it to `url`. The promise has the client's answer, or fails with
----`callback_timeout` after `timeout` ms, by default 20,000. `quality` is 1 to 100, `scale` 0.05 to 1, and `timeoutMs`,
----for the upload, 1,000 to 60,000. A wrong option has a reason of its own, such as `invalid_url`.
+---Asks the client to take a screenshot and upload it to `url`. The promise resolves to the client's answer, or is
+---rejected with `callback_timeout` after `timeout` ms (default 20,000). `quality` is from 1 to 100, and `scale` from
+---0.05 to 1. `timeoutMs` limits the upload, and is from 1,000 to 60,000. Each wrong option fails with a reason of its
+---own, such as `invalid_url`.
 ---@param id PlayerId
 ---@param options ScreenshotOptions
 ---@return Promise?
@@ -1525,8 +1593,9 @@ function Open77.players.requestScreenshot(id, options) end
 ---@class HoloCallOptions
 ---@field durationMs? integer
 
----Makes or drops this resource's claim that the player's eyes glow. It ends after `durationMs` (up to 600,000, or 0
----for never), when they die, and when this resource stops or reloads.
+---Turns the glow of the player's eyes on or off on this resource's behalf. Each resource has its own claim. A claim
+---ends after `durationMs` (up to 600,000, or 0 for no limit), when the player dies, and when its resource stops or
+---reloads.
 ---@param id PlayerId
 ---@param enabled boolean
 ---@param options? HoloCallOptions
@@ -1536,7 +1605,7 @@ function Open77.players.requestScreenshot(id, options) end
 ---Needs the permission `players.holocall.control`.
 function Open77.players.setHoloCallEyes(id, enabled, options) end
 
----Whether any resource has such a claim.
+---Returns whether any resource makes the player's eyes glow.
 ---@param id PlayerId
 ---@return boolean?
 ---@return string? reason
@@ -1549,9 +1618,10 @@ function Open77.players.getHoloCallEyes(id) end
 ---@field durationMs? integer
 ---@field resetOnDeath? boolean
 
----Gives a living player the look of a `Character.NAME`, until `durationMs` (up to a day) has passed or this resource
----stops or reloads. Their client has 20 s to confirm it. Setting the same again only renews the time. Fails with
----`invalid_record`, `invalid_appearance`, `invalid_duration` or `model_owned_by_other_resource`.
+---Makes a living player look like a character, whose `record` has the form `Character.NAME`. The model lasts until
+---`durationMs` (up to a day) has passed, or until this resource stops or reloads. The client has 20 s to confirm the
+---model. Setting the same model again only renews its time. Fails with `invalid_record`, `invalid_appearance`,
+---`invalid_duration` or `model_owned_by_other_resource`.
 ---@param id PlayerId
 ---@param record string
 ---@param options? ModelOptions
@@ -1561,7 +1631,7 @@ function Open77.players.getHoloCallEyes(id) end
 ---Needs the permission `players.model.control`.
 function Open77.players.setModel(id, record, options) end
 
----Gives them their own look back. Fails with `model_owned_by_other_resource`.
+---Gives the player their own look back. Fails with `model_owned_by_other_resource`.
 ---@param id PlayerId
 ---@return boolean ok
 ---@return string? reason
@@ -1578,7 +1648,7 @@ function Open77.players.resetModel(id) end
 ---@field resetOnDeath boolean
 ---@field remainingMs? integer
 
----The look that was set, or nil for their own.
+---Returns the model that was set for the player, or nil if they have their own look.
 ---@param id PlayerId
 ---@return PlayerModel?
 ---@return string? reason
@@ -1586,7 +1656,7 @@ function Open77.players.resetModel(id) end
 ---Needs the permission `players.model.read`.
 function Open77.players.getModel(id) end
 
----Whether their client has confirmed it.
+---Returns whether the player's client has confirmed the model.
 ---@param id PlayerId
 ---@return boolean?
 ---@return string? reason
@@ -1618,11 +1688,13 @@ function Open77.players.isModelReady(id) end
 ---@field phase "pending"|"active"|"ended"
 ---@field reason string
 
----Binds a living player to another, whom their game is to follow. It is `pending` until their client confirms it,
----within 15 s. It ends when this resource stops or reloads, and when either dies, leaves or changes bucket. An offset
----goes up to 1,000 each way, and a rotation up to 360. `expectedRevision` is 0 for no binding. Fails with
----`invalid_attachment`, `parent_unavailable` (always for a vehicle), `wrong_bucket`, `attachment_cycle`,
----`owned_by_another_resource`, `invalid_revision` or `stale_revision`.
+---Attaches a living player to another player, the parent, so that their game makes them follow the parent. The
+---attachment is `pending` until the client confirms it, which it must do within 15 s. It ends when this resource stops
+---or reloads, and when either player dies, leaves or changes bucket.
+---
+---An offset may be up to 1,000 in each direction, and a rotation up to 360. An `expectedRevision` of 0 expects that the
+---player has no attachment. Fails with `invalid_attachment`, `parent_unavailable` (always, for a vehicle),
+---`wrong_bucket`, `attachment_cycle`, `owned_by_another_resource`, `invalid_revision` or `stale_revision`.
 ---@param id PlayerId
 ---@param options AttachOptions
 ---@param expectedRevision? integer
@@ -1632,7 +1704,7 @@ function Open77.players.isModelReady(id) end
 ---Needs the permission `players.attachments.control`.
 function Open77.players.attach(id, options, expectedRevision) end
 
----Ends this resource's binding of the player.
+---Ends the attachment that this resource made for the player.
 ---@param id PlayerId
 ---@param expectedRevision? integer
 ---@return boolean? ok
@@ -1641,7 +1713,7 @@ function Open77.players.attach(id, options, expectedRevision) end
 ---Needs the permission `players.attachments.control`.
 function Open77.players.detach(id, expectedRevision) end
 
----The player's binding, if they have one.
+---Returns the player's attachment, or nil if they have none.
 ---@param id PlayerId
 ---@return Attachment?
 ---@return string? reason
@@ -1649,14 +1721,14 @@ function Open77.players.detach(id, expectedRevision) end
 ---Needs the permission `players.attachments.read`.
 function Open77.players.getAttachment(id) end
 
----This resource's bindings, by player id.
+---Returns this resource's attachments, in order of player id.
 ---@return Attachment[]
 ---
 ---Needs the permission `players.attachments.read`.
 function Open77.players.listAttachments() end
 
----Sets how badly the game's police want the player, from 0 to 5 but at most their ceiling. Fails with
----`invalid_wanted_level`.
+---Sets the player's wanted level, which says how badly the game's police want them. The level is from 0 to 5, and is
+---capped at the player's maximum. Fails with `invalid_wanted_level`.
 ---@param id PlayerId
 ---@param level integer
 ---@return { level: integer, requested: integer, maxLevel: integer }?
@@ -1665,7 +1737,7 @@ function Open77.players.listAttachments() end
 ---Needs the permission `players.wanted`.
 function Open77.players.setWanted(id, level) end
 
----Sets the ceiling, at first 5, and lowers the level to it.
+---Sets the player's maximum wanted level, which starts at 5. A current level above the new maximum is lowered to it.
 ---@param id PlayerId
 ---@param level integer
 ---@return { level: integer, maxLevel: integer }?
@@ -1674,7 +1746,7 @@ function Open77.players.setWanted(id, level) end
 ---Needs the permission `players.wanted`.
 function Open77.players.setMaxWanted(id, level) end
 
----What was set.
+---Returns the player's wanted level and their maximum.
 ---@param id PlayerId
 ---@return { level: integer, maxLevel: integer, enabled: boolean }?
 ---@return string? reason
@@ -1682,7 +1754,8 @@ function Open77.players.setMaxWanted(id, level) end
 ---Needs the permission `players.wanted.read`.
 function Open77.players.getWanted(id) end
 
----With false, forbids the player to shoot from a vehicle, until this resource allows it, stops or reloads.
+---Forbids the player to shoot from a vehicle, if `enabled` is false. That lasts until this resource allows it again,
+---stops or reloads.
 ---@param id PlayerId
 ---@param enabled boolean
 ---@return boolean ok
@@ -1691,7 +1764,7 @@ function Open77.players.getWanted(id) end
 ---Needs the permission `players.driveby`.
 function Open77.players.setDriveByEnabled(id, enabled) end
 
----Whether no resource forbids that.
+---Returns whether the player may shoot from a vehicle, which is so unless some resource forbids it.
 ---@param id PlayerId
 ---@return boolean?
 ---@return string? reason
@@ -1699,8 +1772,8 @@ function Open77.players.setDriveByEnabled(id, enabled) end
 ---Needs the permission `players.life.read`.
 function Open77.players.isDriveByEnabled(id) end
 
----Calls `Open77.vehicles.getPlayerSeat`. This and the next five fail with `vehicles_unavailable` unless a game or a
----resource provides their function.
+---Calls `Open77.vehicles.getPlayerSeat`. This function and the next five only pass the call on. Each fails with
+---`vehicles_unavailable` unless a game or a resource provides the function that it calls.
 ---@param id PlayerId
 ---@return table?
 ---@return string? reason
@@ -1764,8 +1837,11 @@ function Open77.players.forceOutOfVehicle(id, vehicle) end
 function Open77.players.setVehicleExitLocked(id, locked, vehicle) end
 
 -- # Bans and rights
--- See [access](access.md). A user id is a player's identifier; anything else fails with `invalid_user_id`. All of this is stored, for up to 100,000
--- of them (`access_list_full`, `runtime_acl_limit`). While the disk refuses writes, a change fails with `access_persistence_failed`,
+-- [Who may connect](access.md) explains bans, the whitelist and rights. A user id is a player's identifier, and
+-- anything else fails with `invalid_user_id`.
+--
+-- Every change is stored, for up to 100,000 user ids. Beyond that, a change fails with `access_list_full` or
+-- `runtime_acl_limit`. While the disk refuses writes, a change fails with `access_persistence_failed`,
 -- `ban_persistence_failed` or `acl_persistence_failed`.
 
 ---@class Open77.access
@@ -1787,20 +1863,20 @@ Open77.acl = {}
 ---@field bannedBy? string
 ---@field expiresAt? string
 
----The whitelist and the bans. An entry's author is `console` or `resource:NAME`.
+---Returns the whitelist and the bans. An entry's `addedBy` or `bannedBy` is `console` or `resource:NAME`.
 ---@return { whitelistEnabled: boolean, whitelist: WhitelistEntry[], bans: BanEntry[] }
 ---
 ---Needs the permission `players.access`.
 function Open77.access.status() end
 
----Admits only those on the whitelist, or everyone. Nobody is kicked.
+---Turns the whitelist on or off. While it is on, only the users on it are admitted. Nobody who is connected is kicked.
 ---@param on boolean
 ---@return true
 ---
 ---Needs the permission `players.access`.
 function Open77.access.setWhitelist(on) end
 
----Puts someone on it, with a label for people to read.
+---Adds a user to the whitelist. `label` is a note for people to read.
 ---@param userId string
 ---@param label? string
 ---@return boolean ok
@@ -1809,21 +1885,22 @@ function Open77.access.setWhitelist(on) end
 ---Needs the permission `players.access`.
 function Open77.access.allow(userId, label) end
 
----Takes someone off it.
+---Removes a user from the whitelist.
 ---@param userId string
 ---@return boolean found
 ---
 ---Needs the permission `players.access`.
 function Open77.access.disallow(userId) end
 
----Whether someone is on it.
+---Returns whether a user is on the whitelist.
 ---@param userId string
 ---@return boolean
 ---
 ---Needs the permission `players.access`.
 function Open77.access.isAllowed(userId) end
 
----Bans someone, without `seconds` for good, and kicks them if they are on. Also fails with `invalid_reason` or `invalid_duration`.
+---Bans a user, and kicks them if they are connected. Without `seconds`, the ban is permanent. Also fails with
+---`invalid_reason` or `invalid_duration`.
 ---@param userId string
 ---@param reason? string
 ---@param seconds? number
@@ -1841,15 +1918,15 @@ function Open77.access.ban(userId, reason, seconds, name) end
 ---Needs the permission `players.access`.
 function Open77.access.unban(userId) end
 
----Whether a ban stands.
+---Returns whether a user is banned at the moment.
 ---@param userId string
 ---@return boolean
 ---
 ---Needs the permission `players.access`.
 function Open77.access.isBanned(userId) end
 
----Bans and kicks a player, without `seconds` for good. Fails with `invalid_duration` unless they are more than 0, and with
----`invalid_reason` past 512 bytes.
+---Bans and kicks a connected player. Without `seconds`, the ban is permanent. Fails with `invalid_duration` if
+---`seconds` is 0 or less, and with `invalid_reason` if the reason is over 512 bytes.
 ---@param id PlayerId
 ---@param reason? string
 ---@param seconds? number
@@ -1859,7 +1936,8 @@ function Open77.access.isBanned(userId) end
 ---Needs the permission `players.ban`.
 function Open77.players.ban(id, reason, seconds) end
 
----Whether a player has a right. Fails with `invalid_permission` for a pattern, and with `invalid_player_id` for the console's 0.
+---Returns whether a player has a right. Fails with `invalid_permission` if `right` is a pattern, and with
+---`invalid_player_id` for the console's id 0.
 ---@param id PlayerId
 ---@param right string
 ---@return boolean allowed
@@ -1868,7 +1946,7 @@ function Open77.players.ban(id, reason, seconds) end
 ---Needs the permission `acl.read`.
 function Open77.acl.isAllowed(id, right) end
 
----The same by user id. Fails with `principal_not_connected`.
+---Returns whether the player with this user id has a right. Fails with `principal_not_connected`.
 ---@param userId string
 ---@param right string
 ---@return boolean allowed
@@ -1877,7 +1955,7 @@ function Open77.acl.isAllowed(id, right) end
 ---Needs the permission `acl.read`.
 function IsPrincipalAceAllowed(userId, right) end
 
----A player's roles.
+---Returns a player's roles.
 ---@param id PlayerId
 ---@return string[]|false roles
 ---@return string? reason
@@ -1885,7 +1963,7 @@ function IsPrincipalAceAllowed(userId, right) end
 ---Needs the permission `acl.read`.
 function Open77.acl.roles(id) end
 
----What scripts have given a user. What `acl.jsonc` gives is left out.
+---Returns the rights and roles that scripts have given a user. It leaves out whatever `acl.jsonc` gives.
 ---@param userId string
 ---@return { permissions: string[], roles: string[] }? grants
 ---@return string? reason
@@ -1893,36 +1971,37 @@ function Open77.acl.roles(id) end
 ---Needs the permission `acl.read`.
 function Open77.acl.grants(userId) end
 
----Gives a right. It needs a permission `acl.grant:PATTERN` that covers the right. See [its refusals](access.md#rights-that-scripts-give).
+---Gives a user a right. This resource needs a permission `acl.grant:PATTERN` whose pattern covers the right.
+---[Rights that scripts give](access.md#rights-that-scripts-give) lists the reasons for a refusal.
 ---@param userId string
 ---@param right string
 ---@return true? ok
 ---@return string? reason
 function Open77.acl.grant(userId, right) end
 
----Takes one that a script gave, with the same permission.
+---Takes back a right that a script gave. It needs the same permission as `grant`.
 ---@param userId string
 ---@param right string
 ---@return true? ok
 ---@return string? reason
 function Open77.acl.revoke(userId, right) end
 
----Gives a role, all of whose rights this resource must be able to grant.
+---Gives a user a role. This resource must be allowed to grant all of the role's rights.
 ---@param userId string
 ---@param role string
 ---@return true? ok
 ---@return string? reason
 function Open77.acl.addRole(userId, role) end
 
----Takes a role in the same way.
+---Takes a role from a user. It needs the same permissions as `addRole`.
 ---@param userId string
 ---@param role string
 ---@return true? ok
 ---@return string? reason
 function Open77.acl.removeRole(userId, role) end
 
----Makes a role, or replaces its rights. With none it deletes the role, and takes it from all who have it. It needs a permission
----`acl.define:PATTERN` that covers the old rights and the new.
+---Creates a role, or replaces its rights. Without `rights`, it deletes the role and takes it from every user who has
+---it. This resource needs a permission `acl.define:PATTERN` whose pattern covers both the old rights and the new.
 ---@param role string
 ---@param rights? string|string[]
 ---@return true? ok
@@ -1938,28 +2017,30 @@ Open77.runtime = {}
 ---@class Open77.state
 Open77.state = {}
 
----This resource's name.
+---Returns this resource's name.
 ---@return string
 function Open77.resource.name() end
 
----How many times a resource has been loaded, or 0 if it is not running. By default this one.
+---Returns a resource's generation, which counts how many times it has been loaded. The result is 0 if the resource is
+---not running. `name` defaults to this resource.
 ---@param name? string
 ---@return integer
 function Open77.resource.generation(name) end
 
----Where a resource stands.
+---Returns the state of a resource.
 ---@param name string
 ---@return "discovered"|"starting"|"running"|"stopping"|"stopped"|"failed"|"blocked"|"missing"
 function Open77.resource.state(name) end
 
----All resources, by name.
+---Returns all resources, sorted by name.
 ---@return { name: string, version: string, state: string, generation: integer, memoryBytes: integer, error?: string }[]
 function Open77.resource.list() end
 
----A manifest as `{name, version, open77Version, autoStart, reloadPolicy, dependencies, permissions, sharedScripts,
----serverScripts, clientScripts, preloadMods, clientFiles}`, or the value for one key. The key may also be spelt as in the
----manifest, such as `auto_start` or `author`. `index` picks from a list, and counts from 0.
----Fails with `invalid_resource_name`, `unknown_resource` or `unknown_metadata_key`.
+---Returns a resource's manifest, or the value of one `key` in it. The whole manifest has the fields `name`, `version`,
+---`open77Version`, `autoStart`, `reloadPolicy`, `dependencies`, `permissions`, `sharedScripts`, `serverScripts`,
+---`clientScripts`, `preloadMods` and `clientFiles`. A key may also be spelt as in the manifest file, such as
+---`auto_start` or `author`. `index` picks one item of a list, counting from 0. Fails with `invalid_resource_name`,
+---`unknown_resource` or `unknown_metadata_key`.
 ---@param name string
 ---@param key? string
 ---@param index? integer
@@ -1967,53 +2048,55 @@ function Open77.resource.list() end
 ---@return string? reason
 function Open77.resource.metadata(name, key, index) end
 
----How many resources there are.
+---Returns the number of resources.
 ---@return integer
 function GetNumResources() end
 
----A resource's name by its place in the list, from 0.
+---Returns the name of the resource at a place in the list, counting from 0.
 ---@param index integer
 ---@return string?
 function GetResourceByFindIndex(index) end
 
----Keeps a copy of one value, of up to 64 KiB, for the next generation. A stop or restart clears it.
----Fails with `unserialisable_state` or `state_too_large`.
+---Keeps a copy of one value, of up to 64 KiB, for this resource to load after a [hot reload](resources.md#hot-reload).
+---A stop or a restart clears the value. Fails with `unserialisable_state` or `state_too_large`.
 ---@param value any
 ---@return boolean ok
 ---@return string? reason
 function Open77.state.save(value) end
 
----A copy of what was saved.
+---Returns a copy of the saved value.
 ---@return any
 function Open77.state.load() end
 
----Forgets what was saved.
+---Clears the saved value.
 ---@return boolean ok
 function Open77.state.clear() end
 
----Always true: this is the server.
+---Returns true, which tells shared code that it runs on the server.
 ---@return true
 function IsDuplicityVersion() end
 
----The version of the language.
+---Returns the version of the Lua language.
 ---@return string
 function Open77.runtime.luaVersion() end
 
----Open77's hash of a name: its CRC-32, with its length above that. Fails with `invalid_argument`.
+---Returns Open77's hash of a name. The low 32 bits are the name's CRC-32, and the bits above them are its length. Fails
+---with `invalid_argument`.
 ---@param name string
 ---@return integer?
 ---@return string? reason
 function GetHashKey(name) end
 
----Whether a player is on or, for another kind, whether `get` of that kind's namespace finds the id. Without the
----namespace nothing exists. Fails with `kind_required`, `unknown_entity_kind`, `id_required` or `invalid_entity_id`.
+---Returns whether an entity exists. For the kind `player`, that means a connected player. For another kind, the
+---function asks `get` in that kind's namespace, such as `Open77.vehicles`, and returns false if there is no such
+---namespace. Fails with `kind_required`, `unknown_entity_kind`, `id_required` or `invalid_entity_id`.
 ---@param kind "player"|"vehicle"|"npc"|"prop"|"loot"|"effect"|"elevator"
 ---@param id integer|string
 ---@return boolean
 ---@return string? reason
 function DoesEntityExist(kind, id) end
 
----Whether the server is shutting down, and dropping everyone for that reason.
+---Returns whether the server is shutting down. A disconnect handler can use it to tell why everyone is leaving.
 ---@return boolean
 function Open77.runtime.isStopping() end
 
@@ -2025,7 +2108,7 @@ function Open77.runtime.isStopping() end
 ---Needs the permission `resources.control`.
 function Open77.resource.start(name) end
 
----Stops one in the same way.
+---Stops a resource on the next tick. Fails as `start` does.
 ---@param name string
 ---@return boolean ok
 ---@return string? reason
@@ -2033,7 +2116,7 @@ function Open77.resource.start(name) end
 ---Needs the permission `resources.control`.
 function Open77.resource.stop(name) end
 
----Restarts one in the same way.
+---Restarts a resource on the next tick. Fails as `start` does.
 ---@param name string
 ---@return boolean ok
 ---@return string? reason
@@ -2046,11 +2129,13 @@ function Open77.resource.restart(name) end
 ---@field secondsRemaining integer
 ---@field reason? string
 
----Schedules a [restart of the server](operating.md#scheduled-restarts) in 5 to 604,800 s, in place of any other.
----Players are told, and resources get `open77:admin:scheduledRestart(seconds, reason)`: at once, then 30, 15, 10, 5, 2
----and 1 minutes before, and 30 and 10 seconds before. Any shutdown begins with `open77:admin:serverShuttingDown(why)`,
----where `why` is `restart` or `shutdown`. Fails with `invalid_delay`, `invalid_reason` (over 200 bytes, or not one
----line) or, in a host that cannot restart, `restart_control_unavailable`.
+---Schedules a [restart of the server](operating.md#scheduled-restarts) in 5 to 604,800 s, and replaces any restart that
+---is already scheduled. Fails with `invalid_delay`, `invalid_reason` (over 200 bytes, or more than one line) or, in a
+---host that cannot restart, `restart_control_unavailable`.
+---
+---The host announces the restart at once, then 30, 15, 10, 5, 2 and 1 minutes before it, and then 30 and 10 seconds
+---before it. Each time, players are told, and resources get `open77:admin:scheduledRestart(seconds, reason)`. Every
+---shutdown begins with the event `open77:admin:serverShuttingDown(why)`, where `why` is `restart` or `shutdown`.
 ---@param seconds integer
 ---@param reason? string
 ---@return RestartStatus?
@@ -2059,14 +2144,14 @@ function Open77.resource.restart(name) end
 ---Needs the permission `runtime.restart`.
 function Open77.runtime.scheduleRestart(seconds, reason) end
 
----Calls off a scheduled restart. Players are told, and resources get `open77:admin:restartCancelled`.
+---Cancels a scheduled restart. Players are told, and resources get `open77:admin:restartCancelled`.
 ---@return RestartStatus?
 ---@return string? reason
 ---
 ---Needs the permission `runtime.restart`.
 function Open77.runtime.cancelRestart() end
 
----Whether a restart is scheduled, and how soon.
+---Returns whether a restart is scheduled, and how soon.
 ---@return RestartStatus?
 ---@return string? reason
 ---
@@ -2074,82 +2159,88 @@ function Open77.runtime.cancelRestart() end
 function Open77.runtime.restartStatus() end
 
 -- # Log and JSON
--- `print` logs at `INF`, and `warn` at `WRN`. Arguments are joined by tabs, colour and cursor codes are removed and control characters spelled out.
+-- `print` logs at the level `INF`, and `warn` at `WRN`. The log joins a call's arguments with tabs. It removes colour
+-- and cursor codes, and spells out other control characters.
 
 ---@class Open77.log
 Open77.log = {}
 json = {}
 
----Logs at `DBG`.
+---Logs at the level `DBG`.
 ---@param ... any
 function Open77.log.debug(...) end
 
----Logs at `INF`.
+---Logs at the level `INF`.
 ---@param ... any
 function Open77.log.info(...) end
 
----Logs at `WRN`.
+---Logs at the level `WRN`.
 ---@param ... any
 function Open77.log.warn(...) end
 
----Logs at `ERR`.
+---Logs at the level `ERR`.
 ---@param ... any
 function Open77.log.error(...) end
 
----Writes JSON. A table whose keys are positive integers, at least half of them present, is an array; any other is an object.
----An empty table is `{}`, unless it was a list or was decoded from `[]`.
+---Returns a value as JSON text. A table whose keys are all positive integers becomes an array, with null in its holes.
+---But if its highest key is over 16 and more than half of the array would be holes, it becomes an object, as any other
+---table does. An empty table becomes `{}`, unless it has been a list or was decoded from `[]`.
 ---@param value any
 ---@return string?
 ---@return string? reason
 function json.encode(value) end
 
----Stands for null in a table that is sent, encoded or bound to a query.
+---Stands for null in a table that you send, encode or pass to a query.
 ---@type any
 json.null = nil
 
----An empty table that is written as `[]`.
+---Returns an empty table that is encoded as `[]`.
 ---@return any[]
 function json.array() end
 
----Reads JSON, keeping every digit of an integer. A null reads as nil, and is written again by `json.encode`.
----Fails with `invalid_json`, and then says what is wrong.
+---Returns the value of JSON text, and keeps every digit of an integer. A null reads as nil, but its table remembers it,
+---so that `json.encode` writes the null again. Fails with `invalid_json`, and the third result then says what is wrong.
 ---@param text string
 ---@return any
 ---@return string? reason
 ---@return string? detail
 function json.decode(text) end
 
----Reads up to 1 MiB of JSON as people save it: with a BOM, comments or trailing commas. A key given twice is refused.
+---Returns the value of up to 1 MiB of JSON as people save it, which may have a BOM, comments and trailing commas. It
+---refuses an object that has the same key twice.
 ---@param text string
 ---@return any
 ---@return string? reason
 function json.decodeJsonc(text) end
 
 -- # Stored values
--- Each resource has its own: by default up to 250,000 keys (`limits.kvpKeys`) and 64 MiB in all (`limits.kvpMiB`). A key has up to
--- 256 bytes, and a value 64 KiB. A write fails with `invalid_key`, `nil_value`, `unsupported_value_type`, `invalid_number`,
--- `value_too_large`, `entry_quota_exceeded` or `byte_quota_exceeded`. While the disk refuses writes, every change fails with
--- `storage_write_failed`, removals too. What a task writes between two waits is stored whole or not at all.
+-- Each resource has a key-value store of its own, which [lasts across restarts](storage.md#the-store). By default it
+-- holds up to 250,000 keys (`limits.kvpKeys`) and 64 MiB in all (`limits.kvpMiB`). A key may have up to 256 bytes, and
+-- a value up to 64 KiB. What a task writes between two waits is stored whole or not at all.
+--
+-- A write fails with `invalid_key`, `nil_value`, `unsupported_value_type`, `invalid_number`, `value_too_large`,
+-- `entry_quota_exceeded` or `byte_quota_exceeded`. While the disk refuses writes, every change fails with
+-- `storage_write_failed`, and that includes removals.
 
 ---@class Open77.kvp
 Open77.kvp = {}
 
 ---@alias Stored string|number|boolean
 
----A key's value. An integer comes back as an integer, and a float as a float.
+---Returns a key's value, or `default` if it has none. An integer comes back as an integer, and a float as a float.
 ---@param key string
 ---@param default? any
 ---@return any
 function Open77.kvp.get(key, default) end
 
----Stores one.
+---Stores a value under a key.
 ---@param key string
 ---@param value Stored
 ---@return boolean ok
 ---@return string? reason
 function Open77.kvp.set(key, value) end
 
----Whether a key has a value.
+---Returns whether a key has a value.
 ---@param key string
 ---@return boolean
 function Open77.kvp.has(key) end
@@ -2160,42 +2251,44 @@ function Open77.kvp.has(key) end
 ---@return string? reason
 function Open77.kvp.delete(key) end
 
----The keys, in order. A limit under 1 fails with `invalid_limit`.
+---Returns the keys that start with `prefix`, in sorted order. A `limit` under 1 fails with `invalid_limit`.
 ---@param prefix? string
 ---@param limit? integer
 ---@return string[]?
 ---@return string? reason
 function Open77.kvp.keys(prefix, limit) end
 
----The same with their values. The list counts towards `limits.memoryMiB`, so read a store that is nearly full by prefix.
+---Returns the same keys as `keys` does, each with its value. The list counts towards `limits.memoryMiB`, so read a
+---nearly full store one prefix at a time.
 ---@param prefix? string
 ---@param limit? integer
 ---@return { key: string, value: Stored, type: "string"|"integer"|"number"|"boolean" }[]?
 ---@return string? reason
 function Open77.kvp.find(prefix, limit) end
 
----Removes keys.
+---Removes the keys that start with `prefix`, or all keys, and returns how many it removed.
 ---@param prefix? string
 ---@return integer? count
 ---@return string? reason
 function Open77.kvp.clear(prefix) end
 
----Adds to a number, by default 1 to 0, and gives the sum. Also fails with `value_not_numeric`, `delta_not_numeric`, `integer_overflow`
----or `number_overflow`.
+---Adds `delta` (default 1) to a stored number, and returns the sum. A key without a value counts as 0. Also fails with
+---`value_not_numeric`, `delta_not_numeric`, `integer_overflow` or `number_overflow`.
 ---@param key string
 ---@param delta? number
 ---@return number?
 ---@return string? reason
 function Open77.kvp.increment(key, delta) end
 
----Stores a value only if the key has none.
+---Stores a value only if the key has no value yet.
 ---@param key string
 ---@param value Stored
 ---@return boolean ok
 ---@return string? reason
 function Open77.kvp.setIfAbsent(key, value) end
 
----Stores one, or with nil removes the key, only if its value is `==` to the expected one. To expect nil is to expect no value.
+---Stores `value` only if the key's current value equals `expected`, as `==` compares them. If `expected` is nil, the
+---key must have no value. If `value` is nil, the key is removed.
 ---@param key string
 ---@param expected Stored?
 ---@param value Stored?
@@ -2203,19 +2296,31 @@ function Open77.kvp.setIfAbsent(key, value) end
 ---@return string? reason
 function Open77.kvp.compareAndSet(key, expected, value) end
 
----How much is used.
----@return { resource: string, entries: integer, bytes: integer, maximumEntries: integer, maximumBytes: integer, maximumKeyBytes: integer, maximumValueBytes: integer }
+---@class StoreUsage
+---@field resource string
+---@field entries integer
+---@field bytes integer
+---@field maximumEntries integer
+---@field maximumBytes integer
+---@field maximumKeyBytes integer
+---@field maximumValueBytes integer
+
+---Returns how much of its store this resource uses, and the limits.
+---@return StoreUsage
 function Open77.kvp.stats() end
 
 -- # Files
--- Paths are below the resource's `data/`, and a file is at most 16 MiB. No `.lua` file can be written. The calls block the server, and a load
--- that fails undoes them. They fail with `invalid_path`, `path_outside_resource`, `not_found`, `not_a_file`, `not_a_directory`,
+-- Paths are relative to the resource's [`data/` folder](storage.md#files). A file may have up to 16 MiB, and a script
+-- cannot write a `.lua` file. The server does nothing else while one of these calls runs. If a resource fails to load,
+-- the changes that it made while loading are undone.
+--
+-- The calls fail with `invalid_path`, `path_outside_resource`, `not_found`, `not_a_file`, `not_a_directory`,
 -- `file_too_large` or `io_error`.
 
 ---@class Open77.io
 Open77.io = {}
 
----A file's bytes.
+---Returns a file's content.
 ---@param path string
 ---@return string?
 ---@return string? reason
@@ -2223,8 +2328,8 @@ Open77.io = {}
 ---Needs the permission `filesystem.read`.
 function Open77.io.read(path) end
 
----Its value, as `json.decodeJsonc` reads it. A file with comments or trailing commas may have up to 6 MiB and
----100,000 objects and lists. Also fails with `invalid_json`.
+---Returns the value in a JSON file, read as `json.decodeJsonc` reads it. A file with comments or trailing commas may
+---have up to 6 MiB and 100,000 objects and lists. Also fails with `invalid_json`.
 ---@param path string
 ---@return any
 ---@return string? reason
@@ -2232,7 +2337,7 @@ function Open77.io.read(path) end
 ---Needs the permission `filesystem.read`.
 function Open77.io.readJson(path) end
 
----Whether a file or folder is there. A path that is refused gives nil, and not false.
+---Returns whether a file or folder exists. For a path that is refused, the result is nil and not false.
 ---@param path string
 ---@return boolean?
 ---@return string? reason
@@ -2240,7 +2345,7 @@ function Open77.io.readJson(path) end
 ---Needs the permission `filesystem.read`.
 function Open77.io.exists(path) end
 
----What it is. Only a file has a size.
+---Describes a file or folder. Only a file has a `size`.
 ---@param path string
 ---@return { name: string, type: "file"|"directory", size?: integer, modifiedUtc: string }?
 ---@return string? reason
@@ -2248,7 +2353,7 @@ function Open77.io.exists(path) end
 ---Needs the permission `filesystem.read`.
 function Open77.io.stat(path) end
 
----What is in a folder, in order of name.
+---Returns the entries of a folder, sorted by name.
 ---@param path? string
 ---@return { name: string, type: "file"|"directory", size?: integer }[]?
 ---@return string? reason
@@ -2256,7 +2361,7 @@ function Open77.io.stat(path) end
 ---Needs the permission `filesystem.read`.
 function Open77.io.list(path) end
 
----Replaces a file in one step, making its folders.
+---Creates or replaces a file in one step, and creates any missing folders.
 ---@param path string
 ---@param text string
 ---@return boolean ok
@@ -2265,7 +2370,7 @@ function Open77.io.list(path) end
 ---Needs the permission `filesystem.write`.
 function Open77.io.write(path, text) end
 
----The same for a value. Also fails with `json_encode_failed`.
+---Writes a value to a file as JSON, in the same way as `write`. Also fails with `json_encode_failed`.
 ---@param path string
 ---@param value any
 ---@return boolean ok
@@ -2274,7 +2379,7 @@ function Open77.io.write(path, text) end
 ---Needs the permission `filesystem.write`.
 function Open77.io.writeJson(path, value) end
 
----Adds to a file: the whole text, or none of it.
+---Appends text to a file. Either the whole text is added, or none of it.
 ---@param path string
 ---@param text string
 ---@return boolean ok
@@ -2283,7 +2388,7 @@ function Open77.io.writeJson(path, value) end
 ---Needs the permission `filesystem.write`.
 function Open77.io.append(path, text) end
 
----Makes a folder and its parents, unless they are there.
+---Creates a folder and its parents, unless they already exist.
 ---@param path string
 ---@return boolean ok
 ---@return string? reason
@@ -2291,7 +2396,7 @@ function Open77.io.append(path, text) end
 ---Needs the permission `filesystem.write`.
 function Open77.io.makeDirectory(path) end
 
----Removes a file, and never a folder.
+---Removes a file. It never removes a folder.
 ---@param path string
 ---@return boolean ok
 ---@return string? reason
@@ -2299,7 +2404,7 @@ function Open77.io.makeDirectory(path) end
 ---Needs the permission `filesystem.write`.
 function Open77.io.remove(path) end
 
----Renames a file or folder. If `to` is taken it fails with `already_exists`, unless it may overwrite.
+---Renames a file or folder. If `to` exists, the call fails with `already_exists`, unless `overwrite` is true.
 ---@param from string
 ---@param to string
 ---@param overwrite? boolean
@@ -2309,7 +2414,8 @@ function Open77.io.remove(path) end
 ---Needs the permission `filesystem.write`.
 function Open77.io.move(from, to, overwrite) end
 
----Copies a file, by the same rule. It needs `filesystem.read` too.
+---Copies a file. If `to` exists, the call fails with `already_exists`, unless `overwrite` is true. Copying also needs
+---the permission `filesystem.read`.
 ---@param from string
 ---@param to string
 ---@param overwrite? boolean
@@ -2319,7 +2425,8 @@ function Open77.io.move(from, to, overwrite) end
 ---Needs the permission `filesystem.write`.
 function Open77.io.copy(from, to, overwrite) end
 
----Reads from `data/`, or else from the resource's own folder. Another's name fails with `cross_resource_read_denied`.
+---Reads a file from `data/` or, if it is not there, from the resource's own folder. The name of another resource fails
+---with `cross_resource_read_denied`.
 ---@param resource string
 ---@param path string
 ---@return string?
@@ -2328,7 +2435,7 @@ function Open77.io.copy(from, to, overwrite) end
 ---Needs the permission `filesystem.read`.
 function LoadResourceFile(resource, path) end
 
----Writes below `data/`. Another's name fails with `cross_resource_write_denied`.
+---Writes a file in `data/`. The name of another resource fails with `cross_resource_write_denied`.
 ---@param resource string
 ---@param path string
 ---@param text string
@@ -2339,6 +2446,8 @@ function LoadResourceFile(resource, path) end
 function SaveResourceFile(resource, path, text) end
 
 -- # Tunables and convars
+-- A tunable is a setting that a resource declares, and that operators can change while the server runs. A convar is a
+-- named value that all resources share.
 
 ---@class Open77.tunables
 Open77.tunables = {}
@@ -2359,19 +2468,21 @@ Open77.convars = {}
 ---@field group? string
 ---@field order? number
 
----Declares up to 128 settings that operators can change, and gives a table that always shows their values. What was set is stored. A bad declaration
----raises an error, and so does reading a key that is not declared.
+---Declares up to 128 tunables, and returns a table that always shows their current values. A value that has been
+---changed is stored, so it outlasts a restart. A bad declaration raises an error, and so does reading a key that is not
+---declared.
 ---@param tunables table<string, Tunable>
 ---@return table<string, any>
 function Open77.tunables.declare(tunables) end
 
----The value in effect. Fails with `unknown_tunable`.
+---Returns the value of a tunable that is in effect. Fails with `unknown_tunable`.
 ---@param key string
 ---@return any
 ---@return string? reason
 function Open77.tunables.get(key) end
 
----Changes one, and sends this resource `onTunableChanged(key, value, pending)`. Unless it applies `live`, it is pending until `promote`.
+---Changes a tunable, and sends `onTunableChanged(key, value, pending)` to this resource. If the tunable's `apply` is
+---`live`, the value takes effect at once. Otherwise the value is pending until you call `promote`.
 ---@param key string
 ---@param value Stored
 ---@return boolean ok
@@ -2379,38 +2490,40 @@ function Open77.tunables.get(key) end
 ---@return boolean pending
 function Open77.tunables.set(key, value) end
 
----A copy of all the values.
+---Returns a copy of all the values that are in effect.
 ---@return table<string, any>
 function Open77.tunables.capture() end
 
----Those that are pending.
+---Returns the values that are pending.
 ---@return table<string, any>
 function Open77.tunables.pending() end
 
----Puts them into effect.
+---Puts the pending values into effect, and returns their keys.
 ---@return string[] keys
 function Open77.tunables.promote() end
 
----A value by a name in any letter case: from `SetConvar`, the setting `convars`, or this resource's tunables.
+---Returns a convar's value, or `default` if there is none. The name may be in any letter case. The value comes from
+---`SetConvar`, or else from the setting `convars`, or else from this resource's tunable of that name.
 ---@param name string
 ---@param default? string
 ---@return string
 function GetConvar(name, default) end
 
----The same as a whole number.
+---Returns a convar as a whole number, or `default` if it is missing or is not a whole number.
 ---@param name string
 ---@param default? integer
 ---@return integer
 function GetConvarInt(name, default) end
 
----The same from `true`, `1`, `yes`, `on` and their opposites.
+---Returns true for a convar that is `true`, `1`, `yes` or `on`, and false for `false`, `0`, `no` or `off`. For anything
+---else it returns `default`.
 ---@param name string
 ---@param default? boolean
 ---@return boolean
 function GetConvarBool(name, default) end
 
----Sets one for all resources, until the server stops. A name is up to 128 letters, digits and `_.:-`. Fails with `invalid_convar_name`,
----`invalid_convar_value`, `convar_value_too_long` beyond 8 KiB or, at 4,096 names, `convar_limit`.
+---Sets a convar for all resources, until the server stops. A name has up to 128 letters, digits and `_.:-`. Fails with
+---`invalid_convar_name`, `invalid_convar_value`, `convar_value_too_long` (over 8 KiB) or `convar_limit` (4,096 names).
 ---@param name string
 ---@param value Stored
 ---@return boolean ok
@@ -2418,11 +2531,16 @@ function GetConvarBool(name, default) end
 function SetConvar(name, value) end
 
 -- # State bags
--- Values that all resources can read, and that clients get a copy of. A player's bag reaches only the clients in that player's routing bucket.
--- A bag has up to 64 keys of 64 bytes (a letter, then letters, digits and `_.-`), values of 4 KiB,
--- and 16 KiB in all. A write needs `state.write`, and fails with `invalid_state_key`, `state_value_too_large`, `state_value_not_serializable`,
--- `bag_key_limit`, `bag_byte_limit`, `player_not_found` or, at 8,192 entities, `bag_limit`. `bag.key = value` raises that as an error.
--- A kind or an id that names no bag fails with `invalid_state_selector`.
+-- A [state bag](storage.md#state-bags) holds values that all resources can read, and that the host copies to clients. A
+-- player's bag reaches only the clients in that player's routing bucket.
+--
+-- A bag holds up to 64 keys and 16 KiB in all. A key has up to 64 bytes: a letter, and then letters, digits and `_.-`.
+-- A value has up to 4 KiB.
+--
+-- A write needs the permission `state.write`. It fails with `invalid_state_key`, `state_value_too_large`,
+-- `state_value_not_serializable`, `bag_key_limit`, `bag_byte_limit`, `player_not_found` or `bag_limit` (8,192 entities
+-- have bags). The assignment `bag.key = value` raises such a reason as an error. A kind or an id that names no bag
+-- fails with `invalid_state_selector`.
 
 ---@class StateBag
 ---@field [string] any
@@ -2432,40 +2550,42 @@ local StateBag = {}
 ---@field kind string
 ---@field id? integer|string
 
----The server's own bag, named `global`. `Open77.state.global` is the same.
+---The server's own bag, whose name is `global`. `Open77.state.global` is the same bag.
 ---@type StateBag
 GlobalState = nil
 
 ---@type StateBag
 Open77.state.global = nil
 
----The bag `player:ID` of whoever has the id now. It ends when they leave, and change handlers see each key go.
+---Returns the bag `player:ID` of the player who has this id now. The bag ends when the player leaves, and change
+---handlers see each of its keys being deleted.
 ---@param id PlayerId
 ---@return StateBag
 function Open77.state.player(id) end
 
----The bag `KIND:ID` of something of the game's, such as a `vehicle`, `npc` or `prop`.
+---Returns the bag `KIND:ID` of an entity of the game, such as a `vehicle`, `npc` or `prop`.
 ---@param kind string|BagSelector
 ---@param id? integer|string
 ---@return StateBag
 function Open77.state.entity(kind, id) end
 
----A player's bag, as FiveM has it.
+---Returns a table whose `state` is the player's bag, as in FiveM.
 ---@param id PlayerId
 ---@return { state: StateBag, source: PlayerId }
 function Player(id) end
 
----The same for an entity: the bag of the vehicle, NPC or prop with this id if one has values, and otherwise the bag `entity:ID`.
+---Returns a table whose `state` is an entity's bag, as in FiveM. That is the bag of the vehicle, NPC or prop with this
+---id, if such a bag has values. Otherwise it is the bag `entity:ID`.
 ---@param id integer
 ---@return { state: StateBag }
 function Entity(id) end
 
----A copy of a value, as `bag.key` gives.
+---Returns a copy of a key's value, as `bag.key` does.
 ---@param key string
 ---@return any
 function StateBag:get(key) end
 
----Sets or, with nil, deletes one. With `replicated` false, no client gets it.
+---Sets a key's value, or deletes the key if `value` is nil. If `replicated` is false, no client gets the value.
 ---@param key string
 ---@param value any
 ---@param replicated? boolean
@@ -2473,26 +2593,27 @@ function StateBag:get(key) end
 ---@return string? reason
 function StateBag:set(key, value, replicated) end
 
----A copy of all.
+---Returns a copy of all keys and values.
 ---@return table<string, any>
 function StateBag:all() end
 
----Deletes one key, or all. Fails with `unknown_bag` if the bag is empty.
+---Deletes one key, or all keys if `key` is nil. Fails with `unknown_bag` if the bag is empty.
 ---@param key? string
 ---@return boolean ok
 ---@return string? reason
 function StateBag:clear(key) end
 
----A number that grows with each change.
+---Returns a number that grows with each change to the bag.
 ---@return integer
 function StateBag:revision() end
 
----The bag's kind and its id, as a string. The global bag has no id.
+---Returns the bag's kind and its id. The id is a string, and the global bag has no id.
 ---@return BagSelector
 function StateBag:selector() end
 
----Runs a handler for what has changed by each tick, in a bag, in a kind of bag such as `player`, or with nil or `*` in any. The key is nil or `*`
----for any too. Also fails with `handler_required`.
+---Registers a change handler. On each tick, the handler runs for the values that have changed. `selector` is one bag,
+---or a kind of bag such as `player`. A `selector` or a `key` that is nil or `*` matches everything. Also fails with
+---`handler_required`.
 ---@param selector StateBag|BagSelector|string|nil
 ---@param key string?
 ---@param handler fun(bag: BagSelector, key: string, value: any, previous: any)
@@ -2500,7 +2621,8 @@ function StateBag:selector() end
 ---@return string? reason
 function Open77.state.onChange(selector, key, handler) end
 
----The same, as FiveM has it, with the bag's name. The name `entity:ID` stands for any kind of entity with that id.
+---Registers a change handler in FiveM's form, which identifies a bag by its name. The name `entity:ID` matches an
+---entity of any kind that has this id.
 ---@param key string?
 ---@param bag string?
 ---@param handler fun(bag: string, key: string, value: any, reserved: nil, replicated: true)
@@ -2508,14 +2630,15 @@ function Open77.state.onChange(selector, key, handler) end
 ---@return string? reason
 function AddStateBagChangeHandler(key, bag, handler) end
 
----Removes a change handler, if it is still there. Fails with `invalid_subscription` for what is no id.
+---Removes a change handler, if it is still registered. Fails with `invalid_subscription` if `id` is not a whole number.
 ---@param id integer
 ---@return boolean ok
 ---@return string? reason
 function Open77.state.offChange(id) end
 
----Lets clients [ask to set a key](storage.md#state-bags) in a bag or a kind of bag. The validator accepts by returning `true`, and may add a value to
----store in place of the client's. Also fails with `validator_required`.
+---Lets clients [ask to set a key](storage.md#state-bags) in one bag, or in a kind of bag. The validator accepts a
+---request by returning `true`. It may return a second result, which is stored in place of the client's value. Also
+---fails with `validator_required`.
 ---@param selector StateBag|BagSelector|string
 ---@param key string
 ---@param validator fun(source: integer, value: any): boolean, any
@@ -2525,7 +2648,7 @@ function Open77.state.offChange(id) end
 ---Needs the permission `state.write`.
 function Open77.state.allowRequest(selector, key, validator) end
 
----Takes back what this resource has allowed.
+---Withdraws what this resource has allowed with `allowRequest`.
 ---@param selector StateBag|BagSelector|string
 ---@param key string
 ---@return boolean ok
@@ -2535,18 +2658,24 @@ function Open77.state.allowRequest(selector, key, validator) end
 function Open77.state.denyRequest(selector, key) end
 
 -- # SQL
--- See [SQL](storage.md#sql). Each query has two forms. `MySQL.query(sql, values, callback)` calls back with the result or `nil, reason`, and
--- `MySQL.query.await(sql, values)` gives the result or raises the reason. Both need `database.access`.
+-- [Storing things](storage.md#sql) explains set-up, values, order and failures. Each kind of query has two forms, and
+-- both need the permission `database.access`. `MySQL.query(sql, values, callback)` calls the callback with the result,
+-- or with `nil, reason`. `MySQL.query.await(sql, values)` waits and returns the result, or raises the reason as an
+-- error.
 
----The database.
+---The table of functions for the server's database.
 MySQL = {}
 
----Gives the rows or, for a statement that only changes some, `{ affectedRows, insertId }`.
+---The table has the statement's values. A query without values may have its callback in this place.
+---@alias SqlValues table|function
+
+---Runs a statement. The result is the list of rows or, for a statement that only changes rows,
+---`{ affectedRows, insertId }`.
 ---@class MySQL.query
----@overload fun(sql: string, values?: table|function, callback?: fun(result: table, reason: string?)): boolean, string?
+---@overload fun(sql: string, values?: SqlValues, callback?: fun(result: table, reason: string?)): boolean, string?
 MySQL.query = {}
 
----The same, waiting.
+---Waits for the result of `MySQL.query`.
 ---@param sql string
 ---@param values? table
 ---@return table
@@ -2554,12 +2683,12 @@ MySQL.query = {}
 ---Needs the permission `database.access`.
 function MySQL.query.await(sql, values) end
 
----Gives the first row.
+---Runs a query. The result is its first row.
 ---@class MySQL.single
----@overload fun(sql: string, values?: table|function, callback?: fun(result: table?, reason: string?)): boolean, string?
+---@overload fun(sql: string, values?: SqlValues, callback?: fun(result: table?, reason: string?)): boolean, string?
 MySQL.single = {}
 
----The same, waiting.
+---Waits for the result of `MySQL.single`.
 ---@param sql string
 ---@param values? table
 ---@return table?
@@ -2567,12 +2696,12 @@ MySQL.single = {}
 ---Needs the permission `database.access`.
 function MySQL.single.await(sql, values) end
 
----Gives the first column of the first row.
+---Runs a query. The result is the first column of its first row.
 ---@class MySQL.scalar
----@overload fun(sql: string, values?: table|function, callback?: fun(result: any, reason: string?)): boolean, string?
+---@overload fun(sql: string, values?: SqlValues, callback?: fun(result: any, reason: string?)): boolean, string?
 MySQL.scalar = {}
 
----The same, waiting.
+---Waits for the result of `MySQL.scalar`.
 ---@param sql string
 ---@param values? table
 ---@return any
@@ -2580,12 +2709,12 @@ MySQL.scalar = {}
 ---Needs the permission `database.access`.
 function MySQL.scalar.await(sql, values) end
 
----Gives the new id, which is a string from 2^63 on.
+---Runs an insert. The result is the new row's id, which is a string if it is 2^63 or more.
 ---@class MySQL.insert
----@overload fun(sql: string, values?: table|function, callback?: fun(result: integer, reason: string?)): boolean, string?
+---@overload fun(sql: string, values?: SqlValues, callback?: fun(result: integer, reason: string?)): boolean, string?
 MySQL.insert = {}
 
----The same, waiting.
+---Waits for the result of `MySQL.insert`.
 ---@param sql string
 ---@param values? table
 ---@return integer
@@ -2593,12 +2722,12 @@ MySQL.insert = {}
 ---Needs the permission `database.access`.
 function MySQL.insert.await(sql, values) end
 
----Gives the count of rows that matched.
+---Runs a statement that changes rows. The result is the number of rows that matched.
 ---@class MySQL.update
----@overload fun(sql: string, values?: table|function, callback?: fun(result: integer, reason: string?)): boolean, string?
+---@overload fun(sql: string, values?: SqlValues, callback?: fun(result: integer, reason: string?)): boolean, string?
 MySQL.update = {}
 
----The same, waiting.
+---Waits for the result of `MySQL.update`.
 ---@param sql string
 ---@param values? table
 ---@return integer
@@ -2606,13 +2735,16 @@ MySQL.update = {}
 ---Needs the permission `database.access`.
 function MySQL.update.await(sql, values) end
 
----Runs 1 to 64 statements, each SQL or `{ query = sql, values = {...} }`, so that all take effect or none. `values` serves
----the statements that have none of their own.
+---@alias TransactionDone fun(ok: boolean, reason: string?)
+
+---Runs 1 to 64 statements so that all of them take effect, or none does. Each statement is SQL text or
+---`{ query = sql, values = {...} }`. The argument `values` serves the statements that have no values of their own.
 ---@class MySQL.transaction
----@overload fun(statements: (string|table)[], values?: table|function, callback?: fun(ok: boolean, reason: string?)): boolean, string?
+---@overload fun(statements: (string|table)[], values?: SqlValues, callback?: TransactionDone): boolean, string?
 MySQL.transaction = {}
 
----The same, waiting. It raises an error for statements that cannot be sent, but gives `false, reason` for a rollback.
+---Waits for the result of `MySQL.transaction`. It raises an error if the statements cannot be sent, but returns
+---`false, reason` if the transaction is rolled back.
 ---@param statements (string|table)[]
 ---@param values? table
 ---@return boolean ok
@@ -2621,7 +2753,7 @@ MySQL.transaction = {}
 ---Needs the permission `database.access`.
 function MySQL.transaction.await(statements, values) end
 
----Runs a function once the database is reachable. Fails with `database_unavailable` if there is none.
+---Runs a function as soon as the database is reachable. Fails with `database_unavailable` if no database is set up.
 ---@param body function
 ---@return boolean ok
 ---@return string? reason
@@ -2629,8 +2761,9 @@ function MySQL.transaction.await(statements, values) end
 ---Needs the permission `database.access`.
 function MySQL.ready(body) end
 
----Whether it has been reached. Until then the reason is `database_unavailable`, `database_connecting` or `database_unreachable`. A later outage
----shows only as queries that fail.
+---Returns whether the host has reached the database since it started. Until then, the reason is `database_unavailable`,
+---`database_connecting` or `database_unreachable`. A later outage does not change the result, and shows only as queries
+---that fail.
 ---@return boolean ok
 ---@return string? reason
 ---
@@ -2642,11 +2775,14 @@ function MySQL.isReady() end
 ---@class Open77.http
 Open77.http = {}
 
----Asks a host in `http.allowedHosts`, and follows no redirect. A table as the body is sent as JSON. The method is `GET`, which is the default,
----`POST`, `PUT`, `PATCH`, `DELETE`, `HEAD` or `OPTIONS`, in any letter case. Bodies are at most 256 KiB, and there may be 64 headers. It fails with
----`http_unavailable`, `invalid_url`, `host_not_allowed`, `invalid_method`, `invalid_body`, `body_too_large`, `invalid_headers`, `invalid_header`,
----`too_many_headers` or, at 16 at once, `too_many_requests`, and later with `timeout`, `response_too_large` or `request_failed`. Either way, and also
----without the permission, the callback gets status 0 and the reason.
+---Sends a request to a host that the setting `http.allowedHosts` lists. It does not follow redirects. The method is
+---`GET` (the default), `POST`, `PUT`, `PATCH`, `DELETE`, `HEAD` or `OPTIONS`, in any letter case. A table as the body
+---is sent as JSON. A body may have up to 256 KiB, and there may be 64 headers.
+---
+---The call fails at once with `http_unavailable`, `invalid_url`, `host_not_allowed`, `invalid_method`, `invalid_body`,
+---`body_too_large`, `invalid_headers`, `invalid_header`, `too_many_headers` or `too_many_requests` (16 at once). A
+---request that was sent can fail later with `timeout`, `response_too_large` or `request_failed`. After any failure,
+---including a missing permission, the callback gets the status 0 and the reason.
 ---@param url string
 ---@param callback? fun(status: integer, body: string?, headers: table<string, string>, reason: string?)
 ---@param method? string
@@ -2675,10 +2811,16 @@ function Open77.http.request(url, callback, method, body, headers) end
 ---@field writeHead fun(status: integer, headers?: table<string, string>)
 ---@field write fun(body: string)
 
----Answers `/RESOURCE/PREFIX` and below at `httpHandlers.listen`, for anyone who can reach that port, and gives that route. The longest prefix wins.
----A request's `path` is what follows `/RESOURCE`, and its headers are found in any letter case. `send`, `json` or `text` ends the response, of up to
----4 MiB, and a second one fails with `already_sent`. The status may be left out, and a table goes as JSON. A body over 256 KiB gives 413, an error
----500, no answer in time 504, and a stop or 64 open requests 503. Fails with `http_handlers_unavailable`, `invalid_prefix` or `invalid_handler`.
+---Serves the route `/RESOURCE/PREFIX`, and every path below it, at the address in the setting `httpHandlers.listen`.
+---Anyone who can reach that port can call the handler. If several prefixes match, the longest wins. Returns the route,
+---or fails with `http_handlers_unavailable`, `invalid_prefix` or `invalid_handler`.
+---
+---A request's `path` is what follows `/RESOURCE`, and you can look up its headers in any letter case. The handler ends
+---the response with `send`, `json` or `text`, and a second such call fails with `already_sent`. The status may be left
+---out, and a table is sent as JSON. A response may have up to 4 MiB.
+---
+---The host itself answers 413 if the request's body is over 256 KiB, 500 if the handler raises an error, and 504 if the
+---handler does not answer in time. It answers 503 if the resource stops, or if 64 requests are already open.
 ---@param prefix string
 ---@param handler fun(request: HttpRequest, response: HttpResponse)
 ---@return string? route
@@ -2687,7 +2829,7 @@ function Open77.http.request(url, callback, method, body, headers) end
 ---Needs the permission `http.serve`.
 function Open77.http.listen(prefix, handler) end
 
----Stops answering a prefix. Also fails with `route_not_found`.
+---Stops serving a prefix. Also fails with `route_not_found`.
 ---@param prefix string
 ---@return boolean ok
 ---@return string? reason
@@ -2695,11 +2837,11 @@ function Open77.http.listen(prefix, handler) end
 ---Needs the permission `http.serve`.
 function Open77.http.unlisten(prefix) end
 
----This resource's routes, the longest first.
+---Returns this resource's routes, the longest first.
 ---@return string[]
 function Open77.http.routes() end
 
----`listen` for the prefix `/`, or with nil `unlisten`.
+---Calls `listen` for the prefix `/`. If `handler` is nil, it calls `unlisten` instead.
 ---@param handler? fun(request: HttpRequest, response: HttpResponse)
 ---@return string|true|nil route
 ---@return string? reason
@@ -2708,10 +2850,13 @@ function Open77.http.routes() end
 function SetHttpHandler(handler) end
 
 -- # Vectors
--- Plain tables with `x`, `y`, `z` and `w`. They take `+ - * /` with a vector, a plain table or a number, and negation,
--- `#`, `==`, `..`, `tostring` and swizzles such as `v.xy`. A vector stays one through an event, an export or saved state.
--- Each constructor also takes one table or one number. A constructor or a method gives `nil, "invalid_vector"` for an
--- argument that does not fit. An operator raises an error for one, and for a result that is not finite.
+-- A vector is a table with the components `x` and `y`, and perhaps `z` and `w`. You can combine it through `+ - * /`
+-- with a vector, a plain table or a number. It also supports negation, `#`, `==`, `..`, `tostring` and swizzles such as
+-- `v.xy`. A vector is still a vector after it has passed through an event, an export or saved state.
+--
+-- `vector2`, `vector3` and `vector4` also take a single table, or a single number for all components. A constructor or
+-- a method returns `nil, "invalid_vector"` for an argument that does not fit. An operator raises an error for such an
+-- argument, and for a result that is not finite.
 
 ---@class Vector: Position
 ---@field w number
@@ -2732,20 +2877,20 @@ function SetHttpHandler(handler) end
 ---@operator unm: Vector
 ---@operator len: number
 
----Makes one of two components.
+---Returns a vector of two components.
 ---@param x number|table
 ---@param y? number
 ---@return Vector
 function vector2(x, y) end
 
----Of three.
+---Returns a vector of three components.
 ---@param x number|table
 ---@param y? number
 ---@param z? number
 ---@return Vector
 function vector3(x, y, z) end
 
----Of four.
+---Returns a vector of four components.
 ---@param x number|table
 ---@param y? number
 ---@param z? number
@@ -2753,7 +2898,7 @@ function vector3(x, y, z) end
 ---@return Vector
 function vector4(x, y, z, w) end
 
----Of as many as are given.
+---Returns a vector with as many components as you pass, from two to four. It also takes a single table.
 ---@param ... number|table
 ---@return Vector
 function vec(...) end
@@ -2766,8 +2911,8 @@ function vec(...) end
 ---@field unpack fun(self: Quat): ...
 ---@field table fun(self: Quat): table
 
----Makes a rotation. It has no arithmetic operators: `mul` is the Hamilton product, and `rotate` turns a vector by a
----quat of length 1. Fails with `invalid_quat`.
+---Returns a quaternion, which describes a rotation. A quaternion has no arithmetic operators. Its method `mul` is the
+---Hamilton product, and `rotate` turns a vector by a quaternion of length 1. Fails with `invalid_quat`.
 ---@param x number|table
 ---@param y? number
 ---@param z? number
@@ -2776,12 +2921,14 @@ function vec(...) end
 function quat(x, y, z, w) end
 
 -- # The controller
--- See [the controller link](controller.md). An event is at most 256 KiB of JSON.
+-- These functions connect a resource to your backend, through [the controller link](controller.md). An event may have
+-- up to 256 KiB of JSON.
 
 ---@class Open77.controller
 Open77.controller = {}
 
----Takes a type of command. The handler gives the reply's data, or `nil, code, detail`, within 10 s.
+---Registers the handler for one type of command. Within 10 s, the handler must return the reply's data, or
+---`nil, code, detail` to refuse the command.
 ---@param type string
 ---@param handler fun(command: table): (table?, string?, string?)
 ---@return boolean ok
@@ -2790,8 +2937,8 @@ Open77.controller = {}
 ---Needs the permission `controller`.
 function Open77.controller.register(type, handler) end
 
----Adds an event to the durable log. Fails with `invalid_event_name`, `reserved_event`, `event_payload_not_serializable`, `event_payload_too_large` or
----`event_log_full`.
+---Adds an event to the durable event log. Fails with `invalid_event_name`, `reserved_event`,
+---`event_payload_not_serializable`, `event_payload_too_large` or `event_log_full`.
 ---@param type string
 ---@param fields? table
 ---@return boolean ok
@@ -2800,7 +2947,8 @@ function Open77.controller.register(type, handler) end
 ---Needs the permission `controller`.
 function Open77.controller.emit(type, fields) end
 
----Sets, or with nil clears, the fields that all of this resource's events and replies carry, and `server_exited` too. They outlast a reload.
+---Sets fields that are added to all of this resource's events and replies, and to the host's `server_exited` event. The
+---fields outlast a reload. Pass nil to clear them.
 ---@param fields? table
 ---@return boolean ok
 ---@return string? reason
@@ -2808,7 +2956,8 @@ function Open77.controller.emit(type, fields) end
 ---Needs the permission `controller`.
 function Open77.controller.setContext(fields) end
 
----Sets, or with nil clears, the events that the host emits if this resource stops or fails, or at the next start after a crash. Each has a `type`.
+---Sets the events that the host emits on this resource's behalf if the resource stops or fails. After a crash, the host
+---emits them at its next start. Each event needs a `type`. Pass nil to clear them.
 ---@param events? table[]
 ---@return boolean ok
 ---@return string? reason
@@ -2816,20 +2965,21 @@ function Open77.controller.setContext(fields) end
 ---Needs the permission `controller`.
 function Open77.controller.setWill(events) end
 
----The name of this host's event log.
+---Returns the id that names this host's event log.
 ---@return string
 ---
 ---Needs the permission `controller`.
 function Open77.controller.allocationId() end
 
 -- # The arena
--- The [bundled game](practice.md#the-arena). A host with another game has no `Open77.arena`. Before each step, the
--- resource that started it gets `onArenaStep(timeMs)`.
+-- The arena is the [game that is bundled with Readyroom](practice.md#the-arena). A host that embeds another game has no
+-- `Open77.arena`. Before each step of the arena, the resource that started it gets the event `onArenaStep(timeMs)`.
 
 ---@class Open77.arena
 Open77.arena = {}
 
----Runs the arena until `stop`, or until this resource stops. Fails with `arena_in_use` and the resource that has it.
+---Starts the arena. It runs until you call `stop`, or until this resource stops. If another resource is running the
+---arena, the call fails with `arena_in_use`, and the third result names that resource.
 ---@return boolean ok
 ---@return string? reason
 ---@return string? owner
@@ -2837,7 +2987,7 @@ Open77.arena = {}
 ---Needs the permission `arena`.
 function Open77.arena.start() end
 
----Stops it, if this resource has it.
+---Stops the arena, if this resource started it.
 ---
 ---Needs the permission `arena`.
 function Open77.arena.stop() end
@@ -2849,7 +2999,7 @@ function Open77.arena.stop() end
 ---@field boxes { min: Position, max: Position }[]
 ---@field spawns { position: Position, yaw: number }[]
 
----The map and the world's constants.
+---Returns the map and the constants of the arena's world.
 ---@return { map: ArenaMap, stepMs: integer, runSpeed: number, friction: number, stopSpeed: number, eyeHeight: number }
 function Open77.arena.info() end
 
@@ -2863,18 +3013,19 @@ function Open77.arena.info() end
 ---@field grounded boolean
 ---@field firing boolean
 
----A player's body. With `agoMs`, up to 1,000, its position and velocity are those of that time, but never from before
----a respawn or teleport.
+---Returns a player's body. With `agoMs` (up to 1,000), the position and velocity are what they were that long ago. They
+---never go back further than the player's last respawn or teleport.
 ---@param id PlayerId
 ---@param agoMs? number
 ---@return ArenaBody?
 function Open77.arena.body(id, agoMs) end
 
----The living players whose trigger is down.
+---Returns the ids of the living players who are holding their trigger down.
 ---@return integer[]
 function Open77.arena.shooters() end
 
----Follows a player's line of sight to the first other body, with the others rewound by at most 240 ms.
+---Follows a player's line of sight for up to `range`. Returns the id of the first other player on the line, or nil, and
+---the distance that the line went. The other players are taken to be where they were `rewindMs` ago, up to 240 ms.
 ---@param id PlayerId
 ---@param range number
 ---@param rewindMs? number
@@ -2882,20 +3033,21 @@ function Open77.arena.shooters() end
 ---@return number distance
 function Open77.arena.trace(id, range, rewindMs) end
 
----Whether no box is between two points.
+---Returns true if no box of the map is between two points.
 ---@param from Position
 ---@param to Position
 ---@return boolean
 function Open77.arena.inSight(from, to) end
 
----How far a player could walk in a direction.
+---Returns how far a player could walk in the direction `yaw`, up to `limit`.
 ---@param id PlayerId
 ---@param yaw number
 ---@param limit number
 ---@return number?
 function Open77.arena.clearance(id, yaw, limit) end
 
----Sets the velocity that the next step starts from. The gate applies, as for a placement.
+---Sets the velocity with which the player starts the next step. The call must pass [the gate](gate.md), as a teleport
+---must.
 ---@param id PlayerId
 ---@param velocity Position
 ---@return boolean ok
@@ -2912,7 +3064,7 @@ function Open77.arena.setVelocity(id, velocity) end
 ---@field jump? boolean
 ---@field fire? boolean
 
----Does for one of this resource's bots what `arena:input` does for a human.
+---Sets the input of one of this resource's bots, as the frame `arena:input` does for a human player.
 ---@param id PlayerId
 ---@param input? ArenaInput
 ---@return boolean ok
@@ -2922,16 +3074,20 @@ function Open77.arena.setVelocity(id, velocity) end
 function Open77.arena.setInput(id, input) end
 
 -- # Metrics
--- Figures for [`GET /metrics`](operating.md#metrics), labelled with this resource. A name is up to 64 of `a-z`, `0-9` and
--- `_`, starts with a letter, and does not end in `_total`, `_bucket`, `_sum`, `_count` or `_seconds`. It keeps one kind in
--- all resources. Until the server restarts, a resource may have 32 names and all together 512. A value is at most 1e100.
--- A call fails with `invalid_metric_arguments`, `invalid_metric_name`, `invalid_metric_value`, `metric_type_conflict`,
--- `metric_limit` or, where nothing serves metrics, as in `readyroom test`, `metrics_disabled`.
+-- These functions report figures to [`GET /metrics`](operating.md#metrics), labelled with this resource's name.
+--
+-- A metric's name has up to 64 characters out of `a-z`, `0-9` and `_`, and starts with a letter. It must not end in
+-- `_total`, `_bucket`, `_sum`, `_count` or `_seconds`. A name must be the same kind of metric in all resources. Each
+-- resource may use 32 names, and all resources together 512. A name stays in use until the server restarts. A value may
+-- be at most 1e100.
+--
+-- A call fails with `invalid_metric_arguments`, `invalid_metric_name`, `invalid_metric_value`, `metric_type_conflict`
+-- or `metric_limit`. Where nothing serves metrics, as in `readyroom test`, it fails with `metrics_disabled`.
 
 ---@class Open77.metrics
 Open77.metrics = {}
 
----Adds an amount, by default 1 and never below 0, to the counter `open77_gameplay_NAME_total`.
+---Adds `amount` (default 1) to the counter `open77_gameplay_NAME_total`. The amount cannot be negative.
 ---@param name string
 ---@param amount? number
 ---@return boolean ok
@@ -2940,7 +3096,7 @@ Open77.metrics = {}
 ---Needs the permission `metrics.write`.
 function Open77.metrics.increment(name, amount) end
 
----Sets the gauge `open77_gameplay_NAME`. A stop of the resource sets it to 0, and a reload does not.
+---Sets the gauge `open77_gameplay_NAME`. Stopping the resource sets the gauge to 0, but a reload does not.
 ---@param name string
 ---@param value number
 ---@return boolean ok
@@ -2959,32 +3115,41 @@ function Open77.metrics.gauge(name, value) end
 function Open77.metrics.observe(name, seconds) end
 
 -- # Notifications
+-- A [notification](chat.md#notifications) is a short notice that appears over the game.
 
 ---@class Open77.notifications
 Open77.notifications = {}
 
 ---@alias NotificationType "info"|"success"|"warning"|"error"
 
----@alias NotificationPosition "middle_left"|"top_left"|"top_center"|"top_right"|"bottom_left"|"bottom_center"|"bottom_right"
+---@alias NotificationPosition
+---| "middle_left"
+---| "top_left"
+---| "top_center"
+---| "top_right"
+---| "bottom_left"
+---| "bottom_center"
+---| "bottom_right"
 
 ---@class Notification
----@field message? string One line of 1 to 384 bytes. A new notification needs it.
----@field title? string At most 96 bytes.
----@field icon? string A badge of text, at most 16 bytes.
----@field type? NotificationType "info" unless given.
----@field position? NotificationPosition "middle_left" unless given.
----@field durationMs? integer From 750 to 120,000, or 0 to stay; 5,000 unless given.
----@field progress? boolean Whether a bar shows the time left; true unless given.
----@field color? string As "#RRGGBB", in place of the type's colour.
----@field data? table Goes to the client as it is.
----@field id? string 1 to 96 letters, digits and `_:.-`. The host makes one up unless it is given.
----@field replace? boolean Lets `id` be that of a notification that is on show.
+---@field message? string The text, as one line of 1 to 384 bytes. A new notification must have a message.
+---@field title? string A heading of at most 96 bytes.
+---@field icon? string A badge of text, of at most 16 bytes.
+---@field type? NotificationType The default is "info".
+---@field position? NotificationPosition The default is "middle_left".
+---@field durationMs? integer How long it shows: 750 to 120,000, or 0 for no limit. The default is 5,000.
+---@field progress? boolean Whether a bar shows the time left. The default is true.
+---@field color? string A colour as "#RRGGBB", which replaces the colour of the type.
+---@field data? table Extra data, which the client receives unchanged.
+---@field id? string An id of 1 to 96 letters, digits and `_:.-`. By default the host generates the id.
+---@field replace? boolean Whether to replace a notification with the same `id` that is still showing.
 ---@field text? string Another name for `message`.
 ---@field kind? NotificationType Another name for `type`.
 ---@field duration? integer Another name for `durationMs`.
 
----Shows a short notice to a player, or with -1 to all, and gives its id. It goes when this resource ends.
----Fails with `invalid_target`, `duplicate_notification_id`, `notification_limit`, or `invalid_` and what is wrong.
+---Shows a notification to a player, or to everyone if `playerId` is -1, and returns its id. The notification disappears
+---if this resource stops or reloads. Fails with `invalid_target`, `duplicate_notification_id` or `notification_limit`,
+---or with a reason that names the wrong field, such as `invalid_title`.
 ---@param playerId PlayerId
 ---@param definition Notification
 ---@return string? id
@@ -2993,7 +3158,7 @@ Open77.notifications = {}
 ---Needs the permission `network.events`.
 function Open77.notifications.send(playerId, definition) end
 
----Shows a notice to everyone who is connected. One id stands for all the copies.
+---Shows a notification to everyone who is connected. The returned id refers to all of the copies.
 ---@param definition Notification
 ---@return string? id
 ---@return string? reason
@@ -3001,8 +3166,8 @@ function Open77.notifications.send(playerId, definition) end
 ---Needs the permission `network.events`.
 function Open77.notifications.broadcast(definition) end
 
----Changes the given fields of one of this resource's notifications, and starts its time again.
----Fails with `notification_not_found` unless it is on show.
+---Changes the given fields of one of this resource's notifications, and restarts its time. Fails with
+---`notification_not_found` unless the notification is showing.
 ---@param id string
 ---@param patch Notification
 ---@return boolean ok
@@ -3011,8 +3176,8 @@ function Open77.notifications.broadcast(definition) end
 ---Needs the permission `network.events`.
 function Open77.notifications.update(id, patch) end
 
----Takes one of this resource's notifications away. That succeeds for one that has lately expired, too.
----Fails with `notification_not_found`.
+---Removes one of this resource's notifications. The call also succeeds for a notification that expired recently. Fails
+---with `notification_not_found`.
 ---@param id string
 ---@return boolean ok
 ---@return string? reason
@@ -3020,7 +3185,7 @@ function Open77.notifications.update(id, patch) end
 ---Needs the permission `network.events`.
 function Open77.notifications.dismiss(id) end
 
----Takes all of this resource's notifications from a player or, with no id, from everyone.
+---Removes all of this resource's notifications from a player's screen, or from everyone's if `playerId` is nil.
 ---@param playerId? PlayerId
 ---@return boolean ok
 ---@return string? reason
@@ -3029,22 +3194,29 @@ function Open77.notifications.dismiss(id) end
 function Open77.notifications.clear(playerId) end
 
 -- # Zones
--- A zone is a table that describes an area, such as `{ position = vector3(0, 0, 0), radius = 5 }`. A point on its surface is inside. Lengths are
--- metres, and angles are degrees anticlockwise as seen from above. Each call gives `nil, reason` for a bad zone: `invalid_definition`, `unknown_shape`,
--- `invalid_position`, `invalid_radius`, `invalid_max_height`, `max_height_unsupported`, `invalid_size`, `invalid_rotation`, `invalid_points`,
--- `too_many_points`, `degenerate_polygon`, `invalid_height_range`, `invalid_zones`, `too_many_zones`, `zone_nesting_too_deep` or `invalid_attach`.
+-- A zone is a table that describes an area, such as `{ position = vector3(0, 0, 0), radius = 5 }`. A point on a zone's
+-- surface counts as inside. Lengths are in metres, and angles are in degrees, anticlockwise as seen from above. The
+-- field `shape` decides which other fields a zone has:
 --
--- | `shape` | Fields |
--- |---|---|
--- | `cylinder` or `circle`, the default | `position`, a `radius` of up to 2,000, and `maxHeight` above and below, by default 6 |
--- | `sphere` | `position` and `radius` |
--- | `box` | `position` at its centre, the full `size` of up to 4,000 a side, and `rotation` |
--- | `poly` or `polygon` | 3 to 512 `points`, which may be concave. Without `minZ` or `maxZ` it has no floor or ceiling. |
--- | `combo`, `combination` or `multi` | 1 to 64 `zones`, nested up to 4 deep. A point is inside if it is in any. |
+-- - A `cylinder` or `circle`, the default, has a `position` and a `radius` of up to 2,000. It reaches `maxHeight`
+--   (default 6) above and below the position.
+-- - A `sphere` has a `position` and a `radius`.
+-- - A `box` has a `position` at its centre, a full `size` of up to 4,000 a side, and a `rotation`.
+-- - A `poly` or `polygon` has 3 to 512 `points`, and may be concave. Without `minZ` it has no floor, and without `maxZ`
+--   no ceiling.
+-- - A `combo`, `combination` or `multi` has 1 to 64 `zones`, nested up to 4 deep. A point is inside if it is in any of
+--   those zones.
 --
--- A zone's anchor is its `position` or, without one, the centre of its bounds. The options `origin` and `rotation` move the anchor and turn the zone
--- about it. A zone with `attach` needs `origin` (`origin_required`), and its `offset` is for the script to add. `grace` widens a zone by up to 2,000,
--- with rounded corners. Bad options fail with `invalid_options`, `invalid_grace`, `invalid_origin` or `invalid_rotation`.
+-- A zone's anchor is its `position` or, if it has no position, the centre of its bounds. The option `origin` moves the
+-- anchor, and the option `rotation` turns the zone about the anchor. The option `grace` widens the zone by up to 2,000,
+-- with rounded corners. A zone with `attach` needs the option `origin`, and fails with `origin_required` without it.
+-- Your script must add `attach.offset` to the origin itself.
+--
+-- For a bad zone, every call returns nil and one of these reasons: `invalid_definition`, `unknown_shape`,
+-- `invalid_position`, `invalid_radius`, `invalid_max_height`, `max_height_unsupported`, `invalid_size`,
+-- `invalid_rotation`, `invalid_points`, `too_many_points`, `degenerate_polygon`, `invalid_height_range`,
+-- `invalid_zones`, `too_many_zones`, `zone_nesting_too_deep` or `invalid_attach`. Bad options fail with
+-- `invalid_options`, `invalid_grace`, `invalid_origin` or `invalid_rotation`.
 
 ---@class Open77.zones
 Open77.zones = {}
@@ -3082,7 +3254,7 @@ Open77.zones = {}
 ---@field maxAgeMs? number
 ---@field limit? integer
 
----Whether a point is inside. Also fails with `invalid_point`.
+---Returns whether a point is inside a zone. Also fails with `invalid_point`.
 ---@param zone Zone
 ---@param point Position
 ---@param options? ZoneOptions
@@ -3090,8 +3262,9 @@ Open77.zones = {}
 ---@return string? reason
 function Open77.zones.contains(zone, point, options) end
 
----Whether a player is inside, and in the routing bucket `bucket` if that is given. Where that cannot be known it gives nil and
----`invalid_player_id`, `player_not_found` or, for a player without a body, `position_unknown`. Positions are always current, so all pass `maxAgeMs`.
+---Returns whether a player is inside a zone. With the option `bucket`, the player must also be in that routing bucket.
+---If the answer cannot be known, the call returns nil and `invalid_player_id`, `player_not_found` or, for a player
+---without a body, `position_unknown`. Positions are always current, so `maxAgeMs` excludes nobody.
 ---@param id PlayerId
 ---@param zone Zone
 ---@param options? ZonePlayerOptions
@@ -3099,21 +3272,24 @@ function Open77.zones.contains(zone, point, options) end
 ---@return string? reason
 function Open77.zones.containsPlayer(id, zone, options) end
 
----The players inside, as `Open77.players.nearby` gives them, the nearest to the anchor first. Without `bucket` it looks in all.
----Also fails with `invalid_bucket`, `invalid_max_age` or `invalid_limit`.
+---Returns the players inside a zone, in the form that `Open77.players.nearby` uses, sorted by distance from the anchor.
+---Without the option `bucket`, it searches all buckets. Also fails with `invalid_bucket`, `invalid_max_age` or
+---`invalid_limit`.
 ---@param zone Zone
 ---@param options? ZonePlayerOptions
 ---@return Neighbour[]? players
 ---@return string? reason
 function Open77.zones.playersIn(zone, options) end
 
----Checks a zone, and gives a copy with its defaults filled in and its `bounds`. The copy is a plain table, and a zone like any other.
+---Checks a zone, and returns a copy that has its defaults filled in and a field `bounds`. The copy is a plain table,
+---and works like any other zone.
 ---@param zone Zone
 ---@return Zone? checked
 ---@return string? reason
 function Open77.zones.normalize(zone) end
 
----An upright cylinder around a zone. `minZ` or `maxZ` is nil where the zone has no floor or ceiling.
+---Returns an upright cylinder that encloses a zone. `minZ` is nil if the zone has no floor, and `maxZ` if it has no
+---ceiling.
 ---@param zone Zone
 ---@return { x: number, y: number, z: number, radius: number, minZ?: number, maxZ?: number }? bounds
 ---@return string? reason

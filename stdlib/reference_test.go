@@ -5,19 +5,38 @@ import (
 	"strings"
 )
 
-// Reference gives the API as a page of the manual.
+const introduction = "# The Lua API\n\n" +
+	"This page lists every function that a resource can call. To get started, read\n" +
+	"[Writing a resource](resources.md).\n\n" +
+	"A call that is used wrongly raises an error with its file and line. An expected failure returns\n" +
+	"`nil, reason` or `false, reason` instead, and each entry lists the reasons that its function fails with.\n" +
+	"For a missing permission, the reason is `permission_denied:NAME`.\n\n" +
+	"This page is generated from `stdlib/api`.\n"
+
+// joinChoices puts the choices of an alias on one line, where the description gives each a line of its own.
+var joinChoices = strings.NewReplacer("\"\n---| ", "\"|", "\n---| ", " ")
+
+// Reference returns the API as a page of the manual.
 func Reference() string {
 	var out strings.Builder
-	out.WriteString("# The Lua API\n\nMisuse raises an error with file and line. An expected failure gives `nil, reason` or `false, reason`,\n" +
-		"and for a missing permission the reason is `permission_denied:NAME`. This page is generated from `stdlib/api`.\n")
+	out.WriteString(introduction)
 	for _, topic := range topics() {
-		heading, rest, _ := strings.Cut(topic, "\n\n")
-		fmt.Fprintf(&out, "\n#%s\n", strings.Replace(strings.ReplaceAll("\n"+heading, "\n-- ", "\n")[1:], "\n", "\n\n", 1))
+		opening, rest, _ := strings.Cut(joinChoices.Replace(topic), "\n\n")
+		out.WriteString(describeTopic(opening))
 		for paragraph := range strings.SplitSeq(rest, "\n\n") {
 			out.WriteString(describe(strings.Split(strings.TrimSpace(paragraph), "\n")))
 		}
 	}
 	return out.String()
+}
+
+// describeTopic turns the comment that opens a topic into a heading and the paragraphs below it.
+func describeTopic(comment string) string {
+	var text strings.Builder
+	for line := range strings.Lines(comment) {
+		text.WriteString(strings.TrimPrefix(strings.TrimPrefix(line, "--"), " "))
+	}
+	return "\n#" + strings.Replace(text.String(), "\n", "\n\n", 1) + "\n"
 }
 
 // describe turns one function, class or variable into Markdown.

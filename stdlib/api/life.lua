@@ -1,8 +1,9 @@
 ---@meta
 -- # A player's body
--- What places, hurts or otherwise changes a body passes [the gate](gate.md). It fails with `player_not_found`,
--- `player_not_ready`, `player_not_incarnated` or, while the resource loads, `resource_preparing`. A value that is out
--- of range gives `invalid_argument`.
+-- A player has a body once their client reports that it has entered the world. Every function that places, hurts or
+-- otherwise changes a body must pass [the gate](gate.md). Such a function fails with `player_not_found`,
+-- `player_not_ready` or `player_not_incarnated`, and with `resource_preparing` while the resource is loading. A value
+-- that is out of range fails with `invalid_argument`.
 
 ---@alias DeathCause "unknown"|"firearm"|"melee"|"explosion"|"fall"|"vehicle"|"environment"|"script"
 
@@ -27,19 +28,20 @@
 ---@field visible boolean
 ---@field ghosted boolean
 
----The player's body, or nil until their client has reported that it is in the world. `health` is a fraction, and
----`killer` is 0 for none. In `flags`, 1 is ghosted, 2 frozen, 4 hidden and 8 safe from falls.
+---Returns the state of the player's body, or nil while they have no body. `health` is a fraction of the maximum, and
+---`killer` is 0 if there is no killer. `flags` is a sum of 1 for ghosted, 2 for frozen, 4 for hidden and 8 for safe
+---from falls.
 ---@param id PlayerId
 ---@return LifeState?
 ---@return string? reason
 function Open77.players.getLifeState(id) end
 
----Whether the player is dead, or nil while they have no body.
+---Returns whether the player is dead, or nil while they have no body.
 ---@param id PlayerId
 ---@return boolean?
 function Open77.players.isDead(id) end
 
----Sends the player's client its `player:life` again.
+---Sends the frame `player:life` to the player's client again.
 ---@param id PlayerId
 ---@return boolean ok
 ---@return string? reason
@@ -54,9 +56,9 @@ function Open77.players.requestLifeResync(id) end
 ---@field dismount? boolean
 ---@field timeoutMs? number
 
----Moves a living player at once, so only `heading` and `bucket` have an effect. The promise has resolved to
----`{x, y, z, state = "settled"}`. Fails with `player_not_alive`, `invalid_player`, `invalid_position`,
----`invalid_heading` or `invalid_bucket`.
+---Moves a living player. The move is instant, so only the options `heading` and `bucket` have an effect. The returned
+---promise has already resolved to `{x, y, z, state = "settled"}`. Fails with `player_not_alive`, `invalid_player`,
+---`invalid_position`, `invalid_heading` or `invalid_bucket`.
 ---@param id PlayerId
 ---@param position Position
 ---@param options? TeleportOptions
@@ -82,8 +84,8 @@ function Open77.players.setHeading(id, yaw) end
 ---@field weapon? string
 ---@field impulse? Axes
 
----Kills a living player, by default with the cause `script` and the weapon `resource:NAME`. The impulse is held to
----1,000 on each axis. Fails with `invalid_state`.
+---Kills a living player. The default cause is `script`, and the default weapon is `resource:NAME`. The impulse is
+---clamped to 1,000 on each axis. Fails with `invalid_state`.
 ---@param id PlayerId
 ---@param options? KillOptions
 ---@return boolean ok
@@ -94,8 +96,9 @@ function Open77.players.kill(id, options) end
 ---@field health? number
 ---@field graceMs? integer
 
----Brings a dead player back where they fell, by default with 0.2 of their health. For `graceMs`, by default 3,000 and
----at most 60,000, `damage` does nothing to them. Fails with `invalid_state`.
+---Brings a dead player back to life where they fell. `health` is a fraction of their maximum (default 0.2). A grace
+---period follows, in which `damage` does nothing to them. It lasts `graceMs` (default 3,000, at most 60,000). Fails
+---with `invalid_state`.
 ---@param id PlayerId
 ---@param options? ReviveOptions
 ---@return boolean ok
@@ -109,14 +112,15 @@ function Open77.players.revive(id, options) end
 ---@field health? number
 ---@field graceMs? integer
 
----The same at a place, by default in bucket 0 with full health and a grace of 5,000.
+---Brings a dead player back to life, as `revive` does, but at a position that you choose. The defaults are bucket 0,
+---full health and a `graceMs` of 5,000.
 ---@param id PlayerId
 ---@param options RespawnOptions
 ---@return boolean ok
 ---@return string? reason
 function Open77.players.respawn(id, options) end
 
----`Open77.players.kill` with positional arguments.
+---Does what `Open77.players.kill` does, with positional arguments.
 ---@param id PlayerId
 ---@param killer? PlayerId
 ---@param cause? DeathCause
@@ -128,7 +132,7 @@ function Open77.players.respawn(id, options) end
 ---@return string? reason
 function KillPlayer(id, killer, cause, weapon, impulseX, impulseY, impulseZ) end
 
----The same for `revive`.
+---Does what `Open77.players.revive` does, with positional arguments.
 ---@param id PlayerId
 ---@param health? number
 ---@param graceMs? integer
@@ -136,7 +140,7 @@ function KillPlayer(id, killer, cause, weapon, impulseX, impulseY, impulseZ) end
 ---@return string? reason
 function RevivePlayer(id, health, graceMs) end
 
----The same for `respawn`.
+---Does what `Open77.players.respawn` does, with positional arguments.
 ---@param id PlayerId
 ---@param x number
 ---@param y number
@@ -149,27 +153,28 @@ function RevivePlayer(id, health, graceMs) end
 ---@return string? reason
 function RespawnPlayer(id, x, y, z, heading, bucket, health, graceMs) end
 
----Makes or drops this resource's claim to hold the player still. They are frozen while any resource has one. A claim
----ends when its resource stops or reloads, and when the player dies, respawns or changes bucket.
+---Freezes or unfreezes the player on this resource's behalf. Each resource has its own claim, and the player stays
+---frozen while any resource has a claim. A claim ends when its resource stops or reloads, and when the player dies,
+---respawns or changes bucket.
 ---@param id PlayerId
 ---@param frozen boolean
 ---@return boolean ok
 ---@return string? reason
 function Open77.players.setFrozen(id, frozen) end
 
----Whether any resource holds the player still.
+---Returns whether any resource has frozen the player.
 ---@param id PlayerId
 ---@return boolean?
 function Open77.players.isFrozen(id) end
 
----With false, claims that the player is hidden from others. The claim works like that of `setFrozen`.
+---Hides the player from other players if `visible` is false. Each resource has its own claim, as with `setFrozen`.
 ---@param id PlayerId
 ---@param visible boolean
 ---@return boolean ok
 ---@return string? reason
 function Open77.players.setVisible(id, visible) end
 
----Whether nothing hides the player. It is true for an unknown one.
+---Returns whether the player is visible to other players. The result is true for an unknown player.
 ---@param id PlayerId
 ---@return boolean
 function Open77.players.isVisible(id) end
@@ -179,8 +184,8 @@ function Open77.players.isVisible(id) end
 ---@field clearDistance? number
 ---@field clearMs? number
 
----Lets shots pass through the player, until they die. Unless `autoClear` is false, it also ends once no other living
----player has been within `clearDistance`, by default 3, for `clearMs`, by default 1,000.
+---Makes the player a ghost, whom shots pass through, until they die. Unless `autoClear` is false, the effect also ends
+---once no other living player has been within `clearDistance` (default 3) for `clearMs` (default 1,000).
 ---@param id PlayerId
 ---@param ghosted boolean
 ---@param options? GhostOptions
@@ -188,20 +193,21 @@ function Open77.players.isVisible(id) end
 ---@return string? reason
 function Open77.players.setGhosted(id, ghosted, options) end
 
----Whether shots pass through the player.
+---Returns whether shots pass through the player.
 ---@param id PlayerId
 ---@return boolean?
 function Open77.players.isGhosted(id) end
 
----With false, tells the game that landings are harmless, until the player dies or this resource stops or reloads. Set
----while they are dead, it outlasts the respawn.
+---Tells the player's game that falls are harmless, if `enabled` is false. That lasts until the player dies, or until
+---this resource stops or reloads. If you set it while the player is dead, it outlasts their respawn.
 ---@param id PlayerId
 ---@param enabled boolean
 ---@return boolean ok
 ---@return string? reason
 function Open77.players.setFallDamage(id, enabled) end
 
----Whether landings hurt. It is true for an unknown player, and without the permission `players.life.read`.
+---Returns whether falls hurt the player. The result is true for an unknown player, and also if this resource lacks the
+---permission `players.life.read`.
 ---@param id PlayerId
 ---@return boolean
 function Open77.players.isFallDamageEnabled(id) end
@@ -211,11 +217,13 @@ function Open77.players.isFallDamageEnabled(id) end
 ---@field distance? number
 ---@field height? number
 
----Hides and ghosts a player and has their camera follow another; with no target it ends that. It also ends when this
----resource stops or reloads, and when either player dies, leaves or changes bucket. `blendMs` is 0 to 10,000 (default
----400), `distance` 0 to 100 (4) and `height` -50 to 50 (1.5). Fails with `invalid_target`, `cannot_spectate_self`,
----`target_not_found`, `spectator_not_alive`, `target_not_alive`, `different_bucket`, `target_is_spectating` or
----`not_spectating`.
+---Makes a player watch another player. The spectator is hidden and ghosted, and their camera follows the target. Call
+---it without a target to end that. Spectating also ends when this resource stops or reloads, and when either player
+---dies, leaves or changes bucket.
+---
+---`blendMs` is from 0 to 10,000 (default 400), `distance` from 0 to 100 (default 4), and `height` from -50 to 50
+---(default 1.5). Fails with `invalid_target`, `cannot_spectate_self`, `target_not_found`, `spectator_not_alive`,
+---`target_not_alive`, `different_bucket`, `target_is_spectating` or `not_spectating`.
 ---@param id PlayerId
 ---@param target? PlayerId|false
 ---@param options? SpectateOptions
@@ -223,12 +231,12 @@ function Open77.players.isFallDamageEnabled(id) end
 ---@return string? reason
 function Open77.players.spectate(id, target, options) end
 
----Whom the player is watching, or 0.
+---Returns the id of the player whom this player is watching, or 0.
 ---@param id PlayerId
 ---@return integer
 function Open77.players.spectating(id) end
 
----The ids of those who are watching the player, in rising order.
+---Returns the ids of the players who are watching this player, in rising order.
 ---@param id PlayerId
 ---@return integer[]
 function Open77.players.spectators(id) end
@@ -238,17 +246,19 @@ function Open77.players.spectators(id) end
 ---@field distance? number
 ---@field durationMs? number
 
----Knocks a player down for `durationMs`, by default and at most 3,000. `direction` is a heading, by default their own,
----or `{x, y}`. `distance`, 0 to 6, is a shove for the client to show. Fails with `body_unavailable`,
----`invalid_direction`, `invalid_duration`, or `motion_busy` until 1.5 s after they got up.
+---Knocks a player down for `durationMs` (by default and at most 3,000). `direction` is a heading or `{x, y}`, and
+---defaults to the player's own heading. `distance`, from 0 to 6, is how far the client should show them being shoved.
+---Fails with `body_unavailable`, `invalid_direction` or `invalid_duration`, and with `motion_busy` until 1.5 s after
+---the player last got up.
 ---@param id PlayerId
 ---@param options? RagdollOptions
 ---@return { ok: boolean, id: string, durationMs: integer }?
 ---@return string? reason
 function Open77.players.ragdoll(id, options) end
 
----Ends this resource's knockdown and freeze of the player. `motion` is `cancelled` and `freeze` is `released`, or
----either is `none`, or `not_owned` if it is another resource's.
+---Ends the knockdown and the freeze that this resource has put on the player. In the result, `motion` is `cancelled`
+---and `freeze` is `released`. Either field is `none` if there was nothing to end, or `not_owned` if the effect belongs
+---to another resource.
 ---@param id PlayerId
 ---@return { motion: string, animation: string, freeze: string, clear: boolean }?
 ---@return string? reason

@@ -1,9 +1,9 @@
 ---@meta
 -- # Finding players
--- Players see only those in their own routing bucket, a number from 0 to 4,294,967,295. Any other gives
--- `invalid_bucket`.
+-- A routing bucket is a numbered instance of the world, and players see only the players in their own bucket. Buckets
+-- are numbered from 0 to 4,294,967,295. Any other number fails with `invalid_bucket`.
 
----The position of everyone who has a body, by id.
+---Returns the position of every player who has a body, keyed by id.
 ---@return table<integer, { x: number, y: number, z: number, bucket: integer }>
 function Open77.players.positions() end
 
@@ -24,8 +24,9 @@ function Open77.players.positions() end
 ---@field limit? integer
 ---@field maxAgeMs? number
 
----Those around a point, or around a player in their bucket, nearest first and then by id. `bucket = false` searches
----them all. Fails with `position_unknown` for a player without a body, or with `invalid_argument`, `invalid_position`,
+---Returns the players around `anchor`, sorted by distance and then by id. The anchor is a point or a player. Around a
+---player, the search covers that player's bucket. With `bucket = false`, it covers all buckets. Fails with
+---`position_unknown` if the anchor is a player without a body, or with `invalid_argument`, `invalid_position`,
 ---`invalid_radius`, `invalid_options`, `invalid_limit` or `invalid_max_age`.
 ---@param anchor PlayerId|Position
 ---@param radius? number
@@ -41,41 +42,41 @@ function Open77.players.nearby(anchor, radius, options) end
 ---@field limit? integer
 ---@field maxAgeMs? number
 
----The first of those. With nobody there it gives nil and no reason.
+---Returns the first player that `nearby` would return. If nobody is there, it returns nil without a reason.
 ---@param anchor PlayerId|Position
 ---@param options? ClosestOptions
 ---@return Neighbour?
 ---@return string? reason
 function Open77.players.closest(anchor, options) end
 
----The distance between players or points.
+---Returns the distance between two players or points.
 ---@param from PlayerId|Position
 ---@param to PlayerId|Position
 ---@return number?
 ---@return string? reason
 function Open77.players.distance(from, to) end
 
----The ids of those in a routing bucket.
+---Returns the ids of the players in a routing bucket.
 ---@param bucket integer
 ---@return integer[]|false
 ---@return string? reason
 function Open77.players.inBucket(bucket) end
 
----Whether one player sees another: both have a body, in the same bucket. Everyone sees themselves. This and the next
----two fail with `invalid_player` for an id below 1.
+---Returns whether `viewer` sees `subject`, which is so if both have a body and are in the same bucket. Every player
+---sees themselves. Fails with `invalid_player` for an id below 1.
 ---@param viewer PlayerId
 ---@param subject PlayerId
 ---@return boolean
 ---@return string? reason
 function Open77.players.isInScope(viewer, subject) end
 
----The ids of those whom the player sees.
+---Returns the ids of the players whom this player sees. Fails with `invalid_player` for an id below 1.
 ---@param id PlayerId
 ---@return integer[]|false
 ---@return string? reason
 function Open77.players.inScope(id) end
 
----The ids of those who see the player.
+---Returns the ids of the players who see this player. Fails with `invalid_player` for an id below 1.
 ---@param id PlayerId
 ---@return integer[]|false
 ---@return string? reason
@@ -83,25 +84,25 @@ function Open77.players.observers(id) end
 
 Open77.routingBuckets = {}
 
----The player's routing bucket, at first 0.
+---Returns the player's routing bucket. A player starts in bucket 0.
 ---@param id PlayerId
 ---@return integer
 function Open77.routingBuckets.getPlayer(id) end
 
----Moves them to another. It needs no body and no open gate.
+---Moves a player to another bucket. The player needs neither a body nor an open gate.
 ---@param id PlayerId
 ---@param bucket integer
 ---@return boolean ok
 ---@return string? reason
 function Open77.routingBuckets.setPlayer(id, bucket) end
 
----The bucket of a thing in a game's world, at first 0.
+---Returns the routing bucket of an entity in the game's world. An entity starts in bucket 0.
 ---@param entity integer
 ---@return integer
 function Open77.routingBuckets.getEntity(entity) end
 
----Records its bucket, for the game or resource that owns it. Fails with `invalid_entity_id`, or `quota_exceeded` with
----65,536 things outside bucket 0.
+---Records an entity's bucket, for the game or resource that owns the entity. Fails with `invalid_entity_id`, or with
+---`quota_exceeded` once 65,536 entities are outside bucket 0.
 ---@param entity integer
 ---@param bucket integer
 ---@return boolean ok
@@ -110,15 +111,16 @@ function Open77.routingBuckets.setEntity(entity, bucket) end
 
 ---@alias LockdownMode "inactive"|"relaxed"|"strict"|"full"
 
----Tells the clients in a bucket, now and later, how little their games may create. This and the next fail with
----`quota_exceeded` once 65,536 buckets have a setting.
+---Tells the clients in a bucket how strictly to limit what their games create. Clients that enter the bucket later are
+---told too. Fails with `quota_exceeded` once 65,536 buckets have a setting.
 ---@param bucket integer
 ---@param mode LockdownMode
 ---@return boolean ok
 ---@return string? reason
 function Open77.routingBuckets.setLockdownMode(bucket, mode) end
 
----Tells them whether their games may show passers-by and traffic.
+---Tells the clients in a bucket whether their games may show passers-by and traffic. Fails with `quota_exceeded` once
+---65,536 buckets have a setting.
 ---@param bucket integer
 ---@param enabled boolean
 ---@return boolean ok

@@ -1,7 +1,7 @@
 ---@meta
 -- # Players
--- What reads a player gives nil for an unknown id, and where it also gives a reason that is `invalid_player_id` or
--- `player_not_found`.
+-- A function that reads something about a player returns nil for an unknown id. If the function also returns a reason,
+-- the reason is `invalid_player_id` or `player_not_found`.
 
 Open77.players = {}
 
@@ -10,20 +10,20 @@ Open77.players = {}
 ---@field y number
 ---@field z number
 
----The ids of everyone, bots too, in rising order.
+---Returns the ids of all players, including bots, in rising order.
 ---@return integer[]
 function Open77.players.all() end
 
----How many humans the server admits.
+---Returns how many human players the server admits.
 ---@return integer
 function Open77.players.capacity() end
 
----The player's name. It is theirs to choose unless their ticket has one.
+---Returns the player's name. Players choose their own name, unless their [ticket](server.md#clients) has a name.
 ---@param id PlayerId
 ---@return string?
 function Open77.players.name(id) end
 
----Where the player is, or nil while they have no body.
+---Returns the player's position, or nil while they have no body.
 ---@param id PlayerId
 ---@return { x: number, y: number, z: number, bucket: integer }?
 function Open77.players.position(id) end
@@ -56,22 +56,25 @@ function Open77.players.position(id) end
 ---@field ghosted? boolean
 ---@field fallDamage? boolean
 
----Much about a player at once. The optional fields need a body. Those from `health` on also need the permission of
----`getHealth`, and those from `lifePhase` on that of `getLifeState`.
+---Returns a summary of a player. The optional fields are present only if the player has a body. The fields from
+---`health` on also need the permission that `getHealth` needs. The fields from `lifePhase` on need the permission that
+---`getLifeState` needs.
 ---@param id PlayerId
 ---@return PlayerSummary?
 ---@return string? reason
 function Open77.players.get(id) end
 
----Disconnects a player once the running tasks are done. The first reason wins. One of more than 127 bytes, or with a
----control character, fails with `invalid_reason`, and the player stays.
+---Disconnects a player once the running tasks are done. If it is called several times, the first reason counts. A
+---reason of more than 127 bytes, or with a control character, fails with `invalid_reason`, and the player stays
+---connected.
 ---@param id PlayerId
 ---@param reason? string
 ---@return boolean ok
 ---@return string? reason
 function Open77.players.disconnect(id, reason) end
 
----Who the player is, from their ticket. A guest's starts with `guest:`.
+---Returns the player's identifier, which comes from their ticket and stays the same between visits. A guest's
+---identifier starts with `guest:`.
 ---@param id PlayerId
 ---@return string?
 function Open77.players.identifier(id) end
@@ -83,8 +86,9 @@ function Open77.players.identifier(id) end
 ---@field license? string
 ---@field steam? string
 
----Who the player is, and when they came. `userId` is their identifier. So is `license`, without the dashes if it is a
----GUID, but guests and bots have none. If the identifier is a 64-bit Steam id, `steam` is that in hexadecimal.
+---Returns who the player is, and when they joined. `userId` is their identifier. `license` is also their identifier,
+---with the dashes removed if it is a GUID. Guests and bots have no `license`. If the identifier is a 64-bit Steam id,
+---`steam` is that id in hexadecimal.
 ---@param id PlayerId
 ---@return PlayerIdentity?
 function Open77.players.identity(id) end
@@ -98,35 +102,38 @@ function Open77.players.identity(id) end
 ---@field steam? string
 ---@field endpoint? string
 
----The same, with the identifier also as `open77`, and with `endpoint` if this resource may read that.
+---Returns what `identity` returns, and repeats the identifier as `open77`. The result also has `endpoint` if this
+---resource has the permission to read it.
 ---@param id PlayerId
 ---@return PlayerIdentifiers?
 ---@return string? reason
 function Open77.players.identifiers(id) end
 
----The identifiers as a list of `type:value`, such as `open77:ada`, `name:Ada` and `license:ada`.
+---Returns the player's identifiers as a list of `type:value` strings, such as `open77:ada`, `name:Ada` and
+---`license:ada`.
 ---@param id PlayerId
 ---@return string[]?
 ---@return string? reason
 function GetPlayerIdentifiers(id) end
 
----One of them, without its type: `open77`, `userId`, `name`, `license` or `steam`, in any letter case. Nobody here has
----a `fingerprint` or `gog`. Fails with `identifier_not_linked`, `unknown_identifier_type` or
----`invalid_identifier_type`.
+---Returns one of the player's identifiers, without its `type:` prefix. `kind` is `open77`, `userId`, `name`, `license`
+---or `steam`, in any letter case. No player here has a `fingerprint` or a `gog`. Fails with `identifier_not_linked`,
+---`unknown_identifier_type` or `invalid_identifier_type`.
 ---@param id PlayerId
 ---@param kind string
 ---@return string?
 ---@return string? reason
 function GetPlayerIdentifierByType(id, kind) end
 
----The `ip:port` that the player connects from, which behind a proxy is the proxy's. Fails with `endpoint_unavailable`.
+---Returns the `ip:port` that the player connects from. Behind a proxy, that is the proxy's address. Fails with
+---`endpoint_unavailable`.
 ---@param id PlayerId
 ---@return string?
 ---@return string? reason
 function Open77.players.endpoint(id) end
 
----The round trip to their client in milliseconds. It is measured only while it is being asked for, so at first it
----fails with `ping_unavailable`, as it always does for a bot.
+---Returns the round-trip time to the player's client, in milliseconds. The host measures it only while scripts are
+---asking for it, so the first call fails with `ping_unavailable`. For a bot, every call fails with that reason.
 ---@param id PlayerId
 ---@return integer?
 ---@return string? reason
@@ -145,26 +152,28 @@ function Open77.players.ping(id) end
 ---@field joinCount? integer
 ---@field totalPlaySeconds? number
 
----How long the player has been on. The fields from `firstSeenUtc` on need the permission `players.identity.history`.
+---Returns how long the player has been connected. The fields from `firstSeenUtc` on need the permission
+---`players.identity.history`.
 ---@param id PlayerId
 ---@return PlayerVisits?
 ---@return string? reason
 function Open77.players.sessionStats(id) end
 
----The visits of an identifier, whether or not its player is on. Those of guests and bots are forgotten when they
----leave. Fails with `invalid_identifier` or `identity_unknown`.
+---Returns the record of an identifier's visits, whether or not that player is connected. The visits of guests and bots
+---are forgotten when they leave. Fails with `invalid_identifier` or `identity_unknown`.
 ---@param identifier string
 ---@return PlayerVisits?
 ---@return string? reason
 function Open77.players.lastSeen(identifier) end
 
----The milliseconds since the player was admitted.
+---Returns the milliseconds since the player was admitted.
 ---@param id PlayerId
 ---@return integer?
 ---@return string? reason
 function GetPlayerTimeOnline(id) end
 
----The age of the player's position, which is 0 since the host owns it. Without a body it fails with `no_packet_yet`.
+---Returns the age of the player's position. The age is always 0, because the host owns the position. Fails with
+---`no_packet_yet` while the player has no body.
 ---@param id PlayerId
 ---@return integer?
 ---@return string? reason
@@ -179,57 +188,58 @@ function GetPlayerLastMsg(id) end
 ---@field ageMs integer
 ---@field revision integer
 
----The languages that their client has reported; `code` is a tag such as `pt-BR`. Fails with `not_reported`.
+---Returns the languages that the player's client has reported. `code` is a tag such as `pt-BR`. Fails with
+---`not_reported`.
 ---@param id PlayerId
 ---@return PlayerLocale?
 ---@return string? reason
 function Open77.players.locale(id) end
 
----Shows a clan tag of up to 32 characters, over those of other resources. With nil, or when this resource stops, the
----one below returns.
+---Shows a clan tag of up to 32 characters beside the player's name. It covers any tag that another resource has set.
+---The covered tag returns when you pass nil, or when this resource stops.
 ---@param id PlayerId
 ---@param tag? string
 ---@return boolean ok
 ---@return string? reason
 function Open77.players.setTag(id, tag) end
 
----The tag that shows.
+---Returns the tag that is showing for the player.
 ---@param id PlayerId
 ---@return string?
 function Open77.players.tag(id) end
 
----Puts the player on a side, or on none, until this resource stops.
+---Puts the player on a side until this resource stops. With nil, the player is on no side.
 ---@param id PlayerId
 ---@param side? string
 ---@return boolean ok
 ---@return string? reason
 function Open77.players.setSide(id, side) end
 
----The player's side.
+---Returns the player's side.
 ---@param id PlayerId
 ---@return string?
 function Open77.players.side(id) end
 
 Open77.bots = {}
 
----Adds a player who has a body at once, and no client, connection checks or holds. It outlasts a reload, and leaves
----when this resource stops. Fails with `bot_limit`.
+---Adds a bot, which is a player without a client. A bot has a body at once, and skips connection checks and holds. It
+---outlasts a reload, and leaves when this resource stops. Fails with `bot_limit`.
 ---@param name string
 ---@return integer? id
 ---@return string? reason
 function Open77.bots.add(name) end
 
----Sends one of this resource's bots away. Fails with `not_own_bot`.
+---Removes one of this resource's bots. Fails with `not_own_bot`.
 ---@param id PlayerId
 ---@return boolean ok
 ---@return string? reason
 function Open77.bots.remove(id) end
 
----The ids of this resource's bots.
+---Returns the ids of this resource's bots.
 ---@return integer[]
 function Open77.bots.list() end
 
----Whether a player is a bot.
+---Returns whether a player is a bot.
 ---@param id PlayerId
 ---@return boolean?
 function Open77.players.isBot(id) end

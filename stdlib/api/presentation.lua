@@ -1,13 +1,14 @@
 ---@meta
 -- # What a player's game shows
--- The host keeps this state and [tells the client](server.md), whose game must carry it out. The calls about eyes,
--- models, wanted levels and drive-bys refuse an id with `invalid_player` or `player_unavailable`.
+-- The host keeps the state that these functions set, and [tells the client](server.md#clients), whose game must carry
+-- out the effect. The functions for eyes, models, wanted levels and drive-bys refuse a bad id with `invalid_player` or
+-- `player_unavailable`.
 
 ---@class FadeOptions
 ---@field timeoutMs? number
 
----Blacks out the player's screen, or gives it back, over `durationMs` (0 to 10,000, default 500). The client gives it
----back by itself after `timeoutMs` (1,000 to 60,000, default 15,000).
+---Fades the player's screen to black if `out` is true, and back in otherwise. The fade takes `durationMs` (0 to 10,000,
+---default 500). The client fades back in by itself after `timeoutMs` (1,000 to 60,000, default 15,000).
 ---@param id PlayerId
 ---@param out boolean
 ---@param durationMs? number
@@ -16,7 +17,7 @@
 ---@return string? reason
 function Open77.players.fade(id, out, durationMs, options) end
 
----`fade` to black.
+---Fades the player's screen to black, as `fade` does.
 ---@param id PlayerId
 ---@param durationMs? number
 ---@param options? FadeOptions
@@ -24,7 +25,7 @@ function Open77.players.fade(id, out, durationMs, options) end
 ---@return string? reason
 function Open77.players.fadeOut(id, durationMs, options) end
 
----`fade` back.
+---Fades the player's screen back in, as `fade` does.
 ---@param id PlayerId
 ---@param durationMs? number
 ---@return boolean ok
@@ -54,9 +55,10 @@ function Open77.players.fadeIn(id, durationMs) end
 ---@field timeoutMs? integer
 ---@field timeout? integer
 
----Asks the client to take a picture and upload it to `url`. The promise has the client's answer, or fails with
----`callback_timeout` after `timeout` ms, by default 20,000. `quality` is 1 to 100, `scale` 0.05 to 1, and `timeoutMs`,
----for the upload, 1,000 to 60,000. A wrong option has a reason of its own, such as `invalid_url`.
+---Asks the client to take a screenshot and upload it to `url`. The promise resolves to the client's answer, or is
+---rejected with `callback_timeout` after `timeout` ms (default 20,000). `quality` is from 1 to 100, and `scale` from
+---0.05 to 1. `timeoutMs` limits the upload, and is from 1,000 to 60,000. Each wrong option fails with a reason of its
+---own, such as `invalid_url`.
 ---@param id PlayerId
 ---@param options ScreenshotOptions
 ---@return Promise?
@@ -66,8 +68,9 @@ function Open77.players.requestScreenshot(id, options) end
 ---@class HoloCallOptions
 ---@field durationMs? integer
 
----Makes or drops this resource's claim that the player's eyes glow. It ends after `durationMs` (up to 600,000, or 0
----for never), when they die, and when this resource stops or reloads.
+---Turns the glow of the player's eyes on or off on this resource's behalf. Each resource has its own claim. A claim
+---ends after `durationMs` (up to 600,000, or 0 for no limit), when the player dies, and when its resource stops or
+---reloads.
 ---@param id PlayerId
 ---@param enabled boolean
 ---@param options? HoloCallOptions
@@ -75,7 +78,7 @@ function Open77.players.requestScreenshot(id, options) end
 ---@return string? reason
 function Open77.players.setHoloCallEyes(id, enabled, options) end
 
----Whether any resource has such a claim.
+---Returns whether any resource makes the player's eyes glow.
 ---@param id PlayerId
 ---@return boolean?
 ---@return string? reason
@@ -86,9 +89,10 @@ function Open77.players.getHoloCallEyes(id) end
 ---@field durationMs? integer
 ---@field resetOnDeath? boolean
 
----Gives a living player the look of a `Character.NAME`, until `durationMs` (up to a day) has passed or this resource
----stops or reloads. Their client has 20 s to confirm it. Setting the same again only renews the time. Fails with
----`invalid_record`, `invalid_appearance`, `invalid_duration` or `model_owned_by_other_resource`.
+---Makes a living player look like a character, whose `record` has the form `Character.NAME`. The model lasts until
+---`durationMs` (up to a day) has passed, or until this resource stops or reloads. The client has 20 s to confirm the
+---model. Setting the same model again only renews its time. Fails with `invalid_record`, `invalid_appearance`,
+---`invalid_duration` or `model_owned_by_other_resource`.
 ---@param id PlayerId
 ---@param record string
 ---@param options? ModelOptions
@@ -96,7 +100,7 @@ function Open77.players.getHoloCallEyes(id) end
 ---@return integer|string revisionOrReason
 function Open77.players.setModel(id, record, options) end
 
----Gives them their own look back. Fails with `model_owned_by_other_resource`.
+---Gives the player their own look back. Fails with `model_owned_by_other_resource`.
 ---@param id PlayerId
 ---@return boolean ok
 ---@return string? reason
@@ -111,13 +115,13 @@ function Open77.players.resetModel(id) end
 ---@field resetOnDeath boolean
 ---@field remainingMs? integer
 
----The look that was set, or nil for their own.
+---Returns the model that was set for the player, or nil if they have their own look.
 ---@param id PlayerId
 ---@return PlayerModel?
 ---@return string? reason
 function Open77.players.getModel(id) end
 
----Whether their client has confirmed it.
+---Returns whether the player's client has confirmed the model.
 ---@param id PlayerId
 ---@return boolean?
 ---@return string? reason
@@ -147,11 +151,13 @@ function Open77.players.isModelReady(id) end
 ---@field phase "pending"|"active"|"ended"
 ---@field reason string
 
----Binds a living player to another, whom their game is to follow. It is `pending` until their client confirms it,
----within 15 s. It ends when this resource stops or reloads, and when either dies, leaves or changes bucket. An offset
----goes up to 1,000 each way, and a rotation up to 360. `expectedRevision` is 0 for no binding. Fails with
----`invalid_attachment`, `parent_unavailable` (always for a vehicle), `wrong_bucket`, `attachment_cycle`,
----`owned_by_another_resource`, `invalid_revision` or `stale_revision`.
+---Attaches a living player to another player, the parent, so that their game makes them follow the parent. The
+---attachment is `pending` until the client confirms it, which it must do within 15 s. It ends when this resource stops
+---or reloads, and when either player dies, leaves or changes bucket.
+---
+---An offset may be up to 1,000 in each direction, and a rotation up to 360. An `expectedRevision` of 0 expects that the
+---player has no attachment. Fails with `invalid_attachment`, `parent_unavailable` (always, for a vehicle),
+---`wrong_bucket`, `attachment_cycle`, `owned_by_another_resource`, `invalid_revision` or `stale_revision`.
 ---@param id PlayerId
 ---@param options AttachOptions
 ---@param expectedRevision? integer
@@ -159,59 +165,60 @@ function Open77.players.isModelReady(id) end
 ---@return string? reason
 function Open77.players.attach(id, options, expectedRevision) end
 
----Ends this resource's binding of the player.
+---Ends the attachment that this resource made for the player.
 ---@param id PlayerId
 ---@param expectedRevision? integer
 ---@return boolean? ok
 ---@return string? reason
 function Open77.players.detach(id, expectedRevision) end
 
----The player's binding, if they have one.
+---Returns the player's attachment, or nil if they have none.
 ---@param id PlayerId
 ---@return Attachment?
 ---@return string? reason
 function Open77.players.getAttachment(id) end
 
----This resource's bindings, by player id.
+---Returns this resource's attachments, in order of player id.
 ---@return Attachment[]
 function Open77.players.listAttachments() end
 
----Sets how badly the game's police want the player, from 0 to 5 but at most their ceiling. Fails with
----`invalid_wanted_level`.
+---Sets the player's wanted level, which says how badly the game's police want them. The level is from 0 to 5, and is
+---capped at the player's maximum. Fails with `invalid_wanted_level`.
 ---@param id PlayerId
 ---@param level integer
 ---@return { level: integer, requested: integer, maxLevel: integer }?
 ---@return string? reason
 function Open77.players.setWanted(id, level) end
 
----Sets the ceiling, at first 5, and lowers the level to it.
+---Sets the player's maximum wanted level, which starts at 5. A current level above the new maximum is lowered to it.
 ---@param id PlayerId
 ---@param level integer
 ---@return { level: integer, maxLevel: integer }?
 ---@return string? reason
 function Open77.players.setMaxWanted(id, level) end
 
----What was set.
+---Returns the player's wanted level and their maximum.
 ---@param id PlayerId
 ---@return { level: integer, maxLevel: integer, enabled: boolean }?
 ---@return string? reason
 function Open77.players.getWanted(id) end
 
----With false, forbids the player to shoot from a vehicle, until this resource allows it, stops or reloads.
+---Forbids the player to shoot from a vehicle, if `enabled` is false. That lasts until this resource allows it again,
+---stops or reloads.
 ---@param id PlayerId
 ---@param enabled boolean
 ---@return boolean ok
 ---@return string? reason
 function Open77.players.setDriveByEnabled(id, enabled) end
 
----Whether no resource forbids that.
+---Returns whether the player may shoot from a vehicle, which is so unless some resource forbids it.
 ---@param id PlayerId
 ---@return boolean?
 ---@return string? reason
 function Open77.players.isDriveByEnabled(id) end
 
----Calls `Open77.vehicles.getPlayerSeat`. This and the next five fail with `vehicles_unavailable` unless a game or a
----resource provides their function.
+---Calls `Open77.vehicles.getPlayerSeat`. This function and the next five only pass the call on. Each fails with
+---`vehicles_unavailable` unless a game or a resource provides the function that it calls.
 ---@param id PlayerId
 ---@return table?
 ---@return string? reason

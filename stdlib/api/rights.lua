@@ -1,7 +1,10 @@
 ---@meta
 -- # Bans and rights
--- See [access](access.md). A user id is a player's identifier; anything else fails with `invalid_user_id`. All of this is stored, for up to 100,000
--- of them (`access_list_full`, `runtime_acl_limit`). While the disk refuses writes, a change fails with `access_persistence_failed`,
+-- [Who may connect](access.md) explains bans, the whitelist and rights. A user id is a player's identifier, and
+-- anything else fails with `invalid_user_id`.
+--
+-- Every change is stored, for up to 100,000 user ids. Beyond that, a change fails with `access_list_full` or
+-- `runtime_acl_limit`. While the disk refuses writes, a change fails with `access_persistence_failed`,
 -- `ban_persistence_failed` or `acl_persistence_failed`.
 
 Open77.access = {}
@@ -21,33 +24,34 @@ Open77.acl = {}
 ---@field bannedBy? string
 ---@field expiresAt? string
 
----The whitelist and the bans. An entry's author is `console` or `resource:NAME`.
+---Returns the whitelist and the bans. An entry's `addedBy` or `bannedBy` is `console` or `resource:NAME`.
 ---@return { whitelistEnabled: boolean, whitelist: WhitelistEntry[], bans: BanEntry[] }
 function Open77.access.status() end
 
----Admits only those on the whitelist, or everyone. Nobody is kicked.
+---Turns the whitelist on or off. While it is on, only the users on it are admitted. Nobody who is connected is kicked.
 ---@param on boolean
 ---@return true
 function Open77.access.setWhitelist(on) end
 
----Puts someone on it, with a label for people to read.
+---Adds a user to the whitelist. `label` is a note for people to read.
 ---@param userId string
 ---@param label? string
 ---@return boolean ok
 ---@return string? reason
 function Open77.access.allow(userId, label) end
 
----Takes someone off it.
+---Removes a user from the whitelist.
 ---@param userId string
 ---@return boolean found
 function Open77.access.disallow(userId) end
 
----Whether someone is on it.
+---Returns whether a user is on the whitelist.
 ---@param userId string
 ---@return boolean
 function Open77.access.isAllowed(userId) end
 
----Bans someone, without `seconds` for good, and kicks them if they are on. Also fails with `invalid_reason` or `invalid_duration`.
+---Bans a user, and kicks them if they are connected. Without `seconds`, the ban is permanent. Also fails with
+---`invalid_reason` or `invalid_duration`.
 ---@param userId string
 ---@param reason? string
 ---@param seconds? number
@@ -61,13 +65,13 @@ function Open77.access.ban(userId, reason, seconds, name) end
 ---@return boolean found
 function Open77.access.unban(userId) end
 
----Whether a ban stands.
+---Returns whether a user is banned at the moment.
 ---@param userId string
 ---@return boolean
 function Open77.access.isBanned(userId) end
 
----Bans and kicks a player, without `seconds` for good. Fails with `invalid_duration` unless they are more than 0, and with
----`invalid_reason` past 512 bytes.
+---Bans and kicks a connected player. Without `seconds`, the ban is permanent. Fails with `invalid_duration` if
+---`seconds` is 0 or less, and with `invalid_reason` if the reason is over 512 bytes.
 ---@param id PlayerId
 ---@param reason? string
 ---@param seconds? number
@@ -75,62 +79,64 @@ function Open77.access.isBanned(userId) end
 ---@return string? reason
 function Open77.players.ban(id, reason, seconds) end
 
----Whether a player has a right. Fails with `invalid_permission` for a pattern, and with `invalid_player_id` for the console's 0.
+---Returns whether a player has a right. Fails with `invalid_permission` if `right` is a pattern, and with
+---`invalid_player_id` for the console's id 0.
 ---@param id PlayerId
 ---@param right string
 ---@return boolean allowed
 ---@return string? reason
 function Open77.acl.isAllowed(id, right) end
 
----The same by user id. Fails with `principal_not_connected`.
+---Returns whether the player with this user id has a right. Fails with `principal_not_connected`.
 ---@param userId string
 ---@param right string
 ---@return boolean allowed
 ---@return string? reason
 function IsPrincipalAceAllowed(userId, right) end
 
----A player's roles.
+---Returns a player's roles.
 ---@param id PlayerId
 ---@return string[]|false roles
 ---@return string? reason
 function Open77.acl.roles(id) end
 
----What scripts have given a user. What `acl.jsonc` gives is left out.
+---Returns the rights and roles that scripts have given a user. It leaves out whatever `acl.jsonc` gives.
 ---@param userId string
 ---@return { permissions: string[], roles: string[] }? grants
 ---@return string? reason
 function Open77.acl.grants(userId) end
 
----Gives a right. It needs a permission `acl.grant:PATTERN` that covers the right. See [its refusals](access.md#rights-that-scripts-give).
+---Gives a user a right. This resource needs a permission `acl.grant:PATTERN` whose pattern covers the right.
+---[Rights that scripts give](access.md#rights-that-scripts-give) lists the reasons for a refusal.
 ---@param userId string
 ---@param right string
 ---@return true? ok
 ---@return string? reason
 function Open77.acl.grant(userId, right) end
 
----Takes one that a script gave, with the same permission.
+---Takes back a right that a script gave. It needs the same permission as `grant`.
 ---@param userId string
 ---@param right string
 ---@return true? ok
 ---@return string? reason
 function Open77.acl.revoke(userId, right) end
 
----Gives a role, all of whose rights this resource must be able to grant.
+---Gives a user a role. This resource must be allowed to grant all of the role's rights.
 ---@param userId string
 ---@param role string
 ---@return true? ok
 ---@return string? reason
 function Open77.acl.addRole(userId, role) end
 
----Takes a role in the same way.
+---Takes a role from a user. It needs the same permissions as `addRole`.
 ---@param userId string
 ---@param role string
 ---@return true? ok
 ---@return string? reason
 function Open77.acl.removeRole(userId, role) end
 
----Makes a role, or replaces its rights. With none it deletes the role, and takes it from all who have it. It needs a permission
----`acl.define:PATTERN` that covers the old rights and the new.
+---Creates a role, or replaces its rights. Without `rights`, it deletes the role and takes it from every user who has
+---it. This resource needs a permission `acl.define:PATTERN` whose pattern covers both the old rights and the new.
 ---@param role string
 ---@param rights? string|string[]
 ---@return true? ok

@@ -1,15 +1,28 @@
 ---@meta
 -- # Health and stamina
--- A body has two pools of points, each with a maximum of 100 at first. Stamina regenerates 20 points a second, and
--- health none until a rate is set. Reading gives nil for a player without a body. Changes pass [the gate](gate.md),
--- and fail with `invalid_argument`, `invalid_stat_pool` or, for the health of a dead player, `player_not_alive`.
+-- A body has two pools of points, health and stamina. Each pool starts with a maximum of 100. Stamina regenerates 20
+-- points a second, and health does not regenerate until you set a rate.
+--
+-- The functions that read return nil for a player without a body. The functions that change something must pass
+-- [the gate](gate.md). They fail with `invalid_argument` or `invalid_stat_pool`, and with `player_not_alive` for the
+-- health of a dead player.
 
----The player's points, or nil while they have no body.
+---Returns the player's health and armour, or nil while they have no body.
 ---@param id PlayerId
 ---@return { health: number, maxHealth: number, armor: number, godMode: boolean }?
 function Open77.players.getHealth(id) end
 
----@alias DamageKind "ranged"|"firearm"|"melee"|"explosion"|"quickhack"|"environment"|"fall"|"vehicle"|"unknown"|"script"
+---@alias DamageKind
+---| "ranged"
+---| "firearm"
+---| "melee"
+---| "explosion"
+---| "quickhack"
+---| "environment"
+---| "fall"
+---| "vehicle"
+---| "unknown"
+---| "script"
 
 ---@class DamageOptions
 ---@field attacker? PlayerId
@@ -17,8 +30,9 @@ function Open77.players.getHealth(id) end
 ---@field kind? DamageKind
 ---@field weapon? string|integer
 
----Takes points from the armour, and then from health. At 0 the player dies, and the attacker is their killer. `kind`
----is another name for `cause`. In god mode, and in the grace after a revival, it succeeds and takes nothing.
+---Takes points from the player's armour first, and then from their health. At 0 health the player dies, and the
+---attacker is their killer. `kind` is another name for `cause`. In god mode, and in the grace period after a revival,
+---the call succeeds but takes nothing.
 ---@param id PlayerId
 ---@param points number
 ---@param options? DamageOptions
@@ -26,7 +40,7 @@ function Open77.players.getHealth(id) end
 ---@return string? reason
 function Open77.players.damage(id, points, options) end
 
----The same with positional arguments.
+---Does what `Open77.players.damage` does, with positional arguments.
 ---@param id PlayerId
 ---@param points number
 ---@param attacker? PlayerId
@@ -43,22 +57,22 @@ function DamagePlayer(id, points, attacker, kind, weapon) end
 ---@return string? reason
 function Open77.players.heal(id, points) end
 
----Sets the armour.
+---Sets the player's armour.
 ---@param id PlayerId
 ---@param points number
 ---@return boolean ok
 ---@return string? reason
 function Open77.players.setArmor(id, points) end
 
----Makes `damage` do nothing.
+---Turns god mode on or off. In god mode, `damage` does nothing to the player.
 ---@param id PlayerId
 ---@param on boolean
 ---@return boolean ok
 ---@return string? reason
 function Open77.players.setGodMode(id, on) end
 
----`setGodMode` for the kind `player`. Fails with `kind_required`, `id_required`, `unknown_entity_kind`, or
----`unsupported_entity_kind` for a thing of the game's world.
+---Calls `setGodMode` if `kind` is `player`. Fails with `kind_required`, `id_required` or `unknown_entity_kind`, and
+---with `unsupported_entity_kind` for an entity of the game's world.
 ---@param kind string
 ---@param id PlayerId
 ---@param enabled boolean
@@ -66,7 +80,7 @@ function Open77.players.setGodMode(id, on) end
 ---@return string? reason
 function SetEntityInvincible(kind, id, enabled) end
 
----Lets `damage` hit the player while they are dead, so that a mode hears of finishing blows.
+---Lets `damage` hit the player while they are dead, so that a gamemode hears about finishing blows.
 ---@param id PlayerId
 ---@param on boolean
 ---@return boolean ok
@@ -103,22 +117,22 @@ Open77.stats = {}
 ---@field lastAttackKind string
 ---@field lastBodyPart string
 
----Both pools, and the last hit. `revision` rises with every change.
+---Returns both of the player's pools, and the last hit that they took. `revision` grows with every change.
 ---@param id PlayerId
 ---@return PlayerStats?
 function Open77.stats.get(id) end
 
----The health pool.
+---Returns the player's health pool.
 ---@param id PlayerId
 ---@return PoolState?
 function Open77.stats.getHealth(id) end
 
----The stamina pool.
+---Returns the player's stamina pool.
 ---@param id PlayerId
 ---@return PoolState?
 function Open77.stats.getStamina(id) end
 
----Sets a pool's points, up to its maximum. A health of 0 kills.
+---Sets a pool's points, up to its maximum. Setting health to 0 kills the player.
 ---@param id PlayerId
 ---@param pool StatPool
 ---@param points number
@@ -126,21 +140,21 @@ function Open77.stats.getStamina(id) end
 ---@return string? reason
 function Open77.stats.set(id, pool, points) end
 
----`set` for health.
+---Calls `Open77.stats.set` for health.
 ---@param id PlayerId
 ---@param points number
 ---@return boolean ok
 ---@return string? reason
 function Open77.players.setHealth(id, points) end
 
----`set` for stamina.
+---Calls `Open77.stats.set` for stamina.
 ---@param id PlayerId
 ---@param points number
 ---@return boolean ok
 ---@return string? reason
 function Open77.players.setStamina(id, points) end
 
----Sets a pool's maximum, and lowers its points to that.
+---Sets a pool's maximum. If the pool has more points than the new maximum, they are lowered to it.
 ---@param id PlayerId
 ---@param pool StatPool
 ---@param maximum number
@@ -148,40 +162,40 @@ function Open77.players.setStamina(id, points) end
 ---@return string? reason
 function Open77.stats.setMax(id, pool, maximum) end
 
----`setMax` for health.
+---Calls `Open77.stats.setMax` for health.
 ---@param id PlayerId
 ---@param maximum number
 ---@return boolean ok
 ---@return string? reason
 function Open77.players.setMaxHealth(id, maximum) end
 
----`setMax` for stamina.
+---Calls `Open77.stats.setMax` for stamina.
 ---@param id PlayerId
 ---@param maximum number
 ---@return boolean ok
 ---@return string? reason
 function Open77.players.setMaxStamina(id, maximum) end
 
----Fills a pool. It revives nobody.
+---Fills a pool to its maximum. It does not revive a dead player.
 ---@param id PlayerId
 ---@param pool StatPool
 ---@return boolean ok
 ---@return string? reason
 function Open77.stats.restore(id, pool) end
 
----`restore` for health.
+---Calls `Open77.stats.restore` for health.
 ---@param id PlayerId
 ---@return boolean ok
 ---@return string? reason
 function Open77.players.restoreHealth(id) end
 
----`restore` for stamina.
+---Calls `Open77.stats.restore` for stamina.
 ---@param id PlayerId
 ---@return boolean ok
 ---@return string? reason
 function Open77.players.restoreStamina(id) end
 
----Sets how fast a pool fills while the player lives, which it does in steps of 100 ms.
+---Sets how fast a pool regenerates while the player is alive. The points are added in steps of 100 ms.
 ---@param id PlayerId
 ---@param pool StatPool
 ---@param pointsPerSecond number
@@ -189,14 +203,14 @@ function Open77.players.restoreStamina(id) end
 ---@return string? reason
 function Open77.stats.setRegenRate(id, pool, pointsPerSecond) end
 
----`setRegenRate` for health.
+---Calls `Open77.stats.setRegenRate` for health.
 ---@param id PlayerId
 ---@param pointsPerSecond number
 ---@return boolean ok
 ---@return string? reason
 function Open77.players.setRegen(id, pointsPerSecond) end
 
----`setRegenRate` for stamina.
+---Calls `Open77.stats.setRegenRate` for stamina.
 ---@param id PlayerId
 ---@param pointsPerSecond number
 ---@return boolean ok
@@ -211,14 +225,14 @@ function Open77.players.setStaminaRegen(id, pointsPerSecond) end
 ---@return string? reason
 function Open77.stats.setRegenEnabled(id, pool, enabled) end
 
----`setRegenEnabled` for health.
+---Calls `Open77.stats.setRegenEnabled` for health.
 ---@param id PlayerId
 ---@param enabled boolean
 ---@return boolean ok
 ---@return string? reason
 function Open77.players.setRegenEnabled(id, enabled) end
 
----`setRegenEnabled` for stamina.
+---Calls `Open77.stats.setRegenEnabled` for stamina.
 ---@param id PlayerId
 ---@param enabled boolean
 ---@return boolean ok

@@ -1,9 +1,12 @@
 ---@meta
 -- # Vectors
--- Plain tables with `x`, `y`, `z` and `w`. They take `+ - * /` with a vector, a plain table or a number, and negation,
--- `#`, `==`, `..`, `tostring` and swizzles such as `v.xy`. A vector stays one through an event, an export or saved state.
--- Each constructor also takes one table or one number. A constructor or a method gives `nil, "invalid_vector"` for an
--- argument that does not fit. An operator raises an error for one, and for a result that is not finite.
+-- A vector is a table with the components `x` and `y`, and perhaps `z` and `w`. You can combine it through `+ - * /`
+-- with a vector, a plain table or a number. It also supports negation, `#`, `==`, `..`, `tostring` and swizzles such as
+-- `v.xy`. A vector is still a vector after it has passed through an event, an export or saved state.
+--
+-- `vector2`, `vector3` and `vector4` also take a single table, or a single number for all components. A constructor or
+-- a method returns `nil, "invalid_vector"` for an argument that does not fit. An operator raises an error for such an
+-- argument, and for a result that is not finite.
 
 ---@class Vector: Position
 ---@field w number
@@ -24,20 +27,20 @@
 ---@operator unm: Vector
 ---@operator len: number
 
----Makes one of two components.
+---Returns a vector of two components.
 ---@param x number|table
 ---@param y? number
 ---@return Vector
 function vector2(x, y) end
 
----Of three.
+---Returns a vector of three components.
 ---@param x number|table
 ---@param y? number
 ---@param z? number
 ---@return Vector
 function vector3(x, y, z) end
 
----Of four.
+---Returns a vector of four components.
 ---@param x number|table
 ---@param y? number
 ---@param z? number
@@ -45,7 +48,7 @@ function vector3(x, y, z) end
 ---@return Vector
 function vector4(x, y, z, w) end
 
----Of as many as are given.
+---Returns a vector with as many components as you pass, from two to four. It also takes a single table.
 ---@param ... number|table
 ---@return Vector
 function vec(...) end
@@ -58,8 +61,8 @@ function vec(...) end
 ---@field unpack fun(self: Quat): ...
 ---@field table fun(self: Quat): table
 
----Makes a rotation. It has no arithmetic operators: `mul` is the Hamilton product, and `rotate` turns a vector by a
----quat of length 1. Fails with `invalid_quat`.
+---Returns a quaternion, which describes a rotation. A quaternion has no arithmetic operators. Its method `mul` is the
+---Hamilton product, and `rotate` turns a vector by a quaternion of length 1. Fails with `invalid_quat`.
 ---@param x number|table
 ---@param y? number
 ---@param z? number

@@ -1,17 +1,18 @@
 ---@meta
 -- # The arena
--- The [bundled game](practice.md#the-arena). A host with another game has no `Open77.arena`. Before each step, the
--- resource that started it gets `onArenaStep(timeMs)`.
+-- The arena is the [game that is bundled with Readyroom](practice.md#the-arena). A host that embeds another game has no
+-- `Open77.arena`. Before each step of the arena, the resource that started it gets the event `onArenaStep(timeMs)`.
 
 Open77.arena = {}
 
----Runs the arena until `stop`, or until this resource stops. Fails with `arena_in_use` and the resource that has it.
+---Starts the arena. It runs until you call `stop`, or until this resource stops. If another resource is running the
+---arena, the call fails with `arena_in_use`, and the third result names that resource.
 ---@return boolean ok
 ---@return string? reason
 ---@return string? owner
 function Open77.arena.start() end
 
----Stops it, if this resource has it.
+---Stops the arena, if this resource started it.
 function Open77.arena.stop() end
 
 ---@class ArenaMap
@@ -21,7 +22,7 @@ function Open77.arena.stop() end
 ---@field boxes { min: Position, max: Position }[]
 ---@field spawns { position: Position, yaw: number }[]
 
----The map and the world's constants.
+---Returns the map and the constants of the arena's world.
 ---@return { map: ArenaMap, stepMs: integer, runSpeed: number, friction: number, stopSpeed: number, eyeHeight: number }
 function Open77.arena.info() end
 
@@ -35,18 +36,19 @@ function Open77.arena.info() end
 ---@field grounded boolean
 ---@field firing boolean
 
----A player's body. With `agoMs`, up to 1,000, its position and velocity are those of that time, but never from before
----a respawn or teleport.
+---Returns a player's body. With `agoMs` (up to 1,000), the position and velocity are what they were that long ago. They
+---never go back further than the player's last respawn or teleport.
 ---@param id PlayerId
 ---@param agoMs? number
 ---@return ArenaBody?
 function Open77.arena.body(id, agoMs) end
 
----The living players whose trigger is down.
+---Returns the ids of the living players who are holding their trigger down.
 ---@return integer[]
 function Open77.arena.shooters() end
 
----Follows a player's line of sight to the first other body, with the others rewound by at most 240 ms.
+---Follows a player's line of sight for up to `range`. Returns the id of the first other player on the line, or nil, and
+---the distance that the line went. The other players are taken to be where they were `rewindMs` ago, up to 240 ms.
 ---@param id PlayerId
 ---@param range number
 ---@param rewindMs? number
@@ -54,20 +56,21 @@ function Open77.arena.shooters() end
 ---@return number distance
 function Open77.arena.trace(id, range, rewindMs) end
 
----Whether no box is between two points.
+---Returns true if no box of the map is between two points.
 ---@param from Position
 ---@param to Position
 ---@return boolean
 function Open77.arena.inSight(from, to) end
 
----How far a player could walk in a direction.
+---Returns how far a player could walk in the direction `yaw`, up to `limit`.
 ---@param id PlayerId
 ---@param yaw number
 ---@param limit number
 ---@return number?
 function Open77.arena.clearance(id, yaw, limit) end
 
----Sets the velocity that the next step starts from. The gate applies, as for a placement.
+---Sets the velocity with which the player starts the next step. The call must pass [the gate](gate.md), as a teleport
+---must.
 ---@param id PlayerId
 ---@param velocity Position
 ---@return boolean ok
@@ -82,7 +85,7 @@ function Open77.arena.setVelocity(id, velocity) end
 ---@field jump? boolean
 ---@field fire? boolean
 
----Does for one of this resource's bots what `arena:input` does for a human.
+---Sets the input of one of this resource's bots, as the frame `arena:input` does for a human player.
 ---@param id PlayerId
 ---@param input? ArenaInput
 ---@return boolean ok
