@@ -9,11 +9,12 @@ import (
 
 	"github.com/readyroom/readyroom/internal/access"
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/wire"
 )
 
 var accessCommands = []Command{
 	{Usage: "ban ID [LENGTH] [REASON]...", Help: "ban and kick a player, for good or for a time such as 30m or 7d", Run: func(c *Call) error {
-		p, err := c.Player(0)
+		p, err := c.player(0)
 		if err != nil {
 			return err
 		}
@@ -21,7 +22,7 @@ var accessCommands = []Command{
 	}},
 	{Usage: "ban.id IDENTIFIER [LENGTH] [REASON]...", Help: "the same by identifier", Run: func(c *Call) error { return ban(c, c.Args[0]) }},
 	{Usage: "unban IDENTIFIER", Help: "lift a ban", Run: func(c *Call) error {
-		return c.confirm(c.Host.Access.Unban(c.Args[0]), "unbanned %s", "%s is not banned")
+		return c.confirm(c.engine.Access.Unban(c.Args[0]), "unbanned %s", "%s is not banned")
 	}},
 	{Usage: "bans", Help: "list the bans", Run: listBans},
 	{Usage: "whitelist", Help: "show the whitelist", Run: showWhitelist},
@@ -30,21 +31,21 @@ var accessCommands = []Command{
 	{Usage: "whitelist add IDENTIFIER", Help: "put someone on it", Run: func(c *Call) error {
 		err := engine.CheckIdentifier(c.Args[0])
 		if err == nil {
-			c.Host.Access.Allow(c.Args[0], "", access.Console, c.Host.Now())
+			c.engine.Access.Allow(c.Args[0], "", access.Console, c.engine.Now())
 			c.Printf("added %s", c.Args[0])
 		}
 		return err
 	}},
 	{Usage: "whitelist remove IDENTIFIER", Help: "take someone off it", Run: func(c *Call) error {
-		return c.confirm(c.Host.Access.Allowed.Delete(c.Args[0]), "removed %s", "%s is not on the whitelist")
+		return c.confirm(c.engine.Access.Allowed.Delete(c.Args[0]), "removed %s", "%s is not on the whitelist")
 	}},
 	{Usage: "acl.list", Help: "list who has which rights", Run: listRights},
 	{Usage: "acl.check ID RIGHT", Help: "tell whether a player, or an identifier, has a right", Run: checkRight},
 	{Usage: "acl.reload", Help: "read acl.jsonc again; a fault changes nothing", Run: func(c *Call) error {
-		if err := c.Host.Rights.Reload(); err != nil {
+		if err := c.engine.Rights.Reload(); err != nil {
 			return err
 		}
-		c.Host.Emit("onAclChanged", c.Host.Rights.NextRevision(), access.Console, "reload")
+		c.engine.Emit(wire.OnACLChanged, c.engine.Rights.NextRevision(), access.Console, "reload")
 		return listRights(c)
 	}},
 }
@@ -80,9 +81,9 @@ func ban(c *Call, identifier string) error {
 		}
 		reason = c.Text(2)
 	}
-	c.Host.AnnounceBan(identifier, length, engine.ByOperator)
-	c.Host.Ban(identifier, "", reason, length)
-	made, _ := c.Host.Access.BanOf(identifier, c.Host.Now())
+	c.engine.AnnounceBan(identifier, length, engine.ByOperator)
+	c.engine.Ban(identifier, "", reason, length)
+	made, _ := c.engine.Access.BanOf(identifier, c.engine.Now())
 	c.Printf("%s is %s", identifier, made.Message())
 	if strings.HasPrefix(identifier, engine.GuestPrefix) {
 		c.Printf("a guest can come back as someone else; network.allowGuests=false or the whitelist stops that")
@@ -92,7 +93,7 @@ func ban(c *Call, identifier string) error {
 
 func listBans(c *Call) error {
 	rows := []string{"identifier\tname\tban"}
-	c.Host.Access.Banned(c.Host.Now(), func(identifier string, ban access.Ban) {
+	c.engine.Access.Banned(c.engine.Now(), func(identifier string, ban access.Ban) {
 		rows = append(rows, fmt.Sprintf("%s\t%s\t%s", identifier, cmp.Or(ban.Name, "-"), ban.Message()))
 	})
 	c.TableOr(rows, "nobody is banned")
@@ -100,7 +101,7 @@ func listBans(c *Call) error {
 }
 
 func showWhitelist(c *Call) error {
-	list := c.Host.Access
+	list := c.engine.Access
 	c.Printf("the whitelist is %s, with %d on it", map[bool]string{true: "on", false: "off"}[list.Whitelisting()], list.Allowed.Len())
 	c.Table(list.Allowed.Keys())
 	return nil
@@ -108,15 +109,15 @@ func showWhitelist(c *Call) error {
 
 func switchWhitelist(on bool) func(*Call) error {
 	return func(c *Call) error {
-		c.Host.Access.SetWhitelisting(on)
+		c.engine.Access.SetWhitelisting(on)
 		return showWhitelist(c)
 	}
 }
 
 func listRights(c *Call) error {
 	rows := []string{"identifier\troles\trights"}
-	for _, identifier := range c.Host.Rights.Identifiers() {
-		grants := c.Host.Rights.Of(identifier)
+	for _, identifier := range c.engine.Rights.Identifiers() {
+		grants := c.engine.Rights.Of(identifier)
 		rows = append(rows, fmt.Sprintf("%s\t%s\t%s", identifier, cmp.Or(strings.Join(grants.Roles, ", "), "-"), strings.Join(grants.Permissions, ", ")))
 	}
 	c.TableOr(rows, "nobody has any rights")
@@ -125,10 +126,10 @@ func listRights(c *Call) error {
 
 func checkRight(c *Call) error {
 	identifier, verdict := c.Args[0], "does not have"
-	if p, err := c.Player(0); err == nil {
+	if p, err := c.player(0); err == nil {
 		identifier = p.Identifier
 	}
-	if c.Host.Rights.Allows(identifier, c.Args[1]) {
+	if c.engine.Rights.Allows(identifier, c.Args[1]) {
 		verdict = "has"
 	}
 	c.Printf("%s %s %s", identifier, verdict, c.Args[1])

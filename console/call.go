@@ -9,6 +9,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
@@ -16,10 +17,12 @@ import (
 
 // Call is one run of a command.
 type Call struct {
-	Host    *engine.Host
+	// Host is the state of the host. Only Run may use it, since RunOffLoop is not on the loop.
+	Host    *host.State
 	Console *Console
 	Args    []string
 
+	engine  *engine.Host
 	rest    string // the arguments as typed
 	request Request
 	output  []string
@@ -82,10 +85,10 @@ func skipWords(line string, n int) string {
 	return line
 }
 
-// Player gives the player whose id is argument n.
-func (c *Call) Player(n int) (*engine.Player, error) {
+// player gives the player whose id is argument n.
+func (c *Call) player(n int) (*engine.Player, error) {
 	id, _ := strconv.Atoi(c.Args[n])
-	if p := c.Host.Present(id); p != nil {
+	if p := c.engine.Present(id); p != nil {
 		return p, nil
 	}
 	return nil, fmt.Errorf("no player has the id %s; status lists them", c.Args[n])
@@ -93,7 +96,7 @@ func (c *Call) Player(n int) (*engine.Player, error) {
 
 // runForResource runs a command that is not the host's.
 func (c *Call) runForResource(name string) error {
-	command := c.Host.Command(name)
+	command := c.engine.Command(name)
 	if len(c.Console.family(name)) > 0 {
 		return c.Console.usageError(name, nil)
 	} else if command == nil {
@@ -111,7 +114,7 @@ func (c *Call) runForResource(name string) error {
 func (c *Call) runInSuccessor(old *engine.Instance, name string) {
 	c.goOn()
 	old.Postpone(func() {
-		command := c.Host.Command(name)
+		command := c.engine.Command(name)
 		waitsAgain := command != nil && command.Instance.Postpones()
 		c.failure = c.runForResource(name)
 		if !waitsAgain {

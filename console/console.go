@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/text"
 )
@@ -23,13 +24,14 @@ const MaxLineBytes = 1 << 20
 // Console runs command lines on a host. It is safe from any goroutine but the loop.
 type Console struct {
 	host     *engine.Host
+	state    *host.State
 	quit     func()
 	commands []Command
 }
 
 // New makes a console. The quit command calls quit, which must not block.
-func New(h *engine.Host, quit func()) *Console {
-	c := &Console{host: h, quit: quit}
+func New(h *host.Host, quit func()) *Console {
+	c := &Console{host: engine.Behind(h), state: h.State, quit: quit}
 	c.Add(slices.Concat(readyCommands, serverCommands, resourceCommands, playerCommands, simCommands,
 		accessCommands, tunablesCommands, inspectCommands)...)
 	return c
@@ -48,8 +50,8 @@ type Command struct {
 	Rescans bool
 	// Run is called on the loop. The arguments that are not in [ ] are there.
 	Run func(call *Call) error
-	// Aside stands in for Run, and is called off the loop.
-	Aside func(ctx context.Context, call *Call) error
+	// RunOffLoop stands in for Run, and is called off the loop.
+	RunOffLoop func(ctx context.Context, call *Call) error
 }
 
 // split gives the command's words, and the placeholders after them.
@@ -108,7 +110,7 @@ func (c *Console) Execute(ctx context.Context, request Request) (reply []string,
 		return nil, nil
 	}
 	command, named := c.find(words)
-	call := &Call{Host: c.host, Console: c, Args: words[named:], rest: skipWords(request.Line, named), request: request}
+	call := &Call{Host: c.state, engine: c.host, Console: c, Args: words[named:], rest: skipWords(request.Line, named), request: request}
 	for n, arg := range call.Args {
 		if content, isFile := request.Files[arg]; isFile {
 			call.Args[n] = content
@@ -119,8 +121,8 @@ func (c *Console) Execute(ctx context.Context, request Request) (reply []string,
 		if _, placeholders := command.split(); !fits(placeholders, len(call.Args)) {
 			return nil, c.usageError(words[0], command)
 		}
-		if command.Aside != nil {
-			err = command.Aside(ctx, call)
+		if command.RunOffLoop != nil {
+			err = command.RunOffLoop(ctx, call)
 			return call.output, err
 		}
 		run = func() error { return command.Run(call) }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/readyroom/readyroom/console"
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/enginetest"
 	"github.com/readyroom/readyroom/stdlib"
@@ -21,14 +22,14 @@ type desk struct {
 
 func open(t *testing.T, files enginetest.Files) desk {
 	h := enginetest.Setup{Modules: []engine.Module{stdlib.Install}, Permissions: []string{"network.events"}}.Start(t, files)
-	return desk{h, console.New(h.Host, func() { t.Error("quit") }), t}
+	return desk{h, console.New(h.Public, func() { t.Error("quit") }), t}
 }
 
 func (d desk) expect(input string, want ...string) {
 	d.t.Helper()
 	var out strings.Builder
 	d.ServePipe(d.t.Context(), strings.NewReader(input), &out)
-	enginetest.ExpectLines(d.t, strings.FieldsFunc(out.String(), func(r rune) bool { return r == '\n' }), want...)
+	hosttest.ExpectLines(d.t, strings.FieldsFunc(out.String(), func(r rune) bool { return r == '\n' }), want...)
 }
 
 var holders = enginetest.Files{
@@ -96,7 +97,7 @@ func TestSimulatedPlayers(t *testing.T) {
 		"up ...", "id ...", "1 ...none", "2   Ada L  steam:1 ...ready  alive")
 	d.Expect(`a: 2 [{"a":[1,2]},"x y",3]`)
 	d.expect("sim leave 2\nkick 1 be nice", "kicked player 1")
-	enginetest.ExpectLines(t, human.Received("")[1:], `..."text":"hello  all"}]`, `["session:closed","be nice"]`)
+	hosttest.ExpectLines(t, human.Received("")[1:], `..."text":"hello  all"}]`, `["session:closed","be nice"]`)
 }
 
 func TestCompletion(t *testing.T) {

@@ -20,7 +20,7 @@ var inspectCommands = []Command{
 
 func resmon(c *Call) error {
 	rows := []string{"resource\tcpu\tmemory\ttasks\terrors\tlast error"}
-	for _, r := range c.Host.Resources() {
+	for _, r := range c.engine.Resources() {
 		if r.Instance == nil && r.Errors == 0 {
 			continue
 		}
@@ -35,7 +35,7 @@ func evaluate(c *Call) error {
 	if !c.request.Local {
 		return errors.New("lua runs only at the server's own console")
 	}
-	i, err := c.Instance(0)
+	i, err := c.instance(0)
 	if err != nil {
 		return err
 	}

@@ -17,13 +17,13 @@ var readyCommands = []Command{
 }
 
 func showHolds(c *Call) error {
-	barrier := c.Host.Barrier
+	barrier := c.engine.Barrier
 	gates := barrier.Gates()
 	if len(c.Args) > 0 {
 		if strings.Trim(c.Args[0], "-0123456789") != "" {
 			return c.Console.usageError("ready", nil)
 		}
-		p, err := c.Player(0)
+		p, err := c.player(0)
 		if err != nil {
 			return err
 		}
@@ -36,7 +36,7 @@ func showHolds(c *Call) error {
 		}
 	}
 	if len(c.Args) > 0 {
-		showTimeline(c, c.Host.Player(gates[0].Player))
+		showTimeline(c, c.engine.Player(gates[0].Player))
 	}
 	c.noteFaults()
 	return nil
@@ -44,7 +44,7 @@ func showHolds(c *Call) error {
 
 func showTimeline(c *Call, p *engine.Player) {
 	c.Printf("timeline of player %d (session %d), %s:", p.ID, p.Gate.Session, p.Name)
-	for _, line := range p.Gate.Timeline(c.Host.Loop.Now()) {
+	for _, line := range p.Gate.Timeline(c.engine.Loop.Now()) {
 		c.Printf("%s", line)
 	}
 	if p.Life == nil {
@@ -54,7 +54,7 @@ func showTimeline(c *Call, p *engine.Player) {
 
 // noteFaults names the resources that should be running and are not, or run old code.
 func (c *Call) noteFaults() {
-	for _, r := range c.Host.Resources() {
+	for _, r := range c.engine.Resources() {
 		if r.Err != nil && r.Instance != nil {
 			c.Printf("resource %s runs its old version: %s", r.Name, r.Err)
 		} else if r.Err != nil {
@@ -64,7 +64,7 @@ func (c *Call) noteFaults() {
 }
 
 func openGate(c *Call) error {
-	p, err := c.Player(0)
+	p, err := c.player(0)
 	if err != nil {
 		return err
 	}
@@ -77,15 +77,15 @@ func openGate(c *Call) error {
 		holders = append(holders, hold.Resource)
 	}
 	done := fmt.Sprintf("released player %d (session %d) from %s", p.ID, p.Gate.Session, strings.Join(holders, ", "))
-	c.Host.Log.Info("an operator " + done)
-	c.Host.Barrier.Overrule(p.Gate)
+	c.engine.Log.Info("an operator " + done)
+	c.engine.Barrier.Overrule(p.Gate)
 	c.Printf("%s", done)
 	return nil
 }
 
 func showHoldStats(c *Call) error {
 	rows := []string{"resource\tholds\tp50\tp99\ttimeouts"}
-	for _, s := range c.Host.Barrier.Stats() {
+	for _, s := range c.engine.Barrier.Stats() {
 		rows = append(rows, fmt.Sprintf("%s\t%d\t%s\t%s\t%d", s.Resource, s.Holds, s.P50.Round(time.Millisecond), s.P99.Round(time.Millisecond), s.Timeouts))
 	}
 	c.Table(rows)

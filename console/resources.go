@@ -10,8 +10,8 @@ import (
 var resourceCommands = []Command{
 	{Usage: "resources", Help: "list the resources", Run: listResources},
 	{Usage: "refresh", Help: "look for resources that came or went", Rescans: true, Run: func(c *Call) error {
-		c.Host.AnnounceRefresh()
-		c.Printf("%d resources found", len(c.Host.Resources()))
+		c.engine.AnnounceRefresh()
+		c.Printf("%d resources found", len(c.engine.Resources()))
 		return nil
 	}},
 	{Usage: "ensure RESOURCE...", Help: "start a resource, or reload it if it is running", Rescans: true, Run: each(ensure)},
@@ -43,15 +43,15 @@ func each(act change) func(*Call) error {
 
 // change acts on one resource, adds the outcome to the reply, and then calls after.
 func (c *Call) change(name string, act change, after func()) {
-	r, err := c.Host.FindResource(name)
+	r, err := c.engine.FindResource(name)
 	if err != nil {
 		c.failure = errors.Join(c.failure, err)
 		after()
 		return
 	}
 	var outcome string
-	outcome = act(c.Host, r, func(err error) {
-		c.Host.Defer(func() {
+	outcome = act(c.engine, r, func(err error) {
+		c.engine.Defer(func() {
 			if err != nil {
 				c.failure = errors.Join(c.failure, fmt.Errorf("%s was not %s: %w", name, outcome, err))
 			} else {
@@ -99,7 +99,7 @@ func reload(h *engine.Host, r *engine.Resource, done func(error)) string {
 
 func listResources(c *Call) error {
 	rows := []string{"name\tversion\tstate\tgeneration\tnote"}
-	for _, r := range c.Host.Resources() {
+	for _, r := range c.engine.Resources() {
 		generation, note := "-", ""
 		if r.Instance != nil {
 			generation = fmt.Sprint(r.Instance.Generation)

@@ -16,15 +16,15 @@ var serverCommands = []Command{
 		return nil
 	}},
 	{Usage: "quit when-empty", Help: "stop it once no human is on", Run: func(c *Call) error {
-		c.Host.WhenEmpty(0, c.Console.quit)
-		c.Host.Draining = true
-		c.Printf("the server stops once no human is on; there are %d", c.Host.Humans())
+		c.engine.WhenEmpty(0, c.Console.quit)
+		c.engine.Draining = true
+		c.Printf("the server stops once no human is on; there are %d", c.engine.Humans())
 		return nil
 	}},
 }
 
 func help(c *Call) error {
-	commands, registered := c.Console.commands, c.Host.Commands()
+	commands, registered := c.Console.commands, c.engine.Commands()
 	if len(c.Args) > 0 {
 		if family := c.Console.family(c.Args[0]); len(family) > 0 {
 			commands, registered = family, nil
@@ -44,7 +44,7 @@ func help(c *Call) error {
 }
 
 func status(c *Call) error {
-	h := c.Host
+	h := c.engine
 	c.Printf("up %s, %d of %d players, %d resources running",
 		h.Uptime().Round(time.Second), h.Humans(), h.Config.Network.MaximumPlayers, len(h.Instances()))
 	rows := []string{"id\tname\tidentifier\tsession\tgate\tbody"}
@@ -62,7 +62,7 @@ func status(c *Call) error {
 // noteStandIns names the running resources that only imitate a part of the game.
 func (c *Call) noteStandIns() {
 	var names []string
-	for _, i := range c.Host.Instances() {
+	for _, i := range c.engine.Instances() {
 		if i.Bundle().IsStandIn() {
 			names = append(names, i.Name())
 		}

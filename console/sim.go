@@ -11,24 +11,26 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/sim"
+	"github.com/readyroom/readyroom/internal/wire"
+	rt "github.com/readyroom/readyroom/runtime"
 )
 
 var simCommands = []Command{
 	{Usage: "sim join NAME [IDENTIFIER]", Help: "connect a simulated player; the log shows what they receive", Run: simJoin},
 	{Usage: "sim spawn ID", Help: "report that their client is in the world", Run: simulated(simSpawn)},
-	{Usage: "sim say ID TEXT...", Help: "type in their chat", Run: simulated(func(c *Call, p *engine.Player) error {
-		return simSend(p, "chat:submit", quote(c.Text(1)))
+	{Usage: "sim say ID TEXT...", Help: "type in their chat", Run: simulated(func(c *Call, client *sim.Client) error {
+		return client.Emit(wire.ChatSubmit, rt.String(c.Text(1)))
 	})},
 	{Usage: "sim emit ID EVENT [JSON]...", Help: "send an event from their client", Run: simulated(simEmit)},
-	{Usage: "sim leave ID", Help: "disconnect them", Run: simulated(func(_ *Call, p *engine.Player) error {
-		p.Disconnect(engine.ReasonClosed)
+	{Usage: "sim leave ID", Help: "disconnect them", Run: simulated(func(_ *Call, client *sim.Client) error {
+		client.Leave()
 		return nil
 	})},
 }
 
-// simClient logs what a simulated player receives.
-type simClient struct {
-	host *engine.Host
+// frameLog logs what a simulated player receives.
+type frameLog struct {
 	log  *zap.Logger
 	name string
 	// An event that streams is shown at first, and then only at debug level.
@@ -38,7 +40,7 @@ type simClient struct {
 
 const simRepeatsShown = 20
 
-func (s *simClient) Send(frame []byte) {
+func (s *frameLog) add(frame []byte) {
 	event, _, _ := strings.Cut(string(frame[:min(len(frame), engine.MaxEventName)]), ",")
 	s.repeats++
 	if event != s.lastEvent || isForReading(event) {
@@ -55,16 +57,14 @@ func (s *simClient) Send(frame []byte) {
 
 // isForReading reports the events that carry text for the player, which are shown however often they come.
 func isForReading(event string) bool {
-	return strings.HasPrefix(event, `["chat:`) || event == `["open77:notifications:show"` ||
-		event == `["open77:command:result"`
+	return strings.HasPrefix(event, `["chat:`) || event == wire.Prefix(wire.NotificationShow) ||
+		event == wire.Prefix(wire.CommandResult)
 }
 
 // streams reports the bundled events that come too often, or are too long, to read.
 func streams(event string) bool {
-	return strings.HasPrefix(event, `["arena:`) || slices.Contains([]string{`["match:state"`, `["practice:scores"`, `["player:label"`, `["player:health"`}, event)
+	return strings.HasPrefix(event, `["arena:`) || slices.Contains([]string{`["match:state"`, `["practice:scores"`, wire.Prefix(wire.PlayerLabel), wire.Prefix(wire.PlayerHealth)}, event)
 }
-
-func (*simClient) Close() {}
 
 func simJoin(c *Call) error {
 	identity := engine.Identity{Name: engine.CleanName(c.Args[0])}
@@ -72,7 +72,10 @@ func simJoin(c *Call) error {
 	if len(c.Args) > 1 {
 		identity.Identifier = c.Args[1]
 	}
-	p := c.Host.Connect(identity, &simClient{host: c.Host, log: c.Host.Log.Named("sim"), name: identity.Name})
+	frames := &frameLog{log: c.engine.Log.Named("sim"), name: identity.Name}
+	client := &sim.Client{OnFrame: frames.add}
+	client.Connect(c.engine, identity)
+	p := client.Player
 	c.afterwards = func() {
 		switch {
 		case p.ID != 0:
@@ -87,55 +90,42 @@ func simJoin(c *Call) error {
 }
 
 // simSpawn sends what a real client does once its world and its chat are up.
-func simSpawn(_ *Call, p *engine.Player) error {
-	if err := simSend(p, "open77:session:gameplayReady"); err != nil {
+func simSpawn(_ *Call, client *sim.Client) error {
+	if err := client.Emit(wire.GameplayReady); err != nil {
 		return err
 	}
-	return simSend(p, "chat:ready")
+	return client.Emit(wire.ChatReady)
 }
 
 // simulated makes a command that acts for a simulated player, and never for a real one.
-func simulated(act func(c *Call, p *engine.Player) error) func(*Call) error {
+func simulated(act func(c *Call, client *sim.Client) error) func(*Call) error {
 	return func(c *Call) error {
-		p, err := c.Player(0)
+		p, err := c.player(0)
 		if err != nil {
 			return err
 		}
-		if _, ok := p.Client().(*simClient); !ok {
+		client := sim.ClientOf(p)
+		if client == nil {
 			return fmt.Errorf("player %d is not simulated", p.ID)
 		}
-		return act(c, p)
+		return act(c, client)
 	}
 }
 
-func quote(s string) string {
-	quoted, _ := jsontext.AppendQuote(nil, s) // it mends what is not UTF-8
-	return string(quoted)
-}
-
-// simSend sends a frame the way a socket's would come.
-func simSend(p *engine.Player, event string, jsonArgs ...string) error {
-	frame := "[" + strings.Join(append([]string{quote(event)}, jsonArgs...), ",") + "]"
-	name, args, err := p.Client().(*simClient).host.ParseFrame([]byte(frame))
-	if err == nil {
-		p.Receive(name, args)
-	}
-	return err
-}
-
-func simEmit(c *Call, p *engine.Player) error {
+func simEmit(c *Call, client *sim.Client) error {
 	source := skipWords(c.rest, 2)
 	if strings.HasPrefix(source, "@") {
 		source = strings.Join(c.Args[2:], " ")
 	}
-	var args []string
+	event, _ := jsontext.AppendQuote(nil, c.Args[1]) // It mends what is not UTF-8.
+	items := []string{string(event)}
 	for values := jsontext.NewDecoder(strings.NewReader(source)); ; {
 		value, err := values.ReadValue()
 		if errors.Is(err, io.EOF) {
-			return simSend(p, c.Args[1], args...)
+			return client.Transmit([]byte("[" + strings.Join(items, ",") + "]"))
 		} else if err != nil {
-			return fmt.Errorf(`argument %d is not JSON (a string needs its "quotes"): %w`, len(args)+1, err)
+			return fmt.Errorf(`argument %d is not JSON (a string needs its "quotes"): %w`, len(items), err)
 		}
-		args = append(args, string(value))
+		items = append(items, string(value))
 	}
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/peterh/liner"
 	"golang.org/x/term"
 
-	"github.com/readyroom/readyroom/internal/logging"
+	"github.com/readyroom/readyroom/internal/logs"
 )
 
 // Terminal is the prompt on the process's terminal, with history and tab completion.
@@ -46,7 +46,7 @@ func OpenTerminal(history string) *Terminal {
 // Close saves the history and restores the terminal, which may be paused or gone.
 func (t *Terminal) Close() error {
 	if t.prompting.Swap(false) {
-		out := logging.NewQueue(t.Above(os.Stdout), func(int) {})
+		out := logs.NewQueue(t.Above(os.Stdout), func(int) {})
 		_, _ = io.WriteString(out, eraseLine)
 		out.Flush()
 	}
@@ -82,7 +82,7 @@ func (t *Terminal) setPrompting(prompting bool) {
 
 // Serve runs what is typed until ctx ends. Ctrl-C and Ctrl-D quit. log is the queue of the
 // log on the same terminal, so that what a command logs comes before its reply.
-func (t *Terminal) Serve(ctx context.Context, c *Console, log *logging.Queue) {
+func (t *Terminal) Serve(ctx context.Context, c *Console, log *logs.Queue) {
 	t.editor.SetWordCompleter(func(line string, cursor int) (head string, completions []string, tail string) {
 		ctx, cancel := context.WithTimeout(ctx, time.Second)
 		defer cancel()
@@ -91,7 +91,7 @@ func (t *Terminal) Serve(ctx context.Context, c *Console, log *logging.Queue) {
 		return head, completions, string(runes[cursor:])
 	})
 	// A late reply is written by the loop, which must not wait for a paused terminal.
-	replies := logging.NewQueue(t.Above(os.Stdout), func(lines int) {
+	replies := logs.NewQueue(t.Above(os.Stdout), func(lines int) {
 		c.host.Log.Error(fmt.Sprintf("%d lines of console replies were dropped, since the terminal was paused", lines))
 	})
 	for ctx.Err() == nil {

@@ -14,9 +14,9 @@ var tunablesCommands = []Command{
 	{Usage: "tunables reset RESOURCE KEY", Help: "go back to its declared value", Run: func(c *Call) error { return changeTunable(c, rt.Nil) }},
 }
 
-// Instance gives the running resource that argument n names.
-func (c *Call) Instance(n int) (*engine.Instance, error) {
-	r, err := c.Host.FindResource(c.Args[n])
+// instance gives the running resource that argument n names.
+func (c *Call) instance(n int) (*engine.Instance, error) {
+	r, err := c.engine.FindResource(c.Args[n])
 	if err != nil {
 		return nil, err
 	} else if r.Instance == nil {
@@ -33,9 +33,9 @@ func valueOf(t *tunables.Tunable) string {
 }
 
 func listTunables(c *Call) error {
-	instances := c.Host.Instances()
+	instances := c.engine.Instances()
 	if len(c.Args) > 0 {
-		i, err := c.Instance(0)
+		i, err := c.instance(0)
 		if err != nil {
 			return err
 		}
@@ -53,7 +53,7 @@ func listTunables(c *Call) error {
 
 // changeTunable takes nil for the declared value.
 func changeTunable(c *Call, v rt.Value) error {
-	i, err := c.Instance(0)
+	i, err := c.instance(0)
 	if err != nil {
 		return err
 	}

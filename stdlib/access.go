@@ -22,24 +22,24 @@ const (
 	errBanReason     = rt.Reason("invalid_reason")
 )
 
-func defineAccess(a api) {
-	g := a.needing("players.access")
-	g.define(accessStatus, "Open77.access.status")
-	g.define(setWhitelist, "Open77.access.setWhitelist")
-	g.define(allowUser, "Open77.access.allow")
-	g.define(banUser, "Open77.access.ban")
-	g.define(aboutUser(func(h *engine.Host, user string) bool {
+func defineAccess(a API) {
+	g := a.Needing("players.access")
+	g.Define(accessStatus, "Open77.access.status")
+	g.Define(setWhitelist, "Open77.access.setWhitelist")
+	g.Define(allowUser, "Open77.access.allow")
+	g.Define(banUser, "Open77.access.ban")
+	g.Define(aboutUser(func(h *engine.Host, user string) bool {
 		return h.Access.Allowed.Delete(user)
 	}), "Open77.access.disallow")
-	g.define(aboutUser(func(h *engine.Host, user string) bool {
+	g.Define(aboutUser(func(h *engine.Host, user string) bool {
 		return h.Access.Allowed.Has(user)
 	}), "Open77.access.isAllowed")
-	g.define(aboutUser(func(h *engine.Host, user string) bool {
+	g.Define(aboutUser(func(h *engine.Host, user string) bool {
 		_, banned := h.Access.BanOf(user, h.Now())
 		return banned
 	}), "Open77.access.isBanned")
-	g.define(aboutUser(func(h *engine.Host, user string) bool { return h.Access.Unban(user) }), "Open77.access.unban")
-	a.needing("players.ban").define(banPlayer, "Open77.players.ban", "BanPlayer")
+	g.Define(aboutUser(func(h *engine.Host, user string) bool { return h.Access.Unban(user) }), "Open77.access.unban")
+	a.Needing("players.ban").Define(banPlayer, "Open77.players.ban", "BanPlayer")
 }
 
 // readUserID takes what could be a player's identifier.

@@ -23,12 +23,12 @@ var (
 	guidForm  = regexp.MustCompile(`^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$`)
 )
 
-func defineACL(a api) {
-	read := a.needing("acl.read")
-	read.define(playerHasRight, "Open77.acl.isAllowed", "IsPlayerAceAllowed")
-	read.define(userHasRight, "IsPrincipalAceAllowed")
-	read.define(playerRoles, "Open77.acl.roles")
-	read.define(grantsOfUser, "Open77.acl.grants")
+func defineACL(a API) {
+	read := a.Needing("acl.read")
+	read.Define(playerHasRight, "Open77.acl.isAllowed", "IsPlayerAceAllowed")
+	read.Define(userHasRight, "IsPrincipalAceAllowed")
+	read.Define(playerRoles, "Open77.acl.roles")
+	read.Define(grantsOfUser, "Open77.acl.grants")
 	defineGrants(a)
 }
 

@@ -9,42 +9,42 @@ import (
 )
 
 // InstallArena is the engine.Module of Open77.arena, for a host whose Game is an arena.Arena.
-func InstallArena(library *rt.Library) { library.Include(arenaBindings().Library) }
+func InstallArena(library *rt.Library) { library.Include(arenaLibrary()) }
 
-var arenaBindings = sync.OnceValue(func() api {
-	a := newAPI()
-	g := a.needing("arena")
-	g.define(startArena, "Open77.arena.start")
-	g.define(func(i *engine.Instance) { i.Effect(func() { arenaOf(i).Stop(i.Name()) }) }, "Open77.arena.stop")
-	g.define(func(t *rt.Thread, i *engine.Instance, id int, velocity engine.Vector) error {
+var arenaLibrary = sync.OnceValue(func() *rt.Library {
+	a := NewAPI(rt.NewLibrary(), readDescription(arenaTopic))
+	g := a.Needing("arena")
+	g.Define(startArena, "Open77.arena.start")
+	g.Define(func(i *engine.Instance) { i.Effect(func() { arenaOf(i).Stop(i.Name()) }) }, "Open77.arena.stop")
+	g.Define(func(t *rt.Thread, i *engine.Instance, id int, velocity engine.Vector) error {
 		return withBody(t, id, func(*engine.Player) error {
 			arenaOf(i).Body(id).SetVelocity(velocity)
 			return nil
 		})
 	}, "Open77.arena.setVelocity")
-	g.define(func(i *engine.Instance, id int, input rt.Value) error {
+	g.Define(func(i *engine.Instance, id int, input rt.Value) error {
 		_, err := ownBot(i, id)
 		if err == nil {
 			i.Effect(func() { arenaOf(i).SetInput(arenaOf(i).Body(id), input) })
 		}
 		return err
 	}, "Open77.arena.setInput")
-	a.define(arenaInfo, "Open77.arena.info")
-	a.define(aboutBody(bodyState), "Open77.arena.body")
-	a.define(shooters, "Open77.arena.shooters")
-	a.define(aboutBody(trace), "Open77.arena.trace")
-	a.define(aboutBody(func(t *rt.Thread, world *arena.Arena, b *arena.Body) int {
+	a.Define(arenaInfo, "Open77.arena.info")
+	a.Define(aboutBody(bodyState), "Open77.arena.body")
+	a.Define(shooters, "Open77.arena.shooters")
+	a.Define(aboutBody(trace), "Open77.arena.trace")
+	a.Define(aboutBody(func(t *rt.Thread, world *arena.Arena, b *arena.Body) int {
 		return t.Return(rt.Float(world.Map.Reach(b.Position, arena.Direction(t.FloatArg(2), 0), t.FloatArg(3), true)))
 	}), "Open77.arena.clearance")
-	a.define(func(t *rt.Thread, i *engine.Instance, from, to engine.Vector) bool {
+	a.Define(func(t *rt.Thread, i *engine.Instance, from, to engine.Vector) bool {
 		t.Charge(len(arenaOf(i).Map.Boxes))
 		way := to.Minus(from)
 		return way.Length() == 0 || arenaOf(i).Map.Reach(from, way.Times(1/way.Length()), way.Length(), false) == way.Length()
 	}, "Open77.arena.inSight")
-	return a
+	return a.library
 })
 
-func arenaOf(i *engine.Instance) *arena.Arena { return i.Host.Game.(*arena.Arena) }
+func arenaOf(i *engine.Instance) *arena.Arena { return *engine.Shared[*arena.Arena](i.Host) }
 
 func startArena(i *engine.Instance) (ok bool, reason, owner *string) {
 	world := arenaOf(i)

@@ -46,7 +46,7 @@ func callExport(t *rt.Thread) int {
 
 // open counts the call against its limits, and makes its promise.
 func (call *asyncCall) open(provider *engine.Instance) error {
-	all := engine.Service(provider.Host, func(*engine.Host) *openExports { return &openExports{} })
+	all := engine.Shared[openExports](provider.Host)
 	own, target := engine.Local[openExports](call.caller), engine.Local[openExports](provider)
 	switch {
 	case own.made >= maxCallsEach || all.made >= maxCallsPerHost:

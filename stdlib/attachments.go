@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -18,15 +19,15 @@ const (
 	errAttachment = rt.Reason("invalid_attachment")
 )
 
-func defineAttachments(a api) {
-	control, read := a.needing("players.attachments.control"), a.needing("players.attachments.read")
-	control.define(attach, "Open77.players.attach")
-	control.define(detach, "Open77.players.detach")
-	read.define(readingPlayer(func(_ *engine.Instance, p *engine.Player) (*attachment, error) {
+func defineAttachments(a API) {
+	control, read := a.Needing("players.attachments.control"), a.Needing("players.attachments.read")
+	control.Define(attach, "Open77.players.attach")
+	control.Define(detach, "Open77.players.detach")
+	read.Define(readingPlayer(func(_ *engine.Instance, p *engine.Player) (*attachment, error) {
 		_, binding := leaseWith[*attachment](p)
 		return binding, nil
 	}), "Open77.players.getAttachment")
-	read.define(listAttachments, "Open77.players.listAttachments")
+	read.Define(listAttachments, "Open77.players.listAttachments")
 }
 
 // perAxis are three numbers, of which a missing one is 0.
@@ -136,17 +137,17 @@ func bindPlayer(i *engine.Instance, p, parent *engine.Player, options attachOpti
 	}
 	enter := func(phase, reason string) {
 		binding.Phase, binding.Reason = phase, reason
-		i.Host.Emit("onPlayerAttachmentChanged", binding)
+		i.Host.Emit(wire.OnPlayerAttachmentChanged, binding)
 	}
 	lease := &engine.Lease{EndsOn: endsWithAnyChange, Partner: parent, Detail: binding}
 	lease.Ended = func(reason string) {
 		binding.confirmation.cancel()
-		p.Send("player:detach")
+		p.Send(wire.PlayerDetach)
 		enter("ended", reason)
 	}
 	i.Grant(p, lease)
 	enter("pending", "")
-	binding.confirmation.ask(lease, "player:attach", binding, attachTimeout, "timeout", func(refusal string) {
+	binding.confirmation.ask(lease, wire.PlayerAttach, binding, attachTimeout, "timeout", func(refusal string) {
 		if refusal != "" {
 			lease.End(refusal)
 		} else {

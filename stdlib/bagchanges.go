@@ -23,14 +23,14 @@ const (
 
 func bagEvent(prefix, selector, key string) string { return prefix + selector + " " + key }
 
-func defineBagChanges(a api) {
-	a.define(func(t *rt.Thread, selector, key, handler rt.Value) (int, error) {
+func defineBagChanges(a API) {
+	a.Define(func(t *rt.Thread, selector, key, handler rt.Value) (int, error) {
 		return watchBags(t, open77Change, selector, key, handler)
 	}, "Open77.state.onChange")
-	a.define(func(t *rt.Thread, key, name, handler rt.Value) (int, error) {
+	a.Define(func(t *rt.Thread, key, name, handler rt.Value) (int, error) {
 		return watchBags(t, fivemChange, name, key, handler)
 	}, "AddStateBagChangeHandler")
-	a.define(unwatchBags, "Open77.state.offChange", "RemoveStateBagChangeHandler")
+	a.Define(unwatchBags, "Open77.state.offChange", "RemoveStateBagChangeHandler")
 }
 
 // subscriptions are the ids of a resource's change handlers.
@@ -46,7 +46,7 @@ func watchBags(t *rt.Thread, prefix string, selector, key, handler rt.Value) (in
 		return 0, err
 	}
 	i := engine.InstanceOf(t)
-	engine.Service(i.Host, deliverBagChanges)
+	engine.SharedFrom(i.Host, deliverBagChanges)
 	id, err := i.On(bagEvent(prefix, which, filter), handler)
 	if err == nil {
 		put(engine.Local[subscriptions](i), id, true)

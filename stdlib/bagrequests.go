@@ -8,6 +8,7 @@ import (
 
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/text"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 	"github.com/readyroom/readyroom/stdlib/internal/bags"
 )
@@ -17,9 +18,6 @@ import (
 //	["state:request", "player:1", "seatbelt", true]
 //	["state:refused", "player:1", "seatbelt", "not_requestable"]
 const (
-	bagRequest = "state:request"
-	bagRefusal = "state:refused"
-
 	maxBagRequestsPerSecond = 4
 
 	errValidatorRequired = rt.Reason("validator_required")
@@ -28,10 +26,10 @@ const (
 	errRequestRejected   = rt.Reason("state_request_rejected")
 )
 
-func defineBagRequests(a api) {
-	write := a.needing(writeBags)
-	write.define(allowBagRequest, "Open77.state.allowRequest")
-	write.define(denyBagRequest, "Open77.state.denyRequest")
+func defineBagRequests(a API) {
+	write := a.Needing(writeBags)
+	write.Define(allowBagRequest, "Open77.state.allowRequest")
+	write.Define(denyBagRequest, "Open77.state.denyRequest")
 }
 
 // requestTarget is a key in the bags of a selector.
@@ -91,10 +89,10 @@ func (all validators) remove(target requestTarget) {
 // listenForBagRequests uses an ordinary client event, which goes to every resource
 // that listens. The first of those deals with it for all, so it is answered once.
 func listenForBagRequests(i *engine.Instance) error {
-	if err := i.OpenToClients(bagRequest); err != nil {
+	if err := i.OpenToClients(wire.StateRequest); err != nil {
 		return err
 	}
-	_, err := i.On(bagRequest, rt.NewFunction(func(t *rt.Thread) int {
+	_, err := i.On(wire.StateRequest, rt.NewFunction(func(t *rt.Thread) int {
 		running := i.Host.Instances()
 		first := slices.IndexFunc(running, listensForBagRequests)
 		id, _ := engine.TaskOf(t).Source.Int()
@@ -121,7 +119,7 @@ type clientWrite struct {
 
 // begin starts the validator, or says why there is none to ask.
 func (w clientWrite) begin() error {
-	if !engine.Service(w.host, newRequestRates).allow(w.player, w.host.Uptime()) {
+	if !engine.SharedFrom(w.host, newRequestRates).allow(w.player, w.host.Uptime()) {
 		return errRequestRate
 	}
 	handle, err := bags.ParseHandle(w.host, w.bag)
@@ -168,7 +166,7 @@ func (w clientWrite) refuse(err error) {
 	const mostEchoed = 64
 	if err != nil {
 		bag, key := text.Truncate(w.bag, mostEchoed), text.Truncate(w.key, mostEchoed)
-		w.player.Send(bagRefusal, bag, key, reasonOf(err).Error())
+		w.player.Send(wire.StateRefused, bag, key, reasonOf(err).Error())
 	}
 }
 

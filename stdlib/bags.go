@@ -29,11 +29,11 @@ var bagMethods = map[string]rt.Value{
 	"selector": bagMethod(func(t *rt.Thread, bag *bags.Bag) int { return t.Return(t.ToValue(selectorOf(bag))) }),
 }
 
-func defineBags(a api) {
-	a.SetMeta(bagType, "__name", bagType)
-	a.SetMeta(bagType, "__metatable", bagType)
-	a.SetMeta(bagType, "__index", indexBag)
-	a.SetMeta(bagType, "__newindex", assignBag)
+func defineBags(a API) {
+	a.library.SetMeta(bagType, "__name", bagType)
+	a.library.SetMeta(bagType, "__metatable", bagType)
+	a.library.SetMeta(bagType, "__index", indexBag)
+	a.library.SetMeta(bagType, "__newindex", assignBag)
 	// The global bag is there before any VM is, so it is a table and no object.
 	for _, name := range []string{"GlobalState", "Open77.state.global"} {
 		meta, _ := rt.AsTable(rt.ToValue(map[string]any{
@@ -41,12 +41,12 @@ func defineBags(a api) {
 		}))
 		global := rt.NewTable(0, 0)
 		global.SetMetatable(meta)
-		a.Set(name, global)
+		a.library.Set(name, global)
 	}
-	a.define(playerBag, "Open77.state.player")
-	a.define(entityBag, "Open77.state.entity")
-	a.define(wrapPlayerBag, "Player")
-	a.define(wrapEntityBag, "Entity")
+	a.Define(playerBag, "Open77.state.player")
+	a.Define(entityBag, "Open77.state.entity")
+	a.Define(wrapPlayerBag, "Player")
+	a.Define(wrapEntityBag, "Entity")
 	defineBagChanges(a)
 	defineBagRequests(a)
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
@@ -25,15 +26,15 @@ func TestStateBagsAreReplicatedAtTheTick(t *testing.T) {
 	h.Expect("a: true true cop 1", "b: global round 2 true", "b: player 1 job cop nil")
 	want := []string{`["state:set","global","round",{"n":2}]`, `["state:set","player:1","job","cop"]`}
 	bob := h.Join("bob")
-	enginetest.ExpectLines(t, append(ada.Received("state"), bob.Received("state")...), append(want, want...)...)
+	hosttest.ExpectLines(t, append(ada.Received("state"), bob.Received("state")...), append(want, want...)...)
 
 	ada.Leave()
-	enginetest.ExpectLines(t, bob.Received("state"), `["state:clear","player:1"]`)
+	hosttest.ExpectLines(t, bob.Received("state"), `["state:clear","player:1"]`)
 	cy := h.Join("cy")
 	cy.Emit(`["go"]`) // through a handle to the id's last owner
 	h.Advance(time.Second)
 	h.Expect("b: cop", "b: player 1 job nil cop", "a: false false nil 1")
-	enginetest.ExpectLines(t, cy.Received("state"), want[0])
+	hosttest.ExpectLines(t, cy.Received("state"), want[0])
 }
 
 func TestStateBagLimits(t *testing.T) {
@@ -167,7 +168,7 @@ func TestAClientWritesOnlyThroughAValidator(t *testing.T) {
 		ada.Received("")
 		ada.Emit(`["state:request",` + request + `]`)
 		h.Advance(time.Second)
-		enginetest.ExpectLines(t, ada.Received("state"), answer)
+		hosttest.ExpectLines(t, ada.Received("state"), answer)
 	}
 	expect(`"player:1","speed",5`, `["state:set","player:1","speed",5]`)
 	expect(`"player:1","speed",99`, `["state:set","player:1","speed",10]`)
@@ -184,7 +185,7 @@ func TestAClientWritesOnlyThroughAValidator(t *testing.T) {
 		ada.Emit(fmt.Sprintf(`["state:request","player:1","speed",%d]`, speed))
 	}
 	h.Advance(time.Second)
-	enginetest.ExpectLines(t, ada.Received("state"), `..."state_request_rate_limit"]`, `["state:set","player:1","speed",3]`)
+	hosttest.ExpectLines(t, ada.Received("state"), `..."state_request_rate_limit"]`, `["state:set","player:1","speed",3]`)
 
 	h.Stop("a")
 	expect(`"vehicle:1","radio",1`, `..."not_requestable"]`)

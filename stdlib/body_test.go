@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/enginetest"
 	rt "github.com/readyroom/readyroom/runtime"
@@ -72,12 +73,12 @@ func (s *scene) heard(want ...string) {
 	for n, line := range said {
 		said[n] = strings.TrimPrefix(strings.TrimPrefix(line, "a: "), "b: ")
 	}
-	enginetest.ExpectLines(s.t, said, want...)
+	hosttest.ExpectLines(s.t, said, want...)
 }
 
 func (s *scene) got(client *enginetest.Client, prefix string, want ...string) {
 	s.t.Helper()
-	enginetest.ExpectLines(s.t, client.Received(prefix), want...)
+	hosttest.ExpectLines(s.t, client.Received(prefix), want...)
 }
 
 func TestTheGateGuardsEveryChangeToABody(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -24,26 +25,26 @@ type flagClaim struct {
 	endsOn    []string
 }
 
-func defineBodyFlags(a api) {
+func defineBodyFlags(a API) {
 	freeze := flagClaim{flag: engine.FlagFrozen, claimedBy: true, endsOn: endsWithAnyChange}
 	hide := flagClaim{flag: engine.FlagHidden, endsOn: endsWithAnyChange}
 	fallShield := flagClaim{flag: engine.FlagNoFallDamage, endsOn: []string{engine.EndDied}}
-	a.needing(freezesPlayers).define(freeze.set, "Open77.players.setFrozen", "SetPlayerFrozen")
-	a.needing("players.life.visibility").define(hide.set, "Open77.players.setVisible", "SetPlayerVisible")
-	a.needing("players.life.falldamage").define(fallShield.set, "Open77.players.setFallDamage")
-	a.needing("players.life.ghost").define(setGhosted, "Open77.players.setGhosted", "SetPlayerGhosted")
-	a.needing("players.driveby").define(setDriveBy, "Open77.players.setDriveByEnabled")
-	a.needing("players.holocall.control").define(setHoloCallEyes, "Open77.players.setHoloCallEyes")
+	a.Needing(freezesPlayers).Define(freeze.set, "Open77.players.setFrozen", "SetPlayerFrozen")
+	a.Needing("players.life.visibility").Define(hide.set, "Open77.players.setVisible", "SetPlayerVisible")
+	a.Needing("players.life.falldamage").Define(fallShield.set, "Open77.players.setFallDamage")
+	a.Needing("players.life.ghost").Define(setGhosted, "Open77.players.setGhosted", "SetPlayerGhosted")
+	a.Needing("players.driveby").Define(setDriveBy, "Open77.players.setDriveByEnabled")
+	a.Needing("players.holocall.control").Define(setHoloCallEyes, "Open77.players.setHoloCallEyes")
 
-	g := a.needing(readsLife)
-	g.define(aboutLife(func(p *engine.Player) any { return p.Life.Frozen }), "Open77.players.isFrozen", "IsPlayerFrozen")
-	g.define(aboutLife(func(p *engine.Player) any { return p.Life.Ghosted }),
+	g := a.Needing(readsLife)
+	g.Define(aboutLife(func(p *engine.Player) any { return p.Life.Frozen }), "Open77.players.isFrozen", "IsPlayerFrozen")
+	g.Define(aboutLife(func(p *engine.Player) any { return p.Life.Ghosted }),
 		"Open77.players.isGhosted", "IsPlayerGhosted")
-	g.define(func(i *engine.Instance, id int) bool { return !hasFlag(i.Host.Player(id), engine.FlagHidden) },
+	g.Define(func(i *engine.Instance, id int) bool { return !hasFlag(i.Host.Player(id), engine.FlagHidden) },
 		"Open77.players.isVisible", "IsPlayerVisible")
-	g.define(isDriveByEnabled, "Open77.players.isDriveByEnabled")
-	a.define(isFallDamageEnabled, "Open77.players.isFallDamageEnabled")
-	a.needing("players.holocall.read").define(getHoloCallEyes,
+	g.Define(isDriveByEnabled, "Open77.players.isDriveByEnabled")
+	a.Define(isFallDamageEnabled, "Open77.players.isFallDamageEnabled")
+	a.Needing("players.holocall.read").Define(getHoloCallEyes,
 		"Open77.players.getHoloCallEyes", "GetPlayerHoloCallEyes")
 }
 
@@ -163,8 +164,8 @@ func setHoloCallEyes(t *rt.Thread, i *engine.Instance, id int, enabled rt.Value,
 func grantHoloCallEyes(i *engine.Instance, p *engine.Player) *engine.Lease {
 	announceIfAlone := func(enabled bool) {
 		if !hasHoloCallEyes(p) {
-			p.Send("player:holoCallEyes", enabled)
-			i.Host.Emit("onPlayerHoloCallEyesChanged", p.ID, enabled)
+			p.Send(wire.PlayerHoloCallEyes, enabled)
+			i.Host.Emit(wire.OnPlayerHoloCallEyesChanged, p.ID, enabled)
 		}
 	}
 	announceIfAlone(true)

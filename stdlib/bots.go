@@ -7,13 +7,13 @@ import (
 
 const errNotOwnBot = rt.Reason("not_own_bot")
 
-func defineBots(a api) {
-	a.needing("players.bots").define(addBot, "Open77.bots.add")
-	a.needing("players.bots").define(removeBot, "Open77.bots.remove")
-	a.define(func(t *rt.Thread, i *engine.Instance) []int {
+func defineBots(a API) {
+	a.Needing("players.bots").Define(addBot, "Open77.bots.add")
+	a.Needing("players.bots").Define(removeBot, "Open77.bots.remove")
+	a.Define(func(t *rt.Thread, i *engine.Instance) []int {
 		return playerIDs(t, i, func(p *engine.Player) bool { return p.Owner == i.Name() })
 	}, "Open77.bots.list")
-	a.define(about(func(p *engine.Player) any { return p.Bot }), "Open77.players.isBot")
+	a.Define(about(func(p *engine.Player) any { return p.Bot }), "Open77.players.isBot")
 }
 
 func addBot(t *rt.Thread, i *engine.Instance, name string) (int, error) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -18,18 +19,18 @@ const (
 
 var lockdownModes = strings.Fields("inactive relaxed strict full")
 
-func defineBuckets(a api) {
-	a.define(playerBucket, "Open77.routingBuckets.getPlayer", "GetPlayerRoutingBucket")
-	a.define(setPlayerBucket, "Open77.routingBuckets.setPlayer", "SetPlayerRoutingBucket")
-	a.define(func(i *engine.Instance, entity int) int { return entityBucketsOf(i)[entity] },
+func defineBuckets(a API) {
+	a.Define(playerBucket, "Open77.routingBuckets.getPlayer", "GetPlayerRoutingBucket")
+	a.Define(setPlayerBucket, "Open77.routingBuckets.setPlayer", "SetPlayerRoutingBucket")
+	a.Define(func(i *engine.Instance, entity int) int { return entityBucketsOf(i)[entity] },
 		"Open77.routingBuckets.getEntity", "GetEntityRoutingBucket")
-	a.define(setEntityBucket, "Open77.routingBuckets.setEntity", "SetEntityRoutingBucket")
-	a.define(setLockdownMode, "Open77.routingBuckets.setLockdownMode", "SetRoutingBucketEntityLockdownMode")
-	a.define(setPopulation, "Open77.routingBuckets.setPopulationEnabled", "SetRoutingBucketPopulationEnabled")
-	a.define(playersInBucket, "Open77.players.inBucket", "GetPlayersInBucket")
-	a.define(isInScope, "Open77.players.isInScope", "IsPlayerInScope")
-	a.define(playersInScope, "Open77.players.inScope", "GetPlayersInScope")
-	a.define(playersInScope, "Open77.players.observers", "GetPlayerObservers") // Scope is mutual.
+	a.Define(setEntityBucket, "Open77.routingBuckets.setEntity", "SetEntityRoutingBucket")
+	a.Define(setLockdownMode, "Open77.routingBuckets.setLockdownMode", "SetRoutingBucketEntityLockdownMode")
+	a.Define(setPopulation, "Open77.routingBuckets.setPopulationEnabled", "SetRoutingBucketPopulationEnabled")
+	a.Define(playersInBucket, "Open77.players.inBucket", "GetPlayersInBucket")
+	a.Define(isInScope, "Open77.players.isInScope", "IsPlayerInScope")
+	a.Define(playersInScope, "Open77.players.inScope", "GetPlayersInScope")
+	a.Define(playersInScope, "Open77.players.observers", "GetPlayerObservers") // Scope is mutual.
 }
 
 func playerBucket(i *engine.Instance, id int) int {
@@ -86,7 +87,7 @@ func playersInScope(t *rt.Thread) int {
 type entityBuckets map[int]int
 
 func entityBucketsOf(i *engine.Instance) entityBuckets {
-	return engine.Service(i.Host, func(*engine.Host) entityBuckets { return entityBuckets{} })
+	return engine.SharedFrom(i.Host, func(*engine.Host) entityBuckets { return entityBuckets{} })
 }
 
 func setEntityBucket(i *engine.Instance, entity, bucket int) error {
@@ -106,7 +107,7 @@ func setEntityBucket(i *engine.Instance, entity, bucket int) error {
 			delete(buckets, entity)
 		}
 		if bucket != previous {
-			i.Host.Emit("onEntityBucketChange", entity, bucket, previous)
+			i.Host.Emit(wire.OnEntityBucketChange, entity, bucket, previous)
 		}
 	})
 	return nil

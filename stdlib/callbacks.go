@@ -18,18 +18,18 @@ const (
 
 var callbackReasons = offerReasons{errCallbackName, "callback_function_required", "callback_registration_limit"}
 
-func defineCallbacks(a api) {
-	g := a.needing(networkEvents)
-	g.define(registerCallback, "Open77.net.register", "Open77.callbacks.register")
-	g.define(unregisterCallback, "Open77.net.unregister", "Open77.callbacks.unregister")
-	g.define(func(t *rt.Thread) int {
+func defineCallbacks(a API) {
+	g := a.Needing(networkEvents)
+	g.Define(registerCallback, "Open77.net.register", "Open77.callbacks.register")
+	g.Define(unregisterCallback, "Open77.net.unregister", "Open77.callbacks.unregister")
+	g.Define(func(t *rt.Thread) int {
 		answer, err := callClient(t)
 		if err != nil {
 			return t.Fail(rt.Nil, err)
 		}
 		return t.Return(answer.object)
 	}, "Open77.net.callClient", "Open77.callbacks.callClient")
-	g.define(func(t *rt.Thread) int {
+	g.Define(func(t *rt.Thread) int {
 		answer, err := callClient(t)
 		if err != nil {
 			return t.Fail(rt.Nil, err)
@@ -136,7 +136,7 @@ func callClient(t *rt.Thread) (*promise, error) {
 		return nil, err
 	}
 	own := engine.Local[openQuestions](i)
-	all := engine.Service(i.Host, func(*engine.Host) *openQuestions { return &openQuestions{} })
+	all := engine.Shared[openQuestions](i.Host)
 	switch {
 	case own.count >= maxCallsEach:
 		return nil, rt.Reason("callback_request_limit")

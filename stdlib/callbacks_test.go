@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/readyroom/readyroom/internal/enginetest"
+	"github.com/readyroom/readyroom/host/hosttest"
 )
 
 func TestCallbacksFromClients(t *testing.T) {
@@ -20,7 +20,7 @@ func TestCallbacksFromClients(t *testing.T) {
 		ada.Emit(fmt.Sprintf(`["callback:request",%d,%s]`, n, rest))
 		h.Advance(2 * time.Minute)
 	}
-	enginetest.ExpectLines(t, ada.Received(""), `["callback:response",0,true,1,3]`, `["callback:response",1,false,"a/main.lua:1: attempt to...]`,
+	hosttest.ExpectLines(t, ada.Received(""), `["callback:response",0,true,1,3]`, `["callback:response",1,false,"a/main.lua:1: attempt to...]`,
 		`...2,false,"callback_results_not_serializable"]`, `...3,false,"callback_not_found"]`, `...4,false,"callback_resource_unavailable"]`,
 		`...5,false,"callback_handler_abandoned"]`)
 	h.Expect("ERR a: error in callback sum ...", "WRN a: callback never (a/main.lua:2) has not answered ...")
@@ -28,7 +28,7 @@ func TestCallbacksFromClients(t *testing.T) {
 	for range 33 {
 		ada.Emit(`["callback:request",7,"a","never"]`)
 	}
-	enginetest.ExpectLines(t, ada.Received(""), `...7,false,"callback_target_busy"]`)
+	hosttest.ExpectLines(t, ada.Received(""), `...7,false,"callback_target_busy"]`)
 	_ = h.Reload("a")
 	if frames := ada.Received(""); len(frames) != 32 || frames[31] != `["callback:response",7,false,"callback_target_stopped"]` {
 		t.Errorf("a reload answered %q", frames)
@@ -37,7 +37,7 @@ func TestCallbacksFromClients(t *testing.T) {
 
 func TestCallbacksToClients(t *testing.T) {
 	h, ada := play(t, `for _ = 1, 4 do print(Open77.net.callClientAwait(1, {name = "ask", timeout = 500}, "why")) end`)
-	enginetest.ExpectLines(t, ada.Received(""), `["callback:request",1,"a","ask","why"]`)
+	hosttest.ExpectLines(t, ada.Received(""), `["callback:request",1,"a","ask","why"]`)
 	h.Join("eve").Emit(`["callback:response",1,true,"forged"]`)
 	ada.Emit(`["callback:response",1,true,"because",2]`)
 	ada.Emit(`["callback:response",2,false,"no"]`)
@@ -126,7 +126,7 @@ func TestACallbackMayNameAnotherResourceAndFailWithoutWords(t *testing.T) {
 	ada.Emit(`["callback:request",1,"a","many"]`)
 	ada.Emit(`["callback:request",2,"mute","many"]`)
 	h.Expect("a: nil callback_failed")
-	enginetest.ExpectLines(t, ada.Received(""), `["callback:request",1,"bank","pin"]`,
+	hosttest.ExpectLines(t, ada.Received(""), `["callback:request",1,"bank","pin"]`,
 		`...1,false,"callback_too_many_results"]`, `...2,false,"callback_resource_unavailable"]`)
 }
 

@@ -12,16 +12,16 @@ const (
 	errNotCancellable = rt.Reason("not_in_cancellable_event")
 )
 
-func defineCancellable(a api) {
-	a.define(triggerCancellable, "TriggerCancellableEvent", "Open77.events.emitCancellable")
-	a.define(cancelEvent, "CancelEvent", "Open77.events.cancel")
-	a.define(func(t *rt.Thread) bool { return cmp.Or(vetoOf(t), &engine.Veto{}).Cancelled }, "WasEventCanceled", "Open77.events.wasCanceled")
+func defineCancellable(a API) {
+	a.Define(triggerCancellable, "TriggerCancellableEvent", "Open77.events.emitCancellable")
+	a.Define(cancelEvent, "CancelEvent", "Open77.events.cancel")
+	a.Define(func(t *rt.Thread) bool { return cmp.Or(vetoOf(t), &engine.Veto{}).Cancelled }, "WasEventCanceled", "Open77.events.wasCanceled")
 
-	a.SetMeta(verdictType, "__name", verdictType)
-	a.SetMeta(verdictType, "__metatable", verdictType)
-	a.SetMeta(verdictType, "__index.await", awaitVerdict)
-	a.SetMeta(verdictType, "__index.canceled", verdictSoFar)
-	a.SetMeta(verdictType, "__index.status", verdictStatus)
+	a.library.SetMeta(verdictType, "__name", verdictType)
+	a.library.SetMeta(verdictType, "__metatable", verdictType)
+	a.library.SetMeta(verdictType, "__index.await", awaitVerdict)
+	a.library.SetMeta(verdictType, "__index.canceled", verdictSoFar)
+	a.library.SetMeta(verdictType, "__index.status", verdictStatus)
 }
 
 // verdictArg gives the promise behind a verdict. Its one value says whether the event was cancelled.

@@ -8,6 +8,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -39,24 +40,24 @@ type chatReader = func(t *rt.Thread, args []rt.Value) (chatOrder, error)
 
 // chatReaders has the events that reach the chat from any resource, whatever resources.hostWideEvents says.
 var chatReaders = map[string]chatReader{
-	engine.ChatEvent:        readMessage,
-	"chat:broadcast":        readBroadcast,
-	"chat:clear":            readClear,
-	"chat:setEnabled":       readSetEnabled,
-	"chat:setServerEnabled": readSetServerEnabled,
-	addSuggestionEvent:      readSuggestion,
-	addSuggestionsEvent:     readSuggestions,
-	removeSuggestionEvent:   readSuggestionRemoval,
+	wire.ChatAddMessage:       readMessage,
+	"chat:broadcast":          readBroadcast,
+	wire.ChatClear:            readClear,
+	wire.ChatSetEnabled:       readSetEnabled,
+	"chat:setServerEnabled":   readSetServerEnabled,
+	wire.ChatAddSuggestion:    readSuggestion,
+	wire.ChatAddSuggestions:   readSuggestions,
+	wire.ChatRemoveSuggestion: readSuggestionRemoval,
 }
 
-func defineChat(a api) {
-	a.define(chatFunction(engine.ChatEvent), "Open77.chat.send")
-	a.define(chatFunction(engine.ChatEvent, rt.Int(engine.Everyone)), "Open77.chat.broadcast")
-	a.define(chatFunction("chat:clear"), "Open77.chat.clear")
-	a.define(chatFunction(addSuggestionEvent), "Open77.chat.addSuggestion")
-	a.define(chatFunction(addSuggestionsEvent), "Open77.chat.addSuggestions")
-	a.define(chatFunction(removeSuggestionEvent), "Open77.chat.removeSuggestion")
-	a.define(onChatMessage, "Open77.chat.onMessage")
+func defineChat(a API) {
+	a.Define(chatFunction(wire.ChatAddMessage), "Open77.chat.send")
+	a.Define(chatFunction(wire.ChatAddMessage, rt.Int(engine.Everyone)), "Open77.chat.broadcast")
+	a.Define(chatFunction(wire.ChatClear), "Open77.chat.clear")
+	a.Define(chatFunction(wire.ChatAddSuggestion), "Open77.chat.addSuggestion")
+	a.Define(chatFunction(wire.ChatAddSuggestions), "Open77.chat.addSuggestions")
+	a.Define(chatFunction(wire.ChatRemoveSuggestion), "Open77.chat.removeSuggestion")
+	a.Define(onChatMessage, "Open77.chat.onMessage")
 	defineNotifications(a)
 }
 
@@ -71,7 +72,7 @@ func onChatMessage(i *engine.Instance, handler rt.Value) (int, error) {
 	if _, isFunction := handler.Function(); !isFunction {
 		return 0, fmt.Errorf("%w: the handler must be a function, not a %s", errChatHandler, rt.TypeName(handler))
 	}
-	return i.On("chat:message", handler)
+	return i.On(wire.ChatAccepted, handler)
 }
 
 // chatFunction makes a function of Open77.chat. It sends an event with the leading arguments and then its own.
@@ -169,11 +170,11 @@ func relayOrder(t *rt.Thread, to rt.Value, event string, args ...rt.Value) (chat
 }
 
 func readClear(t *rt.Thread, args []rt.Value) (chatOrder, error) {
-	return relayOrder(t, nth(args, 0), "chat:clear")
+	return relayOrder(t, nth(args, 0), wire.ChatClear)
 }
 
 func readSetEnabled(t *rt.Thread, args []rt.Value) (chatOrder, error) {
-	order, err := relayOrder(t, nth(args, 1), "chat:setEnabled", rt.Bool(!rt.RawEqual(nth(args, 0), rt.Bool(false))))
+	order, err := relayOrder(t, nth(args, 1), wire.ChatSetEnabled, rt.Bool(!rt.RawEqual(nth(args, 0), rt.Bool(false))))
 	slices.Reverse(order.args) // This event alone has its target last.
 	return order, err
 }
@@ -201,7 +202,7 @@ func readMessage(t *rt.Thread, args []rt.Value) (chatOrder, error) {
 	if line, isText := rt.AsString(given); isText && (line == "" || len(line) > maxChatText) {
 		return chatOrder{}, fmt.Errorf("%w: it must have 1 to %d bytes", errChatMessage, maxChatText)
 	}
-	order, err := relayOrder(t, to, engine.ChatEvent, message.Value())
+	order, err := relayOrder(t, to, wire.ChatAddMessage, message.Value())
 	if err != nil {
 		return chatOrder{}, err
 	}

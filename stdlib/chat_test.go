@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readyroom/readyroom/internal/enginetest"
+	"github.com/readyroom/readyroom/host/hosttest"
 )
 
 func TestChatArrivesInOrderUnlessCancelled(t *testing.T) {
@@ -16,7 +16,7 @@ func TestChatArrivesInOrderUnlessCancelled(t *testing.T) {
 	ada.Say("spam")
 	ada.Say(" he\x1bllo\n")
 	h.Expect("a: integer 1 ada hello")
-	enginetest.ExpectLines(t, ada.Received("chat:"),
+	hosttest.ExpectLines(t, ada.Received("chat:"),
 		`["chat:addMessage",{"type":"player","author":"ada","text":"hello","playerId":1}]`)
 }
 
@@ -30,7 +30,7 @@ func TestSendingChat(t *testing.T) {
 		TriggerEvent("chat:setEnabled", false, 1)
 		print(Open77.chat.clear(1))`)
 	h.Expect("a: true")
-	enginetest.ExpectLines(t, ada.Received("chat:"),
+	hosttest.ExpectLines(t, ada.Received("chat:"),
 		`...{"type":"system","author":"server","text":"one"}]`,
 		`...{"text":"two","author":"Bot","color":[1,2,3],"type":"system"}]`,
 		`..."author":"Bot","text":"three"}]`, `..."four"}]`, `..."five"}]`,
@@ -44,8 +44,8 @@ func expectRefusals(t *testing.T, results map[string]string) {
 		t.Run(call, func(t *testing.T) {
 			h, ada := play(t, "print("+call+")")
 			said := h.Said()
-			enginetest.ExpectLines(t, said[max(len(said)-1, 0):], "a: "+want)
-			enginetest.ExpectLines(t, ada.Received(""))
+			hosttest.ExpectLines(t, said[max(len(said)-1, 0):], "a: "+want)
+			hosttest.ExpectLines(t, ada.Received(""))
 		})
 	}
 }
@@ -85,12 +85,12 @@ func TestSuggestionsReachLaterJoinersAndEndWithTheirResource(t *testing.T) {
 	ada.Emit(`["chat:ready"]`)
 	h.Expect("a: true")
 	h.Stop("a")
-	enginetest.ExpectLines(t, ada.Received("chat"),
+	hosttest.ExpectLines(t, ada.Received("chat"),
 		`["chat:addSuggestion","/buy","Buys.",[{"name":"item","optional":true}]]`,
 		`["chat:addSuggestion","/sell","",[]]`,
 		`["chat:addSuggestions",[{"command":"/own","help":"Mine.","parameters":[]}]]`,
 		`["chat:removeSuggestion","/buy"]`, `["chat:removeSuggestion","/sell"]`)
-	enginetest.ExpectLines(t, h.Join("bob").Received("chat"))
+	hosttest.ExpectLines(t, h.Join("bob").Received("chat"))
 }
 
 func TestTheBuiltInChatIsOffUntilTheResourceThatSaidSoEnds(t *testing.T) {
@@ -101,7 +101,7 @@ func TestTheBuiltInChatIsOffUntilTheResourceThatSaidSoEnds(t *testing.T) {
 	h.Stop("a")
 	ada.Say("two")
 	h.Expect("mode: ready 1")
-	enginetest.ExpectLines(t, ada.Received("chat:"), `..."two"...`)
+	hosttest.ExpectLines(t, ada.Received("chat:"), `..."two"...`)
 }
 
 func TestCommands(t *testing.T) {
@@ -116,7 +116,7 @@ func TestCommands(t *testing.T) {
 	ada.Say("/ban 1")
 	ada.Say("/giv")
 	h.Expect(`a: 1 2 two words GIVE it's "two words"`)
-	enginetest.ExpectLines(t, ada.Received("chat:"),
+	hosttest.ExpectLines(t, ada.Received("chat:"),
 		"...You may not use /ban...", `...Unknown command /giv; did you mean \"give\"?...`)
 }
 
@@ -138,7 +138,7 @@ func TestAClientSendsACommandAsWordsAndGetsOneResult(t *testing.T) {
 	} {
 		ada.Received("")
 		ada.Emit(`["open77:command:execute", ` + each.words + `]`)
-		enginetest.ExpectLines(t, ada.Received(""), `["open77:command:result",`+each.result+`]`)
+		hosttest.ExpectLines(t, ada.Received(""), `["open77:command:result",`+each.result+`]`)
 	}
 	h.Expect("a: 1 3 two words||5", "a: 1 2 a b|c", "mode: ready 1")
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/enginetest"
 )
@@ -63,7 +64,7 @@ func TestTheBuiltInChatStepsAsideWhileAResourceIsTheChat(t *testing.T) {
 	ada.Say("still")
 	h.Stop("chat")
 	ada.Say("spam")
-	enginetest.ExpectLines(t, shown(ada), "plain hi", "Unknown command /login", "sent", "plain still", "spam")
+	hosttest.ExpectLines(t, shown(ada), "plain hi", "Unknown command /login", "sent", "plain still", "spam")
 }
 
 func TestTheChatAsksAndTellsEveryResourceOnce(t *testing.T) {
@@ -80,7 +81,7 @@ func TestTheChatAsksAndTellsEveryResourceOnce(t *testing.T) {
 		ada.Say("hi")
 		ada.Emit(`["go"]`)
 		h.Expect("mute: asked integer spam", "mute: asked integer hi", "mute: 1 ada hi")
-		enginetest.ExpectLines(t, shown(ada), "full hi", "full event")
+		hosttest.ExpectLines(t, shown(ada), "full hi", "full event")
 	}
 }
 
@@ -98,7 +99,7 @@ func TestWhatResourcesSendGoesThroughTheChat(t *testing.T) {
 	ada.Emit(`["go"]`)
 	h.Act(func() { h.Say(engine.Everyone, "operator") })
 	h.Stop("a")
-	enginetest.ExpectLines(t, shown(ada), "full one", "full two", "full operator")
+	hosttest.ExpectLines(t, shown(ada), "full one", "full two", "full operator")
 	h.Expect("a: for the console alone", `chat: addSuggestion [-1,"/buy","Buys.",[]]`, "chat: clear [1]",
 		"chat: setEnabled [false,1]", "chat: setServerEnabled [false]", `chat: clear ["team red"]`,
 		`chat: removeSuggestion [-1,"/buy"]`)
@@ -111,7 +112,7 @@ func TestAChatMayLeaveTheShowingToTheBuiltInOne(t *testing.T) {
 	ada := h.Join("ada")
 	ada.Say("hi")
 	h.Advance(time.Second)
-	enginetest.ExpectLines(t, shown(ada), "HI")
+	hosttest.ExpectLines(t, shown(ada), "HI")
 }
 
 func TestClientsCannotForgeWhatTheChatAnnounces(t *testing.T) {
@@ -128,7 +129,7 @@ func TestClientsCannotForgeWhatTheChatAnnounces(t *testing.T) {
 	}
 	ada.Say("hi")
 	h.Expect()
-	enginetest.ExpectLines(t, shown(ada), "plain hi")
+	hosttest.ExpectLines(t, shown(ada), "plain hi")
 }
 
 func TestGamemodeCommandsRunOnceUnderAnyChat(t *testing.T) {
@@ -139,7 +140,7 @@ func TestGamemodeCommandsRunOnceUnderAnyChat(t *testing.T) {
 			ada.Say(line)
 		}
 		h.Expect("mode: ready 1", "mode: ready 1", "mode: ready 1")
-		enginetest.ExpectLines(t, shown(ada), "...!other")
+		hosttest.ExpectLines(t, shown(ada), "...!other")
 	}
 }
 
@@ -158,10 +159,10 @@ func TestLinesThatWaitForABusyChatOutliveIt(t *testing.T) {
 		ada.Emit(`["go"]`)
 		ada.Say("two")
 		ada.Say("three")
-		enginetest.ExpectLines(t, shown(ada))
+		hosttest.ExpectLines(t, shown(ada))
 		end(h)
 		h.Advance(time.Second)
-		enginetest.ExpectLines(t, shown(ada), "plain one", "plain two", "plain three")
+		hosttest.ExpectLines(t, shown(ada), "plain one", "plain two", "plain three")
 	}
 }
 
@@ -191,7 +192,7 @@ func TestEachLineIsShownOnceWhateverHappensToTheChat(t *testing.T) {
 				want = append(want, "...#"+line)
 			}
 		}
-		enginetest.ExpectLines(t, shown(ada), want...)
+		hosttest.ExpectLines(t, shown(ada), want...)
 	}
 }
 
@@ -217,10 +218,10 @@ func TestARolePlayResourceWorksUnderAnyChat(t *testing.T) {
 		ada.Say("/emote waves once")
 		bob.Say("/leave")
 		ada.Say("/emote sighs")
-		enginetest.ExpectLines(t, shown(ada), "...ada waves once", "...ada sighs")
-		enginetest.ExpectLines(t, shown(bob), "...ada waves once")
+		hosttest.ExpectLines(t, shown(ada), "...ada waves once", "...ada sighs")
+		hosttest.ExpectLines(t, shown(bob), "...ada waves once")
 		ada.Say("/card")
-		enginetest.ExpectLines(t, ada.Received("open77:"),
+		hosttest.ExpectLines(t, ada.Received("open77:"),
 			`..."title":"running","message":"false 10 40"...`, `["open77:command:result","card",true,"notification_1"]`)
 		h.Expect()
 	}

@@ -8,11 +8,11 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-func defineCommands(a api) {
-	a.define(func(i *engine.Instance, name string, fn *rt.Function, restricted rt.Value) error {
+func defineCommands(a API) {
+	a.Define(func(i *engine.Instance, name string, fn *rt.Function, restricted rt.Value) error {
 		return i.RegisterCommand(name, fn.Value(), rt.Truthy(restricted))
 	}, "RegisterCommand")
-	a.define(registeredCommands, "GetRegisteredCommands", "Open77.runtime.commands")
+	a.Define(registeredCommands, "GetRegisteredCommands", "Open77.runtime.commands")
 }
 
 type commandRow struct {

@@ -10,23 +10,23 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-func defineController(a api) {
-	g := a.needing("controller")
-	g.define(func(i *engine.Instance, kind string, fn *rt.Function) error {
+func defineController(a API) {
+	g := a.Needing("controller")
+	g.Define(func(i *engine.Instance, kind string, fn *rt.Function) error {
 		return control.Of(i.Host).Register(i, kind, fn.Value())
 	}, "Open77.controller.register")
-	g.define(keeping(2, func(t *rt.Thread, i *engine.Instance, fields *rt.Table) error {
+	g.Define(keeping(2, func(t *rt.Thread, i *engine.Instance, fields *rt.Table) error {
 		return control.Of(i.Host).Emit(i, t.StringArg(1), fields)
 	}), "Open77.controller.emit")
-	g.define(keeping(1, func(_ *rt.Thread, i *engine.Instance, fields *rt.Table) error {
+	g.Define(keeping(1, func(_ *rt.Thread, i *engine.Instance, fields *rt.Table) error {
 		control.Of(i.Host).SetContext(i, fields)
 		return nil
 	}), "Open77.controller.setContext")
-	g.define(keeping(1, func(_ *rt.Thread, i *engine.Instance, events *rt.Table) error {
+	g.Define(keeping(1, func(_ *rt.Thread, i *engine.Instance, events *rt.Table) error {
 		return control.Of(i.Host).SetWill(i, events)
 	}), "Open77.controller.setWill")
-	g.define(func(i *engine.Instance) string { return control.Of(i.Host).Log.Allocation }, "Open77.controller.allocationId")
-	a.define(decodeJSONC, "json.decodeJsonc")
+	g.Define(func(i *engine.Instance) string { return control.Of(i.Host).Log.Allocation }, "Open77.controller.allocationId")
+	a.Define(decodeJSONC, "json.decodeJsonc")
 }
 
 // keeping makes a function whose nth argument is nil, or a table for the event log.

@@ -25,17 +25,17 @@ const (
 
 var convarName = regexp.MustCompile(`^[A-Za-z0-9_.:-]+$`)
 
-func defineConvars(a api) {
-	a.define(getConvar(func(text string) (rt.Value, bool) { return rt.String(text), true }), "GetConvar", "Open77.convars.get")
-	a.define(getConvar(func(text string) (rt.Value, bool) {
+func defineConvars(a API) {
+	a.Define(getConvar(func(text string) (rt.Value, bool) { return rt.String(text), true }), "GetConvar", "Open77.convars.get")
+	a.Define(getConvar(func(text string) (rt.Value, bool) {
 		n, ok := rt.ToInt(rt.String(text))
 		return rt.Int(n), ok
 	}), "GetConvarInt", "Open77.convars.getInt")
-	a.define(getConvar(func(text string) (rt.Value, bool) {
+	a.Define(getConvar(func(text string) (rt.Value, bool) {
 		b, ok := tunables.ParseBool(text)
 		return rt.Bool(b), ok
 	}), "GetConvarBool", "Open77.convars.getBool")
-	a.define(setConvar, "SetConvar", "Open77.convars.set")
+	a.Define(setConvar, "SetConvar", "Open77.convars.set")
 }
 
 // convars are those of the settings and those set since, by their names in lower case.
@@ -65,7 +65,7 @@ func (all convars) set(name string, next *convar) {
 }
 
 func convarsOf(h *engine.Host) convars {
-	return engine.Service(h, func(h *engine.Host) convars {
+	return engine.SharedFrom(h, func(h *engine.Host) convars {
 		all := convars{}
 		for _, name := range slices.Sorted(maps.Keys(h.Config.Convars)) {
 			all[strings.ToLower(name)] = convar{text: string(h.Config.Convars[name])}

@@ -59,19 +59,19 @@ func insertID(_ database.Statement, r database.Result) rt.Value {
 	return rt.FirstOf(r.InsertID, rt.Int(0))
 }
 
-func defineDatabase(a api) {
+func defineDatabase(a API) {
 	for _, q := range queries {
 		name := "MySQL." + q.names[0]
-		a.needing().defineCallable(q.call, name)
-		a.define(q.await, name+".await")
+		a.defineCallable(q.call, name)
+		a.Define(q.await, name+".await")
 		a.notePermission(useDatabase, name, name+".await")
 		for _, other := range q.names[1:] {
 			a.alias("MySQL."+other, name)
 		}
 	}
-	g := a.needing(useDatabase)
-	g.define(whenDatabaseReady, "MySQL.ready")
-	g.define(func(i *engine.Instance) error {
+	g := a.Needing(useDatabase)
+	g.Define(whenDatabaseReady, "MySQL.ready")
+	g.Define(func(i *engine.Instance) error {
 		if backend := backendOf(i); backend != nil {
 			return backend.State()
 		}
@@ -80,18 +80,8 @@ func defineDatabase(a api) {
 	a.alias("Open77.database", "MySQL")
 }
 
-// notePermission records the permission of functions that check it themselves. They
-// do so because a refusal must reach their callback, which a guard knows nothing of.
-func (a api) notePermission(permission string, names ...string) {
-	for _, name := range names {
-		binding := a.byName[name]
-		binding.Permissions = []string{permission}
-		a.byName[name] = binding
-	}
-}
-
 func backendOf(i *engine.Instance) database.Backend {
-	return engine.Service[database.Backend](i.Host, nil)
+	return *engine.Shared[database.Backend](i.Host)
 }
 
 func whenDatabaseReady(t *rt.Thread, i *engine.Instance, fn rt.Value) error {

@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/internal/database"
 	"github.com/readyroom/readyroom/internal/enginetest"
 )
@@ -159,7 +160,7 @@ func TestUnsafeSQLIsRefused(t *testing.T) {
 		for _, call := range calls {
 			t.Run(call, func(t *testing.T) {
 				said := setup.Start(t, files{"a": "print(MySQL." + call + ")"}).Said()
-				enginetest.ExpectLines(t, said[len(said)-1:], "a: false "+want)
+				hosttest.ExpectLines(t, said[len(said)-1:], "a: false "+want)
 			})
 		}
 	}

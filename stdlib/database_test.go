@@ -11,7 +11,9 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/internal/database"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/enginetest"
@@ -20,7 +22,8 @@ import (
 
 func querying(t *testing.T, url string, scripts files, settings ...string) (h *enginetest.Host, pool *database.Pool) {
 	s := setup
-	s.Prepare = func(h *engine.Host) {
+	s.Prepare = func(public *host.Host) {
+		h := engine.Behind(public)
 		var err error
 		pool, err = database.Open(h, url)
 		if err != nil {
@@ -125,7 +128,7 @@ func TestStatementsAreRefusedBeforeTheyAreSent(t *testing.T) {
 		`transaction({})`: "invalid_transaction", `transaction({("x"):rep(65):byte(1, -1)})`: "invalid_transaction", `ready(print)`: "database_unavailable",
 	} {
 		said := setup.Start(t, files{"a": "print(MySQL." + call + ")"}).Said()
-		enginetest.ExpectLines(t, said[len(said)-1:], "a: false "+want)
+		hosttest.ExpectLines(t, said[len(said)-1:], "a: false "+want)
 	}
 	for _, url := range []string{"mysql://u:pa ss%@h/db", "postgres://u:secret@h/db", "mysql://u:secret@h", "mysql://u:secret@h/db?interpolateParams=true"} {
 		if _, err := database.Open(nil, url); err == nil || strings.Contains(err.Error(), "secret") || strings.Contains(err.Error(), "pa ss") {
@@ -143,12 +146,12 @@ func TestARefusedQueryReachesItsCallbackOrRaises(t *testing.T) {
 	results := func(scripts files) []string {
 		return slices.DeleteFunc(setup.Start(t, scripts).Said(), func(line string) bool { return strings.HasPrefix(line, "WRN") })
 	}
-	enginetest.ExpectLines(t, results(files{"a": calls}),
+	hosttest.ExpectLines(t, results(files{"a": calls}),
 		"a: false invalid_transaction", "a: false ...invalid_transaction", "a: false ...invalid_query", "a: nil invalid_transaction")
 	const denied = "permission_denied:database.access"
-	enginetest.ExpectLines(t, results(files{"a/open77.lua": `server_script "main.lua"`, "a/main.lua": calls}),
+	hosttest.ExpectLines(t, results(files{"a/open77.lua": `server_script "main.lua"`, "a/main.lua": calls}),
 		"a: false "+denied, "a: false ..."+denied, "a: false ..."+denied, "a: nil "+denied)
-	enginetest.ExpectLines(t, results(files{"a": `print(MySQL.ready("soon"))`}), "a: false invalid_argument")
+	hosttest.ExpectLines(t, results(files{"a": `print(MySQL.ready("soon"))`}), "a: false invalid_argument")
 }
 
 func FuzzStatement(f *testing.F) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readyroom/readyroom/internal/enginetest"
+	"github.com/readyroom/readyroom/host/hosttest"
 	rt "github.com/readyroom/readyroom/runtime"
 	"github.com/readyroom/readyroom/stdlib"
 )
@@ -17,7 +17,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the files that are generated from the API's description")
 
 func TestGeneratedFilesAreCurrent(t *testing.T) {
-	for path, want := range map[string]string{"../docs/api.md": stdlib.Reference(), "../docs/readyroom.d.lua": stdlib.Definitions()} {
+	for path, want := range map[string]string{"../docs/api.md": stdlib.Reference(), "../docs/readyroom.d.lua": stdlib.Described().Definitions()} {
 		if *update {
 			if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
 				t.Fatal(err)
@@ -34,7 +34,7 @@ func functionsIn(table *rt.Table, prefix string) (names []string) {
 	for key, v := range table.All() {
 		name := prefix + key.String()
 		inner, isTable := rt.AsTable(v)
-		binding, bound := stdlib.Bindings()[name]
+		binding, bound := stdlib.Described().Bindings[name]
 		if _, isFunction := v.Function(); isFunction || bound {
 			names = append(names, name)
 		}
@@ -55,7 +55,7 @@ func TestTheDescriptionNamesExactlyWhatIsBound(t *testing.T) {
 
 	described := []string{"print", "require"} // the editor knows these as Lua's own
 	declaration := regexp.MustCompile(`(?m)^(?:function ([\w.:]+)\(|([\w.]+) = [A-Za-z][\w.]*$|---@overload .*\n(?:---.*\n)*([\w.]+) = )`)
-	for _, found := range declaration.FindAllStringSubmatch(stdlib.Definitions(), -1) {
+	for _, found := range declaration.FindAllStringSubmatch(stdlib.Described().Definitions(), -1) {
 		name := found[1] + found[2] + found[3]
 		if class, method, isMethod := strings.Cut(name, ":"); isMethod {
 			h := setup.Start(t, files{"a": fmt.Sprintf(
@@ -68,5 +68,5 @@ func TestTheDescriptionNamesExactlyWhatIsBound(t *testing.T) {
 	without := func(all, some []string) []string {
 		return slices.DeleteFunc(slices.Clone(all), func(name string) bool { return slices.Contains(some, name) })
 	}
-	enginetest.ExpectLines(t, slices.Concat(without(bound, described), without(described, bound)))
+	hosttest.ExpectLines(t, slices.Concat(without(bound, described), without(described, bound)))
 }

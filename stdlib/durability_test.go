@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/internal/database"
 	"github.com/readyroom/readyroom/internal/engine"
@@ -127,13 +128,14 @@ func (l *ledger) open() {
 		l.t.Fatal(err)
 	}
 	s := setup
-	s.Store = data
+	s.Store = (*host.Store)(data)
 	// A joiner would wait for a resource that may check them, and could leave without having been in.
 	s.Permissions = slices.DeleteFunc(slices.Clone(s.Permissions), func(name string) bool { return name == engine.GatePermission })
-	s.Prepare = func(h *engine.Host) {
+	s.Prepare = func(public *host.Host) {
+		h := engine.Behind(public)
 		l.database.host, l.database.queue = h, database.NewQueue(h.Config.Database)
-		engine.Provide[database.Backend](h, &l.database)
-		engine.Provide[hostfiles.Locator](h, func(*catalog.Bundle) (string, error) { return filepath.Join(l.dir, "bank"), nil })
+		*engine.Shared[database.Backend](h) = &l.database
+		*engine.Shared[hostfiles.Locator](h) = func(*catalog.Bundle) (string, error) { return filepath.Join(l.dir, "bank"), nil }
 	}
 	l.Host = s.Start(l.t, files{"bank": bank, "shop": `RegisterNetEvent("via", function(way) exports.bank:keep(way) end)`})
 	l.client = l.Join("ada")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/text"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -16,13 +17,13 @@ const networkEvents = "network.events"
 // handlerCost is what queueing one handler of an event spends, in instructions.
 const handlerCost = 64
 
-func defineEvents(a api) {
-	a.define(addHandler, "AddEventHandler", "Open77.events.on")
-	a.define(removeHandler, "RemoveEventHandler", "Open77.events.off")
-	a.define(triggerEvent, "TriggerEvent", "Open77.events.emit")
-	a.define(triggerLocalEvent, "TriggerLocalEvent", "Open77.events.emitLocal")
-	a.needing(networkEvents).define(registerNetEvent, "RegisterNetEvent", "Open77.net.on", "RegisterServerEvent")
-	a.needing(networkEvents).define(triggerClientEvent, "TriggerClientEvent", "Open77.net.emitClient")
+func defineEvents(a API) {
+	a.Define(addHandler, "AddEventHandler", "Open77.events.on")
+	a.Define(removeHandler, "RemoveEventHandler", "Open77.events.off")
+	a.Define(triggerEvent, "TriggerEvent", "Open77.events.emit")
+	a.Define(triggerLocalEvent, "TriggerLocalEvent", "Open77.events.emitLocal")
+	a.Needing(networkEvents).Define(registerNetEvent, "RegisterNetEvent", "Open77.net.on", "RegisterServerEvent")
+	a.Needing(networkEvents).Define(triggerClientEvent, "TriggerClientEvent", "Open77.net.emitClient")
 	defineLatent(a)
 }
 
@@ -142,7 +143,7 @@ func checkClientEvent(name string) error {
 		return engine.ErrReservedEvent
 	case strings.HasPrefix(name, "callback:"), strings.HasPrefix(name, "open77:callback:"):
 		return rt.Reason("reserved_callback_event")
-	case name == latentPiece:
+	case name == wire.LatentPiece:
 		return rt.Reason("reserved_latent_event")
 	}
 	return nil

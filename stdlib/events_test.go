@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/readyroom/readyroom/internal/enginetest"
+	"github.com/readyroom/readyroom/host/hosttest"
 )
 
 func TestSourceBelongsToTheTask(t *testing.T) {
@@ -50,7 +50,7 @@ func TestWhatCannotBeSentIsRefusedAndLogged(t *testing.T) {
 		"WRN a: a/main.lua:2: event_payload_too_large: ...", "a: false event_payload_too_large",
 		"WRN a: a/main.lua:3: invalid_target: ...", "a: false invalid_target",
 		"a: false invalid_target", "a: false invalid_event_name", "a: false event_argument_limit", "a: true")
-	enginetest.ExpectLines(t, ada.Received(""), `["x",1.0,null,{}]`)
+	hosttest.ExpectLines(t, ada.Received(""), `["x",1.0,null,{}]`)
 }
 
 func TestAMissingPermissionNamesTheLineToAddOnce(t *testing.T) {
@@ -65,7 +65,7 @@ func TestMisuseIsCatchableAndAnUncaughtErrorHasItsTraceback(t *testing.T) {
 		local function inner() Wait(-1) end
 		inner()`)
 	logged := h.Logged()
-	enginetest.ExpectLines(t, logged[len(logged)-2:],
+	hosttest.ExpectLines(t, logged[len(logged)-2:],
 		"INF [a] false\ta/main.lua:1: bad argument #1 to 'hold' (number expected, got table)",
 		"ERR [a] error in event go (a/main.lua:1): a/main.lua:2: invalid wait...a/main.lua:2: in local 'inner'...a/main.lua:3: ...")
 }

@@ -23,20 +23,20 @@ const (
 	errExportStopped     = rt.Reason("export_resource_stopped")
 )
 
-func defineExports(a api) {
-	a.needing().defineCallable(publishExport, "exports")
-	exports, _ := rt.AsTable(a.Get("exports"))
+func defineExports(a API) {
+	a.Needing().defineCallable(publishExport, "exports")
+	exports, _ := rt.AsTable(a.library.Get("exports"))
 	exports.Metatable().SetField("__index", newProviderCache().Value())
 	exports.Metatable().SetField("__newindex", rt.NewFunction(func(t *rt.Thread) int {
 		t.Raise("exports is not assignable; offer a function with exports(name, fn)")
 		return 0
 	}))
-	a.SetMeta(providerType, "__metatable", providerType)
-	a.SetMeta(providerType, "__index", exportOf)
-	a.define(callExport, "Open77.exports.call")
-	a.define(func(t *rt.Thread) int { return callExportNow(t, t.StringArg(1), t.StringArg(2), 3) }, "Open77.exports.callSync")
-	a.define(invoker(func(caller *engine.Instance) rt.Value { return rt.String(caller.Name()) }), "GetInvokingResource")
-	a.define(invoker(func(caller *engine.Instance) rt.Value { return rt.Int(caller.Generation) }), "GetInvokingResourceGeneration")
+	a.library.SetMeta(providerType, "__metatable", providerType)
+	a.library.SetMeta(providerType, "__index", exportOf)
+	a.Define(callExport, "Open77.exports.call")
+	a.Define(func(t *rt.Thread) int { return callExportNow(t, t.StringArg(1), t.StringArg(2), 3) }, "Open77.exports.callSync")
+	a.Define(invoker(func(caller *engine.Instance) rt.Value { return rt.String(caller.Name()) }), "GetInvokingResource")
+	a.Define(invoker(func(caller *engine.Instance) rt.Value { return rt.Int(caller.Generation) }), "GetInvokingResourceGeneration")
 }
 
 // invocation is the Origin.Detail of an export's task.

@@ -34,29 +34,29 @@ const (
 // maxLooseJSONBytes limits a file with comments or trailing commas, whose parser takes many times its size in memory.
 const maxLooseJSONBytes = 6 << 20
 
-func defineFiles(a api) {
-	read, write := a.needing(readFiles), a.needing(writeFiles)
-	read.define(func(t *rt.Thread, name string) (string, error) { return readFile(t, files.Reading, name) }, "Open77.io.read")
-	read.define(readJSON, "Open77.io.readJson")
-	read.define(fileExists, "Open77.io.exists")
-	read.define(statFile, "Open77.io.stat")
-	read.define(listFiles, "Open77.io.list")
-	read.define(loadResourceFile, "LoadResourceFile")
-	write.define(writeFile, "Open77.io.write")
-	write.define(writeJSON, "Open77.io.writeJson")
-	write.define(func(t *rt.Thread, name, text string) error {
+func defineFiles(a API) {
+	read, write := a.Needing(readFiles), a.Needing(writeFiles)
+	read.Define(func(t *rt.Thread, name string) (string, error) { return readFile(t, files.Reading, name) }, "Open77.io.read")
+	read.Define(readJSON, "Open77.io.readJson")
+	read.Define(fileExists, "Open77.io.exists")
+	read.Define(statFile, "Open77.io.stat")
+	read.Define(listFiles, "Open77.io.list")
+	read.Define(loadResourceFile, "LoadResourceFile")
+	write.Define(writeFile, "Open77.io.write")
+	write.Define(writeJSON, "Open77.io.writeJson")
+	write.Define(func(t *rt.Thread, name, text string) error {
 		t.ChargeBytes(len(text))
 		return inFolder(t, files.Writing, name, func(f files.Folder, name string) error { return f.Append(name, text) })
 	}, "Open77.io.append")
-	write.define(func(t *rt.Thread, name string) error {
+	write.Define(func(t *rt.Thread, name string) error {
 		return inFolder(t, files.Writing, name, files.Folder.MakeDirectory)
 	}, "Open77.io.makeDirectory")
-	write.define(func(t *rt.Thread, name string) error {
+	write.Define(func(t *rt.Thread, name string) error {
 		return inFolder(t, files.Writing, name, files.Folder.RemoveFile)
 	}, "Open77.io.remove")
-	write.define(moveFile, "Open77.io.move")
-	write.define(copyFile, "Open77.io.copy")
-	write.define(saveResourceFile, "SaveResourceFile")
+	write.Define(moveFile, "Open77.io.move")
+	write.Define(copyFile, "Open77.io.copy")
+	write.Define(saveResourceFile, "SaveResourceFile")
 }
 
 func inFolder(t *rt.Thread, access files.Access, name string, work func(f files.Folder, name string) error) error {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/enginetest"
@@ -21,8 +22,9 @@ func withFolders(t *testing.T, code string) (h *enginetest.Host, root string) {
 		os.Symlink("../../b/data", in("a/data/link")), os.Symlink(in("b/data/secret"), in("a/absolute"))); err != nil {
 		t.Fatal(err)
 	}
-	s.Prepare = func(h *engine.Host) {
-		engine.Provide[hostfiles.Locator](h, func(b *catalog.Bundle) (string, error) { return in(b.Name), nil })
+	s.Prepare = func(public *host.Host) {
+		h := engine.Behind(public)
+		*engine.Shared[hostfiles.Locator](h) = func(b *catalog.Bundle) (string, error) { return in(b.Name), nil }
 	}
 	return s.Start(t, files{"a": "local io = Open77.io " + code}, "limits.resultMiB=32"), root
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/readyroom/readyroom/internal/access"
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -37,12 +38,12 @@ const (
 	errACLStorage        = rt.Reason("acl_persistence_failed")
 )
 
-func defineGrants(a api) {
-	a.define(changeACL("grant", grantCapability, delegate.grant), "Open77.acl.grant")
-	a.define(changeACL("revoke", grantCapability, delegate.revoke), "Open77.acl.revoke")
-	a.define(changeACL("addRole", grantCapability, delegate.addRole), "Open77.acl.addRole")
-	a.define(changeACL("removeRole", grantCapability, delegate.removeRole), "Open77.acl.removeRole")
-	a.define(changeACL("definePermission", defineCapability, delegate.defineRole), "Open77.acl.definePermission")
+func defineGrants(a API) {
+	a.Define(changeACL("grant", grantCapability, delegate.grant), "Open77.acl.grant")
+	a.Define(changeACL("revoke", grantCapability, delegate.revoke), "Open77.acl.revoke")
+	a.Define(changeACL("addRole", grantCapability, delegate.addRole), "Open77.acl.addRole")
+	a.Define(changeACL("removeRole", grantCapability, delegate.removeRole), "Open77.acl.removeRole")
+	a.Define(changeACL("definePermission", defineCapability, delegate.defineRole), "Open77.acl.definePermission")
 }
 
 // delegate is a resource that changes rights, within the patterns of its manifest.
@@ -66,7 +67,7 @@ func changeACL(operation, capability string, change func(d delegate, first, seco
 		if err := change(delegate{t, i.Host, scope}, first, second); err != nil {
 			return rt.Nil, err
 		}
-		i.Effect(func() { i.Host.Emit("onAclChanged", i.Host.Rights.NextRevision(), i.Name(), operation) })
+		i.Effect(func() { i.Host.Emit(wire.OnACLChanged, i.Host.Rights.NextRevision(), i.Name(), operation) })
 		return rt.Bool(true), nil
 	}
 }

@@ -4,7 +4,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/readyroom/readyroom/internal/enginetest"
+	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/internal/store"
 )
 
@@ -141,9 +142,9 @@ func TestAccessRecordsWithoutDetailsStillOpen(t *testing.T) {
 	}
 
 	s := setup
-	s.Store = open()
+	s.Store = (*host.Store)(open())
 	t.Cleanup(func() { _ = s.Store.Close() })
 	h := s.Start(t, files{"a": `print(json.encode(Open77.access.status()))`})
 	h.Expect(`a: {"whitelistEnabled":true,"whitelist":[{"userId":"ada","label":""}],"bans":[{"userId":"bob","name":"Bob","reason":"spam"}]}`)
-	enginetest.ExpectLines(t, []string{h.Join("ada").Gone, h.Join("bob").Gone, h.Join("cy").Gone}, "", "banned: spam", "not_whitelisted...")
+	hosttest.ExpectLines(t, []string{h.Join("ada").Gone, h.Join("bob").Gone, h.Join("cy").Gone}, "", "banned: spam", "not_whitelisted...")
 }

@@ -31,19 +31,19 @@ var attacks = map[string]struct{ kind, cause string }{
 	"script":      {"unknown", "script"},
 }
 
-func defineHealth(a api) {
-	a.needing(readsStats...).define(aboutLife(func(p *engine.Player) any { return &p.Life.Vitals }),
+func defineHealth(a API) {
+	a.Needing(readsStats...).Define(aboutLife(func(p *engine.Player) any { return &p.Life.Vitals }),
 		"Open77.players.getHealth", "GetPlayerHealth")
 
-	g := a.needing(appliesStats...)
-	g.define(damage, "Open77.players.damage")
-	g.define(damagePositional, "DamagePlayer")
-	g.define(heal, "Open77.players.heal", "HealPlayer")
-	g.define(setArmor, "Open77.players.setArmor", "SetPlayerArmor")
-	g.define(switching((*engine.Player).SetGodMode), "Open77.players.setGodMode", "SetPlayerGodMode")
-	g.define(switching((*engine.Player).SetDownedDamageable),
+	g := a.Needing(appliesStats...)
+	g.Define(damage, "Open77.players.damage")
+	g.Define(damagePositional, "DamagePlayer")
+	g.Define(heal, "Open77.players.heal", "HealPlayer")
+	g.Define(setArmor, "Open77.players.setArmor", "SetPlayerArmor")
+	g.Define(switching((*engine.Player).SetGodMode), "Open77.players.setGodMode", "SetPlayerGodMode")
+	g.Define(switching((*engine.Player).SetDownedDamageable),
 		"Open77.players.setDownedDamageable", "SetPlayerDownedDamageable")
-	g.define(setInvincible, "SetEntityInvincible")
+	g.Define(setInvincible, "SetEntityInvincible")
 	defineStats(a)
 }
 

@@ -37,16 +37,16 @@ var (
 	headerName  = regexp.MustCompile("^[A-Za-z0-9!#$%&'*+.^_`|~-]+$")
 )
 
-func defineHTTP(a api) {
-	requestNames := []string{"Open77.http.request", "PerformHttpRequest"}
-	a.define(httpRequest, requestNames...)
-	a.notePermission(requestHTTP, requestNames...)
+func defineHTTP(a API) {
+	const request, requestAlias = "Open77.http.request", "PerformHttpRequest"
+	a.Define(httpRequest, request, requestAlias)
+	a.notePermission(requestHTTP, request, requestAlias)
 
-	serve := a.needing("http.serve")
-	serve.define(routes.Listen, "Open77.http.listen")
-	serve.define(routes.Unlisten, "Open77.http.unlisten")
-	serve.define(setHTTPHandler, "SetHttpHandler")
-	a.define(routes.List, "Open77.http.routes")
+	serve := a.Needing("http.serve")
+	serve.Define(routes.Listen, "Open77.http.listen")
+	serve.Define(routes.Unlisten, "Open77.http.unlisten")
+	serve.Define(setHTTPHandler, "SetHttpHandler")
+	a.Define(routes.List, "Open77.http.routes")
 }
 
 func setHTTPHandler(i *engine.Instance, handler rt.Value) (rt.Value, error) {
@@ -104,7 +104,7 @@ func requestBytes(request fetch.Request) int {
 	return bytes
 }
 
-func webOf(i *engine.Instance) fetch.Backend { return engine.Service[fetch.Backend](i.Host, nil) }
+func webOf(i *engine.Instance) fetch.Backend { return *engine.Shared[fetch.Backend](i.Host) }
 
 func mayRequest(i *engine.Instance, request fetch.Request) error {
 	switch {

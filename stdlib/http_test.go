@@ -11,6 +11,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/enginetest"
 	"github.com/readyroom/readyroom/internal/fetch"
@@ -41,7 +43,8 @@ func asking(t *testing.T, code string, settings ...string) (h *enginetest.Host, 
 	}))
 	t.Cleanup(web.Close)
 	s := setup
-	s.Prepare = func(h *engine.Host) {
+	s.Prepare = func(public *host.Host) {
+		h := engine.Behind(public)
 		client := fetch.Open(h)
 		t.Cleanup(func() { _ = client.Close() })
 	}
@@ -82,7 +85,7 @@ func TestARefusedRequestIsNotSentAndStillCallsBack(t *testing.T) {
 	} {
 		h, seen := asking(t, `local many = {} for n = 1, 65 do many["h" .. n] = n end print(ask("/", `+arguments+`))`, "http.allowedHosts=127.0.0.1")
 		said := h.Said()
-		enginetest.ExpectLines(t, said[len(said)-2:], "a: false "+reason, "a: 0 nil nil "+reason)
+		hosttest.ExpectLines(t, said[len(said)-2:], "a: false "+reason, "a: 0 nil nil "+reason)
 		if len(seen) > 0 || strings.Contains(strings.Join(said, ""), "secret") {
 			t.Errorf("%s: %d requests were sent, and the log has %q", arguments, len(seen), said)
 		}
@@ -146,9 +149,9 @@ func testHandlers(t *testing.T) {
 		return fmt.Sprint(response.Code, " ", response.Header().Get("X-A"), response.Header().Get("Content-Type"), " ", response.Body)
 	}
 	wait := func() { h.Advance(time.Minute) }
-	enginetest.ExpectLines(t, []string{ask("/a/json/x", "", wait), ask("/a/json/lone", "", wait), ask("/a/text", "", wait)},
+	hosttest.ExpectLines(t, []string{ask("/a/json/x", "", wait), ask("/a/json/lone", "", wait), ask("/a/text", "", wait)},
 		`404 application/json ["/a/json","192.0.2.1","q"]`, `200 application/json "quoted"`, "200 text/plain; charset=utf-8 42")
-	enginetest.ExpectLines(t, []string{
+	hosttest.ExpectLines(t, []string{
 		ask("/a/apis", "!", wait), ask("/a/api/x?q=1", "", wait), ask("/a/api/raise", "", wait), ask("/a/silent", "", wait), ask("/b/", "", wait),
 		ask("/a/", strings.Repeat("x", 300<<10), wait), ask("/a/silent", "", func() { h.Stop("a") }),
 	}, "201 qtext/plain; charset=utf-8 /apis!", `200 application/json {"method":"POST","q":"1"}`, "500 ... handler_error", "504 ...", "404 ...", "413 ...body_too_large...", "503 ...")

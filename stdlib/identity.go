@@ -21,14 +21,14 @@ const (
 // identifierTypes are all that Open77 has, in the order of GetPlayerIdentifiers.
 var identifierTypes = []string{"open77", "name", "fingerprint", "license", "steam", "gog"}
 
-func defineIdentity(a api) {
-	a.define(about(func(p *engine.Player) any { return p.Identifier }),
+func defineIdentity(a API) {
+	a.Define(about(func(p *engine.Player) any { return p.Identifier }),
 		"Open77.players.identifier", "GetPlayerIdentifier")
-	a.define(about(func(p *engine.Player) any { return identityOf(p) }), "Open77.players.identity", "GetPlayerIdentity")
-	a.define(readingPlayer(identifiersOf), "Open77.players.identifiers")
-	a.define(identifierList, "GetPlayerIdentifiers")
-	a.define(identifierByType, "GetPlayerIdentifierByType")
-	a.needing(readsEndpoints).define(readingPlayer(endpointOf), "Open77.players.endpoint", "GetPlayerEndpoint")
+	a.Define(about(func(p *engine.Player) any { return identityOf(p) }), "Open77.players.identity", "GetPlayerIdentity")
+	a.Define(readingPlayer(identifiersOf), "Open77.players.identifiers")
+	a.Define(identifierList, "GetPlayerIdentifiers")
+	a.Define(identifierByType, "GetPlayerIdentifierByType")
+	a.Needing(readsEndpoints).Define(readingPlayer(endpointOf), "Open77.players.endpoint", "GetPlayerEndpoint")
 }
 
 // identityOf has a license only for a player whose ticket the server's owner

@@ -28,18 +28,18 @@ const (
 	errStorage         = rt.Reason("storage_write_failed")
 )
 
-func defineKVP(a api) {
-	a.define(kvpGet, "Open77.kvp.get", "GetResourceKvp")
-	a.define(kvpSet, "Open77.kvp.set", "SetResourceKvp")
-	a.define(kvpHas, "Open77.kvp.has")
-	a.define(kvpDelete, "Open77.kvp.delete", "DeleteResourceKvp")
-	a.define(kvpKeys, "Open77.kvp.keys")
-	a.define(kvpFind, "Open77.kvp.find")
-	a.define(kvpClear, "Open77.kvp.clear")
-	a.define(kvpIncrement, "Open77.kvp.increment")
-	a.define(kvpSetIfAbsent, "Open77.kvp.setIfAbsent")
-	a.define(kvpCompareAndSet, "Open77.kvp.compareAndSet")
-	a.define(kvpStats, "Open77.kvp.stats")
+func defineKVP(a API) {
+	a.Define(kvpGet, "Open77.kvp.get", "GetResourceKvp")
+	a.Define(kvpSet, "Open77.kvp.set", "SetResourceKvp")
+	a.Define(kvpHas, "Open77.kvp.has")
+	a.Define(kvpDelete, "Open77.kvp.delete", "DeleteResourceKvp")
+	a.Define(kvpKeys, "Open77.kvp.keys")
+	a.Define(kvpFind, "Open77.kvp.find")
+	a.Define(kvpClear, "Open77.kvp.clear")
+	a.Define(kvpIncrement, "Open77.kvp.increment")
+	a.Define(kvpSetIfAbsent, "Open77.kvp.setIfAbsent")
+	a.Define(kvpCompareAndSet, "Open77.kvp.compareAndSet")
+	a.Define(kvpStats, "Open77.kvp.stats")
 }
 
 type ownKVP struct{ *engine.Values }

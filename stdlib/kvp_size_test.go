@@ -7,7 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readyroom/readyroom/internal/enginetest"
+	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/internal/store"
 )
 
@@ -39,7 +40,7 @@ func TestEveryKVPCallWorksAtTheDefaultLimit(t *testing.T) {
 		t.Skip("it stores 250,000 keys")
 	}
 	s := setup
-	s.Store = openStore(t, fullStore(t, 249_999))
+	s.Store = (*host.Store)(openStore(t, fullStore(t, 249_999)))
 	h := s.Start(t, files{"a": `local kvp = Open77.kvp
 		print(kvp.set("last", 1), kvp.set("more", 1))
 		for _ = 1, 1000 do
@@ -56,29 +57,29 @@ func TestEveryKVPCallWorksAtTheDefaultLimit(t *testing.T) {
 func TestAValueMayShrinkUnderALoweredLimit(t *testing.T) {
 	s := stored()
 	for n := range 20 {
-		s.Store.PutNow("kvp/a", fmt.Sprint(n), []byte("s"+strings.Repeat("v", 65536)))
+		(*store.Store)(s.Store).PutNow("kvp/a", fmt.Sprint(n), []byte("s"+strings.Repeat("v", 65536)))
 	}
 	s.Settings = []string{"limits.kvpMiB=1", "limits.kvpKeys=5"}
 	h := s.Start(t, files{"a": `local kvp = Open77.kvp
 		print(#kvp.keys(), kvp.set("1", "short"), (kvp.set("1", "longer")))`})
 	said := h.Said()
-	enginetest.ExpectLines(t, said[len(said)-1:], "a: 20 true false")
+	hosttest.ExpectLines(t, said[len(said)-1:], "a: 20 true false")
 }
 
 func TestASecondHostOnAnOpenStoreSeesWhatTheFirstStored(t *testing.T) {
 	s := setup
-	s.Store = openStore(t, filepath.Join(t.TempDir(), store.FileName))
+	s.Store = (*host.Store)(openStore(t, filepath.Join(t.TempDir(), store.FileName)))
 	t.Cleanup(func() { _ = s.Store.Close() })
 	s.Start(t, files{"a": `Open77.access.ban("bob") Open77.kvp.set("k", 1)`}).Close()
 	h := s.Start(t, files{"a": `print(Open77.kvp.get("k"))`})
 	h.Expect("a: 1")
-	enginetest.ExpectLines(t, []string{h.Join("bob").Gone}, "banned...")
+	hosttest.ExpectLines(t, []string{h.Join("bob").Gone}, "banned...")
 }
 
 func TestAnUnreadableBanAdmitsNobody(t *testing.T) {
 	s := stored()
-	s.Store.PutNow("access/bans", "bob", []byte("{"))
-	enginetest.ExpectLines(t, []string{s.Start(t, files{}).Join("bob").Gone}, "store_damaged...")
+	(*store.Store)(s.Store).PutNow("access/bans", "bob", []byte("{"))
+	hosttest.ExpectLines(t, []string{s.Start(t, files{}).Join("bob").Gone}, "store_damaged...")
 }
 
 func TestJSONWithAByteOrderMark(t *testing.T) {
@@ -93,7 +94,7 @@ func BenchmarkKVPBySize(b *testing.B) {
 		b.Run(fmt.Sprint(keys, "/start"), func(b *testing.B) {
 			for b.Loop() {
 				s := setup
-				s.Store = openStore(b, path)
+				s.Store = (*host.Store)(openStore(b, path))
 				h := s.Start(b, files{})
 				err := h.ReadStore()
 				h.Close()
@@ -111,7 +112,7 @@ func BenchmarkKVPBySize(b *testing.B) {
 		} {
 			b.Run(fmt.Sprint(keys, "/", call.name), func(b *testing.B) {
 				s := setup
-				s.Store = openStore(b, path)
+				s.Store = (*host.Store)(openStore(b, path))
 				s.Settings = []string{"limits.hitchMilliseconds=60000"}
 				b.Cleanup(func() { _ = s.Store.Close() })
 				h := s.Start(b, files{"a": `local kvp = Open77.kvp kvp.stats() ` + onGo(call.code)})

@@ -3,6 +3,8 @@ package stdlib_test
 import (
 	"testing"
 
+	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/internal/enginetest"
 	"github.com/readyroom/readyroom/internal/store"
 )
@@ -10,7 +12,7 @@ import (
 // stored gives a set-up whose hosts, one after another, share a store.
 func stored() enginetest.Setup {
 	s := setup
-	s.Store = store.Memory()
+	s.Store = (*host.Store)(store.Memory())
 	return s
 }
 
@@ -66,7 +68,7 @@ func expectEach(t *testing.T, prelude string, want map[string]string, settings .
 		t.Run(expression, func(t *testing.T) {
 			h, _ := play(t, prelude+"\nprint("+expression+")", settings...)
 			said := h.Said()
-			enginetest.ExpectLines(t, said[max(len(said)-1, 0):], "a: "+line)
+			hosttest.ExpectLines(t, said[max(len(said)-1, 0):], "a: "+line)
 		})
 	}
 }
@@ -89,7 +91,7 @@ func TestAFailedReloadUndoesWhatItStored(t *testing.T) {
 	ada.Emit(`["go"]`)
 	h.Advance(1e9)
 	h.Expect("a: nil nil nil false false 0", "a: 1 2 3 true false 0", "ERR a: reload failed...", "a: nil nil nil false false 0")
-	enginetest.ExpectLines(t, ada.Received(""))
+	hosttest.ExpectLines(t, ada.Received(""))
 }
 
 func BenchmarkAPI(b *testing.B) {

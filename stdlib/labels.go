@@ -5,11 +5,11 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-func defineLabels(a api) {
-	a.needing("players.labels").define(labelling((*engine.Player).SetTag), "Open77.players.setTag")
-	a.needing("players.labels").define(labelling((*engine.Player).SetSide), "Open77.players.setSide")
-	a.define(about(func(p *engine.Player) any { return unlessEmpty(p.Tag()) }), "Open77.players.tag")
-	a.define(about(func(p *engine.Player) any { return unlessEmpty(p.Side) }), "Open77.players.side")
+func defineLabels(a API) {
+	a.Needing("players.labels").Define(labelling((*engine.Player).SetTag), "Open77.players.setTag")
+	a.Needing("players.labels").Define(labelling((*engine.Player).SetSide), "Open77.players.setSide")
+	a.Define(about(func(p *engine.Player) any { return unlessEmpty(p.Tag()) }), "Open77.players.tag")
+	a.Define(about(func(p *engine.Player) any { return unlessEmpty(p.Side) }), "Open77.players.side")
 }
 
 func unlessEmpty(s string) any {

@@ -7,13 +7,13 @@ import (
 
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/text"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
 // A latent event is a frame too large to send at once. Its text goes to clients in pieces:
 //
 //	["latent:piece", stream, text, isLast]
-const latentPiece = "latent:piece"
 
 const (
 	maxLatentBytes   = 4 << 20
@@ -40,10 +40,10 @@ var latentReasons = engine.PayloadReasons{
 	NotSerializable: "latent_payload_not_serializable",
 }
 
-func defineLatent(a api) {
-	a.needing(networkEvents).define(triggerLatent, "TriggerLatentClientEvent", "Open77.net.emitLatent")
-	a.define(latentStatus, "Open77.net.latentStatus")
-	a.define(cancelLatent, "Open77.net.cancelLatent")
+func defineLatent(a API) {
+	a.Needing(networkEvents).Define(triggerLatent, "TriggerLatentClientEvent", "Open77.net.emitLatent")
+	a.Define(latentStatus, "Open77.net.latentStatus")
+	a.Define(cancelLatent, "Open77.net.cancelLatent")
 }
 
 // streamCounter numbers the streams of a host, so that a client can tell those of two resources apart.
@@ -107,7 +107,7 @@ func triggerLatent(t *rt.Thread, name string, target, pace rt.Value, args ...rt.
 
 	release := engine.Hold(t, len(frame))
 
-	counter := engine.Service(h, func(*engine.Host) *streamCounter { return &streamCounter{} })
+	counter := engine.Shared[streamCounter](h)
 	counter.last++
 	s := &stream{number: counter.last, instance: i, receivers: receivers, started: h.Loop.Now(), release: release}
 	// Quoting a piece again at most doubles it, since it has no control characters.
@@ -156,7 +156,7 @@ func (s *stream) sendPiece() {
 	piece := s.pieces[0]
 	s.pieces = s.pieces[1:]
 	isLast := len(s.pieces) == 0
-	frame, _ := s.instance.Host.Frame(latentPiece, []rt.Value{rt.Int(s.number), rt.String(piece), rt.Bool(isLast)})
+	frame, _ := s.instance.Host.Frame(wire.LatentPiece, []rt.Value{rt.Int(s.number), rt.String(piece), rt.Bool(isLast)})
 	for _, p := range s.receivers {
 		p.SendFrame(frame)
 	}

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/readyroom/readyroom/internal/enginetest"
+	"github.com/readyroom/readyroom/host/hosttest"
 )
 
 const startStream = `local net = Open77.net local id = net.emitLatent("big", 1, 12288, ("x"):rep(49142))
@@ -25,14 +25,14 @@ func TestALatentStreamEndsWhenCancelledOrWhenItsPlayerLeaves(t *testing.T) {
 	h, ada := play(t, startStream+`print(net.cancelLatent(id)) Wait(5000) show()`)
 	h.Advance(time.Minute)
 	h.Expect("a: true", "a: cancelled 1 0.25 0 nil")
-	enginetest.ExpectLines(t, ada.Received(""), `["latent:piece",1,...,false]`)
+	hosttest.ExpectLines(t, ada.Received(""), `["latent:piece",1,...,false]`)
 
 	h, ada = play(t, startStream+`Wait(5000) show()`)
 	ada.Leave()
 	heir := h.Join("bob")
 	h.Advance(time.Minute)
 	h.Expect("a: failed 1 0.25 1000 player_left")
-	enginetest.ExpectLines(t, heir.Received("latent"))
+	hosttest.ExpectLines(t, heir.Received("latent"))
 }
 
 func TestLatentEventsThatAreRefused(t *testing.T) {

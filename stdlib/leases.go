@@ -73,7 +73,7 @@ func (c *confirmation) cancel() {
 type lastRevision int
 
 func nextRevision(i *engine.Instance) int {
-	last := engine.Service(i.Host, func(*engine.Host) *lastRevision { return new(lastRevision) })
+	last := engine.Shared[lastRevision](i.Host)
 	*last++
 	return int(*last)
 }

@@ -21,19 +21,19 @@ const (
 
 var causes = strings.Fields("unknown firearm melee explosion fall vehicle environment script")
 
-func defineLife(a api) {
-	a.needing(readsLife).define(aboutLife(lifeState), "Open77.players.getLifeState", "GetPlayerLifeState")
-	a.needing(readsLife).define(aboutLife(func(p *engine.Player) any { return p.Life.Phase == engine.Dead }),
+func defineLife(a API) {
+	a.Needing(readsLife).Define(aboutLife(lifeState), "Open77.players.getLifeState", "GetPlayerLifeState")
+	a.Needing(readsLife).Define(aboutLife(func(p *engine.Player) any { return p.Life.Phase == engine.Dead }),
 		"Open77.players.isDead", "IsPlayerDead")
-	a.needing("players.life.resync").define(resyncLife, "Open77.players.requestLifeResync", "RequestPlayerLifeResync")
-	a.needing("players.teleport").define(teleport, "Open77.players.teleport")
-	a.needing("players.teleport").define(setHeading, "Open77.players.setHeading")
-	a.needing("players.life.kill").define(kill, "Open77.players.kill")
-	a.needing("players.life.kill").define(killPositional, "KillPlayer")
-	a.needing("players.life.revive").define(revive, "Open77.players.revive")
-	a.needing("players.life.revive").define(revivePositional, "RevivePlayer")
-	a.needing("players.life.respawn").define(respawn, "Open77.players.respawn")
-	a.needing("players.life.respawn").define(respawnPositional, "RespawnPlayer")
+	a.Needing("players.life.resync").Define(resyncLife, "Open77.players.requestLifeResync", "RequestPlayerLifeResync")
+	a.Needing("players.teleport").Define(teleport, "Open77.players.teleport")
+	a.Needing("players.teleport").Define(setHeading, "Open77.players.setHeading")
+	a.Needing("players.life.kill").Define(kill, "Open77.players.kill")
+	a.Needing("players.life.kill").Define(killPositional, "KillPlayer")
+	a.Needing("players.life.revive").Define(revive, "Open77.players.revive")
+	a.Needing("players.life.revive").Define(revivePositional, "RevivePlayer")
+	a.Needing("players.life.respawn").Define(respawn, "Open77.players.respawn")
+	a.Needing("players.life.respawn").Define(respawnPositional, "RespawnPlayer")
 	defineBodyFlags(a)
 	defineSpectating(a)
 	defineRagdoll(a)

@@ -27,12 +27,12 @@ var verbs = map[string]func(*engine.Host, *engine.Resource, func(error)){
 	"stop":    (*engine.Host).StopResource,
 }
 
-func defineLifecycle(a api) {
-	control := a.needing(resourcesControl)
-	control.define(resourceVerb("start"), "Open77.resource.start", "StartResource")
-	control.define(resourceVerb("stop"), "Open77.resource.stop", "StopResource")
-	control.define(resourceVerb("restart"), "Open77.resource.restart")
-	a.needing("runtime.commands").define(executeCommand, "ExecuteCommand", "Open77.runtime.executeCommand")
+func defineLifecycle(a API) {
+	control := a.Needing(resourcesControl)
+	control.Define(resourceVerb("start"), "Open77.resource.start", "StartResource")
+	control.Define(resourceVerb("stop"), "Open77.resource.stop", "StopResource")
+	control.Define(resourceVerb("restart"), "Open77.resource.restart")
+	a.Needing("runtime.commands").Define(executeCommand, "ExecuteCommand", "Open77.runtime.executeCommand")
 	defineRestart(a)
 }
 
@@ -54,7 +54,7 @@ type orders struct {
 
 func order(i *engine.Instance, carryOut func()) error {
 	h := i.Host
-	queue := engine.Service(h, func(*engine.Host) *orders { return &orders{} })
+	queue := engine.Shared[orders](h)
 	if len(queue.waiting) >= maxOrdersPerTick {
 		return errQueueFull
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/enginetest"
@@ -16,8 +17,9 @@ import (
 // inFolder is the setup of a host whose resources all have their files in dir.
 func inFolder(dir string) enginetest.Setup {
 	s := setup
-	s.Prepare = func(h *engine.Host) {
-		engine.Provide[hostfiles.Locator](h, func(*catalog.Bundle) (string, error) { return dir, nil })
+	s.Prepare = func(public *host.Host) {
+		h := engine.Behind(public)
+		*engine.Shared[hostfiles.Locator](h) = func(*catalog.Bundle) (string, error) { return dir, nil }
 	}
 	return s
 }

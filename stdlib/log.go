@@ -8,7 +8,7 @@ import (
 	"go.uber.org/zap/zapcore"
 
 	"github.com/readyroom/readyroom/internal/engine"
-	"github.com/readyroom/readyroom/internal/logging"
+	"github.com/readyroom/readyroom/internal/logs"
 	"github.com/readyroom/readyroom/internal/lua/lualib"
 	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
@@ -23,12 +23,12 @@ const (
 // colourCodes are ANSI's colours and cursor moves, and FiveM's colours.
 var colourCodes = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]|\^[0-9]`)
 
-func defineLog(a api) {
-	a.define(logAt(zap.InfoLevel), "print")
-	a.define(logAt(zap.DebugLevel), "Open77.log.debug", "Citizen.Trace")
-	a.define(logAt(zap.InfoLevel), "Open77.log.info")
-	a.define(logAt(zap.WarnLevel), "Open77.log.warn", "warn")
-	a.define(logAt(zap.ErrorLevel), "Open77.log.error")
+func defineLog(a API) {
+	a.Define(logAt(zap.InfoLevel), "print")
+	a.Define(logAt(zap.DebugLevel), "Open77.log.debug", "Citizen.Trace")
+	a.Define(logAt(zap.InfoLevel), "Open77.log.info")
+	a.Define(logAt(zap.WarnLevel), "Open77.log.warn", "warn")
+	a.Define(logAt(zap.ErrorLevel), "Open77.log.error")
 }
 
 func logAt(level zapcore.Level) rt.GoFunction {
@@ -50,5 +50,5 @@ func writeLog(i *engine.Instance, level zapcore.Level, line string) {
 	if strings.ContainsAny(line, "\x1b^") {
 		line = colourCodes.ReplaceAllString(line, "")
 	}
-	i.Log.Log(level, strings.TrimSuffix(line, "\n"), logging.Printed())
+	i.Log.Log(level, strings.TrimSuffix(line, "\n"), logs.Printed())
 }

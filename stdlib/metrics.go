@@ -35,11 +35,11 @@ const (
 	histogramMetric
 )
 
-func defineMetrics(a api) {
-	g := a.needing("metrics.write")
-	g.define(counterMetric.record, "Open77.metrics.increment")
-	g.define(gaugeMetric.record, "Open77.metrics.gauge")
-	g.define(histogramMetric.record, "Open77.metrics.observe")
+func defineMetrics(a API) {
+	g := a.Needing("metrics.write")
+	g.Define(counterMetric.record, "Open77.metrics.increment")
+	g.Define(gaugeMetric.record, "Open77.metrics.gauge")
+	g.Define(histogramMetric.record, "Open77.metrics.observe")
 }
 
 // gameplayMetrics are the figures that resources report. They last as long as the host.
@@ -58,7 +58,7 @@ type metricFamily struct {
 }
 
 func newGameplayMetrics(h *engine.Host) *gameplayMetrics {
-	m := &gameplayMetrics{registry: engine.Service[prometheus.Registerer](h, nil)}
+	m := &gameplayMetrics{registry: *engine.Shared[prometheus.Registerer](h)}
 	h.Hooks.Stopped.Add(m.zeroGauges)
 	return m
 }
@@ -118,7 +118,7 @@ func (kind metricKind) record(i *engine.Instance, nameArg, valueArg rt.Value) er
 	if err != nil {
 		return err
 	}
-	m := engine.Service(i.Host, newGameplayMetrics)
+	m := engine.SharedFrom(i.Host, newGameplayMetrics)
 	if m.registry == nil {
 		return rt.Reason("metrics_disabled")
 	}

@@ -10,6 +10,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/enginetest"
 )
@@ -17,7 +19,10 @@ import (
 // measured starts a host that serves metrics. scrape gives its lines but those of buckets.
 func measured(t *testing.T, scripts files) (h *enginetest.Host, scrape func() []string) {
 	registry, with := prometheus.NewRegistry(), setup
-	with.Prepare = func(h *engine.Host) { engine.Provide[prometheus.Registerer](h, registry) }
+	with.Prepare = func(public *host.Host) {
+		h := engine.Behind(public)
+		*engine.Shared[prometheus.Registerer](h) = registry
+	}
 	return with.Start(t, scripts), func() []string {
 		page := httptest.NewRecorder()
 		request := httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/metrics", nil)
@@ -30,11 +35,11 @@ func TestMetricsOutliveAResourceButItsGaugesDoNot(t *testing.T) {
 	const script = `local m = Open77.metrics m.increment("sales") m.increment("sales", 2) m.gauge("debt", -4) m.observe("wait", 0.5)`
 	h, scrape := measured(t, files{"a": script, "b": `Open77.metrics.gauge("debt", 7)`})
 	h.Save(files{"a": script + ` error("broken")`})
-	enginetest.ExpectLines(t, scrape(), `open77_gameplay_debt{resource="a"} -4`, `open77_gameplay_debt{resource="b"} 7`,
+	hosttest.ExpectLines(t, scrape(), `open77_gameplay_debt{resource="a"} -4`, `open77_gameplay_debt{resource="b"} 7`,
 		`open77_gameplay_sales_total{resource="a"} 3`,
 		`open77_gameplay_wait_seconds_sum{resource="a"} 0.5`, `open77_gameplay_wait_seconds_count{resource="a"} 1`)
 	h.Stop("a")
-	enginetest.ExpectLines(t, scrape(), `...debt{resource="a"} 0`, `...debt{resource="b"} 7`, "...} 3", "...} 0.5", "...} 1")
+	hosttest.ExpectLines(t, scrape(), `...debt{resource="a"} 0`, `...debt{resource="b"} 7`, "...} 3", "...} 0.5", "...} 1")
 }
 
 func TestMetricsThatAreRefused(t *testing.T) {

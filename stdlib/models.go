@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -21,12 +22,12 @@ var (
 	modelAppearance = regexp.MustCompile(`^[\w. -]{0,128}$`)
 )
 
-func defineModels(a api) {
-	control, read := a.needing("players.model.control"), a.needing("players.model.read")
-	control.define(setModel, "Open77.players.setModel", "SetPlayerModel")
-	control.define(resetModel, "Open77.players.resetModel", "ResetPlayerModel")
-	read.define(getModel, "Open77.players.getModel", "GetPlayerModel")
-	read.define(func(i *engine.Instance, id int) (*bool, error) {
+func defineModels(a API) {
+	control, read := a.Needing("players.model.control"), a.Needing("players.model.read")
+	control.Define(setModel, "Open77.players.setModel", "SetPlayerModel")
+	control.Define(resetModel, "Open77.players.resetModel", "ResetPlayerModel")
+	read.Define(getModel, "Open77.players.getModel", "GetPlayerModel")
+	read.Define(func(i *engine.Instance, id int) (*bool, error) {
 		model, err := getModel(i, id)
 		return new(model != nil && model.Ready), err
 	}, "Open77.players.isModelReady", "IsPlayerModelReady")
@@ -104,19 +105,19 @@ func (m *playerModel) grant(i *engine.Instance, p *engine.Player) *engine.Lease 
 	}
 	lease.Ended = func(reason string) {
 		m.confirmation.cancel()
-		p.Send("player:modelReset")
-		i.Host.Emit("onPlayerModelChanged", p.ID, rt.Nil, "", nextRevision(i), reason)
+		p.Send(wire.PlayerModelReset)
+		i.Host.Emit(wire.OnPlayerModelChanged, p.ID, rt.Nil, "", nextRevision(i), reason)
 	}
 	i.Grant(p, lease)
-	i.Host.Emit("onPlayerModelChanged", p.ID, m.Record, m.Appearance, m.Revision, "set")
-	m.confirmation.ask(lease, "player:model", m, modelTimeout, "projection_timeout", func(refusal string) {
+	i.Host.Emit(wire.OnPlayerModelChanged, p.ID, m.Record, m.Appearance, m.Revision, "set")
+	m.confirmation.ask(lease, wire.PlayerModel, m, modelTimeout, "projection_timeout", func(refusal string) {
 		if refusal != "" {
-			i.Host.Emit("onPlayerModelFailed", p.ID, m.Revision, refusal)
+			i.Host.Emit(wire.OnPlayerModelFailed, p.ID, m.Revision, refusal)
 			lease.End(refusal)
 			return
 		}
 		m.Ready = true
-		i.Host.Emit("onPlayerModelReady", p.ID, m.Revision)
+		i.Host.Emit(wire.OnPlayerModelReady, p.ID, m.Revision)
 	})
 	return lease
 }

@@ -17,7 +17,7 @@ const (
 	namespaceCannotWait = "export_yielded: a function of a namespace cannot wait; return a promise"
 )
 
-func defineNamespaces(a api) { a.OnNewVM(openNamespaces) }
+func defineNamespaces(a API) { a.library.OnNewVM(openNamespaces) }
 
 // offeredData is the plain data of a provider, by name. No VM holds these values.
 type offeredData map[string]rt.Value
@@ -36,7 +36,7 @@ func openNamespaces(vm *rt.VM) {
 		return
 	}
 	h := user.Host
-	engine.Service(h, followNamespaces)
+	engine.SharedFrom(h, followNamespaces)
 	for _, namespace := range h.Namespaces() {
 		installNamespace(user, vm, namespace)
 	}

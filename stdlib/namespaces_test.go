@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/readyroom/readyroom/internal/enginetest"
+	"github.com/readyroom/readyroom/host/hosttest"
 )
 
 // provided gives a resource called z, which starts last by its name, as the provider of Open77.vehicles.
@@ -95,7 +95,7 @@ func TestANamespaceCannotReplaceAnother(t *testing.T) {
 		if said := h.Said(); !slices.Contains(said, "a: function 1") {
 			t.Errorf("with %s the namespaces changed: %q", manifest, said)
 		}
-		enginetest.ExpectLines(t, []string{fmt.Sprint(h.Resource("zz").Err)}, want)
+		hosttest.ExpectLines(t, []string{fmt.Sprint(h.Resource("zz").Err)}, want)
 	}
 }
 

@@ -10,11 +10,11 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-func defineNearby(a api) {
-	a.define(nearby, "Open77.players.nearby", "GetPlayersNearby")
-	a.define(closest, "Open77.players.closest")
-	a.define(distanceBetween, "Open77.players.distance", "GetPlayerDistance")
-	a.define(positions, "Open77.players.positions", "GetPlayersPositions")
+func defineNearby(a API) {
+	a.Define(nearby, "Open77.players.nearby", "GetPlayersNearby")
+	a.Define(closest, "Open77.players.closest")
+	a.Define(distanceBetween, "Open77.players.distance", "GetPlayerDistance")
+	a.Define(positions, "Open77.players.positions", "GetPlayersPositions")
 	defineBuckets(a)
 }
 

@@ -24,13 +24,13 @@ const (
 	notificationBytes = 160
 )
 
-func defineNotifications(a api) {
-	guarded := a.needing(networkEvents)
-	guarded.define(sendNotification, "Open77.notifications.send")
-	guarded.define(broadcastNotification, "Open77.notifications.broadcast")
-	guarded.define(updateNotification, "Open77.notifications.update")
-	guarded.define(dismissNotification, "Open77.notifications.dismiss")
-	guarded.define(clearNotifications, "Open77.notifications.clear")
+func defineNotifications(a API) {
+	guarded := a.Needing(networkEvents)
+	guarded.Define(sendNotification, "Open77.notifications.send")
+	guarded.Define(broadcastNotification, "Open77.notifications.broadcast")
+	guarded.Define(updateNotification, "Open77.notifications.update")
+	guarded.Define(dismissNotification, "Open77.notifications.dismiss")
+	guarded.Define(clearNotifications, "Open77.notifications.clear")
 }
 
 // notificationEnvelope is the argument of the events that show, update and dismiss a notification.

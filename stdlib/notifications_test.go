@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/readyroom/readyroom/internal/enginetest"
+	"github.com/readyroom/readyroom/host/hosttest"
 )
 
 const notify = `local N = Open77.notifications `
@@ -19,7 +19,7 @@ func TestANotificationIsShownUpdatedAndDismissed(t *testing.T) {
 		print(N.clear("1"), N.clear(), N.update("job:1", {}))`)
 	h.Expect("a: notification_1 true true false notification_not_found", "a: job:1",
 		"a: true true false notification_not_found")
-	enginetest.ExpectLines(t, ada.Received(""),
+	hosttest.ExpectLines(t, ada.Received(""),
 		`["open77:notifications:show",{"owner":"a","id":"notification_1","definition":`+
 			`{"type":"info","message":"Paid.","position":"middle_left","durationMs":5000,"progress":true}}]`,
 		`["open77:notifications:update",{"owner":"a","id":"notification_1","patch":`+
@@ -96,7 +96,7 @@ func TestANotificationIsNeitherAnotherResourcesNorTheNextPlayers(t *testing.T) {
 	bob := h.Join("bob")
 	bob.Emit(`["update"]`)
 	h.Expect("b: false notification_not_found", "a: false notification_not_found")
-	enginetest.ExpectLines(t, bob.Received("open77:"))
+	hosttest.ExpectLines(t, bob.Received("open77:"))
 }
 
 func TestNotificationsEndWithTheirGeneration(t *testing.T) {
@@ -109,7 +109,7 @@ func TestNotificationsEndWithTheirGeneration(t *testing.T) {
 	h.Save(files{"a": script("never") + ` error("broken")`})
 	h.Save(files{"a": script("two")})
 	h.Stop("a")
-	enginetest.ExpectLines(t, ada.Received("open77:"), `..."one"...`, `...clear","a"]`, `..."two"...`, `...clear","a"]`)
+	hosttest.ExpectLines(t, ada.Received("open77:"), `..."one"...`, `...clear","a"]`, `..."two"...`, `...clear","a"]`)
 }
 
 func TestOnlyNotificationsOnShowCountTowardsTheLimit(t *testing.T) {

@@ -21,14 +21,14 @@ const (
 	errPlayerOptions  = rt.Reason("invalid_options")
 )
 
-func definePlayers(a api) {
-	a.define(func(t *rt.Thread, i *engine.Instance) []int { return playerIDs(t, i, nil) },
+func definePlayers(a API) {
+	a.Define(func(t *rt.Thread, i *engine.Instance) []int { return playerIDs(t, i, nil) },
 		"Open77.players.all", "GetPlayers")
-	a.define(about(func(p *engine.Player) any { return p.Name }), "Open77.players.name", "GetPlayerName")
-	a.define(about(position), "Open77.players.position", "GetPlayerPosition")
-	a.define(summary, "Open77.players.get", "GetPlayerRead")
-	a.define(func(i *engine.Instance) int { return i.Host.Config.Network.MaximumPlayers }, "Open77.players.capacity")
-	a.needing("players.disconnect").define(kick, "Open77.players.disconnect", "Open77.players.kick", "DropPlayer")
+	a.Define(about(func(p *engine.Player) any { return p.Name }), "Open77.players.name", "GetPlayerName")
+	a.Define(about(position), "Open77.players.position", "GetPlayerPosition")
+	a.Define(summary, "Open77.players.get", "GetPlayerRead")
+	a.Define(func(i *engine.Instance) int { return i.Host.Config.Network.MaximumPlayers }, "Open77.players.capacity")
+	a.Needing("players.disconnect").Define(kick, "Open77.players.disconnect", "Open77.players.kick", "DropPlayer")
 	defineIdentity(a)
 	defineSessions(a)
 }

@@ -24,18 +24,18 @@ const (
 	errCannotAwait    = rt.Reason("await_requires_scheduler_coroutine")
 )
 
-func definePromises(a api) {
-	a.define(newLocalPromise, "promise.new")
-	a.define(citizenAwait, "Citizen.Await")
-	a.SetMeta(promiseType, "__name", promiseType)
-	a.SetMeta(promiseType, "__metatable", promiseType)
-	a.SetMeta(promiseType, "__index.await", func(t *rt.Thread) int { return promiseArg(t).awaitIfAble(t) })
-	a.SetMeta(promiseType, "__index.next", promiseNext)
-	a.SetMeta(promiseType, "__index.status", func(t *rt.Thread) string { return promiseArg(t).state })
-	a.SetMeta(promiseType, "__index.resolve", func(t *rt.Thread) int {
+func definePromises(a API) {
+	a.Define(newLocalPromise, "promise.new")
+	a.Define(citizenAwait, "Citizen.Await")
+	a.library.SetMeta(promiseType, "__name", promiseType)
+	a.library.SetMeta(promiseType, "__metatable", promiseType)
+	a.library.SetMeta(promiseType, "__index.await", func(t *rt.Thread) int { return promiseArg(t).awaitIfAble(t) })
+	a.library.SetMeta(promiseType, "__index.next", promiseNext)
+	a.library.SetMeta(promiseType, "__index.status", func(t *rt.Thread) string { return promiseArg(t).state })
+	a.library.SetMeta(promiseType, "__index.resolve", func(t *rt.Thread) int {
 		return settleByHand(t, resolved, slices.Clone(argsFrom(t, 2))...)
 	})
-	a.SetMeta(promiseType, "__index.reject", func(t *rt.Thread) int {
+	a.library.SetMeta(promiseType, "__index.reject", func(t *rt.Thread) int {
 		reason, ok := t.Arg(2).Text()
 		if !ok {
 			reason = "promise_rejected"

@@ -8,8 +8,8 @@ const (
 	errQuat  = rt.Reason("invalid_quat")
 )
 
-func defineQuat(a api) {
-	a.define(newQuat, "quat")
+func defineQuat(a API) {
+	a.Define(newQuat, "quat")
 	methods, _ := rt.AsTable(rt.ToValue(map[string]rt.GoFunction{
 		"normalize": normalizeQuat,
 		"mul":       multiplyQuats,

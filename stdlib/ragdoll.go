@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -20,9 +21,9 @@ const (
 	errRagdollDirection = rt.Reason("invalid_direction")
 )
 
-func defineRagdoll(a api) {
-	a.needing(controlsMotion).define(ragdoll, "Open77.players.ragdoll")
-	a.needing(freezesPlayers, controlsMotion, controlsAnimations).define(clearTasks, "Open77.players.clearTasks")
+func defineRagdoll(a API) {
+	a.Needing(controlsMotion).Define(ragdoll, "Open77.players.ragdoll")
+	a.Needing(freezesPlayers, controlsMotion, controlsAnimations).Define(clearTasks, "Open77.players.clearTasks")
 }
 
 type ragdollOptions struct {
@@ -96,12 +97,12 @@ func knockDown(i *engine.Instance, p *engine.Player, fall knockdown) {
 			i.Grant(p, recovery)
 			recovery.ExpireIn(ragdollRecovery)
 		}
-		i.Host.Emit("onPlayerMotionChanged", p.ID, fall.ID, "ended", reason)
+		i.Host.Emit(wire.OnPlayerMotionChanged, p.ID, fall.ID, "ended", reason)
 	}
-	p.Send("player:ragdoll", fall)
+	p.Send(wire.PlayerRagdoll, fall)
 	i.Grant(p, lease)
 	lease.ExpireIn(milliseconds(fall.DurationMs))
-	i.Host.Emit("onPlayerMotionChanged", p.ID, fall.ID, "active", "")
+	i.Host.Emit(wire.OnPlayerMotionChanged, p.ID, fall.ID, "active", "")
 }
 
 type clearedTasks struct {

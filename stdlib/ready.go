@@ -11,12 +11,12 @@ import (
 
 const errInvalidTimeout = rt.Reason("invalid_timeout")
 
-func defineReady(a api) {
-	a.define(participate, "Open77.ready.participate")
-	a.define(hold, "Open77.ready.hold")
-	a.define(release, "Open77.ready.release")
-	a.define(func(i *engine.Instance, id int) bool { return i.Host.Barrier.Gate(id).IsOpen() }, "Open77.ready.isReady")
-	a.define(gateStatus, "Open77.ready.status")
+func defineReady(a API) {
+	a.Define(participate, "Open77.ready.participate")
+	a.Define(hold, "Open77.ready.hold")
+	a.Define(release, "Open77.ready.release")
+	a.Define(func(i *engine.Instance, id int) bool { return i.Host.Barrier.Gate(id).IsOpen() }, "Open77.ready.isReady")
+	a.Define(gateStatus, "Open77.ready.status")
 }
 
 type participation struct {

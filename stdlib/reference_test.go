@@ -3,6 +3,10 @@ package stdlib
 import (
 	"fmt"
 	"strings"
+	"sync"
+
+	"github.com/readyroom/readyroom/internal/apidoc"
+	"github.com/readyroom/readyroom/internal/engine"
 )
 
 const introduction = "# The Lua API\n\n" +
@@ -16,11 +20,16 @@ const introduction = "# The Lua API\n\n" +
 // joinChoices puts the choices of an alias on one line, where the description gives each a line of its own.
 var joinChoices = strings.NewReplacer("\"\n---| ", "\"|", "\n---| ", " ")
 
+// Described describes the standard API with the arena's.
+var Described = sync.OnceValue(func() *apidoc.Description {
+	return apidoc.Of(engine.NewLibrary(Install, InstallArena))
+})
+
 // Reference returns the API as a page of the manual.
 func Reference() string {
 	var out strings.Builder
 	out.WriteString(introduction)
-	for _, topic := range topics() {
+	for _, topic := range Described().Topics {
 		opening, rest, _ := strings.Cut(joinChoices.Replace(topic), "\n\n")
 		out.WriteString(describeTopic(opening))
 		for paragraph := range strings.SplitSeq(rest, "\n\n") {
@@ -52,9 +61,9 @@ func describe(lines []string) string {
 		}
 	}
 	last := lines[len(lines)-1]
-	switch found := declaration.FindStringSubmatch(last); {
+	switch found := apidoc.Declaration.FindStringSubmatch(last); {
 	case found != nil:
-		if permissions := Bindings()[found[1]].Permissions; len(permissions) > 0 {
+		if permissions := Described().Bindings[found[1]].Permissions; len(permissions) > 0 {
 			prose = append(prose, fmt.Sprintf("Needs `%s`.", strings.Join(permissions, "` or `")))
 		}
 		prose = append(prose, alsoKnownAs(found[1])...)
@@ -119,7 +128,7 @@ func typed(pairs []string) string {
 }
 
 func alsoKnownAs(name string) []string {
-	if others := aliases()[name]; len(others) > 0 {
+	if others := Described().Aliases[name]; len(others) > 0 {
 		return []string{fmt.Sprintf("Also `%s`.", strings.Join(others, "`, `"))}
 	}
 	return nil

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readyroom/readyroom/internal/enginetest"
+	"github.com/readyroom/readyroom/host/hosttest"
 )
 
 func TestARefusedWriteOrSendIsLoggedOnceForEachReason(t *testing.T) {
@@ -20,7 +20,7 @@ func TestARefusedWriteOrSendIsLoggedOnceForEachReason(t *testing.T) {
 		TriggerClientEvent("to a player who has left", 99)
 		Open77.kvp.set("k", 1) Open77.kvp.setIfAbsent("k", 2)`)
 	warnings := slices.DeleteFunc(h.Logged(), func(line string) bool { return !strings.HasPrefix(line, "WRN") })
-	enginetest.ExpectLines(t, warnings,
+	hosttest.ExpectLines(t, warnings,
 		"WRN [a] a/main.lua:2: ...value_too_large...",
 		"WRN [a] a/main.lua:4: TriggerLatentClientEvent was refused: latent_payload_too_large...",
 		"WRN [a] a/main.lua:5: a state bag's set was refused: state_value_too_large...",

@@ -16,8 +16,8 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-func defineRequire(a api) {
-	a.define(func(t *rt.Thread, i *engine.Instance, name string) rt.Value {
+func defineRequire(a API) {
+	a.Define(func(t *rt.Thread, i *engine.Instance, name string) rt.Value {
 		t.Charge(len(name))
 		// A file of the same name comes first, so that a new Go module changes no resource.
 		if load := i.Preloaded(name); load != nil && !hasModuleFile(i, name, t.Site().File) {

@@ -13,19 +13,19 @@ const (
 	errUnknownMetadata = rt.Reason("unknown_metadata_key")
 )
 
-func defineResource(a api) {
-	a.define((*engine.Instance).Name, "Open77.resource.name", "GetCurrentResourceName")
-	a.define(generation, "Open77.resource.generation", "GetCurrentResourceGeneration")
-	a.define(resourceState, "Open77.resource.state", "GetResourceState")
-	a.define(listResources, "Open77.resource.list")
-	a.define(metadata, "Open77.resource.metadata", "GetResourceMetadata")
-	a.define(func(i *engine.Instance) int { return len(i.Host.Resources()) }, "GetNumResources")
-	a.define(resourceByIndex, "GetResourceByFindIndex")
-	a.define(func() bool { return true }, "IsDuplicityVersion")
-	a.define(func() string { return "Lua 5.4" }, "Open77.runtime.luaVersion")
-	a.define(func(i *engine.Instance) bool { return i.Host.Closing() }, "Open77.runtime.isStopping")
-	a.define(hashKey, "GetHashKey", "joaat")
-	a.define(entityExists, "DoesEntityExist")
+func defineResource(a API) {
+	a.Define((*engine.Instance).Name, "Open77.resource.name", "GetCurrentResourceName")
+	a.Define(generation, "Open77.resource.generation", "GetCurrentResourceGeneration")
+	a.Define(resourceState, "Open77.resource.state", "GetResourceState")
+	a.Define(listResources, "Open77.resource.list")
+	a.Define(metadata, "Open77.resource.metadata", "GetResourceMetadata")
+	a.Define(func(i *engine.Instance) int { return len(i.Host.Resources()) }, "GetNumResources")
+	a.Define(resourceByIndex, "GetResourceByFindIndex")
+	a.Define(func() bool { return true }, "IsDuplicityVersion")
+	a.Define(func() string { return "Lua 5.4" }, "Open77.runtime.luaVersion")
+	a.Define(func(i *engine.Instance) bool { return i.Host.Closing() }, "Open77.runtime.isStopping")
+	a.Define(hashKey, "GetHashKey", "joaat")
+	a.Define(entityExists, "DoesEntityExist")
 	defineMetrics(a)
 }
 

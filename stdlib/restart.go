@@ -21,11 +21,11 @@ const (
 	errNoRestartControl = rt.Reason("restart_control_unavailable")
 )
 
-func defineRestart(a api) {
-	g := a.needing("runtime.restart")
-	g.define(scheduleRestart, "Open77.runtime.scheduleRestart")
-	g.define(cancelRestart, "Open77.runtime.cancelRestart")
-	g.define(currentRestart, "Open77.runtime.restartStatus")
+func defineRestart(a API) {
+	g := a.Needing("runtime.restart")
+	g.Define(scheduleRestart, "Open77.runtime.scheduleRestart")
+	g.Define(cancelRestart, "Open77.runtime.cancelRestart")
+	g.Define(currentRestart, "Open77.runtime.restartStatus")
 }
 
 type restartStatus struct {
@@ -46,7 +46,7 @@ func scheduleRestart(t *rt.Thread, i *engine.Instance, delay, why rt.Value) (*re
 	if !isLine && !rt.IsNil(why) {
 		return nil, fmt.Errorf("%w: it must be one line of up to %d bytes", errRestartReason, maxRestartReason)
 	}
-	if i.Host.Restart == nil {
+	if i.Host.OnRestartDue == nil {
 		return nil, errNoRestartControl
 	}
 	seconds = max(seconds, minRestartSeconds)
@@ -55,7 +55,7 @@ func scheduleRestart(t *rt.Thread, i *engine.Instance, delay, why rt.Value) (*re
 }
 
 func cancelRestart(i *engine.Instance) (*restartStatus, error) {
-	if i.Host.Restart == nil {
+	if i.Host.OnRestartDue == nil {
 		return nil, errNoRestartControl
 	}
 	i.Effect(i.Host.CancelRestart)
@@ -63,7 +63,7 @@ func cancelRestart(i *engine.Instance) (*restartStatus, error) {
 }
 
 func currentRestart(i *engine.Instance) (*restartStatus, error) {
-	if i.Host.Restart == nil {
+	if i.Host.OnRestartDue == nil {
 		return nil, errNoRestartControl
 	}
 	left, reason, scheduled := i.Host.ScheduledRestart()

@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
@@ -14,7 +15,7 @@ func restartable(t *testing.T, body string) (h *enginetest.Host, restarts *int) 
 			AddEventHandler("open77:admin:" .. name, function(...) print(name, ...) end)
 		end`})
 	restarts = new(int)
-	h.Host.Restart = func() { *restarts++ }
+	h.Host.OnRestartDue = func() { *restarts++ }
 	return h, restarts
 }
 
@@ -32,7 +33,7 @@ func TestAScheduledRestartWarnsAndOutlivesItsResource(t *testing.T) {
 	h.Advance(128 * time.Second)
 	h.Expect("b: scheduledRestart 120 update", "b: scheduledRestart 60 update",
 		"b: scheduledRestart 30 update", "b: scheduledRestart 10 update")
-	enginetest.ExpectLines(t, ada.Received("chat"),
+	hosttest.ExpectLines(t, ada.Received("chat"),
 		"...in 2 min: update...", "...in 60 s: update...", "...in 30 s: update...", "...in 10 s: update...")
 	early := *restarts
 	h.Advance(time.Second)

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/enginetest"
 )
@@ -18,7 +20,8 @@ func withACL(t *testing.T, acl string, scripts files) (h *enginetest.Host, rewri
 		}
 	}
 	rewrite(acl)
-	s.Prepare = func(h *engine.Host) {
+	s.Prepare = func(public *host.Host) {
+		h := engine.Behind(public)
 		h.Rights.Path = path
 		if h.Rights.Reload() != nil {
 			t.Fatal(h.Rights.Reload())
@@ -66,10 +69,10 @@ func TestBansAndTheWhitelistAreStored(t *testing.T) {
 		print(#s.bans, json.encode(s.bans[1]), s.bans[2].bannedBy)`})
 	h.Expect(`a: true [{"userId":"ada","label":"","addedAt":"2030-01-01T00:00:00.000Z","addedBy":"console"}]`,
 		`a: 3 {"userId":"ada","name":"ada","reason":"cheating","bannedAt":"2030-01-01T00:00:00.000Z","bannedBy":"resource:a","expiresAt":"2030-01-01T00:01:00.000Z"} console`)
-	enginetest.ExpectLines(t, []string{ada.Gone, h.Join("ada").Gone, h.Join("eve").Gone}, "banned until ...: cheating", "banned until ...", "not_whitelisted...")
+	hosttest.ExpectLines(t, []string{ada.Gone, h.Join("ada").Gone, h.Join("eve").Gone}, "banned until ...: cheating", "banned until ...", "not_whitelisted...")
 	h.Advance(time.Minute)
 	typeLines(t, h, "unban cy\nunban cy\nbans\nwhitelist remove ada\nwhitelist off", "unbanned cy", "error: cy is not banned", "identifier...", "bob ...", "removed ada", "...off...")
-	enginetest.ExpectLines(t, []string{h.Join("ada").Gone, h.Join("cy").Gone, h.Join("bob").Gone}, "", "", "banned...")
+	hosttest.ExpectLines(t, []string{h.Join("ada").Gone, h.Join("cy").Gone, h.Join("bob").Gone}, "", "", "banned...")
 }
 
 func TestScriptsRunCommandsAndControlResources(t *testing.T) {

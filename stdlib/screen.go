@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -14,16 +15,16 @@ const (
 	defaultScreenshotMs = 20000
 )
 
-func defineScreen(a api) {
-	g := a.needing("players.screen")
-	g.define(fade, "Open77.players.fade", "FadePlayerScreen")
-	g.define(func(t *rt.Thread, id int, durationMs *float64, options *fadeOptions) error {
+func defineScreen(a API) {
+	g := a.Needing("players.screen")
+	g.Define(fade, "Open77.players.fade", "FadePlayerScreen")
+	g.Define(func(t *rt.Thread, id int, durationMs *float64, options *fadeOptions) error {
 		return fade(t, id, rt.Bool(true), durationMs, options)
 	}, "Open77.players.fadeOut")
-	g.define(func(t *rt.Thread, id int, durationMs *float64) error {
+	g.Define(func(t *rt.Thread, id int, durationMs *float64) error {
 		return fade(t, id, rt.Bool(false), durationMs, nil)
 	}, "Open77.players.fadeIn")
-	a.needing("players.screenshot").define(requestScreenshot, "Open77.players.requestScreenshot")
+	a.Needing("players.screenshot").Define(requestScreenshot, "Open77.players.requestScreenshot")
 }
 
 type fadeOptions struct{ TimeoutMs *float64 }
@@ -43,7 +44,7 @@ func fade(t *rt.Thread, id int, givenOut rt.Value, durationMs *float64, given *f
 		Out                   bool
 		DurationMs, TimeoutMs int
 	}{out, int(orDefault(durationMs, 500)), int(orDefault(options.TimeoutMs, 15000))}
-	i.Effect(func() { p.Send("player:fade", order) })
+	i.Effect(func() { p.Send(wire.PlayerFade, order) })
 	return nil
 }
 

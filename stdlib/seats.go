@@ -9,14 +9,14 @@ import (
 const errNoVehicles = rt.Reason("vehicles_unavailable")
 
 // defineSeats gives Open77.players its other names for functions of Open77.vehicles.
-func defineSeats(a api) {
-	g := a.needing("world.vehicles")
-	g.define(seatAlias("getPlayerSeat", rt.Nil), "Open77.players.getVehicleSeat")
-	g.define(seatAlias("warpPlayerIntoVehicle", rt.Bool(false)), "Open77.players.warpIntoVehicle")
-	g.define(seatAlias("taskPlayerEnter", rt.Bool(false)), "Open77.players.taskEnterVehicle")
-	g.define(seatAlias("taskPlayerLeave", rt.Bool(false)), "Open77.players.taskLeaveVehicle")
-	g.define(seatAlias("forcePlayerOutOfVehicle", rt.Bool(false)), "Open77.players.forceOutOfVehicle")
-	g.define(seatAlias("setPlayerExitLocked", rt.Bool(false)), "Open77.players.setVehicleExitLocked")
+func defineSeats(a API) {
+	g := a.Needing("world.vehicles")
+	g.Define(seatAlias("getPlayerSeat", rt.Nil), "Open77.players.getVehicleSeat")
+	g.Define(seatAlias("warpPlayerIntoVehicle", rt.Bool(false)), "Open77.players.warpIntoVehicle")
+	g.Define(seatAlias("taskPlayerEnter", rt.Bool(false)), "Open77.players.taskEnterVehicle")
+	g.Define(seatAlias("taskPlayerLeave", rt.Bool(false)), "Open77.players.taskLeaveVehicle")
+	g.Define(seatAlias("forcePlayerOutOfVehicle", rt.Bool(false)), "Open77.players.forceOutOfVehicle")
+	g.Define(seatAlias("setPlayerExitLocked", rt.Bool(false)), "Open77.players.setVehicleExitLocked")
 }
 
 // seatAlias looks the function up at each call, because Open77.vehicles is

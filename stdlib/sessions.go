@@ -7,13 +7,13 @@ import (
 
 const readsHistory = "players.identity.history"
 
-func defineSessions(a api) {
-	a.define(readingPlayer(pingOf), "Open77.players.ping", "GetPlayerPing")
-	a.define(readingPlayer(sessionStats), "Open77.players.sessionStats")
-	a.define(readingPlayer(timeOnline), "GetPlayerTimeOnline")
-	a.define(readingPlayer(positionAge), "GetPlayerLastMsg")
-	a.needing(readsHistory).define(lastSeen, "Open77.players.lastSeen")
-	a.needing("players.locale.read").define(readingPlayer(localeOf), "Open77.players.locale", "GetPlayerLocale")
+func defineSessions(a API) {
+	a.Define(readingPlayer(pingOf), "Open77.players.ping", "GetPlayerPing")
+	a.Define(readingPlayer(sessionStats), "Open77.players.sessionStats")
+	a.Define(readingPlayer(timeOnline), "GetPlayerTimeOnline")
+	a.Define(readingPlayer(positionAge), "GetPlayerLastMsg")
+	a.Needing(readsHistory).Define(lastSeen, "Open77.players.lastSeen")
+	a.Needing("players.locale.read").Define(readingPlayer(localeOf), "Open77.players.locale", "GetPlayerLocale")
 }
 
 func pingOf(_ *engine.Instance, p *engine.Player) (int64, error) {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/readyroom/readyroom/console"
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
@@ -12,8 +13,8 @@ import (
 func typeLines(t *testing.T, h *enginetest.Host, input string, want ...string) {
 	t.Helper()
 	var out strings.Builder
-	console.New(h.Host, nil).ServePipe(t.Context(), strings.NewReader(input), &out)
-	enginetest.ExpectLines(t, strings.FieldsFunc(out.String(), func(r rune) bool { return r == '\n' }), want...)
+	console.New(h.Public, nil).ServePipe(t.Context(), strings.NewReader(input), &out)
+	hosttest.ExpectLines(t, strings.FieldsFunc(out.String(), func(r rune) bool { return r == '\n' }), want...)
 }
 
 var tuned = files{"b": `AddEventHandler("onTunableChanged", print)`, "a": `

@@ -19,7 +19,7 @@ type files = enginetest.Files
 // setup grants every permission.
 var setup = func() enginetest.Setup {
 	s := enginetest.Setup{Modules: []engine.Module{stdlib.Install}, Permissions: []string{"state.write", engine.GatePermission, "acl.grant:shop.*"}}
-	for binding := range maps.Values(stdlib.Bindings()) {
+	for binding := range maps.Values(stdlib.Described().Bindings) {
 		s.Permissions = append(s.Permissions, binding.Permissions...)
 	}
 	s.Permissions = slices.Compact(slices.Sorted(slices.Values(s.Permissions)))

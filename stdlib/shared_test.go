@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/internal/engine"
-	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 func sharedCode() files {
@@ -107,7 +107,7 @@ func TestAFiveMResourceIsNamedAsOne(t *testing.T) {
 		"both/fxmanifest.lua": `fx_version "cerulean"`, "both/open77.lua": `version "1.0.0"`,
 	})
 	said := h.Said()
-	enginetest.ExpectLines(t, said, "WRN : [jobs]/taxi is a FiveM resource (it has fxmanifest.lua)...open77.lua...")
+	hosttest.ExpectLines(t, said, "WRN : [jobs]/taxi is a FiveM resource (it has fxmanifest.lua)...open77.lua...")
 	if state := h.Resource("both").State; state != engine.Running {
 		t.Errorf("a folder with both manifests is %s:\n%s", state, strings.Join(said, "\n"))
 	}

@@ -5,13 +5,14 @@ import (
 	"slices"
 
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-func defineSpectating(a api) {
-	a.needing("players.spectate").define(spectate, "Open77.players.spectate", "SpectatePlayer")
-	a.needing(readsLife).define(spectateTarget, "Open77.players.spectating", "GetPlayerSpectateTarget")
-	a.needing(readsLife).define(spectators, "Open77.players.spectators", "GetPlayerSpectators")
+func defineSpectating(a API) {
+	a.Needing("players.spectate").Define(spectate, "Open77.players.spectate", "SpectatePlayer")
+	a.Needing(readsLife).Define(spectateTarget, "Open77.players.spectating", "GetPlayerSpectateTarget")
+	a.Needing(readsLife).Define(spectators, "Open77.players.spectators", "GetPlayerSpectators")
 }
 
 type spectateOptions struct{ BlendMs, Distance, Height *float64 }
@@ -78,14 +79,14 @@ func startSpectating(i *engine.Instance, p *engine.Player, camera followCamera) 
 		Flags: engine.FlagGhosted | engine.FlagHidden, EndsOn: endsWithAnyChange, Partner: target, Detail: camera,
 		Ended: func(string) {
 			if next, _ := leaseWith[followCamera](p); next == nil {
-				p.Send("player:spectate", followCamera{BlendMs: camera.BlendMs})
+				p.Send(wire.PlayerSpectate, followCamera{BlendMs: camera.BlendMs})
 			}
 		},
 	})
 	if previous != nil {
 		previous.End(endReleased)
 	}
-	p.Send("player:spectate", camera)
+	p.Send(wire.PlayerSpectate, camera)
 	return nil
 }
 

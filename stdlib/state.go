@@ -16,10 +16,10 @@ const (
 	errStateTooLarge        = rt.Reason("state_too_large")
 )
 
-func defineState(a api) {
-	a.define(func(t *rt.Thread) int { return outcome(t, saveState(t, t.Arg(1))) }, "Open77.state.save")
-	a.define(func(t *rt.Thread) int { return outcome(t, saveState(t, rt.Nil)) }, "Open77.state.clear")
-	a.define(loadState, "Open77.state.load")
+func defineState(a API) {
+	a.Define(func(t *rt.Thread) int { return outcome(t, saveState(t, t.Arg(1))) }, "Open77.state.save")
+	a.Define(func(t *rt.Thread) int { return outcome(t, saveState(t, rt.Nil)) }, "Open77.state.clear")
+	a.Define(loadState, "Open77.state.load")
 }
 
 // stagedState is what a resource has saved while loading.

@@ -8,15 +8,15 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-func defineStats(a api) {
-	reading := a.needing(readsStats...)
-	reading.define(aboutLife(statsOf), "Open77.stats.get", "Open77.players.getStats", "GetPlayerStats")
-	reading.define(aboutLife(func(p *engine.Player) any { return poolOf(p.Life, engine.HealthPool) }),
+func defineStats(a API) {
+	reading := a.Needing(readsStats...)
+	reading.Define(aboutLife(statsOf), "Open77.stats.get", "Open77.players.getStats", "GetPlayerStats")
+	reading.Define(aboutLife(func(p *engine.Player) any { return poolOf(p.Life, engine.HealthPool) }),
 		"Open77.stats.getHealth", "Open77.stats.health")
-	reading.define(aboutLife(func(p *engine.Player) any { return poolOf(p.Life, engine.StaminaPool) }),
+	reading.Define(aboutLife(func(p *engine.Player) any { return poolOf(p.Life, engine.StaminaPool) }),
 		"Open77.stats.getStamina", "Open77.stats.stamina")
 
-	g := a.needing(appliesStats...)
+	g := a.Needing(appliesStats...)
 	definePoolChange(g, setPoints, "Open77.stats.set",
 		[]string{"Open77.players.setHealth", "Open77.stats.setHealth", "SetPlayerHealth"},
 		[]string{"Open77.players.setStamina", "Open77.stats.setStamina", "SetPlayerStamina"})
@@ -41,16 +41,16 @@ func defineStats(a api) {
 type poolChange[V any] func(i *engine.Instance, p *engine.Player, pool engine.Pool, value V) error
 
 // definePoolChange defines a change three times: with the pool as an argument, for health, and for stamina.
-func definePoolChange[V any](g guard, change poolChange[V], name string, healthNames, staminaNames []string) {
+func definePoolChange[V any](g API, change poolChange[V], name string, healthNames, staminaNames []string) {
 	forPool := func(pool engine.Pool) func(t *rt.Thread, id int, value V) error {
 		return func(t *rt.Thread, id int, value V) error {
 			return withBody(t, id, func(p *engine.Player) error { return change(engine.InstanceOf(t), p, pool, value) })
 		}
 	}
 	forHealth, forStamina := forPool(engine.HealthPool), forPool(engine.StaminaPool)
-	g.define(forHealth, healthNames...)
-	g.define(forStamina, staminaNames...)
-	g.define(func(t *rt.Thread, id int, pool rt.Value, value V) error {
+	g.Define(forHealth, healthNames[0], healthNames[1:]...)
+	g.Define(forStamina, staminaNames[0], staminaNames[1:]...)
+	g.Define(func(t *rt.Thread, id int, pool rt.Value, value V) error {
 		switch poolName, _ := pool.Text(); poolName {
 		case "health":
 			return forHealth(t, id, value)

@@ -5,16 +5,13 @@ import (
 	"slices"
 
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
 const (
 	errChatCommand    = rt.Reason("invalid_chat_command")
 	errChatSuggestion = rt.Reason("invalid_chat_suggestion")
-
-	addSuggestionEvent    = "chat:addSuggestion"
-	addSuggestionsEvent   = "chat:addSuggestions"
-	removeSuggestionEvent = "chat:removeSuggestion"
 
 	// A resource's suggestions past these limits are sent, but not kept for later joiners.
 	maxKeptSuggestions     = 512
@@ -94,7 +91,7 @@ func readSuggestion(t *rt.Thread, args []rt.Value) (order chatOrder, err error) 
 	if err != nil {
 		return chatOrder{}, err
 	}
-	order, err = relayOrder(t, to, addSuggestionEvent, s.args()...)
+	order, err = relayOrder(t, to, wire.ChatAddSuggestion, s.args()...)
 	return remembering(t, order, func(kept *keptSuggestions) { kept.add(t, s) }), err
 }
 
@@ -112,7 +109,7 @@ func readSuggestions(t *rt.Thread, args []rt.Value) (chatOrder, error) {
 		}
 		list[n] = s
 	}
-	order, err := relayOrder(t, to, addSuggestionsEvent, t.ToValue(list))
+	order, err := relayOrder(t, to, wire.ChatAddSuggestions, t.ToValue(list))
 	return remembering(t, order, func(kept *keptSuggestions) {
 		for _, s := range list {
 			kept.add(t, s)
@@ -126,7 +123,7 @@ func readSuggestionRemoval(t *rt.Thread, args []rt.Value) (chatOrder, error) {
 	if err != nil {
 		return chatOrder{}, err
 	}
-	order, err := relayOrder(t, to, removeSuggestionEvent, rt.String(command))
+	order, err := relayOrder(t, to, wire.ChatRemoveSuggestion, rt.String(command))
 	return remembering(t, order, func(kept *keptSuggestions) { kept.remove(t, command) }), err
 }
 
@@ -151,11 +148,11 @@ func suggestionsOf(i *engine.Instance) *keptSuggestions {
 		return kept
 	}
 	kept.watched = true
-	engine.Service(i.Host, greetWithSuggestions)
+	engine.SharedFrom(i.Host, greetWithSuggestions)
 	i.Effect(func() {
 		i.OnClose(func() {
 			for _, s := range kept.list {
-				relayForHost(i.Host, engine.Everyone, removeSuggestionEvent, rt.String(s.Command))
+				relayForHost(i.Host, engine.Everyone, wire.ChatRemoveSuggestion, rt.String(s.Command))
 			}
 		})
 	})
@@ -170,7 +167,7 @@ func (kept *keptSuggestions) remove(t *rt.Thread, command string) {
 func (kept *keptSuggestions) add(t *rt.Thread, s suggestion) {
 	kept.remove(t, s.Command)
 	i := engine.InstanceOf(t)
-	_, tooLarge := i.Host.LargeFrame(addSuggestionEvent, s.args(), maxKeptSuggestionBytes)
+	_, tooLarge := i.Host.LargeFrame(wire.ChatAddSuggestion, s.args(), maxKeptSuggestionBytes)
 	if tooLarge != nil || len(kept.list) >= maxKeptSuggestions {
 		i.WarnOnce("suggestions", "%s: later joiners get at most %d suggestions, of %d bytes each",
 			t.Site(), maxKeptSuggestions, maxKeptSuggestionBytes)
@@ -189,7 +186,7 @@ func greetWithSuggestions(h *engine.Host) suggestionGreeter {
 		}
 		for _, i := range h.Instances() {
 			for _, s := range engine.Local[keptSuggestions](i).list {
-				relayForHost(h, p.ID, addSuggestionEvent, s.args()...)
+				relayForHost(h, p.ID, wire.ChatAddSuggestion, s.args()...)
 			}
 		}
 	})

@@ -15,13 +15,13 @@ const (
 	errNoTaskSlot = rt.Reason("task_limit_or_stopping")
 )
 
-func defineThreads(a api) {
-	a.define(createThread, "CreateThread", "Citizen.CreateThread")
-	a.define(wait, "Wait", "Citizen.Wait")
-	a.define(setTimeout, "SetTimeout", "Citizen.SetTimeout")
-	a.define(clearTimeout, "ClearTimeout", "Citizen.ClearTimeout")
-	a.define(setTick, "SetTick", "Citizen.SetTick")
-	a.define(clearTick, "ClearTick", "Citizen.ClearTick")
+func defineThreads(a API) {
+	a.Define(createThread, "CreateThread", "Citizen.CreateThread")
+	a.Define(wait, "Wait", "Citizen.Wait")
+	a.Define(setTimeout, "SetTimeout", "Citizen.SetTimeout")
+	a.Define(clearTimeout, "ClearTimeout", "Citizen.ClearTimeout")
+	a.Define(setTick, "SetTick", "Citizen.SetTick")
+	a.Define(clearTick, "ClearTick", "Citizen.ClearTick")
 }
 
 // schedule is a resource's threads, timeouts and ticks that have not ended. They share one series of ids.

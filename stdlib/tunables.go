@@ -10,26 +10,26 @@ import (
 
 const tunablesType = "tunables"
 
-func defineTunables(a api) {
-	a.define(declareTunables, "Open77.tunables.declare")
-	a.define(getTunable, "Open77.tunables.get")
-	a.define(setTunable, "Open77.tunables.set")
-	a.define(captureTunables, "Open77.tunables.capture")
-	a.define(func(i *engine.Instance) *rt.Table {
+func defineTunables(a API) {
+	a.Define(declareTunables, "Open77.tunables.declare")
+	a.Define(getTunable, "Open77.tunables.get")
+	a.Define(setTunable, "Open77.tunables.set")
+	a.Define(captureTunables, "Open77.tunables.capture")
+	a.Define(func(i *engine.Instance) *rt.Table {
 		return tunableValues(i, func(t *tunables.Tunable) rt.Value { return t.Pending })
 	}, "Open77.tunables.pending")
-	a.define(func(i *engine.Instance) []string { return tunables.Of(i).Promote() }, "Open77.tunables.promote")
+	a.Define(func(i *engine.Instance) []string { return tunables.Of(i).Promote() }, "Open77.tunables.promote")
 
-	a.SetMeta(tunablesType, "__metatable", tunablesType)
-	a.SetMeta(tunablesType, "__index", func(t *rt.Thread) int {
+	a.library.SetMeta(tunablesType, "__metatable", tunablesType)
+	a.library.SetMeta(tunablesType, "__index", func(t *rt.Thread) int {
 		tunable, err := tunables.Of(engine.InstanceOf(t)).Find(t.StringArg(2))
 		if err != nil {
 			t.Raise("%s", err)
 		}
 		return t.Return(tunable.Value)
 	})
-	a.SetMeta(tunablesType, "__newindex", func(t *rt.Thread) { t.Raise("a tunable changes through Open77.tunables.set") })
-	a.SetMeta(tunablesType, "__pairs", func(i *engine.Instance) (rt.Value, *rt.Table) { return rt.Next, captureTunables(i) })
+	a.library.SetMeta(tunablesType, "__newindex", func(t *rt.Thread) { t.Raise("a tunable changes through Open77.tunables.set") })
+	a.library.SetMeta(tunablesType, "__pairs", func(i *engine.Instance) (rt.Value, *rt.Table) { return rt.Next, captureTunables(i) })
 }
 
 func declareTunables(t *rt.Thread, i *engine.Instance, declarations *rt.Table) (*rt.Table, error) {

@@ -21,31 +21,31 @@ var (
 	vectorTypes = [...]string{2: "vector2", 3: "vector3", 4: "vector4"} // by size
 )
 
-func defineVectors(a api) {
-	a.define(vectorConstructor(2), "vector2", "vec2")
-	a.define(vectorConstructor(3), "vector3", "vec3")
-	a.define(vectorConstructor(4), "vector4", "vec4")
-	a.define(anyVector, "vec")
+func defineVectors(a API) {
+	a.Define(vectorConstructor(2), "vector2", "vec2")
+	a.Define(vectorConstructor(3), "vector3", "vec3")
+	a.Define(vectorConstructor(4), "vector4", "vec4")
+	a.Define(anyVector, "vec")
 	index := vectorIndex(vectorMethods())
 	for _, typeName := range vectorTypes[2:] {
 		defineVectorType(a, typeName, index)
-		a.SetMeta(typeName, "__len", measure(length))
-		a.SetMeta(typeName, "__add", componentwise(func(a, b float64) float64 { return a + b }))
-		a.SetMeta(typeName, "__sub", componentwise(subtract))
-		a.SetMeta(typeName, "__mul", componentwise(func(a, b float64) float64 { return a * b }))
-		a.SetMeta(typeName, "__div", componentwise(func(a, b float64) float64 { return a / b }))
-		a.SetMeta(typeName, "__unm", func(t *rt.Thread) int { return vectorArg(t, 1).scaled(-1).push(t) })
+		a.library.SetMeta(typeName, "__len", measure(length))
+		a.library.SetMeta(typeName, "__add", componentwise(func(a, b float64) float64 { return a + b }))
+		a.library.SetMeta(typeName, "__sub", componentwise(subtract))
+		a.library.SetMeta(typeName, "__mul", componentwise(func(a, b float64) float64 { return a * b }))
+		a.library.SetMeta(typeName, "__div", componentwise(func(a, b float64) float64 { return a / b }))
+		a.library.SetMeta(typeName, "__unm", func(t *rt.Thread) int { return vectorArg(t, 1).scaled(-1).push(t) })
 	}
 	defineQuat(a)
 }
 
 // defineVectorType gives a metatable what vectors and quats have in common.
-func defineVectorType(a api, typeName string, index rt.GoFunction) {
-	a.KeepOnCopy(typeName, tagPrefix+typeName)
-	a.SetMeta(typeName, "__index", index)
-	a.SetMeta(typeName, "__tostring", vectorText)
-	a.SetMeta(typeName, "__concat", concatVector)
-	a.SetMeta(typeName, "__eq", func(t *rt.Thread) int {
+func defineVectorType(a API, typeName string, index rt.GoFunction) {
+	a.library.KeepOnCopy(typeName, tagPrefix+typeName)
+	a.library.SetMeta(typeName, "__index", index)
+	a.library.SetMeta(typeName, "__tostring", vectorText)
+	a.library.SetMeta(typeName, "__concat", concatVector)
+	a.library.SetMeta(typeName, "__eq", func(t *rt.Thread) int {
 		v, w := readVector(t, t.Arg(1)), readVector(t, t.Arg(2))
 		return t.Return(rt.Bool(v == w))
 	})

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/readyroom/readyroom/internal/enginetest"
+	"github.com/readyroom/readyroom/host/hosttest"
 )
 
 func TestAVectorStaysOneInAnotherVM(t *testing.T) {
@@ -26,7 +26,7 @@ func TestAVectorStaysOneInAnotherVM(t *testing.T) {
 	ada := h.Join("ada")
 	ada.Emit(`["go"]`)
 	h.Expect("a: "+shown, "a: "+shown, "a: vector3(-1.0, -2.0, 3.0) false", "a: "+shown, "b: "+shown)
-	enginetest.ExpectLines(t, ada.Received("at"), `["at",{"x":3.0,"y":4.0}]`)
+	hosttest.ExpectLines(t, ada.Received("at"), `["at",{"x":3.0,"y":4.0}]`)
 	_ = h.Reload("a")
 	h.Expect("a: " + shown)
 }

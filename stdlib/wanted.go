@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -13,10 +14,10 @@ const (
 	errWantedLevel = rt.Reason("invalid_wanted_level")
 )
 
-func defineWanted(a api) {
-	a.needing("players.wanted").define(setWanted, "Open77.players.setWanted")
-	a.needing("players.wanted").define(setMaxWanted, "Open77.players.setMaxWanted")
-	a.needing("players.wanted.read").define(getWanted, "Open77.players.getWanted")
+func defineWanted(a API) {
+	a.Needing("players.wanted").Define(setWanted, "Open77.players.setWanted")
+	a.Needing("players.wanted").Define(setMaxWanted, "Open77.players.setMaxWanted")
+	a.Needing("players.wanted.read").Define(getWanted, "Open77.players.getWanted")
 }
 
 // wantedLevel is what the server has decided for one player, for their game to act on.
@@ -26,7 +27,7 @@ type wantedLevel struct{ Level, MaxLevel int }
 type wantedLevels map[*engine.Player]wantedLevel
 
 func wantedLevelsOf(i *engine.Instance) wantedLevels {
-	return engine.Service(i.Host, func(h *engine.Host) wantedLevels {
+	return engine.SharedFrom(i.Host, func(h *engine.Host) wantedLevels {
 		levels := wantedLevels{}
 		h.Hooks.Left.Add(func(p *engine.Player) { delete(levels, p) })
 		return levels
@@ -84,9 +85,9 @@ func changeWanted(i *engine.Instance, id int, given rt.Value, change func(*wante
 	change(&wanted, int(level))
 	wanted.Level = min(wanted.Level, wanted.MaxLevel)
 	levels[p] = wanted
-	p.Send("player:wanted", wanted)
+	p.Send(wire.PlayerWanted, wanted)
 	if wanted.Level != previous {
-		i.Host.Emit("onPlayerWantedChanged", p.ID, wanted.Level, previous)
+		i.Host.Emit(wire.OnPlayerWantedChanged, p.ID, wanted.Level, previous)
 	}
 	return wanted, nil
 }

@@ -3,7 +3,7 @@ package stdlib_test
 import (
 	"testing"
 
-	"github.com/readyroom/readyroom/internal/enginetest"
+	"github.com/readyroom/readyroom/host/hosttest"
 )
 
 func TestBotsSkipTheGateAndLastAsLongAsTheirResource(t *testing.T) {
@@ -25,8 +25,8 @@ func TestLabelsAreNeverInherited(t *testing.T) {
 	h.Expect("a: AB ct")
 	bob := h.Join("bob")
 	ada.Leave()
-	enginetest.ExpectLines(t, bob.Received("player:label"), `["player:label",{"playerId":1,"name":"ada","tag":"AB","side":"ct"}]`, `..."tag":"","side":""}]`)
-	enginetest.ExpectLines(t, h.Join("cy").Received("player:label"))
+	hosttest.ExpectLines(t, bob.Received("player:label"), `["player:label",{"playerId":1,"name":"ada","tag":"AB","side":"ct"}]`, `..."tag":"","side":""}]`)
+	hosttest.ExpectLines(t, h.Join("cy").Received("player:label"))
 }
 
 func TestVectors(t *testing.T) {

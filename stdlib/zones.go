@@ -19,12 +19,12 @@ const (
 )
 
 // The two tests give an rt.Value and not a bool, so that a refusal is nil and only "outside" is false.
-func defineZones(a api) {
-	a.define(readZone, "Open77.zones.normalize")
-	a.define(zoneBounds, "Open77.zones.bounds")
-	a.define(zoneContains, "Open77.zones.contains")
-	a.define(zoneContainsPlayer, "Open77.zones.containsPlayer")
-	a.define(playersInZone, "Open77.zones.playersIn")
+func defineZones(a API) {
+	a.Define(readZone, "Open77.zones.normalize")
+	a.Define(zoneBounds, "Open77.zones.bounds")
+	a.Define(zoneContains, "Open77.zones.contains")
+	a.Define(zoneContainsPlayer, "Open77.zones.containsPlayer")
+	a.Define(playersInZone, "Open77.zones.playersIn")
 }
 
 // readZone reads a zone afresh for each call, so a script may change its table at any time.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readyroom/readyroom/internal/enginetest"
+	"github.com/readyroom/readyroom/host/hosttest"
 )
 
 func TestTheShopAndTheChatOfTheManual(t *testing.T) {
@@ -16,7 +16,7 @@ func TestTheShopAndTheChatOfTheManual(t *testing.T) {
 	p.await(p.log, `"title":"Shop","message":"Thank you."`)
 	p.typeLine("sim say 1 free money\nsim say 1 hello")
 	line, _ := p.await(p.log, `"type":"player"`)
-	enginetest.ExpectLines(t, []string{line}, `..."text":"HELLO"...`)
+	hosttest.ExpectLines(t, []string{line}, `..."text":"HELLO"...`)
 	p.typeLine("stop loudchat\nsim say 1 quiet")
 	p.await(p.log, `"text":"quiet"`)
 }
@@ -43,7 +43,7 @@ func TestThePageShowsNotificationsAndWhatAnyChatSends(t *testing.T) {
 	player.enter("#chat-line", "/buy tea")
 	player.awaitText("#notifications .middle_left", "Thank you.")
 	player.screenshot("notifications", false)
-	enginetest.ExpectLines(t, []string{
+	hosttest.ExpectLines(t, []string{
 		player.read(`document.querySelectorAll("#notifications .top_right > *").length`),
 		player.read(`document.querySelector("#chat-suggestions option").label`),
 	}, "7", "<item> Buy something.")
@@ -59,6 +59,6 @@ func TestCheckLetsOnlyTheChatAnnounceLines(t *testing.T) {
 	dir := filesIn(t, "chat.md")
 	write(t, filepath.Join(dir, "resources/shop/main.lua"), `TriggerEvent("chat:message", 1, "Ada", "forged")`)
 	report, _ := exec.Command("readyroom", "check", dir).Output() // A finding makes it fail.
-	enginetest.ExpectLines(t, strings.Split(strings.TrimSpace(string(report)), "\n"),
+	hosttest.ExpectLines(t, strings.Split(strings.TrimSpace(string(report)), "\n"),
 		"...shop/main.lua:1...only the host sends chat:message...")
 }

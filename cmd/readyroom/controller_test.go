@@ -19,6 +19,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/internal/control"
 	"github.com/readyroom/readyroom/internal/enginetest"
 )
@@ -115,7 +116,7 @@ func TestAMatchIsReportedHoweverItsServerEnds(t *testing.T) {
 			endings = append(endings, frame.Event.Type+" "+frame.Event.Reason)
 		}
 	}
-	enginetest.ExpectLines(t, endings, "map_end interrupted", "server_exited requested", "map_end interrupted", "server_exited crashed", "server_exited idle_empty")
+	hosttest.ExpectLines(t, endings, "map_end interrupted", "server_exited requested", "map_end interrupted", "server_exited crashed", "server_exited idle_empty")
 }
 
 // witness has every event that anybody was shown, by seq.

@@ -15,7 +15,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/readyroom/readyroom/host/config"
-	"github.com/readyroom/readyroom/internal/enginetest"
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/internal/jsonc"
 )
 
@@ -153,7 +153,7 @@ func typeSession(t *testing.T, block string) *process {
 		} else {
 			reply, _ := p.await(p.replies, "")
 			times := regexp.MustCompile(`[\d.]+m?s\b`)
-			enginetest.ExpectLines(t, []string{times.ReplaceAllString(reply, "")}, times.ReplaceAllString(typed, ""))
+			hosttest.ExpectLines(t, []string{times.ReplaceAllString(reply, "")}, times.ReplaceAllString(typed, ""))
 		}
 	}
 	return p

@@ -59,7 +59,7 @@ func Handler(h *engine.Host, feeds ...*control.Feed) http.Handler {
 				*s = append(*s, *fromLoop...)
 			}
 		}))
-	engine.Provide[prometheus.Registerer](h, registry) // Open77.metrics adds the resources' own figures to it.
+	*engine.Shared[prometheus.Registerer](h) = registry // Open77.metrics adds the resources' own figures to it.
 	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
 }
 

@@ -11,9 +11,9 @@ import (
 
 	"github.com/readyroom/readyroom/console"
 	"github.com/readyroom/readyroom/host/auth"
+	"github.com/readyroom/readyroom/host/logging"
 	"github.com/readyroom/readyroom/host/ticket"
 	"github.com/readyroom/readyroom/internal/engine"
-	"github.com/readyroom/readyroom/internal/logging"
 )
 
 const (
@@ -49,7 +49,7 @@ func (p *Page) Mount(routes *http.ServeMux, c *console.Console) {
 	routes.Handle("POST /page/logout", p.Guard.Protect(func(_ http.ResponseWriter, r *http.Request) { p.Guard.End(auth.Bearer(r)) }))
 	routes.Handle("POST /page/ticket", p.Guard.Protect(p.ticket))
 	routes.Handle("GET /page/state", p.Guard.Protect(p.state))
-	c.Add(console.Command{Usage: "login", Help: "print a link that signs in to the web page, once and within 60 s", Aside: func(_ context.Context, call *console.Call) error {
+	c.Add(console.Command{Usage: "login", Help: "print a link that signs in to the web page, once and within 60 s", RunOffLoop: func(_ context.Context, call *console.Call) error {
 		call.Printf("%s/#code=%s", cmp.Or(call.Origin(), p.Origin), p.Guard.NewCode())
 		return nil
 	}})

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/readyroom/readyroom/console"
+	"github.com/readyroom/readyroom/host/logging"
 	"github.com/readyroom/readyroom/internal/engine"
-	"github.com/readyroom/readyroom/internal/logging"
 	"github.com/readyroom/readyroom/internal/ready"
 	"github.com/readyroom/readyroom/internal/tunables"
 	rt "github.com/readyroom/readyroom/runtime"

@@ -7,10 +7,12 @@ import (
 	"testing"
 
 	"github.com/readyroom/readyroom/console"
+	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/arena"
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/config"
 	"github.com/readyroom/readyroom/host/gateway"
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/host/loop"
 	"github.com/readyroom/readyroom/host/watch"
 	"github.com/readyroom/readyroom/internal/control"
@@ -29,7 +31,7 @@ import (
 var promised = map[string]any{
 	"host.New":             engine.New,
 	"host.NewLibrary":      engine.NewLibrary,
-	"host.Provide":         engine.Provide[hostfiles.Locator],
+	"host.Provide":         host.Provide[hostfiles.Locator],
 	"Config":               engine.Options{}.Config,
 	"Logger":               engine.Options{}.Logger,
 	"Clock":                engine.Options{}.Clock,
@@ -130,5 +132,5 @@ func TestANamespaceFollowsTheRulesOfTheManual(t *testing.T) {
 	h.Expect("r: true nil unknown_district", "r: false r/main.lua:2: bad argument #1 to 'at'...")
 	h.Save(enginetest.Files{"r": `Bell.ring("failed") error("broken")`})
 	h.Stop("r")
-	enginetest.ExpectLines(t, rung, "first", "first undone")
+	hosttest.ExpectLines(t, rung, "first", "first undone")
 }

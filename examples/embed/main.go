@@ -9,10 +9,10 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/config"
-	"github.com/readyroom/readyroom/internal/engine"
-	"github.com/readyroom/readyroom/internal/logging"
+	"github.com/readyroom/readyroom/host/logging"
 	"github.com/readyroom/readyroom/runtime"
 	"github.com/readyroom/readyroom/stdlib"
 )
@@ -44,17 +44,17 @@ func (screen) Close()            {}
 
 func main() {
 	resources, _ := fs.Sub(files, "resources")
-	h := engine.New(engine.Options{
+	h := host.New(host.Options{
 		Logger:    logging.New(os.Stderr, config.Logging{Level: "warn"}),
 		Resources: catalog.NewScanner(resources, nil),
-		Modules:   []engine.Module{stdlib.Install, weather},
+		Modules:   []host.Module{stdlib.Install, weather},
 	})
 
 	// The host's loop owns its state, so the game's goroutines reach it through Do.
 	ctx, stop := context.WithCancel(context.Background())
 	go func() {
 		defer stop()
-		_ = h.Do(ctx, func() { h.Connect(engine.Identity{Identifier: "ada", Name: "Ada"}, screen{}) })
+		_ = h.Do(ctx, func() { h.Connect(host.Identity{Identifier: "ada", Name: "Ada"}, screen{}) })
 	}()
 	h.Run(ctx)
 }

@@ -11,10 +11,10 @@ import (
 
 	gopherjson "layeh.com/gopher-json"
 
+	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/config"
-	"github.com/readyroom/readyroom/internal/engine"
-	"github.com/readyroom/readyroom/internal/logging"
+	"github.com/readyroom/readyroom/host/logging"
 	"github.com/readyroom/readyroom/runtime/gopherlua"
 	"github.com/readyroom/readyroom/stdlib"
 )
@@ -30,10 +30,10 @@ func (screen) Close()            {}
 
 func main() {
 	resources, _ := fs.Sub(files, "resources")
-	h := engine.New(engine.Options{
+	h := host.New(host.Options{
 		Logger:    logging.New(os.Stderr, config.Logging{Level: "warn"}),
 		Resources: catalog.NewScanner(resources, nil),
-		Modules: []engine.Module{
+		Modules: []host.Module{
 			stdlib.Install,
 			gopherlua.Preload("json", gopherjson.Loader),
 			gopherlua.Preload("purse", loadPurse),
@@ -44,7 +44,7 @@ func main() {
 	ctx, stop := context.WithCancel(context.Background())
 	go func() {
 		defer stop()
-		_ = h.Do(ctx, func() { h.Connect(engine.Identity{Identifier: "ada", Name: "Ada"}, screen{}) })
+		_ = h.Do(ctx, func() { h.Connect(host.Identity{Identifier: "ada", Name: "Ada"}, screen{}) })
 	}()
 	h.Run(ctx)
 }

@@ -8,8 +8,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/eventloop"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -40,18 +42,19 @@ type Arena struct {
 // New makes an arena, to be given to one host as its Game.
 func New(m *Map) *Arena { return &Arena{Map: m} }
 
-// Attach implements engine.Game.
-func (a *Arena) Attach(h *engine.Host) {
+// Attach implements host.Game.
+func (a *Arena) Attach(public *host.Host) {
+	h := engine.Behind(public)
 	a.host = h
 	finish := a.finishStep
 	a.timer.Fire = func() {
 		if r := h.Resource(a.Owner); r.Instance != nil && !r.Instance.Overloaded() && !r.Instance.Stopping() {
-			(&engine.Event{Name: "onArenaStep", Args: []rt.Value{rt.Int(h.Uptime().Milliseconds())}}).Deliver(r.Instance)
+			(&engine.Event{Name: wire.OnArenaStep, Args: []rt.Value{rt.Int(h.Uptime().Milliseconds())}}).Deliver(r.Instance)
 		}
 		h.Enqueue(finish)
 	}
 	h.Hooks.Stopped.Add(func(i *engine.Instance) { a.Stop(i.Name()) })
-	engine.Provide(h, a)
+	*engine.Shared[*Arena](h) = a
 }
 
 // Start runs the arena for a resource, unless another has it.
@@ -63,7 +66,7 @@ func (a *Arena) Start(resource string) {
 	for _, b := range a.bodies {
 		b.Input = Input{}
 		a.place(b)
-		b.Player.Send("arena:map", a.Map)
+		b.Player.Send(wire.ArenaMap, a.Map)
 	}
 	a.wake()
 }
@@ -75,7 +78,7 @@ func (a *Arena) Stop(resource string) {
 		a.wake()
 		for _, b := range a.bodies {
 			b.Player.Life.Velocity = engine.Vector{}
-			b.Player.Send("arena:stop")
+			b.Player.Send(wire.ArenaStop)
 		}
 	}
 }
@@ -123,11 +126,11 @@ func (a *Arena) Body(id int) *Body {
 	return nil
 }
 
-// Changed implements engine.Game.
-func (a *Arena) Changed(p *engine.Player, reason string) {
+// Changed implements host.Game.
+func (a *Arena) Changed(p *host.Player, reason string) {
 	at, found := a.find(p.ID)
 	if !found {
-		a.bodies = slices.Insert(a.bodies, at, &Body{Player: p})
+		a.bodies = slices.Insert(a.bodies, at, &Body{Player: (*engine.Player)(p)})
 	}
 	if reason == "turned" {
 		a.bodies[at].Input.Yaw = normalYaw(p.Life.Heading)
@@ -138,7 +141,7 @@ func (a *Arena) Changed(p *engine.Player, reason string) {
 	}
 	a.place(a.bodies[at])
 	if !found {
-		p.Send("arena:map", a.Map)
+		p.Send(wire.ArenaMap, a.Map)
 		a.wake()
 	}
 }
@@ -152,17 +155,17 @@ func (a *Arena) place(b *Body) {
 	b.history[a.step%historySteps], b.since = b.Motion, a.step
 }
 
-// Left implements engine.Game.
-func (a *Arena) Left(p *engine.Player) {
+// Left implements host.Game.
+func (a *Arena) Left(p *host.Player) {
 	if at, found := a.find(p.ID); found {
 		a.bodies = slices.Delete(a.bodies, at, at+1)
 		a.wake()
 	}
 }
 
-// Receive implements engine.Game.
-func (a *Arena) Receive(p *engine.Player, event string, args []rt.Value) bool {
-	if event != "arena:input" {
+// Receive implements host.Game.
+func (a *Arena) Receive(p *host.Player, event string, args []rt.Value) bool {
+	if event != wire.ArenaInput {
 		return false
 	}
 	if b := a.Body(p.ID); b != nil && a.Owner != "" && len(args) > 0 {

@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -60,7 +61,7 @@ func (c *connection) Close() {
 
 // refuse closes a connection that has no player.
 func (c *connection) refuse(reason string) {
-	frame, _ := json.Marshal([]string{"session:closed", strings.ToValidUTF8(reason, "?")})
+	frame, _ := json.Marshal([]string{wire.SessionClosed, strings.ToValidUTF8(reason, "?")})
 	c.Send(frame)
 	c.Close()
 }
@@ -117,7 +118,7 @@ func (c *connection) hello() (identity engine.Identity, err error) {
 		return identity, err
 	}
 	var hello struct{ Name, Ticket string }
-	if name != "session:hello" || len(args) > 0 && rt.FromValue(args[0], &hello) != nil {
+	if name != wire.SessionHello || len(args) > 0 && rt.FromValue(args[0], &hello) != nil {
 		return identity, errors.New(`invalid_hello: the first frame must be ["session:hello", {"name": "...", "ticket": "..."}]`)
 	}
 	identity = engine.Identity{Identifier: engine.GuestPrefix + strings.ToLower(rand.Text()), Ticket: hello.Ticket}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/ticket"
 	"github.com/readyroom/readyroom/internal/engine"
 )
@@ -29,8 +30,8 @@ type Gateway struct {
 }
 
 // New makes a gateway that trusts tickets signed with key.
-func New(h *engine.Host, key ticket.Authority) *Gateway {
-	return &Gateway{host: h, key: key, connections: map[*connection]struct{}{}}
+func New(h *host.Host, key ticket.Authority) *Gateway {
+	return &Gateway{host: engine.Behind(h), key: key, connections: map[*connection]struct{}{}}
 }
 
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -74,7 +75,7 @@ func (g *Gateway) Close() {
 const healthTimeout = 2 * time.Second
 
 // Health is the handler of /healthz: 200 only if the loop answers in time.
-func Health(h *engine.Host) http.Handler {
+func Health(h *host.Host) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), healthTimeout)
 		defer cancel()

@@ -19,12 +19,12 @@ import (
 	"github.com/golang-jwt/jwt/v5"
 	"go.uber.org/goleak"
 
+	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/config"
 	"github.com/readyroom/readyroom/host/gateway"
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/host/ticket"
-	"github.com/readyroom/readyroom/internal/engine"
-	"github.com/readyroom/readyroom/internal/enginetest"
 	"github.com/readyroom/readyroom/stdlib"
 )
 
@@ -42,7 +42,7 @@ var echo = fstest.MapFS{
 }
 
 type server struct {
-	*engine.Host
+	*host.Host
 	t   *testing.T
 	url string
 }
@@ -54,7 +54,7 @@ func serve(t *testing.T, resources fs.FS, settings ...string) server {
 			t.Fatal(err)
 		}
 	}
-	h := engine.New(engine.Options{Config: &cfg, Resources: catalog.NewScanner(resources, nil), Modules: []engine.Module{stdlib.Install}})
+	h := host.New(host.Options{Config: &cfg, Resources: catalog.NewScanner(resources, nil), Modules: []host.Module{stdlib.Install}})
 	players := gateway.New(h, key)
 	web := httptest.NewServer(players)
 	var loop sync.WaitGroup
@@ -112,7 +112,7 @@ func (c client) await(event string) string {
 
 func (c client) expect(event, pattern string) {
 	c.t.Helper()
-	enginetest.ExpectLines(c.t, []string{c.await(event)}, pattern)
+	hosttest.ExpectLines(c.t, []string{c.await(event)}, pattern)
 }
 
 func TestAClientIsHeldReleasedAndPlaced(t *testing.T) {

@@ -17,6 +17,8 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/internal/control"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/enginetest"
@@ -42,7 +44,10 @@ type linked struct {
 
 func open(t testing.TB, s *store.Store) (l linked) {
 	l.Host = enginetest.Setup{
-		Modules: []engine.Module{stdlib.Install}, Permissions: []string{"controller"}, Store: s, Prepare: func(h *engine.Host) { l.Link = control.Open(h) },
+		Modules: []engine.Module{stdlib.Install}, Permissions: []string{"controller"}, Store: (*host.Store)(s), Prepare: func(public *host.Host) {
+			h := engine.Behind(public)
+			l.Link = control.Open(h)
+		},
 	}.Start(t, enginetest.Files{"a": script})
 	return l
 }
@@ -77,7 +82,7 @@ func TestEveryCommandGetsOneReply(t *testing.T) {
 	replies := []string{l.do(`"what": "refuse"`), l.do(`"what": "raise"`), l.do(`"what": "odd"`), l.do(`"what": "misuse"`), <-late}
 	cutOff := l.begin(`"what": "wait"`)
 	l.Stop("a")
-	enginetest.ExpectLines(t, append(replies, <-cutOff, l.do(`"what": "emit"`)),
+	hosttest.ExpectLines(t, append(replies, <-cutOff, l.do(`"what": "emit"`)),
 		`{"type":"reply","reply_to":"1","request":"do","ok":false,"error":{"code":"no","detail":"`+strings.Repeat("é", 512)+`"}}`,
 		`..."plugin_error","detail":"a/main.lua:6: boom"}}`, `..."plugin_error"...`,
 		`..."ok":true,"data":{"allocation_id":"...","a":"reserved_event","b":"invalid_event_name","c":"event_payload_too_large"}}`,
@@ -102,7 +107,7 @@ func TestAWillIsCarriedOutOnceHoweverTheResourceEnds(t *testing.T) {
 			_ = first.Reload("a")
 			c.end(first)
 			second := open(t, s)
-			enginetest.ExpectLines(t, second.events(), c.want...)
+			hosttest.ExpectLines(t, second.events(), c.want...)
 			if first.Log.Allocation != second.Log.Allocation {
 				t.Error("the log has another name")
 			}
@@ -140,7 +145,7 @@ func TestAFeedRetriesWithBackoffAndKeepsItsPlace(t *testing.T) {
 		l.exit()
 		feed, _ = open(t, s).Log.Feed("test", send, zap.NewNop())
 		feed.Close()
-		enginetest.ExpectLines(t, got, "0+128", "128+82", "210+10", "220+1")
+		hosttest.ExpectLines(t, got, "0+128", "128+82", "210+10", "220+1")
 	})
 }
 
@@ -151,10 +156,10 @@ func TestEventsAreKeptForSevenDaysAndSeqNeverGoesBack(t *testing.T) {
 	l.Advance(time.Hour)
 	l.do(`"what": "emit", "count": 1`)
 	_ = l.Log.Prune(l.Now().Add(control.Retention))
-	enginetest.ExpectLines(t, l.events(), "2 ...")
+	hosttest.ExpectLines(t, l.events(), "2 ...")
 	_ = l.Log.Prune(l.Now().Add(control.Retention + time.Second))
 	l.exit()
-	enginetest.ExpectLines(t, open(t, s).events(), `3 {"type":"server_exited"...`)
+	hosttest.ExpectLines(t, open(t, s).events(), `3 {"type":"server_exited"...`)
 }
 
 func TestOnlyTheRightAnswerAcknowledges(t *testing.T) {
@@ -174,7 +179,7 @@ func TestOnlyTheRightAnswerAcknowledges(t *testing.T) {
 		send, _ := control.Webhook(receiver.URL, "token", zap.NewNop())
 		err := send(t.Context(), control.Batch{Allocation: "a", Frames: []control.Frame{{Seq: 0, Event: []byte("{}")}}})
 		receiver.Close()
-		enginetest.ExpectLines(t, []string{request}, `/api/node/events Bearer token {"allocation_id":"a","frames":[{"seq":0,"event":{}}]}`)
+		hosttest.ExpectLines(t, []string{request}, `/api/node/events Bearer token {"allocation_id":"a","frames":[{"seq":0,"event":{}}]}`)
 		if (err == nil) != acknowledges {
 			t.Errorf("%s: %v", answer, err)
 		}

@@ -52,7 +52,7 @@ type Link struct {
 
 // Of gives a host's link. Unless Open has made it, its allocation comes from the host's seed.
 func Of(h *engine.Host) *Link {
-	return engine.Service(h, func(h *engine.Host) *Link {
+	return engine.SharedFrom(h, func(h *engine.Host) *Link {
 		return newLink(h, uuid.NewSHA1(uuid.Nil, number(h.Config.Simulation.Seed)))
 	})
 }
@@ -61,7 +61,7 @@ func Of(h *engine.Host) *Link {
 // Close must follow the host's own.
 func Open(h *engine.Host) *Link {
 	l := newLink(h, uuid.New())
-	engine.Provide(h, l)
+	*engine.Shared[*Link](h) = l
 	h.Loop.Run(func() {
 		for _, resource := range append(l.wills.Keys(), l.contexts.Keys()...) {
 			l.executeWill(resource, true)

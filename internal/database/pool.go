@@ -101,7 +101,7 @@ func Open(h *engine.Host, address string) (*Pool, error) {
 		p.goroutines.Go(func() { p.work(inbox) })
 	}
 	p.goroutines.Go(p.watch)
-	engine.Provide[Backend](h, p)
+	*engine.Shared[Backend](h) = p
 	return p, nil
 }
 

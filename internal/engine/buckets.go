@@ -4,6 +4,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -55,7 +56,7 @@ func (p *Player) updatePolicy() {
 	if policy.Lockdown == "" {
 		policy.Lockdown = "inactive"
 	}
-	p.Send("bucket:policy", struct {
+	p.Send(wire.BucketPolicy, struct {
 		Lockdown   string
 		Population bool
 	}{policy.Lockdown, !policy.NoPopulation})
@@ -76,7 +77,7 @@ func (p *Player) SetBucket(bucket int) error {
 	p.endLeases(EndBucketChange)
 	p.announceFlags()
 	p.updatePolicy()
-	p.host.Emit("onPlayerBucketChange", p.ID, bucket, previous)
+	p.host.Emit(wire.OnPlayerBucketChange, p.ID, bucket, previous)
 	p.announceScope("EnteredScope", EndBucketChange)
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -15,8 +16,6 @@ import (
 //	["callback:request", id, resource, name, ...]
 //	["callback:response", id, true, ...] or ["callback:response", id, false, reason]
 const (
-	callbackRequest  = "callback:request"
-	callbackResponse = "callback:response"
 
 	// MaxCallbackTime is the longest that either side waits.
 	MaxCallbackTime = 2 * time.Minute
@@ -61,7 +60,7 @@ type callbacks struct {
 func (p *Player) Call(resource, name string, args []rt.Value, done func([]rt.Value, error)) (forget func(), err error) {
 	p.lastCall++
 	id := p.lastCall
-	frame, err := p.host.Frame(callbackRequest, append([]rt.Value{rt.Int(id), rt.String(resource), rt.String(name)}, args...))
+	frame, err := p.host.Frame(wire.CallbackRequest, append([]rt.Value{rt.Int(id), rt.String(resource), rt.String(name)}, args...))
 	if err != nil {
 		return nil, requestReasons.Rename(err)
 	}
@@ -102,7 +101,7 @@ func (p *Player) respond(id rt.Value, values []rt.Value, failure error) {
 	if failure != nil {
 		values = []rt.Value{rt.String(cmp.Or(failure.Error(), string(errCallbackFailed)))}
 	}
-	frame, err := p.host.Frame(callbackResponse, append([]rt.Value{id, rt.Bool(failure == nil)}, values...))
+	frame, err := p.host.Frame(wire.CallbackResponse, append([]rt.Value{id, rt.Bool(failure == nil)}, values...))
 	if reason, refused := errors.AsType[rt.Reason](responseReasons.Rename(err)); !refused {
 		p.SendFrame(frame)
 	} else if !errors.Is(failure, reason) {

@@ -7,24 +7,14 @@ import (
 	"strings"
 
 	"github.com/readyroom/readyroom/internal/text"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
 const maxChatBytes = 256
 
-// ChatEvent shows a line of chat. A client gets it with the message, and the
-// chat gets it with the target and the message.
-const ChatEvent = "chat:addMessage"
-
 // ServerAuthor is the author of a line that names none.
 const ServerAuthor = "server"
-
-const (
-	chatSubmit   = "chat:submit"  // A client sends what its player typed.
-	chatCommand  = "chatCommand"  // Resources may claim a command that none has registered.
-	chatProposed = "chatMessage"  // Resources may cancel a line.
-	chatAccepted = "chat:message" // A line was shown.
-)
 
 // bareCommand matches the lines, such as "!ready", that gamemodes take as commands without a slash.
 var bareCommand = regexp.MustCompile(`^[!.]\pL`)
@@ -40,17 +30,17 @@ type ChatMessage struct {
 // Say shows a line from the server to a player or to Everyone.
 func (h *Host) Say(target int, line string) {
 	message := ChatMessage{Type: "system", Author: ServerAuthor, Text: text.Truncate(line, 4*maxChatBytes)}
-	event := &Event{Name: ChatEvent, Args: []rt.Value{rt.Int(target), rt.ToValue(message)}}
-	h.TellChat(event, func() { h.Send(target, ChatEvent, message) })
+	event := &Event{Name: wire.ChatAddMessage, Args: []rt.Value{rt.Int(target), rt.ToValue(message)}}
+	h.TellChat(event, func() { h.Send(target, wire.ChatAddMessage, message) })
 }
 
 // IsChat reports a resource that handles `chat:submit` from clients. While one
 // runs, the built-in chat shows nothing that players type.
-func (i *Instance) IsChat() bool { return i.netEvents[chatSubmit] && i.Handles(chatSubmit) }
+func (i *Instance) IsChat() bool { return i.netEvents[wire.ChatSubmit] && i.Handles(wire.ChatSubmit) }
 
 // IsChatAnnouncement reports the events that tell of a typed line. Only the chat sends them.
 func IsChatAnnouncement(event string) bool {
-	return event == chatProposed || event == chatAccepted || event == chatCommand
+	return event == wire.ChatProposed || event == wire.ChatAccepted || event == wire.ChatCommand
 }
 
 // ChatsHandling lists the running resources that are the chat and handle an event.
@@ -80,7 +70,7 @@ func (h *Host) TellChat(event *Event, builtIn func()) {
 type chatPause struct{ by *Instance }
 
 func (h *Host) chatPause() *chatPause {
-	return Service(h, func(*Host) *chatPause { return &chatPause{} })
+	return Shared[chatPause](h)
 }
 
 func (pause *chatPause) inForce() bool { return pause.by != nil && !pause.by.Closed() }
@@ -110,11 +100,11 @@ func (h *Host) submitChat(p *Player, args []rt.Value) {
 // takeLine deals with a line that is no /command. It waits while a resource that has a say in it is being replaced.
 func (h *Host) takeLine(p *Player, line string, args []rt.Value) {
 	defer h.restore(h.because(p))
-	if h.PostponeFor(func() { h.takeLine(p, line, args) }, chatSubmit, chatProposed, chatCommand) {
+	if h.PostponeFor(func() { h.takeLine(p, line, args) }, wire.ChatSubmit, wire.ChatProposed, wire.ChatCommand) {
 		return
 	}
 	// Gamemodes find their commands in chatMessage, which only the built-in chat is sure to send.
-	mayGoUnasked := len(h.ChatsHandling(chatSubmit)) > 0 || h.chatPause().inForce()
+	mayGoUnasked := len(h.ChatsHandling(wire.ChatSubmit)) > 0 || h.chatPause().inForce()
 	if mayGoUnasked && bareCommand.MatchString(line) && h.offerCommand(p, line) {
 		return
 	}
@@ -127,7 +117,7 @@ func (h *Host) passToChat(p *Player, line string, args []rt.Value) {
 	if p.Gone != "" {
 		return
 	}
-	chats := h.ChatsHandling(chatSubmit)
+	chats := h.ChatsHandling(wire.ChatSubmit)
 	if len(chats) == 0 {
 		h.showTyped(p, line)
 		return
@@ -138,7 +128,7 @@ func (h *Host) passToChat(p *Player, line string, args []rt.Value) {
 			i.WarnOnce("overloaded chat", "too many tasks are queued, so lines of chat are being dropped")
 		}
 	}
-	event := &Event{Name: chatSubmit, Args: args, Source: rt.Int(p.ID)}
+	event := &Event{Name: wire.ChatSubmit, Args: args, Source: rt.Int(p.ID)}
 	event.Deliver(slices.DeleteFunc(chats, (*Instance).Overloaded)...)
 }
 
@@ -157,13 +147,13 @@ func (h *Host) showTyped(p *Player, line string) {
 		return
 	}
 	args := []rt.Value{rt.Int(p.ID), rt.String(p.Name), rt.String(line)}
-	proposal := Event{Name: chatProposed, Args: args}
+	proposal := Event{Name: wire.ChatProposed, Args: args}
 	if cancelled, _ := proposal.Ask(h.running...); cancelled {
 		return
 	}
 	h.Log.Named("chat").Info(fmt.Sprintf("%q (player %d): %s", p.Name, p.ID, line))
 	message := ChatMessage{Type: "player", Author: p.Name, Text: line, PlayerID: p.ID}
-	h.Send(Everyone, ChatEvent, message)
-	accepted := Event{Name: chatAccepted, Args: args}
+	h.Send(Everyone, wire.ChatAddMessage, message)
+	accepted := Event{Name: wire.ChatAccepted, Args: args}
 	accepted.Deliver(h.running...)
 }

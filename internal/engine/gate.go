@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/readyroom/readyroom/internal/ready"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -35,7 +36,7 @@ func (h gateListener) GateOpened(gate *ready.Gate) {
 
 func (h *Host) announceOpenings() {
 	for _, gate := range h.openings {
-		h.Emit("onPlayerReady", gate.Player, gate.Detail)
+		h.Emit(wire.OnPlayerReady, gate.Player, gate.Detail)
 	}
 	clear(h.openings)
 	h.openings = h.openings[:0]

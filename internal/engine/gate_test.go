@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
@@ -147,7 +148,7 @@ func TestAFailedReloadChangesNothing(t *testing.T) {
 	h.Advance(time.Second)
 	ada.Emit(`["go"]`)
 	h.Expect("a: start a", "ERR a: reload failed, so the old version keeps running: a/main.lua:3: broken", "a: old")
-	enginetest.ExpectLines(t, ada.Received(""))
+	hosttest.ExpectLines(t, ada.Received(""))
 	if first, next := ada.Gate.Holds[0], h.Join("bob").Gate.Holds[0]; first.Reason != "asking" || next.Reason != "asking" {
 		t.Fatal(first, next)
 	}

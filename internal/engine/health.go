@@ -1,6 +1,10 @@
 package engine
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/readyroom/readyroom/internal/wire"
+)
 
 // Hit is damage that a player took.
 type Hit struct {
@@ -52,7 +56,7 @@ func (p *Player) Damage(points float64, death Death) error {
 }
 
 func (p *Player) announceHit(weapon string, lethal bool) {
-	const event, bodyPart = "open77:playerDamaged", "unknown"
+	const event, bodyPart = wire.PlayerDamaged, "unknown"
 	if !p.host.isHeard(event) {
 		return
 	}

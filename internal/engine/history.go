@@ -18,7 +18,7 @@ type History struct {
 }
 
 func (h *Host) histories() *store.Table[History] {
-	return Service(h, func(h *Host) *store.Table[History] {
+	return SharedFrom(h, func(h *Host) *store.Table[History] {
 		return store.OpenTable(h.Store, "players/history", store.JSON[History]())
 	})
 }

@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"context"
 	"math/rand/v2"
-	"reflect"
 	"time"
 
 	"go.uber.org/zap"
@@ -20,7 +19,7 @@ import (
 	"github.com/readyroom/readyroom/host/loop"
 	"github.com/readyroom/readyroom/internal/access"
 	"github.com/readyroom/readyroom/internal/eventloop"
-	"github.com/readyroom/readyroom/internal/logging"
+	"github.com/readyroom/readyroom/internal/logs"
 	"github.com/readyroom/readyroom/internal/lua/lualib"
 	"github.com/readyroom/readyroom/internal/ready"
 	"github.com/readyroom/readyroom/internal/store"
@@ -29,7 +28,7 @@ import (
 
 // Module adds globals and namespaces to what resources see. A bound function
 // whose first parameter is an *Instance gets the resource that called it.
-type Module func(library *rt.Library)
+type Module = func(library *rt.Library)
 
 // Options set up a host. All may be left out.
 type Options struct {
@@ -42,8 +41,6 @@ type Options struct {
 	Store     *store.Store // one in memory if nil; the caller closes it after the host
 	// Library, from NewLibrary, stands in for Modules. Hosts that share one start faster.
 	Library *rt.Library
-	// Lines, if set, hears of each line of a resource that runs, which slows them all.
-	Lines func(rt.Site)
 }
 
 // NewLibrary gives what resources see: Lua's own library, and what the modules add.
@@ -77,14 +74,14 @@ type Host struct {
 	Draining bool
 	// FreshIDs gives every joiner a new id, for tools that look for what reusing them changes.
 	FreshIDs bool
-	// Restart is called on the loop when a restart that a resource scheduled is due. It must not
+	// OnRestartDue is called on the loop when a restart that a resource scheduled is due. It must not
 	// block, and should have the host closed and started again. While it is nil, none can be scheduled.
-	Restart func()
+	OnRestartDue func()
 
 	luaHooks *rt.Hooks
 	library  *rt.Library
 	random   *rand.Rand
-	services map[reflect.Type]any
+	modules  moduleState
 	values   map[string]*Values
 	started  time.Duration
 	restart  restartSchedule
@@ -100,14 +97,13 @@ type Host struct {
 func New(options Options) *Host {
 	h := &Host{
 		Config:   config.Default(),
-		Log:      logging.Guard(cmp.Or(options.Logger, zap.NewNop())),
+		Log:      logs.Guard(cmp.Or(options.Logger, zap.NewNop())),
 		Scanner:  options.Resources,
 		Game:     cmp.Or[Game](options.Game, noGame{}),
 		Store:    cmp.Or(options.Store, store.Memory()),
 		library:  options.Library,
-		luaHooks: lualib.LineHooks(options.Lines),
 		values:   map[string]*Values{},
-		services: map[reflect.Type]any{},
+		modules:  moduleState{},
 		registry: registry{resources: map[string]*Resource{}, providers: map[string]*Instance{}},
 		absence:  absence{absent: map[string]*Resource{}},
 		roster:   roster{byIdentifier: map[string]*Player{}},
@@ -127,7 +123,6 @@ func New(options Options) *Host {
 		h.library = NewLibrary(options.Modules...)
 	}
 	h.Access, h.Rights = access.OpenList(h.Store), access.OpenRights(h.Store)
-	h.Game.Attach(h)
 	return h
 }
 

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -11,7 +10,7 @@ import (
 
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/internal/eventloop"
-	"github.com/readyroom/readyroom/internal/logging"
+	"github.com/readyroom/readyroom/internal/logs"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -54,7 +53,7 @@ type Instance struct {
 	runs         int // counts the times that a task was run or resumed
 	work         int // in flight; see BeginWork
 	leaving      leaving
-	locals       map[reflect.Type]any
+	modules      moduleState
 	warned       map[string]bool
 	errors       errorFilter
 	listeners
@@ -74,7 +73,7 @@ func (h *Host) newInstance(r *Resource, b *catalog.Bundle) *Instance {
 	i := &Instance{
 		Host: h, Resource: r, Generation: r.generations + 1, Log: h.Log.Named(r.Name),
 		bundle: b, used: map[string]catalog.Hash{}, permissions: b.Manifest.Values("permission"),
-		locals: map[reflect.Type]any{}, warned: map[string]bool{}, listeners: newListeners(),
+		modules: moduleState{}, warned: map[string]bool{}, listeners: newListeners(),
 	}
 	i.owned.previous, i.owned.next = &i.owned, &i.owned
 	limits := h.Config.Limits
@@ -139,16 +138,6 @@ func (i *Instance) outdated(by *catalog.Bundle) bool {
 		}
 	}
 	return by.Err != nil || !slices.Equal(by.Scripts, i.bundle.Scripts)
-}
-
-// Local gives a module's own state for one instance, made on first use.
-func Local[T any](i *Instance) *T {
-	state, ok := i.locals[reflect.TypeFor[T]()].(*T)
-	if !ok {
-		state = new(T)
-		i.locals[reflect.TypeFor[T]()] = state
-	}
-	return state
 }
 
 // Permissions lists those that the manifest declares.
@@ -271,7 +260,7 @@ func (i *Instance) report(task *Task, err *rt.Error) {
 	}
 	i.errors.count++
 	if i.errors.count <= errorsBeforeFolding {
-		logging.Failure(i.Log, fmt.Sprintf("error in %s: %s", task, message), err.Traceback)
+		logs.Failure(i.Log, fmt.Sprintf("error in %s: %s", task, message), err.Traceback)
 	}
 }
 

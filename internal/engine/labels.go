@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/readyroom/readyroom/internal/text"
+	"github.com/readyroom/readyroom/internal/wire"
 )
 
 const maxLabelLength = 32
@@ -46,12 +47,12 @@ func (p *Player) SetSide(resource, side string) {
 	p.Side, p.sideBy = text.Clean(side, maxLabelLength), resource
 	if p.Side != before {
 		p.announceLabels()
-		p.host.Emit("onPlayerSideChange", p.ID, p.Side, before)
+		p.host.Emit(wire.OnPlayerSideChange, p.ID, p.Side, before)
 	}
 }
 
 func (p *Player) sendLabels(target int) {
-	p.host.Send(target, "player:label", struct {
+	p.host.Send(target, wire.PlayerLabel, struct {
 		PlayerID        int `lua:"playerId"`
 		Name, Tag, Side string
 	}{p.ID, p.Name, p.Tag(), p.Side})

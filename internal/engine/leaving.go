@@ -6,6 +6,8 @@ import (
 	"iter"
 	"slices"
 	"time"
+
+	"github.com/readyroom/readyroom/internal/wire"
 )
 
 // StopGrace is how long a generation that is stopped or reloaded may go on with its work in flight.
@@ -57,12 +59,12 @@ func (h *Host) beginStop(i *Instance, reason string) {
 		i.endSleepers()
 		i.requeueBacklog()
 	}
-	stop := hostEvent("onResourceStop", i.Name(), reason)
+	stop := hostEvent(wire.OnResourceStop, i.Name(), reason)
 	if i.phase == stopping {
 		stop.tasks(i, (*Task).startPatiently)
 	}
 	stop.Deliver(slices.DeleteFunc(slices.Clone(h.running), func(other *Instance) bool { return other == i })...)
-	h.Emit("open77:resource:stopped", i.Name(), h.revision)
+	h.Emit(wire.ResourceStopped, i.Name(), h.revision)
 	h.drain()
 
 	i.leaving.postpones = true

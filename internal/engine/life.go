@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -71,8 +72,6 @@ type Death struct {
 
 // Game is the world that the players are in. The loop calls it.
 type Game interface {
-	// Attach comes first, from New.
-	Attach(h *Host)
 	// Changed says that the host gave a player a body, moved it, or ended or
 	// renewed its life. The reason is that of the client's player:life event.
 	Changed(p *Player, reason string)
@@ -85,7 +84,6 @@ type Game interface {
 // noGame is a world in which players stay where they are put.
 type noGame struct{}
 
-func (noGame) Attach(*Host)                             {}
 func (noGame) Changed(*Player, string)                  {}
 func (noGame) Receive(*Player, string, []rt.Value) bool { return false }
 func (noGame) Left(*Player)                             {}
@@ -118,7 +116,7 @@ func (p *Player) setPhase(phase, reason string) {
 	life.Stats.StaminaRevision++
 	p.updateFlags()
 	p.AnnounceLife(reason)
-	p.host.Emit("onPlayerLifeStateChanged", p.ID, life.Revision, phase, reason)
+	p.host.Emit(wire.OnPlayerLifeStateChanged, p.ID, life.Revision, phase, reason)
 	p.statsChanged(reason)
 }
 
@@ -126,7 +124,7 @@ func (p *Player) setPhase(phase, reason string) {
 func (p *Player) AnnounceLife(reason string) {
 	p.host.Game.Changed(p, reason)
 	life := p.Life
-	p.Send("player:life", struct {
+	p.Send(wire.PlayerLife, struct {
 		Reason, Phase                        string
 		Position                             Vector
 		Heading, Health                      float64
@@ -222,9 +220,9 @@ func (p *Player) announceDeath(death Death) {
 		Weapon   string `json:"weapon"`
 		Position Vector `json:"position"`
 	}{death.Killer, death.Cause, death.Weapon, p.Life.Position}, jsontext.AllowInvalidUTF8(true))
-	p.host.Emit("open77:playerDied", p.ID, string(context))
+	p.host.Emit(wire.PlayerDied, p.ID, string(context))
 	if death.Killer != 0 {
-		p.host.Emit("open77:playerKilled", p.ID, death.Killer, string(context))
+		p.host.Emit(wire.PlayerKilled, p.ID, death.Killer, string(context))
 	}
 }
 
@@ -242,13 +240,13 @@ func (p *Player) Revive(at *Placement, health float64, graceMs int) error {
 	if graceMs < 0 || graceMs > maxGraceMs {
 		return fmt.Errorf("%w: graceMs must be from 0 to %d", ErrArgument, maxGraceMs)
 	}
-	reason, event := "revived", "open77:playerRevived"
+	reason, event := "revived", wire.PlayerRevived
 	if at != nil {
 		if err := p.place(*at); err != nil {
 			return err
 		}
 		p.endLeases(EndRespawned)
-		reason, event = "respawned", "open77:playerRespawned"
+		reason, event = "respawned", wire.PlayerRespawned
 	}
 	life.Health, life.GraceMs = health*life.MaxHealth, graceMs
 	life.graceEnds = p.host.Loop.Now() + time.Duration(graceMs)*time.Millisecond

@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"github.com/readyroom/readyroom/host/catalog"
-	"github.com/readyroom/readyroom/internal/logging"
+	"github.com/readyroom/readyroom/internal/logs"
 	"github.com/readyroom/readyroom/internal/manifest"
 	"github.com/readyroom/readyroom/internal/ready"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -100,8 +101,8 @@ func (h *Host) start(r *Resource) error {
 	}
 	if r.Bundle.Err == nil {
 		r.State = Starting
-		h.Emit("onResourceStarting", r.Name)
-		h.Emit("open77:resource:starting", r.Name, h.revision)
+		h.Emit(wire.OnResourceStarting, r.Name)
+		h.Emit(wire.ResourceStarting, r.Name, h.revision)
 		h.drain()
 	}
 	i, err := h.load(r, r.Bundle)
@@ -121,7 +122,7 @@ func (h *Host) setFault(r *Resource, state State, what string, err error) error 
 		if failure, ok := errors.AsType[*rt.Error](err); ok {
 			traceback = failure.Traceback
 		}
-		logging.Failure(h.Log.Named(r.Name), fmt.Sprintf("%s: %s", what, err), traceback)
+		logs.Failure(h.Log.Named(r.Name), fmt.Sprintf("%s: %s", what, err), traceback)
 	}
 	r.State, r.Err, r.tried = state, err, r.Bundle.Hash
 	return err
@@ -193,8 +194,8 @@ func (h *Host) commit(i *Instance, verb string) {
 	if ignored := i.bundle.Manifest.Ignored; len(ignored) > 0 {
 		i.Log.Info("manifest_ignored_keys=" + strings.Join(ignored, ","))
 	}
-	h.emitOwnFirst(i, "onResourceStart", r.Name)
-	h.Emit("open77:resource:started", r.Name, h.revision)
+	h.emitOwnFirst(i, wire.OnResourceStart, r.Name)
+	h.Emit(wire.ResourceStarted, r.Name, h.revision)
 	h.Barrier.Withdraw(r.Name, ready.Reloaded, func() {
 		for _, apply := range i.staged {
 			apply()

@@ -6,8 +6,8 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/internal/engine"
-	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
 const ownDiarist = `for _, event in ipairs({"Start", "Stop"}) do
@@ -114,7 +114,7 @@ func TestWhichResourcesStart(t *testing.T) {
 	for _, i := range h.Instances() {
 		running = append(running, i.Name())
 	}
-	enginetest.ExpectLines(t, running, "a", "own", "on")
+	hosttest.ExpectLines(t, running, "a", "own", "on")
 }
 
 func TestOnlyAChangeToWhatRunsReloads(t *testing.T) {

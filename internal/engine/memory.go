@@ -24,7 +24,7 @@ type lastingAccounts map[string]*Account
 
 // LastingAccount gives the account of what outlives this generation, such as values in state bags.
 func (i *Instance) LastingAccount() *Account {
-	all := Service(i.Host, func(*Host) lastingAccounts { return lastingAccounts{} })
+	all := SharedFrom(i.Host, func(*Host) lastingAccounts { return lastingAccounts{} })
 	if all[i.Name()] == nil {
 		all[i.Name()] = &Account{}
 	}

@@ -6,6 +6,7 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/enginetest"
 )
@@ -63,7 +64,7 @@ func TestAConnectionCheckWhoseFolderStaysAwayRefusesUntilItIsStopped(t *testing.
 	deleteAll(h)
 	h.Advance(engine.MissingGrace)
 	h.Expect("ERR door: its folder has gone, and it checked who may connect, so nobody can; `stop door` lets players in")
-	enginetest.ExpectLines(t, []string{h.Join("ada").Gone}, "connection_gate_unavailable...")
+	hosttest.ExpectLines(t, []string{h.Join("ada").Gone}, "connection_gate_unavailable...")
 	h.Stop("door")
 	if ada := h.Join("ada"); ada.ID != 1 || len(h.Resources()) != 0 {
 		t.Errorf("ada was told %q, and %d resources are listed", ada.Gone, len(h.Resources()))

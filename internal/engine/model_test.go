@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
@@ -165,7 +166,7 @@ func (m *gateModel) check(t *rapid.T) {
 	for i := range said {
 		said[i], _, _ = strings.Cut(said[i], " [")
 	}
-	enginetest.ExpectLines(t, slices.Sorted(slices.Values(said)), slices.Sorted(slices.Values(m.expected))...)
+	hosttest.ExpectLines(t, slices.Sorted(slices.Values(said)), slices.Sorted(slices.Values(m.expected))...)
 	m.expected = nil
 	for _, p := range m.players {
 		deadlines := map[string]time.Duration{}

@@ -1,6 +1,10 @@
 package engine
 
-import "time"
+import (
+	"time"
+
+	"github.com/readyroom/readyroom/internal/wire"
+)
 
 // Author says who kicked or banned a player. It names no person, since every resource hears of it.
 type Author string
@@ -14,7 +18,7 @@ const (
 // AnnounceKick tells resources that the player is being kicked. Call it before Kick or Disconnect.
 func (p *Player) AnnounceKick(by Author) {
 	if p.Gone == "" && !p.kicked {
-		p.host.Emit("open77:admin:playerKicked", p.ID, string(by))
+		p.host.Emit(wire.AdminPlayerKicked, p.ID, string(by))
 	}
 }
 
@@ -23,6 +27,6 @@ func (p *Player) AnnounceKick(by Author) {
 func (h *Host) AnnounceBan(identifier string, length time.Duration, by Author) {
 	if p := h.byIdentifier[identifier]; p != nil {
 		seconds := (length + time.Second - 1) / time.Second // Rounded up, so that only a ban for good has 0.
-		h.Emit("open77:admin:playerBanned", p.ID, string(by), int(seconds))
+		h.Emit(wire.AdminPlayerBanned, p.ID, string(by), int(seconds))
 	}
 }

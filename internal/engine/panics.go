@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/readyroom/readyroom/internal/eventloop"
-	"github.com/readyroom/readyroom/internal/logging"
+	"github.com/readyroom/readyroom/internal/logs"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -12,7 +12,7 @@ import (
 // the hook. That work may be the shutdown itself.
 func (h *Host) catchPanics() {
 	h.Loop.Panicked = func(failure *eventloop.PanicError) {
-		logging.Failure(h.Log, failure.Error(), failure.Stack)
+		logs.Failure(h.Log, failure.Error(), failure.Stack)
 	}
 	h.Hooks.reportPanicsTo(h.Loop)
 }
@@ -20,6 +20,6 @@ func (h *Host) catchPanics() {
 // Panicked implements runtime.Adviser, with one entry in the log for each line of a script.
 func (i *Instance) Panicked(at rt.Site, value any, stack string) {
 	if i.isNewTopic("panic " + at.String()) {
-		logging.Failure(i.Log, fmt.Sprintf("%s: a Go function panicked: %v", at, value), stack)
+		logs.Failure(i.Log, fmt.Sprintf("%s: a Go function panicked: %v", at, value), stack)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"go.uber.org/zap/zaptest/observer"
 
 	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/enginetest"
 	"github.com/readyroom/readyroom/internal/eventloop"
@@ -26,7 +27,7 @@ func TestAPanicInABindingIsLoggedWithGosStack(t *testing.T) {
 	h := enginetest.Setup{Modules: []engine.Module{stdlib.Install, module}}.Start(t, enginetest.Files{
 		"a": `for _ = 1, 2 do print(pcall(explode)) end`,
 	})
-	enginetest.ExpectLines(t, h.Logged()[:3],
+	hosttest.ExpectLines(t, h.Logged()[:3],
 		"ERR [a] a/main.lua:1: a Go function panicked: a bug\n...engine_test.explode...panics_test.go...",
 		"INF [a] false...internal error: a bug",
 		"INF [a] false...internal error: a bug")

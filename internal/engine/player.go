@@ -12,6 +12,7 @@ import (
 	"github.com/readyroom/readyroom/internal/access"
 	"github.com/readyroom/readyroom/internal/ready"
 	"github.com/readyroom/readyroom/internal/text"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -182,7 +183,7 @@ func (h *Host) admit(p *Player) {
 		p.ID = len(h.players)
 	}
 	h.players[p.ID-1], h.byIdentifier[p.Identifier], p.JoinedAt = p, p, h.Now()
-	p.Send("session:welcome", struct {
+	p.Send(wire.SessionWelcome, struct {
 		PlayerID   int `lua:"playerId"`
 		Identifier string
 		Ticket     string `lua:",omitzero"`
@@ -195,10 +196,10 @@ func (h *Host) admit(p *Player) {
 	}
 
 	// The handlers are queued before the gate exists, and so before any onPlayerReady.
-	joining := hostEvent("playerJoining", "")
+	joining := hostEvent(wire.PlayerJoining, "")
 	joining.Source = rt.Int(p.ID)
 	joining.Deliver(h.running...)
-	h.Emit("onPlayerConnected", p.ID, p.Name)
+	h.Emit(wire.OnPlayerConnected, p.ID, p.Name)
 	p.Gate = h.Barrier.Join(p.ID, p.Bot)
 	h.Hooks.Joined.Tell(p)
 	if h.Log.Level().Enabled(zap.InfoLevel) {
@@ -221,7 +222,7 @@ func (p *Player) Disconnect(reason string) {
 		return
 	}
 	reason = cmp.Or(text.Truncate(text.Clean(reason, maxReason), maxReason), ReasonKicked)
-	p.Send("session:closed", reason)
+	p.Send(wire.SessionClosed, reason)
 	p.Gone = reason
 	p.client.Close()
 	if p.ID != 0 {
@@ -262,9 +263,9 @@ func (h *Host) remove(p *Player) {
 			h.Enqueue(forget) // The handler is only about to run.
 		}
 	}
-	dropped := hostEvent("playerDropped", p.Gone)
+	dropped := hostEvent(wire.PlayerDropped, p.Gone)
 	dropped.Source = rt.Int(p.ID)
-	for _, event := range []*Event{hostEvent("onPlayerDisconnected", p.ID, p.Gone), dropped} {
+	for _, event := range []*Event{hostEvent(wire.OnPlayerDisconnected, p.ID, p.Gone), dropped} {
 		for _, i := range h.running {
 			event.deliver(i, func(task *Task) {
 				unstarted++

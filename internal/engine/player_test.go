@@ -3,7 +3,7 @@ package engine_test
 import (
 	"testing"
 
-	"github.com/readyroom/readyroom/internal/enginetest"
+	"github.com/readyroom/readyroom/host/hosttest"
 )
 
 func TestWhoGetsASeat(t *testing.T) {
@@ -14,19 +14,19 @@ func TestWhoGetsASeat(t *testing.T) {
 	h.Join("guest:new")
 	h.Join("ada")
 	h.Said()
-	enginetest.ExpectLines(t, h.Join("guest:late").Received(""), `["session:closed","server_full"]`)
+	hosttest.ExpectLines(t, h.Join("guest:late").Received(""), `["session:closed","server_full"]`)
 	h.Join("bob")
 	h.Expect("a: left 2 server_full: ...", "a: came 2 bob")
 	h.Join("ada")
 	h.Expect("a: left 3 replaced: ...", "a: came 3 ada")
 	h.Join("cy")
 	h.Expect("a: left 1 server_full: ...", "a: came 1 cy")
-	enginetest.ExpectLines(t, h.Join("dee").Received(""), `["session:closed","server_full"]`)
+	hosttest.ExpectLines(t, h.Join("dee").Received(""), `["session:closed","server_full"]`)
 }
 
 func TestGuestsCanBeShutOut(t *testing.T) {
 	h := setup.Start(t, nil, "network.allowGuests=false")
-	enginetest.ExpectLines(t, h.Join("guest:x").Received(""), `["session:closed","ticket_required: ..."]`)
+	hosttest.ExpectLines(t, h.Join("guest:x").Received(""), `["session:closed","ticket_required: ..."]`)
 }
 
 func TestAKickWaitsForTheTaskAndTheFirstReasonWins(t *testing.T) {
@@ -34,5 +34,5 @@ func TestAKickWaitsForTheTaskAndTheFirstReasonWins(t *testing.T) {
 	ada := h.Join("ada")
 	ada.Emit(`["go"]`)
 	h.Expect("a: ada false player_not_found")
-	enginetest.ExpectLines(t, ada.Received("session:closed"), `["session:closed","first"]`)
+	hosttest.ExpectLines(t, ada.Received("session:closed"), `["session:closed","first"]`)
 }

@@ -5,13 +5,11 @@ import (
 	"strings"
 
 	"github.com/readyroom/readyroom/internal/text"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
 const (
-	commandExecute = "open77:command:execute"
-	commandResult  = "open77:command:result"
-
 	maxCommandWords = 32
 	maxCommandBytes = maxCommandWords * maxChatBytes
 )
@@ -40,7 +38,7 @@ func (h *Host) commandFromChat(p *Player, typed string) {
 // commandFromClient runs an open77:command:execute, and answers with one open77:command:result.
 func (h *Host) commandFromClient(p *Player, args []rt.Value) {
 	words, line := commandWords(args)
-	answer := func(outcome commandOutcome) { p.Send(commandResult, line, outcome.accepted, outcome.code) }
+	answer := func(outcome commandOutcome) { p.Send(wire.CommandResult, line, outcome.accepted, outcome.code) }
 	if len(words) == 0 {
 		answer(commandOutcome{code: "invalid_command"})
 		return
@@ -73,11 +71,11 @@ func (h *Host) dispatchCommand(p *Player, words []string, line string, answer fu
 	case command == nil:
 		h.Enqueue(func() {
 			defer h.restore(h.because(p))
-			if h.PostponeFor(retry, chatCommand) {
+			if h.PostponeFor(retry, wire.ChatCommand) {
 				return
 			}
 			if h.offerCommand(p, "/"+line) {
-				answer(commandOutcome{accepted: true, code: "queued by " + chatCommand})
+				answer(commandOutcome{accepted: true, code: "queued by " + wire.ChatCommand})
 			} else {
 				answer(commandOutcome{code: "unknown_command", advice: h.adviseOnUnknown(p, words[0])})
 			}
@@ -106,7 +104,7 @@ func (h *Host) dispatchCommand(p *Player, words []string, line string, answer fu
 
 // offerCommand lets any resource claim a line as a command, and reports whether one did.
 func (h *Host) offerCommand(p *Player, line string) (claimed bool) {
-	claimed, _ = hostEvent(chatCommand, p.ID, p.Name, line).Ask(h.running...)
+	claimed, _ = hostEvent(wire.ChatCommand, p.ID, p.Name, line).Ask(h.running...)
 	return claimed
 }
 

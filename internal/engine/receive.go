@@ -1,6 +1,9 @@
 package engine
 
-import rt "github.com/readyroom/readyroom/runtime"
+import (
+	"github.com/readyroom/readyroom/internal/wire"
+	rt "github.com/readyroom/readyroom/runtime"
+)
 
 // Receive handles an event from the player's client, and takes over args.
 func (p *Player) Receive(name string, args []rt.Value) {
@@ -14,20 +17,20 @@ func (p *Player) Receive(name string, args []rt.Value) {
 	h := p.host
 	defer h.restore(h.because(p))
 	switch name {
-	case "open77:session:gameplayReady":
+	case wire.GameplayReady:
 		p.incarnate()
-	case "open77:session:locale":
+	case wire.SessionLocale:
 		p.reportLocale(args)
 		return
-	case chatSubmit:
+	case wire.ChatSubmit:
 		h.submitChat(p, args)
 		return
-	case commandExecute:
+	case wire.CommandExecute:
 		h.commandFromClient(p, args)
-	case callbackRequest:
+	case wire.CallbackRequest:
 		p.takeRequest(args)
 		return
-	case callbackResponse:
+	case wire.CallbackResponse:
 		p.takeResponse(args)
 		return
 	default:

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/readyroom/readyroom/host/catalog"
-	"github.com/readyroom/readyroom/internal/logging"
+	"github.com/readyroom/readyroom/internal/logs"
 )
 
 // reload makes two promises: code that does not load changes nothing, and code that
@@ -86,7 +86,7 @@ func (h *Host) rehearse(r *Resource, b *catalog.Bundle) (rehearsal, error) {
 		return rehearsal{}, err
 	}
 	candidate := rehearsal{instance: i}
-	i.Log, candidate.releaseLog = logging.Hold(i.Log)
+	i.Log, candidate.releaseLog = logs.Hold(i.Log)
 	var failure error
 	undone := h.Store.Try(func() error {
 		failure = i.runScripts()

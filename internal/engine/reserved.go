@@ -3,17 +3,25 @@ package engine
 import (
 	"slices"
 	"strings"
+
+	"github.com/readyroom/readyroom/internal/wire"
 )
 
 // hostEvents are sent only by the host, and so is any that starts with one of hostPrefixes.
 var (
-	hostEvents = strings.Fields(`onResourceStarting onResourceStart onResourceStop onResourceListRefresh
-		playerConnecting onPlayerConnecting onPlayerRejected playerJoining onPlayerConnected onPlayerReady
-		onPlayerDisconnected playerDropped onPlayerLifeStateChanged onPlayerBucketChange onTunableChanged
-		onAclChanged onPlayerSideChange playerEnteredScope playerLeftScope
-		chatMessage chatCommand chat:message onArenaStep
-		onPlayerEnteredScope onPlayerLeftScope onEntityBucketChange onPlayerWantedChanged onPlayerHoloCallEyesChanged
-		onPlayerModelChanged onPlayerModelReady onPlayerModelFailed onPlayerAttachmentChanged onPlayerMotionChanged`)
+	hostEvents = []string{
+		wire.OnResourceStarting, wire.OnResourceStart, wire.OnResourceStop,
+		wire.OnResourceListRefresh, wire.PlayerConnecting, wire.OnPlayerConnecting,
+		wire.OnPlayerRejected, wire.PlayerJoining, wire.OnPlayerConnected,
+		wire.OnPlayerReady, wire.OnPlayerDisconnected, wire.PlayerDropped,
+		wire.OnPlayerLifeStateChanged, wire.OnPlayerBucketChange, wire.OnTunableChanged,
+		wire.OnACLChanged, wire.OnPlayerSideChange, wire.PlayerEnteredScope,
+		wire.PlayerLeftScope, wire.ChatProposed, wire.ChatCommand,
+		wire.ChatAccepted, wire.OnArenaStep, wire.OnPlayerEnteredScope,
+		wire.OnPlayerLeftScope, wire.OnEntityBucketChange, wire.OnPlayerWantedChanged,
+		wire.OnPlayerHoloCallEyesChanged, wire.OnPlayerModelChanged, wire.OnPlayerModelReady,
+		wire.OnPlayerModelFailed, wire.OnPlayerAttachmentChanged, wire.OnPlayerMotionChanged,
+	}
 	hostPrefixes = strings.Fields(`__open77 open77:resource: open77:player open77:admin:`)
 )
 

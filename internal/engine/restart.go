@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/readyroom/readyroom/internal/eventloop"
+	"github.com/readyroom/readyroom/internal/wire"
 )
 
 // restartWarnings are the times before a restart at which it is announced again, longest first.
@@ -21,7 +22,7 @@ type restartSchedule struct {
 	begun  bool
 }
 
-// ScheduleRestart has Restart, which must be set, called after a delay. Players and resources
+// ScheduleRestart has OnRestartDue, which must be set, called after a delay. Players and resources
 // are told at once, and again as the time nears. It replaces any earlier schedule.
 func (h *Host) ScheduleRestart(delay time.Duration, reason string) {
 	h.restart.due = h.Loop.Now() + delay
@@ -38,7 +39,7 @@ func (h *Host) announceRestart(left time.Duration) {
 	}
 	h.Log.Info(notice)
 	h.Say(Everyone, notice)
-	h.Emit("open77:admin:scheduledRestart", int(left.Seconds()), schedule.reason)
+	h.Emit(wire.AdminScheduledRestart, int(left.Seconds()), schedule.reason)
 
 	for _, warning := range restartWarnings {
 		if warning < left {
@@ -49,7 +50,7 @@ func (h *Host) announceRestart(left time.Duration) {
 	}
 	schedule.timer.Fire = func() {
 		schedule.begun = true
-		h.Restart()
+		h.OnRestartDue()
 	}
 	h.Loop.Set(&schedule.timer, schedule.due)
 }
@@ -70,7 +71,7 @@ func (h *Host) CancelRestart() {
 	h.Loop.Clear(&h.restart.timer)
 	h.Log.Info(notice)
 	h.Say(Everyone, notice)
-	h.Emit("open77:admin:restartCancelled")
+	h.Emit(wire.AdminRestartCancelled)
 }
 
 // ScheduledRestart reports whether a restart is scheduled and, if so, how soon and why.
@@ -87,5 +88,5 @@ func (h *Host) announceShutdown() {
 	if h.restart.begun {
 		reason = "restart"
 	}
-	h.Emit("open77:admin:serverShuttingDown", reason)
+	h.Emit(wire.AdminServerShuttingDown, reason)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/readyroom/readyroom/internal/eventloop"
 	"github.com/readyroom/readyroom/internal/manifest"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -92,7 +93,7 @@ func (h *Host) screen(p *Player) {
 		return
 	}
 	for _, i := range h.running {
-		for _, event := range [...]string{"onPlayerConnecting", "playerConnecting"} {
+		for _, event := range [...]string{wire.OnPlayerConnecting, wire.PlayerConnecting} {
 			for _, handler := range i.handlers[event] {
 				if i.Require(rt.DefinedAt(handler.fn.Value), GatePermission) == nil {
 					s.ask(i, handler)
@@ -113,7 +114,7 @@ func (s *screening) ask(i *Instance, handler *Handler) {
 	s.checks, s.undecided = append(s.checks, c), s.undecided+1
 	c.forget = i.OnClose(func() { _ = c.decide(reasonCheckFailed) })
 	args := []rt.Value{rt.String(p.Name), rt.ToValue(func(reason string) { c.kickReason = reason }), c.deferrals(i)}
-	if handler.event == "onPlayerConnecting" {
+	if handler.event == wire.OnPlayerConnecting {
 		who := map[string]any{"userId": p.Identifier, "name": p.Name, "guest": p.IsGuest(), "ticket": !p.IsGuest()}
 		args = []rt.Value{rt.ToValue(who), args[2]}
 	}
@@ -210,8 +211,8 @@ func (h *Host) reject(p *Player) {
 	h.Log.Info(fmt.Sprintf("refused %q: %s", p.Name, p.Gone))
 	switch {
 	case p.Gone == ReasonFull:
-		h.Emit("onPlayerRejected", p.Identifier, p.Name, "serverfull", p.Gone)
+		h.Emit(wire.OnPlayerRejected, p.Identifier, p.Name, "serverfull", p.Gone)
 	case p.Gone != ReasonClosed:
-		h.Emit("onPlayerRejected", p.Identifier, p.Name, "refused", p.Gone)
+		h.Emit(wire.OnPlayerRejected, p.Identifier, p.Name, "refused", p.Gone)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
@@ -28,7 +29,7 @@ func TestEveryConnectionCheckEndsInAnAnswer(t *testing.T) {
 		h := setup.Start(t, door(handler), "network.maximumPlayers=1")
 		ada := h.Join("ada")
 		h.Advance(8 * time.Second)
-		enginetest.ExpectLines(t, []string{ada.Gone}, want)
+		hosttest.ExpectLines(t, []string{ada.Gone}, want)
 		if said := h.Said(); (ada.ID == 1) != (want == "") || h.Humans() != ada.ID || want != "" && said[len(said)-1] != "watcher: ada ada refused "+ada.Gone {
 			t.Errorf("%s: id %d, %q", handler, ada.ID, said)
 		}
@@ -62,7 +63,7 @@ func TestACheckThatIsNotRunningAdmitsNobody(t *testing.T) {
 	_ = h.Restart("door")
 	third := h.Join("ada")
 	h.Stop("door")
-	enginetest.ExpectLines(t, []string{first.Gone, second.Gone, third.Gone, h.Join("ada").Gone},
+	hosttest.ExpectLines(t, []string{first.Gone, second.Gone, third.Gone, h.Join("ada").Gone},
 		"connection_gate_failed...", "connection_gate_failed...", "connection_gate_unavailable...", "")
 }
 
@@ -71,7 +72,7 @@ func TestABanDuringTheChecksStands(t *testing.T) {
 	ada := h.Join("ada")
 	h.Act(func() { h.Ban("ada", "", "late", 0) })
 	h.Advance(time.Second)
-	enginetest.ExpectLines(t, []string{ada.Gone}, "banned: late")
+	hosttest.ExpectLines(t, []string{ada.Gone}, "banned: late")
 }
 
 func TestACheckIsToldWhetherTheIdentityIsVerified(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/readyroom/readyroom/internal/eventloop"
+	"github.com/readyroom/readyroom/internal/wire"
 )
 
 const (
@@ -122,9 +123,9 @@ func (p *Player) regenerate() {
 // announcePool tells the client of a pool's points, and the resources of the change.
 func (p *Player) announcePool(pool Pool, reason string) {
 	if pool == HealthPool {
-		p.Send("player:health", &p.Life.Vitals)
+		p.Send(wire.PlayerHealth, &p.Life.Vitals)
 	} else {
-		p.Send("player:stamina", struct{ Stamina, MaxStamina float64 }{p.Life.Stats.Stamina, p.Life.Stats.MaxStamina})
+		p.Send(wire.PlayerStamina, struct{ Stamina, MaxStamina float64 }{p.Life.Stats.Stamina, p.Life.Stats.MaxStamina})
 	}
 	p.statsChanged(reason)
 }
@@ -139,7 +140,7 @@ func (p *Player) statsChanged(reason string) {
 		stats.regenTimer.Fire = p.regenerate
 		h.Loop.Set(&stats.regenTimer, h.Loop.Now()+regenStep)
 	}
-	if event := "open77:playerStatsChanged"; h.isHeard(event) {
+	if event := wire.PlayerStatsChanged; h.isHeard(event) {
 		h.Emit(event, p.ID, decimal(life.Health), decimal(life.MaxHealth),
 			decimal(stats.Stamina), decimal(stats.MaxStamina), stats.Revision, reason)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/internal/wire"
 )
 
 // Refresh takes in a scan: resources that appeared become known, and those whose folder has
@@ -35,8 +36,8 @@ func (h *Host) Refresh(scan *catalog.Catalog) {
 
 // AnnounceRefresh tells resources that the list of resources was read again.
 func (h *Host) AnnounceRefresh() {
-	h.Emit("onResourceListRefresh")
-	h.Emit("open77:resource:refreshed", h.catalog.Revision)
+	h.Emit(wire.OnResourceListRefresh)
+	h.Emit(wire.ResourceRefreshed, h.catalog.Revision)
 }
 
 // Sync is Refresh, and then makes what runs match the files: it reloads what

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readyroom/readyroom/internal/logging"
+	"github.com/readyroom/readyroom/internal/logs"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -56,7 +56,7 @@ func (i *Instance) warnOfFailure(at rt.Site, introduction string, failure error)
 func (i *Instance) WarnOfRefusal(at rt.Site, function string, reason rt.Reason) {
 	if Local[loggedReasons](i).add(reason) {
 		message := fmt.Sprintf("%s: %s was refused: %s (logged once for each reason)", at, function, reason)
-		i.Log.Warn(message, logging.Refusal())
+		i.Log.Warn(message, logs.Refusal())
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"net"
 	"os"
 	"os/exec"
-	"slices"
 	"testing"
 )
 
@@ -26,27 +25,6 @@ func FreeAddress(t testing.TB) string {
 	}
 	defer listener.Close()
 	return listener.Addr().String()
-}
-
-func (h *Host) gather(count int) []string {
-	h.t.Helper()
-	said := h.Said()
-	for len(said) < count && h.Loop.AwaitJob() {
-		said = append(said, h.Said()...)
-	}
-	return said
-}
-
-// Await is Expect for lines that come of work outside the loop, such as a query. No virtual time passes.
-func (h *Host) Await(want ...string) {
-	h.t.Helper()
-	ExpectLines(h.t, h.gather(len(want)), want...)
-}
-
-// AwaitInAnyOrder is Await, with the lines sorted.
-func (h *Host) AwaitInAnyOrder(want ...string) {
-	h.t.Helper()
-	ExpectLines(h.t, slices.Sorted(slices.Values(h.gather(len(want)))), want...)
 }
 
 // Rounds gives how often a slow test repeats its work: a count, or under -short a tenth of it.

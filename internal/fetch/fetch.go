@@ -119,7 +119,7 @@ func Open(h *engine.Host) *Client {
 		return nil
 	})}
 	c.ctx, c.abort = context.WithCancel(context.Background())
-	engine.Provide[Backend](h, c)
+	*engine.Shared[Backend](h) = c
 	return c
 }
 

@@ -17,11 +17,11 @@ type Changes struct {
 
 // FollowChanges starts to collect. It gives nil if someone else is collecting.
 func FollowChanges(h *engine.Host) *Changes {
-	if engine.Service[*Changes](h, nil) != nil {
+	if *engine.Shared[*Changes](h) != nil {
 		return nil
 	}
 	c := &Changes{host: h, paths: map[string]bool{}}
-	engine.Provide(h, c)
+	*engine.Shared[*Changes](h) = c
 	return c
 }
 
@@ -34,7 +34,7 @@ func (c *Changes) Take() []string {
 }
 
 // Close ends the collecting.
-func (c *Changes) Close() { engine.Provide[*Changes](c.host, nil) }
+func (c *Changes) Close() { *engine.Shared[*Changes](c.host) = nil }
 
 func (c *Changes) note(dir, name string) {
 	if c != nil {

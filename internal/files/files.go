@@ -116,7 +116,7 @@ func use(i *engine.Instance, access Access, work func(Folder) error) error {
 	defer root.Close()
 	folder := Folder{Root: root}
 	if access == Writing {
-		folder.changes = engine.Service[*Changes](i.Host, nil)
+		folder.changes = *engine.Shared[*Changes](i.Host)
 		folder.trial, err = trialOf(i, dir)
 		if err != nil {
 			return err
@@ -126,10 +126,10 @@ func use(i *engine.Instance, access Access, work func(Folder) error) error {
 }
 
 func locate(i *engine.Instance, access Access) (dir string, err error) {
-	if locateData := engine.Service[DataLocator](i.Host, nil); locateData != nil && access != Shipped {
+	if locateData := *engine.Shared[DataLocator](i.Host); locateData != nil && access != Shipped {
 		return locateData(i.Bundle())
 	}
-	locateOwn := engine.Service[Locator](i.Host, nil)
+	locateOwn := *engine.Shared[Locator](i.Host)
 	if locateOwn == nil {
 		return "", errUnavailable
 	}

@@ -32,7 +32,7 @@ func trialOf(i *engine.Instance, dir string) (*trial, error) {
 	if !i.Host.Store.Trying() {
 		return nil, nil
 	}
-	running := engine.Service(i.Host, func(*engine.Host) trials { return trials{} })
+	running := engine.SharedFrom(i.Host, func(*engine.Host) trials { return trials{} })
 	if t := running[dir]; t != nil {
 		return t, nil
 	}

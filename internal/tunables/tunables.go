@@ -11,6 +11,7 @@ import (
 
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/text"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -212,7 +213,7 @@ func (s *Set) apply(t *Tunable, v rt.Value) {
 	} else {
 		t.Pending = v
 	}
-	event := &engine.Event{Name: "onTunableChanged", Args: []rt.Value{rt.String(t.Key), v, rt.Bool(!rt.IsNil(t.Pending))}}
+	event := &engine.Event{Name: wire.OnTunableChanged, Args: []rt.Value{rt.String(t.Key), v, rt.Bool(!rt.IsNil(t.Pending))}}
 	s.instance.Effect(func() { event.Deliver(s.instance) })
 }
 

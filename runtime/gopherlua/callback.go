@@ -48,7 +48,7 @@ func (b *bridge) runAsTask(caller *lua.LState, fn rt.Value, args []lua.LValue) (
 	task := b.instance.NewTask(engine.Origin{Kind: "module callback"}, body)
 	_, err := task.RunInline(cannotWait)
 	// A resource that has caused the call pays for it too, or its loop of such calls would hardly end.
-	if other := InstanceOf(caller); other != nil && other != b.instance {
+	if other := ownerOf(caller); other != nil && other != b.instance {
 		engine.Local[bridge](other).meter.add(task.Spent())
 	}
 	if err != nil {

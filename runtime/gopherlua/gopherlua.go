@@ -10,6 +10,7 @@ package gopherlua
 import (
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
@@ -18,13 +19,21 @@ import (
 //
 // The loader runs at a generation's first require, in an LState that is closed with that
 // generation. The state belongs to the host's loop: another goroutine reaches it through Host.Do.
-func Preload(name string, loader lua.LGFunction) engine.Module {
+func Preload(name string, loader lua.LGFunction) host.Module {
 	return engine.Preload(name, func(t *rt.Thread) rt.Value { return bridgeOf(t).require(t, name, loader) })
 }
 
 // InstanceOf gives the resource that a state works for, or nil for a state that Preload did not make.
 // A module uses it to check a permission, or to drop the callbacks that it keeps in OnClose.
-func InstanceOf(state *lua.LState) *engine.Instance {
+func InstanceOf(state *lua.LState) *host.Instance {
+	instance := ownerOf(state)
+	if instance == nil {
+		return nil
+	}
+	return new(host.Instance).OwnerOf(instance.VM).(*host.Instance)
+}
+
+func ownerOf(state *lua.LState) *engine.Instance {
 	holder, found := state.G.Registry.RawGetString(instanceKey).(*lua.LUserData)
 	if !found {
 		return nil

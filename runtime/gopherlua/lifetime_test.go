@@ -106,7 +106,7 @@ func TestBudgetsDoNotDependOnGosCollector(t *testing.T) {
 			h.Advance(time.Second)
 			between()
 		}
-		return gopherlua.InstanceOf(k.states[0]).Resource.Instructions
+		return engine.Behind(gopherlua.InstanceOf(k.states[0]).Host).Resource("a").Instructions
 	}
 	if seldom, often := spent(func() {}), spent(runtime.GC); seldom != often {
 		t.Errorf("the same work took %d and %d instructions", seldom, often)

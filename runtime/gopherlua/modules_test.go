@@ -6,6 +6,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 	gopherjson "layeh.com/gopher-json"
 
+	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/enginetest"
 	"github.com/readyroom/readyroom/runtime/gopherlua"
@@ -13,7 +14,7 @@ import (
 )
 
 // start runs resources that can require the modules of this file, and gopher-json.
-func start(t enginetest.T, files enginetest.Files, settings ...string) (*enginetest.Host, *kit) {
+func start(t hosttest.T, files enginetest.Files, settings ...string) (*enginetest.Host, *kit) {
 	k := &kit{}
 	setup := enginetest.Setup{Modules: []engine.Module{
 		stdlib.Install,

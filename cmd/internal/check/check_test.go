@@ -23,7 +23,7 @@ func TestServers(t *testing.T) {
 		t.Run(filepath.Base(name), func(t *testing.T) {
 			dir := t.TempDir()
 			wanted := unpack(t, name, dir)
-			folder, err := server.OpenFolder(dir)
+			folder, err := new(server.Program).OpenFolder(dir)
 			findings, _ := Folder(folder, err, "")
 			for _, finding := range findings {
 				place := fmt.Sprint(finding.File, ":", finding.Line)

@@ -6,10 +6,11 @@ import (
 
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/lua/syntax"
+	"github.com/readyroom/readyroom/internal/wire"
 )
 
 // eventsWithNumbers are the host events that pass a number as it is.
-var eventsWithNumbers = []string{"onArenaStep", "onTunableChanged", "chatMessage", "chat:message"}
+var eventsWithNumbers = []string{wire.OnArenaStep, wire.OnTunableChanged, wire.ChatProposed, wire.ChatAccepted}
 
 func isHostEvent(event string) bool {
 	return slices.Contains(engine.Events(), event) || errors.Is(engine.CheckEventName(event), engine.ErrReservedEvent)

@@ -7,12 +7,12 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"github.com/readyroom/readyroom/cmd/internal/server"
+	"github.com/readyroom/readyroom/internal/apidoc"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/lua/syntax"
 	"github.com/readyroom/readyroom/internal/text"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/stdlib"
 )
 
 // stubAdvice ends a finding about a game's namespace or a dependency that is missing.
@@ -68,7 +68,7 @@ func (n *names) checkExists(e syntax.Expr) {
 		if path == "" || here == "source" || n.values[here] != nil {
 			return
 		}
-		v := server.Library().Get(here)
+		v := n.api.Library.Get(here)
 		if rt.IsNil(v) {
 			n.reportMissing(e, known, here)
 			return
@@ -85,7 +85,7 @@ func (n *names) reportMissing(e syntax.Expr, within, missing string) {
 		return
 	}
 	// Under pcall a script is ready for a name to be missing, but not for a slip of its own.
-	if n.protected[e] && !isSlip(strings.TrimPrefix(missing, within+"."), server.Library().Names(within)) {
+	if n.protected[e] && !isSlip(strings.TrimPrefix(missing, within+"."), n.api.Library.Names(within)) {
 		return
 	}
 	n.reported[n.file+missing] = true
@@ -107,17 +107,17 @@ func (n *names) hint(within, missing string) string {
 	if slices.Contains([]string{"io", "load", "loadfile", "dofile", "package"}, missing) {
 		return "; resources have no access to the system, but see Open77.io and require"
 	}
-	if within == "Open77" && slices.Contains(stdlib.GameNamespaces(), strings.TrimPrefix(missing, "Open77.")) {
+	if within == "Open77" && slices.Contains(apidoc.GameNamespaces(), strings.TrimPrefix(missing, "Open77.")) {
 		return ", as it is a part of the game" + stubAdvice
 	}
-	candidates := server.Library().Names(within)
+	candidates := n.api.Library.Names(within)
 	for name := range n.values {
 		if global, ok := name.(string); ok && within == "" && !strings.Contains(global, ".") {
 			candidates = append(candidates, global)
 		}
 	}
 	if within == "Open77" {
-		candidates = append(candidates, stdlib.GameNamespaces()...)
+		candidates = append(candidates, apidoc.GameNamespaces()...)
 		for path := range n.others.provided {
 			candidates = append(candidates, strings.TrimPrefix(path, "Open77."))
 		}
@@ -141,11 +141,11 @@ func (n *names) checkCall(call *syntax.CallExpr) {
 	if (call.Method == "set" || call.Method == "clear") && n.isBag(call.Callee) {
 		n.need(call, "writing a state bag", "state.write")
 	}
-	if _, event, _ := n.handlerOf(call); event == "playerConnecting" || event == "onPlayerConnecting" {
+	if _, event, _ := n.handlerOf(call); event == wire.PlayerConnecting || event == wire.OnPlayerConnecting {
 		n.need(call, "a handler of "+event, engine.GatePermission)
 	}
 	if path := n.calledPath(call); n.values[path] == nil {
-		n.need(call, path, stdlib.Bindings()[path].Permissions...)
+		n.need(call, path, n.api.Bindings[path].Permissions...)
 	}
 }
 

@@ -21,6 +21,7 @@ type neighbours struct {
 
 // readNeighbours reads the folder's resources, and the bundled ones that run beside them.
 func readNeighbours(plan *rig.Plan, h *engine.Host) *neighbours {
+	api := NewAPI(plan.Program.API())
 	n := &neighbours{
 		sources: map[string]*source{}, provided: map[string]bool{}, listeners: map[string][]string{},
 		hostWideEvents: plan.Config.Resources.HostWideEvents,
@@ -30,7 +31,7 @@ func readNeighbours(plan *rig.Plan, h *engine.Host) *neighbours {
 		if b.BuiltIn && r.Instance == nil {
 			continue
 		}
-		s := read(b)
+		s := api.read(b)
 		n.sources[r.Name] = s
 		if b.Manifest == nil {
 			continue

@@ -4,16 +4,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/readyroom/readyroom/cmd/internal/annotations"
 	"github.com/readyroom/readyroom/internal/lua/syntax"
 	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/stdlib"
 )
-
-var api = sync.OnceValue(func() *annotations.Definitions { return annotations.Read(stdlib.Definitions()) })
 
 // misfit is a literal that its description does not allow.
 type misfit struct {
@@ -38,7 +34,7 @@ func (s *source) checkOptions() {
 			return
 		}
 		var attempts [][]misfit
-		for _, parameters := range api().Functions[stdlib.Bindings()[path].Name] {
+		for _, parameters := range s.api.types().Functions[s.api.Bindings[path].Name] {
 			attempts = append(attempts, s.fitArguments(args, parameters))
 		}
 		for _, wrong := range fewest(attempts) {
@@ -60,7 +56,7 @@ func fewest(attempts [][]misfit) []misfit {
 func (s *source) fitArguments(args []syntax.Expr, parameters []annotations.Field) (wrong []misfit) {
 	for n, parameter := range parameters[:min(len(parameters), len(args))] {
 		value := s.valueOf(args[n])
-		choices := api().Choices(parameter.Type)
+		choices := s.api.types().Choices(parameter.Type)
 		if slices.ContainsFunc(choices, func(t *annotations.Type) bool { return hasForm(value, t) }) {
 			wrong = append(wrong, s.fit(args[n], parameter.Type, parameter.Name)...)
 		}
@@ -70,7 +66,7 @@ func (s *source) fitArguments(args []syntax.Expr, parameters []annotations.Field
 
 // fit compares an expression with a type. name is what messages call it.
 func (s *source) fit(e syntax.Expr, t *annotations.Type, name string) []misfit {
-	value, choices := s.valueOf(e), api().Choices(t)
+	value, choices := s.valueOf(e), s.api.types().Choices(t)
 	if literalType(value) == "" {
 		return nil
 	}

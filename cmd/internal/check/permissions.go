@@ -3,11 +3,9 @@ package check
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/readyroom/readyroom/internal/manifest"
 	"github.com/readyroom/readyroom/internal/text"
-	"github.com/readyroom/readyroom/stdlib"
 )
 
 // open77Permissions are those of Open77 2.50.0+op77.156. A manifest serves the client and the game too,
@@ -49,15 +47,6 @@ const open77Permissions = `
 // scopedPermissions are declared with a pattern after a colon.
 var scopedPermissions = []string{"acl.define", "acl.grant"}
 
-var knownPermissions = sync.OnceValue(func() []string {
-	all := strings.Fields(open77Permissions)
-	for _, binding := range stdlib.Bindings() {
-		all = append(all, binding.Permissions...)
-	}
-	slices.Sort(all)
-	return slices.Compact(all)
-})
-
 // checkPermissionNames finds a declared permission that grants nothing anywhere.
 func (s *source) checkPermissionNames() {
 	s.file = s.bundle.Manifest.File
@@ -67,7 +56,7 @@ func (s *source) checkPermissionNames() {
 		case isScoped && (pattern == "" || pattern == "*"):
 			s.report(entry.Pos, rulePermission, "%s needs a pattern of rights other than *, as in %q",
 				name, name+":shop.*")
-		case isScoped || slices.Contains(knownPermissions(), entry.Value):
+		case isScoped || slices.Contains(s.api.knownPermissions, entry.Value):
 		case hasColon:
 			var candidates []string
 			for _, scoped := range scopedPermissions {
@@ -75,7 +64,7 @@ func (s *source) checkPermissionNames() {
 			}
 			s.reportPermission(entry, candidates)
 		default:
-			s.reportPermission(entry, knownPermissions())
+			s.reportPermission(entry, s.api.knownPermissions)
 		}
 	}
 }

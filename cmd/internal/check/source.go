@@ -8,11 +8,13 @@ import (
 
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/internal/lua/syntax"
+	"github.com/readyroom/readyroom/internal/wire"
 	"github.com/readyroom/readyroom/stdlib"
 )
 
 // source is the server-side Lua of one resource, with what its names stand for.
 type source struct {
+	api      *API
 	bundle   *catalog.Bundle
 	chunks   []*syntax.Chunk
 	findings []Finding
@@ -42,8 +44,8 @@ func (s *source) check(others *neighbours) []Finding {
 }
 
 // read parses the scripts and what they require, and the tests for their syntax alone.
-func read(b *catalog.Bundle) *source {
-	s := &source{bundle: b, values: map[any]syntax.Expr{}, changed: map[*syntax.Variable]bool{}, files: map[*syntax.FunctionExpr]string{}}
+func (api *API) read(b *catalog.Bundle) *source {
+	s := &source{api: api, bundle: b, values: map[any]syntax.Expr{}, changed: map[*syntax.Variable]bool{}, files: map[*syntax.FunctionExpr]string{}}
 	var files []*catalog.File
 	for _, script := range b.Scripts {
 		files = append(files, b.File(script))
@@ -224,7 +226,7 @@ func (s *source) calleeOf(node syntax.Node) (*syntax.CallExpr, string) {
 		return nil, ""
 	}
 	path := s.pathOf(call.Callee)
-	if binding, known := stdlib.Bindings()[path]; known {
+	if binding, known := s.api.Bindings[path]; known {
 		return call, binding.Name
 	}
 	return call, path
@@ -260,7 +262,7 @@ func (s *source) callWithText(node syntax.Node, functions ...string) (*syntax.Ca
 // handlerOf finds a registration of an event's handler. The function is nil if it is not to be seen.
 func (s *source) handlerOf(node syntax.Node) (call *syntax.CallExpr, event string, fn *syntax.FunctionExpr) {
 	if call, callee := s.calleeOf(node); callee == "Open77.chat.onMessage" && len(call.Args) > 0 {
-		return call, "chat:message", s.functionOf(call.Args[0])
+		return call, wire.ChatAccepted, s.functionOf(call.Args[0])
 	}
 	call, event = s.callWithText(node, "AddEventHandler", "RegisterNetEvent")
 	if call != nil && len(call.Args) > 1 {

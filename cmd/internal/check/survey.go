@@ -8,14 +8,13 @@ import (
 
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/internal/lua/syntax"
-	"github.com/readyroom/readyroom/stdlib"
 )
 
 // This file has what explore asks about a resource's source.
 
 // StringIDs gives the places where a resource takes a host event's id, a string, for a number.
-func StringIDs(b *catalog.Bundle) []Finding {
-	s := read(b)
+func (api *API) StringIDs(b *catalog.Bundle) []Finding {
+	s := api.read(b)
 	s.findings = nil
 	s.checkIDs()
 	return s.findings
@@ -34,21 +33,21 @@ type Landmark struct {
 // placing has the permissions of the functions that place a player.
 var placing = []string{"players.teleport", "players.life.kill", "players.life.revive", "players.life.respawn"}
 
-func isGateFunction(name string) bool {
-	binding := stdlib.Bindings()[name]
+func (api *API) isGateFunction(name string) bool {
+	binding := api.Bindings[name]
 	return binding.Name == "Open77.ready.hold" || binding.Name == "Open77.ready.release" ||
 		len(binding.Permissions) > 0 && slices.Contains(placing, binding.Permissions[0])
 }
 
 // GateFunctions lists every name of the functions that hold, release or place a player.
-func GateFunctions() []string {
-	names := slices.Sorted(maps.Keys(stdlib.Bindings()))
-	return slices.DeleteFunc(names, func(name string) bool { return !isGateFunction(name) })
+func (api *API) GateFunctions() []string {
+	names := slices.Sorted(maps.Keys(api.Bindings))
+	return slices.DeleteFunc(names, func(name string) bool { return !api.isGateFunction(name) })
 }
 
 // Landmarks lists those of a resource.
-func Landmarks(b *catalog.Bundle) (found []Landmark) {
-	s := read(b)
+func (api *API) Landmarks(b *catalog.Bundle) (found []Landmark) {
+	s := api.read(b)
 	s.walk(func(node syntax.Node) {
 		call, isCall := node.(*syntax.CallExpr)
 		if !isCall {
@@ -57,7 +56,7 @@ func Landmarks(b *catalog.Bundle) (found []Landmark) {
 		if fn, what := s.registeredBy(call); fn != nil {
 			found = append(found, Landmark{s.files[fn], int(fn.Line), int(fn.End.Line), true, what})
 		}
-		if path := s.calledPath(call); isGateFunction(path) {
+		if path := s.calledPath(call); api.isGateFunction(path) {
 			found = append(found, Landmark{s.file, int(call.Line), lastLine(call), false, "the call of " + path})
 		}
 	})
@@ -92,7 +91,7 @@ func lastLine(call *syntax.CallExpr) (last int) {
 
 // Words gives what a client might have to send a resource: its short strings and
 // table keys, and the fields that it reads from its functions' parameters.
-func Words(b *catalog.Bundle) (words, fields []string) {
+func (api *API) Words(b *catalog.Bundle) (words, fields []string) {
 	parameters := map[*syntax.Variable]bool{}
 	add := func(list *[]string, e syntax.Expr, limit int) {
 		if word, ok := e.(*syntax.StringExpr); ok && len(*list) < limit && len(word.Value) <= 24 &&
@@ -101,7 +100,7 @@ func Words(b *catalog.Bundle) (words, fields []string) {
 		}
 	}
 	keys := map[syntax.Expr]bool{}
-	read(b).walk(func(node syntax.Node) {
+	api.read(b).walk(func(node syntax.Node) {
 		switch n := node.(type) {
 		case *syntax.FunctionExpr:
 			for _, parameter := range n.Params {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/lua/syntax"
-	"github.com/readyroom/readyroom/stdlib"
+	"github.com/readyroom/readyroom/internal/wire"
 )
 
 func (s *source) checkTraps() {
@@ -34,7 +34,7 @@ func (s *source) checkTraps() {
 func (s *source) isChat() (found bool) {
 	s.walk(func(node syntax.Node) {
 		_, event := s.callWithText(node, "RegisterNetEvent")
-		found = found || event == "chat:submit"
+		found = found || event == wire.ChatSubmit
 	})
 	return found
 }
@@ -90,17 +90,17 @@ func (s *source) checkHandler(event string, fn *syntax.FunctionExpr) {
 	if fn == nil || s.files[fn] != s.file {
 		return
 	}
-	if event == "chatMessage" || event == "chatCommand" {
+	if event == wire.ChatProposed || event == wire.ChatCommand {
 		s.forbidWaits(fn, "a handler of a cancellable event cannot wait")
 	}
 	if hasIDAndNoSource(event) {
 		s.checkSource(event, fn)
 	}
 	walkOwn(fn, func(node syntax.Node) {
-		if call, callee := s.calleeOf(node); event == "onResourceStop" && callee == "Open77.state.save" {
+		if call, callee := s.calleeOf(node); event == wire.OnResourceStop && callee == "Open77.state.save" {
 			s.report(call, ruleTrap, "by onResourceStop the next generation has loaded; save state as it changes")
 		}
-		if test, ok := node.(*syntax.BinaryExpr); ok && event == "onPlayerReady" && len(fn.Params) > 1 && test.Op == syntax.Equal {
+		if test, ok := node.(*syntax.BinaryExpr); ok && event == wire.OnPlayerReady && len(fn.Params) > 1 && test.Op == syntax.Equal {
 			literal, _ := test.Right.(*syntax.StringExpr)
 			if s.nameOf(test.Left) == any(fn.Params[1]) && literal != nil && literal.Value == "timeout" {
 				s.report(test.Left, ruleTrap, `the detail is "timeout:RESOURCE"; test it with :find("^timeout:")`)
@@ -112,7 +112,7 @@ func (s *source) checkHandler(event string, fn *syntax.FunctionExpr) {
 // hasIDAndNoSource reports a host event whose first argument is a player's id. FiveM's events, such as
 // playerDropped, have it in source instead.
 func hasIDAndNoSource(event string) bool {
-	if event == "onPlayerConnecting" || event == "onPlayerRejected" { // these come before there is an id
+	if event == wire.OnPlayerConnecting || event == wire.OnPlayerRejected { // these come before there is an id
 		return false
 	}
 	return isHostEvent(event) && (strings.HasPrefix(event, "onPlayer") || engine.IsChatAnnouncement(event))
@@ -153,7 +153,7 @@ func (s *source) converted(e syntax.Expr) syntax.Expr {
 		return s.converted(s.values[e.Variable])
 	}
 	call, callee := s.calleeOf(e)
-	if _, isAPI := stdlib.Bindings()[callee]; call == nil || len(call.Args) != 1 || isAPI {
+	if _, isAPI := s.api.Bindings[callee]; call == nil || len(call.Args) != 1 || isAPI {
 		return e
 	}
 	return s.converted(call.Args[0])

@@ -14,9 +14,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/readyroom/readyroom/cmd/internal/check"
 	"github.com/readyroom/readyroom/cmd/internal/luatest"
 	"github.com/readyroom/readyroom/cmd/internal/rig"
+	"github.com/readyroom/readyroom/internal/wire"
 )
 
 const (
@@ -192,7 +192,7 @@ func (e *explorer) note(format string, args ...any) {
 // only be waiting for an answer that nobody has described.
 func (e *explorer) judgeParticipants(seed uint64) {
 	who := e.people[0]
-	steps := []step{{action: join, who: who}, {action: send, who: who, text: spawnEvent}}
+	steps := []step{{action: join, who: who}, {action: send, who: who, text: wire.GameplayReady}}
 	for _, one := range e.sends[:min(len(e.sends), 5)] {
 		one.who = who
 		steps = append(steps, one)
@@ -237,7 +237,7 @@ func (e *explorer) whyNeverReleased(resource string) (f fault, sure bool) {
 			f.site = fmt.Sprint(b.File(script).Name, ":", 1+strings.Count(before, "\n"))
 		}
 	}
-	if traps := check.StringIDs(b); len(traps) > 0 {
+	if traps := e.landmarks.api.StringIDs(b); len(traps) > 0 {
 		f.site, f.message = fmt.Sprint(traps[0].File, ":", traps[0].Line), traps[0].Message
 		return f, true
 	}

@@ -61,7 +61,7 @@ func planOf(t testing.TB, dir string, files map[string]string, without string) *
 			t.Fatal(err)
 		}
 	}
-	return must[*rig.Plan](t)(rig.NewPlan(must[server.Folder](t)(server.OpenFolder(dir))))
+	return must[*rig.Plan](t)(rig.NewPlan(must[server.Folder](t)(new(server.Program).OpenFolder(dir))))
 }
 
 func failureOfTests(t *testing.T, plan *rig.Plan) string {

@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/readyroom/readyroom/cmd/internal/check"
 	"github.com/readyroom/readyroom/cmd/internal/rig"
-	"github.com/readyroom/readyroom/cmd/internal/server"
 	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
@@ -17,7 +15,9 @@ import (
 // landmarks are the places in the resources that a run has to reach if its silence is to mean anything.
 // Plays read them at the same time, and only takeIn, between batches, changes them.
 type landmarks struct {
-	all []check.Landmark
+	api     *check.API
+	library *rt.Library // from observedLibrary
+	all     []check.Landmark
 	// inHandler says, by number, which lines are within a handler in some file.
 	inHandler []bool
 	reached
@@ -28,7 +28,9 @@ type reached struct{ handlers, calls map[rt.Site]bool }
 
 func newReached() reached { return reached{map[rt.Site]bool{}, map[rt.Site]bool{}} }
 
-func newLandmarks() *landmarks { return &landmarks{reached: newReached()} }
+func newLandmarks(api *check.API) *landmarks {
+	return &landmarks{api: api, library: observedLibrary(api), reached: newReached()}
+}
 
 func (l *landmarks) add(found []check.Landmark) {
 	l.all = append(l.all, found...)
@@ -44,20 +46,21 @@ func (l *landmarks) add(found []check.Landmark) {
 
 // observedLibrary tells a host's reached of each call that holds, releases or places.
 // That is exact where a line is not, as in `if done then release(id) end`.
-var observedLibrary = sync.OnceValue(func() *rt.Library {
-	library := server.Library().Clone()
-	for _, name := range check.GateFunctions() {
+func observedLibrary(api *check.API) *rt.Library {
+	library := api.Library.Clone()
+	for _, name := range api.GateFunctions() {
 		library.Observe(name, func(t *rt.Thread) {
-			engine.Service[*reached](engine.InstanceOf(t).Host, nil).calls[t.Site()] = true
+			record := *engine.Shared[*reached](engine.InstanceOf(t).Host)
+			record.calls[t.Site()] = true
 		})
 	}
 	return library
-})
+}
 
 // trace has a rig that has not started record what it reaches. The record must be provided to its host.
 func (l *landmarks) trace(r *rig.Rig) *reached {
 	record := new(newReached())
-	r.Library = observedLibrary()
+	r.Library = l.library
 	if len(l.inHandler) == 0 {
 		return record
 	}

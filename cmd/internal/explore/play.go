@@ -13,6 +13,8 @@ import (
 	"github.com/readyroom/readyroom/cmd/internal/rig"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/lua/luajson"
+	"github.com/readyroom/readyroom/internal/sim"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -75,7 +77,7 @@ type play struct {
 	playOptions
 
 	played   []step // as they turned out
-	online   map[person]*rig.Player
+	online   map[person]*sim.Player
 	faults   []fault
 	releases []release
 	// botched has, by resource, a release that was refused and left its player held.
@@ -100,15 +102,16 @@ type playOptions struct {
 }
 
 func (e *explorer) begin(seed uint64, options playOptions) *play {
-	p := &play{Rig: e.plan.New(), playOptions: options, online: map[person]*rig.Player{}, schema: e.schema}
+	p := &play{Rig: e.plan.New(), playOptions: options, online: map[person]*sim.Player{}, schema: e.schema}
 	if options.traced {
 		p.reached = e.landmarks.trace(p.Rig)
 	}
-	p.Level, p.Settings.Simulation.Seed = zap.FatalLevel, seed
+	p.Recorder.Level = zap.FatalLevel
+	p.Settings.Simulation.Seed = seed
 	p.TurnOn()
 	p.Prepare = func(h *engine.Host) {
 		h.FreshIDs = options.freshIDs
-		engine.Provide(h, p.reached)
+		*engine.Shared[*reached](h) = p.reached
 		h.Hooks.Refused.Add(p.noteRefusal)
 		h.Hooks.Released.Add(p.noteRelease)
 		h.Hooks.Failed.Add(p.noteFailure)
@@ -202,7 +205,7 @@ func (p *play) noteRelease(call engine.GateCall) {
 	}
 	owner := p.Player(call.Gate.Player)
 	// While Join is running, the newcomer is not among the rig's players yet.
-	r := release{join: slices.IndexFunc(append(p.Players, nil), func(other *rig.Player) bool { return other == nil || other.Player == owner })}
+	r := release{join: slices.IndexFunc(append(p.Players, nil), func(other *sim.Player) bool { return other == nil || other.Player == owner })}
 	r.fault = p.faultNow(staleRelease, site, resource, "")
 	r.fix = fixPassSession
 	if call.Stamped {
@@ -257,7 +260,7 @@ func (p *play) play(steps []step) {
 	}
 }
 
-func (p *play) take(s *step, player *rig.Player) {
+func (p *play) take(s *step, player *sim.Player) {
 	switch s.action {
 	case join:
 		p.online[s.who] = p.Join(s.who.name, s.who.identifier, 0)
@@ -267,7 +270,7 @@ func (p *play) take(s *step, player *rig.Player) {
 	case send:
 		_ = player.Emit(s.text, s.args...) // the survey has checked the arguments
 	case answer:
-		_ = player.Emit("callback:response", append([]rt.Value{lastCallback(player), rt.Bool(true)}, s.args...)...)
+		_ = player.Emit(wire.CallbackResponse, append([]rt.Value{lastCallback(player), rt.Bool(true)}, s.args...)...)
 	case wait:
 		s.length = p.wait(s.length)
 	case operate:
@@ -292,9 +295,9 @@ func (p *play) wait(length time.Duration) (waited time.Duration) {
 	return waited
 }
 
-func lastCallback(player *rig.Player) rt.Value {
+func lastCallback(player *sim.Player) rt.Value {
 	for _, frame := range slices.Backward(player.Frames) {
-		if strings.HasPrefix(frame, `["callback:request"`) {
+		if strings.HasPrefix(frame, wire.Prefix(wire.CallbackRequest)) {
 			items, _ := luajson.Decoder{}.DecodeArray([]byte(frame))
 			return items[1]
 		}

@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"time"
+
+	"github.com/readyroom/readyroom/internal/wire"
 )
 
 const maxAtOnce = 3
@@ -61,7 +63,7 @@ func (s *survey) schedule(seed uint64) (steps []step) {
 		{4, true, func() {
 			if who := someone(); !spawned[who] || random.IntN(4) == 0 {
 				spawned[who] = true
-				add(step{action: send, who: who, text: spawnEvent})
+				add(step{action: send, who: who, text: wire.GameplayReady})
 			}
 		}},
 		{5, false, func() { add(step{action: wait, length: oneOf(random, waits) * time.Millisecond}) }},

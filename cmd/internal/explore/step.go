@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/readyroom/readyroom/internal/lua/luajson"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -23,11 +24,6 @@ const (
 	slow
 	outage
 	stock // the database with made-up rows
-)
-
-const (
-	spawnEvent = "open77:session:gameplayReady"
-	chatEvent  = "chat:submit"
 )
 
 // step is one thing that happens in a schedule.
@@ -94,9 +90,9 @@ func (s step) tell() string {
 		return s.who.name + " leaves"
 	case s.action == answer:
 		return fmt.Sprintf("%s's client answers the callback (%s)", s.who.name, args)
-	case s.action == send && s.text == spawnEvent:
+	case s.action == send && s.text == wire.GameplayReady:
 		return s.who.name + " spawns"
-	case s.action == send && s.text == chatEvent:
+	case s.action == send && s.text == wire.ChatSubmit:
 		return fmt.Sprintf("%s types %s", s.who.name, args)
 	case s.action == send:
 		return fmt.Sprintf("%s's client sends %s(%s)", s.who.name, s.text, args)
@@ -124,7 +120,7 @@ func (s step) code() string {
 		return who + ":leave()"
 	case s.action == answer:
 		return fmt.Sprintf("%s:answer(%s)", who, strings.TrimPrefix(s.arguments(asLua), ", "))
-	case s.action == send && s.text == spawnEvent:
+	case s.action == send && s.text == wire.GameplayReady:
 		return who + ":spawn()"
 	case s.action == send:
 		return fmt.Sprintf("%s:emit(%s%s)", who, text, s.arguments(asLua))

@@ -12,6 +12,7 @@ import (
 	"github.com/readyroom/readyroom/cmd/internal/rig"
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -116,10 +117,10 @@ func (e *explorer) takeSurvey() (err error) {
 		s.sends = append(s.sends, step{action: send, text: given.Event, args: args})
 	}
 	s.participants = p.Barrier.Participants()
-	p.play([]step{{action: join, who: s.people[0]}, {action: send, who: s.people[0], text: spawnEvent}, {action: wait, length: time.Second}})
+	p.play([]step{{action: join, who: s.people[0]}, {action: send, who: s.people[0], text: wire.GameplayReady}, {action: wait, length: time.Second}})
 	s.participants = slices.Compact(slices.Sorted(slices.Values(append(s.participants, p.Barrier.Participants()...))))
 	sends := slices.Clone(s.sends)
-	s.schema, s.landmarks = newSchema(), newLandmarks()
+	s.schema, s.landmarks = newSchema(), newLandmarks(check.NewAPI(e.plan.Program.API()))
 	for _, i := range p.Instances() {
 		s.add(i, e.plan, sends)
 	}
@@ -142,11 +143,11 @@ func (s *survey) add(i *engine.Instance, plan *rig.Plan, described []step) {
 	}
 	s.awaits = s.awaits || s.queries || i.Allowed("http.request")
 	if !b.BuiltIn {
-		s.landmarks.add(check.Landmarks(b))
+		s.landmarks.add(s.landmarks.api.Landmarks(b))
 	}
-	s.unsure[i.Name()] = len(i.Exports)+len(i.Callbacks) > 0 || i.Handles("chatMessage") || i.Handles("chat:message") ||
+	s.unsure[i.Name()] = len(i.Exports)+len(i.Callbacks) > 0 || i.Handles(wire.ChatProposed) || i.Handles(wire.ChatAccepted) ||
 		i.Host.Config.Resources.HostWideEvents || mentions(b, "http.", "Http", "onChange", "ChangeHandler")
-	found, fields := check.Words(b)
+	found, fields := s.landmarks.api.Words(b)
 	guessed := func(in input) *input {
 		in.words, in.fields, s.unsure[i.Name()] = slices.Concat(found, []string{"text"}), fields, true
 		return &in
@@ -158,7 +159,7 @@ func (s *survey) add(i *engine.Instance, plan *rig.Plan, described []step) {
 	}
 	for _, event := range i.NetEvents() {
 		switch arity := i.Arity(event); {
-		case event == spawnEvent || isDescribed(event, ""):
+		case event == wire.GameplayReady || isDescribed(event, ""):
 		case arity == 0:
 			s.sends = append(s.sends, step{action: send, text: event})
 		default:
@@ -168,12 +169,12 @@ func (s *survey) add(i *engine.Instance, plan *rig.Plan, described []step) {
 	for _, command := range i.Host.Commands() {
 		if command.Instance == i && command.Restricted {
 			s.unsure[i.Name()] = true
-		} else if command.Instance == i && !isDescribed(chatEvent, "/"+command.Name+" ") {
-			s.inputs = append(s.inputs, guessed(input{event: chatEvent, command: command.Name}))
+		} else if command.Instance == i && !isDescribed(wire.ChatSubmit, "/"+command.Name+" ") {
+			s.inputs = append(s.inputs, guessed(input{event: wire.ChatSubmit, command: command.Name}))
 		}
 	}
-	if !b.BuiltIn && (i.Handles("chatMessage") || i.Handles("chat:message")) {
-		s.sends = append(s.sends, step{action: send, text: chatEvent, args: []rt.Value{rt.String("hello")}})
+	if !b.BuiltIn && (i.Handles(wire.ChatProposed) || i.Handles(wire.ChatAccepted)) {
+		s.sends = append(s.sends, step{action: send, text: wire.ChatSubmit, args: []rt.Value{rt.String("hello")}})
 	}
 	if mentions(b, "callClient") {
 		s.callbacks = guessed(input{arity: 1})

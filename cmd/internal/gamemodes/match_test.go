@@ -17,6 +17,7 @@ import (
 
 	"github.com/readyroom/readyroom/cmd/internal/rig"
 	"github.com/readyroom/readyroom/internal/enginetest"
+	"github.com/readyroom/readyroom/internal/sim"
 )
 
 func oneOf[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
@@ -52,7 +53,7 @@ func playMatches(t *testing.T, plan *rig.Plan, seed uint64, reloadChance float64
 	random, reloads := rand.New(rand.NewPCG(seed, 0)), rand.New(rand.NewPCG(seed, 1))
 	g := start(t, plan, seed)
 	defer g.close()
-	on := map[string]*rig.Player{}
+	on := map[string]*sim.Player{}
 	for step := range 120 {
 		who := oneOf(random, "a1", "a1", "a2", "b1", "b1", "s1", "stranger")
 		player, move := on[who], random.IntN(20)

@@ -13,6 +13,7 @@ import (
 	"github.com/readyroom/readyroom/host/arena"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/enginetest"
+	"github.com/readyroom/readyroom/internal/sim"
 )
 
 // sighting is a player in arena:state.
@@ -24,10 +25,10 @@ type sighting struct {
 }
 
 // step lets one pass, and gives the players as a client was sent them.
-func (g game) step(viewer *rig.Player) []sighting {
+func (g game) step(viewer *sim.Player) []sighting {
 	g.Loop.Advance(arena.Step)
 	var state struct{ Players []sighting }
-	must(g.t, json.Unmarshal(viewer.State[len(`["arena:state",`):len(viewer.State)-1], &state, json.MatchCaseInsensitiveNames(true)))
+	must(g.t, json.Unmarshal(viewer.ArenaState[len(`["arena:state",`):len(viewer.ArenaState)-1], &state, json.MatchCaseInsensitiveNames(true)))
 	return state.Players
 }
 
@@ -36,7 +37,7 @@ func (g game) place(id int, x, y float64) {
 }
 
 // practise starts a game in which nobody dies or heals, with Ada in the middle.
-func practise(t testing.TB, plan *rig.Plan, seed uint64, ping time.Duration, tunables ...string) (game, *rig.Player) {
+func practise(t testing.TB, plan *rig.Plan, seed uint64, ping time.Duration, tunables ...string) (game, *sim.Player) {
 	g := start(t, plan, seed)
 	for _, setting := range append([]string{"healthCap 0", "startHealth 10000", "decayAmount 0", "vampire 0", "damage 1"}, tunables...) {
 		g.Type("tunables set practice " + setting)
@@ -219,7 +220,7 @@ func BenchmarkStep(b *testing.B) {
 				g.emit(g.Players[n%count], "arena:input", object{"forward": 1, "yaw": n * 37, "fire": true})
 				g.Loop.Advance(arena.Step)
 			}
-			b.ReportMetric(float64(count*len(g.Players[0].State)), "sent-B/op")
+			b.ReportMetric(float64(count*len(g.Players[0].ArenaState)), "sent-B/op")
 		})
 	}
 }

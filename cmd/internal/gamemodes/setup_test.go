@@ -10,6 +10,7 @@ import (
 	"github.com/readyroom/readyroom/cmd/internal/rig"
 	"github.com/readyroom/readyroom/cmd/internal/server"
 	"github.com/readyroom/readyroom/internal/control"
+	"github.com/readyroom/readyroom/internal/sim"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -23,7 +24,7 @@ func must(t testing.TB, err error) {
 }
 
 func planOf(t testing.TB, gamemode string, settings ...string) *rig.Plan {
-	folder, err := server.OpenFolder(t.TempDir(), append(settings, `resources.load=["`+gamemode+`"]`)...)
+	folder, err := new(server.Program).OpenFolder(t.TempDir(), append(settings, `resources.load=["`+gamemode+`"]`)...)
 	must(t, err)
 	plan, err := rig.NewPlan(folder)
 	must(t, err)
@@ -38,7 +39,7 @@ type game struct {
 
 func start(t testing.TB, plan *rig.Plan, seed uint64) game {
 	g := game{plan.New(), t}
-	g.Level, g.Settings.Simulation.Seed = zap.ErrorLevel, seed
+	g.Recorder.Level, g.Settings.Simulation.Seed = zap.ErrorLevel, seed
 	g.Start()
 	return g
 }
@@ -46,12 +47,12 @@ func start(t testing.TB, plan *rig.Plan, seed uint64) game {
 func (g game) close() {
 	g.t.Helper()
 	g.Close()
-	if len(g.Logged) > 0 {
-		g.t.Fatal(g.Logged[0], g.Logged[0].Stack)
+	if len(g.Recorder.Entries()) > 0 {
+		g.t.Fatal(g.Recorder.Entries()[0], g.Recorder.Entries()[0].Stack)
 	}
 }
 
-func (g game) emit(p *rig.Player, event string, args ...any) {
+func (g game) emit(p *sim.Player, event string, args ...any) {
 	values := make([]rt.Value, len(args))
 	for n, arg := range args {
 		values[n] = rt.ToValue(arg)
@@ -59,7 +60,7 @@ func (g game) emit(p *rig.Player, event string, args ...any) {
 	must(g.t, p.Emit(event, values...))
 }
 
-func (g game) spawn(p *rig.Player) *rig.Player {
+func (g game) spawn(p *sim.Player) *sim.Player {
 	g.emit(p, "open77:session:gameplayReady")
 	return p
 }

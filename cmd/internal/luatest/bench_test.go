@@ -20,7 +20,7 @@ func BenchmarkJoinTest(b *testing.B) {
 		ada:say("/role solo")
 		expect(ada:chat()).toContain("Welcome to the lobby, Ada.")
 	end) end`
-	folder, err := server.OpenFolder(b.TempDir())
+	folder, err := new(server.Program).OpenFolder(b.TempDir())
 	tests := filepath.Join(folder.Dir, "resources/creator/tests")
 	if err = cmp.Or(err, os.CopyFS(folder.Root(), os.DirFS("../../../examples/lobby/resources")), os.MkdirAll(tests, 0o700),
 		os.WriteFile(filepath.Join(tests, "join_test.lua"), fmt.Appendf(nil, cases, b.N), 0o600)); err != nil {

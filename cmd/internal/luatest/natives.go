@@ -19,9 +19,9 @@ import (
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/lua/luajson"
 	"github.com/readyroom/readyroom/internal/lua/lualib"
+	"github.com/readyroom/readyroom/internal/sim"
 	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/stdlib"
 )
 
 // ownNatives gives a VM its own table of the natives, since a VM marks the tables that it is handed.
@@ -125,7 +125,7 @@ func (s *Session) host() *rig.Rig {
 	return r
 }
 
-func (s *Session) player(handle int) *rig.Player {
+func (s *Session) player(handle int) *sim.Player {
 	if handle >= len(s.current().Players) {
 		raise("that player is of another case")
 	}
@@ -170,7 +170,7 @@ func (s *Session) body(handle int) any {
 func (s *Session) received(handle int, event string, onlyLast bool) (all []*rt.Table) {
 	p, decoder := s.player(handle), luajson.Decoder{}
 	prefix, _ := luajson.Encoder{MaxBytes: math.MaxInt}.Append([]byte("["), rt.String(event))
-	for _, frame := range slices.Backward(append(slices.Clip(p.Frames), string(p.State))) {
+	for _, frame := range slices.Backward(append(slices.Clip(p.Frames), string(p.ArenaState))) {
 		if strings.HasPrefix(frame, string(prefix)) && (!onlyLast || all == nil) {
 			items, _ := decoder.DecodeArray([]byte(frame))
 			args := rt.NewList(items[1:])
@@ -198,17 +198,16 @@ func verb(name string) any {
 	}
 }
 
-var everyPermission = sync.OnceValue(func() string {
-	all := []string{engine.GatePermission, "state.write"}
-	for _, binding := range stdlib.Bindings() {
-		all = append(all, binding.Permissions...)
-	}
-	return `permissions { "` + strings.Join(slices.Compact(slices.Sorted(slices.Values(all))), `", "`) + `" }`
-})
+// everyPermission returns the line of a manifest that declares all that the API asks for.
+func (s *Session) everyPermission() string {
+	all := slices.Concat([]string{engine.GatePermission, "state.write"}, s.plan.Program.API().Permissions)
+	slices.Sort(all)
+	return `permissions { "` + strings.Join(slices.Compact(all), `", "`) + `" }`
+}
 
 func (s *Session) add(resource, script string) {
 	_ = s.host().Add(fstest.MapFS{ // a failure is logged
-		resource + "/open77.lua": {Data: []byte(`server_script "main.lua" ` + everyPermission())},
+		resource + "/open77.lua": {Data: []byte(`server_script "main.lua" ` + s.everyPermission())},
 		resource + "/main.lua":   {Data: []byte(script)},
 	})
 }
@@ -272,7 +271,7 @@ func (s *Session) events(kind *string) (events []rt.Value, err error) {
 }
 
 func (s *Session) logs() (lines []string) {
-	logged := s.host().Logged
+	logged := s.host().Recorder.Entries()
 	for _, entry := range logged[min(s.forgottenLogs, len(logged)):] {
 		lines = append(lines, entry.String())
 	}
@@ -306,9 +305,9 @@ func (s *Session) queries() (rows []map[string]any) {
 func (s *Session) forget() {
 	r := s.host()
 	for _, p := range r.Players {
-		p.Frames, p.State = nil, nil
+		p.Frames, p.ArenaState = nil, nil
 	}
 	s.calls = nil
-	r.Queries, r.Requests, s.refusals, s.forgottenLogs = nil, nil, nil, len(r.Logged)
+	r.Queries, r.Requests, s.refusals, s.forgottenLogs = nil, nil, nil, len(r.Recorder.Entries())
 	s.firstEvent, _ = control.Of(r.Host).Log.Next()
 }

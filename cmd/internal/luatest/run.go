@@ -130,7 +130,7 @@ func (s *Session) describe(err *rt.Error) string {
 
 func (s *Session) unexpectedErrors(at rt.Site) (problems []string) {
 	met := map[string]bool{}
-	for _, entry := range s.rig.Logged {
+	for _, entry := range s.rig.Recorder.Entries() {
 		if entry.Level < zap.ErrorLevel {
 			continue
 		}
@@ -170,7 +170,7 @@ func (s *Session) story() (lines []string) {
 			lines = append(lines, "  left: "+p.Gone)
 		}
 	}
-	for n, entry := range last(s.rig.Logged, logsShown) {
+	for n, entry := range last(s.rig.Recorder.Entries(), logsShown) {
 		if n == 0 {
 			lines = append(lines, "the end of the log:")
 		}

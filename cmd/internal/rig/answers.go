@@ -11,6 +11,7 @@ import (
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/eventloop"
 	"github.com/readyroom/readyroom/internal/fetch"
+	"github.com/readyroom/readyroom/internal/sim"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -67,10 +68,10 @@ func (a *Answers) provideAnswers() {
 		if a.database == nil || a.database.host != h {
 			a.database = newScriptedDatabase(a, h)
 		}
-		engine.Provide[database.Backend](h, a.database)
+		*engine.Shared[database.Backend](h) = a.database
 	}
 	if h := a.rig.Host; a.turnedOn || len(h.Config.HTTP.AllowedHosts) > 0 {
-		engine.Provide[fetch.Backend](h, scriptedWeb{a})
+		*engine.Shared[fetch.Backend](h) = scriptedWeb{a}
 	}
 }
 
@@ -130,7 +131,7 @@ func (w scriptedWeb) Check(url string) error {
 }
 
 func (w scriptedWeb) Do(request fetch.Request, done func(fetch.Response, error)) {
-	w.Requests = keepNewest(w.Requests, request)
+	w.Requests = sim.KeepNewest(w.Requests, request)
 	answer, scripted := pick(&w.web, request.URL)
 	if !scripted {
 		answer.Body, w.Guessed = "{}", w.Guessed || !w.Outage

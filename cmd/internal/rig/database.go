@@ -6,6 +6,7 @@ import (
 
 	"github.com/readyroom/readyroom/internal/database"
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/sim"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -60,7 +61,7 @@ func (d *scriptedDatabase) Run(request database.Request, done func(database.Resu
 	}
 	var answer Answer
 	for _, s := range request.Statements {
-		d.Queries = keepNewest(d.Queries, s)
+		d.Queries = sim.KeepNewest(d.Queries, s)
 		if next := d.answerTo(s); answer.Error == "" {
 			answer = next
 		}

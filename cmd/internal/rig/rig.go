@@ -12,17 +12,17 @@ import (
 	"time"
 
 	"go.uber.org/zap"
-	"go.uber.org/zap/zapcore"
 
 	"github.com/readyroom/readyroom/cmd/internal/server"
 	"github.com/readyroom/readyroom/console"
-	"github.com/readyroom/readyroom/host/arena"
+	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/config"
 	"github.com/readyroom/readyroom/host/loop"
 	"github.com/readyroom/readyroom/internal/control"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/files"
+	"github.com/readyroom/readyroom/internal/sim"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -31,13 +31,13 @@ type Plan struct {
 	server.Folder
 	Catalog *catalog.Catalog
 
-	world *arena.Map
+	newGame func() host.Game
 }
 
 // NewPlan reads a folder.
 func NewPlan(folder server.Folder) (*Plan, error) {
-	world, err := folder.Map()
-	return &Plan{folder, folder.Scanner().Latest(), world}, err
+	newGame, err := folder.LoadGame()
+	return &Plan{Folder: folder, Catalog: folder.Scanner().Latest(), newGame: newGame}, err
 }
 
 // PathOf gives the path of a file that errors call RESOURCE/FILE.
@@ -70,28 +70,31 @@ func (p *Plan) Refusal(command string) *control.Refusal {
 
 // Rig is one host. Its methods return once all has settled.
 type Rig struct {
-	*engine.Host // nil until Start
-	Clock        loop.VirtualClock
-	Console      *console.Console
+	// Host, Public and Clock are nil until Start.
+	*engine.Host
+	Public   *host.Host
+	Clock    *loop.VirtualClock
+	Recorder sim.Recorder
+	Console  *console.Console
 	Answers
 
 	// These may be changed before Start.
 	Settings config.Config
-	Level    zapcore.Level // the least that is logged
 	Library  *rt.Library
 	Lines    func(rt.Site)
 	Prepare  func(*engine.Host)
 
-	Logged  []Entry
-	Players []*Player // all who have joined
+	Players []*sim.Player // all who have joined
 
 	plan    *Plan
+	sim     *sim.Host
 	scratch string
 }
 
 // New gives a rig that has not started.
 func (p *Plan) New() *Rig {
-	r := &Rig{Settings: p.Config, Level: zap.DebugLevel, Library: server.Library(), plan: p}
+	r := &Rig{Settings: p.Config, Library: p.Program.API().Library, plan: p}
+	r.Recorder.Level = zap.DebugLevel
 	r.rig = r
 	return r
 }
@@ -101,21 +104,28 @@ func (r *Rig) Start() {
 	if r.Host != nil {
 		return
 	}
-	r.Host = engine.New(engine.Options{
-		Config: &r.Settings, Logger: zap.New(recorder{r.Level, r}), Clock: &r.Clock, Resources: catalog.Fixed(r.plan.Catalog),
-		Library: r.Library, Game: arena.New(r.plan.world), Lines: r.Lines,
-	})
-	r.Restart = func() {} // As with quit, the test goes on.
-	engine.Provide[files.Locator](r.Host, r.locate)
+	r.sim = sim.NewHost(host.Options{
+		Config:    &r.Settings,
+		Resources: catalog.Fixed(r.plan.Catalog),
+		Library:   r.Library,
+		Game:      r.plan.newGame(),
+	}, &r.Recorder)
+	r.Host = r.sim.Host
+	r.Public = r.sim.Public
+	r.Clock = r.sim.Clock
+	r.WatchLines(r.Lines)
+	r.OnRestartDue = func() {} // As with quit, the test goes on.
+	*engine.Shared[files.Locator](r.Host) = r.locate
 	r.provideAnswers()
-	folder := server.Folder{Dir: r.plan.Dir, Config: r.Settings}
+	folder := server.Folder{Program: r.plan.Program, Dir: r.plan.Dir, Config: r.Settings}
 	if err := folder.LoadRights(r.Host); err != nil {
 		r.Log.Error(err.Error())
 	}
 	if r.Prepare != nil {
 		r.Prepare(r.Host)
 	}
-	r.Host.Start()
+	r.plan.Program.PrepareHost(r.Public)
+	r.Public.Start()
 	if len(r.Settings.Startup.Commands) > 0 {
 		folder.RunStartup(context.Background(), r.console(), r.Log)
 	}
@@ -133,9 +143,17 @@ func (r *Rig) Close() {
 
 func (r *Rig) console() *console.Console {
 	if r.Console == nil {
-		r.Console = console.New(r.Host, func() {})
+		r.Console = r.plan.Program.NewConsole(r.Public, func() {})
 	}
 	return r.Console
+}
+
+// Join connects a player, whose round trip the host takes to be ping.
+func (r *Rig) Join(name, identifier string, ping time.Duration) *sim.Player {
+	identity := engine.Identity{Identifier: identifier, Name: name}
+	p := r.sim.Join(sim.Joining{Identity: identity, Delay: ping, LatestStateOnly: true})
+	r.Players = append(r.Players, p)
+	return p
 }
 
 // Type runs a console line, and gives the reply as it would be printed.

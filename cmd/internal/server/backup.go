@@ -44,7 +44,7 @@ const (
 func (s *server) backupCommand() console.Command {
 	return console.Command{
 		Usage: "backup FILE", Help: "write all stored data and secrets to a new zip file, from the server's folder",
-		Aside: func(ctx context.Context, call *console.Call) error {
+		RunOffLoop: func(ctx context.Context, call *console.Call) error {
 			target, _ := filepath.Abs(s.Path(call.Args[0]))
 			count, err := s.backUp(ctx, target)
 			if err == nil {

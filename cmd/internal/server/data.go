@@ -38,8 +38,8 @@ func (s *server) provideFiles(found *catalog.Catalog) (err error) {
 	if err != nil {
 		return err
 	}
-	engine.Provide[files.Locator](s.host, s.data.ownFolder)
-	engine.Provide[files.DataLocator](s.host, s.data.locate)
+	*engine.Shared[files.Locator](s.host) = s.data.ownFolder
+	*engine.Shared[files.DataLocator](s.host) = s.data.locate
 	return nil
 }
 

@@ -6,21 +6,19 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"sync"
 	"time"
 
 	"go.uber.org/zap"
 
 	"github.com/readyroom/readyroom/cmd/internal/secrets"
 	"github.com/readyroom/readyroom/console"
+	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/arena"
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/config"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/manifest"
 	"github.com/readyroom/readyroom/resources"
-	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/stdlib"
 )
 
 const maxStartupCommands = 64
@@ -28,19 +26,18 @@ const maxStartupCommands = 64
 // StandInsFolder is the folder, among the resources, into which stand-ins are written.
 const StandInsFolder = "stand-ins"
 
-// Library is what the resources of every server see.
-var Library = sync.OnceValue(func() *rt.Library { return engine.NewLibrary(stdlib.Install, stdlib.InstallArena) })
-
 // Folder is a server's folder with its settings.
 type Folder struct {
-	Dir    string
-	Config config.Config
+	// Program is the one that has opened the folder.
+	Program *Program
+	Dir     string
+	Config  config.Config
 	// FleetURL, if set, beats the environment and the settings.
 	FleetURL string
 }
 
 // OpenFolder reads a server's settings, with overrides as --set takes them.
-func OpenFolder(dir string, overrides ...string) (Folder, error) {
+func (p *Program) OpenFolder(dir string, overrides ...string) (Folder, error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return Folder{}, fmt.Errorf("%s is not a folder; give the one that has resources/ in it", dir)
 	}
@@ -51,7 +48,7 @@ func OpenFolder(dir string, overrides ...string) (Folder, error) {
 	if err == nil && len(settings.Startup.Commands) > maxStartupCommands {
 		err = fmt.Errorf("%s: startup.commands: the limit is %d lines", filepath.Join(dir, config.FileName), maxStartupCommands)
 	}
-	return Folder{Dir: dir, Config: settings}, err
+	return Folder{Program: p, Dir: dir, Config: settings}, err
 }
 
 // Path finds a path of the settings, which is from the server's folder unless absolute.
@@ -76,12 +73,17 @@ func IsRunning(dir string) bool {
 	return err == nil
 }
 
-// Map gives the arena's.
-func (f Folder) Map() (*arena.Map, error) {
-	if f.Config.Arena.Map == "" {
-		return arena.DefaultMap(), nil
+// LoadGame returns a function that makes the game of one host: the program's own, or else the arena. The
+// arena's map is read now, from the file that arena.map names, or is the built-in one if that setting is empty.
+func (f Folder) LoadGame() (newGame func() host.Game, err error) {
+	if f.Program.NewGame != nil {
+		return f.Program.NewGame, nil
 	}
-	return arena.LoadMap(f.Path(f.Config.Arena.Map))
+	world := arena.DefaultMap()
+	if f.Config.Arena.Map != "" {
+		world, err = arena.LoadMap(f.Path(f.Config.Arena.Map))
+	}
+	return func() host.Game { return arena.New(world) }, err
 }
 
 // Fleet gives its settings, with the environment's URL.
@@ -120,9 +122,9 @@ func (f Folder) Quiet() time.Duration {
 
 // FindFolder is OpenFolder for the author's tools, which also take a resource's
 // folder. For that it gives the server around it, or else one of its own, and its name.
-func FindFolder(dir string, overrides ...string) (folder Folder, resource string, err error) {
+func (p *Program) FindFolder(dir string, overrides ...string) (folder Folder, resource string, err error) {
 	if _, err := os.Stat(filepath.Join(dir, manifest.FileName)); err != nil {
-		folder, err := OpenFolder(dir, overrides...)
+		folder, err := p.OpenFolder(dir, overrides...)
 		return folder, "", err
 	}
 	whole, err := filepath.Abs(dir)
@@ -132,12 +134,12 @@ func FindFolder(dir string, overrides ...string) (folder Folder, resource string
 	resource = filepath.Base(whole)
 	for up, at := filepath.Join(dir, ".."), filepath.Dir(whole); at != filepath.Dir(at); up, at = filepath.Join(up, ".."), filepath.Dir(at) {
 		if filepath.Base(at) == config.Default().Resources.Root {
-			folder, err = OpenFolder(filepath.Join(up, ".."), overrides...)
+			folder, err = p.OpenFolder(filepath.Join(up, ".."), overrides...)
 			return folder, resource, err
 		}
 	}
 	parent := filepath.Join(dir, "..")
-	folder, err = OpenFolder(parent, append([]string{"resources.root=.", "resources.load=" + resource}, overrides...)...)
+	folder, err = p.OpenFolder(parent, append([]string{"resources.root=.", "resources.load=" + resource}, overrides...)...)
 	if _, missing := os.Stat(filepath.Join(parent, StandInsFolder)); missing == nil {
 		folder.Config.Resources.Load = append(folder.Config.Resources.Load, StandInsFolder+"/*")
 	}

@@ -8,12 +8,15 @@ import (
 	"slices"
 
 	"github.com/readyroom/readyroom/console"
-	"github.com/readyroom/readyroom/internal/logging"
+	"github.com/readyroom/readyroom/internal/logs"
 )
 
 // openConsole gives where the log goes, and the function that reads commands. Both the log and the replies
 // go through queues, so that a reader who stops reading holds up neither the loop nor the exit.
-func (s *server) openConsole() (logOutput io.Writer, serve func()) {
+func (s *server) openConsole(input Input) (logOutput io.Writer, serve func()) {
+	if input == WithoutInput {
+		return s.queue(os.Stderr, "the log", "stderr"), func() {}
+	}
 	if !console.HasTerminal() {
 		log := s.queue(os.Stderr, "the log", "stderr")
 		replies := s.queue(os.Stdout, "console replies", "stdout")
@@ -25,8 +28,8 @@ func (s *server) openConsole() (logOutput io.Writer, serve func()) {
 	return log, func() { terminal.Serve(s.ctx, s.console, log) }
 }
 
-func (s *server) queue(out io.Writer, content, name string) *logging.Queue {
-	queue := logging.NewQueue(out, func(lines int) {
+func (s *server) queue(out io.Writer, content, name string) *logs.Queue {
+	queue := logs.NewQueue(out, func(lines int) {
 		s.log.Error(fmt.Sprintf("%d lines of %s were dropped, since nothing was reading %s", lines, content, name))
 	})
 	s.outputs = append(s.outputs, queue)

@@ -16,13 +16,14 @@ import (
 
 	"github.com/readyroom/readyroom/cmd/internal/secrets"
 	"github.com/readyroom/readyroom/console"
-	"github.com/readyroom/readyroom/host/arena"
+	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/host/logging"
 	"github.com/readyroom/readyroom/host/ticket"
 	"github.com/readyroom/readyroom/host/watch"
 	"github.com/readyroom/readyroom/internal/control"
 	"github.com/readyroom/readyroom/internal/engine"
-	"github.com/readyroom/readyroom/internal/logging"
+	"github.com/readyroom/readyroom/internal/logs"
 	"github.com/readyroom/readyroom/internal/manifest"
 	"github.com/readyroom/readyroom/internal/store"
 )
@@ -37,10 +38,11 @@ type server struct {
 	data     *dataFolders
 	log      *zap.Logger
 	recent   logging.Recent
-	outputs  []*logging.Queue
+	outputs  []*logs.Queue
 	listener net.Listener
 	routes   *http.ServeMux
-	host     *engine.Host
+	public   *host.Host
+	host     *engine.Host // the engine behind public
 	console  *console.Console
 	link     *control.Link
 	feeds    []*control.Feed
@@ -57,8 +59,17 @@ type server struct {
 // ErrRestart is what Run gives after it has shut down for a restart that a resource scheduled.
 var ErrRestart = errors.New("the server stopped for a scheduled restart")
 
+// Input says whether a server takes console lines from the process's stdin.
+type Input bool
+
+// The values of Input.
+const (
+	WithInput    Input = true
+	WithoutInput Input = false
+)
+
 // Run serves a folder until ctx ends, an operator quits or a restart is due.
-func Run(ctx context.Context, folder Folder) (err error) {
+func Run(ctx context.Context, folder Folder, input Input) (err error) {
 	s := &server{Folder: folder, routes: http.NewServeMux(), opened: make(chan struct{})}
 	s.ctx, s.quit = context.WithCancel(ctx)
 	defer func() { err = errors.Join(err, s.close()) }()
@@ -69,7 +80,7 @@ func Run(ctx context.Context, folder Folder) (err error) {
 	if err != nil {
 		return err
 	}
-	logOutput, serveConsole := s.openConsole()
+	logOutput, serveConsole := s.openConsole(input)
 	s.log = logging.New(logOutput, s.Config.Logging, s.recent.Option())
 	for _, open := range []func() error{
 		s.openHost, s.openControl, s.openFleet, s.openDatabase, s.openHTTP, s.openGateway, s.openOperators, s.openRCON,
@@ -84,7 +95,8 @@ func Run(ctx context.Context, folder Folder) (err error) {
 	s.serveHTTP(s.listener, s.routes)
 	s.link.ExitReason = control.ExitRequested
 
-	s.host.Start()
+	s.Program.PrepareHost(s.public)
+	s.public.Start()
 	s.adviseIfEmpty()
 	s.running.Go(func() {
 		s.RunStartup(s.ctx, s.console, s.log)
@@ -94,7 +106,7 @@ func Run(ctx context.Context, folder Folder) (err error) {
 		s.log.Info(fmt.Sprintf("listening on %s; the page is %s/, and `login` signs in to it", s.listener.Addr(), s.origin()))
 		go serveConsole() // never waited for, since nothing interrupts a read of stdin
 	})
-	s.host.Serve(s.ctx)
+	s.public.Serve(s.ctx)
 	if err := s.host.Loop.Err(); err != nil {
 		return err
 	}
@@ -119,7 +131,7 @@ func (s *server) close() (err error) {
 }
 
 func (s *server) openHost() error {
-	world, err := s.Map()
+	newGame, err := s.LoadGame()
 	if err != nil {
 		return err
 	}
@@ -150,10 +162,18 @@ func (s *server) openHost() error {
 	if err := s.watchResources(scanner); err != nil {
 		return err
 	}
-	s.host = engine.New(engine.Options{Config: &s.Config, Logger: s.log, Resources: scanner, Library: Library(), Game: arena.New(world), Store: data})
+	s.public = host.New(host.Options{
+		Config:    &s.Config,
+		Logger:    s.log,
+		Resources: scanner,
+		Library:   s.Program.API().Library,
+		Game:      newGame(),
+		Store:     (*host.Store)(data),
+	})
+	s.host = engine.Behind(s.public)
 	close(s.opened)
-	s.console = console.New(s.host, s.quit)
-	s.host.Restart = func() {
+	s.console = s.Program.NewConsole(s.public, s.quit)
+	s.host.OnRestartDue = func() {
 		s.restarting = true
 		s.quit()
 	}

@@ -65,9 +65,9 @@ func (s *server) openGateway() error {
 	for _, key := range keys {
 		s.tickets.Add([]byte(key))
 	}
-	players := gateway.New(s.host, &s.tickets)
+	players := gateway.New(s.public, &s.tickets)
 	s.routes.Handle("GET /play", players)
-	s.routes.Handle("GET /healthz", gateway.Health(s.host))
+	s.routes.Handle("GET /healthz", gateway.Health(s.public))
 	s.onClose(func() error {
 		players.Close()
 		return nil

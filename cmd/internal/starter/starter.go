@@ -12,17 +12,17 @@ import (
 
 	"github.com/readyroom/readyroom/cmd/internal/luatest"
 	"github.com/readyroom/readyroom/host/config"
+	"github.com/readyroom/readyroom/internal/apidoc"
 	"github.com/readyroom/readyroom/internal/jsonc"
-	"github.com/readyroom/readyroom/stdlib"
 )
 
 //go:embed all:files
 var template embed.FS
 
 // Write writes the files that a folder lacks, and tells of each whether it did. It never overwrites one.
-func Write(dir string, tell func(path string, written bool)) error {
+func Write(dir string, api *apidoc.Description, tell func(path string, written bool)) error {
 	files := map[string][]byte{
-		"types/readyroom.d.lua":    []byte(stdlib.Definitions()),
+		"types/readyroom.d.lua":    []byte(api.Definitions()),
 		"types/testing.d.lua":      []byte("---@meta\n" + luatest.Globals),
 		"types/server.schema.json": jsonc.Schema(config.Default()),
 	}

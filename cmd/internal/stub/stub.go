@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/internal/apidoc"
 	"github.com/readyroom/readyroom/internal/manifest"
 	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
@@ -81,8 +82,8 @@ func (p *planner) namespace(name string, library *rt.Library) {
 		}
 	}
 	switch resource := "game_" + name; {
-	case !slices.Contains(stdlib.GameNamespaces(), name):
-		hint := text.Suggest(name, slices.Concat(library.Names("Open77"), stdlib.GameNamespaces()))
+	case !slices.Contains(apidoc.GameNamespaces(), name):
+		hint := text.Suggest(name, slices.Concat(library.Names("Open77"), apidoc.GameNamespaces()))
 		p.note("Open77.%s gets no stand-in, as Open77's server has no such namespace%s", name, hint)
 	case p.found.Bundles[resource] != nil:
 		p.note("Open77.%s gets no stand-in, as there is a resource called %s already", name, resource)

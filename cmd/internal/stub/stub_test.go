@@ -21,7 +21,7 @@ func planFor(manifest, script string) stub.Plan {
 		"a/open77.lua": {Data: []byte(manifest + ` server_script "main.lua"`)},
 		"a/main.lua":   {Data: []byte(script)},
 	}, nil).Latest()
-	return stub.For(found, []string{"a"}, server.Library())
+	return stub.For(found, []string{"a"}, new(server.Program).API().Library)
 }
 
 func FuzzAStandInCompilesWhateverItsUserSays(f *testing.F) {

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/internal/apidoc"
 	"github.com/readyroom/readyroom/internal/lua/syntax"
 	"github.com/readyroom/readyroom/internal/manifest"
-	"github.com/readyroom/readyroom/stdlib"
 )
 
 // usage is what the scripts of a server do with the API, and with other resources.
@@ -255,7 +255,7 @@ func (r *reader) namespacesOf(s *shape) []*shape {
 	if s == nil {
 		return nil
 	}
-	for _, name := range stdlib.GameNamespaces() {
+	for _, name := range apidoc.GameNamespaces() {
 		if r.open77.fields[name] == s {
 			return []*shape{s}
 		}

@@ -58,7 +58,7 @@ type Bags struct {
 
 // Of gives those of a host.
 func Of(h *engine.Host) *Bags {
-	return engine.Service(h, func(h *engine.Host) *Bags {
+	return engine.SharedFrom(h, func(h *engine.Host) *Bags {
 		all := &Bags{host: h, filled: map[string]*Bag{}, syncedBucket: map[*engine.Player]int{}}
 		for p := range h.Players() {
 			all.syncedBucket[p] = p.Bucket

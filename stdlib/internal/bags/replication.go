@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -53,7 +54,7 @@ func (all *Bags) hasCopy(viewer *engine.Player, bag *Bag) bool {
 
 // sendKey sends a value to the clients that have a copy of its bag, and may still see it.
 func (all *Bags) sendKey(bag *Bag, key string, v rt.Value) {
-	frame, err := all.host.Frame("state:set", []rt.Value{rt.String(bag.Name), rt.String(key), v})
+	frame, err := all.host.Frame(wire.StateSet, []rt.Value{rt.String(bag.Name), rt.String(key), v})
 	if err != nil {
 		all.host.Log.Error(fmt.Sprintf("cannot send %s of the state bag %s: %s", key, bag.Name, err))
 		return
@@ -101,7 +102,7 @@ func (all *Bags) updateCopy(viewer, owner *engine.Player) {
 	case maySee:
 		bag.sendTo(viewer)
 	default:
-		viewer.Send("state:clear", bag.Name)
+		viewer.Send(wire.StateClear, bag.Name)
 	}
 }
 
@@ -109,7 +110,7 @@ func (all *Bags) updateCopy(viewer, owner *engine.Player) {
 func (b *Bag) sendTo(viewer *engine.Player) {
 	for _, key := range b.publishedKeys() {
 		if v, shared := b.published(key); shared {
-			viewer.Send("state:set", b.Name, key, v)
+			viewer.Send(wire.StateSet, b.Name, key, v)
 		}
 	}
 }
@@ -134,7 +135,7 @@ func (all *Bags) drop(p *engine.Player) {
 	}
 	for viewer := range all.host.Players() {
 		if all.hasCopy(viewer, bag) {
-			viewer.Send("state:clear", bag.Name)
+			viewer.Send(wire.StateClear, bag.Name)
 		}
 	}
 	all.host.Defer(func() {

@@ -1,0 +1,103 @@
+package engine
+
+import (
+	"github.com/readyroom/readyroom/internal/eventloop"
+	"github.com/readyroom/readyroom/internal/ready"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+// Hook is the Go functions that hear of something, on the loop and at once.
+type Hook[T any] struct {
+	hearers []func(T)
+	loop    *eventloop.Loop // hears of a panic; if nil, the panic goes to the caller of Tell
+}
+
+// Add adds one, for the life of the host.
+func (hook *Hook[T]) Add(hear func(T)) { hook.hearers = append(hook.hearers, hear) }
+
+// Tell calls them all.
+func (hook *Hook[T]) Tell(news T) {
+	for _, hear := range hook.hearers {
+		hook.tellOne(hear, news)
+	}
+}
+
+func (hook *Hook[T]) tellOne(hear func(T), news T) {
+	defer func() {
+		recovered := recover()
+		if recovered == nil {
+			return
+		}
+		// A hook that is told within a script's call may raise a Lua error there.
+		if _, isLua := recovered.(*rt.Error); isLua || hook.loop == nil {
+			panic(recovered)
+		}
+		hook.loop.Fail(recovered)
+	}()
+	hear(news)
+}
+
+// Hooks let services and tools follow a host.
+type Hooks struct {
+	// Joined and Left come before the handlers of those events run.
+	Joined, Left Hook[*Player]
+	// Ready comes when a gate has opened, before the handlers of onPlayerReady run.
+	Ready Hook[*Player]
+	// BucketChanged comes when a player has moved to another routing bucket.
+	BucketChanged Hook[*Player]
+	// Stopped comes after a resource's stop or failure, but not for a reload.
+	Stopped   Hook[*Instance]
+	HoldEnded Hook[EndedHold]
+	// NamespaceChanged names a namespace whose provider has started, been reloaded or stopped.
+	NamespaceChanged Hook[string]
+	// Called comes for each call of an export, also through a namespace, before it runs.
+	Called Hook[ExportCall]
+	// Refused comes for each placement that the gate refuses.
+	Refused Hook[GateCall]
+	// Released comes for each release by a running script, also one that is refused.
+	Released Hook[GateCall]
+	// Failed comes for each uncaught error.
+	Failed Hook[Failure]
+}
+
+func (hooks *Hooks) reportPanicsTo(l *eventloop.Loop) {
+	hooks.Joined.loop = l
+	hooks.Left.loop = l
+	hooks.Ready.loop = l
+	hooks.BucketChanged.loop = l
+	hooks.Stopped.loop = l
+	hooks.HoldEnded.loop = l
+	hooks.NamespaceChanged.loop = l
+	hooks.Called.loop = l
+	hooks.Refused.loop = l
+	hooks.Released.loop = l
+	hooks.Failed.loop = l
+}
+
+// EndedHold is a hold, with the gate that it was on.
+type EndedHold struct {
+	ready.Hold
+	Gate *ready.Gate
+}
+
+// GateCall is a script's call about a player.
+type GateCall struct {
+	Thread  *rt.Thread
+	Gate    *ready.Gate
+	Refusal rt.Reason
+	Stamped bool // with a session
+}
+
+// ExportCall is one resource's call of another's export. Args are valid only while the hook runs.
+type ExportCall struct {
+	Caller, Provider *Instance
+	Name             string
+	Args             []rt.Value
+}
+
+// Failure is an uncaught error. Its message starts with a file and line.
+type Failure struct {
+	Task    *Task
+	Err     *rt.Error
+	Message string
+}

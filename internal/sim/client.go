@@ -1,0 +1,64 @@
+// Package sim has simulated players, and a host on virtual time to run them in. The console's sim commands, the
+// author's tools and the Go tests all use it.
+package sim
+
+import (
+	"time"
+
+	"github.com/readyroom/readyroom/internal/engine"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+// Client is the far end of a simulated player's connection. Its methods are for code on the loop.
+type Client struct {
+	// Player is set by Connect.
+	Player *engine.Player
+	// OnFrame receives each frame that the host sends. The bytes are valid only during the call.
+	OnFrame func(frame []byte)
+	// Delay is what the host takes the client's round trip to be.
+	Delay time.Duration
+
+	host *engine.Host
+}
+
+// ClientOf returns the simulated client of a player, or nil for any other kind.
+func ClientOf(p *engine.Player) *Client {
+	client, _ := p.Client().(*Client)
+	return client
+}
+
+// Connect asks a host to admit the client.
+func (c *Client) Connect(h *engine.Host, identity engine.Identity) {
+	c.host = h
+	c.Player = h.Connect(identity, c)
+}
+
+// Transmit gives the host a frame, which must pass the same checks as one from a socket.
+func (c *Client) Transmit(frame []byte) error {
+	event, args, err := c.host.ParseFrame(frame)
+	if err == nil {
+		c.Player.Receive(event, args)
+	}
+	return err
+}
+
+// Emit encodes an event, and transmits it.
+func (c *Client) Emit(event string, args ...rt.Value) error {
+	frame, err := c.host.Frame(event, args)
+	if err != nil {
+		return err
+	}
+	return c.Transmit(frame)
+}
+
+// Leave closes the connection.
+func (c *Client) Leave() { c.Player.Disconnect(engine.ReasonClosed) }
+
+// Send implements engine.Client.
+func (c *Client) Send(frame []byte) { c.OnFrame(frame) }
+
+// Close implements engine.Client.
+func (*Client) Close() {}
+
+// RoundTrip implements engine.RoundTripper.
+func (c *Client) RoundTrip() time.Duration { return c.Delay }

@@ -1,0 +1,129 @@
+package stdlib
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/readyroom/readyroom/internal/apidoc"
+	"github.com/readyroom/readyroom/internal/engine"
+	rt "github.com/readyroom/readyroom/runtime"
+)
+
+// API defines Lua functions together with their permissions and documentation. All of the standard API is
+// defined with it. The commands check, test, explore and stub, and the editor definitions that `new` writes,
+// know every function that is defined this way.
+type API struct {
+	library     *rt.Library
+	part        *apidoc.Part
+	permissions []string
+	// failingWithFalse reads the descriptions at the first refusal, which most runs never have.
+	failingWithFalse func() map[string]bool
+}
+
+// NewAPI returns an API that adds to a library. Each description is the text of a file of LuaLS annotations
+// that declares the functions. Editors show these, and check compares the options of a call with them.
+func NewAPI(library *rt.Library, descriptions ...string) API {
+	part := &apidoc.Part{Bindings: map[string]apidoc.Binding{}}
+	for _, description := range descriptions {
+		part.Topics = append(part.Topics, topicOf(description))
+	}
+	library.AddNote(part)
+	return API{library: library, part: part, failingWithFalse: sync.OnceValue(part.FailingWithFalse)}
+}
+
+// topicOf returns a description as it goes into the editor definitions, however its file was saved.
+func topicOf(description string) string {
+	description = strings.TrimPrefix(description, "\uFEFF")
+	description = strings.ReplaceAll(description, "\r\n", "\n")
+	description = strings.TrimPrefix(description, "---@meta\n")
+	return strings.TrimRight(description, "\n") + "\n"
+}
+
+// Needing returns an API whose functions need a permission in the calling resource's manifest. Any further
+// permissions are older names that count too. Without one, a call returns `nil, "permission_denied:NAME"`,
+// or `false` and that reason if the function is described as returning a boolean.
+func (a API) Needing(permissions ...string) API {
+	a.permissions = permissions
+	return a
+}
+
+// Define makes a Go function available to Lua under a name such as "Weather.at", and under any aliases.
+// [rt.Bind] has the rules for its parameters and results. Define panics if fn is not a function, or if one of
+// the names is taken.
+func (a API) Define(fn any, name string, aliases ...string) {
+	function := a.function(fn, name)
+	for _, each := range append([]string{name}, aliases...) {
+		if _, taken := a.library.Get(each).Function(); taken {
+			panic(fmt.Errorf("stdlib: cannot define %s, which is defined already", each))
+		}
+		a.set(each, function, name)
+	}
+}
+
+func (a API) set(name string, value rt.Value, firstName string) {
+	a.library.Set(name, value)
+	a.part.Bindings[name] = apidoc.Binding{Name: firstName, Permissions: a.permissions}
+}
+
+// defineCallable defines a table that calls fn, with the table itself as the first argument.
+func (a API) defineCallable(fn any, names ...string) {
+	for _, name := range names {
+		meta := rt.NewTable(0, 2)
+		meta.SetField("__call", a.function(fn, names[0]))
+		table := rt.NewTable(0, 0)
+		table.SetMetatable(meta)
+		a.set(name, table.Value(), names[0])
+	}
+}
+
+// alias gives a second name to a table that is complete, and so to every function in it.
+func (a API) alias(name, original string) {
+	bindings := a.part.Bindings
+	a.library.Set(name, a.library.Get(original))
+	for inner, binding := range maps.Clone(bindings) {
+		if rest, within := strings.CutPrefix(inner, original+"."); within {
+			binding.InAlias = true
+			bindings[name+"."+rest] = binding
+		}
+	}
+	bindings[name] = apidoc.Binding{Name: original, Permissions: bindings[original].Permissions}
+}
+
+// notePermission records the permission of functions that check it themselves. They do so because a refusal
+// must reach their callback, which the usual check knows nothing of.
+func (a API) notePermission(permission string, names ...string) {
+	for _, name := range names {
+		binding := a.part.Bindings[name]
+		binding.Permissions = []string{permission}
+		a.part.Bindings[name] = binding
+	}
+}
+
+// function wraps fn in what every call of the API does: it pays, checks the permission, and logs lost data.
+func (a API) function(fn any, name string) rt.Value {
+	call := rt.Bind(fn)
+	if slices.Contains(writesAndSends, name) {
+		call = loggingRefusals(name, call)
+	}
+	if len(a.permissions) > 0 {
+		call = a.checkingPermission(name, call)
+	}
+	return rt.NewFunction(paying(call))
+}
+
+func (a API) checkingPermission(name string, call rt.GoFunction) rt.GoFunction {
+	return func(t *rt.Thread) int {
+		i := engine.InstanceOf(t)
+		if slices.ContainsFunc(a.permissions, i.Allowed) {
+			return call(t)
+		}
+		firstResult := rt.Nil
+		if a.failingWithFalse()[name] {
+			firstResult = rt.Bool(false)
+		}
+		return t.Fail(firstResult, i.Require(t.Site(), a.permissions[0]))
+	}
+}
