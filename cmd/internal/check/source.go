@@ -8,8 +8,8 @@ import (
 
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/internal/lua/syntax"
+	"github.com/readyroom/readyroom/internal/luamodule"
 	"github.com/readyroom/readyroom/internal/wire"
-	"github.com/readyroom/readyroom/stdlib"
 )
 
 // source is the server-side Lua of one resource, with what its names stand for.
@@ -61,7 +61,7 @@ func (api *API) read(b *catalog.Bundle) *source {
 			s.noteValues(node)
 			// Whether a local changes is not known yet, so only a literal counts as a module's name.
 			if call, name := s.callWithText(node, "require"); call != nil && isLiteral(call.Args[0]) {
-				if file, err := stdlib.FindModule(name, s.file, b, b.File); err != nil {
+				if file, err := luamodule.Find(name, s.file, b, b.File); err != nil {
 					s.report(call, ruleName, "%s", err)
 				} else if !slices.Contains(files, file) {
 					files = append(files, file)

@@ -19,9 +19,9 @@ import (
 	"github.com/readyroom/readyroom/host/loop"
 	"github.com/readyroom/readyroom/internal/lua/luajson"
 	"github.com/readyroom/readyroom/internal/lua/lualib"
+	"github.com/readyroom/readyroom/internal/luamodule"
 	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/stdlib"
 )
 
 // Globals is the Lua that defines what tests see, with annotations for editors.
@@ -89,7 +89,7 @@ type Session struct {
 	exports *rt.Table
 	plan    *rig.Plan
 	file    File // whose require is in effect
-	modules stdlib.Modules
+	modules luamodule.Loaded
 	// exploreFiles are those that explore.begin runs, once they are known.
 	exploreFiles []File
 	instructions int64

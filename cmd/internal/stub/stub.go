@@ -11,10 +11,10 @@ import (
 
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/internal/apidoc"
+	"github.com/readyroom/readyroom/internal/luamodule"
 	"github.com/readyroom/readyroom/internal/manifest"
 	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
-	"github.com/readyroom/readyroom/stdlib"
 )
 
 // StandIn is a resource that is to be written.
@@ -140,7 +140,7 @@ func (p *planner) add(resource, what, line string, offerings []offering) {
 // sharedFile gives a file that a module's name, or a plain glob, will find.
 func sharedFile(wanted string) string {
 	name := strings.NewReplacer("**", "shared", "*", "shared", "?", "x").Replace(wanted)
-	return stdlib.ModulePath(name) + ".lua"
+	return luamodule.Path(name) + ".lua"
 }
 
 // noteGaps names what scripts use of a stand-in that is there, and that it does not seem to offer.
