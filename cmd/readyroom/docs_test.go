@@ -29,7 +29,7 @@ func settingRows(section reflect.Value, prefix string) (rows string) {
 			continue
 		}
 		fallback, _ := json.Marshal(value.Interface())
-		meaning := field.Tag.Get("doc")
+		meaning := config.Descriptions()[name]
 		if choices := field.Tag.Get("oneof"); choices != "" {
 			meaning += " One of " + strings.ReplaceAll(choices, ",", ", ") + "."
 		}

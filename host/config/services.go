@@ -1,84 +1,80 @@
 package config
 
-import (
-	"errors"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-)
-
-// Startup is what a server does once it is up.
+// Startup says what a server does once it is up.
 type Startup struct {
-	Commands []string `json:"commands" doc:"Console lines to run once the resources have started; at most 64."`
+	// Commands lists up to 64 console lines to run once the resources have started.
+	Commands []string `json:"commands"`
 }
 
-// AccessControl is about rights.
+// AccessControl says where players' rights come from.
 type AccessControl struct {
-	File string `json:"file" doc:"The list of who has which rights. It need not exist."`
+	// File is the file that lists who has which rights. It need not exist.
+	File string `json:"file"`
 }
 
-// Database is the MySQL or MariaDB server of the resources.
+// Database describes the MySQL or MariaDB server that resources query.
 type Database struct {
-	URL            string  `json:"url" doc:"mysql://USER:PASSWORD@HOST:PORT/NAME. READYROOM_DATABASE_URL overrides it. Empty is off."`
-	Connections    int     `json:"connections" range:"1,256" doc:"Queries that run at once."`
-	TimeoutSeconds Seconds `json:"timeoutSeconds" range:"0.05,3600" doc:"Time for a query or transaction, counted from the call or from the last answer to its resource."`
-	MaxRows        int     `json:"maxRows" range:"1,1000000" doc:"Rows in a result. A query that gives more fails."`
+	// URL is the database, as mysql://USER:PASSWORD@HOST:PORT/NAME. READYROOM_DATABASE_URL overrides it.
+	// Empty turns SQL off.
+	URL string `json:"url"`
+	// Connections is how many queries may run at once.
+	Connections int `json:"connections" range:"1,256"`
+	// TimeoutSeconds is how long a query or transaction may take. While it waits for its turn, each answer to the
+	// same resource restarts its time.
+	TimeoutSeconds Seconds `json:"timeoutSeconds" range:"0.05,3600"`
+	// MaxRows is how many rows a result may have. A query that returns more rows fails.
+	MaxRows int `json:"maxRows" range:"1,1000000"`
 }
 
-// HTTP is about requests that resources make.
+// HTTP controls the requests that resources send.
 type HTTP struct {
-	AllowedHosts   []string `json:"allowedHosts" doc:"Hosts that resources may ask, as NAME or NAME:PORT. One with a * never reaches a private address. Empty is off."`
-	TimeoutSeconds Seconds  `json:"timeoutSeconds" range:"0.05,600" doc:"Time for a whole request, and for a handler's answer."`
+	// AllowedHosts lists the hosts that resources may send requests to, as NAME or NAME:PORT. An entry with a *
+	// never reaches a private address. Empty allows no requests.
+	AllowedHosts []string `json:"allowedHosts"`
+	// TimeoutSeconds is how long a whole request may take, and how long a resource's HTTP handler may take to answer.
+	TimeoutSeconds Seconds `json:"timeoutSeconds" range:"0.05,600"`
 }
 
-// HTTPHandlers is about requests that resources answer.
+// HTTPHandlers controls the requests that resources answer.
 type HTTPHandlers struct {
-	Listen string `json:"listen" doc:"The address for resources' HTTP handlers. Empty is off."`
+	// Listen is the address at which resources' HTTP handlers are served. Empty turns them off.
+	Listen string `json:"listen"`
 }
 
-// Controller is the link to a backend.
+// Controller describes the owner's backend, which sends commands to the server and receives its events.
 type Controller struct {
-	WebhookURL string `json:"webhookUrl" doc:"Where the event log is pushed. Without a path it is /api/node/events. Empty is off."`
+	// WebhookURL is the URL to which the event log is posted. A URL with no path gets /api/node/events.
+	// Empty turns the webhook off.
+	WebhookURL string `json:"webhookUrl"`
 }
 
-// RCON is the Source RCON listener.
+// RCON controls the remote console that speaks the Source RCON protocol.
 type RCON struct {
-	Listen string `json:"listen" doc:"The address for Source RCON, which is not encrypted. Empty is off."`
+	// Listen is the address for Source RCON, which is not encrypted. Empty turns RCON off.
+	Listen string `json:"listen"`
 }
 
-// TLS encrypts the main port.
-type TLS struct {
-	Cert string `json:"cert" doc:"A PEM certificate chain. With it the main port speaks only TLS."`
-	Key  string `json:"key" doc:"Its PEM private key."`
-}
-
-// Fleet joins hosts over NATS.
+// Fleet makes the server one of several hosts that take matches from a queue on NATS.
 type Fleet struct {
-	URL         string `json:"url" doc:"NATS servers with JetStream, such as nats://127.0.0.1:4222. READYROOM_FLEET_URL overrides it. Empty is off."`
-	Credentials string `json:"credentials" doc:"A NATS credentials file."`
-	Name        string `json:"name" doc:"Keeps fleets on one NATS apart: letters, digits, - and _."`
-	Replicas    int    `json:"replicas" range:"1,5" doc:"Copies of the fleet's streams, when they are first made."`
-	Address     string `json:"address" doc:"Where players reach this host, if not at network.listen."`
-
-	LostAfterSeconds Seconds `json:"lostAfterSeconds" range:"1,3600" doc:"Silence after which a host counts as lost, when the fleet is first made."`
+	// URL names the NATS servers, which need JetStream, such as nats://127.0.0.1:4222. READYROOM_FLEET_URL
+	// overrides it. Empty joins no fleet.
+	URL string `json:"url"`
+	// Credentials is a NATS credentials file to sign in with.
+	Credentials string `json:"credentials"`
+	// Name is the fleet's name, which keeps it apart from other fleets on the same NATS. It may have letters,
+	// digits, - and _.
+	Name string `json:"name"`
+	// Replicas is how many copies NATS keeps of the fleet's streams. It applies only when they are first created.
+	Replicas int `json:"replicas" range:"1,5"`
+	// Address is the address at which players reach this host, if that differs from network.listen.
+	Address string `json:"address"`
+	// LostAfterSeconds is how long a host may be silent before it counts as lost. It applies only when the fleet
+	// is first created.
+	LostAfterSeconds Seconds `json:"lostAfterSeconds" range:"1,3600"`
 }
 
-// Arena is the bundled game.
+// Arena controls the small game that the bundled gamemodes are played in.
 type Arena struct {
-	Map string `json:"map" doc:"A map file. Empty is the built-in map."`
-}
-
-// Convar is the text of a string, a number or a boolean.
-type Convar string
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (c *Convar) UnmarshalJSON(data []byte) error {
-	switch jsontext.Value(data).Kind() {
-	case '"':
-		return json.Unmarshal(data, (*string)(c))
-	case '[', '{', 'n':
-		return errors.ErrUnsupported
-	}
-	*c = Convar(data)
-	return nil
+	// Map is the file that holds the arena's map. Empty selects the built-in map.
+	Map string `json:"map"`
 }

@@ -8,28 +8,30 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// Schema gives the JSON Schema of the files that Load takes for a struct, whose values are the defaults.
-func Schema(defaults any) []byte {
-	schema := schemaOf(reflect.ValueOf(defaults), "")
+// Schema returns the JSON Schema of the files that Load accepts for a struct, whose values are the defaults.
+// descriptions holds the text that an editor shows for each field, under a dotted path such as network.listen.
+func Schema(defaults any, descriptions map[string]string) []byte {
+	schema := schemaOf(reflect.ValueOf(defaults), "", "", descriptions)
 	schema["$schema"], schema["allowComments"], schema["allowTrailingCommas"] = "http://json-schema.org/draft-07/schema#", true, true
 	schema["properties"].(map[string]any)["$schema"] = map[string]any{"type": "string"}
 	data, _ := json.Marshal(schema, json.Deterministic(true), jsontext.WithIndent("  "))
 	return append(data, '\n')
 }
 
-func schemaOf(v reflect.Value, tag reflect.StructTag) map[string]any {
+func schemaOf(v reflect.Value, tag reflect.StructTag, path string, descriptions map[string]string) map[string]any {
 	schema := map[string]any{"type": "integer"}
 	switch v.Kind() {
 	case reflect.Struct:
 		properties := map[string]any{}
 		for field, value := range v.Fields() {
-			properties[Name(field)] = schemaOf(value, field.Tag)
+			fieldPath := strings.TrimPrefix(path+"."+Name(field), ".")
+			properties[Name(field)] = schemaOf(value, field.Tag, fieldPath, descriptions)
 		}
 		return map[string]any{"type": "object", "properties": properties, "additionalProperties": false}
 	case reflect.Map:
 		schema["type"], schema["additionalProperties"] = "object", map[string]any{"type": []string{"string", "number", "boolean"}}
 	case reflect.Slice:
-		schema["type"], schema["items"] = "array", schemaOf(reflect.Zero(v.Type().Elem()), "")
+		schema["type"], schema["items"] = "array", schemaOf(reflect.Zero(v.Type().Elem()), "", path, nil)
 	case reflect.String:
 		schema["type"] = "string"
 	case reflect.Bool:
@@ -37,8 +39,9 @@ func schemaOf(v reflect.Value, tag reflect.StructTag) map[string]any {
 	case reflect.Float64:
 		schema["type"] = "number"
 	}
-	if doc := tag.Get("doc"); doc != "" {
-		schema["description"], schema["default"] = doc, v.Interface()
+	if description := descriptions[path]; description != "" {
+		schema["description"] = description
+		schema["default"] = v.Interface()
 	}
 	if choices := tag.Get("oneof"); choices != "" {
 		schema["enum"] = strings.Split(choices, ",")

@@ -24,7 +24,7 @@ func Write(dir string, api *apidoc.Description, tell func(path string, written b
 	files := map[string][]byte{
 		"types/readyroom.d.lua":    []byte(api.Definitions()),
 		"types/testing.d.lua":      []byte("---@meta\n" + luatest.Globals),
-		"types/server.schema.json": jsonc.Schema(config.Default()),
+		"types/server.schema.json": jsonc.Schema(config.Default(), config.Descriptions()),
 	}
 	root, _ := fs.Sub(template, "files")
 	_ = fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, _ error) error { // it is in the binary
