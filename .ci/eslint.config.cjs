@@ -2,4 +2,8 @@
 const js = require("@eslint/js");
 const globals = require("globals");
 
-module.exports = [js.configs.recommended, { files: ["**/*.js"], languageOptions: { globals: globals.browser } }];
+module.exports = [
+  js.configs.recommended,
+  { files: ["**/*.js"], languageOptions: { globals: globals.browser } },
+  { rules: { "max-len": ["error", { code: 120, tabWidth: 4 }] } },
+];

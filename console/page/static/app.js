@@ -1,56 +1,85 @@
-// Chooses the view from the address, and keeps the operator's views fresh.
+// The page's entry point. It chooses the view from the address, and keeps the operator's views up to date.
 
-import { call, isSignedIn, signIn, signOut } from "./api.js";
-import { byId, duration } from "./dom.js";
+import { isSignedIn, request, signIn, signOut } from "./api.js";
+import { byId, formatDuration, inputById } from "./dom.js";
 import { showMatch } from "./match.js";
 import { openPlay } from "./play.js";
 import { showLog, showPlayers, showResources, showTunables } from "./views.js";
 
 const POLL_MS = 1000;
+
+/** The function that redraws each of the operator's views from the server's state. */
 const VIEWS = {
-  players: showPlayers, resources: showResources, tunables: showTunables, match: showMatch, log() {}, console() {},
+  players: showPlayers,
+  resources: showResources,
+  tunables: showTunables,
+  match: showMatch,
+  log() {}, // New log lines are added at every refresh, whichever view is open.
+  console() {},
 };
 
+/** @type {string} A key of VIEWS, or "play". */
 let view;
-let nextLine = 0;
-let timer;
-let busy = false;
+/** The number of the first log line that the page has not fetched yet. */
+let nextLogLine = 0;
+let pollTimer;
+let isRefreshing = false;
 
-function show() {
+/** Shows the current view and hides the others. Only the play view is open to someone who is not signed in. */
+function revealView() {
   const shown = view === "play" || isSignedIn() ? view : "sign-in";
-  for (const section of document.querySelectorAll("main > section")) section.hidden = section.id !== `view-${shown}`;
-  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${view}` ? "page" : null;
-  byId("sign-out").hidden = byId("summary").hidden = !isSignedIn() || view === "play";
-}
-
-async function refresh() {
-  if (busy) return;
-  clearTimeout(timer);
-  busy = true;
-  try {
-    if (isSignedIn() && view !== "play" && !document.hidden) {
-      const state = await call(`page/state?${new URLSearchParams({ log: nextLine, search: byId("search").value })}`);
-      nextLine = (state.Log.at(-1)?.number ?? nextLine - 1) + 1;
-      byId("summary").textContent = `${state.Humans} of ${state.Capacity} players, ${state.Held} held, up ${duration(state.Uptime)}`;
-      showLog(state.Log);
-      await VIEWS[view]?.(state);
-    }
-    document.body.classList.remove("away");
-  } catch (fault) {
-    byId("summary").textContent = `No answer from the server: ${fault.message}`;
-    document.body.classList.add("away");
+  for (const section of document.querySelectorAll("section")) {
+    section.hidden = section.id !== `view-${shown}`;
   }
-  show();
-  busy = false;
-  timer = setTimeout(refresh, POLL_MS);
+  for (const link of document.querySelector("nav").querySelectorAll("a")) {
+    link.ariaCurrent = link.hash === `#${view}` ? "page" : null;
+  }
+
+  const isOperating = isSignedIn() && view !== "play";
+  byId("sign-out").hidden = !isOperating;
+  byId("summary").hidden = !isOperating;
 }
 
+/** Fetches the server's state, and draws the summary, the new log lines and the current view. */
+async function loadState() {
+  const query = new URLSearchParams({ log: String(nextLogLine), search: inputById("search").value });
+  const state = await request(`page/state?${query}`);
+  if (state.Log.length > 0) nextLogLine = state.Log.at(-1).number + 1;
+
+  const uptime = formatDuration(state.Uptime);
+  byId("summary").textContent = `${state.Humans} of ${state.Capacity} players, ${state.Held} held, up ${uptime}`;
+  showLog(state.Log);
+  await VIEWS[view]?.(state);
+}
+
+/** Updates the page and schedules the next update. It does nothing while an update is under way. */
+async function refresh() {
+  if (isRefreshing) return;
+  isRefreshing = true;
+  clearTimeout(pollTimer);
+
+  try {
+    if (isSignedIn() && view !== "play" && !document.hidden) await loadState();
+    document.body.classList.remove("offline");
+  } catch (error) {
+    byId("summary").textContent = `No answer from the server: ${error.message}`;
+    document.body.classList.add("offline");
+  }
+  revealView();
+
+  isRefreshing = false;
+  pollTimer = setTimeout(refresh, POLL_MS);
+}
+
+/** Opens the view that the address names, after signing in if the address has a code. */
 async function route() {
   const parameters = new URLSearchParams(location.hash.slice(1));
-  view = parameters.has("play") ? "play" : Object.keys(VIEWS).find((name) => parameters.has(name)) ?? "players";
-  history.replaceState(null, "", `#${view}`); // codes and tickets stay out of the history
+  view = ["play", ...Object.keys(VIEWS)].find((name) => parameters.has(name)) ?? "players";
+  // Replacing the address keeps codes and tickets out of the browser's history.
+  history.replaceState(null, "", `#${view}`);
   if (parameters.has("code")) await signIn(parameters.get("code"));
-  show();
+
+  revealView();
   if (view === "play") openPlay(parameters);
   if (view === "console") byId("console-line").focus();
   if (view === "log") byId("log-lines").scrollTop = byId("log-lines").scrollHeight;
@@ -61,5 +90,5 @@ addEventListener("hashchange", route);
 addEventListener("changed", refresh);
 document.addEventListener("visibilitychange", refresh);
 byId("search").oninput = refresh;
-byId("sign-out").onclick = () => signOut().then(show);
+byId("sign-out").onclick = () => signOut().then(revealView);
 route();

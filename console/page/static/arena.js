@@ -1,35 +1,53 @@
-// The arena from above. The server decides everything; this draws what it says,
-// moving smoothly from each state to the next, and sends the player's input.
+// The client's side of the arena. The server decides everything. This module shows the states that the
+// server sends, moving smoothly from each to the next, and sends the player's input back.
 
 import { Controls } from "./controls.js";
+import { drawScene } from "./drawing.js";
+import { toDegrees, toRadians } from "./geometry.js";
 
+/** @import { Scene } from "./drawing.js" */
+/** @import { ArenaMap, Player, Point } from "./geometry.js" */
+
+/** The server sends a state this often, and input is sent no more often. */
 const STEP_MS = 25;
-const RADIUS = 15;
-const EYE = 50;
-/** How much of the map fits across the canvas's shorter side. */
-const VIEW_UNITS = 1300;
-const COLOURS = { floor: "#131a23", grid: "#1c2531", box: "#344258", low: "#222d3c", me: "#34c98a", bot: "#ff7a76", other: "#c9a6ff", ct: "#63aaff", t: "#f29a55" };
+/** A player who moves further than this in one step has been placed, and is not shown on the way. */
+const TELEPORT_DISTANCE = 100;
+/** Input is sent again if the server's yaw for the player is more than this far from their aim. */
+const YAW_TOLERANCE_DEGREES = 1;
 
-const radians = (degrees) => (degrees * Math.PI) / 180;
-const rounded = (value) => Math.round(value * 100) / 100;
-
-/** How far a ray on the floor goes before it is in a rectangle. */
-function reach(from, angle, [left, bottom, right, top]) {
-  const span = (start, speed, low, high) => [(low - start) / speed, (high - start) / speed].sort((a, b) => a - b);
-  const x = span(from.x, Math.cos(angle), left, right);
-  const y = span(from.y, Math.sin(angle), bottom, top);
-  const [enter, leave] = [Math.max(x[0], y[0]), Math.min(x[1], y[1])];
-  return enter < leave && leave > 0 ? Math.max(enter, 0) : Infinity;
-}
+/** @param {number} value */
+const toHundredths = (value) => Math.round(value * 100) / 100;
 
 export class Arena {
-  weapon = { range: 768, cap: 200 };
-  #canvas; #controls; #send; #labels; #me; #map; #sent; #timer;
-  #latest = new Map();
-  #from = new Map();
-  #receivedAt = 0;
+  /** @type {Scene["rules"]} The caller sets these when it learns which gamemode runs. */
+  rules = { range: 768, cap: 200 };
+
+  #canvas;
+  #controls;
+  #send;
+
+  /** @type {number} */
+  #myId;
+  /** @type {Scene["labels"]} */
+  #labels;
+  /** @type {ArenaMap|undefined} This is undefined while the arena is stopped. */
+  #map;
   #camera = { x: 0, y: 0 };
 
+  /** @type {Map<number, Player>} The players of the latest state, by id. */
+  #latest = new Map();
+  /** @type {Map<number, Point>} Where each player was shown when the latest state arrived. */
+  #previousPositions = new Map();
+  #receivedAt = 0;
+
+  /** @type {string|undefined} The last input that was sent, as JSON. */
+  #lastInput;
+  #inputTimer;
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {(input: object) => void} send This sends the player's input to the server.
+   */
   constructor(canvas, send) {
     this.#canvas = canvas;
     this.#controls = new Controls(canvas);
@@ -40,21 +58,32 @@ export class Arena {
     return this.#map !== undefined;
   }
 
+  /** @param {number} id */
   nameOf(id) {
     return this.#latest.get(id)?.name ?? `player ${id}`;
   }
 
+  /**
+   * Prepares for a new session.
+   * @param {number} playerId
+   * @param {Scene["labels"]} labels The caller keeps this map up to date.
+   */
   reset(playerId, labels) {
     this.stop();
-    this.#me = playerId;
+    this.#myId = playerId;
     this.#labels = labels;
   }
 
+  /**
+   * Shows the canvas, and draws and sends input until `stop` or the next `start`.
+   * @param {ArenaMap} map
+   */
   start(map) {
     this.stop();
     this.#map = map;
     this.#canvas.hidden = false;
-    this.#timer = setInterval(() => this.#sendInput(), STEP_MS);
+    this.#inputTimer = setInterval(() => this.#sendInput(), STEP_MS);
+
     const frame = () => {
       if (this.#map !== map) return;
       this.#draw();
@@ -64,133 +93,87 @@ export class Arena {
   }
 
   stop() {
-    clearInterval(this.#timer);
-    this.#map = this.#sent = undefined;
+    clearInterval(this.#inputTimer);
+    this.#map = undefined;
+    this.#lastInput = undefined;
     this.#latest = new Map();
     this.#canvas.hidden = true;
   }
 
+  /**
+   * Takes in a state from the server.
+   * @param {{ players: Player[] }} state
+   */
   receive(state) {
-    this.#from = new Map(this.#players().map((player) => [player.id, player.position]));
+    this.#previousPositions = new Map(this.#interpolatedPlayers().map((player) => [player.id, player.position]));
     this.#latest = new Map(state.players.map((player) => [player.id, player]));
     this.#receivedAt = performance.now();
-    const health = this.#latest.get(this.#me)?.health;
-    this.#canvas.ariaLabel = `The arena, from above. ${health === undefined ? "You are watching" : `Your health is ${Math.ceil(health)}`}.`;
+
+    const me = this.#latest.get(this.#myId);
+    const status = me ? `Your health is ${Math.ceil(me.health)}` : "You are watching";
+    this.#canvas.ariaLabel = `The arena, from above. ${status}.`;
   }
 
-  /** Everyone, on the way from where they were last drawn. A respawn is a jump. */
-  #players() {
-    const share = Math.min((performance.now() - this.#receivedAt) / STEP_MS, 1);
+  /** Returns the players, each part of the way from their previous position to their latest. */
+  #interpolatedPlayers() {
+    const progress = Math.min((performance.now() - this.#receivedAt) / STEP_MS, 1);
     return [...this.#latest.values()].map((player) => {
-      const [from, to] = [this.#from.get(player.id), player.position];
-      if (!from || Math.hypot(to.x - from.x, to.y - from.y) > 100) return player;
-      const between = (axis) => from[axis] + (to[axis] - from[axis]) * share;
+      const from = this.#previousPositions.get(player.id);
+      const to = player.position;
+      if (!from || Math.hypot(to.x - from.x, to.y - from.y) > TELEPORT_DISTANCE) return player;
+
+      const between = (axis) => from[axis] + (to[axis] - from[axis]) * progress;
       return { ...player, position: { x: between("x"), y: between("y"), z: between("z") } };
     });
   }
 
-  get #scale() {
-    return Math.min(this.#canvas.clientWidth, this.#canvas.clientHeight) / VIEW_UNITS;
+  /**
+   * Returns the yaw at which the local player aims. The camera keeps them in the middle of the canvas,
+   * so this is the angle of the pointer from the middle.
+   * @param {Player} me
+   */
+  #aimOf(me) {
+    if (!this.#controls.pointer) return me.yaw;
+    const [x, y] = this.#controls.pointer;
+    return toDegrees(Math.atan2(this.#canvas.clientHeight / 2 - y, x - this.#canvas.clientWidth / 2));
   }
 
-  /** The camera is on the player, so the pointer's angle from the middle is their aim. */
-  #yaw(me) {
-    const { pointer } = this.#controls;
-    if (!pointer) return me.yaw;
-    return (Math.atan2(this.#canvas.clientHeight / 2 - pointer[1], pointer[0] - this.#canvas.clientWidth / 2) * 180) / Math.PI;
-  }
-
+  /** Sends the player's input if it has changed. The server keeps applying the last input that it got. */
   #sendInput() {
-    const me = this.#latest.get(this.#me);
+    const me = this.#latest.get(this.#myId);
     if (!me) return;
-    const { move: [x, y], fire, jump } = this.#controls;
-    const yaw = rounded(this.#yaw(me));
-    const [cos, sin] = [Math.cos(radians(yaw)), Math.sin(radians(yaw))];
-    const input = { forward: rounded(x * cos + y * sin), right: rounded(x * sin - y * cos), yaw, pitch: 0, jump, fire };
-    // A respawn turns the player, so the input is sent again then.
-    if (JSON.stringify(input) !== this.#sent || Math.abs(me.yaw - yaw) > 1) {
-      this.#sent = JSON.stringify(input);
+
+    // The controls give a direction on the map, and the server wants it relative to where the player faces.
+    const [x, y] = this.#controls.move;
+    const yaw = toHundredths(this.#aimOf(me));
+    const cos = Math.cos(toRadians(yaw));
+    const sin = Math.sin(toRadians(yaw));
+    const input = {
+      forward: toHundredths(x * cos + y * sin),
+      right: toHundredths(x * sin - y * cos),
+      yaw,
+      pitch: 0,
+      jump: this.#controls.jump,
+      fire: this.#controls.fire,
+    };
+
+    // A respawn turns the player, so the same input must be sent again to turn them back.
+    const wasTurned = Math.abs(me.yaw - yaw) > YAW_TOLERANCE_DEGREES;
+    const encoded = JSON.stringify(input);
+    if (encoded !== this.#lastInput || wasTurned) {
+      this.#lastInput = encoded;
       this.#send(input);
     }
   }
 
   #draw() {
-    const canvas = this.#canvas;
-    const pen = canvas.getContext("2d");
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) => Math.round(size * devicePixelRatio));
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    const players = this.#players();
-    const me = players.find((player) => player.id === this.#me);
-    const scale = this.#scale * devicePixelRatio;
+    // The local player faces the pointer at once, without waiting for the server to confirm the turn.
+    const withAim = (player) => (player.id === this.#myId ? { ...player, yaw: this.#aimOf(player) } : player);
+    const players = this.#interpolatedPlayers().map(withAim);
+    const me = players.find((player) => player.id === this.#myId);
     this.#camera = me?.position ?? this.#camera;
-    pen.resetTransform();
-    pen.clearRect(0, 0, width, height);
-    pen.setTransform(scale, 0, 0, -scale, width / 2 - this.#camera.x * scale, height / 2 + this.#camera.y * scale);
-    this.#drawMap(pen);
-    const aimed = players.map((player) => (player === me ? { ...me, yaw: this.#yaw(me) } : player));
-    for (const player of aimed) if (player.firing) this.#drawBeam(pen, player, players);
-    for (const player of aimed) this.#drawPlayer(pen, player);
-    if (me) this.#drawHealth(pen, me);
-  }
 
-  #drawMap(pen) {
-    const { width, depth, boxes } = this.#map;
-    pen.fillStyle = COLOURS.floor;
-    pen.fillRect(-width / 2, -depth / 2, width, depth);
-    pen.fillStyle = COLOURS.grid;
-    for (let x = -width / 2; x < width / 2; x += 128) pen.fillRect(x, -depth / 2, 2, depth);
-    for (let y = -depth / 2; y < depth / 2; y += 128) pen.fillRect(-width / 2, y, width, 2);
-    Object.assign(pen, { strokeStyle: COLOURS.box, lineWidth: 8 });
-    pen.strokeRect(-width / 2 - 4, -depth / 2 - 4, width + 8, depth + 8);
-    for (const { min, max } of boxes) {
-      pen.fillStyle = max.z > EYE ? COLOURS.box : COLOURS.low;
-      pen.fillRect(min.x, min.y, max.x - min.x, max.y - min.y);
-    }
-  }
-
-  #colourOf(player) {
-    return COLOURS[this.#labels.get(player.id)?.side] ?? COLOURS[player.id === this.#me ? "me" : player.bot ? "bot" : "other"];
-  }
-
-  #drawBeam(pen, shooter, players) {
-    const [from, angle] = [shooter.position, radians(shooter.yaw)];
-    const [x, y] = [this.#map.width / 2, this.#map.depth / 2];
-    const obstacles = [
-      [-2 * x, y, 2 * x, 2 * y], [-2 * x, -2 * y, 2 * x, -y], [x, -y, 2 * x, y], [-2 * x, -y, -x, y],
-      ...this.#map.boxes.filter(({ min, max }) => max.z > from.z + EYE && min.z < from.z + EYE).map(({ min, max }) => [min.x, min.y, max.x, max.y]),
-      ...players.filter((player) => player.alive && player.id !== shooter.id)
-        .map(({ position: at }) => [at.x - RADIUS, at.y - RADIUS, at.x + RADIUS, at.y + RADIUS]),
-    ];
-    const length = Math.min(this.weapon.range, ...obstacles.map((obstacle) => reach(from, angle, obstacle)));
-    for (const [lineWidth, globalAlpha] of [[12, 0.2], [3, 1]]) {
-      Object.assign(pen, { lineWidth, globalAlpha, strokeStyle: this.#colourOf(shooter), lineCap: "round" });
-      pen.beginPath();
-      pen.moveTo(from.x, from.y);
-      pen.lineTo(from.x + Math.cos(angle) * length, from.y + Math.sin(angle) * length);
-      pen.stroke();
-    }
-  }
-
-  #drawPlayer(pen, player) {
-    const radius = RADIUS * (1.15 + player.position.z / 150);
-    pen.save();
-    pen.translate(player.position.x, player.position.y);
-    Object.assign(pen, { globalAlpha: player.alive ? 1 : 0.25, fillStyle: this.#colourOf(player) });
-    pen.beginPath();
-    pen.arc(0, 0, radius, radians(player.yaw + 45), radians(player.yaw - 45));
-    pen.lineTo(Math.cos(radians(player.yaw)) * radius * 1.6, Math.sin(radians(player.yaw)) * radius * 1.6);
-    pen.fill();
-    pen.scale(1 / this.#scale, -1 / this.#scale); // labels are sized in pixels
-    const top = -radius * this.#scale - 12;
-    pen.fillRect(-22, top, 44 * Math.min(player.health / this.weapon.cap, 1), 4);
-    Object.assign(pen, { font: "12px system-ui, sans-serif", textAlign: "center", fillStyle: "#e6ebf2" });
-    pen.fillText(`${player.name} ${Math.ceil(player.health)}`, 0, top - 5, 200);
-    pen.restore();
-  }
-
-  #drawHealth(pen, me) {
-    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    Object.assign(pen, { font: "600 34px system-ui, sans-serif", fillStyle: me.health > this.weapon.cap / 4 ? COLOURS.me : COLOURS.bot });
-    pen.fillText(me.alive ? `+ ${Math.ceil(me.health)}` : "Dead", 16, this.#canvas.clientHeight - 18);
+    const scene = { map: this.#map, players, me, camera: this.#camera, labels: this.#labels, rules: this.rules };
+    drawScene(this.#canvas, scene);
   }
 }

@@ -1,26 +1,28 @@
-// The player's side of the chat: its lines, and help for commands.
+// The player's side of the chat. It shows the lines that the server sends, and suggests commands.
 
-import { appendLines, byId, h } from "./dom.js";
+import { appendLines, byId, h, inputById } from "./dom.js";
 
 /** @typedef {{ text?: string, author?: string, type?: string, color?: number[], args?: string[] }} Message */
 
 /** @typedef {{ command: string, help?: string, parameters?: { name: string }[] }} Suggestion */
 
-const lineInput = /** @type {HTMLInputElement} */ (byId("chat-line"));
+const lineInput = inputById("chat-line");
 
+/** The class that colours the author of a line, by the line's type. */
 const TONES = { player: "ct", error: "bad" };
 
 /** @type {Map<string, HTMLOptionElement>} The suggestions by command. */
 const suggestions = new Map();
 
 /**
- * Shows a line. One from a resource that is the chat may be a bare string, or lack an author.
+ * Shows a line. A resource that replaces the built-in chat may send a bare string, or leave out the author.
  * @param {Message|string} given
  */
 function addMessage(given) {
   const message = typeof given === "string" ? { text: given } : given;
   const { type, color, args = [] } = message;
   const author = message.author ?? (args.length > 1 ? args[0] : "");
+
   const css = Array.isArray(color) ? { color: `rgb(${color.join(" ")})` } : {};
   const label = type === "player" ? `${author}: ` : `[${author}] `;
   const speaker = author && h(`strong.${TONES[type] ?? "good"}`, { css }, label);

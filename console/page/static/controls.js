@@ -1,58 +1,53 @@
-// Keys, the mouse and touch, as the direction to move in and the point to aim at.
+// Turns the keyboard, the mouse and touch into a direction to move in and a point to aim at.
 
+/** The direction of each movement key on the map, as [x, y] with y upward. */
 const DIRECTIONS = {
-  KeyW: [0, 1], ArrowUp: [0, 1], KeyS: [0, -1], ArrowDown: [0, -1],
-  KeyA: [-1, 0], ArrowLeft: [-1, 0], KeyD: [1, 0], ArrowRight: [1, 0],
+  KeyW: [0, 1],
+  KeyS: [0, -1],
+  KeyA: [-1, 0],
+  KeyD: [1, 0],
+  ArrowUp: [0, 1],
+  ArrowDown: [0, -1],
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
 };
-const STICK_PIXELS = 40;
+const JUMP_KEY = "Space";
+const FIRE_KEY = "KeyF";
 
+/** A touch in this share of the canvas, on its left, acts as a joystick. Any other touch aims and fires. */
+const JOYSTICK_AREA_SHARE = 1 / 3;
+/** A finger must drag this far to move at full speed. */
+const JOYSTICK_PIXELS = 40;
+
+/** Listens to the input on a canvas, and reports what the player is asking for at present. */
 export class Controls {
-  /** Where the pointer is on the canvas, in CSS pixels. */
+  /** @type {number[]|undefined} Where the pointer is on the canvas, in CSS pixels, once it has been there. */
   pointer;
-  #keys = new Set();
-  #trigger;
-  #stick;
 
+  /** @type {HTMLCanvasElement} */
+  #canvas;
+  /** @type {Set<string>} */
+  #pressedKeys = new Set();
+  /** @type {number|undefined} The id of the pointer that is held down to fire. */
+  #firingPointer;
+  /** @type {{ pointerId: number, origin: number[], direction: number[] }|undefined} The finger that steers. */
+  #joystick;
+
+  /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
-    canvas.addEventListener("keydown", (event) => {
-      if (!event.ctrlKey && !event.metaKey && (event.code in DIRECTIONS || ["Space", "KeyF"].includes(event.code))) {
-        event.preventDefault();
-        this.#keys.add(event.code);
-      }
-    });
-    canvas.addEventListener("keyup", (event) => this.#keys.delete(event.code));
-    canvas.addEventListener("blur", () => {
-      this.#keys.clear();
-      this.#trigger = this.#stick = undefined;
-    });
-    canvas.addEventListener("pointerdown", (event) => {
-      canvas.focus();
-      canvas.setPointerCapture(event.pointerId);
-      if (event.pointerType === "touch" && event.offsetX < canvas.clientWidth / 3 && !this.#stick) {
-        this.#stick = { id: event.pointerId, from: [event.offsetX, event.offsetY], push: [0, 0] };
-      } else {
-        this.#trigger = event.pointerId;
-        this.pointer = [event.offsetX, event.offsetY];
-      }
-    });
-    canvas.addEventListener("pointermove", (event) => {
-      if (event.pointerId !== this.#stick?.id) {
-        this.pointer = [event.offsetX, event.offsetY];
-        return;
-      }
-      const [x, y] = this.#stick.from;
-      this.#stick.push = [(event.offsetX - x) / STICK_PIXELS, (y - event.offsetY) / STICK_PIXELS];
-    });
-    canvas.addEventListener("lostpointercapture", (event) => {
-      if (event.pointerId === this.#trigger) this.#trigger = undefined;
-      if (event.pointerId === this.#stick?.id) this.#stick = undefined;
-    });
+    this.#canvas = canvas;
+    canvas.addEventListener("keydown", (event) => this.#onKeyDown(event));
+    canvas.addEventListener("keyup", (event) => this.#pressedKeys.delete(event.code));
+    canvas.addEventListener("blur", () => this.#releaseAll());
+    canvas.addEventListener("pointerdown", (event) => this.#onPointerDown(event));
+    canvas.addEventListener("pointermove", (event) => this.#onPointerMove(event));
+    canvas.addEventListener("lostpointercapture", (event) => this.#onPointerUp(event));
   }
 
-  /** The direction on the map, of length 1 at most. */
+  /** The direction to move in on the map, as [x, y] of length 1 at most. */
   get move() {
-    let [x, y] = this.#stick?.push ?? [0, 0];
-    for (const key of this.#keys) {
+    let [x, y] = this.#joystick?.direction ?? [0, 0];
+    for (const key of this.#pressedKeys) {
       x += DIRECTIONS[key]?.[0] ?? 0;
       y += DIRECTIONS[key]?.[1] ?? 0;
     }
@@ -61,10 +56,58 @@ export class Controls {
   }
 
   get fire() {
-    return this.#trigger !== undefined || this.#keys.has("KeyF");
+    return this.#firingPointer !== undefined || this.#pressedKeys.has(FIRE_KEY);
   }
 
   get jump() {
-    return this.#keys.has("Space");
+    return this.#pressedKeys.has(JUMP_KEY);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKeyDown(event) {
+    const isBrowserShortcut = event.ctrlKey || event.metaKey;
+    const isGameKey = event.code in DIRECTIONS || event.code === JUMP_KEY || event.code === FIRE_KEY;
+    if (isGameKey && !isBrowserShortcut) {
+      event.preventDefault();
+      this.#pressedKeys.add(event.code);
+    }
+  }
+
+  /** A canvas that has lost focus is not told when a key is released, so everything counts as released. */
+  #releaseAll() {
+    this.#pressedKeys.clear();
+    this.#firingPointer = undefined;
+    this.#joystick = undefined;
+  }
+
+  /** @param {PointerEvent} event */
+  #onPointerDown(event) {
+    this.#canvas.focus();
+    this.#canvas.setPointerCapture(event.pointerId);
+
+    const position = [event.offsetX, event.offsetY];
+    const isInJoystickArea = event.offsetX < this.#canvas.clientWidth * JOYSTICK_AREA_SHARE;
+    if (event.pointerType === "touch" && isInJoystickArea && !this.#joystick) {
+      this.#joystick = { pointerId: event.pointerId, origin: position, direction: [0, 0] };
+    } else {
+      this.#firingPointer = event.pointerId;
+      this.pointer = position;
+    }
+  }
+
+  /** @param {PointerEvent} event */
+  #onPointerMove(event) {
+    if (event.pointerId !== this.#joystick?.pointerId) {
+      this.pointer = [event.offsetX, event.offsetY];
+      return;
+    }
+    const [x, y] = this.#joystick.origin;
+    this.#joystick.direction = [(event.offsetX - x) / JOYSTICK_PIXELS, (y - event.offsetY) / JOYSTICK_PIXELS];
+  }
+
+  /** @param {PointerEvent} event */
+  #onPointerUp(event) {
+    if (event.pointerId === this.#firingPointer) this.#firingPointer = undefined;
+    if (event.pointerId === this.#joystick?.pointerId) this.#joystick = undefined;
   }
 }

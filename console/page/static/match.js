@@ -1,77 +1,117 @@
-// The operator's view of the match.
+// The operator's view of the match. Its data is the reply to the controller command get_server_status.
 
-import { act, call, command } from "./api.js";
-import { button, byId, clock, h, pill, render } from "./dom.js";
+import { request, runConsoleAction, runControllerAction } from "./api.js";
+import { button, byId, formatClock, h, newTabLink, pill, render, withKey } from "./dom.js";
 
-const SAMPLE = {
+const SAMPLE_MATCH = {
   ready_mode: "manual",
   ready_timeout_seconds: 600,
-  roster: { team1: { name: "Red", players: { ada: "Ada" } }, team2: { name: "Blue", players: { bob: "Bob" } } },
+  roster: {
+    team1: { name: "Red", players: { ada: "Ada" } },
+    team2: { name: "Blue", players: { bob: "Bob" } },
+  },
 };
 
-/** Join links by identifier. Each holds a ticket, which lasts a day. */
-const links = new Map();
+/** @type {Map<string, string>} The join link of each identifier. A link holds a ticket, which lasts a day. */
+const joinLinks = new Map();
 
-async function fetchLink(player) {
-  if (links.has(player.steam_id)) return;
-  const { ticket } = await call("page/ticket", { identifier: player.steam_id, name: "" });
-  links.set(player.steam_id, `#play&${new URLSearchParams({ ticket, name: player.name ?? player.steam_id })}`);
+const nameOf = (player) => player.name ?? player.steam_id;
+
+/** Fetches a player's join link, unless the page has it already. */
+async function fetchJoinLink(player) {
+  if (joinLinks.has(player.steam_id)) return;
+  const { ticket } = await request("page/ticket", { identifier: player.steam_id, name: "" });
+  const parameters = new URLSearchParams({ ticket, name: nameOf(player) });
+  joinLinks.set(player.steam_id, `#play&${parameters}`);
+}
+
+function readinessPill(player, team) {
+  if (!player.connected) return pill("dim", "absent");
+  if (player.held) return pill("wait", "held at the gate");
+  if (player.ready) return pill("good", "ready");
+  return team.awaited ? pill("wait", "not ready") : pill("dim", "here");
 }
 
 function seatRow(player, team) {
-  const state = !player.connected ? ["dim", "absent"] : player.held ? ["wait", "held at the gate"]
-    : player.ready ? ["good", "ready"] : team.awaited ? ["wait", "not ready"] : ["dim", "here"];
+  const details = h("small", null, player.steam_id, player.captain && ", captain");
   return h("div.row", null,
-    h("span", null, player.name ?? player.steam_id, h("small", null, player.steam_id, player.captain && ", captain")),
-    pill(...state),
-    h("a.join", { href: links.get(player.steam_id), target: "_blank", rel: "noopener" }, "Join link"));
+    h("span", null, nameOf(player), details),
+    readinessPill(player, team),
+    newTabLink("a.join", joinLinks.get(player.steam_id), "Join link"));
 }
 
+/** Makes the card of a team or of the spectators, who have no score. An empty group has no card. */
 function teamCard(team, side, score) {
-  return team.players.length > 0 && h("div.card", null,
-    h("div.bar", null, h(`h3.${side}`, null, team.name), pill(side, side), team.forced && pill("wait", "forced ready"),
-      score !== undefined && h("span.dim", null, `score ${score}`)),
-    team.players.map((player) => seatRow(player, team)));
+  if (team.players.length === 0) return null;
+  const heading = h("div.bar", null,
+    h(`h3.${side}`, null, team.name),
+    pill(side, side),
+    team.forced && pill("wait", "forced ready"),
+    score !== undefined && h("span.dim", null, `score ${score}`));
+  return h("div.card", null, heading, team.players.map((player) => seatRow(player, team)));
 }
 
-function loaded(match) {
-  const send = (label, type, fields, kind) =>
-    Object.assign(button(label, () => command({ type, match_id: match.match_id, ...fields }), kind), { key: type });
-  const waiting = match.phase === "warmup" && !match.countdown;
-  const timed = match.seconds_left !== null;
-  return [
-    h("div.bar", null,
-      h("h2", null, `${match.teams.team1.name} against ${match.teams.team2.name}`),
-      pill(waiting ? "wait" : "good", match.countdown ? "countdown" : match.end_reason ?? match.phase),
-      timed && h("span.clock", null, clock(match.seconds_left)),
-      h("span.dim", null, `${match.match_id}, ${match.ready_mode}`),
-      h("div.actions", { key: "actions" },
-        waiting && send("Start now", "start_match", {}, "start"),
-        waiting && timed && send("Add a minute", "add_ready_time", { seconds: 60 }),
-        match.phase !== "post_live" && send("Cancel the match", "cancel_match"))),
-    h("div.columns", null,
-      teamCard(match.teams.team1, match.team1_side, match.team1_score),
-      teamCard(match.teams.team2, match.team2_side, match.team2_score),
-      teamCard(match.teams.spectators, "spec")),
-  ];
+/** Makes a button that sends a command for this match only, so that a late click cannot affect the next match. */
+function commandButton(match, label, command, classes) {
+  const send = () => runControllerAction({ ...command, match_id: match.match_id });
+  return withKey(command.type, button(label, send, classes));
 }
 
-async function loadFile(event) {
+function matchHeading(match) {
+  const isWaiting = match.phase === "warmup" && !match.countdown;
+  const hasClock = match.seconds_left !== null;
+  const stage = match.countdown ? "countdown" : (match.end_reason ?? match.phase);
+
+  const actions = h("div.actions", { key: "actions" },
+    isWaiting && commandButton(match, "Start now", { type: "start_match" }, "start"),
+    isWaiting && hasClock && commandButton(match, "Add a minute", { type: "add_ready_time", seconds: 60 }),
+    match.phase !== "post_live" && commandButton(match, "Cancel the match", { type: "cancel_match" }));
+  return h("div.bar", null,
+    h("h2", null, `${match.teams.team1.name} against ${match.teams.team2.name}`),
+    pill(isWaiting ? "wait" : "good", stage),
+    hasClock && h("span.clock", null, formatClock(match.seconds_left)),
+    h("span.dim", null, `${match.match_id}, ${match.ready_mode}`),
+    actions);
+}
+
+function teamCards(match) {
+  return h("div.columns", null,
+    teamCard(match.teams.team1, match.team1_side, match.team1_score),
+    teamCard(match.teams.team2, match.team2_side, match.team2_score),
+    teamCard(match.teams.spectators, "spec"));
+}
+
+async function loadChosenFile(event) {
   const text = await event.target.files[0].text();
+  // Clearing the field lets the operator choose the same file again.
   event.target.value = "";
-  act("match load @file", { "@file": text });
+  runConsoleAction("match load @file", { "@file": text });
 }
 
-const vacant = () => h("div.card.narrow", null, h("h2", null, "No match is loaded"),
-  h("label", null, "Load a config: ", h("input", { type: "file", onchange: loadFile })),
-  button("Load a sample 1v1", () => command({ type: "load_match", match: SAMPLE }), "sample"));
+function noMatchCard() {
+  const loadSample = () => runControllerAction({ type: "load_match", match: SAMPLE_MATCH });
+  return h("div.card.narrow", null,
+    h("h2", null, "No match is loaded"),
+    h("label", null, "Load a config: ", h("input", { type: "file", onchange: loadChosenFile })),
+    button("Load a sample 1v1", loadSample, "sample"));
+}
 
-const off = () => h("div.card.narrow", null, h("h2", null, "The match gamemode is not running"),
-  button("Start it", () => act("ensure match"), "ensure"));
+function notRunningCard() {
+  return h("div.card.narrow", null,
+    h("h2", null, "The match gamemode is not running"),
+    button("Start it", () => runConsoleAction("ensure match"), "ensure"));
+}
 
+/** Fetches the status of the match, and redraws the view. */
 export async function showMatch() {
-  const status = await call("control", { type: "get_server_status" });
+  const status = await request("control", { type: "get_server_status" });
   const match = status.data?.match;
-  await Promise.all(Object.values(match?.teams ?? {}).flatMap((team) => team.players).map(fetchLink));
-  render(byId("match-body"), match ? loaded(match) : status.ok ? vacant() : off());
+  if (!match) {
+    render(byId("match-body"), status.ok ? noMatchCard() : notRunningCard());
+    return;
+  }
+
+  const players = Object.values(match.teams).flatMap((team) => team.players);
+  await Promise.all(players.map(fetchJoinLink));
+  render(byId("match-body"), matchHeading(match), teamCards(match));
 }

@@ -9,7 +9,7 @@ import { byId, h } from "./dom.js";
  * @property {string} [icon]
  * @property {"info"|"success"|"warning"|"error"} type
  * @property {string} position
- * @property {number} durationMs 0 for one that stays
+ * @property {number} durationMs With 0, the notice stays until it is dismissed.
  * @property {boolean} progress
  * @property {string} [color]
  */
@@ -19,9 +19,9 @@ import { byId, h } from "./dom.js";
 /** @typedef {{ owner: string, definition: Definition, element: HTMLElement, timer?: number }} Notice */
 
 const COLORS = { info: "var(--ct)", success: "var(--good)", warning: "var(--wait)", error: "var(--bad)" };
-const MOST_PER_POSITION = 8;
+const MAX_PER_POSITION = 8;
 
-/** @type {Map<string, Notice>} Those on show, oldest first. */
+/** @type {Map<string, Notice>} The notices that are showing, by key, oldest first. */
 const notices = new Map();
 
 /** @param {Envelope} envelope */
@@ -49,7 +49,7 @@ function draw({ type, title, message, icon, color, durationMs, progress }) {
 }
 
 /**
- * Shows a notice, in the place of any with the same key, and starts its time.
+ * Shows a notice, in place of any notice with the same key, and starts the timer that removes it.
  * @param {Envelope} envelope
  * @param {Definition} definition
  */
@@ -57,6 +57,7 @@ function show(envelope, definition) {
   const key = keyOf(envelope);
   const stack = [...byId("notifications").children].find((each) => each.className === definition.position);
   if (!stack) return;
+
   const element = draw(definition);
   const earlier = notices.get(key);
   clearTimeout(earlier?.timer);
@@ -66,16 +67,18 @@ function show(envelope, definition) {
     earlier?.element.remove();
     stack.append(element);
   }
+
   const timer = definition.durationMs > 0 ? setTimeout(remove, definition.durationMs, key) : undefined;
   notices.set(key, { owner: envelope.owner, definition, element, timer });
-  if (stack.childElementCount > MOST_PER_POSITION) {
+
+  if (stack.childElementCount > MAX_PER_POSITION) {
     const oldest = stack.firstChild;
     removeNotifications((notice) => notice.element === oldest);
   }
 }
 
 /**
- * Takes away the notices that pass a test, or all.
+ * Removes the notices that pass a test, or all of them if no test is given.
  * @param {(notice: Notice) => boolean} [test]
  */
 export function removeNotifications(test = () => true) {

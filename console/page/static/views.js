@@ -1,122 +1,225 @@
 // The operator's views of players, resources, tunables, the log and the console.
+// Their data is the reply of page/state, in which times are milliseconds.
 
-import { act, execute } from "./api.js";
-import { appendLines, button, byId, duration, h, pill, render } from "./dom.js";
+import { execute, runConsoleAction } from "./api.js";
+import { appendLines, button, byId, formatDuration, h, inputById, newTabLink, pill, render, withKey } from "./dom.js";
 
-/** The one sentence that answers "nothing happens when I join". */
-function verdict(player) {
-  const holders = player.Holds.filter((hold) => !hold.Ending).map((hold) => hold.Resource);
+// Players
+
+/** A timeline leaves a little of its track free, so that the shortest bar still fits at its end. */
+const TIMELINE_PERCENT = 99;
+
+const isActive = (hold) => !hold.Ending;
+
+/** Makes the pill that says what a player is waiting for, which answers "nothing happens when I join". */
+function gatePill(player) {
+  const holders = player.Holds.filter(isActive).map((hold) => hold.Resource);
   if (holders.length > 0) return pill("wait", `held by ${holders.join(", ")}`);
   if (!player.Body) return pill("wait", "gate open, but their client has not reported a body");
-  return player.Detail.startsWith("timeout:") ? pill("bad", `ready after ${player.Detail}`) : pill("good", "ready");
+  if (player.Detail.startsWith("timeout:")) return pill("bad", `ready after ${player.Detail}`);
+  return pill("good", "ready");
 }
 
-function holdRow(player, hold, span) {
-  const stands = !hold.Ending;
-  const tone = stands ? "wait" : hold.Ending === "expired" ? "bad" : "good";
-  const part = (kind, from, to) => h(`span.${kind}`, { css: { left: `${(99 * from) / span}%`, width: `${(99 * (to - from)) / span}%` } });
+/** Makes the bar for a stretch of time, on a timeline that starts when the player connected. */
+function timelineBar(kind, fromMs, toMs, timelineMs) {
+  const percent = (ms) => `${(TIMELINE_PERCENT * ms) / timelineMs}%`;
+  return h(`span.${kind}`, { css: { left: percent(fromMs), width: percent(toMs - fromMs) } });
+}
+
+/** Makes the timeline and the figures of a hold that still stands. Its `Until` is its deadline. */
+function activeHoldCells(hold, player, timelineMs) {
+  const spent = formatDuration(player.Age - hold.Since);
+  const left = formatDuration(Math.max(hold.Until - player.Age, 0));
+  return [
+    h("div.track.wait", null,
+      timelineBar("spent", hold.Since, player.Age, timelineMs),
+      timelineBar("left", player.Age, hold.Until, timelineMs)),
+    h("span.figure.wait", null, `${spent} so far, ${left} left`),
+  ];
+}
+
+/** Makes the timeline and the figures of a hold that has ended. */
+function endedHoldCells(hold, timelineMs) {
+  const tone = hold.Ending === "expired" ? "bad" : "good";
+  return [
+    h(`div.track.${tone}`, null, timelineBar("spent", hold.Since, hold.Until, timelineMs)),
+    h("span.figure.dim", null, `${hold.Ending} after ${formatDuration(hold.Until - hold.Since)}`),
+  ];
+}
+
+function holdRow(hold, player, timelineMs) {
   return h("div.hold", null,
     h("span", null, hold.Resource, h("span.dim", null, ` ${hold.Reason}`)),
-    h(`div.track.${tone}`, null,
-      part("spent", hold.Since, stands ? player.Age : hold.Until), stands && part("left", player.Age, hold.Until)),
-    h(`span.figure.${stands ? "wait" : "dim"}`, null, stands
-      ? `${duration(player.Age - hold.Since)} so far, ${duration(Math.max(hold.Until - player.Age, 0))} left`
-      : `${hold.Ending} after ${duration(hold.Until - hold.Since)}`));
+    isActive(hold) ? activeHoldCells(hold, player, timelineMs) : endedHoldCells(hold, timelineMs));
 }
 
 function playerCard(player) {
-  const held = player.Holds.some((hold) => !hold.Ending);
-  const span = Math.max(1, ...player.Holds.map((hold) => hold.Until));
-  return h(`div.card.player${held ? ".held" : ""}`, { key: `session ${player.Session}` },
-    h("div.bar", null,
-      h("h3", null, player.Name),
-      verdict(player),
-      player.Tag && pill("dim", player.Tag),
-      h("span.dim", null, `${player.Bot ? "bot" : "player"} ${player.ID}, ${player.Identifier}, on for ${duration(player.Age)}`),
-      h("div.actions", { key: "actions" },
-        held && button("Release", () => act(`ready release ${player.ID}`), "release"),
-        Object.assign(button("Kick", () => act(`kick ${player.ID}`)), { key: "kick" }))),
-    player.Holds.map((hold) => holdRow(player, hold, span)));
+  const isHeld = player.Holds.some(isActive);
+  const kind = player.Bot ? "bot" : "player";
+  const actions = h("div.actions", { key: "actions" },
+    isHeld && button("Release", () => runConsoleAction(`ready release ${player.ID}`), "release"),
+    withKey("kick", button("Kick", () => runConsoleAction(`kick ${player.ID}`))));
+  const heading = h("div.bar", null,
+    h("h3", null, player.Name),
+    gatePill(player),
+    player.Tag && pill("dim", player.Tag),
+    h("span.dim", null, `${kind} ${player.ID}, ${player.Identifier}, on for ${formatDuration(player.Age)}`),
+    actions);
+
+  const timelineMs = Math.max(1, ...player.Holds.map((hold) => hold.Until));
+  const holds = player.Holds.map((hold) => holdRow(hold, player, timelineMs));
+  const selector = isHeld ? "div.card.player.held" : "div.card.player";
+  return h(selector, { key: `session ${player.Session}` }, heading, holds);
 }
 
+function faultCard(resource) {
+  const condition = resource.State === "running" ? " runs its old version: " : ` is ${resource.State}: `;
+  return h("div.card.fault", null, h("strong", null, resource.Name), condition, resource.Fault);
+}
+
+/** Shows the players, under any resources that failed to load, which are often why a player is stuck. */
 export function showPlayers(state) {
-  byId("participants").textContent = state.Participants.length > 0
-    ? `Each joiner is held by ${state.Participants.join(", ")}.` : "No resource holds joiners.";
-  render(byId("faults"), state.Resources.filter((resource) => resource.Fault).map((resource) =>
-    h("div.card.fault", null, h("strong", null, resource.Name),
-      resource.State === "running" ? " runs its old version: " : ` is ${resource.State}: `, resource.Fault)));
-  const more = state.Found - state.Players.length;
-  render(byId("player-list"), state.Players.map(playerCard),
-    more > 0 && h("p.empty", null, `And ${more} more. Search to find them.`),
-    state.Found === 0 && h("p.empty", null, "Nobody is here. ",
-      h("a", { href: "#play", target: "_blank", rel: "noopener" }, "Join in a new tab.")));
+  const holders = state.Participants.join(", ");
+  byId("participants").textContent = holders ? `Each joiner is held by ${holders}.` : "No resource holds joiners.";
+  render(byId("faults"), state.Resources.filter((resource) => resource.Fault).map(faultCard));
+
+  const notShown = state.Found - state.Players.length;
+  render(byId("player-list"),
+    state.Players.map(playerCard),
+    notShown > 0 && h("p.empty", null, `And ${notShown} more. Search to find them.`),
+    state.Found === 0 && h("p.empty", null, "Nobody is here. ", newTabLink("a", "#play", "Join in a new tab.")));
+}
+
+// Resources
+
+function usageOf({ CPU, Memory, Tasks, Errors }) {
+  return `CPU ${CPU.toFixed(1)} ms, ${Math.ceil(Memory / 1024)} KiB, ${Tasks} tasks, ${Errors} errors`;
+}
+
+function statePill(resource) {
+  if (resource.Fault) return pill("bad", resource.State);
+  return pill(resource.State === "running" ? "good" : "dim", resource.State);
 }
 
 function resourceCard(resource) {
-  const running = resource.State === "running";
-  const tone = resource.Fault ? "bad" : running ? "good" : "dim";
-  const action = (label, verb) => button(label, () => act(`${verb} ${resource.Name}`), `quiet.${verb}`);
-  return h(`div.card${resource.Fault ? ".fault" : ""}`, { key: resource.Name, id: `resource-${resource.Name}` },
-    h("div.bar", null,
-      h("h3", null, resource.Name),
-      pill(tone, resource.State),
-      h("span.dim.figure", null, resource.Version, running &&
-        `, CPU ${resource.CPU.toFixed(1)} ms, ${Math.ceil(resource.Memory / 1024)} KiB, ${resource.Tasks} tasks, ${resource.Errors} errors`),
-      h("div.actions", null, running ? [action("Reload", "reload"), action("Stop", "stop")] : action("Start", "start"))),
-    (resource.Fault || resource.LastError) && h("p.bad", null, resource.Fault || `Last error: ${resource.LastError}`));
+  const isRunning = resource.State === "running";
+  const action = (label, verb) => button(label, () => runConsoleAction(`${verb} ${resource.Name}`), `quiet.${verb}`);
+  const actions = isRunning ? [action("Reload", "reload"), action("Stop", "stop")] : [action("Start", "start")];
+  const heading = h("div.bar", null,
+    h("h3", null, resource.Name),
+    statePill(resource),
+    h("span.dim.figure", null, resource.Version, isRunning && `, ${usageOf(resource)}`),
+    h("div.actions", null, actions));
+
+  const problem = resource.Fault || (resource.LastError && `Last error: ${resource.LastError}`);
+  const selector = resource.Fault ? "div.card.fault" : "div.card";
+  return h(selector, { key: resource.Name, id: `resource-${resource.Name}` },
+    heading,
+    problem && h("p.bad", null, problem));
 }
 
-export const showResources = (state) => render(byId("resource-list"), state.Resources.map(resourceCard));
+export function showResources(state) {
+  render(byId("resource-list"), state.Resources.map(resourceCard));
+}
+
+// Tunables
+
+/** Returns the arguments by which the console's `tunables` command names a tunable. */
+const consoleNameOf = (tunable) => `${tunable.Resource} "${tunable.Key}"`;
+
+/** Makes the list, text field or number field that changes a tunable. */
+function tunableField(tunable, value) {
+  const onchange = (event) => {
+    const argument = event.target.value || '""';
+    runConsoleAction(`tunables set ${consoleNameOf(tunable)} ${argument}`);
+  };
+  const properties = { key: "field", ariaLabel: tunable.Key, value, onchange };
+
+  const choices = tunable.Type === "boolean" ? ["true", "false"] : tunable.Choices;
+  if (choices.length > 0) return h("select", properties, choices.map((choice) => h("option", null, choice)));
+  if (tunable.Type === "string") return h("input", properties);
+
+  const range = { min: tunable.Min ?? "", max: tunable.Max ?? "", step: tunable.Step ?? "any" };
+  return h("input", { type: "number", ...range, ...properties });
+}
 
 function tunableRow(tunable) {
-  const target = `${tunable.Resource} "${tunable.Key}"`;
   const value = tunable.Pending || tunable.Value;
-  const choices = tunable.Type === "boolean" ? ["true", "false"] : tunable.Choices;
-  const field = { ariaLabel: tunable.Key, value, onchange: (event) => act(`tunables set ${target} ${event.target.value || '""'}`) };
-  const range = { type: "number", min: tunable.Min ?? "", max: tunable.Max ?? "", step: tunable.Step ?? "any" };
+  const description = h("small", null, tunable.Meaning, tunable.Pending && ` Still ${tunable.Value} for now.`);
+  const reset = () => runConsoleAction(`tunables reset ${consoleNameOf(tunable)}`);
   return h("div.row", { key: tunable.Key },
-    h("span", null, tunable.Key, tunable.Unit && ` (${tunable.Unit})`,
-      h("small", null, tunable.Meaning, tunable.Pending && ` Still ${tunable.Value} for now.`)),
-    value !== tunable.Default && button("Reset", () => act(`tunables reset ${target}`)),
-    choices.length > 0
-      ? h("select", { key: "field", ...field }, choices.map((choice) => h("option", null, choice)))
-      : h("input", { key: "field", ...(tunable.Type === "string" ? {} : range), ...field }));
+    h("span", null, tunable.Key, tunable.Unit && ` (${tunable.Unit})`, description),
+    value !== tunable.Default && button("Reset", reset),
+    tunableField(tunable, value));
+}
+
+function tunableGroupCard(title, tunables) {
+  return h("div.card", { key: title },
+    h("div.bar", null, h("h3", null, title)),
+    tunables.map(tunableRow));
 }
 
 export function showTunables(state) {
-  const groups = Map.groupBy(state.Tunables, (tunable) => [tunable.Resource, tunable.Group].filter(Boolean).join(": "));
-  render(byId("tunable-list"), groups.size === 0 ? h("p.empty", null, "No running resource has declared a tunable.")
-    : h("div.columns", null, [...groups].map(([title, rows]) =>
-      h("div.card", { key: title }, h("div.bar", null, h("h3", null, title)), rows.map(tunableRow)))));
-}
-
-export function showLog(lines) {
-  appendLines(byId("log-lines"), lines.map((line) =>
-    h(`div.${{ WRN: "wait", ERR: "bad" }[line.level] ?? "plain"}`, null,
-      h("span.dim", null, `${new Date(line.time).toLocaleTimeString([], { hour12: false })} `),
-      `${line.level} ${line.logger && `[${line.logger}] `}${line.message}`, line.traceback && `\n${line.traceback}`)));
-}
-
-byId("only-faults").onchange = (event) => byId("log-lines").classList.toggle("only-faults", event.target.checked);
-
-const typed = [];
-let recalled = 0;
-
-byId("console-line").onkeydown = (event) => {
-  const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-  if (step) {
-    event.preventDefault();
-    recalled = Math.min(Math.max(recalled + step, 0), typed.length);
-    event.target.value = typed[recalled] ?? "";
+  if (state.Tunables.length === 0) {
+    render(byId("tunable-list"), h("p.empty", null, "No running resource has declared a tunable."));
+    return;
   }
+  const titleOf = ({ Resource, Group }) => (Group ? `${Resource}: ${Group}` : Resource);
+  const groups = Map.groupBy(state.Tunables, titleOf);
+  const cards = [...groups].map(([title, tunables]) => tunableGroupCard(title, tunables));
+  render(byId("tunable-list"), h("div.columns", null, cards));
+}
+
+// The log
+
+const LEVEL_TONES = { WRN: "wait", ERR: "bad" };
+
+function logLine({ time, level, logger, message, traceback }) {
+  const timeOfDay = new Date(time).toLocaleTimeString([], { hour12: false });
+  const source = logger ? `[${logger}] ` : "";
+  return h(`div.${LEVEL_TONES[level] ?? "plain"}`, null,
+    h("span.dim", null, `${timeOfDay} `),
+    `${level} ${source}${message}`,
+    traceback && `\n${traceback}`);
+}
+
+/** Adds lines to the end of the log view. */
+export function showLog(lines) {
+  appendLines(byId("log-lines"), lines.map(logLine));
+}
+
+const onlyFaults = inputById("only-faults");
+onlyFaults.onchange = () => byId("log-lines").classList.toggle("only-faults", onlyFaults.checked);
+
+// The console
+
+const HISTORY_STEPS = { ArrowUp: -1, ArrowDown: 1 };
+
+const consoleLine = inputById("console-line");
+/** @type {string[]} */
+const typedLines = [];
+/** The index of the line that the arrow keys have brought back. One past the last line stands for a new line. */
+let historyIndex = 0;
+
+consoleLine.onkeydown = (event) => {
+  const step = HISTORY_STEPS[event.key];
+  if (!step) return;
+  event.preventDefault();
+  historyIndex = Math.min(Math.max(historyIndex + step, 0), typedLines.length);
+  consoleLine.value = typedLines[historyIndex] ?? "";
 };
 
 byId("console-form").onsubmit = async (event) => {
   event.preventDefault();
-  const line = byId("console-line").value;
-  byId("console-line").value = "";
-  recalled = typed.push(line);
+  const line = consoleLine.value;
+  consoleLine.value = "";
+  typedLines.push(line);
+  historyIndex = typedLines.length;
+
   const reply = await execute(line);
-  appendLines(byId("console-lines"), [h("div", null,
-    h("div.good", null, `> ${line}`), reply.lines.join("\n"), reply.error && h("div.bad", null, reply.error))]);
+  const entry = h("div", null,
+    h("div.good", null, `> ${line}`),
+    reply.lines.join("\n"),
+    reply.error && h("div.bad", null, reply.error));
+  appendLines(byId("console-lines"), [entry]);
 };
