@@ -10,8 +10,8 @@ end
 read_globals.GlobalState = { read_only = false, other_fields = true }
 
 local testing = { "describe", "it", "beforeEach", "expect", "server", "explore" }
-files["**/tests/**"] = { read_globals = testing, max_line_length = 140 }
-files["cmd/internal/luatest/testing.lua"] = { globals = testing, max_line_length = 130 }
+files["**/tests/**"] = { read_globals = testing }
+files["cmd/internal/luatest/testing.lua"] = { globals = testing }
 
 -- Definitions declare globals and have no bodies.
 for _, path in ipairs({ "stdlib/api", "docs" }) do

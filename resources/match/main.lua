@@ -20,8 +20,8 @@ local function onPlayerEvent(event, handle)
 end
 
 onPlayerEvent("onPlayerConnected", lobby.arrive)
-onPlayerEvent("onPlayerLifeStateChanged", world.noticeLife)
--- Each turn ends by placing, tagging and counting whoever needs it, so these need only a turn.
+onPlayerEvent("onPlayerLifeStateChanged", world.onLifeChanged)
+-- Each turn ends by placing, tagging and counting whoever needs it, so these events need no other change.
 onPlayerEvent("onPlayerReady", function() end)
 AddEventHandler("onPlayerSideChange", function(id)
 	turn.runIf(world.isOnWrongSide, function() end, tonumber(id))
@@ -61,7 +61,7 @@ end)
 
 AddEventHandler("onResourceStart", function(name)
 	if name == GetCurrentResourceName() then
-		turn.run(function() end) -- picks up the timers of a match that a reload has kept
+		turn.run(function() end) -- This sets the timer again for a match that a reload has kept.
 	end
 end)
 

@@ -4,6 +4,7 @@
 if not Open77.arena then
 	error("practice needs the bundled arena, and this host has another game", 0)
 end
+
 local started, _, owner = Open77.arena.start()
 if not started then
 	local why = owner == "match" and "a match is loaded; let it end, or cancel it" or owner .. " has the arena"
@@ -27,7 +28,7 @@ end
 
 -- The gate and the client finish in either order, so both try to spawn the player.
 onPlayerEvent("onPlayerReady", fighters.admit)
-onPlayerEvent("onPlayerLifeStateChanged", fighters.noticeLife)
+onPlayerEvent("onPlayerLifeStateChanged", fighters.onLifeChanged)
 onPlayerEvent("onPlayerDisconnected", function(id)
 	bots.forget(id)
 	fighters.forget(id)
@@ -38,13 +39,13 @@ AddEventHandler("onResourceStart", function(name)
 		for _, id in ipairs(GetPlayers()) do
 			fighters.admit(id)
 		end
-		fighters.applyCap()
+		fighters.applyHealthCap()
 	end
 end)
 
 AddEventHandler("onTunableChanged", function(key)
 	if settings.refresh(key) then
-		fighters.applyCap()
+		fighters.applyHealthCap()
 	end
 end)
 

@@ -1,10 +1,13 @@
--- The globals of tests, and of tests/explore.lua. An editor reads this file for their types.
+-- Defines the globals of tests and of tests/explore.lua. An editor reads this file for their types.
 
+---The Go functions of the test runner, which passes them to this chunk.
 ---@type table<string, function>
 local native = ...
 
 ---@type { name: string, body: function, before: function[] }[]
 local cases = {}
+
+---The group that is being declared: the prefix of its cases' names, and its beforeEach functions.
 local scope = { name = "", before = {} }
 
 ---Groups cases under a name.
@@ -12,7 +15,8 @@ local scope = { name = "", before = {} }
 ---@param body function
 function describe(name, body)
 	local outer = scope
-	scope = { name = outer.name .. name .. " ", before = table.move(outer.before, 1, #outer.before, 1, {}) }
+	local inherited = table.move(outer.before, 1, #outer.before, 1, {})
+	scope = { name = outer.name .. name .. " ", before = inherited }
 	body()
 	scope = outer
 end
@@ -23,7 +27,7 @@ function beforeEach(body)
 	scope.before[#scope.before + 1] = body
 end
 
----A case. It has a fresh host, which starts when it is first needed.
+---Declares a test case. Each case has a fresh host, which starts when it is first needed.
 ---@param name string
 ---@param body function
 function it(name, body)
@@ -31,51 +35,62 @@ function it(name, body)
 	cases[#cases + 1] = { name = scope.name .. name, body = body, before = scope.before }
 end
 
+---Formats a value as Lua source, with one item to a line and the fields sorted, so that a diff is easy to read.
 ---@param value any
 ---@param indent? string
----@param seen? table
+---@param ancestors? table The tables that the value is inside. A table that contains itself is not shown again.
 ---@return string
-local function show(value, indent, seen)
+local function show(value, indent, ancestors)
 	if type(value) == "string" then
 		return (("%q"):format(value):gsub("\\\n", "\\n"))
-	elseif type(value) ~= "table" or seen and seen[value] then
+	elseif type(value) ~= "table" or (ancestors and ancestors[value]) then
 		return tostring(value)
 	end
-	indent, seen = indent or "", setmetatable({ [value] = true }, { __index = seen })
-	local items, fields = {}, {}
+	indent = indent or ""
+	ancestors = setmetatable({ [value] = true }, { __index = ancestors })
+
+	local items = {}
+	local fields = {}
 	for key, item in next, value do
-		local shown = show(item, indent .. "  ", seen)
+		local shown = show(item, indent .. "  ", ancestors)
 		if key == #items + 1 then
 			items[key] = shown
 		else
-			local plain = type(key) == "string" and key:find("^[%a_][%w_]*$")
-			fields[#fields + 1] = (plain and key or "[" .. show(key) .. "]") .. " = " .. shown
+			local isName = type(key) == "string" and key:find("^[%a_][%w_]*$")
+			local shownKey = isName and key or "[" .. show(key) .. "]"
+			fields[#fields + 1] = shownKey .. " = " .. shown
 		end
 	end
 	table.sort(fields)
 	table.move(fields, 1, #fields, #items + 1, items)
-	local lead = "\n" .. indent .. "  "
-	return #items == 0 and "{}" or "{" .. lead .. table.concat(items, "," .. lead) .. ",\n" .. indent .. "}"
+
+	if #items == 0 then
+		return "{}"
+	end
+	local newLine = "\n" .. indent .. "  "
+	return "{" .. newLine .. table.concat(items, "," .. newLine) .. ",\n" .. indent .. "}"
 end
 
----With partly, a table may have more fields, and a string more text. Lists must be of one length.
+---Compares two values deeply. In a partial match the actual table may have more fields, and the actual string
+---more text, but lists must still have the same length.
 ---@param actual any
 ---@param wanted any
----@param partly boolean
+---@param partial boolean
 ---@return boolean
-local function matches(actual, wanted, partly)
-	if partly and type(actual) == "string" and type(wanted) == "string" then
+local function matches(actual, wanted, partial)
+	if partial and type(actual) == "string" and type(wanted) == "string" then
 		return actual:find(wanted, 1, true) ~= nil
 	elseif type(actual) ~= "table" or type(wanted) ~= "table" or rawequal(actual, wanted) then
-		return actual == wanted or actual == nil and wanted == json.null
+		return actual == wanted or (actual == nil and wanted == json.null)
 	end
+
 	for key, item in next, wanted do
-		if not matches(actual[key], item, partly) then
+		if not matches(actual[key], item, partial) then
 			return false
 		end
 	end
 	for key in next, actual do
-		if wanted[key] == nil and (not partly or math.type(key) == "integer") then
+		if wanted[key] == nil and (not partial or math.type(key) == "integer") then
 			return false
 		end
 	end
@@ -96,39 +111,54 @@ end
 
 ---@class Expectation
 ---@field toEqual fun(wanted: any) Tables are compared deeply, and json.null equals nil.
----@field toMatch fun(wanted: any) The same, but a table may have more fields, and a string more text.
+---@field toMatch fun(wanted: any) Like toEqual, but a table may have more fields, and a string more text.
 ---@field toContain fun(wanted: any) An item of the list matches, or the string has the text.
 ---@field toBeNear fun(wanted: number, margin: number)
 ---@field toBeTruthy fun()
----@field never Expectation The opposite.
+---@field never Expectation Negates the matcher that follows.
 
 ---@type table<string, fun(actual: any, ...: any): boolean>
 local MATCHERS = {
 	toEqual = function(actual, wanted) return matches(actual, wanted, false) end,
 	toMatch = function(actual, wanted) return matches(actual, wanted, true) end,
 	toContain = contains,
-	toBeNear = function(actual, wanted, margin) return type(actual) == "number" and math.abs(actual - wanted) <= margin end,
+	toBeNear = function(actual, wanted, margin)
+		return type(actual) == "number" and math.abs(actual - wanted) <= margin
+	end,
 	toBeTruthy = function(actual) return actual and true or false end,
 }
 
+---Returns the message for an expectation that failed.
+---@param matcherName string
+---@param actual any
+---@param wanted any
+---@param negated boolean
+---@return string
+local function describeFailure(matcherName, actual, wanted, negated)
+	local shown = show(actual)
+	if matcherName == "toEqual" and not negated and shown:find("\n") then
+		return "the values differ (- expected, + actual):\n" .. native.diff(show(wanted), shown)
+	end
+	local verb = matcherName:gsub("%u", function(letter) return " " .. letter:lower() end)
+	local object = matcherName == "toBeTruthy" and "" or " " .. show(wanted)
+	return ("expected %s\n%s%s%s"):format(shown, negated and "never " or "", verb, object)
+end
+
+---The metatable of what `expect` returns. The actual value is wrapped in the list `subject`, because it may be
+---nil, and a field that is nil would be looked up as a matcher.
 local Expectation = {}
 
 function Expectation.__index(self, name)
 	if name == "never" then
-		return setmetatable({ subject = self.subject, holds = not self.holds }, Expectation)
+		return setmetatable({ subject = self.subject, negated = not self.negated }, Expectation)
 	end
 	local matcher = MATCHERS[name] or error("no matcher " .. name .. native.suggest(name, MATCHERS), 0)
 	return function(wanted, ...)
 		assert(not rawequal(wanted, self), "call " .. name .. " with a dot, not a colon")
 		local actual = self.subject[1]
-		if matcher(actual, wanted, ...) == self.holds then
-			return
-		elseif self.holds and name == "toEqual" and show(actual):find("\n") then
-			error("the values differ (- expected, + actual):\n" .. native.diff(show(wanted), show(actual)), 0)
+		if matcher(actual, wanted, ...) == self.negated then
+			error(describeFailure(name, actual, wanted, self.negated), 0)
 		end
-		local verb = name:gsub("%u", function(letter) return " " .. letter:lower() end)
-		local object = name == "toBeTruthy" and "" or " " .. show(wanted)
-		error(("expected %s\n%s%s%s"):format(show(actual), self.holds and "" or "never ", verb, object), 0)
 	end
 end
 
@@ -136,7 +166,7 @@ end
 ---@param actual any
 ---@return Expectation
 function expect(actual)
-	return setmetatable({ subject = { actual }, holds = true }, Expectation)
+	return setmetatable({ subject = { actual }, negated = false }, Expectation)
 end
 
 ---A simulated player. `id` is nil while the connection checks run, and if they refused.
@@ -148,7 +178,13 @@ end
 local TestPlayer = {}
 
 local playerMeta = {
-	__index = function(self, key) return TestPlayer[key] or key == "id" and native.id(self.handle) or nil end,
+	__index = function(self, key)
+		-- The id is read each time, because a player gets it only when the connection checks end.
+		if key == "id" then
+			return native.id(self.handle)
+		end
+		return TestPlayer[key]
+	end,
 }
 
 ---Sends an event from their client.
@@ -185,14 +221,14 @@ function TestPlayer:leave()
 	native.leave(self.handle)
 end
 
----The arguments of each time that they received an event. Of arena:state only the latest is kept.
+---Returns a list of arguments for each time that they received an event. Only the latest arena:state is kept.
 ---@param event string
 ---@return any[][]
 function TestPlayer:received(event)
 	return native.received(self.handle, event, false)
 end
 
----The arguments of the last time, or nothing.
+---Returns the arguments with which they last received an event, or nothing if they never did.
 ---@param event string
 ---@return any ...
 function TestPlayer:last(event)
@@ -200,17 +236,17 @@ function TestPlayer:last(event)
 	return table.unpack(args, 1, args.n or #args)
 end
 
----The text of each line of chat that they received.
+---Returns the text of each line of chat that they received.
 ---@return string[]
 function TestPlayer:chat()
 	local lines = {}
 	for n, args in ipairs(self:received("chat:addMessage")) do
-		lines[n] = args[1].text or args[1] -- A resource that is the chat may send a bare string.
+		lines[n] = args[1].text or args[1] -- A resource that replaces the chat may send a bare string.
 	end
 	return lines
 end
 
----Each notification that they were shown, with its id and as it was when it came.
+---Returns each notification that they were shown, with its id. Later updates are not applied.
 ---@return Notification[]
 function TestPlayer:notifications()
 	local shown = {}
@@ -221,19 +257,19 @@ function TestPlayer:notifications()
 	return shown
 end
 
----The resources that hold them.
+---Returns the names of the resources that hold them at the gate.
 ---@return string[]
 function TestPlayer:heldBy()
 	return native.heldBy(self.handle)
 end
 
----Their body, or nil while they have none.
+---Returns their body, or nil while they have none.
 ---@return { phase: "alive"|"dead", position: Position, heading: number, health: number, bucket: integer }?
 function TestPlayer:body()
 	return native.body(self.handle)
 end
 
----Why their connection ended, or nil while it lasts.
+---Returns why their connection ended, or nil while it lasts.
 ---@return string?
 function TestPlayer:closed()
 	return native.closed(self.handle)
@@ -245,7 +281,8 @@ server = {}
 ---@param settings table<string, any>
 function server.configure(settings)
 	for path, value in pairs(settings) do
-		native.configure(path .. "=" .. (type(value) == "table" and not next(value) and "[]" or json.encode(value)))
+		local isEmptyList = type(value) == "table" and not next(value)
+		native.configure(path .. "=" .. (isEmptyList and "[]" or json.encode(value)))
 	end
 end
 
@@ -265,7 +302,7 @@ function server.join(name, options)
 	return playerOf(native.join(name, options))
 end
 
----Those who are connected, in the order they joined.
+---Returns the players who are connected, in the order they joined.
 ---@return TestPlayer[]
 function server.players()
 	local players = {}
@@ -283,22 +320,28 @@ server.advance = native.advance
 ---@type fun(ms: number)
 server.stall = native.stall
 
----Milliseconds since the host started.
+---Returns the milliseconds since the host started.
 ---@type fun(): integer
 server.now = native.now
 
----Runs a console line, and gives the reply as it would be printed.
+---Runs a console line, and returns the reply as it would be printed.
 ---@type fun(line: string): string
 server.console = native.console
 
----Reloads a resource. Here and below, time passes while it finishes its work in flight,
----and a load that fails is an error that the case must expect.
+---Reloads a resource. In reload, stop, start and restart, time passes while the resource finishes its work
+---in flight, and a load that fails logs an error that the case must expect.
 ---@type fun(resource: string)
 server.reload = native.reload
+
+---Stops a resource.
 ---@type fun(resource: string)
 server.stop = native.stop
+
+---Starts a resource.
 ---@type fun(resource: string)
 server.start = native.start
+
+---Stops a resource and starts it again.
 ---@type fun(resource: string)
 server.restart = native.restart
 
@@ -306,19 +349,19 @@ server.restart = native.restart
 ---@type fun(resource: string, script: string)
 server.add = native.add
 
----Runs Lua among a resource's globals, lets time pass until it ends, and gives copies of its results.
+---Runs Lua among a resource's globals, lets time pass until it ends, and returns copies of its results.
 ---@type fun(resource: string, code: string, ...: any): ...
 server.run = native.run
 
----Sends a controller command, as a table or as text, and gives the reply.
+---Sends a controller command, as a table or as text, and returns the reply.
 ---@type fun(command: table|string): table
 server.control = native.control
 
----The events of the controller's log, or those of one type.
+---Returns the events of the controller's log, or only the events of one type.
 ---@type fun(type?: string): table[]
 server.events = native.events
 
----The lines that were logged, such as `WRN [lobby] text`.
+---Returns the lines that were logged, such as `WRN [lobby] text`.
 ---@type fun(): string[]
 server.logs = native.logs
 
@@ -327,9 +370,9 @@ server.logs = native.logs
 server.grant = native.grant
 
 ---@class ScriptedAnswer
----@field delayMs? number By default 5.
----@field error? string Fails with this.
----@field once? boolean
+---@field delayMs? number How long the answer takes. The default is 5.
+---@field error? string If set, the call fails with this error.
+---@field once? boolean If true, only the next call that matches gets this answer.
 ---@field rows? table[]
 ---@field insertId? integer
 ---@field affectedRows? integer
@@ -337,11 +380,13 @@ server.grant = native.grant
 ---@field body? string
 ---@field headers? table<string, string>
 
----Scripts the answer to SQL that has some text in it. The latest script wins, and without one the database is empty.
+---Sets the answer to any SQL that contains the text. The latest answer that matches is used.
+---If none matches, the database acts as if it were empty.
 ---@type fun(text: string, answer: ScriptedAnswer)
 server.sql = native.sql
 
----The same for the URLs of HTTP requests. Without a script the answer is 200 with `{}`.
+---Sets the answer to any HTTP request whose URL contains the text. The latest answer that matches is used.
+---If none matches, the answer is 200 with `{}`.
 ---@type fun(text: string, answer: ScriptedAnswer)
 server.http = native.http
 
@@ -349,23 +394,24 @@ server.http = native.http
 ---@type fun(ms: number)
 server.slow = native.slow
 
----Makes all later answers fail, or work again.
+---Makes all later answers of SQL and HTTP fail, or work again.
 ---@type fun(failing: boolean)
 server.outage = native.outage
 
----The SQL that was sent.
+---Returns the SQL that was sent.
 ---@type fun(): { sql: string, values: any[] }[]
 server.queries = native.queries
 
----The HTTP requests that were made.
+---Returns the HTTP requests that were made.
 ---@type fun(): { method: string, url: string, body: string, headers: table<string, string> }[]
 server.requests = native.requests
 
----The calls of a namespace such as "vehicles", or of a resource's exports: all, or those of one function.
+---Returns the calls to a namespace such as "vehicles", or to a resource's exports.
+---With a name, it returns only the calls of that function.
 ---@type fun(target: string, name?: string): { from: string, name: string, args: any[] }[]
 server.calls = native.calls
 
----Each placement that the gate refused, as `FILE:LINE: reason`.
+---Returns each placement that the gate refused, as `FILE:LINE: reason`.
 ---@type fun(): string[]
 server.refusals = native.refusals
 
@@ -373,35 +419,36 @@ server.refusals = native.refusals
 ---@type fun()
 server.forget = native.forget
 
----Says that an error with some text in it is logged in this case. Any other fails the case.
+---Declares that this case logs an error that contains the text. Any other logged error fails the case.
 ---@type fun(text: string)
 server.expectError = native.expectError
 
+---What the tests/explore.lua files have declared. The explorer reads this table.
 local described = { players = {}, sends = {}, consoles = {}, setups = {}, invariants = {} }
 
 explore = {}
 
----Adds someone to those who may join.
+---Declares a player whom the explorer may connect.
 ---@param name string
 ---@param identifier? string
 function explore.player(name, identifier)
 	table.insert(described.players, { name = name, identifier = identifier })
 end
 
----Says what a client may send. An event that is described is sent in no other way.
+---Declares an event that a client may send. The explorer then sends that event only with declared arguments.
 ---@param event string
 ---@param ... any
 function explore.send(event, ...)
 	table.insert(described.sends, { event = event, args = { ... } })
 end
 
----Says what a player may type.
+---Declares a line that a player may type.
 ---@param text string
 function explore.say(text)
 	explore.send("chat:submit", text)
 end
 
----Says what an operator may type.
+---Declares a line that an operator may type.
 ---@param line string
 function explore.console(line)
 	table.insert(described.consoles, line)
@@ -413,7 +460,7 @@ function explore.setup(body)
 	table.insert(described.setups, body)
 end
 
----Adds a check that must hold after every step. It fails by raising an error, or by giving false.
+---Adds a check that must hold after every step. It fails by raising an error, or by returning false.
 ---@param name string
 ---@param check fun(): boolean?
 function explore.invariant(name, check)
@@ -423,7 +470,9 @@ end
 ---Sets a case up as `readyroom explore` does, from the tests/explore.lua files. Saved findings call it.
 function explore.begin()
 	for _, list in pairs(described) do
-		table.move({}, 1, #list, 1, list)
+		for index = #list, 1, -1 do
+			list[index] = nil
+		end
 	end
 	native.include()
 	for _, setup in ipairs(described.setups) do
@@ -435,14 +484,17 @@ end
 function explore.check()
 	for _, invariant in ipairs(described.invariants) do
 		local ok, result = pcall(invariant.check)
-		-- One that looks into a resource has nothing to say while a schedule has that stopped.
-		if result == false or not ok and not tostring(result):find("is not running: it is stopped", 1, true) then
+		-- An invariant that looks into a resource cannot be checked while the schedule has that resource stopped.
+		local raised = not ok and not tostring(result):find("is not running: it is stopped", 1, true)
+		if result == false or raised then
+			local where = native.definedAt(invariant.check)
 			local why = ok and "" or ": " .. tostring(result)
-			error(("%s: the invariant %q does not hold%s"):format(native.definedAt(invariant.check), invariant.name, why), 0)
+			error(("%s: the invariant %q does not hold%s"):format(where, invariant.name, why), 0)
 		end
 	end
 end
 
+-- The test runner uses this table.
 return {
 	cases = cases,
 	described = described,

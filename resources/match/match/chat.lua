@@ -8,7 +8,7 @@ local text = require("match.text")
 
 ---@alias ChatCommand fun(match: Match, seat: Seat, presence: Presence)
 
----Whether a ready command may go on. If not, the player may have been told why.
+---Returns whether a player may use the ready commands, and tells them why if they may not.
 ---@param match Match
 ---@param presence Presence
 ---@return boolean
@@ -43,11 +43,15 @@ end
 
 ---@type ChatCommand
 local function forceReady(match, seat, presence)
-	local config, group, id = match.config, seat.group, presence.id
+	local config = match.config
+	local group = seat.group
+	local id = presence.id
 	if not roster.isWaiting(match) or not config.allow_force_ready or not mayReady(match, presence) then
 		return
 	end
-	local isTeam, captain = group ~= "spectators", roster.captainOf(match, group)
+
+	local isTeam = group ~= "spectators"
+	local captain = roster.captainOf(match, group)
 	if not readiness.isAsked(config, group) then
 		text.tell(id, "not_awaited")
 	elseif isTeam and not seat.captain then
@@ -63,6 +67,7 @@ local function forceReady(match, seat, presence)
 	end
 end
 
+---Makes a command with which the winning captain chooses a side.
 ---@param wanted fun(own: Side): Side
 ---@return ChatCommand
 local function choose(wanted)

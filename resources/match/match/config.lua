@@ -1,8 +1,14 @@
--- Checks a match config, and gives it in the form that the other modules use.
+-- Checks a match config, and returns it in the form that the other modules use.
 
-local MAX_IDS, MAX_SPECTATORS = 64, 16
-local MAX_TEAM_NAME, MAX_MATCH_ID, MAX_IDENTIFIER, MAX_PLAYER_NAME = 30, 64, 256, 64
+local MAX_IDS = 64
+local MAX_SPECTATORS = 16
 local MAX_RULES_BYTES = 4096
+
+-- These are lengths in characters.
+local MAX_TEAM_NAME = 30
+local MAX_MATCH_ID = 64
+local MAX_IDENTIFIER = 256
+local MAX_PLAYER_NAME = 64
 
 ---@alias Group "team1"|"team2"|"spectators"
 ---@alias Side "ct"|"t"
@@ -26,8 +32,9 @@ local MAX_RULES_BYTES = 4096
 ---@field ready_timeout_seconds? integer
 ---@field knife_seconds integer
 ---@field knife_decision_seconds integer
----@field rules table The game's own, passed on in going_live.
+---@field rules table Settings for the game, which going_live passes on unchanged.
 
+---A check returns the value to use, or rejects the config.
 ---@alias Check fun(value: any, field: string): any
 
 local config = {}
@@ -67,7 +74,8 @@ end
 ---@param limit integer In characters.
 ---@return string
 local function text(value, field, limit)
-	if type(value) ~= "string" or not value:find("%S") or value:find("%c") or (utf8.len(value) or math.huge) > limit then
+	local isPrintable = type(value) == "string" and value:find("%S") and not value:find("%c")
+	if not isPrintable or (utf8.len(value) or math.huge) > limit then
 		reject(field, "expected text of 1 to %d characters, not blank and with no control characters", limit)
 	end
 	return value
@@ -131,7 +139,8 @@ local function addSeats(seats, group, players, field)
 		reject(field, "expected a list of ids, or an object of names by id")
 	end
 	-- Lua reads a null as nothing at all, which would drop a player, or change the captain.
-	if (json.encode(players) or ""):gsub('\\.', ""):gsub('"[^"]*"', ""):find("null") then
+	local withoutStrings = (json.encode(players) or ""):gsub('\\.', ""):gsub('"[^"]*"', "")
+	if withoutStrings:find("null") then
 		reject(field, "null is neither an id nor a name")
 	end
 	local count = 0
@@ -163,9 +172,11 @@ end
 ---@param capacity integer
 local function readRoster(result, roster, capacity)
 	checkObject(roster, "roster", { team1 = true, team2 = true, spectators = true })
-	result.seats, result.names = {}, { spectators = "the spectators" }
+	result.seats = {}
+	result.names = { spectators = "the spectators" }
 	for _, group in ipairs({ "team1", "team2" }) do
-		local team, field = roster[group], "roster." .. group
+		local team = roster[group]
+		local field = "roster." .. group
 		checkObject(team, field, { name = true, players = true })
 		result.names[group] = text(team.name, field .. ".name", MAX_TEAM_NAME)
 		if addSeats(result.seats, group, team.players, field .. ".players") == 0 then

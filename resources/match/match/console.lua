@@ -34,7 +34,7 @@ local function summary()
 	return table.concat(lines, "\n")
 end
 
----Each gives what a controller's handler does.
+---The subcommands, by name. Like a controller's handler, each returns data, or nil with a code and a detail.
 ---@type table<string, fun(args: string[], raw: string): table?, string?, string?>
 local ACTIONS = {
 	status = function() return {} end,
@@ -48,7 +48,8 @@ local ACTIONS = {
 	load = function(args, raw)
 		local source = raw:match("^%S+%s+%S+%s+({.*)") or args[2]
 		if not source or source:find("^@") then
-			return nil, "invalid_request", "give @FILE at the server's own console or to readyroom exec, or else the JSON"
+			local detail = "give @FILE at the server's own console or to readyroom exec, or else the JSON"
+			return nil, "invalid_request", detail
 		end
 		local given, problem = json.decodeJsonc(source)
 		if problem then
@@ -57,7 +58,8 @@ local ACTIONS = {
 		-- The file may be a whole load_match command.
 		local data, code, detail = controller.load_match({ match = type(given) == "table" and given.match or given })
 		if data and data.match_id then
-			return nil, "already_played", ("match %s has been played here; give it another match_id"):format(data.match_id)
+			detail = ("match %s has been played here; give it another match_id"):format(data.match_id)
+			return nil, "already_played", detail
 		end
 		return data, code, detail
 	end,

@@ -12,9 +12,10 @@ local text = require("match.text")
 local turn = require("match.turn")
 local world = require("match.world")
 
-local MAX_SCORE, MAX_ADDED_SECONDS = 1000000, 1800
+local MAX_SCORE = 1000000
+local MAX_ADDED_SECONDS = 1800
 
----Gives the reply's data, or nil with a code and a detail.
+---A handler returns the reply's data, or nil with a code and a detail.
 ---@alias Handler fun(command: table): table?, string?, string?
 
 ---@type table<string, Handler>
@@ -30,12 +31,12 @@ local function wrongMatch(match, command)
 end
 
 ---Makes the handler of a command that needs a match which has not ended.
----@param endedCode string
+---@param endedCode string The error code for a match that has ended.
 ---@param change fun(match: Match, command: table): string?, string? Refuses with a code and a detail.
 ---@return Handler
 local function changing(endedCode, change)
 	return function(command)
-		local match, code, detail = turn.catchUp(), nil, nil
+		local match = turn.catchUp()
 		if not match then
 			return nil, "no_match", "no match is loaded"
 		elseif wrongMatch(match, command) then
@@ -43,6 +44,8 @@ local function changing(endedCode, change)
 		elseif match.result then
 			return nil, endedCode, ("the match has ended (%s)"):format(match.result.reason)
 		end
+
+		local code, detail
 		turn.run(function() code, detail = change(match, command) end)
 		return not code and { phase = match.phase } or nil, code, detail
 	end
@@ -76,7 +79,8 @@ function controller.load_match(command)
 	end
 	local free, owner = world.open()
 	if not free then
-		return nil, "arena_in_use", ("%s has the arena, and a match cannot run beside it; stop %s first"):format(owner, owner)
+		local detail = ("%s has the arena, and a match cannot run beside it; stop %s first"):format(owner, owner)
+		return nil, "arena_in_use", detail
 	end
 	read.match_id = matchId
 	history.add(matchId)
@@ -136,7 +140,8 @@ end)
 ---@return Handler
 local function scoring(after)
 	return changing("match_ended", function(match, command)
-		local problem = badInteger(command, "team1_score", 0, MAX_SCORE) or badInteger(command, "team2_score", 0, MAX_SCORE)
+		local problem = badInteger(command, "team1_score", 0, MAX_SCORE)
+			or badInteger(command, "team2_score", 0, MAX_SCORE)
 		if problem then
 			return "invalid_request", problem
 		end
@@ -151,7 +156,7 @@ for kind, handler in pairs(controller) do
 	Open77.controller.register(kind, handler)
 end
 
----Offers a handler to the game's own rules, as a function that gives `true` or `false, code`.
+---Offers a handler to the game's own rules, as a function that returns `true` or `false, code`.
 ---@param name string
 ---@param handler Handler
 ---@param fields string[] The command's fields that the arguments stand for.
@@ -167,7 +172,7 @@ local function export(name, handler, fields)
 end
 
 export("end_match", controller.end_match, { "team1_score", "team2_score" })
-export("set_score", scoring(report.insure), { "team1_score", "team2_score" })
+export("set_score", scoring(report.prepareInterruption), { "team1_score", "team2_score" })
 export("end_knife", changing("match_ended", function(match, command)
 	if match.phase ~= "knife" then
 		return "not_in_knife"
@@ -177,7 +182,8 @@ export("end_knife", changing("match_ended", function(match, command)
 end), { "side" })
 exports("status", function()
 	local match = turn.catchUp()
-	return match and json.decode(json.encode(status.ofMatch(match)) --[[@as string]]) -- with nil for null
+	-- The round trip through JSON turns each json.null into nil.
+	return match and json.decode(json.encode(status.ofMatch(match)) --[[@as string]])
 end)
 
 return controller

@@ -1,14 +1,18 @@
--- When the ready deadline is spoken of.
+-- Decides when players are warned of the ready deadline, and formats the time left.
+
+local MINUTE_MS = 60000
 
 local deadline = {}
 
----The next warning after now: at each minute while five remain, then at each half.
+---Returns the time of the next warning, or nil if there is none before the deadline. Warnings come on each
+---whole minute until five minutes are left, and then on each half minute.
 ---@param deadlineAt integer
 ---@param now integer
 ---@return integer? at
 function deadline.nextWarning(deadlineAt, now)
-	local below = deadlineAt - now - 1
-	local left = below - below % (below >= 300000 and 60000 or 30000)
+	local leftAfterNow = deadlineAt - now - 1
+	local interval = leftAfterNow >= 5 * MINUTE_MS and MINUTE_MS or MINUTE_MS // 2
+	local left = leftAfterNow - leftAfterNow % interval
 	return left > 0 and deadlineAt - left or nil
 end
 

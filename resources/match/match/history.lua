@@ -31,12 +31,17 @@ function history.add(matchId)
 	Open77.kvp.set(PREFIX .. matchId, serial)
 end
 
----A random UUID that is not in the history.
+---@return string
+local function randomHexDigit()
+	return ("%x"):format(math.random(0, 15))
+end
+
+---Returns a random UUID that is not in the history.
 ---@return string
 function history.newId()
 	local matchId
 	repeat
-		matchId = ("xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx"):gsub("x", function() return ("%x"):format(math.random(0, 15)) end)
+		matchId = ("xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx"):gsub("x", randomHexDigit)
 	until not history.has(matchId)
 	return matchId
 end

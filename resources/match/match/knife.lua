@@ -2,7 +2,7 @@
 
 local roster = require("match.roster")
 
----How a team stands.
+---A team's numbers in the knife round.
 ---@class Standing
 ---@field connected integer
 ---@field fallen integer
@@ -11,13 +11,16 @@ local roster = require("match.roster")
 
 local knife = {}
 
----Whether a team is out. Players who have yet to spawn keep it in, until one of the others falls.
+---Returns whether a team has lost. A team whose players are all still to spawn has not lost. Once a player
+---has fallen, only those who are alive count.
 ---@param team Standing
 ---@return boolean
 function knife.isOut(team)
 	return team.connected == 0 or team.alive == 0 and team.fallen > 0
 end
 
+---Returns the winner. Having anyone connected counts first, then players alive, and then total health.
+---A tie goes to the side that the game's own rules named, or else to side t.
 ---@param match Match
 ---@param one Standing
 ---@param two Standing

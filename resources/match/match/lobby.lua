@@ -1,4 +1,4 @@
--- Who comes and goes.
+-- Handles players who connect and disconnect, and the opening and interruption of a match.
 
 local phases = require("match.phases")
 local report = require("match.report")
@@ -43,11 +43,12 @@ function lobby.depart(match, id, reason)
 	report.disconnect(match, place, reason)
 	match.present[place] = nil
 	if match.phase == "knife" and presence.placed then
-		match.fallen[place] = true -- so that coming back heals nobody
+		match.fallen[place] = true -- Otherwise a player could heal by reconnecting.
 	end
 end
 
----A server that is stopping drops everyone. That interrupts the match; nobody has abandoned it.
+---Reports a player whom a stopping server has dropped. They keep their seat, so that the match ends as
+---interrupted and not as abandoned.
 ---@param match Match
 ---@param id integer
 ---@param reason string
@@ -69,12 +70,14 @@ function lobby.open(match)
 	end
 end
 
----Tells the players that this resource is stopping. The host tells the controller, from report.insure.
+---Tells the players that this resource is stopping. The host tells the controller, with the events
+---that report.prepareInterruption left it.
 ---@param match Match
 function lobby.interrupt(match)
 	world.close(match)
 	if not match.result then
-		match.phase, match.result = "post_live", report.result(match, "interrupted")
+		match.phase = "post_live"
+		match.result = report.result(match, "interrupted")
 		match.deadlineAt, match.countdownAt, match.endsAt = nil, nil, nil
 		text.announce("end_interrupted")
 		view.show(match)

@@ -1,4 +1,4 @@
--- A match's way from warmup to its end.
+-- Moves a match through its phases, from warmup to its end.
 
 local deadline = require("match.deadline")
 local knife = require("match.knife")
@@ -8,8 +8,12 @@ local roster = require("match.roster")
 local text = require("match.text")
 local world = require("match.world")
 
-local COUNTDOWN_SECONDS, REMINDER_MS = 15, 30000
-local KICK_MS, KICK_AFTER_PLAY_MS = 10000, 60000
+local COUNTDOWN_SECONDS = 15
+local REMINDER_MS = 30000
+
+-- Players stay this long after a match that was called off, and after a match that was played.
+local KICK_MS = 10000
+local KICK_AFTER_PLAY_MS = 60000
 
 local phases = {}
 
@@ -33,15 +37,20 @@ end
 ---@param match Match
 ---@param at integer
 function phases.setDeadline(match, at)
-	match.deadlineAt, match.warnAt = at, deadline.nextWarning(at, GetGameTimer())
+	match.deadlineAt = at
+	match.warnAt = deadline.nextWarning(at, GetGameTimer())
 end
 
 ---Enters warmup, for the first time or again.
 ---@param match Match
 function phases.warmup(match)
-	local config, now = match.config, GetGameTimer()
+	local config = match.config
+	local now = GetGameTimer()
 	enter(match, "warmup")
-	match.forced, match.scores, match.chooser, match.gameWinner = {}, { 0, 0 }, nil, nil
+	match.forced = {}
+	match.scores = { 0, 0 }
+	match.chooser = nil
+	match.gameWinner = nil
 	match.team1Side = config.sides == "team1_t" and "t" or "ct"
 	for _, presence in pairs(match.present) do
 		presence.ready = nil
@@ -51,7 +60,7 @@ function phases.warmup(match)
 	end
 	match.remindAt = config.ready_mode == "manual" and now + REMINDER_MS or nil
 	world.newRound(match)
-	report.insure(match)
+	report.prepareInterruption(match)
 	text.announce("warmup", config.names.team1, config.names.team2)
 end
 
@@ -82,7 +91,8 @@ end
 ---@param match Match
 function phases.endKnife(match)
 	local one, two = world.standing(match, "team1"), world.standing(match, "team2")
-	local winner, seconds = knife.winner(match, one, two), match.config.knife_decision_seconds
+	local winner = knife.winner(match, one, two)
+	local seconds = match.config.knife_decision_seconds
 	report.emit("knife_end", {
 		winner_team = roster.NUMBER[winner],
 		winner_side = roster.sideOf(match, winner),
@@ -129,7 +139,8 @@ local function close(match)
 		report.disconnect(match, place, reason)
 		DropPlayer(presence.id, reason)
 	end)
-	match.closed, match.endsAt = true, nil
+	match.closed = true
+	match.endsAt = nil
 	Open77.controller.setContext(nil)
 end
 
@@ -143,7 +154,8 @@ end
 ---@param match Match
 ---@param now integer
 local function warn(match, now)
-	local seconds, awaited = deadline.secondsLeft(match.deadlineAt, now), readiness.awaited(match)
+	local seconds = deadline.secondsLeft(match.deadlineAt, now)
+	local awaited = readiness.awaited(match)
 	match.warnAt = deadline.nextWarning(match.deadlineAt, now)
 	if seconds <= 60 then
 		text.announce("warning", deadline.clock(seconds))
@@ -171,14 +183,15 @@ local TIME_UP = {
 	post_live = close,
 }
 
----Does whatever has come due. The deadline goes first, and silences the rest.
+---Does whatever has come due. The deadline is checked first, so that no warning or reminder follows its expiry.
 ---@param match Match
 ---@param now integer
 function phases.keepTime(match, now)
 	if match.deadlineAt and match.deadlineAt <= now then
 		expire(match)
 	elseif match.countdownAt and match.countdownAt <= now then
-		(match.config.sides == "knife" and startKnife or goLive)(match)
+		local start = match.config.sides == "knife" and startKnife or goLive
+		start(match)
 	elseif match.endsAt and match.endsAt <= now then
 		TIME_UP[match.phase](match)
 	end
@@ -190,7 +203,7 @@ function phases.keepTime(match, now)
 	end
 end
 
----The instant at which keepTime or a respawn next has work, if any.
+---Returns the next time at which a clock runs out or a player respawns, or nil if nothing is waiting.
 ---@param match Match
 ---@return integer?
 function phases.nextDue(match)

@@ -23,7 +23,8 @@ end
 ---@param group Group
 ---@return boolean
 function readiness.isReady(match, group)
-	local count, mode = roster.count(match, group), match.config.ready_mode
+	local count = roster.count(match, group)
+	local mode = match.config.ready_mode
 	if mode == "external" then
 		return false
 	elseif match.forced[group] then
@@ -59,7 +60,7 @@ function readiness.isSeatReady(match, place)
 	return presence.ready or match.forced[match.config.seats[place].group] or false
 end
 
----How many of those asked are ready, and how many there are.
+---Counts the players who must type !ready, and how many of them are ready.
 ---@param match Match
 ---@return integer ready
 ---@return integer total
@@ -67,13 +68,14 @@ function readiness.tally(match)
 	local ready, total = 0, 0
 	for place, seat in ipairs(match.config.seats) do
 		if readiness.isAsked(match.config, seat.group) then
-			ready, total = ready + (readiness.isSeatReady(match, place) and 1 or 0), total + 1
+			total = total + 1
+			ready = ready + (readiness.isSeatReady(match, place) and 1 or 0)
 		end
 	end
 	return ready, total
 end
 
----The names of those who have yet to type !ready. Absentees go by their ids.
+---Returns the names of the players who have yet to type !ready. An absent player is named by identifier.
 ---@param match Match
 ---@return string[]
 function readiness.unready(match)

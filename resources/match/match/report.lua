@@ -1,4 +1,4 @@
--- The events that the controller hears.
+-- Builds and sends the events of the controller's log.
 
 local roster = require("match.roster")
 
@@ -29,7 +29,11 @@ end
 
 ---@param mapName string
 function report.mapStart(mapName)
-	report.emit("map_start", { map_name = mapName, plugin_version = VERSION, lua_version = Open77.runtime.luaVersion() })
+	report.emit("map_start", {
+		map_name = mapName,
+		plugin_version = VERSION,
+		lua_version = Open77.runtime.luaVersion(),
+	})
 end
 
 ---A player as events and the status show them.
@@ -41,7 +45,8 @@ function report.player(match, identifier, name)
 	local player = { steam_id = identifier, name = name, side = json.null, team = json.null }
 	local seat = match and match.config.seats[roster.placeOf(match, identifier)]
 	if match and seat then
-		player.side, player.team = roster.sideOf(match, seat.group), roster.NUMBER[seat.group] or json.null
+		player.side = roster.sideOf(match, seat.group)
+		player.team = roster.NUMBER[seat.group] or json.null
 	end
 	return player
 end
@@ -71,9 +76,9 @@ function report.result(match, reason, teams)
 	}
 end
 
----Leaves the host what to say if this resource, or the host itself, ends before the match does.
+---Leaves the host the events that it must send if this resource, or the host itself, stops before the match ends.
 ---@param match Match
-function report.insure(match)
+function report.prepareInterruption(match)
 	Open77.controller.setWill({ report.result(match, "interrupted"), phaseChange("post_live") })
 end
 

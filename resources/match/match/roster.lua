@@ -28,9 +28,9 @@
 ---@field warnAt? integer
 ---@field remindAt? integer
 ---@field countdownAt? integer When the countdown ends.
----@field endsAt? integer When the knife round, the side choice or the end screen does.
----@field gameWinner? Side Of the knife round, by the game's own rules.
----@field chooser? Group
+---@field endsAt? integer When the knife round, the side choice or the end screen ends.
+---@field gameWinner? Side The side that won the knife round by the game's own rules.
+---@field chooser? Group The team that won the knife round, and chooses its side.
 ---@field result? table The fields of map_end.
 ---@field closed? boolean The host is free again.
 
@@ -53,7 +53,7 @@ function roster.placeOf(match, identifier)
 	end
 end
 
----Finds a connected player on the roster.
+---Finds a connected player on the roster. If the seat is nil, the other results are placeholders.
 ---@param match Match
 ---@param id integer
 ---@return Seat? seat
@@ -95,7 +95,9 @@ function roster.count(match, group)
 			local presence = match.present[place]
 			size = size + 1
 			if presence then
-				connected, open, ready = connected + 1, open + (presence.open and 1 or 0), ready + (presence.ready and 1 or 0)
+				connected = connected + 1
+				open = open + (presence.open and 1 or 0)
+				ready = ready + (presence.ready and 1 or 0)
 			end
 		end
 	end

@@ -1,6 +1,6 @@
--- The one way to change the match. Each event takes a turn, which first catches
--- up with the clock and afterwards draws every consequence, saves the match for
--- a hot reload, and sets the one timer.
+-- Every change to the match is made in a turn. A turn first does whatever has come due on the clock, and then
+-- makes the change. Afterwards it places the players, moves to the next phase if it should, updates the clients,
+-- saves the match for a hot reload, and sets the gamemode's only timer.
 
 local phases = require("match.phases")
 local view = require("match.view")
@@ -31,7 +31,7 @@ local function conclude(match)
 	for _, presence in pairs(match.present) do
 		presence.open = presence.open or Open77.ready.isReady(presence.id)
 	end
-	-- A round that has just begun is judged with its players in it.
+	-- Players are placed first, so that a round that has just begun is judged with its players in it.
 	world.settle(match, now)
 	phases.judge(match)
 	view.tag(match)

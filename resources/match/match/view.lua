@@ -5,7 +5,7 @@ local roster = require("match.roster")
 
 local view = {}
 
----The clock that is running, and when it ends. Without a limit, warmup's is paused.
+---Returns the kind of clock that is running, and when it ends. A phase without a time limit has no end.
 ---@param match Match
 ---@return string kind
 ---@return integer? endsAt
@@ -41,7 +41,8 @@ local function groupOf(match, group)
 	}
 end
 
----What was last sent, without the time left, so that a turn that changed nothing sends nothing.
+---The state that was last sent, as JSON, so that a turn that changed nothing sends nothing. It holds the time
+---at which the clock ends in place of the time left, which would differ in every turn.
 ---@type string?
 local shown
 
@@ -61,7 +62,8 @@ function view.show(match)
 	}
 	local encoded = json.encode(state)
 	if encoded ~= shown then
-		shown, state.clock.remainingMs = encoded, endsAt and endsAt - GetGameTimer()
+		shown = encoded
+		state.clock.remainingMs = endsAt and endsAt - GetGameTimer()
 		TriggerClientEvent("match:state", -1, state)
 	end
 end

@@ -3,10 +3,12 @@
 
 local roster = require("match.roster")
 
-local HEALTH, RESPAWN_MS = 100, 2000
+local HEALTH = 100
+local RESPAWN_MS = 2000
 local KNIFE = { reach = 72, damage = 34, everyMs = 400 }
 
-local arena, players = Open77.arena, Open77.players
+local arena = Open77.arena
+local players = Open77.players
 local map = arena and arena.info().map
 
 local world = {}
@@ -36,7 +38,7 @@ function world.close(match)
 	end
 end
 
----Has everyone placed afresh.
+---Marks everyone as unplaced, so that they are spawned again at the end of this turn.
 ---@param match Match
 function world.newRound(match)
 	match.fallen = {}
@@ -87,7 +89,8 @@ end
 ---@param now integer
 function world.settle(match, now)
 	roster.eachPresent(match, function(seat, presence, place)
-		local id, side = presence.id, roster.sideOf(match, seat.group)
+		local id = presence.id
+		local side = roster.sideOf(match, seat.group)
 		if not presence.open then
 			return
 		end
@@ -96,7 +99,8 @@ function world.settle(match, now)
 		end
 		local due = not presence.placed or presence.respawnAt and presence.respawnAt <= now
 		if due and players.isDead(id) ~= nil then
-			presence.placed, presence.respawnAt = true, nil
+			presence.placed = true
+			presence.respawnAt = nil
 			spawn(match, seat, id, place)
 		end
 		if seat.group == "spectators" and presence.placed then
@@ -115,13 +119,13 @@ end
 
 ---@param match Match
 ---@param id integer
-function world.noticeLife(match, id)
+function world.onLifeChanged(match, id)
 	local seat, presence, place = roster.find(match, id)
 	if not (seat and presence.placed and players.isDead(id)) then
 		return
 	elseif match.phase == "knife" then
 		match.fallen[place] = true
-	elseif arena or match.phase == "warmup" then -- another game has its own rules for live play
+	elseif arena or match.phase == "warmup" then -- Another game has its own rules for live play.
 		presence.respawnAt = GetGameTimer() + RESPAWN_MS
 	end
 end
@@ -137,8 +141,12 @@ function world.standing(match, group)
 			team.fallen = team.fallen + 1
 		elseif seat.group == group and presence and presence.placed then
 			local health = (players.getHealth(presence.id) or {}).health or 0
-			team.alive, team.health = team.alive + (health > 0 and 1 or 0), team.health + math.ceil(health)
-			team.fallen = team.fallen + (health > 0 and 0 or 1)
+			team.health = team.health + math.ceil(health)
+			if health > 0 then
+				team.alive = team.alive + 1
+			else
+				team.fallen = team.fallen + 1
+			end
 		end
 	end
 	return team

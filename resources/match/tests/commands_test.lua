@@ -41,7 +41,9 @@ it("goes through the phases, each reported once, with map_end last", function()
 	m.send("end_match", { team1_score = 13, team2_score = 7 })
 	expect(m.refusal("cancel_match")).toEqual("match_ended")
 	expect((table.concat(m.types(), " "):gsub("player_connect ", ""))).toEqual(
-		"map_start warmup log countdown_start knife knife_start knife_end side_choice side_choice live going_live map_end post_live")
+		"map_start warmup log countdown_start knife knife_start knife_end "
+			.. "side_choice side_choice live going_live map_end post_live"
+	)
 	for _, event in ipairs(server.events()) do
 		expect(event.match_id).toEqual("m1")
 	end
@@ -52,7 +54,9 @@ for _, case in ipairs({ { 2, 1, 1 }, { 0, 3, 2 }, { 4, 4, json.null } }) do
 		local a1 = m.begin(LIVE)
 		server.add("game", "")
 		expect(server.run("game", "exports.match:end_match(...)", case[1], case[2])).toEqual(true)
-		expect(server.events("map_end")).toMatch({ { reason = "played", winner_team = case[3], team1_score = case[1], teams = json.null } })
+		expect(server.events("map_end")).toMatch({
+			{ reason = "played", winner_team = case[3], team1_score = case[1], teams = json.null },
+		})
 		server.advance(59999)
 		expect(a1:closed()).toEqual(nil)
 		server.advance(1)
@@ -83,7 +87,8 @@ it("plays one match after another, and never the same one twice", function()
 	expect(server.console("match cancel")).toMatch("post_live")
 	server.advance(10000)
 	server.restart("match")
-	expect(m.send("load_match", { match = m.config() })).toMatch({ ok = true, data = { match_id = "m1", repeated = true } })
+	expect(m.send("load_match", { match = m.config() }))
+		.toMatch({ ok = true, data = { match_id = "m1", repeated = true } })
 	expect({ m.status(), m.join("x"):closed() }).toEqual({})
 	m.load({ match_id = "m2" })
 	expect(m.tagOf(m.join("a1"))).toEqual("NOT READY")
@@ -93,8 +98,11 @@ end)
 
 it("makes room in its history by forgetting the oldest", function()
 	server.run("match", "for n = 1, 4200 do require('match.history').add('old' .. n) end")
-	expect({ server.run("match", "local h = require('match.history') return h.has('old1'), h.has('old1200'), h.has('old4200')") })
-		.toEqual({ false, true, true })
+	local remembered = server.run("match", [[
+		local history = require("match.history")
+		return { history.has("old1"), history.has("old1200"), history.has("old4200") }
+	]])
+	expect(remembered).toEqual({ false, true, true })
 end)
 
 for name, interrupt in pairs({
@@ -112,7 +120,8 @@ for name, interrupt in pairs({
 		server.forget()
 		interrupt()
 		expect(m.types()).toEqual({ "map_end", "post_live" })
-		expect(server.events()[1]).toMatch({ reason = "interrupted", winner_team = json.null, match_id = "m1", team1_score = 3 })
+		expect(server.events()[1])
+			.toMatch({ reason = "interrupted", winner_team = json.null, match_id = "m1", team1_score = 3 })
 		expect(a1:last("player:label").side).toEqual("")
 	end)
 end

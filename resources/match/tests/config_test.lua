@@ -70,20 +70,25 @@ end)
 it("has defaults, and makes up a match id", function()
 	local reply = m.send("load_match", { match = roster({ "a1" }) })
 	expect(reply.match_id:find("^%x+%-%x+%-4%x+%-%x+%-%x+$")).toBeTruthy()
-	expect(m.status()).toMatch({ ready_mode = "auto", seconds_left = json.null, team1_side = "ct", match_id = reply.match_id })
+	expect(m.status())
+		.toMatch({ ready_mode = "auto", seconds_left = json.null, team1_side = "ct", match_id = reply.match_id })
 end)
 
 it("keeps every digit of an id, and reads JSON as people save it", function()
 	expect(server.control("\u{FEFF}" .. [[{ "type": "load_match", // a comment]] .. "\r\n" .. [[
 		"match": { "roster": {
 			"team1": { "name": "Red", "players": [76561198000000101, "76561198000000103",] },
-			"team2": { "name": "Blue", "players": { "76561198000000209": "Zed", "76561198000000201": "Al" } }, } } }]]).ok).toEqual(true)
+			"team2": { "name": "Blue", "players": { "76561198000000209": "Zed", "76561198000000201": "Al" } },
+		} } }]]).ok).toEqual(true)
 	local right, neighbour = m.join("76561198000000101", "76561198000000100")
 	expect({ right:closed(), neighbour:closed() }).toMatch({ nil, "not on the roster" })
-	expect(m.status().teams.team2.players).toMatch({ { steam_id = "76561198000000209", name = "Zed", captain = true }, { captain = false } })
+	expect(m.status().teams.team2.players).toMatch({
+		{ steam_id = "76561198000000209", name = "Zed", captain = true },
+		{ captain = false },
+	})
 end)
 
 it("refuses an id that is given twice as a key", function()
-	expect(server.control([[{"type": "load_match", "match": {"roster": {"team1": {"players": {"a": "A", "a": "B"}}}}}]]).error.detail)
-		.toMatch("match.roster.team1.players.a: duplicate")
+	local command = [[{"type": "load_match", "match": {"roster": {"team1": {"players": {"a": "A", "a": "B"}}}}}]]
+	expect(server.control(command).error.detail).toMatch("match.roster.team1.players.a: duplicate")
 end)

@@ -32,8 +32,12 @@ it("says who is awaited only above a minute", function()
 		end
 		server.advance(30000)
 	end
-	for _, line in ipairs({ "2:30 left to ready up. Waiting for both teams.", "2:00 left to ready up. Waiting for Blue.",
-		"1:30 left to ready up. Waiting for the spectators." }) do
+	local expectedLines = {
+		"2:30 left to ready up. Waiting for both teams.",
+		"2:00 left to ready up. Waiting for Blue.",
+		"1:30 left to ready up. Waiting for the spectators.",
+	}
+	for _, line in ipairs(expectedLines) do
 		expect(a1:chat()).toContain(line)
 	end
 	expect(a1:chat()).never.toContain("1:00 left to ready up. ")
@@ -71,7 +75,9 @@ it("picks no winner on an empty server", function()
 	m.load({ ready_timeout_seconds = 30, spectators_ready_up = true })
 	server.advance(30000)
 	local none = { connected = 0, ready = false }
-	expect(server.events("map_end")).toMatch({ { winner_team = json.null, teams = { team1 = none, team2 = none, spectators = none } } })
+	expect(server.events("map_end")).toMatch({
+		{ winner_team = json.null, teams = { team1 = none, team2 = none, spectators = none } },
+	})
 end)
 
 it("beats a ready that comes after it on a stalled machine", function()

@@ -16,7 +16,13 @@ it("kicks nobody while no match is loaded, and applies the roster to those who a
 	})
 end)
 
-for sides, expected in pairs({ knife = { "ct", "t", "spec" }, team1_ct = { "ct", "t", "spec" }, team1_t = { "t", "ct", "spec" } }) do
+local SIDES_BY_SETTING = {
+	knife = { "ct", "t", "spec" },
+	team1_ct = { "ct", "t", "spec" },
+	team1_t = { "t", "ct", "spec" },
+}
+
+for sides, expected in pairs(SIDES_BY_SETTING) do
 	it("gives sides for " .. sides, function()
 		m.load({ sides = sides })
 		local a1, b1, s1 = m.join("a1", "b1", "s1")
@@ -52,7 +58,10 @@ describe("the join gate comes first:", function()
 		for _, player in ipairs({ a1, a2, b1 }) do
 			player:say("/done")
 		end
-		expect(m.status()).toMatch({ countdown = false, teams = { team2 = { ready = false, players = { {}, { held = true } } } } })
+		expect(m.status()).toMatch({
+			countdown = false,
+			teams = { team2 = { ready = false, players = { {}, { held = true } } } },
+		})
 		expect({ b2:body().position, sideOf(b2) }).toEqual({ { x = 0, y = 0, z = 0 } })
 		b2:say("/done")
 		expect(m.status().countdown).toEqual(true)
@@ -87,7 +96,11 @@ it("gives a late joiner the current state", function()
 	local b1 = m.join("b1")
 	expect(b1:last("match:state")).toMatch({
 		matchId = "m1", phase = "warmup", clock = { kind = "warmup", paused = false, remainingMs = 80000 },
-		team1 = { name = "Red", side = "ct", players = { { playerId = a1.id, ready = true, captain = true }, { name = "a2" } } },
+		team1 = {
+			name = "Red",
+			side = "ct",
+			players = { { playerId = a1.id, ready = true, captain = true }, { name = "a2" } },
+		},
 	})
 	expect(b1:received("player:label")).toContain({ { playerId = a1.id, tag = "READY", side = "ct" } })
 end)
@@ -99,13 +112,16 @@ it("pauses the clock when there is no limit, and an emptied warmup ends nothing"
 	a1:leave()
 	server.advance(3600000)
 	expect(m.status().phase).toEqual("warmup")
-	expect(server.events("player_disconnect")).toMatch({ { reason = "connection_closed", player = { steam_id = "a1" } } })
+	expect(server.events("player_disconnect"))
+		.toMatch({ { reason = "connection_closed", player = { steam_id = "a1" } } })
 end)
 
 it("lets no name or chat forge a command, an event or a log line", function()
 	m.load({ allow_force_ready = true })
 	local a1 = server.join('"}\nERR %s !ready', { identifier = "a1" })
-	a1:say("hi\n!ready"):say("/match cancel"):emit("match:state", {}):emit("chatMessage", "2", "x", "!ready"):say("!forceready")
+	a1:say("hi\n!ready"):say("/match cancel")
+	a1:emit("match:state", {}):emit("chatMessage", "2", "x", "!ready")
+	a1:say("!forceready")
 	expect(m.status()).toMatch({ phase = "warmup", teams = { team1 = { forced = true } } })
 	expect(a1:chat()).toContain("You may not use /match")
 	expect(server.events("log")).toMatch({ { message = [[by a1, named "\"}ERR %s !ready"]] } })

@@ -11,7 +11,14 @@ it("ends by elimination", function()
 	m.hurt(a1)
 	expect(m.status().phase).toEqual("knife")
 	m.hurt(a2)
-	expect(outcome()).toMatch({ winner_team = 2, winner_side = "t", team1_alive = 0, team2_alive = 2, team1_health = 0, team2_health = 170 })
+	expect(outcome()).toMatch({
+		winner_team = 2,
+		winner_side = "t",
+		team1_alive = 0,
+		team2_alive = 2,
+		team1_health = 0,
+		team2_health = 170,
+	})
 end)
 
 it("is fought with the arena's knives, which spare teammates", function()
@@ -101,7 +108,9 @@ for _, case in ipairs({
 			match = { phase = "live", team1_side = side, team2_side = other },
 			players = { { side = side }, { side = side }, { side = other }, { side = other } },
 		})
-		expect(server.events("side_choice")).toMatch({ { team = case[1], choice = side == "ct" and "stay" or "swap", team1_side = side } })
+		expect(server.events("side_choice")).toMatch({
+			{ team = case[1], choice = side == "ct" and "stay" or "swap", team1_side = side },
+		})
 		expect(server.events("going_live")).toMatch({ { team1_side = side } })
 		expect(b1:last("match:state").team1).toMatch({ name = "Red", side = side })
 		expect(server.run("match", "Open77.players.side(...)", b1.id)).toEqual(other)

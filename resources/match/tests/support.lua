@@ -1,4 +1,4 @@
--- A match between Red (a1, a2) and Blue (b1, b2), with the spectators s1 and s2.
+-- Helpers for the tests, which play a match between Red (a1, a2) and Blue (b1, b2), with the spectators s1 and s2.
 
 local support = {}
 
@@ -24,10 +24,12 @@ end
 
 function support.send(kind, fields)
 	fields = fields or {}
-	fields.type, fields.id = kind, "c1"
+	fields.type = kind
+	fields.id = "c1"
 	return server.control(fields)
 end
 
+---Sends a command, and returns the code of its error, or nil if it worked.
 function support.refusal(kind, fields)
 	return (support.send(kind, fields).error or {}).code
 end
@@ -63,13 +65,14 @@ function support.tagOf(player)
 	return server.run("match", "Open77.players.tag(...)", player.id)
 end
 
----What one player hears, and what a bystander does, when the first types a line.
+---Has a player type a line, and returns the chat that they receive and the chat that a bystander receives.
 function support.replyTo(player, line, bystander)
 	server.forget()
 	player:say(line)
 	return player:chat(), bystander and bystander:chat()
 end
 
+---Returns the type of each event in the controller's log, with a phase change shown as the new phase.
 function support.types()
 	local types = {}
 	for n, event in ipairs(server.events()) do

@@ -1,45 +1,61 @@
--- The weapon. All beams strike on the same steps, and each player's gains and
--- losses of a step are added up first, so that a mutual hit changes nobody.
+-- The weapon. All beams strike on the same steps. Each player's gains and losses in a step are added up
+-- before they are applied, so that two players who hit each other both keep their health.
 
 local fighters = require("practice.fighters")
 local settings = require("practice.settings")
 
-local arena, players, set, all = Open77.arena, Open77.players, settings.now, fighters.all
+local arena = Open77.arena
+local players = Open77.players
+local tuning = settings.values
+
 local STEP_MS = arena.info().stepMs
+---The charge that a strike uses up. Charge grows by hitsPerSecond each millisecond.
+local STRIKE_CHARGE = 1000
 
 local beam = {}
 
----The part of a hit that the steps so far have earned.
+---The progress toward the next strike. It carries over, since strikes need not fall on whole steps.
 local charge = 0.0
 
+---Traces one player's beam, and adds the shot to the scores. It does not change anyone's health.
 ---@param id integer
 ---@return integer? victim
 local function strike(id)
-	local victim = arena.trace(id, set.range, set.antilag and math.min(players.ping(id) or 0, set.antilagMaxMs) or 0)
-	local shooter, target = all[id], all[victim]
+	local rewindMs = tuning.antilag and math.min(players.ping(id) or 0, tuning.antilagMaxMs) or 0
+	local victim = arena.trace(id, tuning.range, rewindMs)
+
+	local shooter = fighters.all[id]
+	local target = fighters.all[victim]
 	shooter.shots = shooter.shots + 1
 	if target then
-		shooter.hits, shooter.dealt, target.taken = shooter.hits + 1, shooter.dealt + set.damage, target.taken + set.damage
+		shooter.hits = shooter.hits + 1
+		shooter.dealt = shooter.dealt + tuning.damage
+		target.taken = target.taken + tuning.damage
 		return victim
 	end
 end
 
+---Strikes with the beam of everyone who is firing, if a strike is due in this step.
 function beam.step()
-	charge = charge + set.hitsPerSecond * STEP_MS
-	if charge < 1000 then
+	charge = charge + tuning.hitsPerSecond * STEP_MS
+	if charge < STRIKE_CHARGE then
 		return
 	end
-	charge = charge - 1000
-	local changes, attackers = {}, {}
+	charge = charge - STRIKE_CHARGE
+
+	local healthChanges = {}
+	local attackers = {}
 	for _, id in ipairs(arena.shooters()) do
-		local victim = all[id] and strike(id)
+		local victim = fighters.all[id] and strike(id)
 		if victim then
-			changes[id] = (changes[id] or 0) + set.damage * set.vampire
-			changes[victim], attackers[victim] = (changes[victim] or 0) - set.damage, id
+			healthChanges[id] = (healthChanges[id] or 0) + tuning.damage * tuning.vampire
+			healthChanges[victim] = (healthChanges[victim] or 0) - tuning.damage
+			attackers[victim] = id
 		end
-		fighters.touch()
+		fighters.markScoresChanged()
 	end
-	for id, change in pairs(changes) do
+
+	for id, change in pairs(healthChanges) do
 		if change > 0 then
 			players.heal(id, change)
 		elseif change < 0 then

@@ -1,4 +1,4 @@
--- The training bots: who they are, whom they go for, and their step.
+-- The training bots. This module adds and removes them, chooses their targets, and runs them in each step.
 
 local aim = require("practice.bot.aim")
 local fighters = require("practice.fighters")
@@ -7,26 +7,30 @@ local saved = require("practice.saved")
 local settings = require("practice.settings")
 local steering = require("practice.bot.steering")
 
-local arena, set, records = Open77.arena, settings.now, saved.state.bots
+local arena = Open77.arena
+local tuning = settings.values
+local records = saved.state.bots
+
 local WORLD = arena.info()
 
----What a bot has in mind. A reload starts this afresh.
+---A bot's working state. Unlike its record, this is not saved, and starts afresh after a reload.
 ---@class Bot
 ---@field id integer
----@field target? integer The human whom it is steering around.
+---@field target? integer The human around whom the bot is strafing.
 ---@field aim Aim
 ---@field steering Steering
 ---@field meter Meter
 
+---The working state of each bot that has taken a step, by player id.
 ---@type table<integer, Bot>
-local minds = {}
+local states = {}
 
 local bots = {}
 
 bots.records = records
 
 ---@param skill integer
----@param owner? integer
+---@param owner? integer The player who asked for the bot. The console's bots have no owner.
 ---@return integer? id
 ---@return string? reason
 function bots.add(skill, owner)
@@ -40,15 +44,16 @@ end
 
 ---@param id integer
 function bots.remove(id)
-	records[id], minds[id] = nil, nil
+	records[id] = nil
+	states[id] = nil
 	Open77.bots.remove(id)
 	saved.save()
 end
 
----The bots that a player asked for or, without one, all.
+---Returns the ids of a player's bots in order, or of all bots if no player is given.
 ---@param owner? integer
 ---@return integer[]
-function bots.of(owner)
+function bots.list(owner)
 	local ids = {}
 	for id, record in pairs(records) do
 		if not owner or record.owner == owner then
@@ -59,60 +64,86 @@ function bots.of(owner)
 	return ids
 end
 
----A player has left, and their bot goes with them.
+---Forgets a bot that has left, or removes the bot of a human who has left.
 ---@param id integer
 function bots.forget(id)
-	records[id], minds[id] = nil, nil
-	for _, bot in ipairs(bots.of(id)) do
-		bots.remove(bot)
+	records[id] = nil
+	states[id] = nil
+	for _, botId in ipairs(bots.list(id)) do
+		bots.remove(botId)
 	end
 end
 
+---Returns a line about what a bot did in the last minute.
 ---@param id integer
 ---@return string
 function bots.report(id)
-	return minds[id] and meter.report(minds[id].meter, GetGameTimer()) or "nothing measured yet"
+	return states[id] and meter.report(states[id].meter, GetGameTimer()) or "nothing measured yet"
 end
 
----The living humans.
+---Returns the position of each living human, by player id.
 ---@return table<integer, Position>
-local function humans()
-	local found = {}
+local function livingHumans()
+	local positions = {}
 	for id in pairs(fighters.all) do
 		local body = not Open77.players.isBot(id) and arena.body(id)
 		if body and body.alive then
-			found[id] = body.position
+			positions[id] = body.position
 		end
 	end
-	return found
+	return positions
 end
 
----Keeps or changes the bot's target.
+---Updates bot.target. A bot keeps its target out to keepRange, unless someone within engageRange
+---is nearer by switchMargin.
 ---@param bot Bot
----@param at Position
+---@param from Position
 ---@param candidates table<integer, Position>
----@return integer? nearest Whoever is, in range or not.
-local function chooseTarget(bot, at, candidates)
-	local nearest, nearestDistance, best, bestDistance, kept = nil, math.huge, nil, math.huge, math.huge
+---@return integer? nearest The nearest candidate, whether in range or not.
+local function chooseTarget(bot, from, candidates)
+	local nearest, nearestDistance = nil, math.huge
+	local challenger, challengerDistance = nil, math.huge
+	local targetDistance = math.huge
+
 	for id, position in pairs(candidates) do
-		local dx, dy, height = position.x - at.x, position.y - at.y, math.abs(position.z - at.z)
+		local dx, dy = position.x - from.x, position.y - from.y
 		local distance = math.sqrt(dx * dx + dy * dy)
+		local height = math.abs(position.z - from.z)
 		if distance < nearestDistance then
 			nearest, nearestDistance = id, distance
 		end
-		if distance < bestDistance and distance <= set.engageRange and height <= set.engageHeight then
-			best, bestDistance = id, distance
+		if distance < challengerDistance and distance <= tuning.engageRange and height <= tuning.engageHeight then
+			challenger, challengerDistance = id, distance
 		end
-		if id == bot.target and distance <= set.keepRange and height <= set.keepHeight then
-			kept = distance
+		if id == bot.target and distance <= tuning.keepRange and height <= tuning.keepHeight then
+			targetDistance = distance
 		end
 	end
-	if bestDistance <= kept - set.switchMargin then
-		bot.target = best
+
+	-- If nobody is in range, both distances are infinite, and this clears the target.
+	if challengerDistance <= targetDistance - tuning.switchMargin then
+		bot.target = challenger
 	end
 	return nearest
 end
 
+---Returns whether a bot's beam can reach a target.
+---@param bot Bot
+---@param from Position
+---@param target integer
+---@param to Position
+---@return boolean
+local function canHit(bot, from, target, to)
+	local distance = Open77.players.distance(bot.id, target)
+	if not distance or distance > tuning.range then
+		return false
+	end
+	local eye = { x = from.x, y = from.y, z = from.z + WORLD.eyeHeight }
+	local targetEye = { x = to.x, y = to.y, z = to.z + WORLD.eyeHeight }
+	return arena.inSight(eye, targetEye)
+end
+
+---Steers a bot for one step, and returns its input. A bot that is dead or has nobody to go for has no input.
 ---@param bot Bot
 ---@param body ArenaBody
 ---@param candidates table<integer, Position>
@@ -125,30 +156,44 @@ local function think(bot, body, candidates, now)
 		steering.stop(bot.steering)
 		return nil
 	end
-	local to, input = candidates[target], {}
+	local targetPosition = candidates[target]
+
+	local input = {}
 	input.yaw, input.pitch = aim.step(bot.aim, records[bot.id].skill, body, target, now)
-	local walk = not (bot.target and steering.strafe(bot, body, to, now)) and steering.walk(bot, body, to)
-	if walk then
-		local angle, pace = math.rad(walk - input.yaw), set.botSpeed / WORLD.runSpeed
-		input.forward, input.right = math.cos(angle) * pace, -math.sin(angle) * pace
+
+	local strafed = bot.target and steering.strafe(bot, body, targetPosition, now)
+	local walkYaw = not strafed and steering.walk(bot, body, targetPosition)
+	if walkYaw then
+		-- Input is relative to where the bot looks, and is a share of a player's speed.
+		local angle = math.rad(walkYaw - input.yaw)
+		local pace = tuning.botSpeed / WORLD.runSpeed
+		input.forward = math.cos(angle) * pace
+		input.right = -math.sin(angle) * pace
 	end
-	local eye = { x = body.position.x, y = body.position.y, z = body.position.z + WORLD.eyeHeight }
-	local reach = set.botFires and Open77.players.distance(bot.id, target)
-	input.fire = reach and reach <= set.range and arena.inSight(eye, { x = to.x, y = to.y, z = to.z + WORLD.eyeHeight })
+
+	input.fire = tuning.botFires and canHit(bot, body.position, target, targetPosition)
 	return input
 end
 
+---Runs every bot that has spawned for one step.
 ---@param now integer
 function bots.step(now)
-	local candidates = next(records) and humans() or {}
+	if not next(records) then
+		return
+	end
+	local candidates = livingHumans()
 	for id in pairs(records) do
-		local body, fighter = arena.body(id), fighters.all[id]
+		local body = arena.body(id)
+		local fighter = fighters.all[id]
 		if body and fighter then
-			local bot = minds[id] or { id = id, aim = aim.new(), steering = steering.new(), meter = meter.new(fighter) }
-			minds[id] = bot
-			steering.forbidJump(bot.steering, id, body)
+			local bot = states[id]
+			if not bot then
+				bot = { id = id, aim = aim.new(), steering = steering.new(), meter = meter.new(fighter) }
+				states[id] = bot
+			end
+			steering.cancelJump(bot.steering, id, body)
 			arena.setInput(id, think(bot, body, candidates, now))
-			meter.shot(bot.meter, fighter, now)
+			meter.recordShot(bot.meter, fighter, now)
 		end
 	end
 end

@@ -1,128 +1,168 @@
--- Spawning, health that decays, and the scoreboard.
+-- Spawns and respawns the players, makes their health decay, and sends the scoreboard.
 
 local saved = require("practice.saved")
 local settings = require("practice.settings")
 
+---The scoreboard is sent no more often than this.
 local SCOREBOARD_MS = 500
+---A spawn point is occupied while someone is this near to it.
+local SPAWN_CLEARANCE = 64
+local EVERYONE = -1
 local WELCOME = "Welcome to practice, %s. !bot gets you an opponent, !bot skill 1 to 5 tunes it, and !stats scores you."
 
-local arena, players, set = Open77.arena, Open77.players, settings.now
-local spawns = arena.info().map.spawns
+local arena = Open77.arena
+local players = Open77.players
+local tuning = settings.values
+local spawnPoints = arena.info().map.spawns
 local all = saved.state.fighters
 
 local fighters = {}
 
+---Everyone who has been spawned, by player id.
 fighters.all = all
 
-local unsaved, scoresChanged, scoresAt = false, true, 0
+local needsSave = false
+local needsScoreboard = true
+local nextScoreboardAt = 0
 
----Notes that a score has changed in this step.
-function fighters.touch()
-	unsaved, scoresChanged = true, true
+---Has the scores saved at the end of this step, and sent with the next scoreboard.
+function fighters.markScoresChanged()
+	needsSave = true
+	needsScoreboard = true
 end
 
----A random spawn point, of those where nobody is standing if there are any.
+---@param fighter Fighter
+---@return number
+function fighters.accuracyPercent(fighter)
+	return 100 * fighter.hits / math.max(fighter.shots, 1)
+end
+
+---Returns a random spawn point. It is occupied only if all are.
 ---@return { position: Position, yaw: number }
-local function freeSpawn()
-	local first = math.random(#spawns)
-	for n = 0, #spawns - 1 do
-		local spawn = spawns[(first + n) % #spawns + 1]
-		if not players.closest(spawn.position, { radius = 64 }) then
-			return spawn
+local function chooseSpawnPoint()
+	local first = math.random(#spawnPoints)
+	for offset = 0, #spawnPoints - 1 do
+		local point = spawnPoints[(first + offset) % #spawnPoints + 1]
+		if not players.closest(point.position, { radius = SPAWN_CLEARANCE }) then
+			return point
 		end
 	end
-	return spawns[first]
+	return spawnPoints[first]
 end
 
 ---@param id integer
 local function spawn(id)
-	local at, cap = freeSpawn(), settings.cap()
-	players.setMaxHealth(id, cap)
+	local point = chooseSpawnPoint()
+	players.setMaxHealth(id, settings.healthCap())
 	if players.isDead(id) then
-		players.respawn(id, { position = at.position, heading = at.yaw, graceMs = 0 })
+		players.respawn(id, { position = point.position, heading = point.yaw, graceMs = 0 })
 	else
-		players.teleport(id, at.position, { heading = at.yaw })
+		players.teleport(id, point.position, { heading = point.yaw })
 	end
-	players.setHealth(id, set.startHealth)
-	all[id].respawnAt, all[id].decayAt = nil, GetGameTimer() + set.decayMs
+	players.setHealth(id, tuning.startHealth)
+
+	all[id].respawnAt = nil
+	all[id].decayAt = GetGameTimer() + tuning.decayMs
 	saved.save()
 end
 
----Spawns a newcomer, once their gate is open and they have a body.
+---Spawns a newcomer if their gate is open and they have a body. Otherwise it does nothing.
 ---@param id integer
 function fighters.admit(id)
-	if all[id] or not Open77.ready.isReady(id) or players.isDead(id) == nil then
+	if all[id] then
 		return
 	end
+	local hasBody = players.isDead(id) ~= nil
+	if not hasBody or not Open77.ready.isReady(id) then
+		return
+	end
+
 	all[id] = { shots = 0, hits = 0, dealt = 0, taken = 0, kills = 0, deaths = 0 }
 	spawn(id)
-	fighters.touch()
+	fighters.markScoresChanged()
 	Open77.chat.send(id, { author = "practice", text = WELCOME:format(GetPlayerName(id)) })
 end
 
+---Admits a player who has just got a body, or scores a death and schedules the respawn.
 ---@param id integer
-function fighters.noticeLife(id)
+function fighters.onLifeChanged(id)
 	fighters.admit(id)
-	local fighter, life = all[id], players.getLifeState(id)
-	if not (fighter and life and life.phase == "dead") or fighter.respawnAt then
+	local fighter = all[id]
+	local life = players.getLifeState(id)
+	if not fighter or not life or life.phase ~= "dead" or fighter.respawnAt then
 		return
 	end
-	fighter.deaths, fighter.respawnAt = fighter.deaths + 1, GetGameTimer() + set.respawnMs
-	if life.killer ~= id and all[life.killer] then
-		all[life.killer].kills = all[life.killer].kills + 1
+
+	fighter.deaths = fighter.deaths + 1
+	fighter.respawnAt = GetGameTimer() + tuning.respawnMs
+	local killer = all[life.killer]
+	if killer and killer ~= fighter then
+		killer.kills = killer.kills + 1
 	end
-	scoresChanged = true
+	needsScoreboard = true
 	saved.save()
 end
 
+---Drops the scores of a player who has left.
 ---@param id integer
 function fighters.forget(id)
-	all[id], scoresChanged = nil, true
+	all[id] = nil
+	needsScoreboard = true
 	saved.save()
 end
 
----Holds everyone to a cap that has changed.
-function fighters.applyCap()
+---Sets everyone's maximum health to the current cap.
+function fighters.applyHealthCap()
 	for id in pairs(all) do
-		players.setMaxHealth(id, settings.cap())
+		players.setMaxHealth(id, settings.healthCap())
 	end
 end
 
 local function sendScoreboard()
 	local rows = json.array()
-	for id, f in pairs(all) do
+	for id, fighter in pairs(all) do
 		rows[#rows + 1] = {
-			id = id, kills = f.kills, deaths = f.deaths, dealt = f.dealt, taken = f.taken,
-			accuracy = math.floor(100 * f.hits / math.max(f.shots, 1) + 0.5),
+			id = id,
+			kills = fighter.kills,
+			deaths = fighter.deaths,
+			dealt = fighter.dealt,
+			taken = fighter.taken,
+			accuracy = math.floor(fighters.accuracyPercent(fighter) + 0.5),
 		}
 	end
-	TriggerClientEvent("practice:scores", -1, { cap = settings.cap(), range = set.range, players = rows })
+	local scores = { cap = settings.healthCap(), range = tuning.range, players = rows }
+	TriggerClientEvent("practice:scores", EVERYONE, scores)
 end
 
 ---@param id integer
-local function decay(id)
+local function decayHealth(id)
 	local body = arena.body(id)
-	if body and body.alive and body.health > set.decayAbove then
-		players.setHealth(id, math.max(body.health - set.decayAmount, set.decayAbove))
+	if body and body.alive and body.health > tuning.decayAbove then
+		players.setHealth(id, math.max(body.health - tuning.decayAmount, tuning.decayAbove))
 	end
 end
 
+---Does the respawns and decays that are due, and then saves and sends whatever has changed.
 ---@param now integer
 function fighters.step(now)
 	for id, fighter in pairs(all) do
 		if fighter.respawnAt and fighter.respawnAt <= now then
 			spawn(id)
 		elseif fighter.decayAt <= now then
-			fighter.decayAt, unsaved = math.max(fighter.decayAt + set.decayMs, now), true
-			decay(id)
+			-- After a stall, the decays that were missed are not made up.
+			fighter.decayAt = math.max(fighter.decayAt + tuning.decayMs, now)
+			needsSave = true
+			decayHealth(id)
 		end
 	end
-	if unsaved then
-		unsaved = false
+
+	if needsSave then
+		needsSave = false
 		saved.save()
 	end
-	if scoresChanged and scoresAt <= now then
-		scoresChanged, scoresAt = false, now + SCOREBOARD_MS
+	if needsScoreboard and nextScoreboardAt <= now then
+		needsScoreboard = false
+		nextScoreboardAt = now + SCOREBOARD_MS
 		sendScoreboard()
 	end
 end

@@ -1,15 +1,15 @@
--- What a hot reload keeps: the scores, and which bots there are.
+-- The state that survives a hot reload: the scores, and which bots there are.
 
----Someone who has been spawned.
+---A human or bot whom the gamemode has spawned. Times are those of GetGameTimer.
 ---@class Fighter
 ---@field shots integer
 ---@field hits integer
----@field dealt number
----@field taken number
+---@field dealt number The total damage that they have dealt.
+---@field taken number The total damage that they have taken.
 ---@field kills integer
 ---@field deaths integer
----@field decayAt? integer
----@field respawnAt? integer
+---@field decayAt? integer When their health next decays.
+---@field respawnAt? integer When they respawn. This is nil while they are alive.
 
 ---@class BotRecord
 ---@field skill integer
@@ -24,6 +24,7 @@ local saved = {}
 ---@type Saved
 saved.state = Open77.state.load() or { fighters = {}, bots = {} }
 
+---Stores the state for the next version of the resource. Call it after each change.
 function saved.save()
 	Open77.state.save(saved.state)
 end

@@ -6,6 +6,7 @@ local function place(player, x, y)
 	server.run("practice", "Open77.players.teleport(...) and nil", player.id, { x = x, y = y or 0, z = 0 })
 end
 
+---Returns a player as the viewer last saw them in arena:state. Without an id, it returns the viewer.
 local function seen(viewer, id)
 	for _, player in ipairs(viewer:last("arena:state").players) do
 		if player.id == (id or viewer.id) then
@@ -47,16 +48,23 @@ for _, count in ipairs({ 0, 1, 2, 20 }) do
 		end
 		for _, player in ipairs(players) do
 			local said = table.concat(player:chat(), "\n"):lower()
-			expect({ said:find("warmup"), said:find("ready"), said:find("countdown"), #player:chat() }).toEqual({ [4] = 73 })
+			for _, word in ipairs({ "warmup", "ready", "countdown" }) do
+				expect(said).never.toContain(word)
+			end
+			expect(#player:chat()).toEqual(1 + 12 * 6) -- They get the welcome, and one answer to each command.
 			expect({ #player:received("player:life"), player:received("match:state") }).toEqual({ 2, {} })
 			expect(player:say("!stats"):last("chat:addMessage").text).toMatch("kills 7")
 		end
-		expect({ server.events(), server.console("resources"):match("practice +%S+ +(%a+ +%d)") }).toMatch({ {}, "running" })
+		expect(server.events()).toEqual({})
+		expect(server.console("resources"):match("practice +%S+ +(%a+ +%d)")).toMatch("running")
 	end)
 end
 
 it("spawns a joiner only once their gate is open and they have a body", function()
-	server.add("creator", [[Open77.ready.participate() RegisterCommand("done", function(id) Open77.ready.release(id) end)]])
+	server.add("creator", [[
+		Open77.ready.participate()
+		RegisterCommand("done", function(id) Open77.ready.release(id) end)
+	]])
 	local ada, bob = server.join("Ada"):spawn(), server.join("Bob"):say("/done")
 	server.advance(1000)
 	expect({ ada:chat(), bob:chat() }).toEqual({ {}, {} })
@@ -84,7 +92,8 @@ it("moves exactly 6 health with each hit, 20 times a second, and the dead respaw
 	server.advance(50)
 	expect(seen(bob)).toMatch({ alive = false, health = 0 })
 	ada:emit("arena:input", {})
-	expect(ada:say("!stats"):chat()).toContain("Accuracy 100% (34 of 34), damage dealt 204, taken 0, kills 1, deaths 0.")
+	expect(ada:say("!stats"):chat())
+		.toContain("Accuracy 100% (34 of 34), damage dealt 204, taken 0, kills 1, deaths 0.")
 	server.advance(1025)
 	expect(seen(bob)).toMatch({ alive = true, health = 200 })
 end)
@@ -108,20 +117,32 @@ end
 it("reaches 768 units, and not through a box", function()
 	local ada, bob = duel()
 	fire(ada, 0)
-	for _, case in ipairs({ { -400, 380, 0, true }, { -400, 390, 0, false }, { 400, 700, 480, false } }) do
-		place(ada, case[1], case[3])
-		place(bob, case[2], case[3])
+	local cases = {
+		{ adaX = -400, bobX = 380, y = 0, hits = true },
+		{ adaX = -400, bobX = 390, y = 0, hits = false },
+		{ adaX = 400, bobX = 700, y = 480, hits = false },
+	}
+	for _, case in ipairs(cases) do
+		place(ada, case.adaX, case.y)
+		place(bob, case.bobX, case.y)
 		local before = bob:body().health
 		server.advance(100)
-		expect(bob:body().health < before).toEqual(case[4])
+		expect(bob:body().health < before).toEqual(case.hits)
 	end
 end)
 
 it("decays 200 to 100 in 100 s, and no further", function()
 	local ada = server.join("Ada"):spawn()
-	for _, case in ipairs({ { 975, 200 }, { 25, 199 }, { 98975, 101 }, { 25, 100 }, { 60000, 100 } }) do
-		server.advance(case[1])
-		expect(seen(ada).health).toEqual(case[2])
+	local stages = {
+		{ waitMs = 975, health = 200 },
+		{ waitMs = 25, health = 199 },
+		{ waitMs = 98975, health = 101 },
+		{ waitMs = 25, health = 100 },
+		{ waitMs = 60000, health = 100 },
+	}
+	for _, stage in ipairs(stages) do
+		server.advance(stage.waitMs)
+		expect(seen(ada).health).toEqual(stage.health)
 	end
 end)
 
@@ -129,11 +150,15 @@ it("shows nobody above the cap, as presets and tunables change in a fight", func
 	local ada = server.join("Ada"):spawn()
 	server.console("practice bot 5")
 	server.console("practice bot 5")
-	for _, case in ipairs({
-		{ "practice preset lgvamp", 200 }, { "practice preset lgvamp100", 100 }, { "tunables set practice startHealth 300", 100 },
-		{ "tunables set practice healthCap 0", 300 }, { "practice preset lgvamp_nolag", 200 },
-	}) do
-		server.console(case[1])
+	local cases = {
+		{ command = "practice preset lgvamp", cap = 200 },
+		{ command = "practice preset lgvamp100", cap = 100 },
+		{ command = "tunables set practice startHealth 300", cap = 100 },
+		{ command = "tunables set practice healthCap 0", cap = 300 },
+		{ command = "practice preset lgvamp_nolag", cap = 200 },
+	}
+	for _, case in ipairs(cases) do
+		server.console(case.command)
 		local highest = 0
 		for _ = 1, 600 do
 			server.advance(25)
@@ -141,7 +166,7 @@ it("shows nobody above the cap, as presets and tunables change in a fight", func
 				highest = math.max(highest, player.health)
 			end
 		end
-		expect(highest).toEqual(case[2])
+		expect(highest).toEqual(case.cap)
 	end
 	expect(server.run("practice", "Open77.tunables.get('antilag')")).toEqual(false)
 end)
@@ -157,7 +182,9 @@ describe("bots", function()
 		expect(count()).toEqual(0)
 		ada:say("!bot"):say("!bot"):say("!bot skill 9"):say("/bot skill 5")
 		expect(ada:chat()).toMatch({ "Welcome", "skill 3", "You have a bot", "from 1 to 5", "Skill is now 5" })
-		expect({ server.console("status"), server.console("practice bot 1"), count() }).toMatch({ "1 of 128 players", "skill 1", 2 })
+		expect(server.console("status")).toMatch("1 of 128 players")
+		expect(server.console("practice bot 1")).toMatch("skill 1")
+		expect(count()).toEqual(2)
 		ada:leave()
 		expect({ count(), server.console("practice bot off"), count() }).toEqual({ 1, "Removed 1 bot.", 0 })
 	end)
@@ -177,15 +204,21 @@ describe("bots", function()
 
 	it("cancel a jump, and fly a stronger launch", function()
 		local ada = server.join("Ada"):spawn():say("!bot")
-		for _, case in ipairs({ { 200, 0 }, { 320, 0 }, { 190, 20 }, { 600, 218 } }) do
+		local cases = {
+			{ upwardSpeed = 200, height = 0 },
+			{ upwardSpeed = 320, height = 0 },
+			{ upwardSpeed = 190, height = 20 },
+			{ upwardSpeed = 600, height = 218 },
+		}
+		for _, case in ipairs(cases) do
 			server.advance(3000)
-			server.run("practice", "Open77.arena.setVelocity(2, { x = 0, y = 0, z = ... })", case[1])
+			server.run("practice", "Open77.arena.setVelocity(2, { x = 0, y = 0, z = ... })", case.upwardSpeed)
 			local highest = 0
 			for _ = 1, 40 do
 				server.advance(25)
 				highest = math.max(highest, seen(ada, 2).position.z)
 			end
-			expect(highest).toBeNear(case[2], case[2] > 0 and 3 or 0)
+			expect(highest).toBeNear(case.height, case.height > 0 and 3 or 0)
 		end
 	end)
 
@@ -203,12 +236,17 @@ describe("bots", function()
 		set("botFires", false)
 		local ada, bob = duel()
 		server.console("practice bot 5")
-		for _, case in ipairs({ { 500, 0 }, { 260, 0 }, { 240, 180 } }) do
+		local cases = {
+			{ bobDistance = 500, botYaw = 0 },
+			{ bobDistance = 260, botYaw = 0 },
+			{ bobDistance = 240, botYaw = 180 },
+		}
+		for _, case in ipairs(cases) do
 			place({ id = 3 }, 0)
 			place(ada, 400)
-			place(bob, -case[1])
+			place(bob, -case.bobDistance)
 			server.advance(300)
-			expect(math.abs(seen(ada, 3).yaw)).toBeNear(case[2], 15)
+			expect(math.abs(seen(ada, 3).yaw)).toBeNear(case.botYaw, 15)
 		end
 	end)
 
@@ -216,8 +254,9 @@ describe("bots", function()
 		set("damage", 0)
 		server.join("Ada"):spawn():say("!bot skill 4")
 		server.advance(90000)
-		local speed, reversal, fakes, drift, accuracy = server.console("practice report")
-			:match("^bot 2, skill 4: speed (%d+) u/s, reversal (%d+) ms, holds .*, fakes (%d+)%%, drift up to (%d+) u, accuracy (%d+)%%$")
+		local pattern = "^bot 2, skill 4: speed (%d+) u/s, reversal (%d+) ms, holds .*, "
+			.. "fakes (%d+)%%, drift up to (%d+) u, accuracy (%d+)%%$"
+		local speed, reversal, fakes, drift, accuracy = server.console("practice report"):match(pattern)
 		expect(tonumber(speed)).toBeNear(320, 16)
 		expect(tonumber(reversal)).toBeNear(200, 30)
 		expect(tonumber(fakes)).toBeNear(15, 14)

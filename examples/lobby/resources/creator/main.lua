@@ -31,10 +31,12 @@ local function ask(id, session)
 	end)
 end
 
+---Stores a player's choice and lets them in, if their dialog is open and the role exists.
 ---@param id integer
 ---@param role any Whatever the client sent.
 local function choose(id, role)
-	local session, identifier = asking[id], GetPlayerIdentifier(id)
+	local session = asking[id]
+	local identifier = GetPlayerIdentifier(id)
 	if not session or not identifier then
 		return
 	end
@@ -42,7 +44,9 @@ local function choose(id, role)
 		Open77.chat.send(id, "The roles are netrunner, solo and techie.")
 		return
 	end
-	asking[id], characters[identifier] = nil, role
+
+	asking[id] = nil
+	characters[identifier] = role
 	Open77.state.save(characters)
 	Open77.ready.release(id, session, "created")
 end

@@ -27,8 +27,8 @@ local function tryToPlace(id)
 	print(("placed player %d in the lobby"):format(id))
 end
 
--- A game would start from an event of its own client. This one has none, so it
--- takes the one that every client sends on entering the world.
+-- A real gamemode would wait for an event from its own client script. This example has no such script,
+-- so it uses the event that every client sends on entering the world.
 RegisterNetEvent("open77:session:gameplayReady", function()
 	setAnnounced(source, true)
 	tryToPlace(source)

@@ -5,12 +5,13 @@ local storage = require("storage")
 local HEARTBEAT_MS = 5000
 local ROLES = { netrunner = true, solo = true, techie = true }
 
----One connection. A wait may outlast it, so whatever waits keeps this and no bare id.
+---One connection of a player. Code that waits keeps the visit and not just the id, because by the end
+---of the wait the player may have left and the id may be someone else's.
 ---@class Visit
 ---@field id integer
 ---@field session integer
 ---@field identifier string
----@field asking? boolean
+---@field asking? boolean Whether the player is being asked to choose a role.
 ---@field role? string
 
 ---@type table<integer, Visit>
@@ -32,25 +33,29 @@ end
 ---@param call function
 ---@return boolean stillHere
 ---@return any result
-local function ask(visit, call, ...)
+local function callStorage(visit, call, ...)
 	local ok, result = pcall(call, visit.identifier, ...)
-	if not ok and visits[visit.id] == visit then
+	local isConnected = visits[visit.id] == visit
+	if not ok and isConnected then
 		warn(result)
 		DropPlayer(visit.id, "Your character cannot be reached; try again soon.")
 	end
-	return ok and visits[visit.id] == visit, result
+	return ok and isConnected, result
 end
 
+---Looks a player up. If they have no character, it asks for a role and keeps the hold alive until they choose.
 ---@async
 ---@param id integer
 local function greet(id)
-	local session, identifier = Open77.ready.status(id).session, GetPlayerIdentifier(id)
+	local session = Open77.ready.status(id).session
+	local identifier = GetPlayerIdentifier(id)
 	if not session or not identifier then
 		return
 	end
 	local visit = { id = id, session = session, identifier = identifier }
 	visits[id] = visit
-	local stillHere, role = ask(visit, storage.load)
+
+	local stillHere, role = callStorage(visit, storage.load)
 	if stillHere and role then
 		finish(visit, role)
 	elseif stillHere then
@@ -63,7 +68,8 @@ local function greet(id)
 end
 
 AddEventHandler("onPlayerConnected", function(playerId)
-	-- A thread may be ended at any Wait, as this one is by a reload. A handler that is ended so gets a warning.
+	-- A reload may end this work in the middle of a Wait. That is normal for a thread, but would log
+	-- a warning for a handler.
 	---@async
 	CreateThread(function() greet(tonumber(playerId) --[[@as integer]]) end)
 end)
@@ -81,7 +87,8 @@ end
 
 ---@async
 RegisterCommand("role", function(id, args)
-	local visit, role = visits[id], args[1]
+	local visit = visits[id]
+	local role = args[1]
 	if not (visit and visit.asking) then
 		return
 	elseif not ROLES[role] then
@@ -89,7 +96,7 @@ RegisterCommand("role", function(id, args)
 		return
 	end
 	visit.asking = false
-	if ask(visit, storage.save, role) then
+	if callStorage(visit, storage.save, role) then
 		finish(visit, role)
 	end
 end)

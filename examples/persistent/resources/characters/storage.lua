@@ -3,22 +3,8 @@
 
 local storage = {}
 
-if select(2, MySQL.isReady()) == "database_unavailable" then
-	---@param identifier string
-	---@return string? role
-	function storage.load(identifier)
-		return Open77.kvp.get("role:" .. identifier)
-	end
-
-	---@param identifier string
-	---@param role string
-	function storage.save(identifier, role)
-		assert(Open77.kvp.set("role:" .. identifier, role))
-	end
-
-	return storage
-end
-
+local _, reason = MySQL.isReady()
+local hasDatabase = reason ~= "database_unavailable"
 local hasTable = false
 
 ---@async
@@ -30,19 +16,26 @@ local function ensureTable()
 	end
 end
 
-return {
-	---@async
-	---@param identifier string
-	---@return string? role
-	load = function(identifier)
-		ensureTable()
-		return MySQL.scalar.await("SELECT role FROM characters WHERE identifier = ?", { identifier })
-	end,
+---@async
+---@param identifier string
+---@return string? role This is nil for a player who has no character.
+function storage.load(identifier)
+	if not hasDatabase then
+		return Open77.kvp.get("role:" .. identifier)
+	end
+	ensureTable()
+	return MySQL.scalar.await("SELECT role FROM characters WHERE identifier = ?", { identifier })
+end
 
-	---@async
-	---@param identifier string
-	---@param role string
-	save = function(identifier, role)
+---@async
+---@param identifier string
+---@param role string
+function storage.save(identifier, role)
+	if hasDatabase then
 		MySQL.update.await("REPLACE INTO characters (identifier, role) VALUES (?, ?)", { identifier, role })
-	end,
-}
+	else
+		assert(Open77.kvp.set("role:" .. identifier, role))
+	end
+end
+
+return storage

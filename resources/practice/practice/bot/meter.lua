@@ -1,48 +1,55 @@
--- What a bot did over the last minute, measured from its body.
+-- Measures what a bot's body did over the last minute, for the command `practice report`.
 
 local WINDOW_SECONDS = 60
 
+---A summary of the samples of one quantity.
 ---@class Measure
 ---@field count integer
 ---@field sum number
----@field least number
----@field most number
+---@field min number
+---@field max number
 
 ---@class Meter
----@field seconds table<integer, table<string, Measure>> By the second that they are of.
----@field cruising boolean It was at full speed a step ago.
+---@field seconds table<integer, table<string, Measure>> The measures of each second of game time, by name.
+---@field cruising boolean Whether the bot was at its wanted velocity in the last step.
 ---@field reversedAt? integer When the reversal that is under way began.
----@field shots integer
----@field hits integer
+---@field shots integer The bot's total of shots when it was last sampled.
+---@field hits integer The bot's total of hits when it was last sampled.
 
 local meter = {}
 
----@param fighter Fighter?
+---@param fighter Fighter
 ---@return Meter
 function meter.new(fighter)
-	return { seconds = {}, cruising = false, shots = fighter and fighter.shots or 0, hits = fighter and fighter.hits or 0 }
+	return { seconds = {}, cruising = false, shots = fighter.shots, hits = fighter.hits }
 end
 
----@param into table<string, Measure>
+---Adds samples to a measure, which is created if it is missing. The samples are passed as four numbers
+---so that recording one, which happens several times a step, makes no table.
+---@param measures table<string, Measure>
 ---@param name string
 ---@param count integer
 ---@param sum number
----@param least number
----@param most number
-local function merge(into, name, count, sum, least, most)
-	local m = into[name]
-	if m then
-		m.count, m.sum, m.least, m.most = m.count + count, m.sum + sum, math.min(m.least, least), math.max(m.most, most)
-	else
-		into[name] = { count = count, sum = sum, least = least, most = most }
+---@param min number
+---@param max number
+local function merge(measures, name, count, sum, min, max)
+	local measure = measures[name]
+	if not measure then
+		measures[name] = { count = count, sum = sum, min = min, max = max }
+		return
 	end
+	measure.count = measure.count + count
+	measure.sum = measure.sum + sum
+	measure.min = math.min(measure.min, min)
+	measure.max = math.max(measure.max, max)
 end
 
+---Records one sample. The first sample of a second also drops the seconds that have left the window.
 ---@param state Meter
 ---@param name string
 ---@param value number
 ---@param now integer
-local function note(state, name, value, now)
+local function record(state, name, value, now)
 	local second = now // 1000
 	if not state.seconds[second] then
 		for old in pairs(state.seconds) do
@@ -55,68 +62,92 @@ local function note(state, name, value, now)
 	merge(state.seconds[second], name, 1, value, value, value)
 end
 
+---Records a step of strafing. A reversal is timed from a switch of sides at full speed until the bot is at
+---full speed again. Fakes are not timed.
 ---@param state Meter
 ---@param pattern Pattern
 ---@param velocity Position
----@param cruising boolean It is moving about as it wants to.
+---@param cruising boolean Whether the bot is at about its wanted velocity.
 ---@param now integer
-function meter.strafed(state, pattern, velocity, cruising, now)
-	note(state, "drift", math.abs(pattern.drift), now)
-	if pattern.since == now then
+function meter.recordStrafe(state, pattern, velocity, cruising, now)
+	record(state, "drift", math.abs(pattern.drift), now)
+
+	local hasJustTurned = pattern.since == now
+	if hasJustTurned then
 		state.reversedAt = state.cruising and not pattern.faking and now or nil
 	elseif cruising then
-		note(state, "speed", math.sqrt(velocity.x * velocity.x + velocity.y * velocity.y), now)
+		record(state, "speed", math.sqrt(velocity.x * velocity.x + velocity.y * velocity.y), now)
 		if state.reversedAt then
-			note(state, "reversal", now - state.reversedAt, now)
+			record(state, "reversal", now - state.reversedAt, now)
 			state.reversedAt = nil
 		end
 	end
 	state.cruising = cruising
 end
 
+---Records the length of a hold or a fake that has just ended.
 ---@param state Meter
 ---@param ended "hold"|"fake"
 ---@param lastedMs integer
 ---@param now integer
-function meter.turned(state, ended, lastedMs, now)
-	note(state, ended, lastedMs, now)
+function meter.recordTurn(state, ended, lastedMs, now)
+	record(state, ended, lastedMs, now)
 end
 
----Takes in the shots since the last call.
+---Records whether the bot hit, if it has fired since the last call.
 ---@param state Meter
 ---@param fighter Fighter
 ---@param now integer
-function meter.shot(state, fighter, now)
+function meter.recordShot(state, fighter, now)
 	if fighter.shots > state.shots then
-		note(state, "hit", fighter.hits - state.hits, now)
-		state.shots, state.hits = fighter.shots, fighter.hits
+		record(state, "hit", fighter.hits - state.hits, now)
+		state.shots = fighter.shots
+		state.hits = fighter.hits
 	end
 end
 
+---Adds up the measures of the seconds that are in the window.
+---@param state Meter
+---@param now integer
+---@return table<string, Measure>
+local function totalsOf(state, now)
+	local totals = {}
+	for second, measures in pairs(state.seconds) do
+		if second > now // 1000 - WINDOW_SECONDS then
+			for name, measure in pairs(measures) do
+				merge(totals, name, measure.count, measure.sum, measure.min, measure.max)
+			end
+		end
+	end
+	return totals
+end
+
+---Formats a measure, or returns a dash if it has no samples.
+---@param measure Measure?
+---@param format string It is given the mean, the minimum and the maximum.
+---@param scale? number The mean is multiplied by this.
+---@return string
+local function describe(measure, format, scale)
+	if not measure then
+		return "-"
+	end
+	return format:format(measure.sum / measure.count * (scale or 1), measure.min, measure.max)
+end
+
+---Returns the last minute's figures as one line.
 ---@param state Meter
 ---@param now integer
 ---@return string
 function meter.report(state, now)
-	---@type table<string, Measure>
-	local all = {}
-	for second, measures in pairs(state.seconds) do
-		for name, m in pairs(second > now // 1000 - WINDOW_SECONDS and measures or {}) do
-			merge(all, name, m.count, m.sum, m.least, m.most)
-		end
-	end
-	---@param name string
-	---@param form string Takes the mean, the least and the most.
-	local function show(name, form, scale)
-		local m = all[name]
-		return m and form:format(m.sum / m.count * (scale or 1), m.least, m.most) or "-"
-	end
+	local totals = totalsOf(state, now)
+	local fakeCount = totals.fake and totals.fake.count or 0
 	return ("speed %s, reversal %s, holds %s, fakes %s, drift %s, accuracy %s"):format(
-		show("speed", "%.0f u/s"),
-		show("reversal", "%.0f ms"),
-		show("hold", "%.0f ms (%.0f to %.0f)"),
-		all.hold and ("%.0f%%"):format(100 * (all.fake and all.fake.count or 0) / all.hold.count) or "-",
-		all.drift and ("up to %.0f u"):format(all.drift.most) or "-",
-		show("hit", "%.0f%%", 100)
+		describe(totals.speed, "%.0f u/s"),
+		describe(totals.reversal, "%.0f ms"),
+		describe(totals.hold, "%.0f ms (%.0f to %.0f)"),
+		totals.hold and ("%.0f%%"):format(100 * fakeCount / totals.hold.count) or "-",
+		totals.drift and ("up to %.0f u"):format(totals.drift.max) or "-",
+		describe(totals.hit, "%.0f%%", 100)
 	)
 end
 

@@ -1,59 +1,67 @@
--- Which way a bot strafes: holds, switches and fakes, within its lane.
+-- Decides which way a bot strafes. The bot holds one side for a random time and then switches. Some switches
+-- are fakes: a short tap the other way. The bot stays in a lane around the place where it began to strafe.
 
 local settings = require("practice.settings")
 
-local set = settings.now
-local STEP_SECONDS = Open77.arena.info().stepMs / 1000
+local tuning = settings.values
+
+local STEP_MS = Open77.arena.info().stepMs
+local STEP_SECONDS = STEP_MS / 1000
 
 ---@class Pattern
----@field side 1|-1
----@field faking boolean
----@field since integer
----@field untilMs number
----@field drift number The net sideways movement.
+---@field side 1|-1 The direction of the strafe.
+---@field faking boolean Whether the current move is a fake, and not a hold.
+---@field since integer When the current move began.
+---@field untilMs number When the current move is due to end.
+---@field drift number The net sideways distance from the middle of the lane.
 
 local pattern = {}
+
+---@return number
+local function randomHoldMs()
+	return tuning.holdMinMs + (tuning.holdMaxMs - tuning.holdMinMs) * math.random()
+end
+
+---A fake lasts only a few steps, so its length is chosen in whole steps to keep it within its limits.
+---@return number
+local function randomFakeMs()
+	local minSteps = math.ceil(math.min(tuning.fakeMinMs, tuning.fakeMaxMs) / STEP_MS)
+	local maxSteps = math.max(minSteps, math.floor(tuning.fakeMaxMs / STEP_MS))
+	return STEP_MS * math.random(minSteps, maxSteps)
+end
 
 ---@param now integer
 ---@return Pattern
 function pattern.new(now)
 	local side = math.random(0, 1) == 0 and 1 or -1
-	local untilMs = now + settings.between("holdMinMs", "holdMaxMs")
-	return { side = side, faking = false, since = now, untilMs = untilMs, drift = 0 }
+	return { side = side, faking = false, since = now, untilMs = now + randomHoldMs(), drift = 0 }
 end
 
+---Advances the pattern by one step, and reverses the bot if its move is over or it is about to leave its lane.
 ---@param state Pattern
----@param fake boolean
+---@param sidewaysSpeed number
 ---@param now integer
-local function reverse(state, fake, now)
-	state.side, state.faking, state.since = -state.side, fake, now
-	if fake then
-		-- Steps are coarse, so the tap is cut to whole ones within its limits.
-		local step = STEP_SECONDS * 1000
-		local least = math.ceil(math.min(set.fakeMinMs, set.fakeMaxMs) / step)
-		state.untilMs = now + step * math.random(least, math.max(least, math.floor(set.fakeMaxMs / step)))
-	else
-		state.untilMs = now + settings.between("holdMinMs", "holdMaxMs")
-	end
-end
-
----Takes a step at a sideways speed.
----@param state Pattern
----@param sideways number
----@param now integer
----@return "hold"|"fake"|nil ended What has just ended, if anything.
+---@return "hold"|"fake"|nil ended The kind of move that has just ended, if any has.
 ---@return integer? lastedMs
-function pattern.step(state, sideways, now)
-	state.drift = state.drift + sideways * STEP_SECONDS
-	-- It turns back in time to have stopped by the edge of the lane.
-	local speed = math.max(sideways * state.side, 0) + set.botAcceleration * STEP_SECONDS
-	local atEdge = state.drift * state.side + speed * speed / (2 * set.botAcceleration) >= set.lane
+function pattern.step(state, sidewaysSpeed, now)
+	state.drift = state.drift + sidewaysSpeed * STEP_SECONDS
+
+	-- The bot must turn early enough to stop inside the lane, even after one more step of speeding up.
+	local speed = math.max(sidewaysSpeed * state.side, 0) + tuning.botAcceleration * STEP_SECONDS
+	local stoppingDistance = speed * speed / (2 * tuning.botAcceleration)
+	local atEdge = state.drift * state.side + stoppingDistance >= tuning.lane
 	if not atEdge and now < state.untilMs then
 		return nil
 	end
-	local ended, lasted = state.faking and "fake" or "hold", now - state.since
-	reverse(state, not state.faking and not atEdge and math.random() < set.fakeChance, now)
-	return ended, lasted
+
+	local ended = state.faking and "fake" or "hold"
+	local lastedMs = now - state.since
+	local mayFake = not state.faking and not atEdge
+	state.faking = mayFake and math.random() < tuning.fakeChance
+	state.side = -state.side
+	state.since = now
+	state.untilMs = now + (state.faking and randomFakeMs() or randomHoldMs())
+	return ended, lastedMs
 end
 
 return pattern

@@ -1,165 +1,205 @@
--- How a bot moves: it strafes around a target that is near, and walks to one that is not.
+-- Moves a bot. It strafes around a target that is near, by setting its velocity directly. It walks to a target
+-- that is far away, with the same input as a player. When it gets stuck, it pauses the strafing and walks.
 
 local meter = require("practice.bot.meter")
 local pattern = require("practice.bot.pattern")
 local settings = require("practice.settings")
 
-local arena, set = Open77.arena, settings.now
+local arena = Open77.arena
+local tuning = settings.values
+
 local WORLD = arena.info()
 local STEP_SECONDS = WORLD.stepMs / 1000
+---A bot that looks for a clear way tries directions that are this many degrees apart.
+local SCAN_DEGREES = 15
+---A velocity that is further than this from the requested velocity shows that the bot has hit something.
+local COLLISION_TOLERANCE = 1
+---A bot is cruising while its velocity is within this share of its speed from the wanted velocity.
+local CRUISE_TOLERANCE = 0.1
 
 ---@class Steering
----@field pattern? Pattern Only while it steers.
----@field asked? { x: number, y: number } The velocity that the last step was to end with.
----@field stuckMs number
----@field pausedUntil number
----@field pauseMs number The length of the last pause.
----@field detour 1|-1 Which way it goes round obstacles.
----@field escape? number The yaw at which it is leaving a corner.
----@field rising number Its upward speed a step ago.
+---@field pattern? Pattern This is set only while the bot strafes.
+---@field requested? { x: number, y: number } The velocity with which the last step was meant to end.
+---@field stuckMs number How long something has kept the bot slow.
+---@field pausedUntil number The bot does not strafe before this time.
+---@field pauseMs number The length of the last pause, or 0 if there has been none.
+---@field detourSide 1|-1 The way that the bot turns to get around obstacles.
+---@field escapeYaw? number The direction in which the bot is leaving a corner.
+---@field upwardSpeed number The bot's upward speed in the last step.
 
 local steering = {}
 
 ---@return Steering
 function steering.new()
-	local detour = math.random(0, 1) == 0 and 1 or -1
-	return { stuckMs = 0, pausedUntil = 0, pauseMs = 0, detour = detour, rising = 0 }
+	local detourSide = math.random(0, 1) == 0 and 1 or -1
+	return { stuckMs = 0, pausedUntil = 0, pauseMs = 0, detourSide = detourSide, upwardSpeed = 0 }
 end
 
----Has the pattern and its drift start afresh.
+---Ends the strafing. When it next begins, the bot has a new pattern and a new lane.
 ---@param state Steering
 function steering.stop(state)
-	state.pattern, state.asked, state.stuckMs = nil, nil, 0
+	state.pattern = nil
+	state.requested = nil
+	state.stuckMs = 0
 end
 
----Cancels an upward speed that has just begun and is a jump's. A stronger launch flies its whole arc.
+---Cancels a jump that has just begun. A launch that is stronger than a jump flies its whole arc.
 ---@param state Steering
 ---@param id integer
 ---@param body ArenaBody
-function steering.forbidJump(state, id, body)
+function steering.cancelJump(state, id, body)
 	local velocity = body.velocity
-	if velocity.z > state.rising and velocity.z >= set.jumpMin and velocity.z <= set.jumpMax then
+	local wasLaunched = velocity.z > state.upwardSpeed
+	if wasLaunched and velocity.z >= tuning.jumpMin and velocity.z <= tuning.jumpMax then
 		velocity.z = 0
 		arena.setVelocity(id, velocity)
 	end
-	state.rising = velocity.z
+	state.upwardSpeed = velocity.z
 end
 
----Pauses the steering once something has kept the bot slow for long enough.
+---Pauses the strafing once something has kept the bot slow for long enough. If the bot gets stuck again
+---soon after a pause, the next pause is twice as long.
 ---@param state Steering
 ---@param velocity Position
----@param along number Its speed in the steered direction.
+---@param progress number The bot's speed in the wanted direction.
 ---@param now integer
 ---@return boolean paused
-local function noticeStuck(state, velocity, along, now)
-	local asked = state.asked
-	local blocked = asked and math.abs(asked.x - velocity.x) + math.abs(asked.y - velocity.y) > 1
-	if along >= set.stuckShare * set.botSpeed then
+local function pauseIfStuck(state, velocity, progress, now)
+	local requested = state.requested
+	local collided = requested
+		and math.abs(requested.x - velocity.x) + math.abs(requested.y - velocity.y) > COLLISION_TOLERANCE
+	if progress >= tuning.stuckShare * tuning.botSpeed then
 		state.stuckMs = 0
-	elseif blocked or state.stuckMs > 0 then
+	elseif collided or state.stuckMs > 0 then
 		state.stuckMs = state.stuckMs + WORLD.stepMs
 	end
-	if state.stuckMs < set.stuckMs then
+	if state.stuckMs < tuning.stuckMs then
 		return false
 	end
-	local recurs = state.pauseMs > 0 and now - state.pausedUntil < set.pauseMaxMs
-	state.pauseMs = recurs and math.min(state.pauseMs * 2, set.pauseMaxMs) or set.pauseMs
-	state.pausedUntil, state.escape = now + state.pauseMs, nil
+
+	local isStuckAgain = state.pauseMs > 0 and now - state.pausedUntil < tuning.pauseMaxMs
+	state.pauseMs = isStuckAgain and math.min(state.pauseMs * 2, tuning.pauseMaxMs) or tuning.pauseMs
+	state.pausedUntil = now + state.pauseMs
+	state.escapeYaw = nil
 	steering.stop(state)
 	return true
 end
 
----Sets the velocity so that the step ends with the one given, whatever friction takes first.
+---Makes the bot end the next step with a horizontal velocity, by adding what friction will take from it.
 ---@param id integer
 ---@param body ArenaBody
 ---@param x number
 ---@param y number
 local function moveAt(id, body, x, y)
-	local speed, scale = math.sqrt(x * x + y * y), 1.0
+	local speed = math.sqrt(x * x + y * y)
+	local scale = 1.0
 	if body.grounded and speed > 0 then
+		-- Friction takes a share of the speed, or of stopSpeed if that is more.
 		local loss = WORLD.friction * STEP_SECONDS
 		scale = math.max(speed / (1 - loss), speed + WORLD.stopSpeed * loss) / speed
 	end
 	arena.setVelocity(id, { x = x * scale, y = y * scale, z = body.velocity.z })
 end
 
----Strafes for a step, unless steering is paused.
+---Strafes around a target for one step, unless strafing is paused.
 ---@param bot Bot
 ---@param body ArenaBody
----@param to Position
+---@param target Position
 ---@param now integer
----@return boolean steered
-function steering.strafe(bot, body, to, now)
-	local state, velocity, speed = bot.steering, body.velocity, set.botSpeed
+---@return boolean strafed
+function steering.strafe(bot, body, target, now)
+	local state = bot.steering
 	if now < state.pausedUntil then
 		return false
 	end
-	local dx, dy = to.x - body.position.x, to.y - body.position.y
-	local distance = math.sqrt(dx * dx + dy * dy)
-	local inX, inY = 1.0, 0.0
-	if distance > 0 then
-		inX, inY = dx / distance, dy / distance
-	end
-	state.pattern = state.pattern or pattern.new(now)
-	local ended, lastedMs = pattern.step(state.pattern, velocity.y * inX - velocity.x * inY, now)
 
-	local most = set.radialShare * speed
-	local inward = math.max(-most, math.min(most, (distance - set.botDistance) * set.radialGain))
+	-- (towardX, towardY) is the unit vector to the target. Sideways is at a right angle to it.
+	local dx, dy = target.x - body.position.x, target.y - body.position.y
+	local distance = math.sqrt(dx * dx + dy * dy)
+	local towardX, towardY = 1.0, 0.0
+	if distance > 0 then
+		towardX, towardY = dx / distance, dy / distance
+	end
+
+	local velocity = body.velocity
+	state.pattern = state.pattern or pattern.new(now)
+	local ended, lastedMs = pattern.step(state.pattern, velocity.y * towardX - velocity.x * towardY, now)
+
+	-- Part of the speed corrects the distance to the target, and the rest goes sideways.
+	local speed = tuning.botSpeed
+	local maxInward = tuning.radialShare * speed
+	local inward = math.max(-maxInward, math.min(maxInward, (distance - tuning.botDistance) * tuning.radialGain))
 	local sideways = math.sqrt(speed * speed - inward * inward) * state.pattern.side
-	local wantX, wantY = inX * inward - inY * sideways, inY * inward + inX * sideways
-	if noticeStuck(state, velocity, (velocity.x * wantX + velocity.y * wantY) / speed, now) then
+	local wantedX = towardX * inward - towardY * sideways
+	local wantedY = towardY * inward + towardX * sideways
+
+	local progress = (velocity.x * wantedX + velocity.y * wantedY) / speed
+	if pauseIfStuck(state, velocity, progress, now) then
 		return false
 	end
 
-	local changeX, changeY = wantX - velocity.x, wantY - velocity.y
+	-- The velocity moves toward the wanted velocity, as far as the bot can accelerate in one step.
+	local changeX, changeY = wantedX - velocity.x, wantedY - velocity.y
 	local change = math.sqrt(changeX * changeX + changeY * changeY)
-	local share = math.min(1, set.botAcceleration * STEP_SECONDS / change)
-	state.asked = { x = velocity.x + changeX * share, y = velocity.y + changeY * share }
-	moveAt(bot.id, body, state.asked.x, state.asked.y)
-	meter.strafed(bot.meter, state.pattern, velocity, change <= speed / 10, now)
+	local share = math.min(1, tuning.botAcceleration * STEP_SECONDS / change)
+	state.requested = { x = velocity.x + changeX * share, y = velocity.y + changeY * share }
+	moveAt(bot.id, body, state.requested.x, state.requested.y)
+
+	meter.recordStrafe(bot.meter, state.pattern, velocity, change <= speed * CRUISE_TOLERANCE, now)
 	if ended then
-		meter.turned(bot.meter, ended, lastedMs --[[@as integer]], now)
+		meter.recordTurn(bot.meter, ended, lastedMs --[[@as integer]], now)
 	end
 	return true
 end
 
----The way to open ground, for a bot that got stuck beside its target. It keeps to it while that is clear.
+---Returns the direction with the most room, for a bot that got stuck beside its target.
+---The bot keeps to one direction for as long as that is clear.
 ---@param bot Bot
 ---@return number yaw
-local function escape(bot)
-	local state, most = bot.steering, -1.0
-	if not state.escape or arena.clearance(bot.id, state.escape, set.lookAhead) < set.lookAhead then
-		for yaw = 0, 345, 15 do
-			local room = arena.clearance(bot.id, yaw, set.keepRange) or 0
-			if room > most then
-				state.escape, most = yaw, room
-			end
+local function escapeYaw(bot)
+	local state = bot.steering
+	if state.escapeYaw and arena.clearance(bot.id, state.escapeYaw, tuning.lookAhead) >= tuning.lookAhead then
+		return state.escapeYaw
+	end
+
+	local mostRoom = -math.huge
+	for yaw = 0, 360 - SCAN_DEGREES, SCAN_DEGREES do
+		local room = arena.clearance(bot.id, yaw, tuning.keepRange) or 0
+		if room > mostRoom then
+			state.escapeYaw = yaw
+			mostRoom = room
 		end
 	end
-	return state.escape
+	return state.escapeYaw
 end
 
----The way to walk to a place: straight, or by the least turn that is clear.
+---Ends the strafing, and returns the direction in which to walk to a target: straight at it,
+---or else the smallest turn from that which is clear.
 ---@param bot Bot
 ---@param body ArenaBody
----@param to Position
----@return number? yaw Nil when it is near enough.
-function steering.walk(bot, body, to)
+---@param target Position
+---@return number? yaw This is nil when the bot is near enough.
+function steering.walk(bot, body, target)
 	local state = bot.steering
-	local dx, dy = to.x - body.position.x, to.y - body.position.y
-	local distance, straight = math.sqrt(dx * dx + dy * dy), math.deg(math.atan(dy, dx))
 	steering.stop(state)
-	local near = distance < set.botDistance / 2 and arena.clearance(bot.id, straight, distance) == distance
-	if GetGameTimer() < state.pausedUntil and (near or state.escape) then
-		return escape(bot)
-	elseif near then
+
+	local dx, dy = target.x - body.position.x, target.y - body.position.y
+	local distance = math.sqrt(dx * dx + dy * dy)
+	local straight = math.deg(math.atan(dy, dx))
+	local isNear = distance < tuning.botDistance / 2 and arena.clearance(bot.id, straight, distance) == distance
+	local isPaused = GetGameTimer() < state.pausedUntil
+	if isPaused and (isNear or state.escapeYaw) then
+		return escapeYaw(bot)
+	elseif isNear then
 		return nil
 	end
-	for turn = 0, 345, 15 do
-		local yaw = straight + turn * state.detour
-		if arena.clearance(bot.id, yaw, set.lookAhead) == set.lookAhead then
+
+	for turn = 0, 360 - SCAN_DEGREES, SCAN_DEGREES do
+		local yaw = straight + turn * state.detourSide
+		if arena.clearance(bot.id, yaw, tuning.lookAhead) == tuning.lookAhead then
+			-- More than half a turn means a dead end, so the next detour goes the other way.
 			if turn > 180 then
-				state.detour = -state.detour -- a dead end, so it tries the other way round
+				state.detourSide = -state.detourSide
 			end
 			return yaw
 		end

@@ -49,7 +49,8 @@ local PURSE = [[
 		assert(store(id) == true)
 		assert(TriggerEvent("purse:changed", id, Coins[id], amount, nil))
 		assert(Open77.chat.send(id, ("You have %d €"):format(Coins[id])))
-		assert(Open77.notifications.send(id, { type = "info", title = "Purse", message = "Paid", icon = "€", durationMs = 5000 }))
+		local notice = { type = "info", title = "Purse", message = "Paid", icon = "€", durationMs = 5000 }
+		assert(Open77.notifications.send(id, notice))
 		return Coins[id]
 	end)
 

@@ -65,7 +65,10 @@ describe("a resource that restores players", function()
 	end)
 
 	it("waits for other holders and for a body, and places the player before it releases", function()
-		server.add("creator", [[Open77.ready.participate() RegisterCommand("done", function(id) Open77.ready.release(id) end)]])
+		server.add("creator", [[
+			Open77.ready.participate()
+			RegisterCommand("done", function(id) Open77.ready.release(id) end)
+		]])
 		local ada = server.join("Ada", { identifier = GUID })
 		server.advance(1000)
 		ada:spawn()
