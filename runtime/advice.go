@@ -14,10 +14,11 @@ type Adviser interface {
 	Panicked(at Site, value any, stack string)
 }
 
-// calleeName names the running Go function in a message.
+// calleeName returns the quoted name of the running Go function, for a message.
 func (t *Thread) calleeName() string { return "'" + t.callee().Name + "'" }
 
-// resultsDropped reports that the running Go function was called by a statement of its own.
+// resultsDropped reports whether the running Go function was called as a statement, so that its results are
+// lost.
 func (t *Thread) resultsDropped() bool {
 	in := t.frame.caller.lastInstruction()
 	return in != nil && in.Op == bytecode.Call && in.C == 1

@@ -2,14 +2,14 @@ package runtime
 
 import "fmt"
 
-// Args gives the arguments of the running Go function, and anything that it has
-// pushed. The slice is valid until the next push, call or wait.
+// Args returns the arguments of the running Go function, followed by anything that it has pushed. The slice
+// is valid until the next push, call or wait.
 func (t *Thread) Args() []Value { return t.stack[t.frame.base:t.top] }
 
-// ArgCount counts the arguments of the running Go function.
+// ArgCount returns how many arguments the running Go function was passed.
 func (t *Thread) ArgCount() int { return t.frame.count }
 
-// Arg gives argument i, counting from 1, or Nil if there is none.
+// Arg returns argument i, counting from 1, or Nil if there is none.
 func (t *Thread) Arg(i int) Value {
 	if f := t.frame; i <= f.count {
 		return t.stack[f.base+i-1]
@@ -39,7 +39,7 @@ func (t *Thread) TypeError(i int, want string) {
 	t.ArgError(i, "%s expected, got %s", want, got)
 }
 
-// anyArg gives argument i, which must be there even if nil.
+// anyArg returns argument i. It raises an error if the argument is missing, but accepts an explicit nil.
 func (t *Thread) anyArg(i int) Value {
 	if i > t.ArgCount() {
 		t.ArgError(i, "value expected")
@@ -47,7 +47,8 @@ func (t *Thread) anyArg(i int) Value {
 	return t.Arg(i)
 }
 
-// IntArg gives argument i as an integer.
+// IntArg returns argument i as an integer. Like the other methods whose names end in Arg, it converts as
+// Lua's own functions do, and raises "bad argument" if it cannot.
 func (t *Thread) IntArg(i int) int64 {
 	if n, ok := t.Arg(i).Int(); ok {
 		return n
@@ -59,7 +60,7 @@ func (t *Thread) IntArg(i int) int64 {
 	return n
 }
 
-// OptionalIntArg is IntArg with a default for nil.
+// OptionalIntArg is like IntArg, but returns fallback if the argument is nil or missing.
 func (t *Thread) OptionalIntArg(i int, fallback int64) int64 {
 	if IsNil(t.Arg(i)) {
 		return fallback
@@ -67,7 +68,7 @@ func (t *Thread) OptionalIntArg(i int, fallback int64) int64 {
 	return t.IntArg(i)
 }
 
-// numberArg gives argument i as an integer or a float.
+// numberArg returns argument i as an integer or a float.
 func (t *Thread) numberArg(i int) Value {
 	n, ok := t.coerceNumber(t.Arg(i))
 	if !ok {
@@ -76,7 +77,7 @@ func (t *Thread) numberArg(i int) Value {
 	return n
 }
 
-// FloatArg gives argument i as a float.
+// FloatArg returns argument i as a float.
 func (t *Thread) FloatArg(i int) float64 {
 	f, isNumber := asFloat(t.Arg(i))
 	if !isNumber {
@@ -85,7 +86,7 @@ func (t *Thread) FloatArg(i int) float64 {
 	return f
 }
 
-// StringArg gives argument i, a string or a number, as a string.
+// StringArg returns argument i, a string or a number, as a string.
 func (t *Thread) StringArg(i int) string {
 	s, ok := AsString(t.Arg(i))
 	if !ok {
@@ -94,7 +95,7 @@ func (t *Thread) StringArg(i int) string {
 	return s
 }
 
-// OptionalStringArg is StringArg with a default for nil.
+// OptionalStringArg is like StringArg, but returns fallback if the argument is nil or missing.
 func (t *Thread) OptionalStringArg(i int, fallback string) string {
 	if IsNil(t.Arg(i)) {
 		return fallback
@@ -102,7 +103,7 @@ func (t *Thread) OptionalStringArg(i int, fallback string) string {
 	return t.StringArg(i)
 }
 
-// TableArg gives argument i, a table.
+// TableArg returns argument i, which must be a table.
 func (t *Thread) TableArg(i int) *Table {
 	table, ok := AsTable(t.Arg(i))
 	if !ok {
@@ -111,7 +112,7 @@ func (t *Thread) TableArg(i int) *Table {
 	return table
 }
 
-// FunctionArg gives argument i, a function.
+// FunctionArg returns argument i, which must be a function.
 func (t *Thread) FunctionArg(i int) Value {
 	if t.Arg(i).Kind() != FunctionKind {
 		t.TypeError(i, "function")
@@ -119,7 +120,8 @@ func (t *Thread) FunctionArg(i int) Value {
 	return t.Arg(i)
 }
 
-// ObjectArg gives the Data of argument i, an Object that holds a T.
+// ObjectArg returns the Go value of argument i, which must be an object that wraps a T. The error for any
+// other argument calls the expected type typeName.
 func ObjectArg[T any](t *Thread, i int, typeName string) T {
 	data, ok := DataOf[T](t.Arg(i))
 	if !ok {

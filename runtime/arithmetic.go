@@ -7,6 +7,7 @@ import (
 	"github.com/readyroom/readyroom/internal/lua/number"
 )
 
+// arithmeticEvents has the name of the metamethod for each arithmetic or bitwise operator.
 var arithmeticEvents = [...]Value{
 	bytecode.Add: Name("__add"), bytecode.Subtract: Name("__sub"), bytecode.Multiply: Name("__mul"),
 	bytecode.Divide: Name("__div"), bytecode.FloorDivide: Name("__idiv"), bytecode.Modulo: Name("__mod"),
@@ -17,6 +18,7 @@ var arithmeticEvents = [...]Value{
 
 func isBitwise(op bytecode.Op) bool { return op >= bytecode.BitAnd && op <= bytecode.BitNot }
 
+// arithmetic applies an operator to any two values, through a metamethod if they are not numbers.
 func (t *Thread) arithmetic(op bytecode.Op, x, y operand) Value {
 	if result := t.calculate(op, x.Value, y.Value); !IsNil(result) {
 		return result
@@ -24,7 +26,7 @@ func (t *Thread) arithmetic(op bytecode.Op, x, y operand) Value {
 	return t.calculateByMetamethod(op, x, y)
 }
 
-// calculate applies an operator to two numbers. It gives nil for operands
+// calculate applies an operator to two numbers. It returns nil for operands
 // that the operator does not take as they are.
 func (t *Thread) calculate(op bytecode.Op, x, y Value) Value {
 	if x.isInt() && y.isInt() && op != bytecode.Divide && op != bytecode.Power {
@@ -100,6 +102,8 @@ func (t *Thread) calculateInts(op bytecode.Op, i, j int64) int64 {
 	return -i
 }
 
+// calculateByMetamethod calls the operator's metamethod. If neither operand has it, it raises an error that
+// blames the operand at fault.
 func (t *Thread) calculateByMetamethod(op bytecode.Op, x, y operand) Value {
 	if method := t.eitherMetamethod(x.Value, y.Value, arithmeticEvents[op]); !IsNil(method) {
 		return t.Apply(method, x.Value, y.Value)
@@ -122,15 +126,20 @@ func (t *Thread) calculateByMetamethod(op bytecode.Op, x, y operand) Value {
 	return Nil
 }
 
-// setStringArithmetic gives strings the metamethods by which "10" + 1 is 11.
+// setStringArithmetic defines the metamethods of strings by which "10" + 1 is 11.
 func (l *Library) setStringArithmetic() {
 	for i, event := range arithmeticEvents {
-		if op := bytecode.Op(i); !IsNil(event) && !isBitwise(op) {
-			l.SetMeta(stringType, event.String(), func(t *Thread) int { return t.Return(t.calculateStrings(op, t.Arg(1), t.Arg(2))) })
+		op := bytecode.Op(i)
+		if IsNil(event) || isBitwise(op) {
+			continue
 		}
+		l.SetMeta(stringType, event.String(), func(t *Thread) int {
+			return t.Return(t.calculateStrings(op, t.Arg(1), t.Arg(2)))
+		})
 	}
 }
 
+// calculateStrings applies an operator to operands of which at least one is a string.
 func (t *Thread) calculateStrings(op bytecode.Op, x, y Value) Value {
 	left, leftOK := t.coerceNumber(x)
 	right, rightOK := t.coerceNumber(y)

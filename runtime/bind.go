@@ -11,25 +11,23 @@ type Reason string
 
 func (r Reason) Error() string { return string(r) }
 
-// Results are, when a bound function returns them, that many results.
+// Results is a return type with which a bound function returns any number of Lua results.
 type Results []Value
 
 // boundCallCost is what a call through Bind spends, in instructions.
 const boundCallCost = 48
 
-// Bind adapts a plain Go function for Lua. Library.Set applies it by itself.
+// Bind adapts a plain Go function so that Lua can call it. Library.Set applies it by itself.
 //
-// Leading parameters of type *Thread, or of the VM's Owner's type, are filled
-// in. The others take the Lua arguments, converted as Thread.FromValue does; a
-// pointer makes one optional, and the last may be variadic. A wrong argument
-// raises "bad argument #n".
+// Leading parameters of type *Thread, or of a type that implements Owner, are filled in. The others take the
+// Lua arguments, converted as Thread.FromValue does. A pointer makes an argument optional, and the last
+// parameter may be variadic. A wrong argument raises "bad argument #n".
 //
-// Results are converted as ToValue does. The last may be an error, and when it
-// is the only one, success gives `true`. An error that wraps a Reason gives
-// `nil, reason`, or `false, reason` where success gives a boolean. Any other
-// error is raised.
+// Results are converted as ToValue does. The last result may be an error, and when it is the only result, Lua
+// gets `true` on success. For an error that wraps a Reason, Lua gets `nil, reason`, or `false, reason` if
+// success would have returned a boolean. Any other error is raised.
 //
-// A GoFunction is taken as it is.
+// A GoFunction is returned unchanged.
 func Bind(fn any) GoFunction {
 	if raw, ok := fn.(GoFunction); ok {
 		return raw
@@ -37,13 +35,14 @@ func Bind(fn any) GoFunction {
 	return newBinding(reflect.ValueOf(fn)).call
 }
 
+// binding is what Bind has learnt from the signature of a Go function.
 type binding struct {
 	fn       reflect.Value
 	injected []Owner // the zero value of each leading parameter, or nil for the thread
 	params   []reflect.Type
 	variadic bool
-	fallible bool
-	failure  Value // the first result of a Reason
+	fallible bool  // whether the last result is an error
+	failure  Value // what Lua gets before a Reason: nil or false
 }
 
 func newBinding(fn reflect.Value) *binding {
@@ -90,7 +89,8 @@ func (b *binding) call(t *Thread) int {
 	return len(results)
 }
 
-// Fail pushes `first, reason` for an error that wraps a Reason, and raises any other.
+// Fail reports err to the script, and is used as `return t.Fail(Nil, err)`. If err wraps a Reason, it pushes
+// the two results `first, reason`. Any other error is raised.
 func (t *Thread) Fail(first Value, err error) int {
 	reason, expected := errors.AsType[Reason](err)
 	if !expected {
@@ -102,6 +102,7 @@ func (t *Thread) Fail(first Value, err error) int {
 	return t.Return(first, String(reason))
 }
 
+// arguments appends the Go arguments for the running call to args, or raises "bad argument".
 func (b *binding) arguments(t *Thread, args []reflect.Value) []reflect.Value {
 	for _, owner := range b.injected {
 		if owner == nil {

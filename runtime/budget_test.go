@@ -50,20 +50,21 @@ func TestRunawaysAreStoppedWhateverCatchesErrors(t *testing.T) {
 }
 
 func TestOtherLimitsRaiseOrdinaryErrors(t *testing.T) {
-	for source, want := range map[string]string{
-		`local s = "x" while true do s = s .. s end`:                                      "resulting string too large",
-		`string.rep("x", 1 << 36)`:                                                        "resulting string too large",
-		`string.rep("xy", math.maxinteger, "z")`:                                          "resulting string too large",
-		`local s = ("x"):rep(2000) s:gsub(".", s)`:                                        "resulting string too large",
-		`local s = ("x"):rep(600000) table.concat({s, s})`:                                "resulting string too large",
-		`local s = ("x"):rep(600000) string.format("%s%s", s, s)`:                         "resulting string too large",
-		`string.pack("c2000000", "")`:                                                     "resulting string too large",
-		`local function f() return 1 + f() end f()`:                                       "stack overflow",
-		`local t = {} for i = 1, 99 do t[i] = coroutine.wrap(coroutine.yield) t[i]() end`: "too many coroutines",
-	} {
-		got := evaluate(t, newVM(t, library(), testLimits), "return pcall(function() "+source+" end)")
-		if !strings.HasPrefix(got, "false, main.lua:1: ") || !strings.Contains(got, want) {
-			t.Errorf("%s\ngave %s", source, got)
+	cases := []luaCase{
+		{`local s = "x" while true do s = s .. s end`, "resulting string too large"},
+		{`string.rep("x", 1 << 36)`, "resulting string too large"},
+		{`string.rep("xy", math.maxinteger, "z")`, "resulting string too large"},
+		{`local s = ("x"):rep(2000) s:gsub(".", s)`, "resulting string too large"},
+		{`local s = ("x"):rep(600000) table.concat({s, s})`, "resulting string too large"},
+		{`local s = ("x"):rep(600000) string.format("%s%s", s, s)`, "resulting string too large"},
+		{`string.pack("c2000000", "")`, "resulting string too large"},
+		{`local function f() return 1 + f() end f()`, "stack overflow"},
+		{`local t = {} for i = 1, 99 do t[i] = coroutine.wrap(coroutine.yield) t[i]() end`, "too many coroutines"},
+	}
+	for _, c := range cases {
+		got := evaluate(t, newVM(t, library(), testLimits), "return pcall(function() "+c.source+" end)")
+		if !strings.HasPrefix(got, "false, main.lua:1: ") || !strings.Contains(got, c.want) {
+			t.Errorf("%s\ngave %s", c.source, got)
 		}
 	}
 }
@@ -80,7 +81,8 @@ func TestWhatIsNoLongerReachableDoesNotCount(t *testing.T) {
 		`t = {} for i = 1, 300000 do t["k" .. i] = 1 t["k" .. i] = nil end`,
 		`t = {1, 2} for i = 3, 600000 do t[i] = i t[i - 2] = nil end`,
 	} {
-		got := evaluate(t, newVM(t, library(), limits), source+` collectgarbage() return collectgarbage("count") < 1024`)
+		vm := newVM(t, library(), limits)
+		got := evaluate(t, vm, source+` collectgarbage() return collectgarbage("count") < 1024`)
 		if got != "true" {
 			t.Errorf("%s\ngave %s", source, got)
 		}

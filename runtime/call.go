@@ -14,15 +14,17 @@ type frame struct {
 	base int
 	// count is how many arguments a Go function has, or how many values `...` has. Those lie below base.
 	count int
-	want  int
+	// want is how many results the caller takes, or AllResults.
+	want int
+	// depth is how many frames lie between this frame and the root, counting itself.
 	depth int32
 	// fromGo says that Go called this function, so that its return ends Thread.execute.
 	fromGo bool
-	// afterTailCall says that the frame was another function's before.
+	// afterTailCall says that the function took this frame over from another, by a tail call.
 	afterTailCall bool
 }
 
-// AllResults asks Call for every result.
+// AllResults can be passed to Thread.Call as want, to keep every result.
 const AllResults = -1
 
 const (
@@ -35,8 +37,8 @@ const (
 	callCost = 2
 )
 
-// Call calls the function that was pushed before its nargs arguments, and leaves
-// `want` results in their place. It gives how many it left.
+// Call calls the function that was pushed before its nargs arguments, and leaves `want` results on the stack
+// in their place. It returns how many results it left.
 func (t *Thread) Call(nargs, want int) int {
 	slot := t.top - nargs - 1
 	t.nesting++
@@ -52,7 +54,7 @@ func (t *Thread) Call(nargs, want int) int {
 	return t.top - slot
 }
 
-// Apply calls fn and gives its first result.
+// Apply calls fn and returns its first result.
 func (t *Thread) Apply(fn Value, args ...Value) Value {
 	t.Push(fn)
 	t.Call(t.Return(args...), 1)
@@ -77,7 +79,7 @@ func (t *Thread) startCall(slot, want int) (isLua bool) {
 	return false
 }
 
-// functionAt gives the function that a call of the value at a slot runs.
+// functionAt returns the function that a call of the value at a slot runs.
 func (t *Thread) functionAt(slot int) *Function {
 	if function, isFunction := t.stack[slot].ref.(*Function); isFunction {
 		return function
@@ -96,13 +98,15 @@ func (t *Thread) insertCallMetamethod(slot int) *Function {
 		if IsNil(method) {
 			t.callFault(operand{called, slot - t.frame.base})
 		}
-		t.Charge(1 + (t.top-slot)/4)
+		const movesPerInstruction = 4
+		t.Charge(1 + (t.top-slot)/movesPerInstruction)
 		t.Push(Nil)
 		copy(t.stack[slot+1:t.top], t.stack[slot:])
 		t.stack[slot] = method
 	}
 }
 
+// nextFrame returns the frame for a call from the running function, and reuses an earlier frame if it can.
 func (t *Thread) nextFrame() *frame {
 	if t.frame.callee == nil {
 		t.addFrame()
@@ -118,14 +122,18 @@ func (t *Thread) addFrame() {
 	t.frame.callee = &frame{caller: t.frame, depth: t.frame.depth + 1}
 }
 
-// begin makes the frame a new call's.
+// begin resets the frame for a new call.
 func (f *frame) begin(function *Function, slot, want int) {
-	f.function, f.pc = function, 0
-	f.slot, f.base, f.want = slot, slot+1, want
-	f.fromGo, f.afterTailCall = false, false
+	f.function = function
+	f.pc = 0
+	f.slot = slot
+	f.base = slot+1
+	f.want = want
+	f.fromGo = false
+	f.afterTailCall = false
 }
 
-// pushFrame makes a frame the running one.
+// pushFrame makes f the running frame.
 func (t *Thread) pushFrame(f *frame) {
 	t.frame = f
 	if t.vm.hooks != nil {
@@ -135,7 +143,8 @@ func (t *Thread) pushFrame(f *frame) {
 
 // enterLua makes f the frame of a Lua function whose arguments reach from its slot to the top.
 func (t *Thread) enterLua(f *frame, function *Function, slot, want int) {
-	code, firstArgument := function.code, slot+1
+	code := function.code
+	firstArgument := slot+1
 	afterParameters := firstArgument + code.Parameters
 	base := firstArgument
 	if code.Variadic {
@@ -150,12 +159,13 @@ func (t *Thread) enterLua(f *frame, function *Function, slot, want int) {
 		// The parameters move above the extra arguments, which then lie just below the registers.
 		copy(t.stack[base:], t.stack[firstArgument:afterParameters])
 		clear(t.stack[firstArgument:afterParameters])
-		f.base, f.count = base, base-afterParameters
+		f.base = base
+		f.count = base-afterParameters
 	}
 	t.pushFrame(f)
 }
 
-// tailCall is startCall for `return f(...)`. A Lua function takes over the running frame.
+// tailCall is like startCall for `return f(...)`. A Lua function takes over the running frame.
 func (t *Thread) tailCall(slot int) (isLua bool) {
 	function := t.functionAt(slot)
 	if function.code == nil {
@@ -165,14 +175,16 @@ func (t *Thread) tailCall(slot int) (isLua bool) {
 	if t.vm.hooks != nil {
 		t.tell(t.vm.hooks.Return)
 	}
-	f, fromGo := t.frame, t.frame.fromGo
+	f := t.frame
+	fromGo := t.frame.fromGo
 	t.top = f.slot + copy(t.stack[f.slot:], t.stack[slot:t.top])
 	t.enterLua(f, function, f.slot, f.want)
-	f.fromGo, f.afterTailCall = fromGo, true
+	f.fromGo = fromGo
+	f.afterTailCall = true
 	return true
 }
 
-// finishCall pops the running frame, and hands so many values from a slot on to its caller.
+// finishCall pops the running frame, and passes the count values that start at slot first to its caller.
 func (t *Thread) finishCall(first, count int) {
 	if t.vm.hooks != nil {
 		t.tell(t.vm.hooks.Return)
@@ -204,7 +216,7 @@ func (t *Thread) moveValues(to, from, count, want int) {
 	t.top = to + want
 }
 
-// lastInstruction gives the one that a Lua function is at, or nil for any other frame.
+// lastInstruction returns the instruction that a Lua function is executing, or nil for any other frame.
 func (f *frame) lastInstruction() *bytecode.Instruction {
 	if !f.isLua() {
 		return nil

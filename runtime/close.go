@@ -6,6 +6,7 @@ type deferred struct {
 	value Value
 }
 
+// deferClose registers a <close> variable, or raises an error if its value has no __close.
 func (t *Thread) deferClose(variable operand) {
 	if IsNil(t.metamethod(variable.Value, closeEvent)) {
 		origin, _ := t.frame.originOf(variable.register)
@@ -14,7 +15,8 @@ func (t *Thread) deferClose(variable operand) {
 	t.coroutine.deferred = append(t.coroutine.deferred, deferred{t.frame.base + variable.register, variable.Value})
 }
 
-// popDeferred takes the innermost <close> value from a slot on, or gives nil.
+// popDeferred removes and returns the innermost <close> value at or above a slot. It returns Nil if there is
+// none.
 func (co *coroutine) popDeferred(slot int) Value {
 	last := len(co.deferred) - 1
 	if last < 0 || co.deferred[last].slot < slot {
@@ -26,8 +28,8 @@ func (co *coroutine) popDeferred(slot int) Value {
 	return v
 }
 
-// closeFrom closes the variables from a slot on, as their block ends normally. If values
-// that are about to be returned reach up to the top, that stays where it is.
+// closeFrom closes the variables at or above a slot when their block ends normally. keepTop protects values
+// that are about to be returned and reach up to the top of the stack.
 func (t *Thread) closeFrom(slot int, keepTop bool) {
 	if !keepTop {
 		t.top = t.frame.base + t.frame.function.code.Registers
@@ -37,8 +39,8 @@ func (t *Thread) closeFrom(slot int, keepTop bool) {
 	}
 }
 
-// closeAfter closes the variables above start, telling each of err, which may be nil.
-// An error in one replaces err.
+// closeAfter closes the variables above start, and passes err, which may be nil, to each __close. An error in
+// a __close replaces err. It returns the error that is left at the end.
 func (t *Thread) closeAfter(start checkpoint, handler Value, err *Error) *Error {
 	for v := t.coroutine.popDeferred(start.top); !IsNil(v); v = t.coroutine.popDeferred(start.top) {
 		cause := Nil
@@ -53,7 +55,7 @@ func (t *Thread) closeAfter(start checkpoint, handler Value, err *Error) *Error 
 	return err
 }
 
-// closeAll is closeAfter for the variables that a coroutine was left with, whose frames are gone.
+// closeAll is like closeAfter for the variables that a coroutine was left with, whose frames are gone.
 func (t *Thread) closeAll(err *Error) *Error {
 	for at := range t.coroutine.deferred {
 		t.coroutine.deferred[at].slot = t.top

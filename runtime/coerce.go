@@ -6,7 +6,7 @@ import (
 	"github.com/readyroom/readyroom/internal/lua/number"
 )
 
-// fromNumber makes a value of a parsed numeral.
+// fromNumber returns the value of a parsed numeral.
 func fromNumber(n number.Number) Value {
 	if n.IsFloat {
 		return Float(n.Float)
@@ -14,8 +14,8 @@ func fromNumber(n number.Number) Value {
 	return Int(n.Int)
 }
 
-// ToNumber gives an integer or a float for a number or a numeric string. No budget pays
-// for this, so it takes only short strings.
+// ToNumber converts a number or a numeric string to an integer or a float. No budget is charged for the
+// conversion, so it refuses strings of over 200 bytes.
 func ToNumber(v Value) (Value, bool) {
 	const maxNumeral = 200
 	if _, isNumber := asFloat(v); isNumber {
@@ -27,13 +27,14 @@ func ToNumber(v Value) (Value, bool) {
 	return Nil, false
 }
 
-// coerceNumber is the function ToNumber, for text of any length, which it pays for.
+// coerceNumber is like the function ToNumber, but takes text of any length and charges for it.
 func (t *Thread) coerceNumber(v Value) (Value, bool) {
 	text, isText := v.Text()
 	if !isText {
 		return ToNumber(v)
 	}
-	t.Charge(10 + len(text)/4)
+	const parseCost, digitsPerInstruction = 10, 4
+	t.Charge(parseCost + len(text)/digitsPerInstruction)
 	v, ok := parseNumber(text)
 	if f, isFloat := v.Float(); isFloat {
 		t.Charge(number.ParseCost(text, f))
@@ -48,7 +49,7 @@ func parseNumber(text string) (Value, bool) {
 	return Nil, false
 }
 
-// ToFloat converts a number or a numeric string.
+// ToFloat converts a number or a numeric string to a float64.
 func ToFloat(v Value) (float64, bool) {
 	n, _ := ToNumber(v)
 	return asFloat(n)
@@ -74,7 +75,8 @@ func asInt(v Value) (int64, bool) {
 	return v.Int()
 }
 
-// AsString gives the text of a string or a number.
+// AsString returns the text of a string, or of a number as `tostring` shows it. Value.Text accepts only
+// strings.
 func AsString(v Value) (string, bool) {
 	if text, isText := v.ref.(*string); isText {
 		return *text, true

@@ -24,34 +24,42 @@ const (
 // is a walk over what the VM can reach, and is due once enough has been
 // allocated that the limit could be near. All of it is deterministic.
 type memoryAccount struct {
-	live      int // at the last walk
-	debt      int // allocated since
-	allowance int // the debt at which the next walk is due
-	weight    int // of an instruction; see VM.price
-	epoch     uint32
+	live      int    // the bytes that the last walk found
+	debt      int    // the bytes allocated since that walk
+	allowance int    // the debt at which the next walk is due
+	weight    int    // what one instruction costs; see VM.price
+	epoch     uint32 // the mark of the latest walk
 }
 
+// plan clears the debt after a measurement, and decides when the next one is due.
 func (m *memoryAccount) plan(limit int) {
 	m.weight = min(1+m.live/cachedBytes, maxWeight)
-	m.debt, m.allowance = 0, min(max(limit-m.live, limit/8), max(4*m.live, 8<<20))
+	m.debt = 0
+
+	// A walk is due when the limit could have been reached, or when the heap could have grown fivefold.
+	// Both distances have a floor, so that a VM that is nearly full or nearly empty is not walked all the time.
+	const leastGrowth = 8 << 20
+	untilLimit := max(limit-m.live, limit/8)
+	untilGrown := max(4*m.live, leastGrowth)
+	m.allowance = min(untilLimit, untilGrown)
 }
 
-// Memory measures the VM, in bytes, and changes nothing that Lua can see.
+// Memory measures the VM and returns its size in bytes. It changes nothing that Lua can see.
 func (vm *VM) Memory() int { return vm.mark().bytes }
 
-// measureMemory is VM.Memory for running code, which pays for the walk.
+// measureMemory is like VM.Memory, but charges the running task for the walk.
 func (t *Thread) measureMemory() int {
 	w := t.vm.mark()
 	t.Charge(w.cost())
 	return w.bytes
 }
 
-// Reachable walks the VM, and gives a test of whether it refers to a value. The test
+// Reachable walks the VM, and returns a function that reports whether the VM refers to a value. That function
 // is valid until the VM next runs.
 func (vm *VM) Reachable() func(Value) bool { return vm.mark().reached }
 
-// collect measures the VM, clears the dead entries of its weak tables and ends
-// the suspended coroutines that nothing refers to.
+// collect measures the VM, clears the dead entries of its weak tables and ends the suspended coroutines that
+// nothing refers to. It returns the VM's size in bytes.
 func (t *Thread) collect() int {
 	vm := t.vm
 	w := vm.mark()
@@ -86,21 +94,23 @@ func (t *Thread) collect() int {
 	return w.bytes
 }
 
-// dropDeadKeys lets go of the cleared keys that nothing refers to, and that no traversal can therefore stand at.
+// dropDeadKeys removes the cleared keys of a table that nothing else refers to. No traversal can be standing
+// at such a key.
 func (w *walk) dropDeadKeys(t *Table) {
-	isOwn := len(t.keys) < cap(t.keys) // Full keys may be a Shape's.
+	isOwn := len(t.keys) < cap(t.keys) // A full slice of keys may belong to a Shape, and is copied first.
 	for at, key := range t.keys {
 		if !IsNil(t.values[at]) || w.refersTo(key) {
 			continue
 		}
 		if !isOwn {
-			t.keys, isOwn = slices.Clip(slices.Clone(t.keys)), true
+			t.keys = slices.Clip(slices.Clone(t.keys))
+			isOwn = true
 		}
 		t.keys[at] = Value{ref: goneKey{}}
 	}
 }
 
-// refersTo is reached, but it also knows whether the walk has met a long string.
+// refersTo is like reached, but it also knows whether the walk has met a long string.
 func (w *walk) refersTo(v Value) bool {
 	if text, isText := v.ref.(*string); isText && len(*text) >= sharedStringBytes {
 		_, met := w.texts[text]

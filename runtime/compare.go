@@ -5,7 +5,7 @@ import (
 	"github.com/readyroom/readyroom/internal/lua/number"
 )
 
-// RawEqual compares without metamethods.
+// RawEqual reports whether two values are equal, without calling __eq. It is Lua's `rawequal`.
 func RawEqual(a, b Value) bool {
 	switch ref := a.ref.(type) {
 	case intMarker:
@@ -23,7 +23,7 @@ func RawEqual(a, b Value) bool {
 	return a.ref == b.ref
 }
 
-// compare gives the truth of a comparing instruction for its two operands.
+// compare evaluates a comparison instruction for its two operands.
 func (t *Thread) compare(op bytecode.Op, x, y Value) bool {
 	switch op {
 	case bytecode.Less, bytecode.LessConstant:
@@ -38,7 +38,7 @@ func (t *Thread) compare(op bytecode.Op, x, y Value) bool {
 	return t.equal(x, y)
 }
 
-// equal gives x == y.
+// equal evaluates x == y, with metamethods.
 func (t *Thread) equal(x, y Value) bool {
 	if text, isText := x.Text(); isText {
 		if other, _ := y.Text(); len(text) == len(other) {
@@ -53,7 +53,7 @@ func (t *Thread) equal(x, y Value) bool {
 	return !IsNil(method) && x.Kind() == y.Kind() && Truthy(t.Apply(method, x, y))
 }
 
-// lessThan gives x < y.
+// lessThan evaluates x < y, with metamethods.
 func (t *Thread) lessThan(x, y Value) bool { return t.less(x, y, false) }
 
 func (t *Thread) less(x, y Value, orEqual bool) bool {

@@ -11,8 +11,8 @@ import (
 // Chunk is compiled source. Any number of VMs may run it at once.
 type Chunk struct{ main *code }
 
-// Compile is the one way from source to code; name is the file as errors give
-// it. The error, if any, is a *syntax.Error.
+// Compile turns Lua source into a Chunk. name is the file as errors show it. A syntax error reads "name:line:
+// problem". Source of over 8 MiB and precompiled chunks are refused.
 func Compile(name, source string) (*Chunk, error) {
 	tree, err := syntax.Parse(name, source)
 	if err != nil {
@@ -29,7 +29,7 @@ func generate(tree *syntax.Chunk, sourceName string) (*Chunk, error) {
 	return &Chunk{newCode(proto)}, nil
 }
 
-// Load is Lua's load for text: it gives source as a function whose _ENV is env, which may be any
+// Load compiles source as Lua's `load` does, and returns it as a function whose _ENV is env, which may be any
 // value. name is "@" and a file, "=" and a description, or else the source itself.
 func Load(name, source string, env Value) (Value, error) {
 	globals, isTable := AsTable(env)
@@ -49,7 +49,7 @@ func Load(name, source string, env Value) (Value, error) {
 	return chunk.closure(globals, env), nil
 }
 
-// shortName gives the name under which errors show a chunk, cut as Lua 5.4 cuts it.
+// shortName returns the name under which errors show a chunk, cut as Lua 5.4 cuts it.
 func shortName(given string) string {
 	const longest, longestSource = 59, 45
 	if description, ok := strings.CutPrefix(given, "="); ok {
@@ -67,10 +67,10 @@ func shortName(given string) string {
 	return `[string "` + given + `"]`
 }
 
-// Function gives the chunk as a function whose globals are env.
+// Function returns the chunk as a function whose globals are env.
 func (c *Chunk) Function(env *Table) Value { return c.closure(env, env.Value()) }
 
-// closure gives the chunk as a function. Code that has _ENV as an upvalue uses env, and other code uses globals.
+// closure returns the chunk as a function. Code that has _ENV as an upvalue uses env, and other code uses globals.
 func (c *Chunk) closure(globals *Table, env Value) Value {
 	function := &Function{code: c.main, globals: globals}
 	if len(c.main.Upvalues) > 0 {
@@ -79,10 +79,14 @@ func (c *Chunk) closure(globals *Table, env Value) Value {
 	return function.Value()
 }
 
-// Lines lists in order the lines that have code, as Hooks.Line hears of them.
+// Lines returns the numbers of the lines that have code, in order. These are the lines that Hooks.Line can
+// report.
 func (c *Chunk) Lines() (lines []int) {
-	for protos := []*bytecode.Prototype{&c.main.Prototype}; len(protos) > 0; protos = append(protos[1:], protos[0].Inner...) {
-		proto := protos[0]
+	pending := []*bytecode.Prototype{&c.main.Prototype}
+	for len(pending) > 0 {
+		proto := pending[0]
+		pending = append(pending[1:], proto.Inner...)
+
 		// The return that every function ends in is left out, with what it closes.
 		last := len(proto.Code) - 1
 		for last > 0 && proto.Code[last-1].Op.Closes() {

@@ -10,25 +10,26 @@ import (
 )
 
 func TestSourceThatIsRefusedSaysWhy(t *testing.T) {
-	for source, want := range map[string]string{
-		"t.score += 1":                          "'+=' is FiveM syntax, not Lua 5.4; write 't.score = t.score + ...'",
-		"s ..= 'x'":                             "write 's = s .. ...'",
-		"x = `adder`":                           `write GetHashKey("adder")`,
-		"x = a?.b":                              "safe navigation '?.' is FiveM syntax",
-		"local a, b in t":                       "write 'local a = t.a'",
-		"x = { .a }":                            "write '{ a = true }'",
-		"/* note */":                            "write '--[[ ]]'",
-		"if a != b then end":                    "write '~='",
-		"x = “a”":                               "unexpected character U+201C",
-		"x = " + strings.Repeat("{", 1<<20):     "too many levels of nesting",
-		strings.Repeat("do ", 1<<20):            "too many levels of nesting",
-		"x = a" + strings.Repeat(".b", 1<<20):   "expression too long",
-		"x = 1" + strings.Repeat("+1", 1<<20):   "expression too long",
-		"f(1" + strings.Repeat(",1", 300) + ")": "too many registers",
-	} {
-		_, err := rt.Compile("main.lua", "\n"+source)
-		if err == nil || !strings.HasPrefix(err.Error(), "main.lua:2: ") || !strings.Contains(err.Error(), want) {
-			t.Errorf("%.40s\n got %v\nwant %s", source, err, want)
+	cases := []luaCase{
+		{"t.score += 1", "'+=' is FiveM syntax, not Lua 5.4; write 't.score = t.score + ...'"},
+		{"s ..= 'x'", "write 's = s .. ...'"},
+		{"x = `adder`", `write GetHashKey("adder")`},
+		{"x = a?.b", "safe navigation '?.' is FiveM syntax"},
+		{"local a, b in t", "write 'local a = t.a'"},
+		{"x = { .a }", "write '{ a = true }'"},
+		{"/* note */", "write '--[[ ]]'"},
+		{"if a != b then end", "write '~='"},
+		{"x = “a”", "unexpected character U+201C"},
+		{"x = " + strings.Repeat("{", 1<<20), "too many levels of nesting"},
+		{strings.Repeat("do ", 1<<20), "too many levels of nesting"},
+		{"x = a" + strings.Repeat(".b", 1<<20), "expression too long"},
+		{"x = 1" + strings.Repeat("+1", 1<<20), "expression too long"},
+		{"f(1" + strings.Repeat(",1", 300) + ")", "too many registers"},
+	}
+	for _, c := range cases {
+		_, err := rt.Compile("main.lua", "\n"+c.source)
+		if err == nil || !strings.HasPrefix(err.Error(), "main.lua:2: ") || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%.40s\n got %v\nwant %s", c.source, err, c.want)
 		}
 	}
 }
@@ -42,7 +43,8 @@ func FuzzSource(f *testing.F) {
 		f.Add(source)
 		return answer
 	})
-	shared, limits := library(), testLimits
+	shared := library()
+	limits := testLimits
 	limits.Instructions = 20000
 	f.Fuzz(func(t *testing.T, source string) {
 		if _, err := rt.Compile("fuzz", source); err != nil {
@@ -65,7 +67,7 @@ func FuzzStringLibrary(f *testing.F) {
 		vm := newVM(t, shared, testLimits)
 		vm.Globals.SetField("s", rt.String(subject))
 		vm.Globals.SetField("f", rt.String(format))
-		for _, call := range []string{"s:find(f)", "s:gsub(f, s)", "s:gmatch(f)()", "f:format(s, 1, 2.5)", "f:pack(1, s, s)", "f:unpack(s)", "utf8.len(s, 1, -1, true)"} {
+		for _, call := range calls {
 			if got := evaluate(t, vm, call); strings.Contains(got, "internal error: ") {
 				t.Fatal(call, got)
 			}

@@ -5,6 +5,7 @@ import "strings"
 // floatTextCost is what printing a float spends, in instructions.
 const floatTextCost = 20
 
+// isText reports whether v can be concatenated without a metamethod.
 func isText(v Value) bool { return v.isString() || v.isNumber() }
 
 // concat joins the registers first to last of the running function, from the right.
@@ -27,6 +28,7 @@ func (t *Thread) concat(first, last int) Value {
 	return t.stack[base+first]
 }
 
+// join concatenates strings and numbers, and charges for the result.
 func (t *Thread) join(parts []Value) Value {
 	const typicalNumeral = 8
 	size := 0

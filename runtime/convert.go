@@ -19,7 +19,7 @@ func ToValue(data any) Value {
 	return new(converter).value(reflect.ValueOf(data))
 }
 
-// ToValue is the function ToValue for running code, which pays for the memory.
+// ToValue is like the function ToValue, but charges the running task for the memory.
 func (t *Thread) ToValue(data any) Value { return t.convert(reflect.ValueOf(data)) }
 
 func (t *Thread) convert(data reflect.Value) Value {
@@ -29,7 +29,7 @@ func (t *Thread) convert(data reflect.Value) Value {
 	return v
 }
 
-// converter counts about how much memory its values take.
+// converter turns Go data into Lua values, and counts roughly how much memory they take.
 type converter struct{ bytes int }
 
 func (c *converter) value(data reflect.Value) Value {
@@ -63,7 +63,8 @@ func (c *converter) value(data reflect.Value) Value {
 		}
 		return NewList(items).Value()
 	case reflect.Map:
-		table, keys := NewTable(0, data.Len()), data.MapKeys()
+		table := NewTable(0, data.Len())
+		keys := data.MapKeys()
 		slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
 		for _, key := range keys {
 			table.Set(c.value(key), c.value(data.MapIndex(key)))
@@ -85,6 +86,7 @@ func (c *converter) value(data reflect.Value) Value {
 	return Float(data.Float())
 }
 
+// record converts a struct to a table that shares its keys with all others of that Go type.
 func (c *converter) record(data reflect.Value) Value {
 	shape := shapeOf(data.Type())
 	table := shape.keys.NewTable(shape.keys.model.keys)
@@ -99,12 +101,14 @@ func (c *converter) record(data reflect.Value) Value {
 	return table.Value()
 }
 
+// structField describes one field of a Go struct as Lua sees it.
 type structField struct {
 	key                Value
 	index              []int
 	omitZero, required bool
 }
 
+// structShape describes a Go struct type as Lua sees it.
 type structShape struct {
 	fields []structField
 	keys   Shape
@@ -123,13 +127,18 @@ func shapeOf(structure reflect.Type) *structShape {
 	var names []string
 	for _, field := range reflect.VisibleFields(structure) {
 		name, option, _ := strings.Cut(field.Tag.Get("lua"), ",")
-		if field.IsExported() && !field.Anonymous && name != "-" {
-			name = cmp.Or(name, strings.ToLower(field.Name[:1])+field.Name[1:])
-			key := Name(name)
-			shape.fields = append(shape.fields, structField{key, field.Index, option == "omitzero", option == "required"})
-			names = append(names, name)
-			shape.hasOptions = shape.hasOptions || option != "required"
+		if !field.IsExported() || field.Anonymous || name == "-" {
+			continue
 		}
+		name = cmp.Or(name, strings.ToLower(field.Name[:1])+field.Name[1:])
+		names = append(names, name)
+		shape.fields = append(shape.fields, structField{
+			key:      Name(name),
+			index:    field.Index,
+			omitZero: option == "omitzero",
+			required: option == "required",
+		})
+		shape.hasOptions = shape.hasOptions || option != "required"
 	}
 	shape.keys = shapeOfNames(names)
 	shapes.Store(structure, shape)

@@ -8,8 +8,12 @@ import (
 
 // CopyLimits bound what Copy carries.
 type CopyLimits struct {
-	Depth, Bytes int
-	// Substitute, if set, may give what stands in the copy for a function, an object or a coroutine.
+	// Depth is how deeply tables may be nested.
+	Depth int
+	// Bytes is the most that the values may take, counted roughly as their JSON would be.
+	Bytes int
+	// Substitute, if set, may return a replacement for a function, an object or a coroutine,
+	// which Copy otherwise refuses.
 	Substitute func(Value) (Value, bool)
 }
 
@@ -19,19 +23,18 @@ const (
 	keyCopyCost   = 8
 )
 
-// ErrTooLarge is the cause of a refusal for size.
+// ErrTooLarge is wrapped by the error for a value that passes a size limit.
 var ErrTooLarge = errors.New("too large")
 
-// Copy gives values that share no table with the originals, for another VM or
-// for keeping. It takes nil, booleans, finite numbers, strings, and tables of
-// those with string or integer keys. Metatables are dropped, except those that
-// Library.KeepOnCopy names.
+// Copy returns values that share no table with the originals, to pass to another VM or to keep. It accepts
+// nil, booleans, finite numbers, strings, and tables of those with string or integer keys. Metatables are
+// dropped, except those that Library.KeepOnCopy names.
 func Copy(values []Value, limits CopyLimits) ([]Value, error) {
 	c := copier{limits: limits, room: limits.Bytes}
 	return c.list(values, 0)
 }
 
-// Copy is the function Copy for running code, which pays for the work.
+// Copy is like the function Copy, but charges the running task for the work.
 func (t *Thread) Copy(values []Value, limits CopyLimits) ([]Value, error) {
 	c := copier{limits: limits, room: limits.Bytes}
 	copied, err := c.list(values, 0)
@@ -40,14 +43,14 @@ func (t *Thread) Copy(values []Value, limits CopyLimits) ([]Value, error) {
 	return copied, err
 }
 
-// Clone is Copy for values that are known to pass it.
+// Clone is like Copy without limits. It is for values that Copy has already accepted.
 func Clone(values []Value) []Value {
 	copied, _ := Copy(values, CopyLimits{Depth: math.MaxInt, Bytes: math.MaxInt})
 	return copied
 }
 
-// keptMark is the value of keptField in a metatable that copies keep. No script
-// can get hold of it, so none can pass off a metatable of its own as one.
+// keptMark is the value of keptField in a metatable that copies keep. No script can get hold of it, so no
+// script can make its own metatable survive a copy.
 var keptMark = new(userdata).value()
 
 const keptField = "__kept"
@@ -56,12 +59,13 @@ const keptField = "__kept"
 // so that its operators and methods work in the VM that receives it.
 //
 // Both VMs then share that metatable. So it must hold nothing but Go functions
-// and strings, and it is hidden from scripts: getmetatable gives tag instead.
+// and strings, and it is hidden from scripts: getmetatable returns tag instead.
 func (l *Library) KeepOnCopy(typeName, tag string) {
 	l.SetMeta(typeName, "__metatable", tag)
 	l.SetMeta(typeName, keptField, keptMark)
 }
 
+// copier holds the state of one Copy.
 type copier struct {
 	limits CopyLimits
 	room   int // bytes left, counting about as JSON would

@@ -18,22 +18,22 @@ const switchCost = 40
 
 // coroutine is a Lua coroutine. It has a Thread from its first resume to its end.
 type coroutine struct {
-	body     Value
+	body     Value // the function that it runs
 	status   coroutineStatus
-	thread   *Thread
-	task     *Task      // the one it is running in
-	outer    *coroutine // the one that resumed it, while it runs
-	inner    *coroutine // the one it resumed
-	transfer []Value    // going in or out
-	deferred []deferred
-	failure  *Error
-	mark     uint32
+	thread   *Thread    // nil before its first resume and after its end
+	task     *Task      // the task that it is running in
+	outer    *coroutine // the coroutine that resumed it, while it runs
+	inner    *coroutine // the coroutine that it has resumed
+	transfer []Value    // the values that are going into or out of it
+	deferred []deferred // its <close> variables that are in scope
+	failure  *Error     // the error that it ended with
+	mark     uint32     // the epoch of the last walk that reached it
 }
 
-// value gives the coroutine as a Lua value.
+// value returns the coroutine as a Lua value.
 func (co *coroutine) value() Value { return Value{ref: co} }
 
-// isTask reports the outermost coroutine of a task, which scripts see as the main one.
+// isTask reports whether co is the outermost coroutine of a task, which scripts see as the main coroutine.
 func (co *coroutine) isTask() bool { return co.task != nil && co == &co.task.coroutine }
 
 // yieldable reports whether the coroutine may yield where it is.
@@ -41,7 +41,7 @@ func (co *coroutine) yieldable() bool {
 	return !co.isTask() && (co.thread == nil || co.thread.unyielding == 0)
 }
 
-// traceback lists the calls of a coroutine that is not running, or of one that failed.
+// traceback lists the calls of a coroutine that is not running, or that has failed.
 func (co *coroutine) traceback(level int) string {
 	switch {
 	case co.thread != nil:
@@ -71,7 +71,8 @@ func (co *coroutine) run(t *Thread) {
 	})
 	if err := co.failure; err != nil && err.Stop != abandoned {
 		if err.Traceback == "" {
-			err.Traceback, err.Site = tracebackHeader, t.Site()
+			err.Traceback = tracebackHeader
+			err.Site = t.Site()
 		}
 		err.Traceback += t.describeFrames(0)
 	}
@@ -81,7 +82,7 @@ func (co *coroutine) run(t *Thread) {
 	}
 }
 
-// receive pushes the values in transfer.
+// receive moves the values in transfer to the stack of t, and returns how many there were.
 func (co *coroutine) receive(t *Thread) int {
 	count := t.Return(co.transfer...)
 	clear(co.transfer)
@@ -89,7 +90,7 @@ func (co *coroutine) receive(t *Thread) int {
 	return count
 }
 
-// enter runs the coroutine until it hands control back.
+// enter runs the coroutine until it hands control back, and returns why it did.
 func (co *coroutine) enter(vm *VM, nesting int) signal {
 	if co.thread == nil {
 		co.thread = vm.acquireThread()
@@ -99,7 +100,9 @@ func (co *coroutine) enter(vm *VM, nesting int) signal {
 	why, _ := co.thread.next()
 	if why == finished {
 		co.thread.release()
-		co.thread, co.body, co.status = nil, Nil, statusDead
+		co.thread = nil
+		co.body = Nil
+		co.status = statusDead
 	}
 	return why
 }
@@ -111,14 +114,20 @@ func (t *Thread) resume(co *coroutine, args []Value) (results int, err *Error) {
 	}
 	self := t.coroutine
 	co.transfer = append(co.transfer, args...)
-	co.task, co.outer, self.inner = self.task, self, co
-	co.status, self.status = statusRunning, statusNormal
+	co.task = self.task
+	co.outer = self
+	self.inner = co
+	co.status = statusRunning
+	self.status = statusNormal
 	why := co.enter(t.vm, t.inherited+t.nesting)
 	for why == suspended {
 		t.park(suspended)
 		why = co.enter(t.vm, t.inherited+t.nesting)
 	}
-	co.task, co.outer, self.inner, self.status = nil, nil, nil, statusRunning
+	co.task = nil
+	co.outer = nil
+	self.inner = nil
+	self.status = statusRunning
 	if why == yielded {
 		co.status = statusSuspended
 	} else {
@@ -137,8 +146,11 @@ func (t *Thread) resume(co *coroutine, args []Value) (results int, err *Error) {
 	return results, co.failure
 }
 
+// refuseResume returns why co cannot be resumed, or "" if it can. It counts a coroutine that is about to
+// start against Limits.Coroutines.
 func (t *Thread) refuseResume(co *coroutine) string {
-	switch vm := t.vm; {
+	vm := t.vm
+	switch {
 	case co.status == statusDead:
 		return "cannot resume dead coroutine"
 	case co.status != statusSuspended || co.isTask():
@@ -169,16 +181,18 @@ func (t *Thread) yieldValues(values []Value) int {
 	return co.receive(t)
 }
 
-// closeCoroutine ends a suspended or dead coroutine and closes its <close>
-// variables. It gives the error that the coroutine or one of those ended with.
+// closeCoroutine ends a suspended or dead coroutine and closes its <close> variables. It returns the error
+// that the coroutine or a __close ended with, if any.
 func (t *Thread) closeCoroutine(co *coroutine) *Error {
-	err, pending := co.failure, co.deferred
+	err := co.failure
+	pending := co.deferred
 	co.abandon()
 	if len(pending) == 0 {
 		return err
 	}
 	// The coroutine comes to life once more, so that they are closed inside it.
-	co.status, co.deferred = statusSuspended, pending
+	co.status = statusSuspended
+	co.deferred = pending
 	co.body = NewFunction(func(inside *Thread) int {
 		inside.Unyielding(func() { err = inside.closeAll(err) })
 		return 0

@@ -19,6 +19,9 @@ const (
 	unknownFieldCost = 200
 )
 
+// maxShownName is how many bytes of an unknown field's name a message shows.
+const maxShownName = 64
+
 // FromValue fills the Go value that target points to. Numbers and strings
 // convert as they do for Lua's own functions, and a Go bool takes nil as false.
 //
@@ -28,8 +31,8 @@ func FromValue(v Value, target any) error {
 	return new(decoder).value(v, reflect.ValueOf(target).Elem(), 0)
 }
 
-// FromValue is the function FromValue for what a running script has passed. If
-// the VM's owner is an Adviser, it hears of an unknown field, and that is no error.
+// FromValue is like the function FromValue, but charges the running task. If the VM's owner is an Adviser, an
+// unknown field is reported to it and is not an error.
 func (t *Thread) FromValue(v Value, target any) error {
 	return t.decode(v, reflect.ValueOf(target).Elem())
 }
@@ -45,7 +48,7 @@ func (t *Thread) decode(v Value, target reflect.Value) error {
 	return err
 }
 
-// decoder turns Lua values into Go's.
+// decoder fills Go values from Lua values.
 type decoder struct {
 	// lenient makes an unknown field no error. The first few are described in unknown.
 	lenient bool
@@ -100,6 +103,7 @@ func (d *decoder) value(v Value, target reflect.Value, depth int) error {
 	return nil
 }
 
+// numberFromValue sets a Go integer or float, and refuses a number that does not fit.
 func numberFromValue(v Value, target reflect.Value) error {
 	f, ok := ToFloat(v)
 	n, whole := ToInt(v)
@@ -120,6 +124,7 @@ func numberFromValue(v Value, target reflect.Value) error {
 	return nil
 }
 
+// table fills a *Table, slice, map or struct.
 func (d *decoder) table(v Value, target reflect.Value, depth int) error {
 	table, ok := AsTable(v)
 	switch {
@@ -143,7 +148,8 @@ func (d *decoder) table(v Value, target reflect.Value, depth int) error {
 		d.cost += table.Slots() * 4 * decodeItemCost
 		target.Set(reflect.MakeMap(target.Type()))
 		for key, v := range table.All() {
-			name, item := reflect.New(target.Type().Key()).Elem(), reflect.New(target.Type().Elem()).Elem()
+			name := reflect.New(target.Type().Key()).Elem()
+			item := reflect.New(target.Type().Elem()).Elem()
 			if err := cmp.Or(d.value(key, name, depth), d.value(v, item, depth)); err != nil {
 				return fmt.Errorf("field '%v': %w", name, err)
 			}
@@ -155,6 +161,7 @@ func (d *decoder) table(v Value, target reflect.Value, depth int) error {
 	return nil
 }
 
+// record fills a struct.
 func (d *decoder) record(table *Table, target reflect.Value, depth int) error {
 	shape := shapeOf(target.Type())
 	for _, field := range shape.fields {
@@ -174,7 +181,8 @@ func (d *decoder) record(table *Table, target reflect.Value, depth int) error {
 	return d.unknownFields(table, shape)
 }
 
-// unknownFields deals with the string keys of a table that its struct lacks.
+// unknownFields looks for string keys that the struct has no field for. A lenient decoder notes them. Any
+// other decoder returns an error for a key that looks like a misspelling.
 func (d *decoder) unknownFields(table *Table, shape *structShape) error {
 	const mostDescribed = 4
 	for key := range table.Keyed() {
@@ -188,7 +196,7 @@ func (d *decoder) unknownFields(table *Table, shape *structShape) error {
 		}
 		d.cost += unknownFieldCost + len(name)/4
 		hint := shape.suggest(name, table)
-		problem := fmt.Sprintf("unknown field '%s'%s", text.Truncate(name, 64), hint)
+		problem := fmt.Sprintf("unknown field '%s'%s", text.Truncate(name, maxShownName), hint)
 		if d.lenient {
 			d.unknown = append(d.unknown, "the "+problem)
 		} else if hint != "" {

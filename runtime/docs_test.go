@@ -6,9 +6,12 @@ import (
 	"testing"
 )
 
+// differenceRow matches the last three cells of a row in the table of differences from Lua 5.4.
+var differenceRow = regexp.MustCompile("(?m)\\| `([^`]+)` \\| `([^`]+)` \\| `([^`]+)` \\|$")
+
 func eachDifference(t *testing.T, visit func(source, here, reference string)) {
 	page, err := os.ReadFile("../docs/lua.md")
-	rows := regexp.MustCompile("(?m)\\| `([^`]+)` \\| `([^`]+)` \\| `([^`]+)` \\|$").FindAllStringSubmatch(string(page), -1)
+	rows := differenceRow.FindAllStringSubmatch(string(page), -1)
 	if err != nil || len(rows) == 0 {
 		t.Fatal("no differences found", err)
 	}

@@ -22,7 +22,7 @@ type entries struct {
 	afterIndexEvent int32
 	hasIntegers     bool
 	// sharesKeys says that keys and index belong to the Shape of some source code, and are not counted
-	// as this table's memory. The keys of any Shape are full, so the next one moves them.
+	// as this table's memory. A Shape's slice of keys is always full, so adding a key copies them first.
 	sharesKeys bool
 }
 
@@ -40,6 +40,7 @@ type (
 	nullKey struct{ key Value }
 )
 
+// filterBits picks two of 64 bits by a string's hash, as a Bloom filter does.
 func filterBits(hash uint64) uint64 { return 1<<(hash>>58) | 1<<(hash>>52%64) }
 
 // numberSeed does for numbers what seed does for strings.
@@ -64,6 +65,7 @@ func hashOfNumber(number uint64) uint64 {
 	return high ^ low
 }
 
+// hashOfText returns the hash of a string, given its shortHash.
 func hashOfText(text string, short uint64) uint64 {
 	if len(text) > maxShortString {
 		return maphash.String(seed, text)
@@ -71,7 +73,7 @@ func hashOfText(text string, short uint64) uint64 {
 	return short
 }
 
-// candidates gives the positions at which a key with some hash may be.
+// candidates yields the positions at which a key with some hash may be.
 func (e *entries) candidates(hash uint64) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for step := 0; ; step++ {
@@ -86,7 +88,7 @@ func (e *entries) candidates(hash uint64) iter.Seq[int] {
 	}
 }
 
-// findText is find for a string, given with its shortHash.
+// findText is like find for a string, which is passed with its shortHash.
 func (e *entries) findText(text string, short uint64) int {
 	if !e.mayHave(filterBits(short)) {
 		return -1
@@ -102,7 +104,7 @@ func (e *entries) findText(text string, short uint64) int {
 // mayHave reports false if no string key has these filterBits.
 func (e *entries) mayHave(filter uint64) bool { return e.filter&filter == filter }
 
-// find gives the position of a key, cleared or not, or -1.
+// find returns the position of a key, cleared or not, or -1.
 func (e *entries) find(key Value) int {
 	switch ref := key.ref.(type) {
 	case *string:
@@ -123,7 +125,7 @@ func (e *entries) find(key Value) int {
 	return -1
 }
 
-// valueAt gives the value at a position that find gave.
+// valueAt returns the value at a position that find returned, or Nil for -1.
 func (e *entries) valueAt(at int) Value {
 	if at < 0 {
 		return Nil
@@ -136,7 +138,7 @@ func (e *entries) setAt(at int, v Value) {
 	e.firstLive = min(e.firstLive, int32(at))
 }
 
-// remove takes a key away for good, and gives what it held.
+// remove takes a key away for good, and returns what it held.
 func (e *entries) remove(key Value) Value {
 	at := e.find(key)
 	v := e.valueAt(at)
@@ -146,7 +148,7 @@ func (e *entries) remove(key Value) Value {
 	return v
 }
 
-// add appends a key that is absent, and gives how many bytes that took.
+// add appends a key that is absent, and returns how many bytes that took.
 func (e *entries) add(key, v Value) (grown int) {
 	if len(e.keys) == cap(e.keys) {
 		e.makeRoom()
@@ -172,6 +174,7 @@ func (e *entries) add(key, v Value) (grown int) {
 	return grown
 }
 
+// enter records that the key with a hash is at a position.
 func (x *index) enter(hash uint64, at int) {
 	mask := uint64(len(x.slots) - 1)
 	for x.slots[hash&mask] != 0 {
@@ -180,7 +183,7 @@ func (x *index) enter(hash uint64, at int) {
 	x.slots[hash&mask] = int32(at + 1)
 }
 
-// reserve empties the entries, and makes room for so many.
+// reserve empties the entries, and makes room for count keys.
 func (e *entries) reserve(count int) {
 	both := make([]Value, 2*count)
 	*e = entries{keys: both[:0:count], values: both[count:count]}
@@ -215,6 +218,7 @@ func (e *entries) makeRoom() {
 	clear(values) // They may be part of the table itself; see allocateTable.
 }
 
+// bytes returns the memory that the entries take.
 func (e *entries) bytes() int {
 	size := cap(e.values) * slotBytes
 	if e.sharesKeys {
@@ -226,10 +230,10 @@ func (e *entries) bytes() int {
 	return size + cap(e.keys)*slotBytes
 }
 
-// SetNull records that key was null in JSON. Lua sees no such key.
+// SetNull records that key was null in JSON, so that it can be written as null again. Lua sees no such key.
 func (t *Table) SetNull(key Value) { t.add(Value{ref: &nullKey{key}}, Nil) }
 
-// Nulls gives the keys recorded by SetNull that have no value now.
+// Nulls yields the keys that SetNull recorded and that have not been assigned a value since.
 func (t *Table) Nulls() iter.Seq[Value] {
 	return func(yield func(Value) bool) {
 		for at := range t.keys {

@@ -12,18 +12,22 @@ type Stop uint8
 
 // The causes of a stop.
 const (
-	NotStopped Stop = iota
-	OutOfInstructions
-	OutOfMemory
-	abandoned
+	NotStopped        Stop = iota // an ordinary error
+	OutOfInstructions             // the task passed Limits.Instructions
+	OutOfMemory                   // the VM passed Limits.MemoryBytes
+	abandoned                     // the thread was discarded while it was parked
 )
 
 // Error is a Lua error. Inside a VM it travels as a panic.
 type Error struct {
-	Value     Value
-	Stop      Stop
-	Traceback string // set once it has ended a coroutine or task
-	Site      Site   // where it was raised, set with Traceback
+	// Value is what was raised, usually a string.
+	Value Value
+	// Stop is NotStopped unless the error is one that pcall cannot catch.
+	Stop Stop
+	// Traceback lists the calls that were in progress. It is empty until the error has ended a coroutine or task.
+	Traceback string
+	// Site is where the error was raised. It is set together with Traceback.
+	Site Site
 }
 
 func (e *Error) Error() string {
@@ -33,10 +37,11 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("(error object is a %s value)", TypeName(e.Value))
 }
 
-// Throw raises v as it is.
+// Throw raises v as a Lua error, with no position added. It does not return.
 func (t *Thread) Throw(v Value) { panic(&Error{Value: v}) }
 
-// Raise raises a message from a Go function, blaming the line that called it.
+// Raise raises a formatted message as a Lua error, with the file and line that called the running Go
+// function. It does not return.
 func (t *Thread) Raise(format string, args ...any) {
 	level := 0
 	if !t.frame.isLua() {
@@ -50,6 +55,7 @@ func (t *Thread) fault(format string, args ...any) {
 	t.Throw(String(t.where(0) + fmt.Sprintf(format, args...)))
 }
 
+// typeFault raises "attempt to <action> a <type> value", with the operand's name if it has one.
 func (t *Thread) typeFault(action string, x operand) {
 	t.fault("attempt to %s a %s value%s", action, t.typeNameOf(x.Value), t.origin(x))
 }
@@ -79,7 +85,7 @@ type operand struct {
 // unnamed makes an operand of a value that is in no register.
 func unnamed(v Value) operand { return operand{v, -1} }
 
-// origin gives " (global 'name')" or the like for an operand, if it has a name.
+// origin returns " (global 'name')" or the like for an operand, if it has a name.
 func (t *Thread) origin(x operand) string {
 	if origin, ok := t.frame.originOf(x.register); ok {
 		return fmt.Sprintf(" (%s '%s')", origin.Kind, origin.Name)

@@ -51,7 +51,8 @@ func (t *Thread) execute() {
 	}
 }
 
-// endList puts the top after a list of values, whose length is given plus one. With 0 it is there already.
+// endList sets the top to the end of a list of values, whose length is passed plus one. A zero means that the
+// list is open and the top is already at its end.
 func (t *Thread) endList(first int, lengthPlusOne uint8) {
 	if lengthPlusOne != 0 {
 		t.top = first + int(lengthPlusOne) - 1
@@ -61,7 +62,8 @@ func (t *Thread) endList(first int, lengthPlusOne uint8) {
 // perform carries out the general case of an instruction that neither ends the running call nor reads the top.
 func (t *Thread) perform(in *bytecode.Instruction) {
 	f := t.frame
-	code, r := f.function.code, (*window)(t.stack[f.base:])
+	code := f.function.code
+	r := (*window)(t.stack[f.base:])
 	ra := f.base + int(in.A)
 	register := func(n uint8) operand { return operand{r[n], int(n)} }
 	switch op := in.Op; op {
@@ -120,7 +122,8 @@ func (t *Thread) perform(in *bytecode.Instruction) {
 		if op < bytecode.AddConstant {
 			t.set(ra, t.arithmetic(op, register(in.B), register(in.C)))
 		} else {
-			t.set(ra, t.arithmetic(op-bytecode.AddConstant+bytecode.Add, register(in.B), unnamed(code.constants[in.X])))
+			plainOp := op - bytecode.AddConstant + bytecode.Add
+			t.set(ra, t.arithmetic(plainOp, register(in.B), unnamed(code.constants[in.X])))
 		}
 	}
 }
@@ -131,7 +134,8 @@ func (t *Thread) jumpIf(taken bool, in *bytecode.Instruction) {
 	}
 }
 
-// setList stores the values after a constructor's table in it: so many, or with 0 all up to the top.
+// setList stores the count values that follow a constructor's table in that table. A count of 0 means all
+// values up to the top.
 func (t *Thread) setList(slot, count, offset int) {
 	if count == 0 {
 		count = t.top - slot - 1

@@ -28,10 +28,11 @@ func newField(name string) field {
 
 func (f *field) isLong() bool { return f.filter == 0 }
 
-// hint gives the position at which an instruction last found its field.
+// hint returns the position at which an instruction last found its field.
 func hint(in *bytecode.Instruction) int { return int(atomic.LoadUint32(&in.Hint)) }
 
-// holdsAt reports that a field is at a position, and is not nil. It may miss one that is.
+// holdsAt reports whether a field is at a position and is not nil. It compares pointers, so it may report
+// false for a field that is there.
 func (e *entries) holdsAt(at int, name *field) bool {
 	if at >= len(e.values) {
 		return false
@@ -40,11 +41,12 @@ func (e *entries) holdsAt(at int, name *field) bool {
 	return text == name.text && e.values[at].ref != nil
 }
 
-// missesPerHint spares an instruction that meets tables of several shapes most of the atomic writes.
+// missesPerHint is how many wrong hints it takes to update one. That spares an instruction that meets tables
+// of several shapes most of the atomic writes.
 const missesPerHint = 4
 
-// findField gives the place of a field that is not nil, for an instruction whose hint was wrong.
-// It gives nil if there is none, and for a long name.
+// findField returns the place of a field that is not nil, for an instruction whose hint was wrong.
+// It returns nil if there is none, and for a long name.
 func (t *Thread) findField(table *Table, name *field, in *bytecode.Instruction) *Value {
 	if name.isLong() {
 		return nil
@@ -60,7 +62,7 @@ func (t *Thread) findField(table *Table, name *field, in *bytecode.Instruction) 
 	return &table.values[at]
 }
 
-// indexTable gives a metatable's __index if that is a table, and nil otherwise.
+// indexTable returns a metatable's __index if that is a table, and nil otherwise.
 func (t *Table) indexTable() *Table {
 	if t == nil || t.afterIndexEvent == 0 {
 		return nil

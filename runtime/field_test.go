@@ -19,11 +19,13 @@ func fieldProgram(seed uint64) string {
 	var program strings.Builder
 	program.WriteString("local o, get, set, out = { {}, {}, {}, {}, {}, {} }, {}, {}, {}\n")
 	for _, field := range names {
-		fmt.Fprintf(&program, "function get.%[1]s(t) return t.%[1]s end function set.%[1]s(t, v) t.%[1]s = v end\n", field)
+		fmt.Fprintf(&program, "function get.%[1]s(t) return t.%[1]s end\n", field)
+		fmt.Fprintf(&program, "function set.%[1]s(t, v) t.%[1]s = v end\n", field)
 	}
 	for step := range 400 {
 		value := []string{"nil", "false", fmt.Sprint(step)}[random.IntN(3)]
-		switch field := name(); {
+		field := name()
+		switch {
 		case field == "__index":
 			fmt.Fprintf(&program, "pcall(set.__index, %s, %s)\n", object(), []string{"nil", object()}[random.IntN(2)])
 		case step%16 == 0:
@@ -37,7 +39,12 @@ func fieldProgram(seed uint64) string {
 		case step%2 == 0:
 			fmt.Fprintf(&program, "set.%s(%s, %s)\n", field, object(), value)
 		default:
-			fmt.Fprintf(&program, "for i = 1, 6 do local ok, v = pcall(get.%s, o[i]) out[#out + 1] = tostring(ok and v) end\n", field)
+			fmt.Fprintf(&program, `
+				for i = 1, 6 do
+					local ok, v = pcall(get.%s, o[i])
+					out[#out + 1] = tostring(ok and v)
+				end
+			`, field)
 		}
 	}
 	return program.String() + `print(table.concat(out, " "))`

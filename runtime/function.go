@@ -13,11 +13,12 @@ type Function struct {
 	mark uint32
 }
 
-// GoFunction is a function for Lua to call. It gives how many results it pushed.
+// GoFunction is a Go function that works on Lua's stack directly. It reads its arguments from t, pushes its
+// results, and returns how many it pushed. It is faster than a function that Bind adapts.
 type GoFunction = func(t *Thread) int
 
-// NewFunction makes a Lua function of fn. held are the Lua values that fn keeps
-// alive; without any, VMs may share the function.
+// NewFunction returns fn as a Lua value. held lists the Lua values that fn keeps alive, so that they count
+// towards the VM's memory. A function that holds no values may be shared between VMs.
 func NewFunction(fn GoFunction, held ...Value) Value {
 	function := &Function{native: fn}
 	for _, v := range held {
@@ -26,7 +27,7 @@ func NewFunction(fn GoFunction, held ...Value) Value {
 	return function.Value()
 }
 
-// Value gives the function as a Lua value.
+// Value returns the function as a Lua value.
 func (f *Function) Value() Value { return Value{ref: f} }
 
 // newClosure makes a closure of a function that is written inside the running one.
@@ -49,8 +50,9 @@ func (t *Thread) newClosure(inner *code) Value {
 type upvalue struct {
 	value  *Value
 	closed Value
-	// slot is the place of an open one in the stack, and below the next open one under it.
-	slot  int
+	// slot is where an open upvalue points in the stack.
+	slot int
+	// below is the next open upvalue down the stack.
 	below *upvalue
 }
 
@@ -65,7 +67,8 @@ func (t *Thread) capture(c bytecode.Capture) *upvalue {
 	if !c.IsLocal {
 		return t.frame.function.upvalues[c.Index]
 	}
-	slot, link := t.frame.base+int(c.Index), &t.open
+	slot := t.frame.base+int(c.Index)
+	link := &t.open
 	for *link != nil && (*link).slot > slot {
 		link = &(*link).below
 	}
@@ -75,11 +78,12 @@ func (t *Thread) capture(c bytecode.Capture) *upvalue {
 	return *link
 }
 
-// closeUpvalues closes those from a slot of the stack on.
+// closeUpvalues closes the open upvalues at or above a slot of the stack.
 func (t *Thread) closeUpvalues(slot int) {
 	for u := t.open; u != nil && u.slot >= slot; u = t.open {
 		u.closed = *u.value
 		u.value = &u.closed
-		t.open, u.below = u.below, nil
+		t.open = u.below
+		u.below = nil
 	}
 }

@@ -76,13 +76,20 @@ func (g *generator) name() string {
 	return fmt.Sprintf("v%d", g.names)
 }
 
-// expand fills a template. Upper-case words after '$' are parts to generate.
+// expand fills a template, in which '$' and a letter stand for a part to generate: $E an expression,
+// $N a number, $I an integer, $i a small integer, $S a string, $L a list of expressions, $V a variable,
+// $T the target of an assignment, $P a pattern, $F a function and $B a block.
 func (g *generator) expand(template string, depth int) string {
 	parts := strings.Split(template, "$")
 	for i, part := range parts[1:] {
 		parts[i+1] = g.part(part[0], depth-1) + part[1:]
 	}
 	return strings.Join(parts, "")
+}
+
+// expandOne expands a template that it picks at random.
+func (g *generator) expandOne(depth int, templates ...string) string {
+	return g.expand(g.pick(templates...), depth)
 }
 
 func (g *generator) part(kind byte, depth int) string {
@@ -92,8 +99,8 @@ func (g *generator) part(kind byte, depth int) string {
 	case 'N':
 		return g.number(depth)
 	case 'I':
-		return g.pick("0", "1", "2", "-1", "3", "-4", "63", "64", "255", "1000003", "math.maxinteger", "math.mininteger",
-			"76561198000000001", "9007199254740993", "int("+g.variable()+")")
+		return g.pick("0", "1", "2", "-1", "3", "-4", "63", "64", "255", "1000003",
+			"math.maxinteger", "math.mininteger", "76561198000000001", "9007199254740993", "int("+g.variable()+")")
 	case 'i':
 		return g.pick("1", "2", "3", "-1", "-2", "0", "5", "-9")
 	case 'S':
@@ -121,25 +128,30 @@ func (g *generator) variable() string {
 
 func (g *generator) number(depth int) string {
 	if depth <= 0 {
-		return g.expand(g.pick("$I", "$I", "$i", "0.5", "-2.25", "3.0", "1e15", "0.1", "2^53", "num($V)"), 0)
+		return g.expandOne(0, "$I", "$I", "$i", "0.5", "-2.25", "3.0", "1e15", "0.1", "2^53", "num($V)")
 	}
-	return g.expand(g.pick("($N + $N)", "($N - $N)", "($N * $N)", "($N / 4)", "($N // 3)", "($N % -7)", "($N % 2.5)", "(- $N)",
-		"($I & $I)", "($I | $I)", "($I ~ $I)", "($I << $I)", "($I >> $I)", "(~$I)", "#$S", "math.floor($N)",
-		"math.max($N, $N)", "math.abs($N)", "math.fmod($N, 5)", "$N"), depth)
+	return g.expandOne(depth,
+		"($N + $N)", "($N - $N)", "($N * $N)", "($N / 4)", "($N // 3)", "($N % -7)", "($N % 2.5)", "(- $N)",
+		"($I & $I)", "($I | $I)", "($I ~ $I)", "($I << $I)", "($I >> $I)", "(~$I)",
+		"#$S", "math.floor($N)", "math.max($N, $N)", "math.abs($N)", "math.fmod($N, 5)", "$N")
 }
 
 func (g *generator) text(depth int) string {
 	if depth <= 0 {
-		return g.expand(g.pick(`("")`, `("abc")`, `("a b  c")`, `("x=1, y=22")`, `("(a(b))")`, `("10")`, `("é\0\n")`, `("aaab")`, "str($V)"), 0)
+		return g.expandOne(0,
+			`("")`, `("abc")`, `("a b  c")`, `("x=1, y=22")`, `("(a(b))")`, `("10")`, `("é\0\n")`, `("aaab")`,
+			"str($V)")
 	}
-	return g.expand(g.pick("($S .. $S)", "($S .. $I .. 1.5)", "$S:sub($i, $i)", "$S:upper()", "$S:rep(2, '-')", "$S:reverse()", "$S"), depth)
+	return g.expandOne(depth,
+		"($S .. $S)", "($S .. $I .. 1.5)", "$S:sub($i, $i)", "$S:upper()", "$S:rep(2, '-')", "$S:reverse()", "$S")
 }
 
 func (g *generator) pattern() string {
 	var p strings.Builder
 	p.WriteString(g.pick("", "", "", "^"))
 	for range 1 + g.IntN(3) {
-		item := g.pick("a", "b", ".", "%a", "%d", "%s", "%W", "%p", "[a-c]", "[^ ]", "[%d=]") + g.pick("", "", "*", "+", "-", "?")
+		item := g.pick("a", "b", ".", "%a", "%d", "%s", "%W", "%p", "[a-c]", "[^ ]", "[%d=]")
+		item += g.pick("", "", "*", "+", "-", "?")
 		p.WriteString(g.pick(item, item, item, "("+item+")", "("+item+")%1", "()", "%b()", "%f[%w]"))
 	}
 	return `"` + p.String() + g.pick("", "", "", "$") + `"`
@@ -160,15 +172,20 @@ func (g *generator) format() string {
 
 func (g *generator) expression(depth int) string {
 	if depth <= 0 {
-		return g.expand(g.pick("$V", "$V", "$V", "$N", "$S", "nil", "true", "false", "T.x", "T[1]", "G"), 0)
+		return g.expandOne(0, "$V", "$V", "$V", "$N", "$S", "nil", "true", "false", "T.x", "T[1]", "G")
 	}
 	operator := g.pick("+", "-", "*", "/", "//", "%", "&", "|", "~", "<<", "..", "<", "<=", ">", "==", "~=")
-	return g.expand(g.pick("$N", "$S", "$V", "($E and $E)", "($E or $E)", "$E and $E or $E", "not $E", "($N < $N)", "($N >= $N)",
-		"($S <= $S)", "($V == $V)", "(M "+operator+" num($N))", "(str($S) "+operator+" M)", "M[$N]", "#M", "M($L)", "emit($L)", "pause($L)",
-		"try(function() return $V "+operator+" $V end)", "try($F, $E)", "$F", "({$L})[$i]", "({k = $E, [2.5] = $E}).k",
-		"select('#', $E, $L)", "safe(string.find, $S, $P, $i)", "safe(string.match, $S, $P)",
-		"safe(string.gsub, $S, $P, "+g.pick(`"<%0>"`, `"%1"`, "emit", "T")+")", "safe(string.format, "+g.format()+")",
-		"tonumber($S)", "math.tointeger($N)"), depth)
+	return g.expandOne(depth,
+		"$N", "$S", "$V",
+		"($E and $E)", "($E or $E)", "$E and $E or $E", "not $E",
+		"($N < $N)", "($N >= $N)", "($S <= $S)", "($V == $V)",
+		"(M "+operator+" num($N))", "(str($S) "+operator+" M)", "M[$N]", "#M", "M($L)",
+		"emit($L)", "pause($L)", "try(function() return $V "+operator+" $V end)", "try($F, $E)", "$F",
+		"({$L})[$i]", "({k = $E, [2.5] = $E}).k", "select('#', $E, $L)",
+		"safe(string.find, $S, $P, $i)", "safe(string.match, $S, $P)",
+		"safe(string.gsub, $S, $P, "+g.pick(`"<%0>"`, `"%1"`, "emit", "T")+")",
+		"safe(string.format, "+g.format()+")",
+		"tonumber($S)", "math.tointeger($N)")
 }
 
 func (g *generator) list(depth int) string {
@@ -186,12 +203,14 @@ func (g *generator) function(depth int) string {
 	outer := *g
 	defer func() { g.locals, g.inLoop, g.variadic = outer.locals, outer.inLoop, outer.variadic }()
 	params := g.name()
-	g.locals, g.inLoop, g.variadic = append(g.locals, params), false, g.IntN(2) == 0
+	g.locals = append(g.locals, params)
+	g.inLoop = false
+	g.variadic = g.IntN(2) == 0
 	if g.variadic {
 		params += ", ..."
 	}
 	return "function(" + params + ") fuel = fuel - 1 if fuel < 0 then return end\n" +
-		g.block(depth, 2) + g.expand(g.pick("", " return $L", " return $V"), depth) + " end"
+		g.block(depth, 2) + g.expandOne(depth, "", " return $L", " return $V") + " end"
 }
 
 func (g *generator) block(depth, most int) string {
@@ -207,18 +226,27 @@ func (g *generator) block(depth, most int) string {
 	return strings.Join(statements, ";\n") + ";"
 }
 
-// loop gives no closing value to a generic for: lua5.4 5.4.4 fails to close it on break.
+// loop writes a loop of any kind. In its templates, '|' marks the place of the body.
+// It passes no closing value to a generic for: lua5.4 5.4.4 fails to close it on break.
 func (g *generator) loop(depth int) string {
-	a, b, wasInLoop, scope := g.name(), g.name(), g.inLoop, len(g.locals)
-	head, tail, _ := strings.Cut(g.expand(g.pick(
-		"for "+a+" = $i, $i, 2 do|end", "for "+a+" = 2, 0.5, -0.75 do|end", "for "+b+", "+a+" in ipairs({1, 'b', $E}) do|end",
-		"for "+b+", "+a+" in next, {$N} do|end", "for "+a+" in ('a b'):gmatch('%a') do|end",
+	a := g.name()
+	b := g.name()
+	wasInLoop := g.inLoop
+	scope := len(g.locals)
+	template := g.expandOne(1,
+		"for "+a+" = $i, $i, 2 do|end",
+		"for "+a+" = 2, 0.5, -0.75 do|end",
+		"for "+b+", "+a+" in ipairs({1, 'b', $E}) do|end",
+		"for "+b+", "+a+" in next, {$N} do|end",
+		"for "+a+" in ('a b'):gmatch('%a') do|end",
 		"local "+b+" = 0 while "+b+" < 2 do "+b+" = "+b+" + 1 local "+a+" = "+b+"|end",
-		"local "+b+" = 0 repeat "+b+" = "+b+" + 1 local "+a+" = "+b+"|until "+b+" >= 2 or "+a+" == nil",
-	), 1), "|")
-	g.locals, g.inLoop = append(g.locals, a), true
+		"local "+b+" = 0 repeat "+b+" = "+b+" + 1 local "+a+" = "+b+"|until "+b+" >= 2 or "+a+" == nil")
+	head, tail, _ := strings.Cut(template, "|")
+	g.locals = append(g.locals, a)
+	g.inLoop = true
 	body := g.expand("do $B if $E then goto continue"+a+" end $B end ::continue"+a+":: ", depth)
-	g.locals, g.inLoop = g.locals[:scope], wasInLoop
+	g.locals = g.locals[:scope]
+	g.inLoop = wasInLoop
 	return head + " " + body + tail
 }
 
@@ -230,15 +258,23 @@ func (g *generator) statement(depth int) string {
 		g.locals = append(g.locals, a, b)
 		return statement
 	case choice < 6 || depth <= 0:
-		return g.expand(g.pick("$T = $E", "$V = $E", "$T, $T = $L", "$T, $T, $T = $V, $V", "emit($L)", "try($V, $L)"), min(depth+1, 3))
+		return g.expandOne(min(depth+1, 3),
+			"$T = $E", "$V = $E", "$T, $T = $L", "$T, $T, $T = $V, $V", "emit($L)", "try($V, $L)")
 	case choice == 6:
 		return g.loop(depth)
 	case choice == 7 && g.inLoop:
 		return g.expand("if $E then break end", depth)
 	}
 	name := g.name()
-	return g.expand(g.pick("if $E then $B elseif $E then $B else $B end", "if $E then return $L end", "drive($F, $L)",
-		"do local "+name+" <close> = closer('"+name+"') $B end", "try(function() $V = 1 error($N) end)",
-		"emit(xpcall(error, $F, $N))", "if $E and $N == 3 then error('raised') end",
-		"do local n"+name+" = 0 ::"+name+":: do $B end n"+name+" = n"+name+" + 1 if n"+name+" < 2 then goto "+name+" end end"), depth)
+	counter := "n" + name
+	return g.expandOne(depth,
+		"if $E then $B elseif $E then $B else $B end",
+		"if $E then return $L end",
+		"drive($F, $L)",
+		"do local "+name+" <close> = closer('"+name+"') $B end",
+		"try(function() $V = 1 error($N) end)",
+		"emit(xpcall(error, $F, $N))",
+		"if $E and $N == 3 then error('raised') end",
+		fmt.Sprintf("do local %[1]s = 0 ::%[2]s:: do $B end %[1]s = %[1]s + 1 if %[1]s < 2 then goto %[2]s end end",
+			counter, name))
 }

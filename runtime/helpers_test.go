@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,17 +24,18 @@ func library() *rt.Library {
 	return library
 }
 
-// runScript gives what a program prints here.
+// runScript returns what a program prints here.
 func runScript(t testing.TB, source string) string {
 	t.Helper()
 	var output bytes.Buffer
-	if _, err := (lualib.Script{Name: "stdin", Source: source, Output: &output, Library: library()}).Run(); err != nil {
+	script := lualib.Script{Name: "stdin", Source: source, Output: &output, Library: library()}
+	if _, err := script.Run(); err != nil {
 		t.Fatalf("%v\n%s", err, source)
 	}
 	return output.String()
 }
 
-// runOracle gives what a program prints on the reference implementation.
+// runOracle returns what a program prints on the reference implementation.
 func runOracle(t testing.TB, source string) string {
 	t.Helper()
 	enginetest.NeedProgram(t, "lua5.4")
@@ -57,6 +59,11 @@ func showing(chunk string) string {
 		show(pcall(assert(load([=====[%s]=====], "=case"))))`, chunk)
 }
 
+// luaCase is some Lua source, and text that its results or its error must have.
+type luaCase struct{ source, want string }
+
+func sameValues(a, b []rt.Value) bool { return slices.EqualFunc(a, b, rt.RawEqual) }
+
 var testLimits = rt.Limits{
 	Instructions: 1_000_000, MemoryBytes: 8 << 20, Coroutines: 50, CallDepth: 1000, ResultBytes: 1 << 20,
 }
@@ -78,7 +85,7 @@ func prepare(t testing.TB, vm *rt.VM, source string) *rt.Task {
 	return task
 }
 
-// evaluate runs source to its end and gives its results, or its error, as text.
+// evaluate runs source to its end and returns its results, or its error, as text.
 func evaluate(t testing.TB, vm *rt.VM, source string) string {
 	t.Helper()
 	task := prepare(t, vm, source)

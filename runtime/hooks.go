@@ -2,21 +2,22 @@ package runtime
 
 import "github.com/readyroom/readyroom/internal/lua/bytecode"
 
-// Hooks follow what a VM runs, for coverage, a debugger or a profiler. Any may be nil. Each gets the
-// thread, whose Site says where it is. Without hooks, only calls and returns test for
-// them. With hooks, a task spends the same budget as without.
+// Hooks follow what a VM runs, for coverage, a debugger or a profiler. Any hook may be nil. Each gets the
+// running thread, whose Site method returns the current line. A task spends the same budget with hooks as
+// without.
 type Hooks struct {
 	// Line is called before the first instruction of a line, and again when a jump lands in it.
 	Line func(*Thread)
-	// Call is called once a Lua or Go function has its frame, and Return before it gives that up.
+	// Call is called once a Lua or Go function has its frame, and Return before it loses that frame.
 	// A function that an error ends gets no Return.
 	Call, Return func(*Thread)
 }
 
-// SetHooks replaces the VM's hooks; nil removes them. Suspended tasks hear of it when they go on.
+// SetHooks replaces the VM's hooks, or removes them if hooks is nil. The change also applies to suspended
+// tasks.
 func (vm *VM) SetHooks(hooks *Hooks) { vm.hooks = hooks }
 
-// tell calls a hook, which may run Lua or suspend the task. It hears nothing of its own calls.
+// tell calls a hook, which may run Lua or suspend the task. No hooks are called while a hook runs.
 func (t *Thread) tell(hook func(*Thread)) {
 	if hook == nil || t.inHook {
 		return
@@ -36,7 +37,8 @@ func (t *Thread) tellCall() { t.tell(t.vm.hooks.Call) }
 // watchLine calls the Line hook if the next instruction starts a line. It then has runQuickCases
 // go on in a copy of the code that stops at each such instruction.
 func (t *Thread) watchLine() {
-	f, hook := t.frame, t.vm.hooks.Line
+	f := t.frame
+	hook := t.vm.hooks.Line
 	code := f.function.code
 	if hook == nil {
 		t.watched = code.Code
@@ -51,6 +53,7 @@ func (t *Thread) watchLine() {
 	t.watched = code.trapped
 }
 
+// setTraps makes the copy of the code in which each instruction that starts a line is a Trap.
 func (c *code) setTraps() {
 	c.trapped = make([]bytecode.Instruction, len(c.Code))
 	for pc := range c.Code {

@@ -10,7 +10,7 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// recording gives hooks that write a line as its number, and a call as its line in brackets.
+// recording returns hooks that write a line as its number, and a call as its line in brackets.
 func recording(story *strings.Builder) *rt.Hooks {
 	return &rt.Hooks{
 		Line:   func(t *rt.Thread) { fmt.Fprint(story, " ", t.Site().Line) },
@@ -75,7 +75,8 @@ func TestAHookMayRunLuaAndSuspendTheTask(t *testing.T) {
 func TestWhatATaskSpendsDoesNotDependOnTheCasesThatServeIt(t *testing.T) {
 	files, _ := filepath.Glob("testdata/gameplay/*.lua")
 	limits := testLimits
-	limits.Instructions, limits.Coroutines = 300_000, 1000
+	limits.Instructions = 300_000
+	limits.Coroutines = 1000
 	for _, file := range files {
 		source, err := os.ReadFile(file)
 		if err != nil {

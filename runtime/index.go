@@ -11,7 +11,7 @@ const (
 	indexHopCost  = 4
 )
 
-// Index gives object[key].
+// Index returns object[key], with metamethods.
 func (t *Thread) Index(object, key Value) Value { return t.get(unnamed(object), key) }
 
 func (t *Thread) get(object operand, key Value) Value {
@@ -43,7 +43,7 @@ func (t *Thread) get(object operand, key Value) Value {
 	return Nil
 }
 
-// SetIndex stores object[key].
+// SetIndex assigns v to object[key], with metamethods.
 func (t *Thread) SetIndex(object, key, v Value) { t.assign(unnamed(object), key, v) }
 
 func (t *Thread) assign(object operand, key, v Value) {
@@ -66,7 +66,7 @@ func (t *Thread) assign(object operand, key, v Value) {
 	t.fault("'__newindex' chain too long; possible loop")
 }
 
-// RawSet is Table.Set for running code: it checks the key and pays for growth.
+// RawSet is like Table.Set, but raises an error for a nil or NaN key and charges for the table's growth.
 func (t *Thread) RawSet(table *Table, key, v Value) {
 	if IsNil(key) {
 		t.fault("table index is nil")

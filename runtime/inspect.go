@@ -6,7 +6,7 @@ import (
 	"github.com/readyroom/readyroom/internal/lua/bytecode"
 )
 
-// debugInfo is what debug.getinfo tells of a function, and of one call of it.
+// debugInfo is what debug.getinfo reports about a function, and about one call of it.
 type debugInfo struct {
 	function Value
 	// source is "@" and a file's name, or the name that was given to Load. File is how errors show it.
@@ -31,13 +31,18 @@ func functionInfo(fn Value) debugInfo {
 	function, _ := fn.Function()
 	code := function.code
 	if code == nil {
-		info.source, info.file, info.what = "=[C]", "[C]", "C"
+		info.source = "=[C]"
+		info.file = "[C]"
+		info.what = "C"
 		info.firstLine, info.lastLine = -1, -1
 		info.variadic = true
 		return info
 	}
-	info.source, info.file, info.what = code.Source, code.File, "main"
-	info.parameters, info.variadic = code.Parameters, code.Variadic
+	info.source = code.Source
+	info.file = code.File
+	info.what = "main"
+	info.parameters = code.Parameters
+	info.variadic = code.Variadic
 	if !code.IsMain {
 		info.what = "Lua"
 		info.firstLine, info.lastLine = code.FirstLine, code.LastLine
@@ -59,12 +64,13 @@ func (co *coroutine) callInfo(level int) (info debugInfo, exists bool) {
 		info.line = f.site().Line
 	}
 	origin, _ := f.calledAs()
-	info.name, info.nameKind = origin.Name, origin.Kind
+	info.name = origin.Name
+	info.nameKind = origin.Kind
 	info.isTailCall = f.afterTailCall
 	return info, true
 }
 
-// upvalueCount counts a function's upvalues as Lua 5.4 does, for which the globals are one.
+// upvalueCount counts a function's upvalues as Lua 5.4 does, where _ENV is an upvalue too.
 func (t *Thread) upvalueCount(fn Value) int {
 	function, _ := fn.Function()
 	switch code := function.code; {
@@ -78,6 +84,7 @@ func (t *Thread) upvalueCount(fn Value) int {
 	return len(function.upvalues)
 }
 
+// usesGlobals reports whether a function, or a function inside it, reads or writes a global.
 func (t *Thread) usesGlobals(c *code) bool {
 	t.Charge(1 + len(c.Code)/4)
 	for at := range c.Code {
@@ -88,7 +95,7 @@ func (t *Thread) usesGlobals(c *code) bool {
 	return slices.ContainsFunc(c.inner, t.usesGlobals)
 }
 
-// codeLines gives the line of each instruction of a Lua function. The caller must not change them.
+// codeLines returns the line of each instruction of a Lua function. The caller must not change them.
 func codeLines(fn Value) []int32 {
 	if function, ok := fn.Function(); ok && function.code != nil {
 		return function.code.Lines

@@ -17,7 +17,7 @@ func openBase(library *Library) {
 		"ipairs":         func(t *Thread) int { return t.Return(ipairsIterator, t.anyArg(1), Int(0)) },
 		"pairs":          basePairs,
 		"pcall":          func(t *Thread) int { return protectedCall(t, t.anyArg(1), Nil, 1) },
-		"rawequal":       func(t *Thread) int { return t.Return(Bool(RawEqual(keyArg(t, 1), t.anyArg(2)))) },
+		"rawequal":       baseRawEqual,
 		"rawget":         func(t *Thread) int { return t.Return(t.TableArg(1).Get(keyArg(t, 2))) },
 		"rawlen":         baseRawLen,
 		"rawset":         baseRawSet,
@@ -40,6 +40,7 @@ func baseAssert(t *Thread) int {
 	return throwAtLevel(t, t.Arg(2), 1)
 }
 
+// throwAtLevel raises v as `error` does: a string gets the position of the function at a level of the stack.
 func throwAtLevel(t *Thread, v Value, level int64) int {
 	if message, ok := v.Text(); ok && level > 0 {
 		t.AllocateString(len(message))
@@ -49,7 +50,7 @@ func throwAtLevel(t *Thread, v Value, level int64) int {
 	return 0
 }
 
-// protectedCall calls fn with the arguments after the first `own`.
+// protectedCall is pcall and xpcall. It calls fn with the arguments that follow the first `own`.
 func protectedCall(t *Thread, fn, handler Value, own int) int {
 	args := t.Args()[own:]
 	t.Return(Bool(true), fn)
@@ -113,6 +114,10 @@ func basePairs(t *Thread) int {
 	return t.Return(Next, v, Nil)
 }
 
+func baseRawEqual(t *Thread) int {
+	return t.Return(Bool(RawEqual(keyArg(t, 1), t.anyArg(2))))
+}
+
 func baseRawLen(t *Thread) int {
 	if s, ok := t.Arg(1).Text(); ok {
 		return t.Return(Int(len(s)))
@@ -157,7 +162,8 @@ func baseToNumber(t *Thread) int {
 	if base < 2 || base > 36 {
 		t.ArgError(2, "base out of range")
 	}
-	t.Charge(len(s) / 4)
+	const digitsPerInstruction = 4
+	t.Charge(len(s) / digitsPerInstruction)
 	digits, negative := number.CutSign(strings.Trim(s, number.Spaces))
 	if n, ok := number.ParseDigits(digits, int(base), negative); ok {
 		return t.Return(Int(n))
@@ -166,7 +172,8 @@ func baseToNumber(t *Thread) int {
 }
 
 func baseToString(t *Thread) int {
-	t.Charge(12)
+	const toStringCost = 12
+	t.Charge(toStringCost)
 	return returnString(t, t.ToString(t.anyArg(1)))
 }
 

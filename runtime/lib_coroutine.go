@@ -6,7 +6,7 @@ func openCoroutine(library *Library) {
 		"create":      func(t *Thread) int { return t.Return(t.newCoroutine(t.FunctionArg(1)).value()) },
 		"isyieldable": coroutineIsYieldable,
 		"resume":      coroutineResume,
-		"running":     func(t *Thread) int { return t.Return(t.coroutine.value(), Bool(t.coroutine.isTask())) },
+		"running":     coroutineRunning,
 		"status":      func(t *Thread) int { return t.Return(String(coroutineArg(t).status)) },
 		"wrap":        coroutineWrap,
 		"yield":       func(t *Thread) int { return t.yieldValues(t.Args()) },
@@ -32,6 +32,10 @@ func coroutineClose(t *Thread) int {
 	return t.Return(Bool(true))
 }
 
+func coroutineRunning(t *Thread) int {
+	return t.Return(t.coroutine.value(), Bool(t.coroutine.isTask()))
+}
+
 func coroutineIsYieldable(t *Thread) int {
 	co := t.coroutine
 	if t.ArgCount() > 0 {
@@ -41,7 +45,8 @@ func coroutineIsYieldable(t *Thread) int {
 }
 
 func coroutineResume(t *Thread) int {
-	co, args := coroutineArg(t), t.Args()[1:]
+	co := coroutineArg(t)
+	args := t.Args()[1:]
 	t.Push(Bool(true))
 	results, err := t.resume(co, args)
 	if err != nil {
@@ -66,6 +71,6 @@ func coroutineWrap(t *Thread) int {
 			t.AllocateString(len(message))
 			err.Value = String(t.where(1) + message)
 		}
-		panic(err) // the same error, so that its traceback goes on from the coroutine's
+		panic(err) // Raising the same error makes its traceback continue from the coroutine's.
 	}, co.value()))
 }

@@ -4,8 +4,8 @@ import (
 	"strings"
 )
 
-// chargeSearch pays for having looked through passed for a plain text. That is a quick scan,
-// but for each place where the text could start.
+// chargeSearch charges for having searched the text passed for the plain text wanted. The scan is quick,
+// except at each place where wanted could start.
 func chargeSearch(t *Thread, passed, wanted string) {
 	const scannedPerInstruction = 128
 	starts := 0
@@ -27,7 +27,7 @@ func chargeText(t *Thread, v Value) {
 	}
 }
 
-// keyArg is AnyArg for a value that will be hashed or compared, which it pays for.
+// keyArg is like anyArg for a value that will be hashed or compared, and charges for that work.
 func keyArg(t *Thread, i int) Value {
 	v := t.anyArg(i)
 	text, _ := v.Text()

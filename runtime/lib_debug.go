@@ -8,7 +8,8 @@ func openDebug(library *Library) {
 	define(library, "debug.", functions{"getinfo": debugGetInfo, "traceback": debugTraceback})
 }
 
-// optionalCoroutine gives the coroutine that a debug function is asked about, and the number of its next argument.
+// optionalCoroutine returns the coroutine that a debug function is asked about, and the number of the
+// argument that follows it.
 func optionalCoroutine(t *Thread) (co *coroutine, next int) {
 	if given, ok := t.Arg(1).ref.(*coroutine); ok {
 		return given, 2
@@ -56,7 +57,8 @@ func returnInfo(t *Thread, info debugInfo, options string) int {
 	fields := newPaidTable(t)
 	t.Push(fields.Value())
 	set := func(name string, v Value) {
-		t.Charge(8)
+		const fieldCost = 8
+		t.Charge(fieldCost)
 		t.RawSet(fields, String(name), v)
 	}
 	wants := func(option byte) bool { return strings.IndexByte(options, option) >= 0 }
@@ -101,7 +103,8 @@ func returnInfo(t *Thread, info debugInfo, options string) int {
 func activeLines(t *Thread, fn Value) Value {
 	lines := newPaidTable(t)
 	for _, line := range codeLines(fn) {
-		t.Charge(4)
+		const lineCost = 4
+		t.Charge(lineCost)
 		t.RawSet(lines, Int(line), Bool(true))
 	}
 	return lines.Value()

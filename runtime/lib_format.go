@@ -9,27 +9,41 @@ import (
 	"github.com/readyroom/readyroom/internal/lua/number"
 )
 
-// formatSpec is one %... of a format.
+// formatSpec is one conversion of string.format, such as "%-5.2f".
 type formatSpec struct {
 	flags            string
 	width, precision int // precision is -1 when not given
 	verb             byte
 }
 
+const (
+	// formatSpecCost is what one conversion spends, in instructions.
+	formatSpecCost = 24
+	// maxFormatModifiers is how many bytes of flags, width and precision a conversion may have.
+	maxFormatModifiers = 20
+	// defaultPrecision is how many decimals a float gets if its conversion does not say.
+	defaultPrecision = 6
+	// caseBit is the bit by which an ASCII letter in lower case differs from its capital.
+	caseBit = 0x20
+)
+
 func (c formatSpec) has(flag byte) bool { return strings.IndexByte(c.flags, flag) >= 0 }
 
 func stringFormat(t *Thread) int {
 	var initial [128]byte
-	out, rest, arg := initial[:0], t.StringArg(1), 1
+	out := initial[:0]
+	rest := t.StringArg(1)
+	arg := 1
 	for {
 		literal, after, found := strings.Cut(rest, "%")
 		out = append(out, literal...)
 		if !found {
 			return returnString(t, out)
 		}
-		t.Charge(24)
+		t.Charge(formatSpecCost)
 		if strings.HasPrefix(after, "%") {
-			out, rest = append(out, '%'), after[1:]
+			out = append(out, '%')
+			rest = after[1:]
 			continue
 		}
 		arg++
@@ -43,23 +57,25 @@ func stringFormat(t *Thread) int {
 	}
 }
 
-// parseFormatSpec reads what follows a '%', and gives the text after it.
+// parseFormatSpec reads what follows a '%', and returns the text after it.
 func parseFormatSpec(t *Thread, s string) (c formatSpec, rest string) {
 	length := 0
 	for length < len(s) && strings.IndexByte("-+ #0123456789.", s[length]) >= 0 {
 		length++
 	}
-	if length > 20 {
+	if length > maxFormatModifiers {
 		t.Raise("invalid format (too long)")
 	}
 	spec := s[:min(length+1, len(s))]
 	if length < len(s) {
 		c.verb = s[length]
 	}
-	flags, takesPrecision := "", true
+	flags := ""
+	takesPrecision := true
 	switch c.verb {
 	case 'c', 'p':
-		flags, takesPrecision = "-", false
+		flags = "-"
+		takesPrecision = false
 	case 's':
 		flags = "-"
 	case 'd', 'i':
@@ -95,13 +111,16 @@ func parseFormatSpec(t *Thread, s string) (c formatSpec, rest string) {
 	return c, s[length+1:]
 }
 
+// twoDigits reads a number of up to two digits from the start of s.
 func twoDigits(s string) (n int, rest string) {
 	for i := 0; i < 2 && s != "" && number.Digit(s[0]) < 10; i++ {
-		n, s = n*10+number.Digit(s[0]), s[1:]
+		n = n*10+number.Digit(s[0])
+		s = s[1:]
 	}
 	return n, s
 }
 
+// append appends the argument with the number arg, formatted.
 func (c formatSpec) append(t *Thread, out []byte, arg int) []byte {
 	switch c.verb {
 	case 'c':
@@ -151,6 +170,7 @@ func (c formatSpec) sign(negative bool) string {
 	return ""
 }
 
+// inVerbCase returns s in upper case if the verb is a capital, as in %X.
 func (c formatSpec) inVerbCase(s string) string {
 	if c.verb < 'a' {
 		return strings.ToUpper(s)
@@ -159,7 +179,9 @@ func (c formatSpec) inVerbCase(s string) string {
 }
 
 func (c formatSpec) appendInteger(out []byte, n int64) []byte {
-	magnitude, base, prefix := uint64(n), 10, ""
+	magnitude := uint64(n)
+	base := 10
+	prefix := ""
 	switch c.verb {
 	case 'd', 'i':
 		prefix = c.sign(n < 0)
@@ -186,18 +208,21 @@ func (c formatSpec) appendInteger(out []byte, n int64) []byte {
 }
 
 func (c formatSpec) appendFloat(out []byte, f float64) []byte {
-	prefix, verb, precision := c.sign(math.Signbit(f)), c.verb|0x20, c.precision
+	prefix := c.sign(math.Signbit(f))
+	verb := c.verb|caseBit
+	precision := c.precision
 	f = math.Abs(f)
 	if name := number.NonFinite(f); name != "" {
 		return c.pad(out, prefix, c.inVerbCase(name), false)
 	}
 	if precision < 0 && verb != 'a' {
-		precision = 6
+		precision = defaultPrecision
 	}
 	var digits string
 	switch {
 	case verb == 'a':
-		prefix, digits = prefix+"0x", hexFloat(f, precision, c.has('#'))
+		prefix = prefix+"0x"
+		digits = hexFloat(f, precision, c.has('#'))
 	case c.has('#') && verb == 'g':
 		digits = fmt.Sprintf("%#.*g", max(precision, 1), f)
 	case c.has('#'):
@@ -208,7 +233,7 @@ func (c formatSpec) appendFloat(out []byte, f float64) []byte {
 	return c.pad(out, c.inVerbCase(prefix), c.inVerbCase(digits), true)
 }
 
-// hexFloat gives C's %a of a float that is not negative, without the "0x".
+// hexFloat returns C's %a of a float that is not negative, without the "0x".
 func hexFloat(f float64, precision int, forcePoint bool) string {
 	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(f, 'x', precision, 64)[2:], "p")
 	if forcePoint && !strings.Contains(mantissa, ".") {
@@ -239,7 +264,8 @@ func appendLiteral(t *Thread, out []byte, arg int) []byte {
 			return append(out, "0x8000000000000000"...)
 		}
 	case FloatKind:
-		switch f, _ := t.Arg(arg).Float(); {
+		f, _ := t.Arg(arg).Float()
+		switch {
 		case math.IsNaN(f):
 			return append(out, "(0/0)"...)
 		case math.IsInf(f, 0):

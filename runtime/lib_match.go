@@ -6,6 +6,7 @@ import (
 	"github.com/readyroom/readyroom/internal/lua/pattern"
 )
 
+// anyEnding is passed as notEnding to accept a match wherever it ends.
 const anyEnding = -1
 
 // patternSearch is a pattern at work on a subject, and its latest match.
@@ -16,19 +17,24 @@ type patternSearch struct {
 	whole    pattern.Capture
 }
 
+// begin takes the subject and the pattern from the first two arguments.
 func (s *patternSearch) begin(t *Thread) {
-	s.t, s.Caller, s.Subject = t, t, t.StringArg(1)
+	s.t = t
+	s.Caller = t
+	s.Subject = t.StringArg(1)
 	s.Pattern, s.anchored = strings.CutPrefix(t.StringArg(2), "^")
 }
 
+// next finds the first match at or after from that does not end at notEnding.
 func (s *patternSearch) next(from, notEnding int) (found bool) {
 	s.whole, found = s.Find(from, notEnding, s.anchored)
 	return found
 }
 
-// startArg gives the offset to search from, which may be past the end.
+// startArg returns the offset to search from, as the third argument sets it. It may be one past the end.
 func startArg(t *Thread, subject string) int {
-	return int(min(max(fromStart(t.OptionalIntArg(3, 1), len(subject)), 1)-1, int64(len(subject))+1))
+	position := max(fromStart(t.OptionalIntArg(3, 1), len(subject)), 1)
+	return int(min(position-1, int64(len(subject))+1))
 }
 
 func (s *patternSearch) value(capture pattern.Capture) Value {
@@ -54,7 +60,8 @@ func (s *patternSearch) pushMatch() int {
 	return s.t.Return(s.value(s.whole))
 }
 
-// capture gives capture n from 1, where the whole match stands in for a missing first.
+// capture returns capture n, counting from 1. The whole match is capture 0, and also capture 1 of a pattern
+// without captures.
 func (s *patternSearch) capture(n int) pattern.Capture {
 	captures := s.Captures()
 	if n == 0 || n == 1 && len(captures) == 0 {
@@ -67,7 +74,8 @@ func (s *patternSearch) capture(n int) pattern.Capture {
 }
 
 func stringFind(t *Thread) int {
-	subject, wanted := t.StringArg(1), t.StringArg(2)
+	subject := t.StringArg(1)
+	wanted := t.StringArg(2)
 	from := startArg(t, subject)
 	if from > len(subject) {
 		return t.Return(Nil)
@@ -86,7 +94,8 @@ func stringFind(t *Thread) int {
 	if !s.next(from, anyEnding) {
 		return t.Return(Nil)
 	}
-	return t.Return(Int(s.whole.Start+1), Int(s.whole.End)) + s.pushCaptures()
+	positions := t.Return(Int(s.whole.Start+1), Int(s.whole.End))
+	return positions + s.pushCaptures()
 }
 
 func stringMatch(t *Thread) int {
@@ -99,16 +108,22 @@ func stringMatch(t *Thread) int {
 }
 
 func stringGmatch(t *Thread) int {
-	subject, wanted := t.StringArg(1), t.StringArg(2)
-	from, lastEnd := startArg(t, subject), anyEnding
-	t.Allocate(256)
+	subject := t.StringArg(1)
+	wanted := t.StringArg(2)
+	from := startArg(t, subject)
+	lastEnd := anyEnding
+	const iteratorBytes = 256
+	t.Allocate(iteratorBytes)
 	return t.Return(NewFunction(func(t *Thread) int {
 		s := patternSearch{t: t}
-		s.Caller, s.Subject, s.Pattern = t, subject, wanted
+		s.Caller = t
+		s.Subject = subject
+		s.Pattern = wanted
 		if !s.next(from, lastEnd) {
 			return 0
 		}
-		from, lastEnd = s.whole.End, s.whole.End
+		from = s.whole.End
+		lastEnd = s.whole.End
 		return s.pushMatch()
 	}, t.Arg(1), t.Arg(2)))
 }
@@ -121,9 +136,13 @@ func stringGsub(t *Thread) int {
 	if kind := TypeName(replacement); !isText && kind != "table" && kind != "function" {
 		t.TypeError(3, "string/function/table")
 	}
+	limit := t.OptionalIntArg(4, int64(len(s.Subject))+1)
+
 	var result []byte
-	copied, count := 0, int64(0)
-	for limit, lastEnd := t.OptionalIntArg(4, int64(len(s.Subject))+1), anyEnding; count < limit && s.next(copied, lastEnd); {
+	var count int64
+	copied := 0 // how much of the subject has been dealt with
+	lastEnd := anyEnding
+	for count < limit && s.next(copied, lastEnd) {
 		result = append(result, s.Subject[copied:s.whole.Start]...)
 		if isText {
 			result = s.expand(result, template)
@@ -131,7 +150,9 @@ func stringGsub(t *Thread) int {
 			result = append(result, s.lookUp(replacement)...)
 		}
 		t.CheckResult(len(result))
-		copied, lastEnd, count = s.whole.End, s.whole.End, count+1
+		copied = s.whole.End
+		lastEnd = s.whole.End
+		count++
 		if s.anchored {
 			break
 		}
@@ -139,7 +160,9 @@ func stringGsub(t *Thread) int {
 	if count == 0 {
 		return t.Return(String(s.Subject), Int(0))
 	}
-	return returnString(t, append(result, s.Subject[copied:]...)) + t.Return(Int(count))
+	returnString(t, append(result, s.Subject[copied:]...))
+	t.Push(Int(count))
+	return 2
 }
 
 // expand appends a replacement string with its %n filled in.

@@ -57,6 +57,7 @@ func mathLdexp(t *Thread) int {
 	return t.Return(Float(math.Ldexp(t.FloatArg(1), int(int32(t.IntArg(2))))))
 }
 
+// floatFunction adapts a Go function of one float.
 func floatFunction(fn func(float64) float64) GoFunction {
 	return func(t *Thread) int { return t.Return(Float(fn(t.FloatArg(1)))) }
 }
@@ -68,6 +69,7 @@ func integerIfExact(f float64) Value {
 	return Float(f)
 }
 
+// rounding adapts math.Floor or math.Ceil. The result is an integer if it fits one.
 func rounding(round func(float64) float64) GoFunction {
 	return func(t *Thread) int {
 		if _, ok := t.Arg(1).Int(); ok {
@@ -77,6 +79,7 @@ func rounding(round func(float64) float64) GoFunction {
 	}
 }
 
+// extreme returns math.min or math.max, where beats reports whether v should replace the best value so far.
 func extreme(beats func(t *Thread, best, v Value) bool) GoFunction {
 	return func(t *Thread) int {
 		if t.ArgCount() == 0 {
@@ -100,7 +103,8 @@ func mathAbs(t *Thread) int {
 }
 
 func mathAtan(t *Thread) int {
-	y, x := t.FloatArg(1), 1.0
+	y := t.FloatArg(1)
+	x := 1.0
 	if !IsNil(t.Arg(2)) {
 		x = t.FloatArg(2)
 	}
@@ -151,7 +155,8 @@ func mathModf(t *Thread) int {
 		return t.Return(t.Arg(1), Float(0))
 	}
 	x := t.FloatArg(1)
-	whole, fraction := math.Trunc(x), 0.0
+	whole := math.Trunc(x)
+	fraction := 0.0
 	if whole != x {
 		fraction = x - whole
 	}
@@ -160,7 +165,8 @@ func mathModf(t *Thread) int {
 
 func mathRandom(t *Thread) int {
 	source := rand.New(t.vm.random)
-	low, high := int64(1), int64(0)
+	low := int64(1)
+	high := int64(0)
 	switch t.ArgCount() {
 	case 0:
 		return t.Return(Float(source.Float64()))
@@ -185,7 +191,8 @@ func mathRandom(t *Thread) int {
 
 func mathRandomSeed(t *Thread) int {
 	source := t.vm.random
-	first, second := int64(source.Uint64()), t.OptionalIntArg(2, 0)
+	first := int64(source.Uint64())
+	second := t.OptionalIntArg(2, 0)
 	if t.ArgCount() > 0 {
 		var whole bool
 		first, whole = ToInt(t.numberArg(1))

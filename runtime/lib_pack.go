@@ -7,6 +7,7 @@ import (
 	"github.com/readyroom/readyroom/internal/lua/number"
 )
 
+// packKind is what one option of a pack format stands for.
 type packKind int
 
 const (
@@ -25,7 +26,7 @@ const (
 	nativeAlign    = 8
 )
 
-// packFormat reads the format of string.pack and its kin.
+// packFormat reads the format of string.pack, string.packsize and string.unpack.
 type packFormat struct {
 	t         *Thread
 	rest      string
@@ -33,6 +34,7 @@ type packFormat struct {
 	maxAlign  int
 }
 
+// packedField is one option of a format, with the bytes of padding that align it.
 type packedField struct {
 	kind          packKind
 	size, padding int
@@ -42,13 +44,15 @@ func packFormatArg(t *Thread) *packFormat {
 	return &packFormat{t: t, rest: t.StringArg(1), maxAlign: 1}
 }
 
+// number reads the digits after an option, or returns fallback if there are none.
 func (l *packFormat) number(fallback int) int {
 	if l.rest == "" || number.Digit(l.rest[0]) > 9 {
 		return fallback
 	}
 	n := 0
 	for l.rest != "" && number.Digit(l.rest[0]) <= 9 && n <= (math.MaxInt32-9)/10 {
-		n, l.rest = n*10+number.Digit(l.rest[0]), l.rest[1:]
+		n = n*10+number.Digit(l.rest[0])
+		l.rest = l.rest[1:]
 	}
 	return n
 }
@@ -61,6 +65,7 @@ func (l *packFormat) integerSize(fallback int) int {
 	return size
 }
 
+// option reads one option, and returns its kind and its size in bytes.
 func (l *packFormat) option() (packKind, int) {
 	letter := l.rest[0]
 	l.rest = l.rest[1:]
@@ -129,7 +134,7 @@ func (l *packFormat) next(offset int) (f packedField) {
 	return f
 }
 
-// place gives where the byte of a given significance stands in a field.
+// place returns where the byte of a given significance stands in a field.
 func (l *packFormat) place(significance, size int) int {
 	if l.bigEndian {
 		return size - 1 - significance
@@ -147,6 +152,7 @@ func (l *packFormat) appendInteger(out []byte, n int64, size int, isSigned bool)
 	return out
 }
 
+// integer decodes an integer of len(bytes) bytes, and raises an error if it does not fit in 64 bits.
 func (l *packFormat) integer(bytes string, isSigned bool) (n int64) {
 	size := len(bytes)
 	for i := range min(size, 8) {
@@ -169,7 +175,9 @@ func (l *packFormat) integer(bytes string, isSigned bool) (n int64) {
 
 func stringPack(t *Thread) int {
 	var out []byte
-	for l, arg := packFormatArg(t), 1; l.rest != ""; {
+	l := packFormatArg(t)
+	arg := 1
+	for l.rest != "" {
 		f := l.next(len(out))
 		t.CheckResult(len(out) + f.padding + f.size)
 		out = append(out, make([]byte, f.padding)...)
@@ -184,7 +192,8 @@ func stringPack(t *Thread) int {
 }
 
 func (l *packFormat) appendField(out []byte, f packedField, arg int) []byte {
-	t, bits := l.t, 8*f.size
+	t := l.t
+	bits := 8*f.size
 	check := func(ok bool, problem string) {
 		if !ok {
 			t.ArgError(arg, "%s", problem)
@@ -221,7 +230,8 @@ func (l *packFormat) appendField(out []byte, f packedField, arg int) []byte {
 
 func stringPackSize(t *Thread) int {
 	total := 0
-	for l := packFormatArg(t); l.rest != ""; {
+	l := packFormatArg(t)
+	for l.rest != "" {
 		f := l.next(total)
 		if f.kind == packCountedText || f.kind == packTerminatedText {
 			t.ArgError(1, "variable-length format")
@@ -235,7 +245,8 @@ func stringPackSize(t *Thread) int {
 }
 
 func stringUnpack(t *Thread) int {
-	l, data := packFormatArg(t), t.StringArg(2)
+	l := packFormatArg(t)
+	data := t.StringArg(2)
 	offset := startArg(t, data)
 	if offset > len(data) {
 		t.ArgError(3, "initial position out of string")
@@ -258,7 +269,8 @@ func stringUnpack(t *Thread) int {
 		case packSigned, packUnsigned:
 			t.Push(Int(l.integer(take(f.size), f.kind == packSigned)))
 		case packFloat:
-			if bits := uint64(l.integer(take(f.size), false)); f.size == 4 {
+			bits := uint64(l.integer(take(f.size), false))
+			if f.size == 4 {
 				t.Push(Float(float64(math.Float32frombits(uint32(bits)))))
 			} else {
 				t.Push(Float(math.Float64frombits(bits)))

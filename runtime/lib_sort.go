@@ -20,7 +20,7 @@ func tableSort(t *Thread) int {
 	if length >= math.MaxInt32 {
 		t.ArgError(1, "array too big")
 	}
-	t.Allocate(int(length) * 24)
+	t.Allocate(int(length) * slotBytes)
 	items := make([]Value, length)
 	for i := range items {
 		items[i] = l.get(int64(i + 1))
@@ -62,8 +62,8 @@ type sorter struct {
 	order Value // Nil for the < operator
 }
 
-// maxImbalance is how many times longer than the other one side of a partition may be. Beyond that
-// Lua 5.4 takes its pivots by chance, so there is no order to agree with.
+// maxImbalance is how many times longer than the other one side of a partition may be. Beyond that, Lua 5.4
+// picks its pivots at random, so there is no order to agree with.
 const maxImbalance = 128
 
 func (s *sorter) less(a, b Value) bool {
@@ -110,13 +110,15 @@ func (s *sorter) orderSamples(items []Value) {
 	}
 }
 
-// partition moves the middle item to its final place, which it gives, with no greater item before
+// partition moves the middle item to its final place, which it returns, with no greater item before
 // it and no lesser one after. A scan that passes an item which should have stopped it shows that the
 // order function contradicts itself.
 func (s *sorter) partition(items []Value) int {
-	middle, parked := (len(items)-1)/2, len(items)-2
+	middle := (len(items)-1)/2
+	parked := len(items)-2
 	pivot := items[middle]
-	items[middle], items[parked] = items[parked], pivot
+	items[middle] = items[parked]
+	items[parked] = pivot
 	low, high := 0, parked
 	for {
 		for low++; s.less(items[low], pivot); low++ {
@@ -139,7 +141,7 @@ func (s *sorter) partition(items []Value) int {
 
 func (s *sorter) refuseOrder() { s.t.Raise("invalid order function for sorting") }
 
-// sortWorstCase takes items that defeat the choice of pivots, and needs O(n log n) comparisons whatever they are.
+// sortWorstCase sorts items that defeat the choice of pivots. It needs O(n log n) comparisons for any input.
 func (s *sorter) sortWorstCase(items []Value) {
 	slices.SortFunc(items, func(a, b Value) int {
 		if s.less(a, b) {

@@ -32,7 +32,8 @@ func openString(library *Library) {
 // sliceBounds turns Lua's inclusive positions into slice bounds inside s.
 func sliceBounds(s string, first, last int64) (start, end int) {
 	end = int(min(fromStart(last, len(s)), int64(len(s))))
-	return int(min(max(fromStart(first, len(s)), 1)-1, int64(end))), end
+	position := max(fromStart(first, len(s)), 1)
+	return int(min(position-1, int64(end))), end
 }
 
 func stringSub(t *Thread) int {
@@ -42,7 +43,8 @@ func stringSub(t *Thread) int {
 }
 
 func stringByte(t *Thread) int {
-	s, first := t.StringArg(1), t.OptionalIntArg(2, 1)
+	s := t.StringArg(1)
+	first := t.OptionalIntArg(2, 1)
 	start, end := sliceBounds(s, first, t.OptionalIntArg(3, first))
 	checkRoom(t, uint64(end-start), "string slice too long")
 	for i := start; i < end; i++ {
@@ -67,10 +69,11 @@ func stringChar(t *Thread) int {
 func changeCase(first, last byte) GoFunction {
 	return func(t *Thread) int {
 		bytes := []byte(t.StringArg(1))
-		t.Charge(len(bytes) / 3)
+		const lettersPerInstruction = 3
+		t.Charge(len(bytes) / lettersPerInstruction)
 		for i, c := range bytes {
 			if first <= c && c <= last {
-				bytes[i] ^= 0x20
+				bytes[i] ^= caseBit
 			}
 		}
 		return returnString(t, bytes)
@@ -79,13 +82,16 @@ func changeCase(first, last byte) GoFunction {
 
 func stringReverse(t *Thread) int {
 	bytes := []byte(t.StringArg(1))
-	t.Charge(len(bytes) / 5)
+	const reversedPerInstruction = 5
+	t.Charge(len(bytes) / reversedPerInstruction)
 	slices.Reverse(bytes)
 	return returnString(t, bytes)
 }
 
 func stringRep(t *Thread) int {
-	s, count, separator := t.StringArg(1), t.IntArg(2), t.OptionalStringArg(3, "")
+	s := t.StringArg(1)
+	count := t.IntArg(2)
+	separator := t.OptionalStringArg(3, "")
 	unit := int64(len(s) + len(separator))
 	if count <= 0 || unit == 0 {
 		return t.Return(String(""))

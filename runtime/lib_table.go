@@ -28,7 +28,7 @@ func sequenceArg(t *Thread, i int) sequence {
 	v := t.Arg(i)
 	table, isTable := AsTable(v)
 	if isTable && table.Metatable() == nil {
-		return sequence{t, v, table}
+		return sequence{t: t, value: v, plain: table}
 	}
 	if !isTable && v.Kind() != ObjectKind {
 		t.TypeError(i, "table")
@@ -72,6 +72,7 @@ func (l *sequence) shiftUp(first, last int64) {
 	}
 }
 
+// copyItems copies the items first to last so that they start at target. The two ranges may overlap.
 func copyItems(from, to sequence, first, last, target int64) {
 	if target > first && target <= last && RawEqual(from.value, to.value) {
 		for i := last - first; i >= 0; i-- {
@@ -87,7 +88,9 @@ func copyItems(from, to sequence, first, last, target int64) {
 func tableConcat(t *Thread) int {
 	l := sequenceArg(t, 1)
 	length := l.length()
-	separator, first, last := t.OptionalStringArg(2, ""), t.OptionalIntArg(3, 1), t.OptionalIntArg(4, length)
+	separator := t.OptionalStringArg(2, "")
+	first := t.OptionalIntArg(3, 1)
+	last := t.OptionalIntArg(4, length)
 	var joined []byte
 	for i := first; i <= last; i++ {
 		v := l.get(i)
@@ -125,7 +128,7 @@ func tableInsert(t *Thread) int {
 	if position <= length {
 		l.set(length+1, l.get(length))
 		if l.length() <= length {
-			l.plain = nil // a list of mostly holes has just moved to the table's map
+			l.plain = nil // The list was mostly holes, and has just moved to the table's entries.
 		}
 		l.shiftUp(position, length-1)
 	}
@@ -151,7 +154,9 @@ func tableRemove(t *Thread) int {
 }
 
 func tableMove(t *Thread) int {
-	first, last, target := t.IntArg(2), t.IntArg(3), t.IntArg(4)
+	first := t.IntArg(2)
+	last := t.IntArg(3)
+	target := t.IntArg(4)
 	from := sequenceArg(t, 1)
 	to := from
 	if !IsNil(t.Arg(5)) {
@@ -171,7 +176,7 @@ func tableMove(t *Thread) int {
 
 func tablePack(t *Thread) int {
 	packed := NewList(slices.Clone(t.Args()))
-	t.Allocate(128 + t.ArgCount()*24)
+	t.Allocate(tableBytes + t.ArgCount()*slotBytes)
 	t.RawSet(packed, String("n"), Int(t.ArgCount()))
 	return t.Return(packed.Value())
 }

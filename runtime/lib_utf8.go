@@ -12,19 +12,25 @@ const invalidUTF8 = "invalid UTF-8 code"
 
 func openUTF8(library *Library) {
 	library.Set("utf8.charpattern", "[\x00-\x7F\xC2-\xFD][\x80-\xBF]*")
-	iterators := map[bool]Value{false: codeIterator(false), true: codeIterator(true)}
+	strictIterator := codeIterator(false)
+	laxIterator := codeIterator(true)
+	codes := func(t *Thread) int {
+		iterator := strictIterator
+		if Truthy(t.Arg(2)) {
+			iterator = laxIterator
+		}
+		return t.Return(iterator, String(t.StringArg(1)), Int(0))
+	}
 	define(library, "utf8.", functions{
 		"char":      utf8Char,
 		"codepoint": utf8Codepoint,
-		"codes": func(t *Thread) int {
-			return t.Return(iterators[Truthy(t.Arg(2))], String(t.StringArg(1)), Int(0))
-		},
-		"len":    utf8Len,
-		"offset": utf8Offset,
+		"codes":     codes,
+		"len":       utf8Len,
+		"offset":    utf8Offset,
 	})
 }
 
-// decodeUTF8 reads the code at the start of s, and gives size 0 for an invalid one.
+// decodeUTF8 reads the code at the start of s, and returns size 0 for an invalid one.
 // When lax it takes surrogates and codes of up to 31 bits.
 func decodeUTF8(s string, lax bool) (code int64, size int) {
 	if r, size := utf8.DecodeRuneInString(s); r != utf8.RuneError || size > 1 {
@@ -61,7 +67,8 @@ func utf8Char(t *Thread) int {
 func utf8Codepoint(t *Thread) int {
 	s := t.StringArg(1)
 	first := fromStart(t.OptionalIntArg(2, 1), len(s))
-	last, lax := fromStart(t.OptionalIntArg(3, first), len(s)), Truthy(t.Arg(4))
+	last := fromStart(t.OptionalIntArg(3, first), len(s))
+	lax := Truthy(t.Arg(4))
 	if first < 1 {
 		t.ArgError(2, "out of bounds")
 	} else if last > int64(len(s)) {
@@ -80,9 +87,11 @@ func utf8Codepoint(t *Thread) int {
 	return count
 }
 
+// codeIterator returns the iterator of utf8.codes.
 func codeIterator(lax bool) Value {
 	return NewFunction(func(t *Thread) int {
-		s, i := t.StringArg(1), t.IntArg(2)
+		s := t.StringArg(1)
+		i := t.IntArg(2)
 		for i > 0 && isContinuationByte(s, i) {
 			t.Charge(1)
 			i++
@@ -100,14 +109,16 @@ func codeIterator(lax bool) Value {
 
 func utf8Len(t *Thread) int {
 	s := t.StringArg(1)
-	first, last := fromStart(t.OptionalIntArg(2, 1), len(s)), fromStart(t.OptionalIntArg(3, -1), len(s))
+	first := fromStart(t.OptionalIntArg(2, 1), len(s))
+	last := fromStart(t.OptionalIntArg(3, -1), len(s))
 	if first < 1 || first > int64(len(s))+1 {
 		t.ArgError(2, "initial position out of bounds")
 	} else if last > int64(len(s)) {
 		t.ArgError(3, "final position out of bounds")
 	}
 	t.Charge(int(max(last-first, 0)) / 4)
-	count, lax := int64(0), Truthy(t.Arg(4))
+	count := int64(0)
+	lax := Truthy(t.Arg(4))
 	for i := first - 1; i < last; count++ {
 		_, size := decodeUTF8(s[i:], lax)
 		if size == 0 {
@@ -119,8 +130,10 @@ func utf8Len(t *Thread) int {
 }
 
 func utf8Offset(t *Thread) int {
-	s, n := t.StringArg(1), t.IntArg(2)
-	length, i := int64(len(s)), int64(1)
+	s := t.StringArg(1)
+	n := t.IntArg(2)
+	length := int64(len(s))
+	i := int64(1)
 	if n < 0 {
 		i = length + 1
 	}
@@ -133,7 +146,8 @@ func utf8Offset(t *Thread) int {
 	}
 	// settle moves in a direction until i is at the start of a character.
 	settle := func(direction int64) {
-		for t.Charge(1); i > 0 && isContinuationByte(s, i); i += direction {
+		t.Charge(1)
+		for ; i > 0 && isContinuationByte(s, i); i += direction {
 			t.Charge(1)
 		}
 	}

@@ -16,7 +16,7 @@ type Library struct {
 // stringType names the metatable of strings, for SetMeta.
 const stringType = "string"
 
-// NewLibrary makes an empty library.
+// NewLibrary returns an empty library, without even Lua's base functions. StandardLibrary has those.
 func NewLibrary() *Library {
 	l := &Library{globals: NewTable(0, 0), metatables: NewTable(0, 0)}
 	// New sets it. With the key in place, a VM goes on sharing the keys of its globals with the library.
@@ -24,7 +24,7 @@ func NewLibrary() *Library {
 	return l
 }
 
-// Clone gives a library that can be extended without changing l.
+// Clone returns a library that can be extended without changing l.
 func (l *Library) Clone() *Library {
 	return &Library{
 		globals:    cloneTree(l.globals),
@@ -48,10 +48,11 @@ func (l *Library) AddNote(note any) { l.notes = append(l.notes, note) }
 // Notes returns what AddNote has kept, in order, with the notes of included libraries. Do not change the slice.
 func (l *Library) Notes() []any { return l.notes }
 
-// OnNewVM has each new VM passed to prepare before it runs any Lua, for globals
-// that are not the same in every VM.
+// OnNewVM makes New pass each VM to prepare before it runs any Lua. It is for globals that differ between
+// VMs.
 func (l *Library) OnNewVM(prepare func(*VM)) { l.preparers = append(l.preparers, prepare) }
 
+// merge copies all of from into a table. Tables that both have are merged too.
 func merge(into, from *Table) {
 	for key, v := range from.All() {
 		existing, exists := AsTable(into.Get(key))
@@ -66,17 +67,17 @@ func merge(into, from *Table) {
 	}
 }
 
-// Set defines a global such as "print" or "Open77.ready.hold". The value is a
-// Value, a Go function as Bind takes it, or data as ToValue takes it.
+// Set defines a global such as "print" or "Open77.ready.hold", and makes the tables on its path. The value is
+// a Value, a Go function as Bind takes it, or data as ToValue takes it.
 func (l *Library) Set(path string, value any) { l.globals.SetPath(path, ToValue(value)) }
 
-// SetMeta defines a field, such as "__add" or "__index.await", in the
-// metatable of a type of Object, or of strings.
+// SetMeta defines a field, such as "__add" or "__index.await", in the metatable for a type of object.
+// VM.NewObject makes objects of that type. The typeName "string" stands for Lua's strings.
 func (l *Library) SetMeta(typeName, path string, value any) {
 	l.metatables.SetPath(typeName+"."+path, ToValue(value))
 }
 
-// Get gives what Set defined, or Nil.
+// Get returns what Set defined at a path, or Nil.
 func (l *Library) Get(path string) Value {
 	value := l.globals.Value()
 	for name := range strings.SplitSeq(path, ".") {
@@ -86,7 +87,7 @@ func (l *Library) Get(path string) Value {
 	return value
 }
 
-// Names lists what is in the table at a path, or with "" the globals.
+// Names lists the keys of the table at a path. If there is no table there, as for "", it lists the globals.
 func (l *Library) Names(path string) (names []string) {
 	table, isTable := AsTable(l.Get(path))
 	if !isTable {

@@ -7,9 +7,9 @@ import (
 )
 
 // A numeric loop keeps three values before its variable. For integers they are the current value,
-// the turns that are left and the step, so that no step can overflow. For floats the second is the limit.
+// the iterations that are left and the step, so that no step can overflow. For floats the second is the limit.
 
-// prepareFor turns a loop's start, limit and step into that state, and reports whether it has a first turn.
+// prepareFor turns a loop's start, limit and step into that state, and reports whether the body runs at all.
 func (t *Thread) prepareFor(state []Value) (runs bool) {
 	start, startIsInt := state[0].Int()
 	step, stepIsInt := state[2].Int()
@@ -30,15 +30,20 @@ func (t *Thread) prepareFor(state []Value) (runs bool) {
 }
 
 func (t *Thread) prepareFloatFor(state []Value) (runs bool) {
-	limit, step := t.forNumber(state[1], "limit"), t.forNumber(state[2], "step")
+	limit := t.forNumber(state[1], "limit")
+	step := t.forNumber(state[2], "step")
 	start := t.forNumber(state[0], "initial value")
 	if step == 0 {
 		t.fault("'for' step is zero")
 	}
-	state[0], state[1], state[2], state[3] = Float(start), Float(limit), Float(step), Float(start)
+	state[0] = Float(start)
+	state[1] = Float(limit)
+	state[2] = Float(step)
+	state[3] = Float(start)
 	return step > 0 && start <= limit || step < 0 && start >= limit
 }
 
+// forNumber converts the start, limit or step of a loop. role names it in the error.
 func (t *Thread) forNumber(v Value, role string) float64 {
 	n, _ := t.coerceNumber(v)
 	f, ok := asFloat(n)
@@ -68,11 +73,13 @@ func (t *Thread) integerLimit(v Value, step int64) (limit int64, reachable bool)
 	return math.MinInt64, step < 0
 }
 
-// stepFloatFor steps a loop over floats, and reports whether it has another turn.
+// stepFloatFor steps a loop over floats, and reports whether the body runs again.
 func stepFloatFor(state []Value) bool {
-	limit, step := state[1].number(), state[2].number()
+	limit := state[1].number()
+	step := state[2].number()
 	next := state[0].number() + step
-	state[0], state[3] = Float(next), Float(next)
+	state[0] = Float(next)
+	state[3] = Float(next)
 	return step > 0 && next <= limit || step < 0 && next >= limit
 }
 
@@ -87,7 +94,8 @@ const (
 
 // iterate calls the iterator of the generic loop whose state starts at a slot, for `count` variables.
 func (t *Thread) iterate(slot, count int) {
-	state, first := t.stack[slot:], slot+firstVariableSlot
+	state := t.stack[slot:]
+	first := slot+firstVariableSlot
 	table, isTable := AsTable(state[subjectSlot])
 	if isTable && state[iteratorSlot].ref == nextFunction && IsNil(state[closingSlot]) && count <= 2 {
 		t.iteratePairs(table, state)

@@ -12,7 +12,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the answers in testdata/manual from lua5.4")
 
 // eachCase visits the lines of testdata/manual, each "source --> answer", and
-// gives visit's answer to -update.
+// with -update writes the answer that visit returns back to the file.
 func eachCase(t testing.TB, visit func(place, source, answer string) string) {
 	files, _ := filepath.Glob("testdata/manual/*.txt")
 	if len(files) == 0 {

@@ -17,7 +17,7 @@ var (
 	modeEvent      = Name("__mode")
 )
 
-// metatableOf gives the metatable of any value, or nil.
+// metatableOf returns the metatable of any value, or nil.
 func (vm *VM) metatableOf(v Value) *Table {
 	switch ref := v.ref.(type) {
 	case *Table:
@@ -30,13 +30,13 @@ func (vm *VM) metatableOf(v Value) *Table {
 	return nil
 }
 
-// Metamethod gives a field of v's metatable, or Nil.
+// Metamethod returns a field of v's metatable, such as "__tostring", or Nil.
 func (t *Thread) Metamethod(v Value, event string) Value { return t.vm.metatableOf(v).Field(event) }
 
-// metamethod is Metamethod for a name that has been hashed.
+// metamethod is like Metamethod for a name that is already a Value.
 func (t *Thread) metamethod(v, event Value) Value { return t.vm.metatableOf(v).method(event) }
 
-// method gives a field of a metatable, which may be nil.
+// method returns a field of a metatable, which may be nil.
 func (t *Table) method(event Value) Value {
 	if t == nil {
 		return Nil
@@ -44,11 +44,13 @@ func (t *Table) method(event Value) Value {
 	return t.valueAt(t.find(event))
 }
 
-// surelyLacks reports a table that has no such metamethod. It may miss one.
+// surelyLacks reports whether the table's metatable is known to lack a metamethod. It consults only a filter,
+// so it may report false for a metatable that does lack it.
 func (t *Table) surelyLacks(event Value) bool {
 	return t.metatable == nil || !t.metatable.mayHave(filterBits(event.bits))
 }
 
+// eitherMetamethod returns the metamethod of x, or else that of y, or Nil.
 func (t *Thread) eitherMetamethod(x, y, event Value) Value {
 	if method := t.metamethod(x, event); !IsNil(method) {
 		return method
@@ -64,7 +66,7 @@ func (t *Thread) typeNameOf(v Value) string {
 	return TypeName(v)
 }
 
-// integerLength gives #v, which must be an integer.
+// integerLength returns #v, which must be an integer.
 func (t *Thread) integerLength(v Value) int64 {
 	n, ok := ToInt(t.length(unnamed(v)))
 	if !ok {
@@ -87,7 +89,7 @@ func (t *Thread) length(x operand) Value {
 	return Int(table.Len())
 }
 
-// ToString is Lua's `tostring`.
+// ToString converts v as Lua's `tostring` does, with __tostring and __name.
 func (t *Thread) ToString(v Value) string {
 	if method := t.metamethod(v, toStringEvent); !IsNil(method) {
 		text, ok := AsString(t.Apply(method, v))
@@ -99,6 +101,7 @@ func (t *Thread) ToString(v Value) string {
 	if v.Kind() < TableKind {
 		return v.String()
 	}
-	t.Charge(70)
+	const addressTextCost = 70
+	t.Charge(addressTextCost)
 	return fmt.Sprintf("%s: 0x%08x", t.typeNameOf(v), t.vm.address(v))
 }

@@ -1,7 +1,7 @@
 package runtime
 
-// Observe has observe called before each call of the Go function at a path, for tools that record
-// what scripts do. Scripts see no difference. A path that holds anything else is left as it is.
+// Observe makes each call of the Go function at a path call observe first, for tools that record what scripts
+// do. Scripts see no difference. A path that holds anything else is left as it is.
 func (l *Library) Observe(path string, observe func(*Thread)) {
 	original, isFunction := l.Get(path).Function()
 	if !isFunction || original.native == nil {

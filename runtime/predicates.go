@@ -24,7 +24,7 @@ func (v *Value) isBool() bool {
 	return ok
 }
 
-// isTableWithoutEqual reports a table that has no __eq. It may miss one.
+// isTableWithoutEqual reports whether v is a table that is known to have no __eq; see surelyLacks.
 func (v *Value) isTableWithoutEqual() bool {
 	table, isTable := v.ref.(*Table)
 	return isTable && table.surelyLacks(equalEvent)
@@ -34,16 +34,17 @@ func (v *Value) isLongString() bool { return v.bits == 0 && v.isString() }
 
 func (v *Value) isNumber() bool { return v.isFloat() || v.isInt() }
 
-// isSameShortString leaves long strings to the general case, so that they cost the same whether or not they are one copy.
+// isSameShortString reports whether both values point to one short string. Long strings are left to the
+// general case, so that comparing them costs the same whether or not they are one copy.
 func (v *Value) isSameShortString(other *Value) bool {
 	text, isText := v.ref.(*string)
 	return isText && other.ref == text && v.bits != 0
 }
 
-// fitsFloat reports a number that a float holds exactly.
+// fitsFloat reports whether v is a number that a float holds exactly.
 func (v *Value) fitsFloat() bool { return v.isFloat() || v.isInt() && v.bits+1<<53 <= 1<<54 }
 
-// number gives an integer or a float as a float.
+// number returns an integer or a float as a float.
 func (v *Value) number() float64 {
 	if v.isFloat() {
 		return math.Float64frombits(v.bits)

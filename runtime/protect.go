@@ -15,7 +15,7 @@ type checkpoint struct {
 }
 
 func (t *Thread) checkpoint(top int) checkpoint {
-	return checkpoint{t.frame, top, t.nesting, t.handling, t.unyielding}
+	return checkpoint{frame: t.frame, top: top, nesting: t.nesting, handling: t.handling, unyielding: t.unyielding}
 }
 
 func (t *Thread) restore(c checkpoint) {
@@ -23,8 +23,11 @@ func (t *Thread) restore(c checkpoint) {
 	if t.handling > c.handling {
 		c.frame.callee = nil // The handler may have added frames beyond the limit.
 	}
-	t.frame, t.top = c.frame, c.top
-	t.nesting, t.handling, t.unyielding = c.nesting, c.handling, c.unyielding
+	t.frame = c.frame
+	t.top = c.top
+	t.nesting = c.nesting
+	t.handling = c.handling
+	t.unyielding = c.unyielding
 }
 
 // try runs work and catches any error or stop. Only Go's stack is unwound: the
@@ -41,9 +44,9 @@ func (t *Thread) try(work func()) (err *Error) {
 	return nil
 }
 
-// PCall is Call for all results, catching errors. On an error the function and
-// its arguments are gone from the stack, and handler, unless it is Nil, has
-// turned the error's value into another. A budget stop is not caught.
+// PCall is like Call with AllResults, but catches errors. After an error, the function and its arguments are
+// gone from the stack, and handler, unless it is Nil, has replaced the error's value, as for `xpcall`. A Stop
+// is not caught.
 func (t *Thread) PCall(nargs int, handler Value) (results int, err *Error) {
 	start := t.checkpoint(t.top - nargs - 1)
 	err = t.try(func() { results = t.Call(nargs, AllResults) })
@@ -54,6 +57,7 @@ func (t *Thread) PCall(nargs int, handler Value) (results int, err *Error) {
 	return 0, t.closeAfter(start, handler, err)
 }
 
+// recoverTo passes err through the message handler and unwinds the thread to start. It raises a Stop again.
 func (t *Thread) recoverTo(start checkpoint, handler Value, err *Error) *Error {
 	// An error in the handler goes to the handler, a bounded number of times.
 	for tries := 0; err.Stop == NotStopped && !IsNil(handler); tries++ {
@@ -61,7 +65,8 @@ func (t *Thread) recoverTo(start checkpoint, handler Value, err *Error) *Error {
 			err = &Error{Value: String("error in error handling")}
 			break
 		}
-		t.handling, t.unyielding = 1, t.unyielding+1
+		t.handling = 1
+		t.unyielding = t.unyielding+1
 		failed := t.try(func() { err = &Error{Value: t.Apply(handler, err.Value)} })
 		if failed == nil {
 			break

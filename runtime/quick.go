@@ -6,7 +6,7 @@ import (
 )
 
 // runQuickCases is the interpreter's inner loop. It runs instructions until one needs its general
-// case, and gives that one, with the frame's pc after it. It gives nil once the function that Go
+// case, and returns that instruction, with the frame's pc after it. It returns nil once the function that Go
 // called has returned.
 //
 // Nothing that it calls allocates, raises an error or runs Lua, and nearly all of it is inlined, so that its
@@ -30,7 +30,7 @@ frames:
 	steps:
 		for ; ; in = &instructions[pc] {
 			pc++
-			var holds bool
+			var holds bool // the result of a comparison, for the label branch
 			switch in.Op {
 			case bytecode.Move:
 				r[in.A] = r[in.B]
@@ -152,12 +152,14 @@ frames:
 				if !isTable || r[in.B].ref == nil {
 					break
 				}
-				if list, at := table.list, key.bits-1; key.isInt() {
+				if key.isInt() {
+					list, at := table.list, key.bits-1
 					if at < uint64(len(list)) && list[at].ref != nil {
 						list[at] = r[in.B]
 						continue
 					}
-					if at == uint64(len(list)) && len(list) < cap(list) && table.metatable == nil && !table.hasIntegers {
+					if at == uint64(len(list)) && len(list) < cap(list) &&
+						table.metatable == nil && !table.hasIntegers {
 						table.list = table.list[:at+1]
 						table.list[at] = r[in.B]
 						continue
@@ -400,16 +402,18 @@ frames:
 					continue
 				}
 			case bytecode.ForNext:
-				if at, turnsLeft := &r[in.A], &r[in.A+1].bits; at.isInt() && t.vm.fuel >= 0 {
-					if *turnsLeft == 0 {
+				at, iterationsLeft := &r[in.A], &r[in.A+1].bits
+				if at.isInt() && t.vm.fuel >= 0 {
+					if *iterationsLeft == 0 {
 						continue
 					}
-					*turnsLeft--
+					*iterationsLeft--
 					at.bits += r[in.A+2].bits
 					r[in.A+3] = Int(at.bits)
 					goto jump
 				}
 			case bytecode.Iterate:
+				// This is a step of ipairs without a call. loops.go names the slots from r[in.A] on.
 				table, isTable := r[in.A+1].ref.(*Table)
 				if at := &r[in.A+2]; isTable && r[in.A].ref == nextItemFunction && in.C <= 2 && at.isInt() {
 					if at.bits < uint64(len(table.list)) && table.list[at.bits].ref != nil {
@@ -446,6 +450,7 @@ frames:
 					continue frames
 				}
 			case bytecode.Return:
+				// B is the number of results plus one, so this case returns none or one.
 				f := t.frame
 				if (in.B == 1 || in.B == 2) && f.want <= 1 && t.vm.hooks == nil {
 					if in.B == 2 {

@@ -15,7 +15,9 @@ type costlyStep struct {
 	charge      int // the least that it must spend
 }
 
-const recursiveIndex = `local t = setmetatable({}, {__index = function(t, k) return t[k] end}) local function f() return t.x end`
+const recursiveIndex = `
+	local t = setmetatable({}, {__index = function(t, k) return t[k] end})
+	local function f() return t.x end`
 
 const (
 	longText     = `local text = ("a"):rep(100000)`
@@ -60,9 +62,15 @@ var costlySteps = map[string]costlyStep{
 	"traceback":     {``, `debug.traceback()`, 1},
 }
 
-var roomyLimits = rt.Limits{Instructions: 30_000_000, MemoryBytes: 128 << 20, Coroutines: 4096, CallDepth: 20000, ResultBytes: 16 << 20}
+var roomyLimits = rt.Limits{
+	Instructions: 30_000_000,
+	MemoryBytes:  128 << 20,
+	Coroutines:   4096,
+	CallDepth:    20000,
+	ResultBytes:  16 << 20,
+}
 
-// spentOn gives the instructions that a program takes in a new VM.
+// spentOn returns the instructions that a program takes in a new VM.
 func spentOn(t *testing.T, source string) int {
 	t.Helper()
 	task := prepare(t, newVM(t, library(), roomyLimits), source)

@@ -7,10 +7,10 @@ import "slices"
 // A Shape never changes, so any number of VMs may use it at once.
 type Shape struct{ model entries }
 
-// NewShape makes the shape of some keys, which are strings. It reports false if two are the same.
+// NewShape returns the shape of some string keys. It reports false if two keys are the same.
 //
-// The keys may be data, so each table of this shape counts them in its VM's memory. Such a table weighs
-// just what one from NewTable does, and no budget depends on whether a shape was at hand.
+// The keys may be data, so each table of this shape counts them in its VM's memory. Such a table weighs the
+// same as a table from NewTable, so no budget depends on whether a shape was used.
 func NewShape(keys []Value) (shape Shape, distinct bool) {
 	shape.model.reserve(len(keys))
 	for _, key := range keys {
@@ -22,7 +22,8 @@ func NewShape(keys []Value) (shape Shape, distinct bool) {
 	return shape, true
 }
 
-// shapeOfNames is NewShape for different names that come from source code. Its tables do not count them.
+// shapeOfNames is like NewShape for distinct names that come from source code. Its tables do not count their
+// keys as their own memory.
 func shapeOfNames(names []string) Shape {
 	keys := make([]Value, len(names))
 	for at, name := range names {
@@ -33,16 +34,21 @@ func shapeOfNames(names []string) Shape {
 	return shape
 }
 
-// NewTable makes a table with a copy of values, of which there is one for each key. Any may be nil.
+// NewTable returns a table with a copy of values, which has one value for each key. Any value may be nil.
 func (s *Shape) NewTable(values []Value) *Table { return s.model.tableWith(values) }
 
-// tableWith makes a table that shares these keys. None may be an integer, since those move to the list.
+// tableWith returns a table that shares these keys. No key may be an integer, since integer keys move to the
+// list.
 func (e *entries) tableWith(values []Value) *Table {
 	table, own := allocateTable(len(values))
 	for at := range own {
 		own[at] = values[at]
 	}
-	table.keys, table.values, table.index = slices.Clip(e.keys), own, e.index
-	table.filter, table.afterIndexEvent, table.sharesKeys = e.filter, e.afterIndexEvent, e.sharesKeys
+	table.keys = slices.Clip(e.keys)
+	table.values = own
+	table.index = e.index
+	table.filter = e.filter
+	table.afterIndexEvent = e.afterIndexEvent
+	table.sharesKeys = e.sharesKeys
 	return table
 }

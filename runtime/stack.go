@@ -37,7 +37,7 @@ func (t *Thread) Pop() Value {
 	return t.stack[t.top]
 }
 
-// Return pushes values and gives their count.
+// Return pushes values and returns their count, so that a GoFunction can end in `return t.Return(a, b)`.
 func (t *Thread) Return(values ...Value) int {
 	first := t.top
 	t.need(first + len(values))
@@ -61,6 +61,7 @@ func (t *Thread) need(end int) {
 	}
 }
 
+// extend raises the limit to cover the slots below end, and moves to a larger stack if it must.
 func (t *Thread) extend(end int) {
 	if end > maxSlots+t.handling*handlerSlots {
 		t.overflowFault("stack overflow")
@@ -74,7 +75,7 @@ func (t *Thread) extend(end int) {
 	t.limit = limit
 }
 
-// moveTo copies so many slots to another stack, and goes on there.
+// moveTo copies the first slots of the stack to another stack, which the thread uses from then on.
 func (t *Thread) moveTo(stack []Value, slots int) {
 	copy(stack, t.stack[:slots])
 	t.stack = stack
@@ -83,7 +84,7 @@ func (t *Thread) moveTo(stack []Value, slots int) {
 	}
 }
 
-// takeStack gives the thread a whole stack, with what it had before.
+// takeStack replaces a shelved stack with a full-sized one that has the same values.
 func (t *Thread) takeStack() {
 	kept := t.stack
 	if t.limit <= usualSlots {
@@ -97,7 +98,8 @@ func (t *Thread) takeStack() {
 
 // shelveStack keeps only the live values, for a thread that may wait for long.
 func (t *Thread) shelveStack() {
-	whole, used := t.stack, t.limit
+	whole := t.stack
+	used := t.limit
 	if cap(t.shelf) < t.top {
 		t.shelf = make([]Value, t.top)
 	}

@@ -14,7 +14,7 @@ const maxShortString = 40
 // has no bearing on the order of keys, or on anything else that a script can see.
 var seed = maphash.MakeSeed()
 
-// String makes a string of any bytes.
+// String returns a Lua string of any bytes.
 func String[Text ~string | ~[]byte](text Text) Value { return newString(string(text)) }
 
 func newString(text string) Value {
@@ -24,6 +24,7 @@ func newString(text string) Value {
 	return Value{ref: new(text), bits: shortHash(text)}
 }
 
+// shortHash returns the hash that a string carries in Value.bits, which is 0 for a long string.
 func shortHash(text string) uint64 {
 	if len(text) > maxShortString {
 		return 0
@@ -60,8 +61,8 @@ func findName(text string, hash uint64) (found *string, place *atomic.Pointer[st
 	return nil, place
 }
 
-// Key is String for text that is likely to name a field. It keeps no reference to text, and
-// allocates nothing for a name that some script spells out.
+// Key is like String, for text that is likely to name a field. It keeps no reference to text, and allocates
+// nothing for a name that appears in some script's source.
 func Key(text string) Value {
 	if len(text) == 1 {
 		return characters[text[0]]
@@ -75,8 +76,8 @@ func Key(text string) Value {
 	return Value{ref: new(strings.Clone(text)), bits: hash}
 }
 
-// Name is Key for a name that source code spells out, in Lua or in Go. Data must not go through it, so
-// that players cannot fill the cache.
+// Name is like Key, and also enters the text in the cache of names, which makes fields of that name quicker
+// to find. It is for names in Lua or Go source. Never pass it data, or players could fill the cache.
 func Name(text string) Value {
 	key := Key(text)
 	if len(text) > 1 && len(text) <= maxShortString {

@@ -15,13 +15,13 @@ type Table struct {
 	list []Value
 	entries
 	metatable *Table
-	mark      uint32 // of the last measurement that reached it
+	mark      uint32 // the epoch of the last walk that reached it
 	// shifted says that the list has lost items at its front.
 	shifted bool
 }
 
-// NewTable makes a table with room for so many list items and named fields.
-// It belongs to no VM until a VM receives it.
+// NewTable returns an empty table with room for a number of list items and named fields. It belongs to no VM
+// until a VM receives it.
 func NewTable(items, fields int) *Table {
 	t, list := allocateTable(items)
 	if items > 0 {
@@ -37,8 +37,8 @@ func NewTable(items, fields int) *Table {
 // does, so they are cleared when its values move elsewhere.
 const maxOwnSlots = 4
 
-// allocateTable gives an empty table and so many slots for it. Most tables are small,
-// and for those that is one allocation.
+// allocateTable returns an empty table and a slice of slots for it. Most tables are small, and for a small
+// table both take one allocation.
 func allocateTable(slots int) (*Table, []Value) {
 	switch slots {
 	case 0:
@@ -53,13 +53,14 @@ func allocateTable(slots int) (*Table, []Value) {
 	return new(Table), make([]Value, slots)
 }
 
+// tableAnd lays a table and its first slots out in one allocation.
 type tableAnd[Slots any] struct {
 	table Table
 	slots Slots
 }
 
-// NewList makes a table of items, and takes over that slice. Even when empty it
-// is a list to IsList.
+// NewList returns a table of items, and takes over that slice. IsList reports true for it even when it is
+// empty.
 func NewList(items []Value) *Table {
 	if items == nil {
 		items = []Value{}
@@ -69,27 +70,27 @@ func NewList(items []Value) *Table {
 	return t
 }
 
-// Value gives the table as a Lua value.
+// Value returns the table as a Lua value.
 func (t *Table) Value() Value { return Value{ref: t} }
 
-// Metatable gives the metatable, or nil.
+// Metatable returns the metatable, or nil.
 func (t *Table) Metatable() *Table { return t.metatable }
 
 // SetMetatable sets the metatable; nil removes it.
 func (t *Table) SetMetatable(meta *Table) { t.metatable = meta }
 
-// Len gives the length without metamethods.
+// Len returns the length without metamethods.
 func (t *Table) Len() int { return len(t.list) }
 
-// Items gives the values of keys 1 to Len. The caller may reorder those that
+// Items returns the values of keys 1 to Len. The caller may reorder those that
 // are not nil, and must not keep the slice across a write to the table.
 func (t *Table) Items() []Value { return t.list }
 
-// IsList reports a table that has, had or was made for list items. It tells an
-// empty JSON array from an empty object.
+// IsList reports whether the table has, had or was made for list items. It tells an empty JSON array from an
+// empty object.
 func (t *Table) IsList() bool { return t.list != nil }
 
-// Field gives t[name] without metamethods. A nil table has no fields.
+// Field returns t[name] without metamethods. A nil table has no fields.
 func (t *Table) Field(name string) Value {
 	if t == nil {
 		return Nil
@@ -97,7 +98,7 @@ func (t *Table) Field(name string) Value {
 	return t.valueAt(t.findText(name, shortHash(name)))
 }
 
-// Get gives t[key] without metamethods.
+// Get returns t[key] without metamethods.
 func (t *Table) Get(key Value) Value {
 	key = normalKey(key)
 	if item := t.item(key); item != nil {
@@ -106,7 +107,7 @@ func (t *Table) Get(key Value) Value {
 	return t.valueAt(t.find(key))
 }
 
-// item gives the place of a key in the list, or nil.
+// item returns the place of a key in the list, or nil if the key is not in the list.
 func (t *Table) item(key Value) *Value {
 	if _, isInt := key.ref.(intMarker); isInt && key.bits-1 < uint64(len(t.list)) {
 		return &t.list[key.bits-1]
@@ -130,11 +131,11 @@ func normalFloatKey(key Value) Value {
 	return key
 }
 
-// SetField is Set for a string key.
+// SetField is like Set for a string key.
 func (t *Table) SetField(name string, v Value) { t.Set(Key(name), v) }
 
-// Set stores t[key] without metamethods; key is neither nil nor NaN. It gives
-// roughly how many bytes the table grew by.
+// Set stores t[key] without metamethods. The key must be neither nil nor NaN. It returns roughly how many
+// bytes the table grew by.
 func (t *Table) Set(key, v Value) (grown int) {
 	key = normalKey(key)
 	if item := t.item(key); item != nil {
@@ -142,7 +143,9 @@ func (t *Table) Set(key, v Value) (grown int) {
 		t.trim()
 		return 0
 	}
-	if n, isInt := key.Int(); isInt && n == int64(len(t.list))+1 && !IsNil(v) && !t.shedHoles() {
+	n, isInt := key.Int()
+	extendsList := isInt && n == int64(len(t.list))+1 && !IsNil(v)
+	if extendsList && !t.shedHoles() {
 		before := cap(t.list)
 		t.take()
 		t.append(v)
@@ -174,7 +177,7 @@ func (t *Table) trim() {
 	}
 }
 
-// take removes the key that follows the list from the entries, and gives what it
+// take removes the key that follows the list from the entries, and returns what it
 // held. No key may be in both, or `next` could not tell where it stands.
 func (t *Table) take() Value {
 	if !t.hasIntegers {
@@ -194,7 +197,8 @@ func (t *Table) absorb() {
 // that a queue whose head is cleared as its tail grows stays small.
 func (t *Table) shedHoles() bool {
 	list := t.list
-	if len(list) < cap(list) || len(list) < 64 {
+	const shortestShed = 64
+	if len(list) < cap(list) || len(list) < shortestShed {
 		return false
 	}
 	holes := 0
@@ -227,14 +231,16 @@ func (t *Table) SetItems(offset int, items []Value) {
 }
 
 // removeItem takes the item at an index of Items out of the list, and closes the gap from its
-// nearer end, so that a queue is drained in linear time. It gives how many items it moved.
+// nearer end, so that a queue is drained in linear time. It returns how many items it moved.
 func (t *Table) removeItem(index int) (moved int) {
 	after := len(t.list) - index - 1
 	if index < after {
 		copy(t.list[1:], t.list[:index])
 		t.list[0] = Nil
-		t.list, t.shifted = t.list[1:], true
-		// Go keeps the lost front, which no measurement sees. So the list moves at each power of two.
+		t.list = t.list[1:]
+		t.shifted = true
+		// Go keeps the memory of the removed front, which no walk sees. So the list is copied
+		// whenever its capacity falls to a power of two.
 		if room := cap(t.list); room >= 16 && room&(room-1) == 0 {
 			t.list = append(make([]Value, 0, room), t.list...)
 		}
@@ -245,7 +251,7 @@ func (t *Table) removeItem(index int) (moved int) {
 	return after
 }
 
-// Slots bounds the steps of a traversal: items, holes and keys, cleared or not.
+// Slots returns the most steps that a traversal can take: one for each item, hole and key, cleared or not.
 func (t *Table) Slots() int { return len(t.list) + len(t.keys) }
 
 func (t *Table) bytes() int { return tableBytes + cap(t.list)*slotBytes + t.entries.bytes() }

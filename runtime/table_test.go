@@ -12,17 +12,25 @@ import (
 
 func TestATableBehavesLikeAMap(t *testing.T) {
 	// drain visits every key once, both by `pairs` and by calling `next`, clearing as it goes.
-	drain, err := rt.Compile("drain", `local t, byCall = ... local n = 0
-		for k in byCall and function(_, k) return next(t, k) end or next, t do t[k], n = nil, n + 1 end
+	drain, err := rt.Compile("drain", `
+		local t, byCall = ...
+		local iterator = byCall and function(_, k) return next(t, k) end or next
+		local n = 0
+		for k in iterator, t do
+			t[k] = nil
+			n = n + 1
+		end
 		return n, next(t)`)
 	if err != nil {
 		t.Fatal(err)
 	}
 	vm := newVM(t, library(), testLimits)
 	rapid.Check(t, func(t *rapid.T) {
-		table, model := rt.NewTable(0, 0), map[any]rt.Value{}
+		table := rt.NewTable(0, 0)
+		model := map[any]rt.Value{}
 		setRange := func(t *rapid.T, key func(int) any) {
-			from, count := rapid.IntRange(-1, 140).Draw(t, "from"), rapid.IntRange(1, 130).Draw(t, "count")
+			from := rapid.IntRange(-1, 140).Draw(t, "from")
+			count := rapid.IntRange(1, 130).Draw(t, "count")
 			step := rapid.SampledFrom([]int{1, -1, 3}).Draw(t, "step")
 			v := rapid.SampledFrom([]rt.Value{rt.Nil, rt.Int(from), rt.Bool(false)}).Draw(t, "value")
 			for i := range count {
@@ -76,8 +84,10 @@ func TestATableBehavesLikeAMap(t *testing.T) {
 			},
 		})
 		var task rt.Task
-		vm.Prepare(&task, drain.Function(vm.Globals), []rt.Value{table.Value(), rt.Bool(rapid.Bool().Draw(t, "byCall"))})
-		if _, err := task.Resume(); err != nil || !rt.RawEqual(task.Results()[0], rt.Int(len(model))) || !rt.IsNil(task.Results()[1]) {
+		byCall := rapid.Bool().Draw(t, "byCall")
+		vm.Prepare(&task, drain.Function(vm.Globals), []rt.Value{table.Value(), rt.Bool(byCall)})
+		_, err := task.Resume()
+		if want := []rt.Value{rt.Int(len(model)), rt.Nil}; err != nil || !sameValues(task.Results(), want) {
 			t.Fatalf("draining %d keys gave %v, %v", len(model), task.Results(), err)
 		}
 	})

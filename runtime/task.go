@@ -6,24 +6,24 @@ import "cmp"
 // loaded. A Go function that it calls may suspend it, also inside pcall, a
 // metamethod or a coroutine. Embed a Task to save an allocation.
 type Task struct {
-	// Data is the owner's.
+	// Data is for the program that runs the task. The VM does not look at it.
 	Data any
-	// Inline, unless empty, forbids Suspend and is the error that it raises.
+	// Inline, unless empty, forbids Suspend, and is the message of the error that Suspend then raises.
 	Inline string
-	// Budget, unless 0, stands for Limits.Instructions.
+	// Budget, unless 0, replaces Limits.Instructions for this task.
 	Budget int
-	// BudgetNote, unless empty, follows the number of instructions in the error of a task that has used them up.
+	// BudgetNote, unless empty, replaces "without a Wait" in the error of a task that has used up its instructions.
 	BudgetNote string
 
 	vm        *VM
 	coroutine coroutine
-	root      Ref
-	reply     []Value
+	root      Ref     // keeps the coroutine alive until the task ends
+	reply     []Value // on its way from Resume to Suspend
 	spent     int
 }
 
-// Prepare makes task a call of fn, to be started by Resume. The task takes over
-// args, which must be the VM's own values or nobody's; see Copy.
+// Prepare makes task a call of fn, which the first Resume starts. The task takes over args, so tables among
+// them must not belong to another VM; see Copy.
 func (vm *VM) Prepare(task *Task, fn Value, args []Value) {
 	task.vm = vm
 	task.coroutine = coroutine{body: fn, status: statusNormal, task: task, transfer: args}
@@ -32,10 +32,12 @@ func (vm *VM) Prepare(task *Task, fn Value, args []Value) {
 	vm.Adopt(args...)
 }
 
-// Resume runs the task, with a fresh instruction budget, until it ends or is
-// suspended. reply is what Suspend then returns.
+// Resume runs the task, with a fresh instruction budget, until it ends or is suspended. done reports that it
+// has ended, and err is set if it ended with an error. If the task was suspended, its call of Suspend returns
+// reply.
 func (task *Task) Resume(reply ...Value) (done bool, err *Error) {
-	vm, co := task.vm, &task.coroutine
+	vm := task.vm
+	co := &task.coroutine
 	task.reply = reply
 	vm.Adopt(reply...)
 	outerFuel, outerBudget := vm.fuel, vm.budget // A task may run inside another of the same VM.
@@ -46,7 +48,8 @@ func (task *Task) Resume(reply ...Value) (done bool, err *Error) {
 	}
 	done = co.enter(vm, 0) == finished
 	task.spent = vm.budget - vm.fuel
-	vm.fuel, vm.budget = outerFuel, outerBudget
+	vm.fuel = outerFuel
+	vm.budget = outerBudget
 	if !done {
 		co.status = statusNormal
 		return false, nil
@@ -55,10 +58,10 @@ func (task *Task) Resume(reply ...Value) (done bool, err *Error) {
 	return true, co.failure
 }
 
-// Spent gives the instructions that the last Resume took.
+// Spent returns how many instructions the last Resume took.
 func (task *Task) Spent() int { return task.spent }
 
-// Site gives the line at which a suspended task stands. It is unknown for one that has not started.
+// Site returns the line at which a suspended task is waiting, or the zero Site if the task has not started.
 func (task *Task) Site() Site {
 	co := &task.coroutine
 	for co.inner != nil {
@@ -70,7 +73,7 @@ func (task *Task) Site() Site {
 	return co.thread.Site()
 }
 
-// Results gives what a finished task returned.
+// Results returns what a finished task returned.
 func (task *Task) Results() []Value { return task.coroutine.transfer }
 
 // Cancel ends a task that is not running, without running any Lua.
@@ -79,7 +82,7 @@ func (task *Task) Cancel() {
 	task.root.Release()
 }
 
-// Task gives the task that the thread is running for.
+// Task returns the task that the thread is running for.
 func (t *Thread) Task() *Task { return t.coroutine.task }
 
 // CheckSuspend raises an error if the running task may not be suspended.
@@ -89,7 +92,8 @@ func (t *Thread) CheckSuspend() {
 	}
 }
 
-// Suspend parks the running task until its next Resume, and gives that one's reply.
+// Suspend parks the running task until the next call of Task.Resume, and returns the reply that was passed to
+// it.
 func (t *Thread) Suspend() []Value {
 	t.CheckSuspend()
 	t.park(suspended)
@@ -99,18 +103,22 @@ func (t *Thread) Suspend() []Value {
 	return reply
 }
 
-// wrapUp closes a failed task's <close> variables and puts its error in words.
+// wrapUp closes the <close> variables of a failed task, and converts an error value that has __tostring to
+// text.
 func (task *Task) wrapUp(t *Thread) {
-	co, start := &task.coroutine, t.checkpoint(0)
+	co := &task.coroutine
+	start := t.checkpoint(0)
 	original := co.failure
-	if stopped := t.try(func() {
+	stopped := t.try(func() {
 		co.failure = t.closeAfter(start, Nil, original)
 		if v := co.failure.Value; !IsNil(t.metamethod(v, toStringEvent)) {
 			co.failure.Value = String(t.ToString(v))
 		}
-	}); stopped != nil {
+	})
+	if stopped != nil {
 		co.failure = stopped
 	}
-	co.failure.Traceback, co.failure.Site = original.Traceback, original.Site
+	co.failure.Traceback = original.Traceback
+	co.failure.Site = original.Site
 	t.restore(start)
 }

@@ -2,7 +2,6 @@ package runtime_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -26,7 +25,8 @@ func TestATaskSuspendsAtAnyDepth(t *testing.T) {
 		if done, err := task.Resume(); done || err != nil {
 			t.Fatalf("%s: done %v, %v", source, done, err)
 		}
-		if done, err := task.Resume(rt.Int(7)); !done || err != nil || !slices.EqualFunc(task.Results(), []rt.Value{rt.Int(7)}, rt.RawEqual) {
+		done, err := task.Resume(rt.Int(7))
+		if !done || err != nil || !sameValues(task.Results(), []rt.Value{rt.Int(7)}) {
 			t.Errorf("%s: gave %v, %v", source, task.Results(), err)
 		}
 	}
@@ -77,12 +77,19 @@ func TestATracebackCrossesPcallAndCoroutines(t *testing.T) {
 	_, err := prepare(t, waitingVM(t), `local function inner() missing() end
 		local function outer() coroutine.wrap(function() inner() end)() end
 		outer()`).Resume()
-	for _, want := range []string{"main.lua:1: in upvalue 'inner'", "main.lua:2: in local 'outer'", "main.lua:3: in main chunk"} {
+	wantedLines := []string{
+		"main.lua:1: in upvalue 'inner'",
+		"main.lua:2: in local 'outer'",
+		"main.lua:3: in main chunk",
+	}
+	for _, want := range wantedLines {
 		if !strings.Contains(err.Traceback, want) {
 			t.Errorf("no %q in %s", want, err.Traceback)
 		}
 	}
-	got := evaluate(t, waitingVM(t), "local trace\n pcall(coroutine.wrap(function() trace = debug.traceback() end))\n return trace")
+	got := evaluate(t, waitingVM(t), `local trace
+		pcall(coroutine.wrap(function() trace = debug.traceback() end))
+		return trace`)
 	if !strings.Contains(got, "in function 'pcall'\n\tmain.lua:2: in main chunk") {
 		t.Error(got)
 	}

@@ -11,29 +11,34 @@ import (
 // its arguments there and pushes its results. Threads are pooled.
 type Thread struct {
 	vm    *VM
-	frame *frame // the running one
+	frame *frame // the running call
 	// stack is a whole window longer than limit, except while the thread waits; see shelveStack.
 	stack []Value
 	// top is the first free slot. A Lua function keeps it only for an open list of values.
 	top int
-	// limit is a slot from which on the stack is unused.
+	// limit is the end of the slots that may be in use.
 	limit int
+	// shelf is the small slice that holds the live values while the thread waits.
 	shelf []Value
-	open  *upvalue // the highest open one
-	root  frame
+	// open is the open upvalue that is highest in the stack.
+	open *upvalue
+	// root is the frame below the first call.
+	root frame
 	// watched is the running function's code while the VM has hooks.
 	watched []bytecode.Instruction
 	inHook  bool
 	// hintMisses counts the fields that were not where their hints said.
 	hintMisses uint8
 
-	coroutine  *coroutine // the one it is running, if any
+	coroutine  *coroutine // the coroutine that it is running, if any
 	nesting    int        // calls from Go into Lua on this thread
 	inherited  int        // the same for the threads that resumed it
 	handling   int        // 1 inside a message handler
 	unyielding int        // calls in progress that may not be yielded across
 
-	index int // in vm.threads
+	index int // its position in vm.threads
+
+	// next and stop drive the thread's goroutine, and yield leaves it; see iter.Pull.
 	next  func() (signal, bool)
 	stop  func()
 	yield func(signal) bool
@@ -55,6 +60,7 @@ const (
 	threadCost   = 1800 // in instructions, to start one and end it
 )
 
+// acquireThread returns an idle thread, or starts a new one.
 func (vm *VM) acquireThread() *Thread {
 	if n := len(vm.idle); n > 0 {
 		t := vm.idle[n-1]
@@ -70,6 +76,8 @@ func (vm *VM) acquireThread() *Thread {
 	return t
 }
 
+// work is the body of the thread's goroutine. It runs one coroutine after another until the thread is
+// discarded.
 func (t *Thread) work(yield func(signal) bool) {
 	t.yield = yield
 	for more := true; more; more = yield(finished) {
@@ -79,7 +87,7 @@ func (t *Thread) work(yield func(signal) bool) {
 	}
 }
 
-// release gives back a thread whose coroutine has finished.
+// release returns a thread whose coroutine has finished to the pool, or discards it.
 func (t *Thread) release() {
 	fitsPool := len(t.vm.idle) < maxIdleThreads && t.limit <= maxIdleSlots
 	t.coroutine = nil
@@ -99,7 +107,8 @@ func (t *Thread) discard() {
 	t.stop()
 	threads := t.vm.threads
 	last := len(threads) - 1
-	threads[t.index], threads[last].index = threads[last], t.index
+	threads[last].index = t.index
+	threads[t.index] = threads[last]
 	threads[last] = nil
 	t.vm.threads = threads[:last]
 }
@@ -117,10 +126,11 @@ func (t *Thread) park(why signal) {
 	}
 }
 
-// VM gives the thread's VM.
+// VM returns the thread's VM.
 func (t *Thread) VM() *VM { return t.vm }
 
-// Unyielding runs work, during which no coroutine may yield across it.
+// Unyielding runs work, and makes it an error for Lua code that work calls to yield across it. The task may
+// still be suspended.
 func (t *Thread) Unyielding(work func()) {
 	t.unyielding++
 	work()

@@ -13,6 +13,7 @@ type Site struct {
 	Line int
 }
 
+// String returns "file:line", or "?" for the zero Site.
 func (s Site) String() string {
 	if s.File == "" {
 		return "?"
@@ -20,6 +21,7 @@ func (s Site) String() string {
 	return fmt.Sprintf("%s:%d", s.File, s.Line)
 }
 
+// prefix returns "file:line: " for the start of an error message, or "" for the zero Site.
 func (s Site) prefix() string {
 	if s.File == "" {
 		return ""
@@ -27,7 +29,7 @@ func (s Site) prefix() string {
 	return s.String() + ": "
 }
 
-// DefinedAt gives where a Lua function starts.
+// DefinedAt returns the line at which a Lua function starts, or the zero Site for any other value.
 func DefinedAt(fn Value) Site {
 	if function, ok := fn.Function(); ok && function.code != nil {
 		return Site{function.code.File, max(function.code.FirstLine, 1)}
@@ -35,7 +37,8 @@ func DefinedAt(fn Value) Site {
 	return Site{}
 }
 
-// Arity gives how many parameters a Lua function names, and one more for `...`.
+// Arity returns how many parameters a Lua function names, plus one if it takes `...`. It returns 0 for any
+// other value.
 func Arity(fn Value) int {
 	function, ok := fn.Function()
 	switch {
@@ -55,7 +58,7 @@ func (f *frame) site() Site {
 	return Site{code.File, int(code.Lines[max(f.pc, 1)-1])}
 }
 
-// Site gives the innermost line of Lua that is running.
+// Site returns the innermost line of Lua that is running.
 func (t *Thread) Site() Site {
 	for f := t.frame; f.function != nil; f = f.caller {
 		if f.isLua() {
@@ -68,7 +71,8 @@ func (t *Thread) Site() Site {
 	return Site{}
 }
 
-// frameAt gives the root for a level beyond the first call.
+// frameAt returns the frame at a level, where 0 is the running function. Past the outermost call it returns
+// the root.
 func (t *Thread) frameAt(level int) *frame {
 	f := t.frame
 	for ; level > 0 && f.function != nil; level-- {
@@ -78,11 +82,11 @@ func (t *Thread) frameAt(level int) *frame {
 	return f
 }
 
-// where gives "file:line: " for a level of the stack, where 0 is the running
+// where returns "file:line: " for a level of the stack, where 0 is the running
 // function, or "" if that is not Lua.
 func (t *Thread) where(level int) string { return t.frameAt(level).site().prefix() }
 
-// calledAs gives the name by which a frame's function was called.
+// calledAs returns the name by which a frame's function was called.
 func (f *frame) calledAs() (bytecode.Origin, bool) {
 	in := f.caller.lastInstruction()
 	switch {
@@ -105,7 +109,7 @@ func (f *frame) runningMetamethod() (bytecode.Origin, bool) {
 	return bytecode.Origin{}, false
 }
 
-// callee gives the name by which the running Go function was called, or else its name in the library.
+// callee returns the name by which the running Go function was called, or else its name in the library.
 func (t *Thread) callee() bytecode.Origin {
 	origin, named := t.frame.calledAs()
 	if !named {
@@ -114,7 +118,7 @@ func (t *Thread) callee() bytecode.Origin {
 	return origin
 }
 
-// globalName finds a function among the globals and their tables, or gives "?".
+// globalName finds a function among the globals and their tables, or returns "?".
 func (vm *VM) globalName(function *Function) string {
 	for name, v := range vm.library.globals.Keyed() {
 		if v.ref == function {
@@ -131,7 +135,11 @@ func (vm *VM) globalName(function *Function) string {
 	return "?"
 }
 
-const tracebackHeader = "stack traceback:"
+const (
+	tracebackHeader = "stack traceback:"
+	// tracebackLineCost is what one line of a traceback spends, in instructions.
+	tracebackLineCost = 128
+)
 
 // traceback lists the calls in progress from a level on, and then those of the
 // coroutines that resumed this one.
@@ -144,6 +152,8 @@ func (t *Thread) traceback(level int) string {
 	return trace
 }
 
+// describeFrames returns a line of a traceback for each call from a level on. It leaves out the middle of a
+// deep stack.
 func (t *Thread) describeFrames(level int) string {
 	const head, tail = 10, 11
 	var lines strings.Builder
@@ -157,7 +167,7 @@ func (t *Thread) describeFrames(level int) string {
 			}
 			continue
 		}
-		t.vm.fuel -= 128
+		t.vm.fuel -= tracebackLineCost
 		place := "[Go]"
 		if f.isLua() {
 			place = f.site().String()

@@ -2,12 +2,12 @@ package runtime
 
 import "iter"
 
-// cursor is where a traversal goes on: at list item n for n >= 0, and at position
-// ^n of the entries otherwise.
+// cursor is where a traversal continues. A cursor n >= 0 stands for index n of the list, and a negative
+// cursor for position ^n of the entries.
 type cursor int
 
-// advance finds the first key at or after a cursor, which is nil at the end.
-// skipped counts the holes and cleared keys that it passed.
+// advance finds the first key at or after a cursor. The key is nil at the end of the table. skipped counts
+// the holes and cleared keys that it passed.
 func (t *Table) advance(from cursor) (after cursor, key, v Value, skipped int) {
 	first := int(^from)
 	if from >= 0 {
@@ -33,7 +33,8 @@ func (t *Table) advance(from cursor) (after cursor, key, v Value, skipped int) {
 	return ^cursor(at + 1), t.keys[at], t.values[at], skipped
 }
 
-// cursorAfter finds where a traversal goes on after key.
+// cursorAfter returns where a traversal continues after key. It reports false if the table never had that
+// key.
 func (t *Table) cursorAfter(key Value) (cursor, bool) {
 	if IsNil(key) {
 		return 0, true
@@ -50,13 +51,14 @@ func (t *Table) cursorAfter(key Value) (cursor, bool) {
 	return cursor(n), n > 0 && (t.shifted || n <= int64(cap(t.list)))
 }
 
-// follows reports a cursor of the entries that is just after key, as it is unless they have moved.
+// follows reports whether a cursor into the entries is just after key, which it is unless the entries have
+// moved.
 func (t *Table) follows(at cursor, key Value) bool {
 	last := int(^at) - 1
 	return uint(last) < uint(len(t.keys)) && t.keys[last].bits == key.bits && t.keys[last].ref == key.ref
 }
 
-// All gives every key and value, in the order of `pairs`.
+// All yields every key and value, in the order of `pairs`.
 func (t *Table) All() iter.Seq2[Value, Value] {
 	return func(yield func(key, v Value) bool) {
 		at, key, v, _ := t.advance(0)
@@ -66,7 +68,7 @@ func (t *Table) All() iter.Seq2[Value, Value] {
 	}
 }
 
-// Keyed is All without the items of the list.
+// Keyed is like All, but leaves out the list items that Items returns.
 func (t *Table) Keyed() iter.Seq2[Value, Value] {
 	return func(yield func(key, v Value) bool) {
 		for at := 0; at < len(t.values); at++ {
@@ -77,6 +79,7 @@ func (t *Table) Keyed() iter.Seq2[Value, Value] {
 	}
 }
 
+// resumeAfter is like Table.cursorAfter, but raises the error of `next` for an unknown key.
 func (t *Thread) resumeAfter(table *Table, key Value) cursor {
 	t.chargeKey(key)
 	at, ok := table.cursorAfter(key)
@@ -86,16 +89,20 @@ func (t *Thread) resumeAfter(table *Table, key Value) cursor {
 	return at
 }
 
-// Next is Lua's `next`, and NextItem the iterator of `ipairs`. A generic for
-// recognises both, and then makes no call.
-var (
-	Next           = nextFunction.Value()
-	ipairsIterator = nextItemFunction.Value()
+// Next is Lua's function `next`, which a __pairs metamethod can return as its iterator.
+var Next = nextFunction.Value()
 
-	nextFunction, nextItemFunction = new(Function), new(Function)
+// ipairsIterator is the function that `ipairs` returns.
+var ipairsIterator = nextItemFunction.Value()
+
+// A generic for recognises these two iterators, and then steps through the table without a call.
+var (
+	nextFunction     = new(Function)
+	nextItemFunction = new(Function)
 )
 
-// The interpreter refers to these functions and they to it, so Go cannot order them by itself.
+// The iterators get their bodies here, because they and the interpreter refer to each other,
+// and Go refuses such a cycle in the initial values of variables.
 func init() {
 	nextFunction.native = func(t *Thread) int {
 		table := t.TableArg(1)

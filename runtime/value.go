@@ -8,7 +8,7 @@ import (
 // Value is any Lua value. The zero Value is nil. Compare two with RawEqual.
 type Value struct {
 	_ [0]func() // Go's == would tell equal strings apart, so it does not compile.
-	// ref is nil, one of the markers below, or a pointer to a string, Table, Function, Object or Coroutine.
+	// ref is nil, one of the markers below, or a pointer to a string, Table, Function, userdata or coroutine.
 	ref any
 	// bits is an integer, a float, or the hash of a short string.
 	bits uint64
@@ -52,13 +52,13 @@ type goInteger interface {
 	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64
 }
 
-// Int makes an integer.
+// Int returns a Lua integer.
 func Int[N goInteger](n N) Value { return Value{ref: intMarker{}, bits: uint64(n)} }
 
-// Float makes a float.
+// Float returns a Lua float.
 func Float(f float64) Value { return Value{ref: floatMarker{}, bits: math.Float64bits(f)} }
 
-// Bool makes a boolean.
+// Bool returns a Lua boolean.
 func Bool(b bool) Value {
 	if b {
 		return Value{ref: trueMarker{}}
@@ -66,7 +66,7 @@ func Bool(b bool) Value {
 	return Value{ref: falseMarker{}}
 }
 
-// Kind gives the type of v.
+// Kind returns the type of v.
 func (v Value) Kind() Kind {
 	switch v.ref.(type) {
 	case trueMarker, falseMarker:
@@ -89,7 +89,7 @@ func (v Value) Kind() Kind {
 	return NilKind
 }
 
-// TypeName is what Lua's `type` gives for v.
+// TypeName returns what Lua's `type` returns for v.
 func TypeName(v Value) string { return kindNames[v.Kind()] }
 
 // IsNil reports whether v is nil.
@@ -98,7 +98,7 @@ func IsNil(v Value) bool { return v.ref == nil }
 // isNull reports whether v is Null.
 func isNull(v Value) bool { return v.ref == Null.ref }
 
-// FirstOf gives the first value that is not nil, or nil.
+// FirstOf returns the first value that is not nil, or nil.
 func FirstOf(values ...Value) Value {
 	for _, v := range values {
 		if !IsNil(v) {
@@ -114,15 +114,15 @@ func Truthy(v Value) bool {
 	return !isFalse && v.ref != nil
 }
 
-// Bool gives the value of a boolean. Like the methods after it, it converts nothing,
-// and for a value of another kind it gives the zero value and false.
+// Bool returns the value of a boolean. Like Int, Float, Text and Function, it converts nothing, and for a
+// value of another kind it returns the zero value and false.
 func (v Value) Bool() (value, ok bool) {
 	_, isTrue := v.ref.(trueMarker)
 	_, isFalse := v.ref.(falseMarker)
 	return isTrue, isTrue || isFalse
 }
 
-// Int gives the value of an integer.
+// Int returns the value of an integer.
 func (v Value) Int() (int64, bool) {
 	if _, ok := v.ref.(intMarker); ok {
 		return int64(v.bits), true
@@ -130,7 +130,7 @@ func (v Value) Int() (int64, bool) {
 	return 0, false
 }
 
-// Float gives the value of a float.
+// Float returns the value of a float.
 func (v Value) Float() (float64, bool) {
 	if _, ok := v.ref.(floatMarker); ok {
 		return math.Float64frombits(v.bits), true
@@ -138,7 +138,7 @@ func (v Value) Float() (float64, bool) {
 	return 0, false
 }
 
-// Text gives the bytes of a string.
+// Text returns the bytes of a string.
 func (v Value) Text() (string, bool) {
 	if text, ok := v.ref.(*string); ok {
 		return *text, true
@@ -146,19 +146,19 @@ func (v Value) Text() (string, bool) {
 	return "", false
 }
 
-// IsText reports a string that is just this text.
+// IsText reports whether v is a string that equals text.
 func (v Value) IsText(text string) bool {
 	own, isText := v.Text()
 	return isText && own == text
 }
 
-// AsTable views v as a table.
+// AsTable returns the table that v refers to, or nil and false if v is not a table.
 func AsTable(v Value) (*Table, bool) {
 	table, ok := v.ref.(*Table)
 	return table, ok
 }
 
-// Function views v as a function.
+// Function returns the function that v refers to.
 func (v Value) Function() (*Function, bool) {
 	function, ok := v.ref.(*Function)
 	return function, ok

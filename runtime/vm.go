@@ -8,10 +8,15 @@ import (
 
 // Options set up a VM.
 type Options struct {
+	// Library has the globals that the VM starts with. It is required.
 	Library *Library
-	Limits  Limits
-	Seed    uint64 // of math.random
-	Owner   Owner  // passed to bound functions that ask for it
+	// Limits are the VM's budgets. They are required.
+	Limits Limits
+	// Seed is the seed of math.random.
+	Seed uint64
+	// Owner is passed to the bound functions that ask for it, and may be nil. It may also implement
+	// Adviser and Keeper.
+	Owner Owner
 }
 
 // Owner is whatever a VM works for, such as a resource. A bound function whose first parameter has such a
@@ -23,13 +28,15 @@ type Owner interface {
 
 // VM is one Lua state.
 type VM struct {
+	// Globals is the table _G.
 	Globals *Table
-	Owner   Owner
-	random  *rand.PCG
+	// Owner is the value of Options.Owner.
+	Owner Owner
 	// Lent, if set, lists the values that foreign Go code may still hold. Such code releases no Ref, so
 	// the list may include values that it has dropped, until Go's collector has run.
 	Lent func() []Value
 
+	random     *rand.PCG
 	limits     Limits
 	library    *Library
 	hooks      *Hooks
@@ -44,11 +51,11 @@ type VM struct {
 	budget      int // the instructions that the running task may spend
 	fuel        int // how many of those are left
 	memory      memoryAccount
-	addresses   map[any]uint64
+	addresses   map[any]uint64 // see address
 	lastAddress uint64
 }
 
-// New makes a VM, which must be closed.
+// New returns a VM with its own copy of options.Library. The caller must Close it.
 func New(options Options) *VM {
 	vm := &VM{
 		Globals: cloneTree(options.Library.globals),
@@ -81,10 +88,10 @@ func (vm *VM) Close() {
 	vm.idle = nil
 }
 
-// Limits gives the VM's budgets.
+// Limits returns the VM's budgets.
 func (vm *VM) Limits() Limits { return vm.limits }
 
-// Metatable gives this VM's copy of a metatable of its library, or nil.
+// Metatable returns this VM's copy of a metatable that Library.SetMeta defined, or nil.
 func (vm *VM) Metatable(typeName string) *Table {
 	meta, copied := AsTable(vm.metatables.Field(typeName))
 	if original, ok := AsTable(vm.library.metatables.Field(typeName)); ok && !copied {
@@ -94,8 +101,8 @@ func (vm *VM) Metatable(typeName string) *Table {
 	return meta
 }
 
-// address numbers a table, function or the like for printing. Unlike a pointer
-// it is the same on every run.
+// address returns the number that stands for a table, function or the like when it is printed. Unlike a
+// pointer, it is the same on every run.
 func (vm *VM) address(v Value) uint64 {
 	identity := v.ref
 	if text, isText := v.Text(); isText {
@@ -105,7 +112,8 @@ func (vm *VM) address(v Value) uint64 {
 		vm.addresses = map[any]uint64{}
 	}
 	if vm.addresses[identity] == 0 {
-		vm.lastAddress += 0x10
+		const alignment = 0x10 // This makes the numbers look like the pointers that Lua 5.4 prints.
+		vm.lastAddress += alignment
 		vm.addresses[identity] = vm.lastAddress
 		vm.memory.debt += mapEntryBytes
 	}

@@ -9,6 +9,8 @@ const (
 	// Beyond cachedMarks, most of what is marked has to come from main memory, for uncachedMarkCost more.
 	cachedMarks      = 1 << 15
 	uncachedMarkCost = 40
+	// awaitingMarks is how many marks an entry in walk.awaiting costs as much as.
+	awaitingMarks = 4
 )
 
 // tally is what a walk has counted.
@@ -33,9 +35,10 @@ type walk struct {
 
 type weakTable struct {
 	*Table
-	values bool
+	values bool // whether its values are weak
 }
 
+// cost returns what the walk has spent, in instructions.
 func (w *walk) cost() int {
 	return w.values/valuesPerInstruction + w.marks*markCost + max(w.marks-cachedMarks, 0)*uncachedMarkCost
 }
@@ -72,8 +75,8 @@ func (w *walk) finish() {
 	}
 }
 
-// markOf gives where a value keeps its mark. It gives nil for one that is never collected,
-// which includes all that VMs share.
+// markOf returns where a value keeps its mark. It returns nil for a value that is never collected, which
+// includes all values that VMs share.
 func markOf(v Value) *uint32 {
 	switch ref := v.ref.(type) {
 	case *Table:
@@ -92,6 +95,7 @@ func markOf(v Value) *uint32 {
 	return nil
 }
 
+// reached reports whether the walk has marked v, or v needs no mark.
 func (w *walk) reached(v Value) bool {
 	mark := markOf(v)
 	return mark == nil || *mark == w.epoch
@@ -129,6 +133,7 @@ func (w *walk) visitTable(t *Table) {
 	}
 }
 
+// expand counts a marked value, and visits the values that it refers to.
 func (w *walk) expand(v Value) {
 	switch ref := v.ref.(type) {
 	case *Table:
@@ -170,7 +175,8 @@ func (w *walk) table(t *Table) {
 	}
 }
 
-// clearedKeys deals with the keys that a table still holds although Lua cannot see them.
+// clearedKeys counts the keys that a table still holds although Lua cannot see them, and notes the table if a
+// collection could drop some.
 func (w *walk) clearedKeys(t *Table) {
 	w.values += len(t.keys)
 	mayBeDead := false
@@ -196,6 +202,8 @@ func (w *walk) clearedKeys(t *Table) {
 	}
 }
 
+// weakTable visits the strong references of a table that has a __mode. A value under a weak key is put off
+// until that key is reached.
 func (w *walk) weakTable(t *Table, weakKeys, weakValues bool) {
 	w.values += t.Slots() * markCost * valuesPerInstruction
 	w.weak = append(w.weak, weakTable{t, weakValues})
@@ -211,7 +219,7 @@ func (w *walk) weakTable(t *Table, weakKeys, weakValues bool) {
 			if w.awaiting == nil {
 				w.awaiting = map[any][]Value{}
 			}
-			w.marks += 4 // for the map
+			w.marks += awaitingMarks
 			w.awaiting[key.ref] = append(w.awaiting[key.ref], v)
 		}
 	}

@@ -5,22 +5,23 @@ type Keeper interface {
 	HeldBytes() int
 }
 
-// Weigh estimates the bytes of values that have no cycles, such as those that Copy gives.
+// Weigh estimates the bytes that values take. They must have no cycles, which is true of the results of Copy.
 func Weigh(values ...Value) int {
 	return weighTables(values, func(*Table) bool { return true })
 }
 
-// weigh is Weigh for values that may have cycles. It looks at a bounded number of their tables.
+// weigh is like Weigh for values that may have cycles. It looks at a bounded number of their tables.
 func weigh(values ...Value) int {
+	const maxTables = 256
 	tables := 0
 	return weighTables(values, func(*Table) bool {
 		tables++
-		return tables <= 256
+		return tables <= maxTables
 	})
 }
 
-// Adopt accounts for values that Go made for the VM. It marks their tables as a measurement does, so those
-// that the VM has counted already cost nothing, and cycles end.
+// Adopt counts values that Go made towards the VM's memory. Tables that the VM has already counted cost
+// nothing, and the values may have cycles.
 func (vm *VM) Adopt(values ...Value) {
 	vm.memory.debt += weighTables(values, func(table *Table) bool {
 		isNew := table.mark != vm.memory.epoch
@@ -35,7 +36,8 @@ func weighTables(values []Value, enter func(*Table) bool) (bytes int) {
 	pending := append(make([][]Value, 0, 8), values)
 	for len(pending) > 0 {
 		last := len(pending) - 1
-		values, pending = pending[last], pending[:last]
+		values = pending[last]
+		pending = pending[:last]
 		for _, v := range values {
 			if text, ok := v.Text(); ok {
 				bytes += stringBytes + len(text)
@@ -51,8 +53,8 @@ func weighTables(values []Value, enter func(*Table) bool) (bytes int) {
 	return bytes
 }
 
-// OverBudget reports a VM that holds more than its memory limit. It is for an owner that hands the VM values
-// while none of its code runs, and it measures only when enough has been added since the last time.
+// OverBudget reports whether the VM holds more than its memory limit. It is for an owner that hands the VM
+// values while none of its code runs. It measures only when enough has been added since the last measurement.
 func (vm *VM) OverBudget() bool {
 	if vm.memory.debt <= vm.memory.allowance {
 		return false

@@ -27,7 +27,7 @@ func ReadFile(fsys fs.FS, name string, limit int) ([]byte, error) {
 	return Read(file, name, limit)
 }
 
-// ReadPath is ReadFile for a path of the operating system.
+// ReadPath is like ReadFile for a path of the operating system.
 func ReadPath(path string, limit int) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -37,7 +37,7 @@ func ReadPath(path string, limit int) ([]byte, error) {
 	return Read(file, path, limit)
 }
 
-// Read is ReadFile for a stream. name is for the error.
+// Read is like ReadFile for a stream. name stands for the stream in an error.
 func Read(r io.Reader, name string, limit int) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
 	if err != nil {
@@ -50,14 +50,20 @@ func Read(r io.Reader, name string, limit int) ([]byte, error) {
 	return data, err
 }
 
-// Suggest gives `; did you mean "x"?` for the candidate nearest to word, or ""
+// Suggest returns `; did you mean "x"?` for the candidate nearest to word, or ""
 // when none is near. The first candidate wins a tie.
 func Suggest(word string, candidates []string) string {
-	word = strings.ToLower(Truncate(word, 128))
-	best, bestDistance := "", max(2, len(word)*2/5)+1
+	const longestWord = 128 // This bounds the time that the comparisons take.
+	word = strings.ToLower(Truncate(word, longestWord))
+
+	// A candidate is near if it differs in at most two letters, or in two fifths of a longer word.
+	maxDistance := max(2, len(word)*2/5)
+	best := ""
+	bestDistance := maxDistance + 1
 	for _, candidate := range candidates {
 		if d := levenshtein.ComputeDistance(word, strings.ToLower(candidate)); d < bestDistance {
-			best, bestDistance = candidate, d
+			best = candidate
+			bestDistance = d
 		}
 	}
 	if best == "" {
@@ -77,9 +83,10 @@ func Truncate(s string, limit int) string {
 	return s[:limit]
 }
 
-// isControl reports characters that move the cursor or reorder a line.
+// isControl reports whether r can move the cursor or reorder a line.
 func isControl(r rune) bool {
-	return unicode.IsControl(r) || r >= '\u061c' && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+	const firstReordering = '\u061c' // Nothing below this is in the three tables, which are slow to search.
+	return unicode.IsControl(r) || r >= firstReordering && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
 // Clean drops control characters from s, makes it valid UTF-8 and keeps at

@@ -11,7 +11,7 @@ import (
 	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
-// document gives a JSON list of records, of about so many bytes.
+// document returns a JSON list of records, of about so many bytes.
 func document(bytes int) string {
 	const record = `{"id":1234,"name":"Ada Lovelace","tags":["a","b"],"x":1.5},`
 	return "[" + strings.Repeat(record, bytes/len(record)) + "1]"

@@ -84,7 +84,7 @@ func (b *bridge) runInCall(c *call, fn rt.Value, args []lua.LValue) (results []l
 	return nil, failure
 }
 
-// protect runs work on a call's thread, and gives its error. A stop is also
+// protect runs work on a call's thread, and returns its error. A stop is also
 // noted in the call, and from then on nothing more is run.
 func (b *bridge) protect(c *call, work func(t *rt.Thread)) (err *rt.Error) {
 	if c.stop != nil {

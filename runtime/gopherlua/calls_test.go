@@ -115,7 +115,8 @@ func TestAModuleCannotSwallowAStop(t *testing.T) {
 		{`kit.swallow(function() local t = {} for n = 1, 99 do t[n] = ("x"):rep(1 << 18) end end)`, memory},
 		{`for _ = 1, 99 do local s = ("x"):rep(1 << 18) kit.keep(function() return s end) end`, memory},
 	} {
-		script, want := c.script, c.want
+		script := c.script
+		want := c.want
 		t.Run(script, func(t *testing.T) {
 			h, _ := start(t, enginetest.Files{
 				"a": prelude + `kit.keep(function() for _ = 1, 500000 do end end)`,

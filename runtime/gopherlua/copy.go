@@ -38,7 +38,7 @@ func (b *bridge) newCrossing(t *rt.Thread) crossing {
 	return crossing{bridge: b, thread: t, allocate: t.Building()}
 }
 
-// pay takes a part of the copy from the script's budgets, before that part is made.
+// pay charges the script's budgets for a part of the copy, before that part is made.
 func (c *crossing) pay(bytes, instructions int) {
 	c.grow(bytes)
 	c.allocate(bytes)

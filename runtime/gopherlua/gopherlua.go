@@ -1,6 +1,22 @@
 // Package gopherlua lets resources require Go modules that were written for
 // github.com/yuin/gopher-lua. It uses only that library's public API.
 //
+// Pass the module's loader to [Preload], and add the result to the host's modules:
+//
+//	module := gopherlua.Preload("json", gopherjson.Loader)
+//
+// A resource then calls require("json"), and uses the module as it would under gopher-lua. A module
+// that needs to know which resource has called it asks [InstanceOf]. For new code, a plain Go function
+// passed to runtime.Library.Set is simpler and faster.
+//
+// # What differs from gopher-lua
+//
+// A table without metamethods is copied when it crosses, so a module's changes to an argument do not
+// reach the script. gopher-lua has only floats, so an integer that no float holds exactly is refused.
+// A callback that a module calls cannot wait. Copies and calls are charged to the script's budgets.
+//
+// # How it works
+//
 // Scripts run on Readyroom's own interpreter. Beside it, each generation of a resource gets an
 // LState for such modules. Plain values and tables are copied between the two (copy.go). Functions
 // and objects stay where they are, and the other side gets a proxy (proxy.go and pairs.go), whose
@@ -23,7 +39,7 @@ func Preload(name string, loader lua.LGFunction) host.Module {
 	return engine.Preload(name, func(t *rt.Thread) rt.Value { return bridgeOf(t).require(t, name, loader) })
 }
 
-// InstanceOf gives the resource that a state works for, or nil for a state that Preload did not make.
+// InstanceOf returns the resource that a state works for, or nil for a state that Preload did not make.
 // A module uses it to check a permission, or to drop the callbacks that it keeps in OnClose.
 func InstanceOf(state *lua.LState) *host.Instance {
 	instance := ownerOf(state)
@@ -68,7 +84,7 @@ type bridge struct {
 	metatables map[eventSet]*rt.Table
 }
 
-// bridgeOf gives the calling resource's bridge, which it opens at the first use.
+// bridgeOf returns the calling resource's bridge, which it opens at the first use.
 func bridgeOf(t *rt.Thread) *bridge {
 	instance := engine.InstanceOf(t)
 	b := engine.Local[bridge](instance)
@@ -122,7 +138,7 @@ func newState(instance *engine.Instance) *lua.LState {
 	return state
 }
 
-// require gives a module's value, and runs its loader if that has not succeeded yet.
+// require returns a module's value, and runs its loader if that has not succeeded yet.
 func (b *bridge) require(t *rt.Thread, name string, loader lua.LGFunction) rt.Value {
 	if known, started := b.modules[name]; started {
 		if known == nil {

@@ -11,7 +11,7 @@ const stepCost = 4
 
 var errStopped = errors.New("the calling script has been stopped")
 
-// expired is the Done of a meter that has run out.
+// expired is the closed channel that Done returns once a meter has run out.
 var expired = func() chan struct{} {
 	closed := make(chan struct{})
 	close(closed)
@@ -49,7 +49,7 @@ func (m *meter) Err() error {
 // add counts work, which the script pays for when it next gets control.
 func (m *meter) add(instructions int) { m.spent.Add(int64(instructions)) }
 
-// take gives what has been spent since the last take.
+// take returns what has been spent since the last take.
 func (m *meter) take() int { return int(m.spent.Swap(0)) }
 
 // stop makes every further instruction fail, until the call that is in progress has ended.

@@ -80,7 +80,7 @@ func give(state *lua.LState, v lua.LValue) int {
 	return 1
 }
 
-// counter is userdata with methods, operators and a callback, written as gopher-lua's manual teaches.
+// counter is like userdata with methods, operators and a callback, written as gopher-lua's manual teaches.
 type counter struct {
 	count    lua.LNumber
 	listener *lua.LFunction
@@ -142,7 +142,7 @@ type hero struct {
 	Name string
 }
 
-// Visit gives the hero's name to a callback.
+// Visit returns the hero's name to a callback.
 func (h *hero) Visit(visit func(string)) { visit(h.Name) }
 
 // loadMirror binds a struct by reflection: its metatable is hidden, __index is a

@@ -8,7 +8,7 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// lend gives the module's side of a script's function, object or coroutine.
+// lend returns the module's side of a script's function, object or coroutine.
 // A module can call a function. The others it can only keep, compare and give back.
 func (b *bridge) lend(v rt.Value) lua.LValue {
 	if known, isProxy := rt.DataOf[*pair](v); isProxy {
@@ -32,7 +32,7 @@ func (b *bridge) lend(v rt.Value) lua.LValue {
 	return handle
 }
 
-// borrowFunction gives the script's side of a module's function.
+// borrowFunction returns the script's side of a module's function.
 func (b *bridge) borrowFunction(function *lua.LFunction) rt.Value {
 	key := weak.Make(function)
 	if known := b.pairs.find(key); known != nil {
@@ -46,7 +46,7 @@ func (b *bridge) borrowFunction(function *lua.LFunction) rt.Value {
 	return p.script
 }
 
-// borrowObject gives the script's side of userdata, or of a table that has metamethods.
+// borrowObject returns the script's side of userdata, or of a table that has metamethods.
 func (b *bridge) borrowObject(key any, object lua.LValue) rt.Value {
 	p := &pair{module: object}
 	// The VM counts a new object, so one is made even if it is not needed; see pairs.
@@ -67,10 +67,10 @@ var events = [...]string{
 // eventSet has a bit for each of events.
 type eventSet uint32
 
-// tableEvents are the first four, which a table answers without a metamethod.
+// tableEvents are the first four events, which a table answers without a metamethod.
 const tableEvents eventSet = 0b1111
 
-// eventsOf gives the events that a value has metamethods for.
+// eventsOf returns the events that a value has metamethods for.
 func (b *bridge) eventsOf(object lua.LValue) (set eventSet) {
 	for bit, event := range events {
 		if b.state.GetMetaField(object, event) != lua.LNil {
@@ -80,7 +80,7 @@ func (b *bridge) eventsOf(object lua.LValue) (set eventSet) {
 	return set
 }
 
-// metatableFor gives the metatable of an object's proxy. It has only the events that
+// metatableFor returns the metatable of an object's proxy. It has only the events that
 // the object has, so that for any other the script gets Lua's usual error.
 func (b *bridge) metatableFor(object lua.LValue) *rt.Table {
 	set := b.eventsOf(object)
@@ -102,7 +102,7 @@ func (b *bridge) metatableFor(object lua.LValue) *rt.Table {
 	return metatable
 }
 
-// operationFor gives what an event does to the operands on a state's stack.
+// operationFor returns what an event does to the operands on a state's stack.
 func (b *bridge) operationFor(event string) operation {
 	switch event {
 	case "__index":
@@ -159,7 +159,7 @@ func (b *bridge) iterate(state *lua.LState) {
 	}))
 }
 
-// leave makes values all that is on the stack.
+// leave replaces all that is on the stack with values.
 func leave(state *lua.LState, values ...lua.LValue) {
 	state.SetTop(0)
 	pushAll(state, values)

@@ -10,7 +10,7 @@ import (
 // readBytesPerInstruction prices what a module is given. Its work cannot be counted, but it is likely to read it all.
 const readBytesPerInstruction = 4
 
-// toModule gives a module's side of a script's values.
+// toModule returns a module's side of a script's values.
 func (b *bridge) toModule(t *rt.Thread, values ...rt.Value) []lua.LValue {
 	c := moduleCopier{crossing: b.newCrossing(t)}
 	copies := make([]lua.LValue, len(values))

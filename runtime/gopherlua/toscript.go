@@ -11,7 +11,7 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// toScript gives a script's side of a module's values.
+// toScript returns a script's side of a module's values.
 func (b *bridge) toScript(t *rt.Thread, values ...lua.LValue) []rt.Value {
 	c := scriptCopier{crossing: b.newCrossing(t)}
 	copies := make([]rt.Value, len(values))

@@ -41,7 +41,7 @@ func (f *function) assign(s *syntax.AssignStmt) {
 	}
 }
 
-// locate has evaluate put a target's table and key into registers.
+// locate emits the code that puts a target's table and key into registers, using evaluate for each.
 func (f *function) locate(target syntax.Expr, evaluate func(syntax.Expr) int) place {
 	switch e := target.(type) {
 	case *syntax.IndexExpr:
@@ -69,6 +69,7 @@ func (f *function) set(table int, k key, value int) {
 	}
 }
 
+// store emits the assignment of the register value to a located target.
 func (f *function) store(p place, value int) {
 	f.at = p.target.Position()
 	switch e := p.target.(type) {

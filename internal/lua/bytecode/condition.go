@@ -8,6 +8,7 @@ import (
 
 func isComparison(op syntax.Kind) bool { return op >= syntax.Equal && op <= syntax.GreaterEqual }
 
+// flag returns a boolean as an instruction's operand.
 func flag(b bool) int {
 	if b {
 		return 1
@@ -15,7 +16,8 @@ func flag(b bool) int {
 	return 0
 }
 
-// condition jumps when the truth of e equals `when`, and falls through otherwise.
+// condition emits code that jumps when the truth of e equals `when`, and falls through otherwise. It returns
+// the jumps, for the caller to land.
 func (f *function) condition(e syntax.Expr, when bool) []jump {
 	if value, isLiteral := literal(e); isLiteral {
 		if isTrue := value != nil && value != false; isTrue != when {
@@ -44,6 +46,7 @@ func (f *function) condition(e syntax.Expr, when bool) []jump {
 	return []jump{taken}
 }
 
+// logical is like condition for `and` and `or`.
 func (f *function) logical(e *syntax.BinaryExpr, when bool) []jump {
 	decisive := e.Op == syntax.Or // the truth of the left side that settles it
 	early := f.condition(e.Left, decisive)
@@ -55,6 +58,7 @@ func (f *function) logical(e *syntax.BinaryExpr, when bool) []jump {
 	return late
 }
 
+// test emits a jump that is taken when the truth of a register equals `when`.
 func (f *function) test(register int, when bool) jump {
 	if when {
 		return f.branch(JumpIfTrue, 0, register, 0)
@@ -68,17 +72,19 @@ var constantComparisons = map[syntax.Kind]Op{
 	syntax.Greater: GreaterConstant, syntax.GreaterEqual: GreaterEqualConstant,
 }
 
-// compare jumps when the truth of a comparison equals `when`.
+// compare emits a jump that is taken when the truth of a comparison equals `when`.
 func (f *function) compare(e *syntax.BinaryExpr, when bool) jump {
 	top := f.top
 	truth := flag(when != (e.Op == syntax.NotEqual))
 	left := f.register(e.Left)
 	if value, isLiteral := literal(e.Right); isLiteral && f.constant(value) <= math.MaxUint8 {
-		f.top, f.at = top, e.Pos
+		f.top = top
+		f.at = e.Pos
 		return f.branch(constantComparisons[e.Op], truth, left, f.constant(value))
 	}
 	right := f.register(e.Right)
-	f.top, f.at = top, e.Pos
+	f.top = top
+	f.at = e.Pos
 	switch e.Op {
 	case syntax.Less:
 		return f.branch(Less, truth, left, right)

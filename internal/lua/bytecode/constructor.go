@@ -9,7 +9,8 @@ import (
 
 const (
 	itemsPerSetList = 50
-	// A record's values wait in registers, so it may have only so many, and must leave room for what they need.
+	// A record's values wait in registers until its table is made. So their number is limited, and they
+	// must leave registers free for the expressions that compute them.
 	maxRecordFields   = 32
 	maxRecordRegister = 96
 )
@@ -37,16 +38,20 @@ func (f *function) table(e *syntax.TableExpr) {
 		f.top = table + 1
 	}
 	for i, field := range e.Fields {
-		switch top := f.top; {
+		switch {
 		case field.Key != nil:
+			top := f.top
 			key := f.key(field.Key, f.register)
 			f.set(table, key, f.register(field.Value))
 			f.top = top
 		case i == len(e.Fields)-1 && syntax.IsMultiple(field.Value):
 			f.multiple(field.Value, all)
 			flush(0)
-		case f.push(field.Value)-table == itemsPerSetList:
-			flush(itemsPerSetList)
+		default:
+			register := f.push(field.Value)
+			if register-table == itemsPerSetList {
+				flush(itemsPerSetList)
+			}
 		}
 	}
 	if pending := f.top - table - 1; pending > 0 {
@@ -54,8 +59,8 @@ func (f *function) table(e *syntax.TableExpr) {
 	}
 }
 
-// recordNames gives the keys of a constructor such as { x = 1, y = 2 }, whose keys are a
-// few different strings. For any other it gives nil.
+// recordNames returns the keys of a constructor such as { x = 1, y = 2 }, whose keys are a few distinct
+// strings. It returns nil for any other constructor.
 func recordNames(e *syntax.TableExpr) (names []string) {
 	if len(e.Fields) > maxRecordFields {
 		return nil

@@ -10,7 +10,7 @@ var events = map[Op]string{
 	LessConstant: "lt", LessEqualConstant: "le", GreaterConstant: "lt", GreaterEqualConstant: "le",
 }
 
-// Event names the metamethod that the operation may call, without its underscores, or gives "".
+// Event names the metamethod that the operation may call, without its underscores, or returns "".
 func (op Op) Event() string {
 	if op >= AddConstant && op <= ShiftRightConstant {
 		op = op - AddConstant + Add

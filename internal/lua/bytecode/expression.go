@@ -18,7 +18,8 @@ var binaryOps = [...]Op{
 
 var unaryOps = [...]Op{syntax.Minus: Negate, syntax.Tilde: BitNot, syntax.Hash: Length, syntax.Not: Not}
 
-// literal gives the value of e, as Prototype.Constants has them, if the source spells it out.
+// literal returns the value of e in the form of Prototype.Constants, if e is nil, a boolean, a numeral or a
+// string.
 func literal(e syntax.Expr) (value any, isLiteral bool) {
 	switch e := e.(type) {
 	case *syntax.StringExpr:
@@ -37,13 +38,13 @@ func literal(e syntax.Expr) (value any, isLiteral bool) {
 	return nil, false
 }
 
-// push evaluates e into a new register.
+// push evaluates e into a new register, and returns that register.
 func (f *function) push(e syntax.Expr) int {
 	f.evaluate(e, f.top)
 	return f.reserve(1)
 }
 
-// register gives a register that holds e: its own if e is a local.
+// register returns a register that holds e. For a local, that is the local's own register.
 func (f *function) register(e syntax.Expr) int {
 	if local, ok := e.(*syntax.LocalExpr); ok && f.owns(local.Variable) {
 		return local.Variable.Slot
@@ -51,8 +52,8 @@ func (f *function) register(e syntax.Expr) int {
 	return f.push(e)
 }
 
-// pushList evaluates a list into `want` new registers, or into as many as it
-// has values. It gives their count plus one, or 0 when that is open.
+// pushList evaluates a list into `want` new registers, or with `all` into as many as the list has values. It
+// returns their count plus one, or 0 if the count is known only at run time.
 func (f *function) pushList(list []syntax.Expr, want int) int {
 	base := f.top
 	for i, e := range list {
@@ -77,8 +78,8 @@ func (f *function) pushList(list []syntax.Expr, want int) int {
 	return want + 1
 }
 
-// evaluate leaves the value of e in target, which is a local's register or the
-// first free one. It reserves nothing, and writes a local only as its last step.
+// evaluate leaves the value of e in target, which is a local's register or the first free register. It
+// reserves nothing, and writes a local only as its last step.
 func (f *function) evaluate(e syntax.Expr, target int) {
 	top := f.top
 	if value, isLiteral := literal(e); isLiteral {
@@ -120,7 +121,7 @@ func (f *function) evaluate(e syntax.Expr, target int) {
 	f.top = top
 }
 
-// buildsInPlace reports expressions that need the first free register as their target.
+// buildsInPlace reports whether e can only be evaluated into the first free register.
 func buildsInPlace(e syntax.Expr) bool {
 	switch e := e.(type) {
 	case *syntax.TableExpr:
@@ -131,6 +132,7 @@ func buildsInPlace(e syntax.Expr) bool {
 	return syntax.IsMultiple(e)
 }
 
+// envField rewrites a global as the field of _ENV that it stands for.
 func envField(e *syntax.GlobalExpr) *syntax.IndexExpr {
 	return &syntax.IndexExpr{Pos: e.Pos, Object: e.Env, Key: &syntax.StringExpr{Pos: e.Pos, Value: e.Name}}
 }
@@ -192,7 +194,8 @@ func (f *function) binary(e *syntax.BinaryExpr, target int) {
 }
 
 func (f *function) arithmetic(e *syntax.BinaryExpr, target int) {
-	op, left := binaryOps[e.Op], f.register(e.Left)
+	op := binaryOps[e.Op]
+	left := f.register(e.Left)
 	if _, isNumber := e.Right.(*syntax.NumberExpr); isNumber {
 		value, _ := literal(e.Right)
 		f.at = e.Pos
@@ -206,6 +209,7 @@ func (f *function) arithmetic(e *syntax.BinaryExpr, target int) {
 	f.describe(left, e.Left)
 }
 
+// concat emits one instruction for a whole chain a .. b .. c.
 func (f *function) concat(e *syntax.BinaryExpr, target int) {
 	parts := []syntax.Expr{e.Left}
 	for {
@@ -213,7 +217,8 @@ func (f *function) concat(e *syntax.BinaryExpr, target int) {
 		if !ok || next.Op != syntax.Concat {
 			break
 		}
-		e, parts = next, append(parts, next.Left)
+		e = next
+		parts = append(parts, next.Left)
 	}
 	parts = append(parts, e.Right)
 	first := f.top
@@ -238,6 +243,7 @@ func (f *function) multiple(e syntax.Expr, want int) {
 	f.emit(Vararg, f.top, want+1, 0, 0)
 }
 
+// call emits a Call or a TailCall that leaves `want` results from the first free register on.
 func (f *function) call(e *syntax.CallExpr, op Op, want int) {
 	base := f.top
 	if e.Method == "" {

@@ -24,7 +24,7 @@ type function struct {
 
 	locals []*syntax.Variable
 	top    int        // the first free register
-	at     syntax.Pos // of the instructions being emitted
+	at     syntax.Pos // the source position of the instructions being emitted
 	loop   *loop
 	labels map[*syntax.LabelStmt]*label
 }
@@ -43,17 +43,25 @@ func Generate(chunk *syntax.Chunk, source string) (proto *Prototype, err error) 
 
 func newFunction(node *syntax.FunctionExpr, file, source string) *function {
 	f := &function{
-		node: node, at: node.Pos, locals: slices.Clone(node.Params),
-		constants: map[any]int{}, names: map[string]int{},
+		node:      node,
+		at:        node.Pos,
+		locals:    slices.Clone(node.Params),
+		constants: map[any]int{},
+		names:     map[string]int{},
 	}
 	f.proto = &Prototype{
-		File: file, Source: source, FirstLine: int(node.Line), LastLine: int(node.End.Line),
-		Parameters: len(node.Params), Variadic: node.Variadic,
+		File:       file,
+		Source:     source,
+		FirstLine:  int(node.Line),
+		LastLine:   int(node.End.Line),
+		Parameters: len(node.Params),
+		Variadic:   node.Variadic,
 	}
 	f.reserve(len(node.Params))
 	return f
 }
 
+// finish generates the function's body and its final return.
 func (f *function) finish() *Prototype {
 	f.statements(f.node.Body)
 	f.at = f.node.End
@@ -65,7 +73,7 @@ func (f *function) fail(format string, args ...any) {
 	panic(&syntax.Error{File: f.proto.File, Pos: f.at, Message: fmt.Sprintf(format, args...)})
 }
 
-// reserve takes n registers and gives the first.
+// reserve takes n registers and returns the first.
 func (f *function) reserve(n int) int {
 	f.need(n)
 	f.top += n
@@ -80,6 +88,7 @@ func (f *function) need(n int) {
 	f.proto.Registers = max(f.proto.Registers, f.top+n)
 }
 
+// constant returns the index of a value in Prototype.Constants, and adds it if it is new.
 func (f *function) constant(value any) int {
 	key := value
 	if float, ok := value.(float64); ok {
@@ -88,9 +97,10 @@ func (f *function) constant(value any) int {
 	return indexIn(&f.proto.Constants, f.constants, key, value)
 }
 
+// name returns the index of a field's name in Prototype.Names, and adds it if it is new.
 func (f *function) name(field string) int { return indexIn(&f.proto.Names, f.names, field, field) }
 
-// indexIn gives the place of an item in a list, and appends it if its key is not among the known ones.
+// indexIn returns the place of an item in a list, and appends it if its key is not among the known ones.
 func indexIn[T comparable](list *[]T, known map[T]int, key, item T) int {
 	index, isKnown := known[key]
 	if !isKnown {
@@ -101,6 +111,7 @@ func indexIn[T comparable](list *[]T, known map[T]int, key, item T) int {
 	return index
 }
 
+// upvalue returns the index of a variable among the function's upvalues, and adds it if it is new.
 func (f *function) upvalue(variable *syntax.Variable) int {
 	if index := slices.Index(f.upvalues, variable); index >= 0 {
 		return index
@@ -112,7 +123,7 @@ func (f *function) upvalue(variable *syntax.Variable) int {
 	return len(f.upvalues) - 1
 }
 
-// owns reports a variable that is in one of this function's registers.
+// owns reports whether a variable is in one of this function's registers.
 func (f *function) owns(variable *syntax.Variable) bool { return variable.Owner == f.node }
 
 func (f *function) pc() int { return len(f.proto.Code) }
@@ -146,6 +157,7 @@ func (f *function) describe(register int, e syntax.Expr) {
 	}
 }
 
+// note records the name of a register of the last instruction, for error messages.
 func (f *function) note(register int, kind, name string) {
 	f.proto.notes = append(f.proto.notes, note{int32(f.pc()), int32(register), Origin{kind, name}})
 }

@@ -98,12 +98,13 @@ const (
 )
 
 // Loops. A for loop keeps its state from R(A) on, and its variables after that.
+// IterateNext always follows Iterate.
 const (
 	Loop        Op = GreaterEqualConstant + 1 + iota // jump back
-	ForPrepare                                       // start a numeric loop; jump if it has no turn
-	ForNext                                          // step it; jump back if it has another turn
+	ForPrepare                                       // start a numeric loop; jump if its body never runs
+	ForNext                                          // step it; jump back if its body runs again
 	Iterate                                          // R(A+4), ... = C results of a generic loop's iterator
-	IterateNext                                      // follows Iterate; unless R(A+4) is nil, R(A+2) = R(A+4) and jump back
+	IterateNext                                      // unless R(A+4) is nil, R(A+2) = R(A+4) and jump back
 )
 
 // Functions. B and C are counts plus one here, and 0 stands for all values up to the top.
@@ -121,8 +122,8 @@ const (
 	Trap
 )
 
-// Jumps reports an operation whose X is the distance of a jump.
+// Jumps reports whether the operation's X is the distance of a jump.
 func (op Op) Jumps() bool { return op >= Jump && op <= IterateNext && op != Iterate }
 
-// Closes reports an operation that ends the life of some locals.
+// Closes reports whether the operation ends the life of some locals.
 func (op Op) Closes() bool { return op == CloseUpvalues || op == CloseDeferred }

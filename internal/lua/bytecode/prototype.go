@@ -12,7 +12,7 @@ type Prototype struct {
 
 	Parameters int
 	Variadic   bool
-	// Registers is how many the function uses.
+	// Registers is how many registers the function uses.
 	Registers int
 
 	Code []Instruction
@@ -20,9 +20,12 @@ type Prototype struct {
 	Lines []int32
 	// Constants are nil, or of type bool, int64, float64 or string.
 	Constants []any
-	Names     []string
-	Upvalues  []Capture
-	Inner     []*Prototype
+	// Names are the names of the fields and globals that the code uses.
+	Names []string
+	// Upvalues says where a closure of the function finds each of its upvalues.
+	Upvalues []Capture
+	// Inner has the functions that are written inside this function.
+	Inner []*Prototype
 
 	notes []note
 }
@@ -40,6 +43,7 @@ type Origin struct {
 	Name string
 }
 
+// note names a register that the instruction before pc reads. Notes are sorted by pc.
 type note struct {
 	pc, register int32
 	Origin

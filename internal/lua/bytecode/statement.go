@@ -6,12 +6,14 @@ import (
 	"github.com/readyroom/readyroom/internal/lua/syntax"
 )
 
+// loop is a loop whose body is being generated.
 type loop struct {
 	outer  *loop
 	level  int // locals in scope where a break lands
 	breaks []jump
 }
 
+// label is the target of gotos. Until it is placed, waiting collects the jumps to it.
 type label struct {
 	placed  bool
 	pc      int
@@ -26,7 +28,7 @@ func (f *function) statements(block syntax.Block) {
 	}
 }
 
-// block runs body in a scope that starts with the given variables.
+// block generates body in a scope that starts with the given variables.
 func (f *function) block(body syntax.Block, variables ...*syntax.Variable) {
 	level := len(f.locals)
 	f.locals = append(f.locals, variables...)
@@ -36,7 +38,8 @@ func (f *function) block(body syntax.Block, variables ...*syntax.Variable) {
 
 func (f *function) endScope(level int) {
 	f.leave(level)
-	f.locals, f.top = f.locals[:level], level
+	f.locals = f.locals[:level]
+	f.top = level
 }
 
 // leave emits what must run when control passes out of the locals from level on.
@@ -53,6 +56,7 @@ func (f *function) closeUpvalues(level int) {
 	}
 }
 
+// closes reports whether any local from level on is a <close> variable.
 func (f *function) closes(level int) bool {
 	return slices.ContainsFunc(f.locals[level:], func(v *syntax.Variable) bool { return v.Closing })
 }
@@ -105,7 +109,8 @@ func (f *function) statement(stmt syntax.Stmt) {
 	case *syntax.LabelStmt:
 		f.endScope(min(s.Level, len(f.locals)))
 		target := f.label(s)
-		target.placed, target.pc = true, f.pc()
+		target.placed = true
+		target.pc = f.pc()
 		f.land(target.waiting...)
 	}
 }
@@ -134,6 +139,7 @@ func (f *function) ifStatement(s *syntax.IfStmt) {
 	f.land(done...)
 }
 
+// breakable generates a loop, and lands its breaks after it.
 func (f *function) breakable(emitLoop func()) {
 	f.loop = &loop{outer: f.loop, level: len(f.locals)}
 	emitLoop()
@@ -150,7 +156,8 @@ func (f *function) while(s *syntax.WhileStmt) {
 }
 
 func (f *function) repeat(s *syntax.RepeatStmt) {
-	start, level := f.pc(), len(f.locals)
+	start := f.pc()
+	level := len(f.locals)
 	f.statements(s.Body)
 	done := f.condition(s.Condition, true)
 	f.leave(level)
@@ -194,7 +201,7 @@ func (f *function) genericFor(s *syntax.ForStmt) {
 	f.endScope(base)
 }
 
-// forBody emits a for loop's body, and gives where that starts.
+// forBody emits a for loop's body, and returns where that starts.
 func (f *function) forBody(s *syntax.ForStmt, hidden int) (start int) {
 	start = f.pc()
 	named := s.Variables[hidden:]
@@ -219,7 +226,8 @@ func (f *function) returnStatement(s *syntax.ReturnStmt) {
 	f.emitReturn(first, f.pushList(s.Values, all))
 }
 
-// emitReturn takes its count as pushList gives it.
+// emitReturn emits a return of the values from register first on. count is their number plus one, or 0 for
+// all values up to the top.
 func (f *function) emitReturn(first, count int) {
 	f.closeUpvalues(0)
 	if f.closes(0) {

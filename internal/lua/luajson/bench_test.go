@@ -16,7 +16,7 @@ type payload struct {
 	samples [][]byte
 }
 
-// payloads gives arrays of about 10 KB.
+// payloads returns arrays of about 10 KB.
 func payloads() []payload {
 	random := rand.New(rand.NewPCG(1, 2))
 	kind := func(name string, item func() string) payload {

@@ -25,7 +25,7 @@ func (q quoted) inside() []byte { return q[1 : len(q)-1] }
 
 func (q quoted) hasEscapes() bool { return bytes.IndexByte(q, '\\') >= 0 }
 
-// value gives the string that q stands for.
+// value returns the string that q stands for.
 func (q quoted) value() rt.Value {
 	if !q.hasEscapes() {
 		return rt.String(q.inside())
@@ -42,7 +42,7 @@ func mix(hash uint32, text []byte) uint32 {
 	return hash
 }
 
-// spells is Value.IsText without a copy of text.
+// spells is like Value.IsText, but does not copy text.
 func spells(v rt.Value, text []byte) bool {
 	own, isText := v.Text()
 	return isText && own == string(text)
@@ -51,7 +51,7 @@ func spells(v rt.Value, text []byte) bool {
 // textCache has recent short strings. Event names and many values recur, and are shared.
 type textCache [256]rt.Value
 
-// get is q.value, through the cache.
+// get returns the same as q.value, but reuses a cached string if it can.
 func (c *textCache) get(q quoted) rt.Value {
 	text := q.inside()
 	if len(text) > maxCachedBytes {
@@ -68,7 +68,7 @@ func (c *textCache) get(q quoted) rt.Value {
 	return *place
 }
 
-// shapeCache has the shapes of recent objects, so that those with the same names share them.
+// shapeCache has the shapes of recent objects, so that objects with the same names share a shape.
 type shapeCache [127]struct {
 	shape *rt.Shape
 	// keys are the keys of shape, in order.
@@ -77,8 +77,8 @@ type shapeCache [127]struct {
 	missed uint32
 }
 
-// find gives the shape of some names, or nil. It makes one only for names that it has
-// seen before, since an object that is used as a map seldom has the keys of another.
+// find returns the shape of some names, or nil. It makes a shape only for names that it has seen before,
+// since an object that is used as a map seldom has the same keys as another.
 func (c *shapeCache) find(names []quoted) *rt.Shape {
 	if len(names) > maxShapeNames {
 		return nil

@@ -26,9 +26,9 @@ var errTooDeep = fmt.Errorf("nested over %d deep", MaxDepth)
 
 // Decoder reads JSON. The zero Decoder is ready for use, from any goroutine.
 type Decoder struct {
-	// Allocate, if set, hears how much memory is about to be used.
+	// Allocate, if set, is called with the memory that is about to be used.
 	Allocate func(bytes int)
-	// Charge, if set, hears of work that the length of the text does not show.
+	// Charge, if set, is called for work that the length of the text does not account for.
 	Charge func(instructions int)
 }
 
@@ -51,7 +51,7 @@ const itemCost = 8
 // maxKeptParts is the largest stack that a reader may have and be used again.
 const maxKeptParts = 4096
 
-// What Decoder.Allocate hears of, besides the bytes of the text.
+// The bytes that are passed to Decoder.Allocate for each part, besides the bytes of the text.
 const (
 	valueBytes = 32
 	nameBytes  = 96
@@ -67,7 +67,7 @@ func (d Decoder) Decode(data []byte) (rt.Value, error) {
 	return v, r.end(err)
 }
 
-// DecodeArray reads one JSON array and gives its items, nulls included.
+// DecodeArray reads one JSON array and returns its items, nulls included.
 func (d Decoder) DecodeArray(data []byte) ([]rt.Value, error) {
 	r := d.begin(data)
 	if r.tokens.PeekKind() != '[' {
@@ -79,15 +79,17 @@ func (d Decoder) DecodeArray(data []byte) ([]rt.Value, error) {
 	return items, r.end(err)
 }
 
+// begin takes a reader from the pool, and points it at data.
 func (d Decoder) begin(data []byte) *reader {
 	r := readers.Get().(*reader)
-	r.Decoder, r.data = d, data
+	r.Decoder = d
+	r.data = data
 	r.input = *bytes.NewBuffer(data)
 	r.tokens.Reset(&r.input, jsontext.AllowDuplicateNames(true))
 	return r
 }
 
-// end gives the reader back.
+// end returns the reader to the pool. It returns err, or an error if text follows the value.
 func (r *reader) end(err error) error {
 	if errors.Is(err, io.EOF) {
 		err = io.ErrUnexpectedEOF
@@ -96,13 +98,14 @@ func (r *reader) end(err error) error {
 	}
 	if cap(r.values) <= maxKeptParts {
 		r.drop(0, 0)
-		r.Decoder, r.data = Decoder{}, nil
+		r.Decoder = Decoder{}
+		r.data = nil
 		readers.Put(r)
 	}
 	return err
 }
 
-// drop cuts the stacks to so many values and names.
+// drop cuts the two stacks to the given lengths.
 func (r *reader) drop(values, names int) {
 	clear(r.values[values:])
 	clear(r.names[names:])
@@ -229,7 +232,7 @@ func newList(items []rt.Value) *rt.Table {
 	return list
 }
 
-// newObject makes a table of an object's members. Of two with the same name, the last gives the value.
+// newObject makes a table of an object's members. Of two with the same name, the last one wins.
 func (r *reader) newObject(names []quoted, values []rt.Value) *rt.Table {
 	if !slices.ContainsFunc(values, rt.IsNil) {
 		if shape := r.shapes.find(names); shape != nil {

@@ -18,10 +18,11 @@ import (
 // is an array with null in its holes. Any other is an object, with integer keys
 // as strings. An empty table is `{}` unless it is a list; see Table.IsList.
 type Encoder struct {
+	// MaxBytes is the length past which the output is refused with runtime.ErrTooLarge. It is required.
 	MaxBytes int
 	// MendText writes U+FFFD for bytes that are not UTF-8, instead of refusing them.
 	MendText bool
-	// Charge, if set, hears of work that the length of the text does not show.
+	// Charge, if set, is called for work that the length of the text does not account for.
 	Charge func(instructions int)
 }
 
@@ -79,8 +80,8 @@ func (e Encoder) text(out []byte, text string) ([]byte, error) {
 	return out, nil
 }
 
-// isPlainWord reports a short string that needs no escapes, as nearly every key is.
-// For those, a call of jsontext costs more than its work.
+// isPlainWord reports whether text is short and needs no escapes, as nearly every key is. For such text, a
+// call of jsontext costs more than its work.
 func isPlainWord(text string) bool {
 	const longest = 16
 	if len(text) > longest {
@@ -115,7 +116,8 @@ func arrayLength(table *rt.Table) (length int, isArray bool) {
 	entries := length
 	include := func(key rt.Value) bool {
 		index, ok := key.Int()
-		length, entries = max(length, int(index)), entries+1
+		length = max(length, int(index))
+		entries = entries+1
 		return ok && index > 0
 	}
 	for key := range table.Keyed() {
@@ -204,7 +206,7 @@ func (e Encoder) member(out []byte, table *rt.Table, key, v rt.Value, depth int)
 	return append(out, ','), err
 }
 
-// integerName gives the name of the member for a key that is not a string.
+// integerName returns the name of the member for a key that is not a string.
 func integerName(table *rt.Table, key rt.Value) (string, error) {
 	if key.Kind() != rt.IntKind {
 		return "", errors.New("only string and integer keys have a JSON form")

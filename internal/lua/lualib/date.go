@@ -30,7 +30,8 @@ func formatDate(t *rt.Thread, format string, at time.Time) []byte {
 		if !found {
 			return out
 		}
-		t.Charge(32)
+		const conversionCost = 32
+		t.Charge(conversionCost)
 		t.CheckResult(len(out))
 		format = conversion
 		if len(format) > 1 && strings.IndexByte(dateModifiers[format[0]], format[1]) >= 0 {

@@ -68,7 +68,7 @@ func checkMode(t *rt.Thread, i int) error {
 	return nil
 }
 
-// environmentArg gives argument i, even if it is nil, or the globals if there is none.
+// environmentArg returns argument i, even if it is nil, or the globals if there is none.
 func environmentArg(t *rt.Thread, i int) rt.Value {
 	if i <= t.ArgCount() {
 		return t.Arg(i)
@@ -76,6 +76,8 @@ func environmentArg(t *rt.Thread, i int) rt.Value {
 	return t.VM().Globals.Value()
 }
 
+// readPieces calls the reader function of `load` until it returns nothing more, and joins the pieces. failure
+// is Nil unless the reader fails.
 func readPieces(t *rt.Thread, reader rt.Value) (source string, failure rt.Value) {
 	var pieces strings.Builder
 	for pieces.Len() <= syntax.MaxSourceBytes {

@@ -8,10 +8,10 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// Clock gives the time of day, whose location is the local time zone, and the time since the program began.
+// Clock returns the time of day, whose location is the local time zone, and the time since the program began.
 type Clock func(*rt.Thread) (now time.Time, elapsed time.Duration)
 
-// OpenOS adds os.clock, os.date, os.difftime and os.time. They learn nothing but what clock tells them.
+// OpenOS adds os.clock, os.date, os.difftime and os.time. They get the time only from clock.
 func OpenOS(library *rt.Library, clock Clock) {
 	library.Set("os.clock", clock.seconds)
 	library.Set("os.date", clock.date)
@@ -36,7 +36,7 @@ const (
 
 func fits32Bits(n int64) bool { return n >= math.MinInt32 && n <= math.MaxInt32 }
 
-// checkYear refuses a date or time, as what says, whose year is out of range.
+// checkYear raises an error if a year is out of range. what is "date" or "time", for the message.
 func checkYear(t *rt.Thread, what string, at time.Time) {
 	if !fits32Bits(int64(at.Year()) - baseYear) {
 		t.Raise("%s result cannot be represented in this installation", what)
@@ -67,7 +67,8 @@ func (clock Clock) date(t *rt.Thread) int {
 	return 1
 }
 
-// time also brings the fields of a date table into their ranges, so that day 32 becomes a day of the next month.
+// time is os.time. It also brings the fields of a date table into their ranges, so that day 32 becomes a day
+// of the next month.
 func (clock Clock) time(t *rt.Thread) int {
 	now, _ := clock(t)
 	if rt.IsNil(t.Arg(1)) {

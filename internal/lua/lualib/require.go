@@ -17,7 +17,7 @@ type modules struct {
 
 // openPackage adds require and package to a new VM, whose libraries count as loaded modules.
 func openPackage(vm *rt.VM) {
-	m := modules{rt.NewTable(0, 0), rt.NewTable(0, 0), rt.NewTable(0, 0)}
+	m := modules{packageTable: rt.NewTable(0, 0), loaded: rt.NewTable(0, 0), preload: rt.NewTable(0, 0)}
 	function := func(fn rt.GoFunction) rt.Value {
 		return rt.NewFunction(fn, m.packageTable.Value(), m.loaded.Value(), m.preload.Value())
 	}
@@ -27,7 +27,8 @@ func openPackage(vm *rt.VM) {
 	m.packageTable.SetField("cpath", rt.String(""))
 	m.packageTable.SetField("loaded", m.loaded.Value())
 	m.packageTable.SetField("preload", m.preload.Value())
-	m.packageTable.SetField("searchers", rt.NewList([]rt.Value{function(m.findPreloaded), function(m.findFile)}).Value())
+	searchers := rt.NewList([]rt.Value{function(m.findPreloaded), function(m.findFile)})
+	m.packageTable.SetField("searchers", searchers.Value())
 	m.packageTable.SetField("searchpath", rt.NewFunction(searchPath))
 	vm.Globals.SetField("package", m.packageTable.Value())
 	vm.Globals.SetField("require", function(m.require))
@@ -40,7 +41,8 @@ func openPackage(vm *rt.VM) {
 }
 
 func (m modules) require(t *rt.Thread) int {
-	name, loaded := rt.String(t.StringArg(1)), m.loaded.Value()
+	name := rt.String(t.StringArg(1))
+	loaded := m.loaded.Value()
 	if module := t.Index(loaded, name); rt.Truthy(module) {
 		return t.Return(module)
 	}
@@ -102,7 +104,8 @@ func (m modules) findFile(t *rt.Thread) int {
 }
 
 func searchPath(t *rt.Thread) int {
-	name, templates := t.StringArg(1), t.StringArg(2)
+	name := t.StringArg(1)
+	templates := t.StringArg(2)
 	if separator := t.OptionalStringArg(3, "."); separator != "" {
 		name = strings.ReplaceAll(name, separator, t.OptionalStringArg(4, string(filepath.Separator)))
 	}
@@ -110,7 +113,8 @@ func searchPath(t *rt.Thread) int {
 	return returnOutcome(t, rt.String(path), err)
 }
 
-// firstFile puts name for each "?" of some templates such as "?.lua;lib/?.lua", and gives the first that is a file.
+// firstFile puts name in place of each "?" in templates such as "?.lua;lib/?.lua", and returns the first path
+// that is a file.
 func firstFile(name, templates string) (string, error) {
 	paths := strings.Split(strings.ReplaceAll(templates, "?", name), ";")
 	for _, path := range paths {

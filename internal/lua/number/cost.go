@@ -6,12 +6,16 @@ import (
 )
 
 // Most floats are read, printed and divided in a few instructions' time. The
-// rest take long arithmetic, a thousand times slower. These functions give that
+// rest take long arithmetic, a thousand times slower. These functions return that
 // extra time, in instructions.
 
-// ParseCost is for having read a numeral as f.
+// ParseCost returns the extra cost of having read a numeral as f.
 func ParseCost(numeral string, f float64) int {
-	const longestShortNumeral, smallestNormal, widestExponent = 24, 0x1p-1022, 1074
+	const (
+		longestShortNumeral = 24
+		smallestNormal      = 0x1p-1022
+		widestExponent      = 1074
+	)
 	_, exponent := math.Frexp(f)
 	switch {
 	case math.IsInf(f, 0), math.Abs(f) < smallestNormal && strings.ContainsAny(numeral, "123456789"):
@@ -22,7 +26,7 @@ func ParseCost(numeral string, f float64) int {
 	return 0
 }
 
-// FormatCost is for printing f with a verb and precision of strconv.FormatFloat.
+// FormatCost returns the extra cost of printing f with a verb and precision of strconv.FormatFloat.
 func FormatCost(f float64, verb byte, precision int) int {
 	const shortDigits = 17
 	_, exponent := math.Frexp(f)
@@ -36,7 +40,7 @@ func FormatCost(f float64, verb byte, precision int) int {
 	return 2*max(exponent, -exponent) + precision
 }
 
-// ModCost is for Fmod and FloatMod.
+// ModCost returns the extra cost of Fmod or FloatMod.
 func ModCost(a, b float64) int {
 	if math.Abs(a) <= 0x1p52*math.Abs(b) {
 		return 0
@@ -46,7 +50,7 @@ func ModCost(a, b float64) int {
 	return 2 * max(high-low, 0)
 }
 
-// PowCost is for Pow. A square is one multiplication.
+// PowCost returns the extra cost of Pow, which is none for a square.
 func PowCost(exponent float64) int {
 	if exponent == 2 {
 		return 0

@@ -75,7 +75,7 @@ func ParseDigits(digits string, base int, negative bool) (int64, bool) {
 	return n, digits != ""
 }
 
-// Digit gives the value of a digit or letter, and 36 for any other byte.
+// Digit returns the value of a digit or letter, and 36 for any other byte.
 func Digit(c byte) int {
 	switch lower := c | 0x20; {
 	case '0' <= c && c <= '9':
@@ -86,7 +86,7 @@ func Digit(c byte) int {
 	return 36
 }
 
-// AppendFloat prints f as tostring does.
+// AppendFloat appends f as `tostring` shows it.
 func AppendFloat(dst []byte, f float64) []byte {
 	if name := NonFinite(f); name != "" {
 		return append(dst, name...)
@@ -103,7 +103,7 @@ func KeepFloat(dst []byte, start int) []byte {
 	return append(dst, ".0"...)
 }
 
-// NonFinite gives C's name for an infinity or NaN, and "" for any other float.
+// NonFinite returns C's name for an infinity or NaN, and "" for any other float.
 func NonFinite(f float64) string {
 	switch {
 	case math.IsInf(f, 1):
@@ -136,7 +136,7 @@ func FloorDiv(a, b int64) int64 {
 	return q
 }
 
-// Mod gives the remainder with the sign of b, which must not be zero.
+// Mod returns the remainder with the sign of b, which must not be zero.
 func Mod(a, b int64) int64 {
 	r := a % b
 	if r != 0 && (r < 0) != (b < 0) {
@@ -145,7 +145,7 @@ func Mod(a, b int64) int64 {
 	return r
 }
 
-// FloatMod gives the remainder with the sign of b.
+// FloatMod returns the remainder with the sign of b.
 func FloatMod(a, b float64) float64 {
 	r := Fmod(a, b)
 	if r != 0 && (r < 0) != (b < 0) {
@@ -154,8 +154,8 @@ func FloatMod(a, b float64) float64 {
 	return r
 }
 
-// Fmod is math.Mod, which loops once per bit of the quotient, with a shortcut:
-// while the quotient is a small integer, one fused multiply-add is exact.
+// Fmod returns the same as math.Mod, which loops once per bit of the quotient. It is faster while the
+// quotient is a small integer, because one fused multiply-add is then exact.
 func Fmod(a, b float64) float64 {
 	x, y := math.Abs(a), math.Abs(b)
 	if q := math.Trunc(x / y); q < 0x1p52 {
@@ -177,7 +177,8 @@ func ShiftLeft(a, n int64) int64 {
 // Compare orders an integer and a float exactly, as -1, 0 or 1. It reports
 // false when f is NaN.
 func Compare(i int64, f float64) (int, bool) {
-	switch floor := math.Floor(f); {
+	floor := math.Floor(f)
+	switch {
 	case math.IsNaN(f):
 		return 0, false
 	case f >= 0x1p63:
@@ -207,13 +208,15 @@ func AppendUTF8(dst []byte, code uint32) []byte {
 	return dst
 }
 
-// Pow is math.Pow, which multiplies its way up and so misses powers of ten that
-// the same numeral would hit: 10^100 must equal 1e100.
+// Pow is like math.Pow, but exact for powers of ten. math.Pow multiplies its way up and gathers rounding
+// errors, whereas 10^100 must equal 1e100.
 func Pow(base, exponent float64) float64 {
 	if exponent == 2 {
 		return base * base
 	}
-	if base == 10 && exponent == math.Trunc(exponent) && math.Abs(exponent) > 22 && math.Abs(exponent) <= maxPowerOfTen {
+	const maxExactPower = 22 // A float holds each power of ten up to this one exactly.
+	size := math.Abs(exponent)
+	if base == 10 && exponent == math.Trunc(exponent) && size > maxExactPower && size <= maxPowerOfTen {
 		return powersOfTen()[int(exponent)+maxPowerOfTen]
 	}
 	return math.Pow(base, exponent)

@@ -1,12 +1,23 @@
 package pattern
 
+// classRanges lists the bytes of each class, as pairs of a first and a last byte.
+var classRanges = map[byte]string{
+	'a': "azAZ",
+	'c': "\x00\x1f\x7f\x7f",
+	'd': "09",
+	'g': "!~",
+	'l': "az",
+	'p': "!/:@[`{~",
+	's': "\t\r  ",
+	'u': "AZ",
+	'w': "azAZ09",
+	'x': "09afAF",
+	'z': "\x00\x00", // The manual has dropped %z, but Lua 5.4 and many libraries keep it.
+}
+
 // classes has, for each byte, a bit for each lower-case class letter that it is in.
 var classes = func() (table [256]uint32) {
-	for letter, ranges := range map[byte]string{
-		'a': "azAZ", 'c': "\x00\x1f\x7f\x7f", 'd': "09", 'g': "!~", 'l': "az",
-		'p': "!/:@[`{~", 's': "\t\r  ", 'u': "AZ", 'w': "azAZ09", 'x': "09afAF",
-		'z': "\x00\x00", // The manual has dropped %z, but Lua 5.4 and many libraries keep it.
-	} {
+	for letter, ranges := range classRanges {
 		for ; ranges != ""; ranges = ranges[2:] {
 			for c := ranges[0]; c <= ranges[1]; c++ {
 				table[c] |= 1 << (letter - 'a')

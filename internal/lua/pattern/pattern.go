@@ -1,4 +1,5 @@
-// Package pattern matches Lua 5.4 patterns, paying for its steps as it goes.
+// Package pattern matches Lua 5.4 patterns by backtracking. It charges its Caller for its steps as it
+// goes, so that a pattern that takes exponential time is stopped by the script's budget.
 package pattern
 
 import (
@@ -9,7 +10,12 @@ import (
 const (
 	maxCaptures = 32
 	maxDepth    = 200
+	// Steps are charged in batches of stepsPerPay, at stepCost instructions each.
 	stepsPerPay = 1024
+	stepCost    = 2
+	// One step pays for so many bytes of a search or comparison by package strings, or of a loop in this package.
+	searchedPerStep = 32
+	scannedPerStep  = 8
 
 	noMatch = -1
 	// The End of a capture that is still open, and of a position capture.
@@ -17,33 +23,35 @@ const (
 	position = -2
 )
 
-// Caller pays for a match and hears of a faulty pattern. Neither method need return.
+// Caller is like charged for the steps of a match, and raises the error for a faulty pattern. Both methods may
+// panic, and Raise must.
 type Caller interface {
 	Charge(steps int)
 	Raise(format string, args ...any)
 }
 
-// Capture is a part of the subject, or with IsPosition just its Start.
+// Capture is the part Subject[Start:End] of a match. A position capture has only a Start.
 type Capture struct{ Start, End int }
 
-// IsPosition reports a capture written "()".
+// IsPosition reports whether the capture was written "()".
 func (c Capture) IsPosition() bool { return c.End == position }
 
-// Matcher matches one pattern against one subject.
+// Matcher matches one pattern against one subject. In its methods, s is an offset in the subject and p an
+// offset in the pattern.
 type Matcher struct {
 	Caller           Caller
 	Subject, Pattern string
 
 	captures [maxCaptures]Capture
-	count    int
-	depth    int
-	steps    int
+	count    int // how many captures are in use
+	depth    int // how many calls of match are in progress
+	steps    int // how many steps have not been charged yet
 }
 
-// IsPlain reports a pattern that matches only itself.
+// IsPlain reports whether a pattern has no special characters, and so matches only itself.
 func IsPlain(pattern string) bool { return !strings.ContainsAny(pattern, "^$*+?.([%-") }
 
-// Find gives the first match that starts at or after from and does not end at
+// Find returns the first match that starts at or after from and does not end at
 // notEnding. When anchored it must start at from.
 func (m *Matcher) Find(from, notEnding int, anchored bool) (whole Capture, found bool) {
 	first, literal := m.firstByte()
@@ -51,25 +59,27 @@ func (m *Matcher) Find(from, notEnding int, anchored bool) (whole Capture, found
 		if literal && !anchored {
 			skip := strings.IndexByte(m.Subject[start:], first)
 			if skip < 0 {
-				m.pay((len(m.Subject) - start) / 32)
+				m.pay((len(m.Subject) - start) / searchedPerStep)
 				break
 			}
-			m.pay(skip / 32)
+			m.pay(skip / searchedPerStep)
 			start += skip
 		}
-		m.count, m.depth = 0, 0
+		m.count = 0
+		m.depth = 0
 		end := m.match(start, 0)
-		whole, found = Capture{start, end}, end != noMatch && end != notEnding
+		whole = Capture{start, end}
+		found = end != noMatch && end != notEnding
 		if anchored {
 			break
 		}
 	}
-	m.Caller.Charge(2 * m.steps)
+	m.Caller.Charge(stepCost * m.steps)
 	m.steps = 0
 	return whole, found
 }
 
-// firstByte gives the byte that every match starts with, if there is one.
+// firstByte returns the byte that every match starts with, if there is one.
 func (m *Matcher) firstByte() (byte, bool) {
 	p := m.Pattern
 	if p == "" || p[0] == ')' || !IsPlain(p[:1]) || len(p) > 1 && strings.IndexByte("*?-", p[1]) >= 0 {
@@ -78,7 +88,7 @@ func (m *Matcher) firstByte() (byte, bool) {
 	return p[0], true
 }
 
-// Captures gives those of the last match.
+// Captures returns the captures of the last match.
 func (m *Matcher) Captures() []Capture {
 	for _, capture := range m.captures[:m.count] {
 		if capture.End == open {
@@ -90,15 +100,16 @@ func (m *Matcher) Captures() []Capture {
 
 func (m *Matcher) fail(message string) { m.Caller.Raise("%s", message) }
 
+// pay counts steps, and charges for them in batches.
 func (m *Matcher) pay(steps int) {
 	m.steps += steps
 	if m.steps >= stepsPerPay {
-		m.Caller.Charge(2 * m.steps)
+		m.Caller.Charge(stepCost * m.steps)
 		m.steps = 0
 	}
 }
 
-// match gives where the pattern from p on stops matching the subject from s on.
+// match returns where the pattern from p on stops matching the subject from s on.
 func (m *Matcher) match(s, p int) int {
 	m.depth++
 	if m.depth > maxDepth {
@@ -114,8 +125,10 @@ func (m *Matcher) match(s, p int) int {
 
 // item matches one item. An item that may backtrack also matches all that follows it.
 func (m *Matcher) item(s, p int) (subjectAt, patternAt int) {
-	pattern, done := m.Pattern, len(m.Pattern)
-	switch c, next := pattern[p], m.patternByte(p+1); {
+	pattern := m.Pattern
+	done := len(m.Pattern)
+	c, next := pattern[p], m.patternByte(p+1)
+	switch {
 	case c == '(' && next == ')':
 		return m.beginCapture(Capture{s, position}, p+2), done
 	case c == '(':
@@ -139,6 +152,7 @@ func (m *Matcher) item(s, p int) (subjectAt, patternAt int) {
 
 func (m *Matcher) patternByte(p int) byte { return byteAt(m.Pattern, p) }
 
+// byteAt returns s[i], or 0 outside s.
 func byteAt(s string, i int) byte {
 	if uint(i) < uint(len(s)) {
 		return s[i]
@@ -148,8 +162,10 @@ func byteAt(s string, i int) byte {
 
 // repetition matches a single-character class with its quantifier, if any.
 func (m *Matcher) repetition(s, p int) (subjectAt, patternAt int) {
-	end, done := m.classEnd(p), len(m.Pattern)
-	class, fewest := m.Pattern[p:end], s
+	end := m.classEnd(p)
+	done := len(m.Pattern)
+	class := m.Pattern[p:end]
+	fewest := s
 	switch m.patternByte(end) {
 	case '+':
 		fewest++
@@ -189,6 +205,7 @@ func (m *Matcher) repetition(s, p int) (subjectAt, patternAt int) {
 	return noMatch, done
 }
 
+// classEnd returns the offset just after the single-character class that starts at p.
 func (m *Matcher) classEnd(p int) int {
 	pattern := m.Pattern
 	switch pattern[p] {
@@ -204,7 +221,7 @@ func (m *Matcher) classEnd(p int) int {
 		}
 		for i := first; i < len(pattern); i++ {
 			if pattern[i] == ']' && i > first {
-				m.pay((i - p) / 8)
+				m.pay((i - p) / scannedPerStep)
 				return i + 1
 			}
 			if pattern[i] == '%' {
@@ -216,12 +233,14 @@ func (m *Matcher) classEnd(p int) int {
 	return p + 1
 }
 
+// accepts reports whether the subject has a byte of a class at s.
 func (m *Matcher) accepts(class string, s int) bool {
 	if s >= len(m.Subject) {
 		return false
 	}
-	if s%4 == 0 || len(class) > 8 {
-		m.pay(1 + len(class)/8)
+	// A short class is so quick to test that only every fourth byte is charged.
+	if s%4 == 0 || len(class) > scannedPerStep {
+		m.pay(1 + len(class)/scannedPerStep)
 	}
 	switch c := m.Subject[s]; class[0] {
 	case '.':
@@ -264,6 +283,7 @@ func (m *Matcher) endCapture(s, p int) int {
 	return end
 }
 
+// repeatCapture matches a back-reference such as %1.
 func (m *Matcher) repeatCapture(s, number int) int {
 	if number == 0 || number > m.count || m.captures[number-1].End == open {
 		m.fail(fmt.Sprintf("invalid capture index %%%d", number))
@@ -272,13 +292,14 @@ func (m *Matcher) repeatCapture(s, number int) int {
 	if capture.IsPosition() {
 		return noMatch
 	}
-	m.pay((capture.End - capture.Start) / 32)
+	m.pay((capture.End - capture.Start) / searchedPerStep)
 	if !strings.HasPrefix(m.Subject[s:], m.Subject[capture.Start:capture.End]) {
 		return noMatch
 	}
 	return s + capture.End - capture.Start
 }
 
+// balanced matches %b, whose two delimiters start at p.
 func (m *Matcher) balanced(s, p int) int {
 	if p+2 > len(m.Pattern) {
 		m.fail("malformed pattern (missing arguments to '%b')")
@@ -287,7 +308,8 @@ func (m *Matcher) balanced(s, p int) int {
 	if s == len(m.Subject) || m.Subject[s] != opener {
 		return noMatch
 	}
-	end, depth := s+1, 1
+	end := s+1
+	depth := 1
 	for ; depth > 0 && end < len(m.Subject); end++ {
 		switch m.Subject[end] {
 		case closer:
@@ -296,13 +318,14 @@ func (m *Matcher) balanced(s, p int) int {
 			depth++
 		}
 	}
-	m.pay((end - s) / 8)
+	m.pay((end - s) / scannedPerStep)
 	if depth > 0 {
 		return noMatch
 	}
 	return end
 }
 
+// frontier matches %f, whose set starts at p.
 func (m *Matcher) frontier(s, p int) (subjectAt, patternAt int) {
 	if m.patternByte(p) != '[' {
 		m.fail("missing '[' after '%f' in pattern")

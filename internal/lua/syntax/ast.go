@@ -187,7 +187,7 @@ type (
 	}
 )
 
-// IsMultiple reports whether e gives any number of values: a call or '...'.
+// IsMultiple reports whether e has any number of values: a call or '...'.
 func IsMultiple(e Expr) bool {
 	switch e := e.(type) {
 	case *CallExpr:

@@ -1,6 +1,6 @@
 package syntax
 
-// binding gives how tightly each binary operator holds its left and right operand.
+// binding has, for each binary operator, how tightly it holds its left and its right operand.
 var binding = [kindCount]struct{ left, right int }{
 	Or: {1, 1}, And: {2, 2},
 	Less: {3, 3}, Greater: {3, 3}, LessEqual: {3, 3}, GreaterEqual: {3, 3}, NotEqual: {3, 3}, Equal: {3, 3},
@@ -22,7 +22,7 @@ func (p *parser) expressions() []Expr {
 	return list
 }
 
-// grow records a node above the expression just read and another of the given height.
+// grow records the height of a new node, whose children are the expression just read and one of height other.
 func (p *parser) grow(other int) {
 	p.height = max(p.height, other) + 1
 	if p.height > MaxChain {
@@ -43,14 +43,17 @@ func (p *parser) operators(floor int) Expr {
 		left = p.simple()
 	}
 	for binding[p.token.Kind].left > floor {
-		op, leftHeight := p.advance(), p.height
-		left = &BinaryExpr{op.Pos, op.Kind, left, p.operators(binding[op.Kind].right)}
+		op := p.advance()
+		leftHeight := p.height
+		right := p.operators(binding[op.Kind].right)
+		left = &BinaryExpr{Pos: op.Pos, Op: op.Kind, Left: left, Right: right}
 		p.grow(leftHeight)
 	}
 	p.nesting--
 	return left
 }
 
+// unary returns the node for a unary operator. It folds a minus sign into a numeral.
 func unary(op Token, operand Expr) Expr {
 	if n, ok := operand.(*NumberExpr); ok && op.Kind == Minus {
 		n.Value.Int, n.Value.Float = -n.Value.Int, -n.Value.Float
@@ -59,6 +62,7 @@ func unary(op Token, operand Expr) Expr {
 	return &UnaryExpr{op.Pos, op.Kind, operand}
 }
 
+// simple reads a literal, a constructor, a function or a suffixed expression.
 func (p *parser) simple() Expr {
 	switch token := p.token; token.Kind {
 	case Numeral:
@@ -78,6 +82,7 @@ func (p *parser) simple() Expr {
 	return p.suffixed()
 }
 
+// primary reads a name or an expression in parentheses.
 func (p *parser) primary() Expr {
 	if p.token.Kind == Identifier {
 		return p.resolve(p.advance())

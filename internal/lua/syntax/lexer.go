@@ -18,10 +18,10 @@ type Lexer struct {
 	lineStart    int
 }
 
-// NewLexer reads source; file names it in errors.
+// NewLexer returns a lexer for source. file names the source in errors.
 func NewLexer(file, source string) *Lexer { return &Lexer{file: file, source: source, line: 1} }
 
-// Next gives the next token. It panics with an *Error on a fault; see Catch.
+// Next returns the next token. It panics with an *Error on a fault; see Catch.
 func (l *Lexer) Next() Token {
 	l.skipSpaceAndComments()
 	l.start = l.offset
@@ -30,13 +30,16 @@ func (l *Lexer) Next() Token {
 	case l.atEnd():
 		token.Kind = EOF
 	case isDigit(c), c == '.' && isDigit(l.peek(1)):
-		token.Kind, token.Number = Numeral, l.numeral()
+		token.Kind = Numeral
+		token.Number = l.numeral()
 	case isWordByte(c):
 		token.Kind = l.word()
 	case c == '"', c == '\'':
-		token.Kind, token.Text = Quoted, l.shortString(c)
+		token.Kind = Quoted
+		token.Text = l.shortString(c)
 	case l.bracketLevel() >= 0:
-		token.Kind, token.Text = Quoted, l.longBracket("string")
+		token.Kind = Quoted
+		token.Text = l.longBracket("string")
 	default:
 		token.Kind = l.symbol()
 	}
@@ -66,7 +69,10 @@ func (l *Lexer) failNear(message string) {
 	l.fail("%s near %s", message, quote(l.source[l.start:min(l.offset, len(l.source))]))
 }
 
-func quote(source string) string { return "'" + text.Truncate(source, 60) + "'" }
+// maxQuotedBytes is how much of the source an error message quotes.
+const maxQuotedBytes = 60
+
+func quote(source string) string { return "'" + text.Truncate(source, maxQuotedBytes) + "'" }
 
 // newline passes one line ending: LF, CR, CRLF or LFCR.
 func (l *Lexer) newline() {
@@ -119,10 +125,12 @@ func (l *Lexer) word() Kind {
 
 func (l *Lexer) symbol() Kind {
 	rest := l.source[l.offset:]
-	longest, length := EOF, 0
+	longest := EOF
+	length := 0
 	for _, kind := range byFirstByte[rest[0]] {
 		if s := spellings[kind]; len(s) > length && strings.HasPrefix(rest, s) {
-			longest, length = kind, len(s)
+			longest = kind
+			length = len(s)
 		}
 	}
 	if length == 0 || strings.HasPrefix(rest, "/*") {
@@ -136,7 +144,7 @@ func (l *Lexer) symbol() Kind {
 func foreignSyntax(rest string) string {
 	switch {
 	case rest[0] == '`':
-		name, _, _ := strings.Cut(text.Truncate(rest[1:], 60), "`")
+		name, _, _ := strings.Cut(text.Truncate(rest[1:], maxQuotedBytes), "`")
 		return fmt.Sprintf("a backtick hash is FiveM syntax, not Lua 5.4; write GetHashKey(%q)", name)
 	case strings.HasPrefix(rest, "?."), strings.HasPrefix(rest, "?["):
 		return fmt.Sprintf("safe navigation '%s' is FiveM syntax, not Lua 5.4; write 'a and a.b'", rest[:2])
@@ -173,7 +181,7 @@ func (l *Lexer) numeral() number.Number {
 	return value
 }
 
-// bracketLevel counts the '=' of an opening long bracket, or gives -1.
+// bracketLevel counts the '=' of an opening long bracket, or returns -1.
 func (l *Lexer) bracketLevel() int {
 	if l.peek(0) != '[' {
 		return -1
@@ -188,8 +196,10 @@ func (l *Lexer) bracketLevel() int {
 	return level
 }
 
+// longBracket reads a long string or comment, as what says, and returns its text.
 func (l *Lexer) longBracket(what string) string {
-	level, firstLine := l.bracketLevel(), l.line
+	level := l.bracketLevel()
+	firstLine := l.line
 	l.offset += level + 2
 	if isNewline(l.peek(0)) {
 		l.newline()
@@ -216,9 +226,11 @@ func (l *Lexer) longBracket(what string) string {
 	return value.String()
 }
 
+// shortString reads a quoted string, and returns its value.
 func (l *Lexer) shortString(delimiter byte) string {
 	var value []byte
-	for l.offset++; ; {
+	l.offset++ // the opening quotation mark
+	for {
 		c := l.peek(0)
 		if l.atEnd() {
 			l.fail("unfinished string near <eof>")
@@ -285,6 +297,7 @@ func (l *Lexer) hexDigit() uint32 {
 	return uint32(digit)
 }
 
+// codePoint reads the "{XXX}" of a \u escape.
 func (l *Lexer) codePoint() uint32 {
 	l.expectInEscape('{')
 	code := l.hexDigit()

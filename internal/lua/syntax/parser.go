@@ -23,7 +23,7 @@ type parser struct {
 	lexer    Lexer
 	token    Token
 	nesting  int
-	height   int // of the expression read last
+	height   int // the height of the tree of the expression that was read last
 	function *functionScope
 }
 
@@ -32,7 +32,7 @@ func Parse(file, source string) (*Chunk, error) {
 	return parse(file, source, strings.Contains(source, envName))
 }
 
-// ParseWithEnv is Parse for a chunk whose _ENV may be no table. Its Env is never nil.
+// ParseWithEnv is like Parse for a chunk whose _ENV may not be a table. The chunk's Env is never nil.
 func ParseWithEnv(file, source string) (*Chunk, error) { return parse(file, source, true) }
 
 func parse(file, source string, withEnv bool) (chunk *Chunk, err error) {
@@ -65,18 +65,20 @@ func parse(file, source string, withEnv bool) (chunk *Chunk, err error) {
 	return &Chunk{File: file, Main: main, Env: env}, nil
 }
 
+// advance moves to the next token, and returns the token that it passed.
 func (p *parser) advance() Token {
 	passed := p.token
 	p.token = p.lexer.Next()
 	return passed
 }
 
-// lookahead gives the kind of the token after the current one.
+// lookahead returns the kind of the token after the current one.
 func (p *parser) lookahead() Kind {
 	ahead := p.lexer
 	return ahead.Next().Kind
 }
 
+// accept passes the current token if it is of a kind, and reports whether it did.
 func (p *parser) accept(kind Kind) bool {
 	if p.token.Kind != kind {
 		return false
@@ -92,6 +94,7 @@ func (p *parser) expect(kind Kind) Token {
 	return p.advance()
 }
 
+// expectClosing is like expect, but its error also names an opener that is on another line.
 func (p *parser) expectClosing(kind Kind, opener Token) Token {
 	if p.token.Kind != kind && p.token.Line != opener.Line {
 		p.failNear("%s expected (to close %s at line %d)", kind, opener.Kind, opener.Line)
@@ -111,6 +114,7 @@ func (p *parser) failNear(format string, args ...any) {
 	p.fail(p.token.Pos, "%s near %s", fmt.Sprintf(format, args...), near)
 }
 
+// nest enters a level of nesting. The caller leaves it again with p.nesting--.
 func (p *parser) nest() {
 	p.nesting++
 	if p.nesting > MaxNesting {
@@ -169,7 +173,8 @@ func (p *parser) statement() Stmt {
 	case p.accept(If):
 		return p.ifStatement(first)
 	case p.accept(While):
-		return &WhileStmt{first.Pos, Clause{p.expression(), p.loopBody(first)}}
+		condition := p.expression()
+		return &WhileStmt{first.Pos, Clause{condition, p.loopBody(first)}}
 	case p.accept(Do):
 		body := p.block()
 		p.expectClosing(End, first)
@@ -241,7 +246,8 @@ func (p *parser) forStatement(first Token) Stmt {
 			named = append(named, p.newVariable())
 		}
 		p.expect(In)
-		stmt.Values, hidden = p.expressions(), GenericForState
+		stmt.Values = p.expressions()
+		hidden = GenericForState
 	}
 	for i := range hidden {
 		stmt.Variables = append(stmt.Variables, &Variable{Name: "(for state)", Closing: i == GenericForState-1})
@@ -254,7 +260,8 @@ func (p *parser) forStatement(first Token) Stmt {
 func (p *parser) functionStatement(first Token) Stmt {
 	target := p.resolve(p.expect(Identifier))
 	method := false
-	for p.height = 0; !method && (p.token.Kind == Dot || p.token.Kind == Colon); {
+	p.height = 0
+	for !method && (p.token.Kind == Dot || p.token.Kind == Colon) {
 		method = p.advance().Kind == Colon
 		target = p.field(target)
 		p.grow(p.height)
@@ -265,8 +272,10 @@ func (p *parser) functionStatement(first Token) Stmt {
 
 func (p *parser) localStatement(first Token) Stmt {
 	stmt := &LocalStmt{Pos: first.Pos}
-	if keyword := p.token; p.accept(Function) {
-		stmt.Variables, stmt.Recursive = []*Variable{p.newVariable()}, true
+	keyword := p.token
+	if p.accept(Function) {
+		stmt.Variables = []*Variable{p.newVariable()}
+		stmt.Recursive = true
 		p.declare(stmt.Variables...)
 		stmt.Values = []Expr{p.functionBody(keyword, false)}
 		return stmt
@@ -291,6 +300,7 @@ func (p *parser) localStatement(first Token) Stmt {
 	return stmt
 }
 
+// attribute reads an optional <const> or <close>.
 func (p *parser) attribute(variable *Variable) {
 	if !p.accept(Less) {
 		return
@@ -299,7 +309,8 @@ func (p *parser) attribute(variable *Variable) {
 	if name.Source != "const" && name.Source != "close" {
 		p.fail(name.Pos, "unknown attribute %s", quote(name.Source))
 	}
-	variable.ReadOnly, variable.Closing = true, name.Source == "close"
+	variable.ReadOnly = true
+	variable.Closing = name.Source == "close"
 	p.expect(Greater)
 }
 
@@ -320,8 +331,8 @@ func (p *parser) callOrAssignment() Stmt {
 			return call
 		}
 		if op := p.token; op.Kind >= Plus && op.Kind <= Concat && p.lexer.peek(0) == '=' {
-			target := strings.TrimSpace(p.lexer.source[start:p.lexer.start])
-			p.fail(op.Pos, "'%[1]s=' is FiveM syntax, not Lua 5.4; write '%[2]s = %[2]s %[1]s ...'", op.Source, text.Truncate(target, 60))
+			target := text.Truncate(strings.TrimSpace(p.lexer.source[start:p.lexer.start]), maxQuotedBytes)
+			p.fail(op.Pos, "'%[1]s=' is FiveM syntax, not Lua 5.4; write '%[2]s = %[2]s %[1]s ...'", op.Source, target)
 		}
 		p.failNear("syntax error")
 	}

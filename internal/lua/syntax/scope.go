@@ -15,6 +15,7 @@ type functionScope struct {
 	loops  int
 }
 
+// blockScope is what the parser knows of a block that it is inside.
 type blockScope struct {
 	level   int // locals in scope where it starts
 	labels  []string
@@ -31,6 +32,7 @@ func (p *parser) openFunction(node *FunctionExpr) {
 	p.openBlock()
 }
 
+// closeFunction leaves a function, and fails at the first goto that has found no label.
 func (p *parser) closeFunction() {
 	var first *GotoStmt
 	for _, jumps := range p.function.innermost().pending {
@@ -56,10 +58,12 @@ func (p *parser) openBlock() {
 	p.function.blocks = append(p.function.blocks, blockScope{level: len(p.function.locals)})
 }
 
+// closeBlock leaves a block. Its gotos that have found no label go on waiting in the enclosing block.
 func (p *parser) closeBlock() {
 	f := p.function
 	closed := *f.innermost()
-	f.blocks, f.locals = f.blocks[:len(f.blocks)-1], f.locals[:closed.level]
+	f.blocks = f.blocks[:len(f.blocks)-1]
+	f.locals = f.locals[:closed.level]
 	for _, name := range closed.labels {
 		delete(f.labels, name)
 	}
@@ -70,6 +74,7 @@ func (p *parser) closeBlock() {
 	}
 }
 
+// await records a goto whose label has not been read yet.
 func (b *blockScope) await(stmt *GotoStmt, level int) {
 	if b.pending == nil {
 		b.pending = map[string][]pendingGoto{}
@@ -80,7 +85,8 @@ func (b *blockScope) await(stmt *GotoStmt, level int) {
 func (p *parser) declare(variables ...*Variable) {
 	f := p.function
 	for _, variable := range variables {
-		variable.Owner, variable.Slot = f.node, len(f.locals)
+		variable.Owner = f.node
+		variable.Slot = len(f.locals)
 		f.locals = append(f.locals, variable)
 	}
 	if len(f.locals) > MaxLocals {
@@ -95,6 +101,7 @@ func (f *functionScope) describe() string {
 	return fmt.Sprintf("function at line %d", f.node.Line)
 }
 
+// resolve returns the local that a name stands for, or else a global.
 func (p *parser) resolve(name Token) Expr {
 	if local := p.findLocal(name.Source, name.Pos); local != nil {
 		return local
@@ -114,6 +121,7 @@ func (p *parser) findLocal(name string, at Pos) *LocalExpr {
 	return nil
 }
 
+// jump resolves a goto whose label is already visible, and leaves any other goto waiting.
 func (p *parser) jump(stmt *GotoStmt) Stmt {
 	f := p.function
 	stmt.Target = f.labels[stmt.Name]
@@ -142,15 +150,18 @@ func (p *parser) labels() (run Block) {
 	return run
 }
 
+// place makes a label visible, and resolves the gotos that were waiting for it.
 func (p *parser) place(label *LabelStmt, level int) {
-	f, block := p.function, p.function.innermost()
+	f := p.function
+	block := p.function.innermost()
 	if earlier := f.labels[label.Name]; earlier != nil {
 		p.fail(label.Pos, "label '%s' already defined on line %d", label.Name, earlier.Line)
 	}
 	if f.labels == nil {
 		f.labels = map[string]*LabelStmt{}
 	}
-	label.Level, f.labels[label.Name] = level, label
+	label.Level = level
+	f.labels[label.Name] = label
 	block.labels = append(block.labels, label.Name)
 	for _, jump := range block.pending[label.Name] {
 		if jump.level < level {

@@ -1,5 +1,6 @@
 // Package syntax reads Lua 5.4 source into a tree whose names and labels are
-// already resolved.
+// already resolved. Parse is the way in. Package bytecode compiles the tree, and
+// tools that only read source go through it with Walk.
 package syntax
 
 import (
@@ -95,7 +96,7 @@ var byFirstByte = func() (index [256][]Kind) {
 	return index
 }()
 
-// String gives the kind as error messages quote it.
+// String returns the kind as error messages quote it.
 func (k Kind) String() string {
 	if k < And {
 		return spellings[k]

@@ -1,6 +1,6 @@
 package syntax
 
-// Walk calls visit for a node and, where that reports true, for the nodes in it, in source order.
+// Walk calls visit for a node and, if visit returns true, walks the nodes inside it in source order.
 func Walk(node Node, visit func(Node) bool) {
 	if node == nil || !visit(node) {
 		return
