@@ -11,7 +11,7 @@ import (
 func TestRunawaysAreStoppedWhateverCatchesErrors(t *testing.T) {
 	const spin = `function() while true do end end`
 	const big = `local s = ("a"):rep(500000) `
-	for source, want := range map[string]rt.Stop{
+	runaways := map[string]rt.Stop{
 		`while true do end`:                                                         rt.OutOfInstructions,
 		`::again:: goto again`:                                                      rt.OutOfInstructions,
 		`for _ = 1, math.huge do end`:                                               rt.OutOfInstructions,
@@ -33,7 +33,8 @@ func TestRunawaysAreStoppedWhateverCatchesErrors(t *testing.T) {
 		big + `local t = {} for i = 1, 100 do t[i] = s .. i end`:                    rt.OutOfMemory,
 		`local f while true do local g = f f = function() return g end end`:         rt.OutOfMemory,
 		`json.decode("[" .. ('{"a":1},'):rep(100000) .. "1]")`:                      rt.OutOfMemory,
-	} {
+	}
+	for source, want := range runaways {
 		limits := testLimits
 		if want == rt.OutOfMemory {
 			limits.Instructions *= 10

@@ -127,7 +127,7 @@ func (f *frame) begin(function *Function, slot, want int) {
 	f.function = function
 	f.pc = 0
 	f.slot = slot
-	f.base = slot+1
+	f.base = slot + 1
 	f.want = want
 	f.fromGo = false
 	f.afterTailCall = false
@@ -144,7 +144,7 @@ func (t *Thread) pushFrame(f *frame) {
 // enterLua makes f the frame of a Lua function whose arguments reach from its slot to the top.
 func (t *Thread) enterLua(f *frame, function *Function, slot, want int) {
 	code := function.code
-	firstArgument := slot+1
+	firstArgument := slot + 1
 	afterParameters := firstArgument + code.Parameters
 	base := firstArgument
 	if code.Variadic {
@@ -160,7 +160,7 @@ func (t *Thread) enterLua(f *frame, function *Function, slot, want int) {
 		copy(t.stack[base:], t.stack[firstArgument:afterParameters])
 		clear(t.stack[firstArgument:afterParameters])
 		f.base = base
-		f.count = base-afterParameters
+		f.count = base - afterParameters
 	}
 	t.pushFrame(f)
 }

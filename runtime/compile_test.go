@@ -62,6 +62,15 @@ func FuzzStringLibrary(f *testing.F) {
 	for _, format := range []string{"^(%a+)%s-[^%d-z]?%b()%f[%w]()%1$", "%-5.2s %#x %q", "<!4 i3 s1 Xi4 z"} {
 		f.Add("ab (c)ab", format)
 	}
+	calls := []string{
+		"s:find(f)",
+		"s:gsub(f, s)",
+		"s:gmatch(f)()",
+		"f:format(s, 1, 2.5)",
+		"f:pack(1, s, s)",
+		"f:unpack(s)",
+		"utf8.len(s, 1, -1, true)",
+	}
 	shared := library()
 	f.Fuzz(func(t *testing.T, subject, format string) {
 		vm := newVM(t, shared, testLimits)

@@ -9,6 +9,14 @@ import (
 
 // A VM of your own needs a library, limits, and a task for each call into it.
 func Example() {
+	chunk, err := runtime.Compile("greet.lua", `
+		local name = ...
+		while name == "nobody" do end
+		return ("hello, %s"):format(name)`)
+	if err != nil {
+		log.Fatal(err)
+	}
+
 	vm := runtime.New(runtime.Options{
 		Library: runtime.StandardLibrary(),
 		Limits: runtime.Limits{
@@ -20,14 +28,6 @@ func Example() {
 		},
 	})
 	defer vm.Close()
-
-	chunk, err := runtime.Compile("greet.lua", `
-		local name = ...
-		while name == "nobody" do end
-		return ("hello, %s"):format(name)`)
-	if err != nil {
-		log.Fatal(err)
-	}
 
 	for _, name := range []string{"world", "nobody"} {
 		var task runtime.Task

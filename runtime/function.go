@@ -67,7 +67,7 @@ func (t *Thread) capture(c bytecode.Capture) *upvalue {
 	if !c.IsLocal {
 		return t.frame.function.upvalues[c.Index]
 	}
-	slot := t.frame.base+int(c.Index)
+	slot := t.frame.base + int(c.Index)
 	link := &t.open
 	for *link != nil && (*link).slot > slot {
 		link = &(*link).below

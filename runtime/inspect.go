@@ -9,18 +9,18 @@ import (
 // debugInfo is what debug.getinfo reports about a function, and about one call of it.
 type debugInfo struct {
 	function Value
-	// source is "@" and a file's name, or the name that was given to Load. File is how errors show it.
+	// source is "@" and a file's name, or the name that was given to Load. file is how errors show it.
 	source, file string
 	// what is "Lua", "main", or "C" for a Go function.
 	what string
-	// firstLine and LastLine are 0 for a main chunk, and -1 for a Go function.
+	// firstLine and lastLine are 0 for a main chunk, and -1 for a Go function.
 	firstLine, lastLine int
 	parameters          int
 	variadic            bool
 
-	// line is the one that the call is at, or -1.
+	// line is the line that the call is at, or -1.
 	line int
-	// name is what the caller called the function, and NameKind "global", "method" or the like. Both may be empty.
+	// name is what the caller called the function, and nameKind "global", "method" or the like. Both may be empty.
 	name, nameKind string
 	isTailCall     bool
 }

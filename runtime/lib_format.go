@@ -114,7 +114,7 @@ func parseFormatSpec(t *Thread, s string) (c formatSpec, rest string) {
 // twoDigits reads a number of up to two digits from the start of s.
 func twoDigits(s string) (n int, rest string) {
 	for i := 0; i < 2 && s != "" && number.Digit(s[0]) < 10; i++ {
-		n = n*10+number.Digit(s[0])
+		n = n*10 + number.Digit(s[0])
 		s = s[1:]
 	}
 	return n, s
@@ -209,7 +209,7 @@ func (c formatSpec) appendInteger(out []byte, n int64) []byte {
 
 func (c formatSpec) appendFloat(out []byte, f float64) []byte {
 	prefix := c.sign(math.Signbit(f))
-	verb := c.verb|caseBit
+	verb := c.verb | caseBit
 	precision := c.precision
 	f = math.Abs(f)
 	if name := number.NonFinite(f); name != "" {
@@ -221,7 +221,7 @@ func (c formatSpec) appendFloat(out []byte, f float64) []byte {
 	var digits string
 	switch {
 	case verb == 'a':
-		prefix = prefix+"0x"
+		prefix += "0x"
 		digits = hexFloat(f, precision, c.has('#'))
 	case c.has('#') && verb == 'g':
 		digits = fmt.Sprintf("%#.*g", max(precision, 1), f)

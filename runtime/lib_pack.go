@@ -51,7 +51,7 @@ func (l *packFormat) number(fallback int) int {
 	}
 	n := 0
 	for l.rest != "" && number.Digit(l.rest[0]) <= 9 && n <= (math.MaxInt32-9)/10 {
-		n = n*10+number.Digit(l.rest[0])
+		n = n*10 + number.Digit(l.rest[0])
 		l.rest = l.rest[1:]
 	}
 	return n
@@ -193,7 +193,7 @@ func stringPack(t *Thread) int {
 
 func (l *packFormat) appendField(out []byte, f packedField, arg int) []byte {
 	t := l.t
-	bits := 8*f.size
+	bits := 8 * f.size
 	check := func(ok bool, problem string) {
 		if !ok {
 			t.ArgError(arg, "%s", problem)

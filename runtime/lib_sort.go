@@ -114,11 +114,10 @@ func (s *sorter) orderSamples(items []Value) {
 // it and no lesser one after. A scan that passes an item which should have stopped it shows that the
 // order function contradicts itself.
 func (s *sorter) partition(items []Value) int {
-	middle := (len(items)-1)/2
-	parked := len(items)-2
+	middle := (len(items) - 1) / 2
+	parked := len(items) - 2
 	pivot := items[middle]
-	items[middle] = items[parked]
-	items[parked] = pivot
+	items[middle], items[parked] = items[parked], pivot
 	low, high := 0, parked
 	for {
 		for low++; s.less(items[low], pivot); low++ {

@@ -95,7 +95,7 @@ const (
 // iterate calls the iterator of the generic loop whose state starts at a slot, for `count` variables.
 func (t *Thread) iterate(slot, count int) {
 	state := t.stack[slot:]
-	first := slot+firstVariableSlot
+	first := slot + firstVariableSlot
 	table, isTable := AsTable(state[subjectSlot])
 	if isTable && state[iteratorSlot].ref == nextFunction && IsNil(state[closingSlot]) && count <= 2 {
 		t.iteratePairs(table, state)

@@ -66,7 +66,7 @@ func (t *Thread) recoverTo(start checkpoint, handler Value, err *Error) *Error {
 			break
 		}
 		t.handling = 1
-		t.unyielding = t.unyielding+1
+		t.unyielding++
 		failed := t.try(func() { err = &Error{Value: t.Apply(handler, err.Value)} })
 		if failed == nil {
 			break

@@ -21,7 +21,7 @@ func document(bytes int) string {
 // the same work on gopher-lua alone, so the difference is what the bridge costs.
 func BenchmarkBridge(b *testing.B) {
 	const roundTrip = `json.encode(json.decode(text))`
-	for _, c := range []struct {
+	cases := []struct {
 		name, statement string
 		bytes           int
 	}{
@@ -30,7 +30,8 @@ func BenchmarkBridge(b *testing.B) {
 		{"callback", `kit.call(callback, 4)`, 0},
 		{"json1KB", roundTrip, 1 << 10},
 		{"json100KB", roundTrip, 100 << 10},
-	} {
+	}
+	for _, c := range cases {
 		loop := fmt.Sprintf(`local text = [=[%s]=] for _ = 1, rounds do %s end`, document(c.bytes), c.statement)
 		b.Run(c.name, func(b *testing.B) {
 			script := prelude + `local object, callback = counter(), function(n) return n end

@@ -106,7 +106,7 @@ func TestBudgetsDoNotDependOnGosCollector(t *testing.T) {
 			h.Advance(time.Second)
 			between()
 		}
-		return engine.Behind(gopherlua.InstanceOf(k.states[0]).Host).Resource("a").Instructions
+		return engine.Behind(gopherlua.InstanceOf(k.states[0]).Host).Resource("r").Instructions
 	}
 	if seldom, often := spent(func() {}), spent(runtime.GC); seldom != often {
 		t.Errorf("the same work took %d and %d instructions", seldom, often)

@@ -80,7 +80,7 @@ func give(state *lua.LState, v lua.LValue) int {
 	return 1
 }
 
-// counter is like userdata with methods, operators and a callback, written as gopher-lua's manual teaches.
+// counter is userdata with methods, operators and a callback, written as gopher-lua's manual teaches.
 type counter struct {
 	count    lua.LNumber
 	listener *lua.LFunction

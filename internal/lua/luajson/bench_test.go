@@ -32,7 +32,8 @@ func payloads() []payload {
 	}
 	return []payload{
 		kind("records", func() string {
-			const format = `{"id":%d,"name":"Player %d","ready":true,"position":{"x":%.1f,"y":%.2f,"z":3},"tags":["a","b"]}`
+			const format = `{"id":%d,"name":"Player %d","ready":true,` +
+				`"position":{"x":%.1f,"y":%.2f,"z":3},"tags":["a","b"]}`
 			return fmt.Sprintf(format, random.IntN(9999), random.IntN(9999), random.Float64()*99, random.Float64()*-99)
 		}),
 		kind("long-strings", func() string { return `"` + strings.Repeat("Meet me at the bridge. ", 40) + `"` }),

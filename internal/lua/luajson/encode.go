@@ -117,7 +117,7 @@ func arrayLength(table *rt.Table) (length int, isArray bool) {
 	include := func(key rt.Value) bool {
 		index, ok := key.Int()
 		length = max(length, int(index))
-		entries = entries+1
+		entries++
 		return ok && index > 0
 	}
 	for key := range table.Keyed() {

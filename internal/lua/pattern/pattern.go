@@ -23,7 +23,7 @@ const (
 	position = -2
 )
 
-// Caller is like charged for the steps of a match, and raises the error for a faulty pattern. Both methods may
+// Caller is charged for the steps of a match, and raises the error for a faulty pattern. Both methods may
 // panic, and Raise must.
 type Caller interface {
 	Charge(steps int)
@@ -308,7 +308,7 @@ func (m *Matcher) balanced(s, p int) int {
 	if s == len(m.Subject) || m.Subject[s] != opener {
 		return noMatch
 	}
-	end := s+1
+	end := s + 1
 	depth := 1
 	for ; depth > 0 && end < len(m.Subject); end++ {
 		switch m.Subject[end] {
