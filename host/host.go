@@ -8,7 +8,7 @@ import (
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/loop"
 	"github.com/readyroom/readyroom/internal/engine"
-	"github.com/readyroom/readyroom/internal/store"
+	"github.com/readyroom/readyroom/internal/storage"
 	"github.com/readyroom/readyroom/runtime"
 )
 
@@ -34,7 +34,7 @@ func New(options Options) *Host {
 		Resources: options.Resources,
 		Modules:   options.Modules,
 		Library:   options.Library,
-		Store:     (*store.Store)(options.Store),
+		Store:     (*storage.Store)(options.Store),
 	}
 	if options.Game != nil {
 		settings.Game = gameAdapter{options.Game}

@@ -11,7 +11,7 @@ import (
 	"github.com/readyroom/readyroom/host/loop"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/jsonc"
-	"github.com/readyroom/readyroom/internal/store"
+	"github.com/readyroom/readyroom/internal/storage"
 	"github.com/readyroom/readyroom/runtime"
 )
 
@@ -77,7 +77,7 @@ func NewLibrary(modules ...Module) *runtime.Library {
 }
 
 // Store is the file in which a host keeps stored values, bans and events. store.Open returns one.
-type Store store.Store
+type Store storage.Store
 
 // Close writes what is not on the disk yet, and closes the file. An error means that some of it was lost.
-func (s *Store) Close() error { return (*store.Store)(s).Close() }
+func (s *Store) Close() error { return (*storage.Store)(s).Close() }

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/readyroom/readyroom/internal/control"
+	"github.com/readyroom/readyroom/internal/controller"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/jsonc"
 	rt "github.com/readyroom/readyroom/runtime"
@@ -13,19 +13,19 @@ import (
 func defineController(a API) {
 	g := a.Needing("controller")
 	g.Define(func(i *engine.Instance, kind string, fn *rt.Function) error {
-		return control.Of(i.Host).Register(i, kind, fn.Value())
+		return controller.Of(i.Host).Register(i, kind, fn.Value())
 	}, "Open77.controller.register")
 	g.Define(keeping(2, func(t *rt.Thread, i *engine.Instance, fields *rt.Table) error {
-		return control.Of(i.Host).Emit(i, t.StringArg(1), fields)
+		return controller.Of(i.Host).Emit(i, t.StringArg(1), fields)
 	}), "Open77.controller.emit")
 	g.Define(keeping(1, func(_ *rt.Thread, i *engine.Instance, fields *rt.Table) error {
-		control.Of(i.Host).SetContext(i, fields)
+		controller.Of(i.Host).SetContext(i, fields)
 		return nil
 	}), "Open77.controller.setContext")
 	g.Define(keeping(1, func(_ *rt.Thread, i *engine.Instance, events *rt.Table) error {
-		return control.Of(i.Host).SetWill(i, events)
+		return controller.Of(i.Host).SetWill(i, events)
 	}), "Open77.controller.setWill")
-	g.Define(func(i *engine.Instance) string { return control.Of(i.Host).Log.Allocation }, "Open77.controller.allocationId")
+	g.Define(func(i *engine.Instance) string { return controller.Of(i.Host).Log.Allocation }, "Open77.controller.allocationId")
 	a.Define(decodeJSONC, "json.decodeJsonc")
 }
 
@@ -36,7 +36,7 @@ func keeping(n int, use func(t *rt.Thread, i *engine.Instance, kept *rt.Table) e
 		var bytes int
 		var err error
 		if !rt.IsNil(t.Arg(n)) {
-			kept, bytes, err = control.Keep(t.TableArg(n))
+			kept, bytes, err = controller.Keep(t.TableArg(n))
 		}
 		t.Charge(200 + bytes)
 		if err == nil {

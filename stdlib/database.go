@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/readyroom/readyroom/internal/database"
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/sqldb"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -24,38 +24,38 @@ const (
 type query struct {
 	names []string
 	// shape gives what the script gets.
-	shape       func(s database.Statement, r database.Result) rt.Value
-	want        database.Want
+	shape       func(s sqldb.Statement, r sqldb.Result) rt.Value
+	want        sqldb.Want
 	transaction bool
 }
 
 var queries = []query{
-	{names: []string{"query", "prepare"}, shape: func(s database.Statement, r database.Result) rt.Value {
+	{names: []string{"query", "prepare"}, shape: func(s sqldb.Statement, r sqldb.Result) rt.Value {
 		if !s.Returns {
 			return rt.ToValue(map[string]rt.Value{"affectedRows": rt.Int(r.Affected), "insertId": insertID(s, r)})
 		}
 		return rt.NewList(r.Rows).Value()
 	}},
 	{
-		names: []string{"single"}, want: database.FirstRow,
-		shape: func(_ database.Statement, r database.Result) rt.Value { return nth(r.Rows, 0) },
+		names: []string{"single"}, want: sqldb.FirstRow,
+		shape: func(_ sqldb.Statement, r sqldb.Result) rt.Value { return nth(r.Rows, 0) },
 	},
 	{
-		names: []string{"scalar"}, want: database.FirstRow,
-		shape: func(_ database.Statement, r database.Result) rt.Value { return r.First },
+		names: []string{"scalar"}, want: sqldb.FirstRow,
+		shape: func(_ sqldb.Statement, r sqldb.Result) rt.Value { return r.First },
 	},
-	{names: []string{"insert"}, want: database.Changes, shape: insertID},
+	{names: []string{"insert"}, want: sqldb.Changes, shape: insertID},
 	{
-		names: []string{"update", "rawExecute"}, want: database.Changes,
-		shape: func(_ database.Statement, r database.Result) rt.Value { return rt.Int(r.Affected) },
+		names: []string{"update", "rawExecute"}, want: sqldb.Changes,
+		shape: func(_ sqldb.Statement, r sqldb.Result) rt.Value { return rt.Int(r.Affected) },
 	},
 	{
-		names: []string{"transaction"}, want: database.Changes, transaction: true,
-		shape: func(database.Statement, database.Result) rt.Value { return rt.Bool(true) },
+		names: []string{"transaction"}, want: sqldb.Changes, transaction: true,
+		shape: func(sqldb.Statement, sqldb.Result) rt.Value { return rt.Bool(true) },
 	},
 }
 
-func insertID(_ database.Statement, r database.Result) rt.Value {
+func insertID(_ sqldb.Statement, r sqldb.Result) rt.Value {
 	return rt.FirstOf(r.InsertID, rt.Int(0))
 }
 
@@ -75,13 +75,13 @@ func defineDatabase(a API) {
 		if backend := backendOf(i); backend != nil {
 			return backend.State()
 		}
-		return database.ErrUnavailable
+		return sqldb.ErrUnavailable
 	}, "MySQL.isReady")
 	a.alias("Open77.database", "MySQL")
 }
 
-func backendOf(i *engine.Instance) database.Backend {
-	return *engine.Shared[database.Backend](i.Host)
+func backendOf(i *engine.Instance) sqldb.Backend {
+	return sqldb.BackendOf(i.Host)
 }
 
 func whenDatabaseReady(t *rt.Thread, i *engine.Instance, fn rt.Value) error {
@@ -89,7 +89,7 @@ func whenDatabaseReady(t *rt.Thread, i *engine.Instance, fn rt.Value) error {
 		return fmt.Errorf("%w: a function expected, got %s", engine.ErrArgument, rt.TypeName(fn))
 	}
 	if backendOf(i) == nil {
-		return database.ErrUnavailable
+		return sqldb.ErrUnavailable
 	}
 	i.CheckTaskQuota(t)
 	task := i.NewTask(engine.Origin{Kind: "thread"}, fn)
@@ -101,12 +101,12 @@ func whenDatabaseReady(t *rt.Thread, i *engine.Instance, fn rt.Value) error {
 }
 
 // templates are the SQL that a resource has used, read once.
-type templates map[string]*database.Template
+type templates map[string]*sqldb.Template
 
-func templateOf(t *rt.Thread, sql rt.Value) (*database.Template, error) {
+func templateOf(t *rt.Thread, sql rt.Value) (*sqldb.Template, error) {
 	text, ok := sql.Text()
 	if !ok {
-		return nil, fmt.Errorf("%w: a string expected, got %s", database.ErrQuery, rt.TypeName(sql))
+		return nil, fmt.Errorf("%w: a string expected, got %s", sqldb.ErrQuery, rt.TypeName(sql))
 	}
 	t.Charge(1000)
 	known := engine.Local[templates](engine.InstanceOf(t))
@@ -114,7 +114,7 @@ func templateOf(t *rt.Thread, sql rt.Value) (*database.Template, error) {
 		return template, nil
 	}
 	t.Charge(16 * len(text))
-	template, err := database.Parse(text)
+	template, err := sqldb.Parse(text)
 	if err == nil && len(*known) < maxTemplates {
 		put(known, text, template)
 	}
@@ -122,27 +122,27 @@ func templateOf(t *rt.Thread, sql rt.Value) (*database.Template, error) {
 }
 
 // statementOf gives the one statement of a query.
-func statementOf(t *rt.Thread, sql, parameters rt.Value) ([]database.Statement, error) {
+func statementOf(t *rt.Thread, sql, parameters rt.Value) ([]sqldb.Statement, error) {
 	template, err := templateOf(t, sql)
 	if err != nil {
 		return nil, err
 	}
 	statement, err := template.Bind(parameters)
-	return []database.Statement{statement}, err
+	return []sqldb.Statement{statement}, err
 }
 
 // transactionOf takes a list of SQL strings, {query =, values =} and {sql, values}, and the values for
 // those that have none.
-func transactionOf(t *rt.Thread, given, shared rt.Value) ([]database.Statement, error) {
+func transactionOf(t *rt.Thread, given, shared rt.Value) ([]sqldb.Statement, error) {
 	list, ok := rt.AsTable(given)
 	if !ok || list.Len() == 0 || list.Len() > maxStatements {
-		return nil, fmt.Errorf("%w: give a list of 1 to %d statements", database.ErrTransaction, maxStatements)
+		return nil, fmt.Errorf("%w: give a list of 1 to %d statements", sqldb.ErrTransaction, maxStatements)
 	}
 	for key := range list.Keyed() {
 		const why = "%w: the list of statements has a hole, or a key that is a %s"
-		return nil, fmt.Errorf(why, database.ErrTransaction, rt.TypeName(key))
+		return nil, fmt.Errorf(why, sqldb.ErrTransaction, rt.TypeName(key))
 	}
-	transaction := database.Transaction{Shared: shared}
+	transaction := sqldb.Transaction{Shared: shared}
 	for n, item := range list.Items() {
 		sql, values := partsOf(item)
 		template, err := templateOf(t, sql)
@@ -171,19 +171,19 @@ func partsOf(item rt.Value) (sql, values rt.Value) {
 }
 
 // read gives the request that a call makes, or why it cannot be sent.
-func (q query) read(t *rt.Thread, first, parameters rt.Value) (request database.Request, err error) {
+func (q query) read(t *rt.Thread, first, parameters rt.Value) (request sqldb.Request, err error) {
 	i := engine.InstanceOf(t)
 	if err := i.Require(t.Site(), useDatabase); err != nil {
 		return request, err
 	}
-	request = database.Request{Transaction: q.transaction, Want: q.want, Resource: i.Name(), Site: t.Site()}
+	request = sqldb.Request{Transaction: q.transaction, Want: q.want, Resource: i.Name(), Site: t.Site()}
 	if q.transaction {
 		request.Statements, err = transactionOf(t, first, parameters)
 	} else {
 		request.Statements, err = statementOf(t, first, parameters)
 	}
 	if backendOf(i) == nil {
-		err = cmp.Or(err, fmt.Errorf("%w: database.url is not set", database.ErrUnavailable))
+		err = cmp.Or(err, fmt.Errorf("%w: database.url is not set", sqldb.ErrUnavailable))
 	}
 	return request, err
 }
@@ -193,13 +193,13 @@ func (q query) read(t *rt.Thread, first, parameters rt.Value) (request database.
 func (q query) begin(t *rt.Thread, first, parameters rt.Value, warn bool) (answer *promise, refusal error) {
 	i := engine.InstanceOf(t)
 	request, refusal := q.read(t, first, parameters)
-	answer = newPending(i, longestWait, database.ErrTimeout, func() {})
+	answer = newPending(i, longestWait, sqldb.ErrTimeout, func() {})
 	if refusal != nil {
 		answer.finish(nil, reasonOf(noteCause(t, refusal)))
 		return answer, refusal
 	}
 	i.Effect(func() {
-		backendOf(i).Run(request, func(result database.Result, err error) {
+		backendOf(i).Run(request, func(result sqldb.Result, err error) {
 			// Few callbacks look at their second argument. A write that fails is logged by the Backend.
 			if err != nil && warn && !request.Writes() {
 				i.WarnOnce(fmt.Sprint(request.Site, err), "%s: the query failed: %s", request.Site, err)

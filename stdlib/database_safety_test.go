@@ -16,8 +16,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/readyroom/readyroom/host/database"
 	"github.com/readyroom/readyroom/host/hosttest"
-	"github.com/readyroom/readyroom/internal/database"
 	"github.com/readyroom/readyroom/internal/enginetest"
 )
 

@@ -13,17 +13,16 @@ import (
 
 	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/host/database"
 	"github.com/readyroom/readyroom/host/hosttest"
-	"github.com/readyroom/readyroom/internal/database"
-	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/enginetest"
+	"github.com/readyroom/readyroom/internal/sqldb"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
 func querying(t *testing.T, url string, scripts files, settings ...string) (h *enginetest.Host, pool *database.Pool) {
 	s := setup
-	s.Prepare = func(public *host.Host) {
-		h := engine.Behind(public)
+	s.Prepare = func(h *host.Host) {
 		var err error
 		pool, err = database.Open(h, url)
 		if err != nil {
@@ -158,11 +157,11 @@ func FuzzStatement(f *testing.F) {
 	f.Add("SELECT '?', `@a`, \"\\\"@a\", @@x, @a -- ?\n /* @b */ # ?")
 	f.Add("SET STATEMENT a=1 FOR WITH c AS (SELECT @b := f(@a)) SELECT /*!1 @`x` */ INTO @c, @d")
 	f.Fuzz(func(t *testing.T, text string) {
-		template, err := database.Parse(text)
+		template, err := sqldb.Parse(text)
 		if err != nil {
 			return
 		}
-		_ = (&database.Transaction{Shared: rt.Nil}).Add(template, rt.Nil)
+		_ = (&sqldb.Transaction{Shared: rt.Nil}).Add(template, rt.Nil)
 		bound, err := template.Bind(rt.ToValue(map[string]string{"a": "\x00injected"}))
 		if err == nil && (len(bound.Args) > strings.Count(text, "@a") || strings.Count(bound.SQL, "\x00injected") != strings.Count(text, "\x00injected")) {
 			t.Errorf("%q became %q with %d values", text, bound.SQL, len(bound.Args))
@@ -185,7 +184,7 @@ func BenchmarkQuery(b *testing.B) {
 			}
 			defer prepared.Close()
 			done := make(chan struct{})
-			h := engine.New(engine.Options{
+			h := host.New(host.Options{
 				Modules: append(setup.Modules, func(l *rt.Library) { l.Set("done", func() { done <- struct{}{} }) }),
 				Resources: catalog.NewScanner(fstest.MapFS{
 					"a/open77.lua": {Data: []byte(`server_script "main.lua" permission "database.access"`)},

@@ -12,12 +12,13 @@ import (
 
 	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/catalog"
-	"github.com/readyroom/readyroom/internal/database"
+	"github.com/readyroom/readyroom/host/store"
+	"github.com/readyroom/readyroom/internal/datafiles"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/enginetest"
 	"github.com/readyroom/readyroom/internal/eventloop"
-	hostfiles "github.com/readyroom/readyroom/internal/files"
-	"github.com/readyroom/readyroom/internal/store"
+	"github.com/readyroom/readyroom/internal/sqldb"
+	"github.com/readyroom/readyroom/internal/storage"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -65,7 +66,7 @@ type counters struct {
 	values map[string]int64
 	random *rand.Rand
 	host   *engine.Host
-	queue  *database.Queue
+	queue  *sqldb.Queue
 }
 
 func (*counters) State() error { return nil }
@@ -75,9 +76,9 @@ func (*counters) WhenReady(ready func()) func() {
 	return func() {}
 }
 
-func (c *counters) Run(request database.Request, done func(database.Result, error)) {
-	if err := c.queue.Add(&database.Job{Request: request, Done: done}, c.host.Loop.Now()); err != nil {
-		done(database.Result{}, err)
+func (c *counters) Run(request sqldb.Request, done func(sqldb.Result, error)) {
+	if err := c.queue.Add(&sqldb.Job{Request: request, Done: done}, c.host.Loop.Now()); err != nil {
+		done(sqldb.Result{}, err)
 	}
 	c.dispatch()
 }
@@ -93,17 +94,17 @@ func (c *counters) dispatch() {
 	}
 }
 
-func (c *counters) answer(s database.Statement) database.Result {
+func (c *counters) answer(s sqldb.Statement) sqldb.Result {
 	words := strings.Fields(s.SQL)
 	switch {
 	case s.Verb == "SELECT":
-		return database.Result{First: rt.Int(c.values[words[3]])}
+		return sqldb.Result{First: rt.Int(c.values[words[3]])}
 	case len(s.Args) > 0:
 		c.values[words[1]] = s.Args[0].(int64)
 	default:
 		c.values[words[1]]++
 	}
-	return database.Result{Affected: 1}
+	return sqldb.Result{Affected: 1}
 }
 
 // ledger drives a server through its lives, and counts what was acknowledged.
@@ -123,7 +124,7 @@ type ledger struct {
 }
 
 func (l *ledger) open() {
-	data, err := store.Open(filepath.Join(l.dir, store.FileName), func(error) {})
+	data, err := store.Open(filepath.Join(l.dir, storage.FileName), func(error) {})
 	if err != nil {
 		l.t.Fatal(err)
 	}
@@ -133,9 +134,9 @@ func (l *ledger) open() {
 	s.Permissions = slices.DeleteFunc(slices.Clone(s.Permissions), func(name string) bool { return name == engine.GatePermission })
 	s.Prepare = func(public *host.Host) {
 		h := engine.Behind(public)
-		l.database.host, l.database.queue = h, database.NewQueue(h.Config.Database)
-		*engine.Shared[database.Backend](h) = &l.database
-		*engine.Shared[hostfiles.Locator](h) = func(*catalog.Bundle) (string, error) { return filepath.Join(l.dir, "bank"), nil }
+		l.database.host, l.database.queue = h, sqldb.NewQueue(h.Config.Database)
+		sqldb.SetBackend(h, &l.database)
+		datafiles.SetLocator(h, func(*catalog.Bundle) (string, error) { return filepath.Join(l.dir, "bank"), nil })
 	}
 	l.Host = s.Start(l.t, files{"bank": bank, "shop": `RegisterNetEvent("via", function(way) exports.bank:keep(way) end)`})
 	l.client = l.Join("ada")

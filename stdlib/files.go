@@ -10,8 +10,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/internal/datafiles"
 	"github.com/readyroom/readyroom/internal/engine"
-	"github.com/readyroom/readyroom/internal/files"
 	"github.com/readyroom/readyroom/internal/jsonc"
 	"github.com/readyroom/readyroom/internal/lua/luajson"
 	rt "github.com/readyroom/readyroom/runtime"
@@ -36,7 +36,7 @@ const maxLooseJSONBytes = 6 << 20
 
 func defineFiles(a API) {
 	read, write := a.Needing(readFiles), a.Needing(writeFiles)
-	read.Define(func(t *rt.Thread, name string) (string, error) { return readFile(t, files.Reading, name) }, "Open77.io.read")
+	read.Define(func(t *rt.Thread, name string) (string, error) { return readFile(t, datafiles.Reading, name) }, "Open77.io.read")
 	read.Define(readJSON, "Open77.io.readJson")
 	read.Define(fileExists, "Open77.io.exists")
 	read.Define(statFile, "Open77.io.stat")
@@ -46,40 +46,40 @@ func defineFiles(a API) {
 	write.Define(writeJSON, "Open77.io.writeJson")
 	write.Define(func(t *rt.Thread, name, text string) error {
 		t.ChargeBytes(len(text))
-		return inFolder(t, files.Writing, name, func(f files.Folder, name string) error { return f.Append(name, text) })
+		return inFolder(t, datafiles.Writing, name, func(f datafiles.Folder, name string) error { return f.Append(name, text) })
 	}, "Open77.io.append")
 	write.Define(func(t *rt.Thread, name string) error {
-		return inFolder(t, files.Writing, name, files.Folder.MakeDirectory)
+		return inFolder(t, datafiles.Writing, name, datafiles.Folder.MakeDirectory)
 	}, "Open77.io.makeDirectory")
 	write.Define(func(t *rt.Thread, name string) error {
-		return inFolder(t, files.Writing, name, files.Folder.RemoveFile)
+		return inFolder(t, datafiles.Writing, name, datafiles.Folder.RemoveFile)
 	}, "Open77.io.remove")
 	write.Define(moveFile, "Open77.io.move")
 	write.Define(copyFile, "Open77.io.copy")
 	write.Define(saveResourceFile, "SaveResourceFile")
 }
 
-func inFolder(t *rt.Thread, access files.Access, name string, work func(f files.Folder, name string) error) error {
-	name, err := files.Clean(name)
+func inFolder(t *rt.Thread, access datafiles.Access, name string, work func(f datafiles.Folder, name string) error) error {
+	name, err := datafiles.Clean(name)
 	t.Charge(pathCost(access, name))
 	if err == nil {
-		err = files.Use(engine.InstanceOf(t), access, func(f files.Folder) error { return work(f, name) })
+		err = datafiles.Use(engine.InstanceOf(t), access, func(f datafiles.Folder) error { return work(f, name) })
 	}
 	return noteCause(t, err)
 }
 
 // pathCost gives the instructions for a call with a clean path. A change may have to make
 // each folder of the path, and passes all above it to get there.
-func pathCost(access files.Access, name string) int {
+func pathCost(access datafiles.Access, name string) int {
 	folders := strings.Count(name, "/")
-	if access == files.Writing {
+	if access == datafiles.Writing {
 		return fileCost + changeCost + folders*(folders+4)*folderCost
 	}
 	return fileCost + 2*folders*folderCost
 }
 
-func readFile(t *rt.Thread, access files.Access, name string) (text string, err error) {
-	err = inFolder(t, access, name, func(f files.Folder, name string) error {
+func readFile(t *rt.Thread, access datafiles.Access, name string) (text string, err error) {
+	err = inFolder(t, access, name, func(f datafiles.Folder, name string) error {
 		data, err := f.Read(name)
 		text = string(data)
 		return err
@@ -88,12 +88,12 @@ func readFile(t *rt.Thread, access files.Access, name string) (text string, err 
 }
 
 func readJSON(t *rt.Thread, name string) (rt.Value, error) {
-	text, err := readFile(t, files.Reading, name)
+	text, err := readFile(t, datafiles.Reading, name)
 	if err != nil {
 		return rt.Nil, err
 	}
 	data := []byte(text)
-	maxBytes, byteCost := files.MaxBytes, plainJSONByteCost
+	maxBytes, byteCost := datafiles.MaxBytes, plainJSONByteCost
 	if !jsontext.Value(bytes.TrimPrefix(data, []byte("\uFEFF"))).IsValid() {
 		maxBytes, byteCost = maxLooseJSONBytes, looseJSONByteCost
 	}
@@ -111,19 +111,19 @@ func loadResourceFile(t *rt.Thread, i *engine.Instance, resource, path rt.Value)
 	if err != nil {
 		return "", err
 	}
-	text, err := readFile(t, files.Reading, name)
-	if !errors.Is(err, files.ErrNotFound) {
+	text, err := readFile(t, datafiles.Reading, name)
+	if !errors.Is(err, datafiles.ErrNotFound) {
 		return text, err
 	}
-	cleaned, _ := files.Clean(name) // readFile has checked it.
-	inData, isData := strings.CutPrefix(cleaned, files.DataDir+"/")
+	cleaned, _ := datafiles.Clean(name) // readFile has checked it.
+	inData, isData := strings.CutPrefix(cleaned, datafiles.DataDir+"/")
 	if !isData {
-		return readFile(t, files.Shipped, name)
+		return readFile(t, datafiles.Shipped, name)
 	}
 	// The path names the data folder, which may be kept outside the resource's own.
-	text, err = readFile(t, files.Reading, inData)
-	if errors.Is(err, files.ErrNotFound) && catalog.IsLua(name) {
-		return readFile(t, files.Shipped, name)
+	text, err = readFile(t, datafiles.Reading, inData)
+	if errors.Is(err, datafiles.ErrNotFound) && catalog.IsLua(name) {
+		return readFile(t, datafiles.Shipped, name)
 	}
 	return text, err
 }
@@ -168,7 +168,7 @@ func entryOf(info fs.FileInfo) fileEntry {
 }
 
 func statFile(t *rt.Thread, name string) (entry fileEntry, err error) {
-	err = inFolder(t, files.Reading, name, func(f files.Folder, name string) error {
+	err = inFolder(t, datafiles.Reading, name, func(f datafiles.Folder, name string) error {
 		info, err := f.Stat(name)
 		if err == nil {
 			entry = entryOf(info)
@@ -182,7 +182,7 @@ func statFile(t *rt.Thread, name string) (entry fileEntry, err error) {
 // fileExists gives an rt.Value and not a bool, so that a refused path is nil and only an absent file is false.
 func fileExists(t *rt.Thread, name string) (rt.Value, error) {
 	_, err := statFile(t, name)
-	if errors.Is(err, files.ErrNotFound) || errors.Is(err, files.ErrNotFolder) {
+	if errors.Is(err, datafiles.ErrNotFound) || errors.Is(err, datafiles.ErrNotFolder) {
 		return rt.Bool(false), nil
 	}
 	return rt.Bool(true), err
@@ -190,7 +190,7 @@ func fileExists(t *rt.Thread, name string) (rt.Value, error) {
 
 func listFiles(t *rt.Thread, dir *string) (entries []fileEntry, err error) {
 	name := orDefault(dir, ".")
-	err = inFolder(t, files.Reading, name, func(f files.Folder, name string) error {
+	err = inFolder(t, datafiles.Reading, name, func(f datafiles.Folder, name string) error {
 		infos, err := f.List(name)
 		for _, info := range infos {
 			entries = append(entries, entryOf(info))
@@ -198,7 +198,7 @@ func listFiles(t *rt.Thread, dir *string) (entries []fileEntry, err error) {
 		return err
 	})
 	t.Charge(entryCost * len(entries))
-	if cleaned, _ := files.Clean(name); cleaned == "." && errors.Is(err, files.ErrNotFound) {
+	if cleaned, _ := datafiles.Clean(name); cleaned == "." && errors.Is(err, datafiles.ErrNotFound) {
 		return nil, nil // nothing has been written yet
 	}
 	return entries, err
@@ -206,14 +206,14 @@ func listFiles(t *rt.Thread, dir *string) (entries []fileEntry, err error) {
 
 func writeFile(t *rt.Thread, name, text string) error {
 	t.Charge(replaceCost + len(text)/3)
-	return inFolder(t, files.Writing, name, func(f files.Folder, name string) error { return f.Write(name, []byte(text)) })
+	return inFolder(t, datafiles.Writing, name, func(f datafiles.Folder, name string) error { return f.Write(name, []byte(text)) })
 }
 
 func writeJSON(t *rt.Thread, name string, v rt.Value) error {
-	data, err := luajson.Encoder{MaxBytes: files.MaxBytes, Charge: t.Charge}.Append(nil, v)
+	data, err := luajson.Encoder{MaxBytes: datafiles.MaxBytes, Charge: t.Charge}.Append(nil, v)
 	t.Charge(len(data))
 	if errors.Is(err, rt.ErrTooLarge) {
-		return files.ErrTooLarge
+		return datafiles.ErrTooLarge
 	} else if err != nil {
 		return noteCause(t, fmt.Errorf("%w: %w", rt.Reason("json_encode_failed"), err))
 	}
@@ -221,11 +221,11 @@ func writeJSON(t *rt.Thread, name string, v rt.Value) error {
 }
 
 func moveFile(t *rt.Thread, from, to string, overwrite bool) error {
-	to, err := files.Clean(to)
+	to, err := datafiles.Clean(to)
 	if err != nil {
 		return err
 	}
-	return inFolder(t, files.Writing, from, func(f files.Folder, from string) error {
+	return inFolder(t, datafiles.Writing, from, func(f datafiles.Folder, from string) error {
 		return f.Move(from, to, overwrite)
 	})
 }
@@ -234,9 +234,9 @@ func copyFile(t *rt.Thread, i *engine.Instance, from, to string, overwrite bool)
 	if err := i.Require(t.Site(), readFiles); err != nil {
 		return err
 	}
-	text, err := readFile(t, files.Reading, from)
+	text, err := readFile(t, datafiles.Reading, from)
 	if err == nil && !overwrite {
-		err = inFolder(t, files.Reading, to, files.Folder.CheckAbsent)
+		err = inFolder(t, datafiles.Reading, to, datafiles.Folder.CheckAbsent)
 	}
 	if err != nil {
 		return err

@@ -8,9 +8,9 @@ import (
 
 	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/internal/datafiles"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/enginetest"
-	hostfiles "github.com/readyroom/readyroom/internal/files"
 )
 
 // withFolders runs Lua in a, whose folder is beside that of b, which has a secret.
@@ -24,7 +24,7 @@ func withFolders(t *testing.T, code string) (h *enginetest.Host, root string) {
 	}
 	s.Prepare = func(public *host.Host) {
 		h := engine.Behind(public)
-		*engine.Shared[hostfiles.Locator](h) = func(b *catalog.Bundle) (string, error) { return in(b.Name), nil }
+		datafiles.SetLocator(h, func(b *catalog.Bundle) (string, error) { return in(b.Name), nil })
 	}
 	return s.Start(t, files{"a": "local io = Open77.io " + code}, "limits.resultMiB=32"), root
 }

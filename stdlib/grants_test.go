@@ -6,7 +6,8 @@ import (
 
 	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/hosttest"
-	"github.com/readyroom/readyroom/internal/store"
+	"github.com/readyroom/readyroom/host/store"
+	"github.com/readyroom/readyroom/internal/storage"
 )
 
 const shopACL = `{
@@ -126,12 +127,12 @@ func TestAccessCalls(t *testing.T) {
 
 func TestAccessRecordsWithoutDetailsStillOpen(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "data.db")
-	open := func() *store.Store {
+	open := func() *storage.Store {
 		opened, err := store.Open(path, func(err error) { t.Error(err) })
 		if err != nil {
 			t.Fatal(err)
 		}
-		return opened
+		return (*storage.Store)(opened)
 	}
 	old := open()
 	old.PutNow("access/switches", "whitelist", []byte("true"))

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/readyroom/readyroom/internal/engine"
-	"github.com/readyroom/readyroom/internal/fetch"
 	"github.com/readyroom/readyroom/internal/lua/luajson"
 	"github.com/readyroom/readyroom/internal/routes"
+	"github.com/readyroom/readyroom/internal/web"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -71,7 +71,7 @@ func httpRequest(t *rt.Thread, i *engine.Instance, url rt.Value, fn **rt.Functio
 	inFlight := engine.Local[requestsInFlight](i)
 	*inFlight++
 	timeout := i.Host.Config.HTTP.TimeoutSeconds.Duration() + time.Second
-	answer := newPending(i, timeout, fetch.ErrTimeout, func() {
+	answer := newPending(i, timeout, web.ErrTimeout, func() {
 		*inFlight--
 		release()
 	})
@@ -79,7 +79,7 @@ func httpRequest(t *rt.Thread, i *engine.Instance, url rt.Value, fn **rt.Functio
 		answer.finish(nil, reasonOf(noteCause(t, refusal)))
 	} else {
 		i.Effect(func() {
-			webOf(i).Do(request, func(r fetch.Response, err error) {
+			webOf(i).Do(request, func(r web.Response, err error) {
 				answer.finish([]rt.Value{rt.Int(r.Status), rt.String(r.Body), rt.ToValue(r.Headers)}, err)
 			})
 		})
@@ -96,7 +96,7 @@ func httpRequest(t *rt.Thread, i *engine.Instance, url rt.Value, fn **rt.Functio
 }
 
 // requestBytes gives about how much memory a request holds until it is answered.
-func requestBytes(request fetch.Request) int {
+func requestBytes(request web.Request) int {
 	bytes := len(request.URL) + len(request.Body)
 	for name, value := range request.Headers {
 		bytes += len(name) + len(value)
@@ -104,19 +104,19 @@ func requestBytes(request fetch.Request) int {
 	return bytes
 }
 
-func webOf(i *engine.Instance) fetch.Backend { return *engine.Shared[fetch.Backend](i.Host) }
+func webOf(i *engine.Instance) web.Backend { return web.BackendOf(i.Host) }
 
-func mayRequest(i *engine.Instance, request fetch.Request) error {
+func mayRequest(i *engine.Instance, request web.Request) error {
 	switch {
 	case webOf(i) == nil:
-		return fmt.Errorf("%w: http.allowedHosts is empty", fetch.ErrUnavailable)
+		return fmt.Errorf("%w: http.allowedHosts is empty", web.ErrUnavailable)
 	case *engine.Local[requestsInFlight](i) >= maxRequestsInFlight:
 		return errTooManyRequests
 	}
 	return webOf(i).Check(request.URL)
 }
 
-func readRequest(t *rt.Thread, url, method, body, headers rt.Value) (request fetch.Request, err error) {
+func readRequest(t *rt.Thread, url, method, body, headers rt.Value) (request web.Request, err error) {
 	request.URL, _ = rt.AsString(url) // the backend refuses an empty one
 	request.Method, err = readMethod(method)
 	if err != nil {
@@ -152,7 +152,7 @@ func readMethod(given rt.Value) (string, error) {
 // readBody gives text as it is, and a table as JSON.
 func readBody(t *rt.Thread, given rt.Value) (string, error) {
 	if text, isText := rt.AsString(given); isText || rt.IsNil(given) {
-		if len(text) > fetch.MaxBodyBytes {
+		if len(text) > web.MaxBodyBytes {
 			return "", errHTTPBodySize
 		}
 		return text, nil
@@ -160,7 +160,7 @@ func readBody(t *rt.Thread, given rt.Value) (string, error) {
 	if _, isTable := rt.AsTable(given); !isTable {
 		return "", fmt.Errorf("%w: a string or a table expected, got %s", errHTTPBody, rt.TypeName(given))
 	}
-	data, err := luajson.Encoder{MaxBytes: fetch.MaxBodyBytes, MendText: true}.Append(nil, given)
+	data, err := luajson.Encoder{MaxBytes: web.MaxBodyBytes, MendText: true}.Append(nil, given)
 	t.Charge(len(data) / 4)
 	switch {
 	case errors.Is(err, rt.ErrTooLarge):

@@ -12,11 +12,11 @@ import (
 	"time"
 
 	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/host/fetch"
 	"github.com/readyroom/readyroom/host/hosttest"
-	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/enginetest"
-	"github.com/readyroom/readyroom/internal/fetch"
 	"github.com/readyroom/readyroom/internal/routes"
+	"github.com/readyroom/readyroom/internal/web"
 )
 
 // asking runs Lua that has ask(path, ...), which prints the answer of a server of the test's own.
@@ -29,7 +29,7 @@ func asking(t *testing.T, code string, settings ...string) (h *enginetest.Host, 
 		case "/moved":
 			http.Redirect(w, r, "/secret", http.StatusFound)
 		case "/big":
-			_, _ = w.Write(make([]byte, fetch.MaxBodyBytes+1))
+			_, _ = w.Write(make([]byte, web.MaxBodyBytes+1))
 		case "/slow":
 			<-r.Context().Done()
 		case "/type":
@@ -43,8 +43,7 @@ func asking(t *testing.T, code string, settings ...string) (h *enginetest.Host, 
 	}))
 	t.Cleanup(web.Close)
 	s := setup
-	s.Prepare = func(public *host.Host) {
-		h := engine.Behind(public)
+	s.Prepare = func(h *host.Host) {
 		client := fetch.Open(h)
 		t.Cleanup(func() { _ = client.Close() })
 	}
@@ -111,7 +110,7 @@ func TestOnlyAllowedHostsAreAsked(t *testing.T) {
 	h.Expect("a: false invalid_url")
 	setup.Start(t, files{"a": `print(PerformHttpRequest("http://127.0.0.1/"))`}).Expect("WRN a: ...http.allowedHosts is empty", "a: false http_unavailable")
 	for address := range strings.FieldsSeq("127.0.0.1 10.0.0.1 169.254.0.1 100.64.0.1 0.0.0.0 ::1 fd00::1 fe80::1%1 ::ffff:192.168.0.1 64:ff9b::a00:1") {
-		if fetch.IsPublic(netip.MustParseAddr(address)) {
+		if web.IsPublic(netip.MustParseAddr(address)) {
 			t.Errorf("%s counts as public", address)
 		}
 	}

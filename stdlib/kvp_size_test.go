@@ -9,20 +9,21 @@ import (
 
 	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/hosttest"
-	"github.com/readyroom/readyroom/internal/store"
+	"github.com/readyroom/readyroom/host/store"
+	"github.com/readyroom/readyroom/internal/storage"
 )
 
-func openStore(t testing.TB, path string) *store.Store {
+func openStore(t testing.TB, path string) *storage.Store {
 	opened, err := store.Open(path, func(err error) { t.Error(err) })
 	if err != nil {
 		t.Fatal(err)
 	}
-	return opened
+	return (*storage.Store)(opened)
 }
 
 // fullStore gives the file of a store in which resource "a" has so many keys, of 250 bytes with their values.
 func fullStore(t testing.TB, keys int) string {
-	path := filepath.Join(t.TempDir(), store.FileName)
+	path := filepath.Join(t.TempDir(), storage.FileName)
 	s := openStore(t, path)
 	value := []byte("s" + strings.Repeat("v", 236))
 	for n := range keys {
@@ -57,7 +58,7 @@ func TestEveryKVPCallWorksAtTheDefaultLimit(t *testing.T) {
 func TestAValueMayShrinkUnderALoweredLimit(t *testing.T) {
 	s := stored()
 	for n := range 20 {
-		(*store.Store)(s.Store).PutNow("kvp/a", fmt.Sprint(n), []byte("s"+strings.Repeat("v", 65536)))
+		(*storage.Store)(s.Store).PutNow("kvp/a", fmt.Sprint(n), []byte("s"+strings.Repeat("v", 65536)))
 	}
 	s.Settings = []string{"limits.kvpMiB=1", "limits.kvpKeys=5"}
 	h := s.Start(t, files{"a": `local kvp = Open77.kvp
@@ -68,7 +69,7 @@ func TestAValueMayShrinkUnderALoweredLimit(t *testing.T) {
 
 func TestASecondHostOnAnOpenStoreSeesWhatTheFirstStored(t *testing.T) {
 	s := setup
-	s.Store = (*host.Store)(openStore(t, filepath.Join(t.TempDir(), store.FileName)))
+	s.Store = (*host.Store)(openStore(t, filepath.Join(t.TempDir(), storage.FileName)))
 	t.Cleanup(func() { _ = s.Store.Close() })
 	s.Start(t, files{"a": `Open77.access.ban("bob") Open77.kvp.set("k", 1)`}).Close()
 	h := s.Start(t, files{"a": `print(Open77.kvp.get("k"))`})
@@ -78,7 +79,7 @@ func TestASecondHostOnAnOpenStoreSeesWhatTheFirstStored(t *testing.T) {
 
 func TestAnUnreadableBanAdmitsNobody(t *testing.T) {
 	s := stored()
-	(*store.Store)(s.Store).PutNow("access/bans", "bob", []byte("{"))
+	(*storage.Store)(s.Store).PutNow("access/bans", "bob", []byte("{"))
 	hosttest.ExpectLines(t, []string{s.Start(t, files{}).Join("bob").Gone}, "store_damaged...")
 }
 

@@ -6,13 +6,13 @@ import (
 	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/hosttest"
 	"github.com/readyroom/readyroom/internal/enginetest"
-	"github.com/readyroom/readyroom/internal/store"
+	"github.com/readyroom/readyroom/internal/storage"
 )
 
 // stored gives a set-up whose hosts, one after another, share a store.
 func stored() enginetest.Setup {
 	s := setup
-	s.Store = (*host.Store)(store.Memory())
+	s.Store = (*host.Store)(storage.Memory())
 	return s
 }
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/internal/datafiles"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/enginetest"
-	hostfiles "github.com/readyroom/readyroom/internal/files"
 )
 
 // inFolder is the setup of a host whose resources all have their files in dir.
@@ -19,7 +19,7 @@ func inFolder(dir string) enginetest.Setup {
 	s := setup
 	s.Prepare = func(public *host.Host) {
 		h := engine.Behind(public)
-		*engine.Shared[hostfiles.Locator](h) = func(*catalog.Bundle) (string, error) { return dir, nil }
+		datafiles.SetLocator(h, func(*catalog.Bundle) (string, error) { return dir, nil })
 	}
 	return s
 }

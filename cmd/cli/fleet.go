@@ -18,7 +18,7 @@ import (
 	"github.com/readyroom/readyroom/cmd/internal/fleet"
 	"github.com/readyroom/readyroom/cmd/internal/rig"
 	"github.com/readyroom/readyroom/cmd/internal/server"
-	"github.com/readyroom/readyroom/internal/control"
+	"github.com/readyroom/readyroom/internal/controller"
 	"github.com/readyroom/readyroom/internal/jsonc"
 	"github.com/readyroom/readyroom/internal/lua/luajson"
 	"github.com/readyroom/readyroom/internal/text"
@@ -107,7 +107,7 @@ func readSubmissions(path string) (all []submission, err error) {
 			id = uuid.NewString()
 		}
 		config.SetField("match_id", rt.String(id))
-		encoded, err := luajson.Encoder{MaxBytes: control.MaxEventBytes}.Append(nil, config.Value())
+		encoded, err := luajson.Encoder{MaxBytes: controller.MaxEventBytes}.Append(nil, config.Value())
 		if err = cmp.Or(fleet.CheckMatchID(id), err); err != nil {
 			return nil, fmt.Errorf("%s: match %d: %w", path, n+1, err)
 		}
@@ -195,7 +195,7 @@ func (o organiser) command(args []string) error {
 		return err
 	}
 	fmt.Println(escapeJSON(reply))
-	if control.RefusalIn(reply) != nil {
+	if controller.RefusalIn(reply) != nil {
 		return statusFailed
 	}
 	return nil

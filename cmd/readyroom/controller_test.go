@@ -20,7 +20,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/readyroom/readyroom/host/hosttest"
-	"github.com/readyroom/readyroom/internal/control"
+	"github.com/readyroom/readyroom/internal/controller"
 	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
@@ -127,9 +127,9 @@ type witness struct {
 	delivered uint64 // the webhook has acknowledged those below
 }
 
-func (w *witness) see(data []byte) (batch control.Batch) {
+func (w *witness) see(data []byte) (batch controller.Batch) {
 	if json.Unmarshal(data, &batch) != nil {
-		return control.Batch{} // cut off
+		return controller.Batch{} // cut off
 	}
 	for _, frame := range batch.Frames {
 		w.shown[frame.Seq] = cmp.Or(w.shown[frame.Seq], string(frame.Event))

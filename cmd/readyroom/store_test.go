@@ -6,7 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readyroom/readyroom/internal/store"
+	"github.com/readyroom/readyroom/host/store"
+	"github.com/readyroom/readyroom/internal/storage"
 )
 
 const format1 = "testdata/format1"
@@ -19,7 +20,7 @@ func format1Folder(t *testing.T) string {
 	return dir
 }
 
-func storeOf(dir string) string { return filepath.Join(dir, ".readyroom", store.FileName) }
+func storeOf(dir string) string { return filepath.Join(dir, ".readyroom", storage.FileName) }
 
 // expectFormat1Data starts a server, and checks all that the fixture has apart from the event log.
 func expectFormat1Data(t *testing.T, dir string) {
@@ -48,7 +49,7 @@ func expectFormat1Events(t *testing.T, dir string) {
 	data, err := store.Open(storeOf(dir), func(err error) { t.Error(err) })
 	must(t, err)
 	var events strings.Builder
-	must(t, data.Scan("log/events", "", func(_ string, record []byte) bool {
+	must(t, (*storage.Store)(data).Scan("log/events", "", func(_ string, record []byte) bool {
 		events.Write(record)
 		return true
 	}))
@@ -93,7 +94,7 @@ func TestADamagedStoreStopsTheStartUntilItIsRestored(t *testing.T) {
 			if err != nil {
 				return err
 			}
-			data.PutNow(bucket, key, []byte(value))
+			(*storage.Store)(data).PutNow(bucket, key, []byte(value))
 			return data.Close()
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/readyroom/readyroom/internal/control"
+	"github.com/readyroom/readyroom/internal/controller"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/ready"
 )
@@ -18,7 +18,7 @@ import (
 const loopTimeout = 2 * time.Second
 
 // Handler is that of GET /metrics. Call it before the host starts.
-func Handler(h *engine.Host, feeds ...*control.Feed) http.Handler {
+func Handler(h *engine.Host, feeds ...*controller.Feed) http.Handler {
 	byResource := []string{"resource"}
 	durations := prometheus.NewHistogramVec(prometheus.HistogramOpts{
 		Name: "readyroom_hold_duration_seconds", Help: "How long the holds that have ended lasted.",
@@ -36,7 +36,7 @@ func Handler(h *engine.Host, feeds ...*control.Feed) http.Handler {
 		Buckets: []float64{.001, .0025, .005, .01, .025, .05, .1, .25, 1, 5},
 	})
 	h.Loop.Late = func(delay time.Duration) { delays.Observe(delay.Seconds()) }
-	log := control.Of(h).Log
+	log := controller.Of(h).Log
 
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(durations, timeouts, delays, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),

@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/readyroom/readyroom/internal/store"
+	"github.com/readyroom/readyroom/internal/storage"
 	"github.com/readyroom/readyroom/internal/text"
 )
 
@@ -36,8 +36,8 @@ type Entry struct {
 }
 
 // entryCodec also reads the plain `true` that stands for an entry without fields.
-func entryCodec() store.Codec[Entry] {
-	codec := store.JSON[Entry]()
+func entryCodec() storage.Codec[Entry] {
+	codec := storage.JSON[Entry]()
 	decode := codec.Decode
 	codec.Decode = func(data []byte) (Entry, error) {
 		if string(data) == "true" {
@@ -59,19 +59,19 @@ func (b Ban) Message() string {
 
 // List is the stored bans and whitelist.
 type List struct {
-	bans     *store.Table[Ban]
-	Allowed  *store.Table[Entry] // the whitelist
-	switches *store.Table[bool]
+	bans     *storage.Table[Ban]
+	Allowed  *storage.Table[Entry] // the whitelist
+	switches *storage.Table[bool]
 	// incomplete is set if the store had a record that could not be read.
 	incomplete bool
 }
 
 // OpenList reads them from a store.
-func OpenList(s *store.Store) *List {
+func OpenList(s *storage.Store) *List {
 	l := &List{
-		bans:     store.OpenTable(s, "access/bans", store.JSON[Ban]()),
-		Allowed:  store.OpenTable(s, "access/allowed", entryCodec()),
-		switches: store.OpenTable(s, "access/switches", store.JSON[bool]()),
+		bans:     storage.OpenTable(s, "access/bans", storage.JSON[Ban]()),
+		Allowed:  storage.OpenTable(s, "access/allowed", entryCodec()),
+		switches: storage.OpenTable(s, "access/switches", storage.JSON[bool]()),
 	}
 	l.incomplete = s.Unreadable() != nil
 	return l

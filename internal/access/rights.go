@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/readyroom/readyroom/internal/jsonc"
-	"github.com/readyroom/readyroom/internal/store"
+	"github.com/readyroom/readyroom/internal/storage"
 	"github.com/readyroom/readyroom/internal/text"
 )
 
@@ -24,9 +24,9 @@ type Grants struct {
 // Rights are those of the owner's file, which the host never writes, and those
 // that scripts have granted, which are stored.
 type Rights struct {
-	Granted *store.Table[Grants]
+	Granted *storage.Table[Grants]
 	// Defined has the permissions of the roles that scripts have made. A role of the file hides one of its name.
-	Defined *store.Table[[]string]
+	Defined *storage.Table[[]string]
 	// Path is the file that Reload reads, if any.
 	Path string
 
@@ -36,17 +36,17 @@ type Rights struct {
 }
 
 // OpenRights reads the stored ones.
-func OpenRights(s *store.Store) *Rights {
+func OpenRights(s *storage.Store) *Rights {
 	return &Rights{
-		Granted: store.OpenTable(s, "access/grants", grantsCodec()),
-		Defined: store.OpenTable(s, "access/roles", store.JSON[[]string]()),
+		Granted: storage.OpenTable(s, "access/grants", grantsCodec()),
+		Defined: storage.OpenTable(s, "access/roles", storage.JSON[[]string]()),
 	}
 }
 
 // grantsCodec also reads a record of format 1 that ends inside a list. That format's
 // writer stopped at the first right whose name was not UTF-8.
-func grantsCodec() store.Codec[Grants] {
-	codec := store.JSON[Grants]()
+func grantsCodec() storage.Codec[Grants] {
+	codec := storage.JSON[Grants]()
 	decode := codec.Decode
 	codec.Decode = func(data []byte) (Grants, error) {
 		if !bytes.HasSuffix(data, []byte("}")) {

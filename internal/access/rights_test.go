@@ -4,11 +4,11 @@ import (
 	"testing"
 
 	"github.com/readyroom/readyroom/internal/access"
-	"github.com/readyroom/readyroom/internal/store"
+	"github.com/readyroom/readyroom/internal/storage"
 )
 
 func TestGrantsThatFormat1CutShortStillOpen(t *testing.T) {
-	s := store.Memory()
+	s := storage.Memory()
 	s.PutNow("access/grants", "ada", []byte(`{"permissions":["shop.a"`))
 	s.PutNow("access/grants", "bob", []byte(`{"permissions":[`))
 	rights := access.OpenRights(s)
@@ -18,7 +18,7 @@ func TestGrantsThatFormat1CutShortStillOpen(t *testing.T) {
 }
 
 func TestARightThatIsNotUTF8CostsNoOtherRight(t *testing.T) {
-	codec := store.JSON[access.Grants]()
+	codec := storage.JSON[access.Grants]()
 	grants, err := codec.Decode(codec.Encode(access.Grants{Permissions: []string{"a\xff", "b"}}))
 	if err != nil || !grants.Allow("b") {
 		t.Errorf("%v: %v", grants, err)

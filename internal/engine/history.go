@@ -3,7 +3,7 @@ package engine
 import (
 	"time"
 
-	"github.com/readyroom/readyroom/internal/store"
+	"github.com/readyroom/readyroom/internal/storage"
 )
 
 // History is what a server remembers of one identifier's visits.
@@ -17,9 +17,9 @@ type History struct {
 	PlaySeconds  float64   `json:"playSeconds"`
 }
 
-func (h *Host) histories() *store.Table[History] {
-	return SharedFrom(h, func(h *Host) *store.Table[History] {
-		return store.OpenTable(h.Store, "players/history", store.JSON[History]())
+func (h *Host) histories() *storage.Table[History] {
+	return SharedFrom(h, func(h *Host) *storage.Table[History] {
+		return storage.OpenTable(h.Store, "players/history", storage.JSON[History]())
 	})
 }
 

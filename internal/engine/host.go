@@ -22,7 +22,7 @@ import (
 	"github.com/readyroom/readyroom/internal/logs"
 	"github.com/readyroom/readyroom/internal/lua/lualib"
 	"github.com/readyroom/readyroom/internal/ready"
-	"github.com/readyroom/readyroom/internal/store"
+	"github.com/readyroom/readyroom/internal/storage"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -38,7 +38,7 @@ type Options struct {
 	Resources *catalog.Scanner // where the resources are
 	Modules   []Module         // such as stdlib.Install
 	Game      Game
-	Store     *store.Store // one in memory if nil; the caller closes it after the host
+	Store     *storage.Store // one in memory if nil; the caller closes it after the host
 	// Library, from NewLibrary, stands in for Modules. Hosts that share one start faster.
 	Library *rt.Library
 }
@@ -66,7 +66,7 @@ type Host struct {
 	Barrier *ready.Barrier
 	Scanner *catalog.Scanner // safe from any goroutine
 	Game    Game
-	Store   *store.Store
+	Store   *storage.Store
 	Access  *access.List
 	Rights  *access.Rights
 	Hooks   Hooks
@@ -100,7 +100,7 @@ func New(options Options) *Host {
 		Log:      logs.Guard(cmp.Or(options.Logger, zap.NewNop())),
 		Scanner:  options.Resources,
 		Game:     cmp.Or[Game](options.Game, noGame{}),
-		Store:    cmp.Or(options.Store, store.Memory()),
+		Store:    cmp.Or(options.Store, storage.Memory()),
 		library:  options.Library,
 		values:   map[string]*Values{},
 		modules:  moduleState{},

@@ -6,17 +6,17 @@ import (
 	"math"
 	"strings"
 
-	"github.com/readyroom/readyroom/internal/store"
+	"github.com/readyroom/readyroom/internal/storage"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
 // Values is a stored table of strings, numbers and booleans.
-type Values = store.Table[rt.Value]
+type Values = storage.Table[rt.Value]
 
 // Values gives the one of a bucket.
 func (h *Host) Values(bucket string) *Values {
 	if h.values[bucket] == nil {
-		h.values[bucket] = store.OpenTable(h.Store, bucket, store.Codec[rt.Value]{Encode: encodeValue, Decode: decodeValue})
+		h.values[bucket] = storage.OpenTable(h.Store, bucket, storage.Codec[rt.Value]{Encode: encodeValue, Decode: decodeValue})
 	}
 	return h.values[bucket]
 }

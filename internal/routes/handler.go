@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/readyroom/readyroom/internal/engine"
-	"github.com/readyroom/readyroom/internal/fetch"
+	"github.com/readyroom/readyroom/internal/web"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -27,7 +27,7 @@ type request struct {
 // of its own, never on the operators' origin.
 func Handler(h *engine.Host) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, fetch.MaxBodyBytes))
+		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, web.MaxBodyBytes))
 		if err != nil {
 			http.Error(w, "body_too_large: it is over 256 KiB, or was cut short", http.StatusRequestEntityTooLarge)
 			return
@@ -56,7 +56,7 @@ func newRequest(r *http.Request, path, body string) request {
 
 // headerTable has the names in lower case, and finds them in any.
 func headerTable(header http.Header) *rt.Table {
-	table, _ := rt.AsTable(rt.ToValue(fetch.Flatten(header)))
+	table, _ := rt.AsTable(rt.ToValue(web.Flatten(header)))
 	meta := rt.NewTable(0, 1)
 	meta.SetField("__index", rt.NewFunction(func(t *rt.Thread) int {
 		name, _ := t.Arg(2).Text()

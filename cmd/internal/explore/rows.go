@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/readyroom/readyroom/internal/database"
+	"github.com/readyroom/readyroom/internal/sqldb"
 	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
 )
@@ -53,7 +53,7 @@ const maxMadeUp = 64
 
 // stock has queries answered with a row from now on.
 func (p *play) stock(s stocking) {
-	p.MakeUpRows = func(query database.Statement) []rt.Value {
+	p.MakeUpRows = func(query sqldb.Statement) []rt.Value {
 		if query.Verb != "SELECT" || len(p.madeUp) == maxMadeUp {
 			return nil
 		}
@@ -76,7 +76,7 @@ var (
 )
 
 // makeUpRow gives a row with the columns that a query asks for, or nil if its table is to be empty.
-func (s *schema) makeUpRow(query database.Statement, stocked stocking) (table string, row map[string]any) {
+func (s *schema) makeUpRow(query sqldb.Statement, stocked stocking) (table string, row map[string]any) {
 	start, from := selectStart.FindStringIndex(query.SQL), fromTable.FindStringSubmatch(query.SQL)
 	if start == nil || from == nil {
 		return "", nil
@@ -124,7 +124,7 @@ func (s *schema) columnsOf(table string, sought map[string]any) []string {
 }
 
 // soughtValues gives the values that a query wants columns to equal.
-func soughtValues(query database.Statement) map[string]any {
+func soughtValues(query sqldb.Statement) map[string]any {
 	sought, args := map[string]any{}, query.Args
 	for _, found := range placeholder.FindAllStringSubmatch(query.SQL, -1) {
 		if found[0][0] == '\'' || len(args) == 0 {

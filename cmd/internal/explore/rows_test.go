@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readyroom/readyroom/internal/database"
+	"github.com/readyroom/readyroom/internal/sqldb"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -25,7 +25,7 @@ func TestAMadeUpRowFitsItsQuery(t *testing.T) {
 		"SELECT * FROM notes WHERE title <> '?' AND stars IN (?)":     `{"stars":"ada","title":"text"}`,
 		"SELECT * FROM unheard_of WHERE owner = ?":                    `{"id":1,"owner":"ada"}`,
 	} {
-		_, row := known.makeUpRow(database.Statement{SQL: sql, Args: []any{"ada"}}, everything)
+		_, row := known.makeUpRow(sqldb.Statement{SQL: sql, Args: []any{"ada"}}, everything)
 		if got := asJSON(rt.ToValue(row)); got != want {
 			t.Errorf("%s\n got %s\nwant %s", sql, got, want)
 		}
@@ -73,7 +73,7 @@ func FuzzRows(f *testing.F) {
 	f.Fuzz(func(t *testing.T, definitions, query string, stocked uint64) {
 		known := newSchema()
 		known.learn(definitions)
-		_, row := known.makeUpRow(database.Statement{SQL: query, Args: []any{int64(1)}}, stocking(stocked))
+		_, row := known.makeUpRow(sqldb.Statement{SQL: query, Args: []any{int64(1)}}, stocking(stocked))
 		if row != nil && asJSON(rt.ToValue(row)) == "" {
 			t.Fatalf("%v is no JSON", row)
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/readyroom/readyroom/internal/control"
+	"github.com/readyroom/readyroom/internal/controller"
 )
 
 // consider plays an offered match, unless another host has claimed it. An
@@ -121,13 +121,13 @@ func (m *Member) play(ctx context.Context, id string, offer jetstream.Msg) {
 }
 
 // noteEnd closes the claim of a match whose end is in the stream.
-func (m *Member) noteEnd(ctx context.Context, frame control.Frame) error {
+func (m *Member) noteEnd(ctx context.Context, frame controller.Frame) error {
 	var event struct {
 		Type    string `json:"type"`
 		MatchID string `json:"match_id"`
 		Reason  string `json:"reason"`
 	}
-	if json.Unmarshal(frame.Event, &event) != nil || CheckMatchID(event.MatchID) != nil || event.Type != "map_end" && event.Type != control.ExitEvent {
+	if json.Unmarshal(frame.Event, &event) != nil || CheckMatchID(event.MatchID) != nil || event.Type != "map_end" && event.Type != controller.ExitEvent {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)

@@ -23,7 +23,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/readyroom/readyroom/host/config"
-	"github.com/readyroom/readyroom/internal/control"
+	"github.com/readyroom/readyroom/internal/controller"
 )
 
 const (
@@ -132,8 +132,8 @@ func (f *Fleet) setUp(ctx context.Context) error {
 	f.queue, faults[0] = matches.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
 		Durable: "hosts", AckPolicy: jetstream.AckExplicitPolicy, AckWait: handover, MaxWaiting: maxHosts, MaxAckPending: maxHosts,
 	})
-	f.events, faults[1] = f.stream(ctx, "events", jetstream.StreamConfig{Subjects: []string{f.subject("events", "*")}, MaxAge: control.Retention})
-	f.claims, faults[2] = f.bucket(ctx, "claims", control.Retention)
+	f.events, faults[1] = f.stream(ctx, "events", jetstream.StreamConfig{Subjects: []string{f.subject("events", "*")}, MaxAge: controller.Retention})
+	f.claims, faults[2] = f.bucket(ctx, "claims", controller.Retention)
 	f.hosts, faults[3] = f.bucket(ctx, "hosts", f.settings.LostAfterSeconds.Duration())
 	if faults[3] == nil {
 		var status jetstream.KeyValueStatus
@@ -194,5 +194,5 @@ func (m Match) isOpen() bool { return m.State == Claimed || m.State == Playing }
 // Event is one in the stream of all hosts'.
 type Event struct {
 	Allocation string `json:"allocation_id"`
-	control.Frame
+	controller.Frame
 }

@@ -15,7 +15,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/readyroom/readyroom/host/config"
-	"github.com/readyroom/readyroom/internal/control"
+	"github.com/readyroom/readyroom/internal/controller"
 	"github.com/readyroom/readyroom/internal/engine"
 )
 
@@ -30,11 +30,11 @@ const (
 // Member is a host's part in a fleet.
 type Member struct {
 	// Feed carries the host's event log to the fleet's.
-	Feed *control.Feed
+	Feed *controller.Feed
 
 	*Fleet
 	host    *engine.Host
-	link    *control.Link
+	link    *controller.Link
 	log     *zap.Logger
 	address string
 	ready   chan struct{} // closed once the Fleet is set up
@@ -47,7 +47,7 @@ type Member struct {
 // Join starts connecting, and keeps at it for as long as NATS is away. Players
 // reach the host at address. Closing its Feed leaves the fleet.
 func Join(h *engine.Host, settings config.Fleet, address string) (m *Member, err error) {
-	m = &Member{host: h, link: control.Of(h), log: h.Log.Named("fleet"), address: address, ready: make(chan struct{})}
+	m = &Member{host: h, link: controller.Of(h), log: h.Log.Named("fleet"), address: address, ready: make(chan struct{})}
 	m.Fleet, err = dial(settings, nats.RetryOnFailedConnect(true), nats.ReconnectWait(500*time.Millisecond), nats.ReconnectBufSize(-1),
 		nats.IgnoreAuthErrorAbort(),
 		nats.DisconnectErrHandler(func(c *nats.Conn, _ error) {
@@ -134,8 +134,8 @@ func (m *Member) persist(ctx context.Context, what string, step func(context.Con
 
 // reply is what a member needs of the gamemode's replies.
 type reply struct {
-	OK    bool            `json:"ok"`
-	Error control.Refusal `json:"error"`
+	OK    bool               `json:"ok"`
+	Error controller.Refusal `json:"error"`
 	Data  struct {
 		MatchID  string `json:"match_id"`
 		Phase    string `json:"phase"`
@@ -203,7 +203,7 @@ func (m *Member) await(ctx context.Context, wanted func(state string) bool) bool
 
 // publish is the feed's Sender. JetStream drops a repeat by its id for two
 // minutes; beyond that, the stream's last event says where to go on.
-func (m *Member) publish(ctx context.Context, batch control.Batch) (err error) {
+func (m *Member) publish(ctx context.Context, batch controller.Batch) (err error) {
 	select {
 	case <-m.ready:
 	case <-time.After(time.Second):

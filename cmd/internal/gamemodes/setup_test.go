@@ -9,7 +9,7 @@ import (
 
 	"github.com/readyroom/readyroom/cmd/internal/rig"
 	"github.com/readyroom/readyroom/cmd/internal/server"
-	"github.com/readyroom/readyroom/internal/control"
+	"github.com/readyroom/readyroom/internal/controller"
 	"github.com/readyroom/readyroom/internal/sim"
 	rt "github.com/readyroom/readyroom/runtime"
 )
@@ -80,7 +80,7 @@ func (g game) command(command object) (reply object) {
 }
 
 func (g game) events() (events []object) {
-	batch, err := control.Of(g.Host).Log.Read(0, math.MaxInt, math.MaxInt)
+	batch, err := controller.Of(g.Host).Log.Read(0, math.MaxInt, math.MaxInt)
 	must(g.t, err)
 	for _, frame := range batch.Frames {
 		events = append(events, nil)

@@ -15,7 +15,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/readyroom/readyroom/cmd/internal/rig"
-	"github.com/readyroom/readyroom/internal/control"
+	"github.com/readyroom/readyroom/internal/controller"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/lua/luajson"
 	"github.com/readyroom/readyroom/internal/lua/lualib"
@@ -259,7 +259,7 @@ func (s *Session) control(command rt.Value) (_ rt.Value, err error) {
 }
 
 func (s *Session) events(kind *string) (events []rt.Value, err error) {
-	batch, err := control.Of(s.host().Host).Log.Read(s.firstEvent, math.MaxInt, math.MaxInt)
+	batch, err := controller.Of(s.host().Host).Log.Read(s.firstEvent, math.MaxInt, math.MaxInt)
 	var decoder luajson.Decoder
 	for _, frame := range batch.Frames {
 		event, _ := decoder.Decode(frame.Event)
@@ -309,5 +309,5 @@ func (s *Session) forget() {
 	}
 	s.calls = nil
 	r.Queries, r.Requests, s.refusals, s.forgottenLogs = nil, nil, nil, len(r.Recorder.Entries())
-	s.firstEvent, _ = control.Of(r.Host).Log.Next()
+	s.firstEvent, _ = controller.Of(r.Host).Log.Next()
 }

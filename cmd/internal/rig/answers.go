@@ -7,11 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/readyroom/readyroom/internal/database"
-	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/eventloop"
-	"github.com/readyroom/readyroom/internal/fetch"
 	"github.com/readyroom/readyroom/internal/sim"
+	"github.com/readyroom/readyroom/internal/sqldb"
+	"github.com/readyroom/readyroom/internal/web"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -43,10 +42,10 @@ type Answers struct {
 	// Guessed says that a made-up answer may have been one that the real thing would never give.
 	Guessed bool
 	// MakeUpRows, if set, is asked about each query that has no script. It gives nil to leave it an empty answer.
-	MakeUpRows func(database.Statement) []rt.Value
+	MakeUpRows func(sqldb.Statement) []rt.Value
 
-	Queries  []database.Statement
-	Requests []fetch.Request
+	Queries  []sqldb.Statement
+	Requests []web.Request
 
 	rig      *Rig
 	sql, web []Answer
@@ -68,10 +67,10 @@ func (a *Answers) provideAnswers() {
 		if a.database == nil || a.database.host != h {
 			a.database = newScriptedDatabase(a, h)
 		}
-		*engine.Shared[database.Backend](h) = a.database
+		sqldb.SetBackend(h, a.database)
 	}
 	if h := a.rig.Host; a.turnedOn || len(h.Config.HTTP.AllowedHosts) > 0 {
-		*engine.Shared[fetch.Backend](h) = scriptedWeb{a}
+		web.SetBackend(h, scriptedWeb{a})
 	}
 }
 
@@ -126,18 +125,18 @@ func (w scriptedWeb) Check(url string) error {
 	if len(allowed) == 0 {
 		allowed = []string{"*"}
 	}
-	_, err := fetch.Allow(allowed, url)
+	_, err := web.Allow(allowed, url)
 	return err
 }
 
-func (w scriptedWeb) Do(request fetch.Request, done func(fetch.Response, error)) {
+func (w scriptedWeb) Do(request web.Request, done func(web.Response, error)) {
 	w.Requests = sim.KeepNewest(w.Requests, request)
 	answer, scripted := pick(&w.web, request.URL)
 	if !scripted {
 		answer.Body, w.Guessed = "{}", w.Guessed || !w.Outage
 	}
-	delay, err := w.outcome(answer, fetch.ErrFailed)
+	delay, err := w.outcome(answer, web.ErrFailed)
 	w.after(delay, func() {
-		done(fetch.Response{Status: cmp.Or(answer.Status, 200), Body: answer.Body, Headers: answer.Headers}, err)
+		done(web.Response{Status: cmp.Or(answer.Status, 200), Body: answer.Body, Headers: answer.Headers}, err)
 	})
 }

@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"regexp"
 
-	"github.com/readyroom/readyroom/internal/database"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/sim"
+	"github.com/readyroom/readyroom/internal/sqldb"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
 func newScriptedDatabase(a *Answers, h *engine.Host) *scriptedDatabase {
 	return &scriptedDatabase{
-		Answers: a, host: h, queue: database.NewQueue(h.Config.Database), chosen: map[*database.Job]Answer{},
+		Answers: a, host: h, queue: sqldb.NewQueue(h.Config.Database), chosen: map[*sqldb.Job]Answer{},
 	}
 }
 
@@ -20,9 +20,9 @@ func newScriptedDatabase(a *Answers, h *engine.Host) *scriptedDatabase {
 type scriptedDatabase struct {
 	*Answers
 	host  *engine.Host
-	queue *database.Queue
+	queue *sqldb.Queue
 	// chosen has the answer of each job that waits. It is chosen when the job is sent.
-	chosen map[*database.Job]Answer
+	chosen map[*sqldb.Job]Answer
 }
 
 func (*scriptedDatabase) State() error { return nil }
@@ -36,7 +36,7 @@ func (*scriptedDatabase) WhenReady(ready func()) func() {
 var computed = regexp.MustCompile(`(?is)^\s*SELECT\s+(?:(?:COUNT|EXISTS|COALESCE|IFNULL)\s*\(.*?\)|\d+\s*$)(?:\s+AS\s+(\w+))?`)
 
 // answerTo gives a statement's script, or else made-up rows, or else what an empty database would give.
-func (d *scriptedDatabase) answerTo(s database.Statement) Answer {
+func (d *scriptedDatabase) answerTo(s sqldb.Statement) Answer {
 	if answer, scripted := pick(&d.sql, s.SQL); scripted {
 		return answer
 	}
@@ -53,10 +53,10 @@ func (d *scriptedDatabase) answerTo(s database.Statement) Answer {
 	return Answer{}
 }
 
-func (d *scriptedDatabase) Run(request database.Request, done func(database.Result, error)) {
-	job := &database.Job{Request: request, Done: done}
+func (d *scriptedDatabase) Run(request sqldb.Request, done func(sqldb.Result, error)) {
+	job := &sqldb.Job{Request: request, Done: done}
 	if err := d.queue.Add(job, d.host.Loop.Now()); err != nil {
-		d.report(job, database.Result{}, err)
+		d.report(job, sqldb.Result{}, err)
 		return
 	}
 	var answer Answer
@@ -77,13 +77,13 @@ func (d *scriptedDatabase) dispatch() {
 	for job := d.queue.Next(now); job != nil; job = d.queue.Next(now) {
 		answer := d.chosen[job]
 		delete(d.chosen, job)
-		delay, err := d.outcome(answer, database.ErrUnreachable)
+		delay, err := d.outcome(answer, sqldb.ErrUnreachable)
 		maxRows := d.host.Config.Database.MaxRows
 		if now+delay > job.Deadline {
 			delay = job.Deadline - now
-			err = database.ErrTimeout
-		} else if err == nil && job.Want == database.AllRows && len(answer.Rows) > maxRows {
-			err = database.TooManyRows(maxRows)
+			err = sqldb.ErrTimeout
+		} else if err == nil && job.Want == sqldb.AllRows && len(answer.Rows) > maxRows {
+			err = sqldb.TooManyRows(maxRows)
 		}
 		d.after(delay, func() {
 			d.report(job, resultOf(answer), err)
@@ -95,15 +95,15 @@ func (d *scriptedDatabase) dispatch() {
 
 // report hands over an answer. A failed write is only a warning, since an error in the log would fail the
 // very test that asked for it.
-func (d *scriptedDatabase) report(job *database.Job, result database.Result, err error) {
+func (d *scriptedDatabase) report(job *sqldb.Job, result sqldb.Result, err error) {
 	if err != nil && job.Writes() {
 		d.host.Log.Named(job.Resource).Warn(job.Failure(err))
 	}
 	job.Done(result, err)
 }
 
-func resultOf(answer Answer) database.Result {
-	result := database.Result{
+func resultOf(answer Answer) sqldb.Result {
+	result := sqldb.Result{
 		Rows:     rt.Clone(answer.Rows),
 		InsertID: rt.Int(*cmp.Or(answer.InsertID, new(int64(1)))),
 		Affected: *cmp.Or(answer.AffectedRows, new(int64(1))),

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/readyroom/readyroom/host/catalog"
-	"github.com/readyroom/readyroom/internal/files"
+	"github.com/readyroom/readyroom/internal/datafiles"
 )
 
 // locate gives a resource a copy of its folder, made when it first uses a file.
@@ -32,12 +32,12 @@ func copyFolder(to, from string) error {
 			return err
 		case entry.IsDir() && name != "." && catalog.IsHidden(entry.Name()):
 			return fs.SkipDir
-		case name == files.DataDir && entry.Type() == fs.ModeSymlink:
+		case name == datafiles.DataDir && entry.Type() == fs.ModeSymlink:
 			return copyFolder(filepath.Join(to, name), filepath.Join(from, name))
 		case entry.IsDir():
 			return os.MkdirAll(filepath.Join(to, name), 0o700)
 		}
-		if info, err := entry.Info(); err != nil || !info.Mode().IsRegular() || info.Size() > files.MaxBytes {
+		if info, err := entry.Info(); err != nil || !info.Mode().IsRegular() || info.Size() > datafiles.MaxBytes {
 			return err
 		}
 		data, err := os.ReadFile(filepath.Join(from, name))

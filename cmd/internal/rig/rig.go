@@ -19,9 +19,9 @@ import (
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/config"
 	"github.com/readyroom/readyroom/host/loop"
-	"github.com/readyroom/readyroom/internal/control"
+	"github.com/readyroom/readyroom/internal/controller"
+	"github.com/readyroom/readyroom/internal/datafiles"
 	"github.com/readyroom/readyroom/internal/engine"
-	"github.com/readyroom/readyroom/internal/files"
 	"github.com/readyroom/readyroom/internal/sim"
 	rt "github.com/readyroom/readyroom/runtime"
 )
@@ -61,11 +61,11 @@ func (p *Plan) WithPath(message string) string {
 }
 
 // Refusal gives how a fresh host refuses a controller command, or nil.
-func (p *Plan) Refusal(command string) *control.Refusal {
+func (p *Plan) Refusal(command string) *controller.Refusal {
 	r := p.New()
 	defer r.Close()
 	r.Start()
-	return control.RefusalIn(r.Control([]byte(command)))
+	return controller.RefusalIn(r.Control([]byte(command)))
 }
 
 // Rig is one host. Its methods return once all has settled.
@@ -115,7 +115,7 @@ func (r *Rig) Start() {
 	r.Clock = r.sim.Clock
 	r.WatchLines(r.Lines)
 	r.OnRestartDue = func() {} // As with quit, the test goes on.
-	*engine.Shared[files.Locator](r.Host) = r.locate
+	datafiles.SetLocator(r.Host, r.locate)
 	r.provideAnswers()
 	folder := server.Folder{Program: r.plan.Program, Dir: r.plan.Dir, Config: r.Settings}
 	if err := folder.LoadRights(r.Host); err != nil {
@@ -174,7 +174,7 @@ func (r *Rig) Until(done func() bool) {
 
 // Control sends a controller command, and gives its reply.
 func (r *Rig) Control(command []byte) (reply []byte) {
-	r.Loop.Run(func() { control.Of(r.Host).Run(control.Parse(command), func(answer []byte) { reply = answer }) })
+	r.Loop.Run(func() { controller.Of(r.Host).Run(controller.Parse(command), func(answer []byte) { reply = answer }) })
 	r.Until(func() bool { return reply != nil })
 	return reply
 }

@@ -18,8 +18,8 @@ import (
 	"github.com/readyroom/readyroom/cmd/internal/secrets"
 	"github.com/readyroom/readyroom/console"
 	"github.com/readyroom/readyroom/host/catalog"
-	"github.com/readyroom/readyroom/internal/files"
-	"github.com/readyroom/readyroom/internal/store"
+	"github.com/readyroom/readyroom/internal/datafiles"
+	"github.com/readyroom/readyroom/internal/storage"
 )
 
 // A backup is a zip file whose comment gives its format, with three folders.
@@ -57,7 +57,7 @@ func (s *server) backupCommand() console.Command {
 
 // isBackedUp reports a name in the private folder that is data, and not about one run or one machine.
 func isBackedUp(name string) bool {
-	local := []string{addressFile, historyFile, replacedDir, dataRootFile, "format", store.FileName + ".created"}
+	local := []string{addressFile, historyFile, replacedDir, dataRootFile, "format", storage.FileName + ".created"}
 	return !strings.HasPrefix(name, ".") && !slices.Contains(local, name)
 }
 
@@ -76,7 +76,7 @@ func (d *dataFolders) all(found *catalog.Catalog) (map[string]string, error) {
 					return nil, fmt.Errorf("a link to a data folder leads nowhere: %w", err)
 				}
 			}
-			folders[path.Join(resourcesPart, b.Dir, files.DataDir)] = files.RealPath(dir)
+			folders[path.Join(resourcesPart, b.Dir, datafiles.DataDir)] = datafiles.RealPath(dir)
 		}
 	}
 	if d.root == "" {
@@ -86,7 +86,7 @@ func (d *dataFolders) all(found *catalog.Catalog) (map[string]string, error) {
 	for _, entry := range entries {
 		name := entry.Name()
 		if b := found.Bundles[name]; (b == nil || b.BuiltIn) && entry.IsDir() && catalog.CheckName(name) == nil {
-			folders[path.Join(resourcesPart, name, files.DataDir)] = files.RealPath(filepath.Join(d.root, name))
+			folders[path.Join(resourcesPart, name, datafiles.DataDir)] = datafiles.RealPath(filepath.Join(d.root, name))
 		}
 	}
 	return folders, err
@@ -120,8 +120,8 @@ func (s *server) backUp(ctx context.Context, target string) (count int, err erro
 }
 
 func (b *backup) collect(ctx context.Context) error {
-	var changes *files.Changes
-	if err := b.host.Do(ctx, func() { changes = files.FollowChanges(b.host) }); err != nil {
+	var changes *datafiles.Changes
+	if err := b.host.Do(ctx, func() { changes = datafiles.FollowChanges(b.host) }); err != nil {
 		return err
 	}
 	if changes == nil {
@@ -132,7 +132,7 @@ func (b *backup) collect(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	folders[path.Join(privatePart, bundledFiles)] = files.RealPath(filepath.Join(b.private, bundledFiles))
+	folders[path.Join(privatePart, bundledFiles)] = datafiles.RealPath(filepath.Join(b.private, bundledFiles))
 	for _, name := range slices.Sorted(maps.Keys(folders)) {
 		dir := folders[name]
 		if b.spool.trees[dir] == nil {
@@ -147,12 +147,12 @@ func (b *backup) collect(ctx context.Context) error {
 		return err
 	}
 	defer database.Close()
-	b.content[path.Join(privatePart, store.FileName)], err = b.spool.add(database)
+	b.content[path.Join(privatePart, storage.FileName)], err = b.spool.add(database)
 	return err
 }
 
 // catchUp brings the copies to one moment, and gives the store as it was at that moment.
-func (b *backup) catchUp(ctx context.Context, changes *files.Changes) (database io.ReadCloser, err error) {
+func (b *backup) catchUp(ctx context.Context, changes *datafiles.Changes) (database io.ReadCloser, err error) {
 	for round := 1; database == nil && err == nil; round++ {
 		// This leaves the loop little to wait for, and keeps it from waiting on a disk that takes no writes.
 		if err := b.host.Store.Flush(); err != nil {
@@ -188,14 +188,14 @@ func (b *backup) copySecretsAndRights() error {
 		return err
 	}
 	for _, entry := range entries {
-		if name := entry.Name(); isBackedUp(name) && name != store.FileName && name != bundledFiles {
+		if name := entry.Name(); isBackedUp(name) && name != storage.FileName && name != bundledFiles {
 			b.content[path.Join(privatePart, name)], err = b.spool.copy(filepath.Join(b.private, name))
 			if err != nil {
 				return err
 			}
 		}
 	}
-	b.content[path.Join(accessPart, aclName)], err = b.spool.copy(files.RealPath(b.host.Rights.Path))
+	b.content[path.Join(accessPart, aclName)], err = b.spool.copy(datafiles.RealPath(b.host.Rights.Path))
 	return err
 }
 

@@ -11,12 +11,14 @@ import (
 
 	"github.com/readyroom/readyroom/cmd/internal/fleet"
 	"github.com/readyroom/readyroom/cmd/internal/secrets"
-	"github.com/readyroom/readyroom/internal/control"
+	"github.com/readyroom/readyroom/host/control"
+	"github.com/readyroom/readyroom/internal/controller"
 )
 
 func (s *server) openControl() error {
-	s.link = control.Open(s.host)
-	s.link.ExitReason = control.ExitRejected // until all has opened
+	s.control = control.Open(s.public)
+	s.link = controller.Of(s.host)
+	s.link.ExitReason = controller.ExitRejected // until all has opened
 	// The feeds close after the exit has been stored, so that they deliver it.
 	s.onClose(func() error {
 		s.link.Close()
@@ -29,7 +31,7 @@ func (s *server) openControl() error {
 	if wait := s.Config.IdleShutdownSeconds.Duration(); wait > 0 {
 		s.host.WhenEmpty(wait, func() {
 			s.log.Info(fmt.Sprintf("stopping, since nobody has been on for %s", wait))
-			s.link.ExitReason = control.ExitIdle
+			s.link.ExitReason = controller.ExitIdle
 			s.quit()
 		})
 	}
@@ -41,7 +43,7 @@ func (s *server) openControl() error {
 	if err != nil {
 		return err
 	}
-	send, err := control.Webhook(s.Config.Controller.WebhookURL, token, s.log.Named("webhook"))
+	send, err := controller.Webhook(s.Config.Controller.WebhookURL, token, s.log.Named("webhook"))
 	if err != nil {
 		return err
 	}

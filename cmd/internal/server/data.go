@@ -12,8 +12,7 @@ import (
 
 	"github.com/readyroom/readyroom/cmd/internal/secrets"
 	"github.com/readyroom/readyroom/host/catalog"
-	"github.com/readyroom/readyroom/internal/engine"
-	"github.com/readyroom/readyroom/internal/files"
+	"github.com/readyroom/readyroom/internal/datafiles"
 )
 
 const (
@@ -22,7 +21,7 @@ const (
 	// dataRootFile, in the private folder, holds the value that resources.dataRoot last had.
 	dataRootFile = "data-root"
 	// adoptedMark, in a folder of the data root, says that the resource's own data/ has been copied there.
-	adoptedMark = files.ReservedPrefix + "adopted"
+	adoptedMark = datafiles.ReservedPrefix + "adopted"
 )
 
 // dataFolders finds the folders in which resources keep their files. It is safe for concurrent use.
@@ -38,8 +37,8 @@ func (s *server) provideFiles(found *catalog.Catalog) (err error) {
 	if err != nil {
 		return err
 	}
-	*engine.Shared[files.Locator](s.host) = s.data.ownFolder
-	*engine.Shared[files.DataLocator](s.host) = s.data.locate
+	datafiles.SetLocator(s.host, s.data.ownFolder)
+	datafiles.SetDataLocator(s.host, s.data.locate)
 	return nil
 }
 
@@ -64,7 +63,7 @@ func (f Folder) openData(private string, found *catalog.Catalog) (*dataFolders, 
 }
 
 func encloses(outer, inner string) bool {
-	below, err := filepath.Rel(files.RealPath(outer), files.RealPath(inner))
+	below, err := filepath.Rel(datafiles.RealPath(outer), datafiles.RealPath(inner))
 	return err == nil && filepath.IsLocal(below)
 }
 
@@ -83,7 +82,7 @@ func (d *dataFolders) noteRoot() error {
 	if len(noted) > 0 {
 		last := d.Path(string(noted))
 		_, missing := os.Stat(last)
-		same := d.root != "" && files.RealPath(last) == files.RealPath(d.root)
+		same := d.root != "" && datafiles.RealPath(last) == datafiles.RealPath(d.root)
 		switch {
 		case same && missing != nil:
 			return fmt.Errorf("resources.dataRoot: %w; bring that folder back, or delete %s to do without its files", missing, note)
@@ -117,7 +116,7 @@ func (d *dataFolders) ownFolder(b *catalog.Bundle) (string, error) {
 // locate gives a resource's data folder, which need not exist.
 func (d *dataFolders) locate(b *catalog.Bundle) (string, error) {
 	own, err := d.ownFolder(b)
-	dir := filepath.Join(own, files.DataDir)
+	dir := filepath.Join(own, datafiles.DataDir)
 	if err != nil || b.BuiltIn {
 		return dir, err
 	}
@@ -165,9 +164,9 @@ func copyTree(from, to string, wanted func(fs.DirEntry) bool) error {
 		switch {
 		case err != nil:
 			return err
-		case files.IsReserved(entry.Name()) && entry.IsDir():
+		case datafiles.IsReserved(entry.Name()) && entry.IsDir():
 			return fs.SkipDir
-		case files.IsReserved(entry.Name()) || !wanted(entry):
+		case datafiles.IsReserved(entry.Name()) || !wanted(entry):
 			return nil
 		}
 		source, target := filepath.Join(from, name), filepath.Join(to, name)
@@ -197,7 +196,7 @@ func copyFile(source, target string) error {
 		return err
 	}
 	defer in.Close()
-	draft := filepath.Join(filepath.Dir(target), files.DraftName)
+	draft := filepath.Join(filepath.Dir(target), datafiles.DraftName)
 	if err := writeFile(draft, in, info.Mode().Perm()); err != nil {
 		return err
 	}

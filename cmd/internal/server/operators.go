@@ -24,8 +24,8 @@ func (s *server) openOperators() error {
 		return err
 	}
 	guard := auth.New(token)
-	s.routes.Handle("POST /control", guard.Protect(s.link.ServeCommand))
-	s.routes.Handle("GET /control/events", guard.Protect(s.link.ServeEvents))
+	s.routes.Handle("POST /control", guard.Protect(s.control.ServeCommand))
+	s.routes.Handle("GET /control/events", guard.Protect(s.control.ServeEvents))
 	s.routes.Handle("POST /exec", guard.Protect(s.console.ServeExec))
 	s.routes.Handle("GET /metrics", guard.Protect(metrics.Handler(s.host, s.feeds...).ServeHTTP))
 	(&page.Page{Host: s.host, Guard: guard, Tickets: &s.tickets, Log: &s.recent, Origin: s.origin()}).Mount(s.routes, s.console)

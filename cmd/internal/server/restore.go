@@ -15,9 +15,10 @@ import (
 
 	"github.com/readyroom/readyroom/cmd/internal/secrets"
 	"github.com/readyroom/readyroom/host/catalog"
-	"github.com/readyroom/readyroom/internal/control"
-	"github.com/readyroom/readyroom/internal/files"
-	"github.com/readyroom/readyroom/internal/store"
+	"github.com/readyroom/readyroom/host/store"
+	"github.com/readyroom/readyroom/internal/controller"
+	"github.com/readyroom/readyroom/internal/datafiles"
+	"github.com/readyroom/readyroom/internal/storage"
 )
 
 // restore is one that is being made.
@@ -49,7 +50,7 @@ func (f Folder) Restore(backup string) (replaced []string, err error) {
 		return nil, err
 	}
 	defer unlock()
-	if err := store.CheckUnused(filepath.Join(private, store.FileName)); err != nil {
+	if err := store.CheckUnused(filepath.Join(private, storage.FileName)); err != nil {
 		return nil, err
 	}
 	r := &restore{
@@ -82,7 +83,7 @@ func (r *restore) stage(entries []*zip.File) error {
 	if err != nil {
 		return err
 	}
-	r.addSwap(privatePart, files.RealPath(r.private))
+	r.addSwap(privatePart, datafiles.RealPath(r.private))
 	for _, part := range slices.Sorted(maps.Keys(folders)) {
 		if exists(folders[part]) {
 			r.addDataSwap(part, folders[part])
@@ -108,7 +109,7 @@ func (r *restore) stage(entries []*zip.File) error {
 			return fmt.Errorf("%s: %w", entry.Name, err)
 		}
 	}
-	if err := renameEventLog(filepath.Join(r.fresh(r.byPart[privatePart]), store.FileName)); err != nil {
+	if err := renameEventLog(filepath.Join(r.fresh(r.byPart[privatePart]), storage.FileName)); err != nil {
 		return err
 	}
 	for _, w := range r.swaps {
@@ -120,14 +121,14 @@ func (r *restore) stage(entries []*zip.File) error {
 }
 
 func (r *restore) addSwap(part, dir string) *swap {
-	server := files.RealPath(r.Dir)
+	server := datafiles.RealPath(r.Dir)
 	portable := func(name string) string {
 		if below, err := filepath.Rel(server, name); err == nil && filepath.IsLocal(below) {
 			return below
 		}
 		return name
 	}
-	w := &swap{Dir: portable(dir), Part: part, Work: files.ReservedPrefix + "restore-" + rand.Text()}
+	w := &swap{Dir: portable(dir), Part: part, Work: datafiles.ReservedPrefix + "restore-" + rand.Text()}
 	for ; !exists(dir); dir = filepath.Dir(dir) {
 		w.Made = append(w.Made, portable(dir))
 	}
@@ -152,14 +153,14 @@ func (r *restore) targetOf(entry string) (string, error) {
 	case part == privatePart:
 		return filepath.Join(r.fresh(r.byPart[part]), name), nil
 	case part == accessPart && name == aclName:
-		list := files.RealPath(r.Path(r.Config.AccessControl.File))
+		list := datafiles.RealPath(r.Path(r.Config.AccessControl.File))
 		return filepath.Join(r.fresh(r.addSwap(part, filepath.Dir(list))), filepath.Base(list)), nil
 	case part == resourcesPart:
 		dir, name, isData := r.cutAtData(name)
 		if !isData {
 			break
 		}
-		part = path.Join(resourcesPart, dir, files.DataDir)
+		part = path.Join(resourcesPart, dir, datafiles.DataDir)
 		if r.byPart[part] == nil {
 			b := r.found.Bundles[path.Base(dir)] // It may have moved to another category.
 			if b == nil || b.BuiltIn {
@@ -169,7 +170,7 @@ func (r *restore) targetOf(entry string) (string, error) {
 			if err != nil {
 				return "", err
 			}
-			r.addDataSwap(part, files.RealPath(folder))
+			r.addDataSwap(part, datafiles.RealPath(folder))
 		}
 		return filepath.Join(r.fresh(r.byPart[part]), name), nil
 	}
@@ -178,7 +179,7 @@ func (r *restore) targetOf(entry string) (string, error) {
 
 // cutAtData splits a path into a resource's folder and a name in its data.
 func (r *restore) cutAtData(entry string) (dir, name string, found bool) {
-	const separator = "/" + files.DataDir + "/"
+	const separator = "/" + datafiles.DataDir + "/"
 	// A resource or a category may itself be called data, so one that is known comes first.
 	for known := path.Dir(entry); known != "."; known = path.Dir(known) {
 		if b := r.found.Bundles[path.Base(known)]; b != nil && b.Dir == known {
@@ -214,7 +215,7 @@ func renameEventLog(database string) error {
 	if err != nil {
 		return err
 	}
-	control.Rename(data)
+	controller.Rename((*storage.Store)(data))
 	return data.Close()
 }
 
@@ -244,7 +245,7 @@ func (r *restore) listEntries(w *swap) (err error) {
 func namesIn(dir string) (names []string, err error) {
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
-		if !files.IsReserved(entry.Name()) {
+		if !datafiles.IsReserved(entry.Name()) {
 			names = append(names, entry.Name())
 		}
 	}

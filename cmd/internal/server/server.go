@@ -18,14 +18,16 @@ import (
 	"github.com/readyroom/readyroom/console"
 	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/host/control"
 	"github.com/readyroom/readyroom/host/logging"
+	"github.com/readyroom/readyroom/host/store"
 	"github.com/readyroom/readyroom/host/ticket"
 	"github.com/readyroom/readyroom/host/watch"
-	"github.com/readyroom/readyroom/internal/control"
+	"github.com/readyroom/readyroom/internal/controller"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/logs"
 	"github.com/readyroom/readyroom/internal/manifest"
-	"github.com/readyroom/readyroom/internal/store"
+	"github.com/readyroom/readyroom/internal/storage"
 )
 
 // server is one run of a folder.
@@ -44,8 +46,9 @@ type server struct {
 	public   *host.Host
 	host     *engine.Host // the engine behind public
 	console  *console.Console
-	link     *control.Link
-	feeds    []*control.Feed
+	control  *control.Link
+	link     *controller.Link // the inside of control
+	feeds    []*controller.Feed
 	tickets  ticket.Ring
 
 	restarting bool // It is quitting for a restart that a resource scheduled.
@@ -93,7 +96,7 @@ func Run(ctx context.Context, folder Folder, input Input) (err error) {
 		return err
 	}
 	s.serveHTTP(s.listener, s.routes)
-	s.link.ExitReason = control.ExitRequested
+	s.link.ExitReason = controller.ExitRequested
 
 	s.Program.PrepareHost(s.public)
 	s.public.Start()
@@ -144,7 +147,7 @@ func (s *server) openHost() error {
 	if undone {
 		s.log.Warn("a restore was interrupted, so the data is as it was before it")
 	}
-	data, err := store.Open(filepath.Join(s.private, store.FileName), func(err error) {
+	data, err := store.Open(filepath.Join(s.private, storage.FileName), func(err error) {
 		if err != nil {
 			s.log.Error(err.Error() + "; what is stored is safe, changes wait in memory, and the write is tried each second")
 		} else {

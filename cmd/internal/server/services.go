@@ -8,10 +8,10 @@ import (
 
 	"github.com/readyroom/readyroom/cmd/internal/fleet"
 	"github.com/readyroom/readyroom/cmd/internal/secrets"
+	"github.com/readyroom/readyroom/host/database"
+	"github.com/readyroom/readyroom/host/fetch"
 	"github.com/readyroom/readyroom/host/gateway"
-	"github.com/readyroom/readyroom/internal/control"
-	"github.com/readyroom/readyroom/internal/database"
-	"github.com/readyroom/readyroom/internal/fetch"
+	"github.com/readyroom/readyroom/internal/controller"
 	"github.com/readyroom/readyroom/internal/routes"
 )
 
@@ -21,7 +21,7 @@ func (f Folder) ServiceProblems() (problems []error) {
 		problems = append(problems, database.CheckURL(address))
 	}
 	if address := f.Config.Controller.WebhookURL; address != "" {
-		_, err := control.Webhook(address, "", nil)
+		_, err := controller.Webhook(address, "", nil)
 		problems = append(problems, err)
 	}
 	if f.Config.Fleet.URL != "" {
@@ -35,7 +35,7 @@ func (s *server) openDatabase() error {
 	if address == "" {
 		return nil
 	}
-	pool, err := database.Open(s.host, address)
+	pool, err := database.Open(s.public, address)
 	if err == nil {
 		s.onClose(pool.Close)
 	}
@@ -44,7 +44,7 @@ func (s *server) openDatabase() error {
 
 func (s *server) openHTTP() error {
 	if len(s.Config.HTTP.AllowedHosts) > 0 {
-		s.onClose(fetch.Open(s.host).Close)
+		s.onClose(fetch.Open(s.public).Close)
 	}
 	if s.Config.HTTPHandlers.Listen == "" {
 		return nil

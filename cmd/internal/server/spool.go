@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/readyroom/readyroom/internal/files"
+	"github.com/readyroom/readyroom/internal/datafiles"
 )
 
 // spool holds copies of files in one temporary file. A copy can be renewed, and one file is open at a time.
@@ -26,7 +26,7 @@ type copied struct {
 }
 
 func newSpool(dir string) (*spool, error) {
-	file, err := os.CreateTemp(dir, files.ReservedPrefix+"spool-*")
+	file, err := os.CreateTemp(dir, datafiles.ReservedPrefix+"spool-*")
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func (s *spool) copyExisting(name string) (*copied, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case files.IsReserved(info.Name()) || isCode(fs.FileInfoToDirEntry(info)):
+	case datafiles.IsReserved(info.Name()) || isCode(fs.FileInfoToDirEntry(info)):
 		return nil, nil
 	case info.Mode().IsRegular():
 		file, err := os.Open(name)

@@ -14,16 +14,16 @@ import (
 	"github.com/rogpeppe/go-internal/lockedfile"
 
 	"github.com/readyroom/readyroom/cmd/internal/secrets"
-	"github.com/readyroom/readyroom/internal/files"
+	"github.com/readyroom/readyroom/internal/datafiles"
 )
 
 // A restore notes its swaps in the private folder. The name of the note says how
 // far it has come, and so what to do if it was interrupted.
 const (
-	stagingNote  = files.ReservedPrefix + "staging"  // Nothing has changed: drop the new files.
-	swappingNote = files.ReservedPrefix + "swapping" // Put the old files back.
-	swappedNote  = files.ReservedPrefix + "swapped"  // The restore has happened: put the old files away.
-	restoreLock  = files.ReservedPrefix + "lock"
+	stagingNote  = datafiles.ReservedPrefix + "staging"  // Nothing has changed: drop the new files.
+	swappingNote = datafiles.ReservedPrefix + "swapping" // Put the old files back.
+	swappedNote  = datafiles.ReservedPrefix + "swapped"  // The restore has happened: put the old files away.
+	restoreLock  = datafiles.ReservedPrefix + "lock"
 
 	// replacedDir is where, in the private folder, a restore puts the files that were in its way.
 	replacedDir = "replaced"

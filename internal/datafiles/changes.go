@@ -1,0 +1,59 @@
+package datafiles
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/readyroom/readyroom/internal/engine"
+)
+
+// Changes collects the paths that scripts change, so that a copy which is made
+// beside the loop can be brought up to date. It belongs to the loop.
+type Changes struct {
+	host  *engine.Host
+	paths map[string]bool
+}
+
+// FollowChanges starts to collect. It gives nil if someone else is collecting.
+func FollowChanges(h *engine.Host) *Changes {
+	if *engine.Shared[*Changes](h) != nil {
+		return nil
+	}
+	c := &Changes{host: h, paths: map[string]bool{}}
+	*engine.Shared[*Changes](h) = c
+	return c
+}
+
+// Take gives the files and folders that have changed since the last call, as RealPath
+// gives them. For a folder, anything below it may have changed.
+func (c *Changes) Take() []string {
+	paths := slices.Sorted(maps.Keys(c.paths))
+	clear(c.paths)
+	return paths
+}
+
+// Close ends the collecting.
+func (c *Changes) Close() { *engine.Shared[*Changes](c.host) = nil }
+
+func (c *Changes) note(dir, name string) {
+	if c != nil {
+		parent, base := filepath.Split(filepath.Join(dir, name))
+		c.paths[filepath.Join(RealPath(parent), base)] = true
+	}
+}
+
+// RealPath gives an absolute path with no symbolic link in the part of it that exists.
+func RealPath(name string) string {
+	if whole, err := filepath.Abs(name); err == nil {
+		name = whole
+	}
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		return resolved
+	}
+	parent := filepath.Dir(name)
+	if parent == name {
+		return name
+	}
+	return filepath.Join(RealPath(parent), filepath.Base(name))
+}
