@@ -89,15 +89,22 @@ func TestResourcesCommandsAndFiles(t *testing.T) {
 	d.Expect("a: the gamemode's")
 }
 
+// realClient is a client that the sim commands must not act for. It keeps the frames that it is sent.
+type realClient struct{ frames []string }
+
+func (c *realClient) Send(frame []byte) { c.frames = append(c.frames, string(frame)) }
+func (c *realClient) Close()            {}
+
 func TestSimulatedPlayers(t *testing.T) {
 	d := open(t, enginetest.Files{"a": `RegisterNetEvent("e", function(...) print(source, json.encode({...})) end)`})
-	human := d.Join("real")
+	human := &realClient{}
+	d.Act(func() { d.Connect(engine.Identity{Identifier: "real", Name: "real"}, human) })
 	d.expect(`sim join "Ada L" steam:1`+"\nsim spawn 2\n"+`sim emit 2 e {"a": [1, 2]} "x y" 3`+"\nsim emit 2 e word\nsim leave 1\nsay hello  all\nstatus",
 		"Ada L joined as player 2 (session 2)", "error: argument 1 is not JSON...", "error: player 1 is not simulated", "server: hello  all",
 		"up ...", "id ...", "1 ...none", "2   Ada L  steam:1 ...ready  alive")
 	d.Expect(`a: 2 [{"a":[1,2]},"x y",3]`)
 	d.expect("sim leave 2\nkick 1 be nice", "kicked player 1")
-	hosttest.ExpectLines(t, human.Received("")[1:], `..."text":"hello  all"}]`, `["session:closed","be nice"]`)
+	hosttest.ExpectLines(t, human.frames[1:], `..."text":"hello  all"}]`, `["session:closed","be nice"]`)
 }
 
 func TestCompletion(t *testing.T) {
