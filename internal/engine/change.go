@@ -31,8 +31,8 @@ type changes struct {
 }
 
 // change runs apply as a change: now, or after those that were asked for before. Gates that
-// open are announced when it pauses or ends. It is for a job of the loop or a deferred step,
-// never for a task. done, unless it is nil, gets the result once all has settled.
+// open are announced when it pauses or ends. done, unless it is nil,
+// gets the result once all has settled.
 func (h *Host) change(apply func() error, done func(error)) {
 	h.queuedChanges.push(func() {
 		err := h.runChange(apply)
@@ -40,6 +40,11 @@ func (h *Host) change(apply func() error, done func(error)) {
 			done(err)
 		}
 	})
+	h.betweenTasks(h.startChanges)
+}
+
+// startChanges runs the queued changes, unless one is in progress and so will go on to them.
+func (h *Host) startChanges() {
 	if h.resumeChange == nil {
 		h.resumeChange, _ = iter.Pull(h.runChanges)
 		h.resumeChange()

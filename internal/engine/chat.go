@@ -99,7 +99,7 @@ func (h *Host) submitChat(p *Player, args []rt.Value) {
 
 // takeLine deals with a line that is no /command. It waits while a resource that has a say in it is being replaced.
 func (h *Host) takeLine(p *Player, line string, args []rt.Value) {
-	defer h.restore(h.because(p))
+	defer h.restoreCause(h.setCause(p))
 	if h.PostponeFor(func() { h.takeLine(p, line, args) }, wire.ChatSubmit, wire.ChatProposed, wire.ChatCommand) {
 		return
 	}
@@ -151,7 +151,7 @@ func (h *Host) showTyped(p *Player, line string) {
 	if cancelled, _ := proposal.Ask(h.running...); cancelled {
 		return
 	}
-	h.Log.Named("chat").Info(fmt.Sprintf("%q (player %d): %s", p.Name, p.ID, line))
+	h.loopLog.Named("chat").Info(fmt.Sprintf("%q (player %d): %s", p.Name, p.ID, line))
 	message := ChatMessage{Type: "player", Author: p.Name, Text: line, PlayerID: p.ID}
 	h.Send(Everyone, wire.ChatAddMessage, message)
 	accepted := Event{Name: wire.ChatAccepted, Args: args}

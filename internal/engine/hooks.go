@@ -8,21 +8,23 @@ import (
 
 // Hook is the Go functions that hear of something, on the loop and at once.
 type Hook[T any] struct {
-	hearers []func(T)
-	loop    *eventloop.Loop // hears of a panic; if nil, the panic goes to the caller of Tell
+	listeners []func(T)
+	loop      *eventloop.Loop // hears of a panic; if nil, the panic goes to the caller of Tell
 }
 
 // Add adds one, for the life of the host.
-func (hook *Hook[T]) Add(hear func(T)) { hook.hearers = append(hook.hearers, hear) }
+func (hook *Hook[T]) Add(listener func(T)) { hook.listeners = append(hook.listeners, listener) }
+
+func (hook *Hook[T]) hasListeners() bool { return len(hook.listeners) > 0 }
 
 // Tell calls them all.
 func (hook *Hook[T]) Tell(news T) {
-	for _, hear := range hook.hearers {
-		hook.tellOne(hear, news)
+	for _, listener := range hook.listeners {
+		hook.tellOne(listener, news)
 	}
 }
 
-func (hook *Hook[T]) tellOne(hear func(T), news T) {
+func (hook *Hook[T]) tellOne(listener func(T), news T) {
 	defer func() {
 		recovered := recover()
 		if recovered == nil {
@@ -34,7 +36,7 @@ func (hook *Hook[T]) tellOne(hear func(T), news T) {
 		}
 		hook.loop.Fail(recovered)
 	}()
-	hear(news)
+	listener(news)
 }
 
 // Hooks let services and tools follow a host.

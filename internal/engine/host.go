@@ -78,6 +78,10 @@ type Host struct {
 	// block, and should have the host closed and started again. While it is nil, none can be scheduled.
 	OnRestartDue func()
 
+	// loopLog is Log with the fields of addLogFields, so only the loop may use it.
+	loopLog *zap.Logger
+	match   string // see SetMatch
+
 	luaHooks *rt.Hooks
 	library  *rt.Library
 	random   *rand.Rand
@@ -114,6 +118,7 @@ func New(options Options) *Host {
 	if h.Scanner == nil {
 		h.Scanner = catalog.NewScanner(nil, nil)
 	}
+	h.loopLog = logs.WithCurrent(h.Log, h.addLogFields)
 	h.random = rand.New(rand.NewPCG(h.Config.Simulation.Seed, 0))
 	h.Loop = eventloop.New(cmp.Or(options.Clock, loop.SystemClock()), h.settle)
 	h.catchPanics()

@@ -11,6 +11,7 @@ import (
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/internal/eventloop"
 	"github.com/readyroom/readyroom/internal/logs"
+	"github.com/readyroom/readyroom/internal/ring"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -42,8 +43,8 @@ type Instance struct {
 	permissions  []string
 	phase        phase
 	staged       []func()
-	firstThreads []*Task // made while loading, and waiting for the resources that start with this one
-	owned        link    // head of the ring of what close releases
+	firstThreads []*Task             // made while loading, and waiting for the resources that start with this one
+	owned        ring.Ring[releaser] // what close releases
 	share        share
 	probation    probation
 	loadBudget   int // the instructions that are left for its scripts
@@ -71,11 +72,10 @@ func InstanceOf(t *rt.Thread) *Instance { return t.VM().Owner.(*Instance) }
 
 func (h *Host) newInstance(r *Resource, b *catalog.Bundle) *Instance {
 	i := &Instance{
-		Host: h, Resource: r, Generation: r.generations + 1, Log: h.Log.Named(r.Name),
+		Host: h, Resource: r, Generation: r.generations + 1, Log: h.resourceLog(r.Name),
 		bundle: b, used: map[string]catalog.Hash{}, permissions: b.Manifest.Values("permission"),
 		modules: moduleState{}, warned: map[string]bool{}, listeners: newListeners(),
 	}
-	i.owned.previous, i.owned.next = &i.owned, &i.owned
 	limits := h.Config.Limits
 	i.VM = rt.New(rt.Options{Library: h.library, Seed: h.random.Uint64(), Owner: i, Limits: rt.Limits{
 		Instructions: limits.Instructions, MemoryBytes: limits.MemoryMiB << 20, Coroutines: limits.Coroutines,
@@ -156,24 +156,8 @@ func (i *Instance) Require(at rt.Site, permission string) error {
 	return rt.Reason("permission_denied:" + permission)
 }
 
-// link puts something in its instance's ring of what must be released.
-type link struct {
-	previous, next *link
-	owned          interface{ release() }
-}
-
-func (i *Instance) own(l *link, owned interface{ release() }) {
-	l.unlink()
-	*l = link{i.owned.previous, &i.owned, owned}
-	l.previous.next, l.next.previous = l, l
-}
-
-func (l *link) unlink() {
-	if l.next != nil {
-		l.previous.next, l.next.previous = l.next, l.previous
-		*l = link{}
-	}
-}
+// releaser is something that a generation owns, and that must not outlive it.
+type releaser interface{ release() }
 
 type cleanup func()
 
@@ -181,16 +165,16 @@ func (c cleanup) release() { c() }
 
 // OnClose runs undo when this generation ends, unless forget is called first.
 func (i *Instance) OnClose(undo func()) (forget func()) {
-	l := &link{}
-	i.own(l, cleanup(undo))
-	return l.unlink
+	link := &ring.Link[releaser]{}
+	i.owned.Add(link, cleanup(undo))
+	return link.Remove
 }
 
 // Timer is a loop timer that never outlives its instance.
 type Timer struct {
 	timer eventloop.Timer
 	loop  *eventloop.Loop
-	link  link
+	link  ring.Link[releaser]
 	// patient has a stopping generation wait for it; see StayFor.
 	patient bool
 }
@@ -199,10 +183,10 @@ type Timer struct {
 func (i *Instance) SetTimer(timer *Timer, delay time.Duration, fire func()) {
 	timer.loop = i.Host.Loop
 	timer.timer.Fire = func() {
-		timer.link.unlink()
+		timer.link.Remove()
 		fire()
 	}
-	i.own(&timer.link, timer)
+	i.owned.Add(&timer.link, timer)
 	timer.loop.Set(&timer.timer, i.Host.After(delay))
 }
 
@@ -213,7 +197,7 @@ func (t *Timer) IsSet() bool { return t.timer.IsSet() }
 func (t *Timer) Clear() {
 	if t.IsSet() {
 		t.loop.Clear(&t.timer)
-		t.link.unlink()
+		t.link.Remove()
 	}
 }
 
@@ -223,9 +207,7 @@ func (t *Timer) release() { t.Clear() }
 func (i *Instance) close() {
 	i.phase, i.staged = closed, nil
 	i.flushErrors()
-	for first := i.owned.next; first != &i.owned; first = i.owned.next {
-		owned := first.owned
-		first.unlink()
+	for owned := range i.owned.Drain() {
 		owned.release()
 	}
 	i.VM.Close()

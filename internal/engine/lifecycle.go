@@ -14,9 +14,9 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// The four methods below each ask for a change, and so are for a job of the loop or a
-// deferred step, never for a task. Most changes are over when the method returns, but one
-// may wait for work in flight. done, unless it is nil, gets the outcome, which is also logged.
+// The four methods below each ask for a change; see change.go. Most changes are over when the method returns,
+// but one waits for a running task to pause, and may wait for work in flight. done, unless it is nil, gets the
+// outcome, which is also logged.
 
 // StartResource starts a resource, and first the ones it depends on.
 func (h *Host) StartResource(r *Resource, done func(error)) {
@@ -122,7 +122,7 @@ func (h *Host) setFault(r *Resource, state State, what string, err error) error 
 		if failure, ok := errors.AsType[*rt.Error](err); ok {
 			traceback = failure.Traceback
 		}
-		logs.Failure(h.Log.Named(r.Name), fmt.Sprintf("%s: %s", what, err), traceback)
+		logs.Failure(h.resourceLog(r.Name), fmt.Sprintf("%s: %s", what, err), traceback)
 	}
 	r.State, r.Err, r.tried = state, err, r.Bundle.Hash
 	return err
@@ -185,7 +185,7 @@ func (i *Instance) runWhileLoading(fn rt.Value) error {
 func (h *Host) commit(i *Instance, verb string) {
 	r, old := i.Resource, i.Resource.Instance
 	r.Instance, r.State, r.Err, r.generations, r.tried = i, Running, nil, i.Generation, i.bundle.Hash
-	r.screened, r.loadFailed = i.Allowed(GatePermission), false
+	r.checkedConnections, r.loadFailed = i.Allowed(GatePermission), false
 	i.phase, i.share = running, share{}
 	h.awaitingSuccessor = slices.DeleteFunc(h.awaitingSuccessor, func(other *Resource) bool { return other == r })
 	h.replaceProvider(old, i)

@@ -86,7 +86,7 @@ func (h *Host) dropMissing() error {
 }
 
 func (h *Host) drop(r *Resource) {
-	guarded := r.screens() && r.State != Stopped && r.State != Discovered
+	guarded := r.checksConnections() && r.State != Stopped && r.State != Discovered
 	h.stopAndBlock(r, stopManual, Missing)
 	switch {
 	case !r.gone:
@@ -94,7 +94,7 @@ func (h *Host) drop(r *Resource) {
 	case guarded:
 		// Whom it kept out must not get in because of a deploy that went wrong.
 		r.Err = fmt.Errorf("its folder has gone, and it checked who may connect, so nobody can; `stop %s` lets players in", r.Name)
-		h.Log.Named(r.Name).Error(r.Err.Error())
+		h.resourceLog(r.Name).Error(r.Err.Error())
 	default:
 		h.forgetIfMissing(r)
 	}

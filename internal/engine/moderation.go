@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/readyroom/readyroom/internal/wire"
@@ -28,5 +29,16 @@ func (h *Host) AnnounceBan(identifier string, length time.Duration, by Author) {
 	if p := h.byIdentifier[identifier]; p != nil {
 		seconds := (length + time.Second - 1) / time.Second // Rounded up, so that only a ban for good has 0.
 		h.Emit(wire.AdminPlayerBanned, p.ID, string(by), int(seconds))
+	}
+}
+
+// Ban keeps an identifier out for a time, or with 0 for good, and kicks whoever is on with it.
+func (h *Host) Ban(identifier, name, reason string, length time.Duration) {
+	p := h.byIdentifier[identifier]
+	if p != nil {
+		name = cmp.Or(name, p.Name)
+	}
+	if ban := h.Access.Ban(identifier, name, reason, h.Now(), length); p != nil {
+		p.Kick(ban.Message())
 	}
 }

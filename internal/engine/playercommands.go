@@ -70,7 +70,7 @@ func (h *Host) dispatchCommand(p *Player, words []string, line string, answer fu
 	switch command := h.Command(words[0]); {
 	case command == nil:
 		h.Enqueue(func() {
-			defer h.restore(h.because(p))
+			defer h.restoreCause(h.setCause(p))
 			if h.PostponeFor(retry, wire.ChatCommand) {
 				return
 			}

@@ -56,7 +56,7 @@ func (h *Host) PostponeFor(retry func(), events ...string) bool {
 func (h *Host) postpone(retry func()) {
 	cause := h.cause
 	h.postponed.push(func() {
-		defer h.restore(h.because(cause))
+		defer h.restoreCause(h.setCause(cause))
 		retry()
 	})
 }

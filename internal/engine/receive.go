@@ -10,12 +10,12 @@ func (p *Player) Receive(name string, args []rt.Value) {
 	if p.Gone != "" || p.kicked {
 		return
 	}
-	if p.screening != nil {
-		p.screening.keep(name, args)
+	if p.join != nil {
+		p.join.keepEarlyEvent(name, args)
 		return
 	}
 	h := p.host
-	defer h.restore(h.because(p))
+	defer h.restoreCause(h.setCause(p))
 	switch name {
 	case wire.GameplayReady:
 		p.incarnate()

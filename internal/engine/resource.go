@@ -53,12 +53,12 @@ type Resource struct {
 	Errors       int // uncaught ones
 	LastError    string
 
-	intent      intent
-	generations int
-	screened    bool         // its last generation had GatePermission
-	tried       catalog.Hash // the files of the last load
-	gone        bool         // the latest scan did not find its folder
-	loadFailed  bool         // the last load did not come to its commit
+	intent             intent
+	generations        int
+	checkedConnections bool         // its last generation had GatePermission
+	tried              catalog.Hash // the files of the last load
+	gone               bool         // the latest scan did not find its folder
+	loadFailed         bool         // the last load did not come to its commit
 }
 
 // Manifest gives that of the running generation, or else the latest. It is nil if unreadable.

@@ -1,6 +1,9 @@
 package engine
 
-import "iter"
+import (
+	"container/heap"
+	"iter"
+)
 
 // roster is the players of a host.
 type roster struct {
@@ -25,6 +28,24 @@ func (h *idHeap) Pop() any {
 	id := (*h)[len(*h)-1]
 	*h = (*h)[:len(*h)-1]
 	return id
+}
+
+// assignID gives a player the lowest free id, and enters them in the roster.
+func (h *Host) assignID(p *Player) {
+	if len(h.freeIDs) > 0 && !h.FreshIDs {
+		p.ID = heap.Pop(&h.freeIDs).(int)
+	} else {
+		h.players = append(h.players, nil)
+		p.ID = len(h.players)
+	}
+	h.players[p.ID-1] = p
+	h.byIdentifier[p.Identifier] = p
+}
+
+// freeID lets a later player have the id of one who has left.
+func (h *Host) freeID(p *Player) {
+	h.players[p.ID-1] = nil
+	heap.Push(&h.freeIDs, p.ID)
 }
 
 // Player gives the player who has an id now, or nil.

@@ -53,16 +53,30 @@ type scheduler struct {
 	openings     []*ready.Gate
 	startingMany bool
 	closing      bool
+	// runningTasks counts the tasks whose Lua is running: one, and those that wait for a call into it.
+	runningTasks int
 	cause        *Player // of the work in hand; see Origin
 }
 
-// because makes p the cause of new tasks, until restore is given what it gave.
-func (h *Host) because(p *Player) (outer *Player) {
-	outer, h.cause = h.cause, p
+// setCause makes a player the cause of new tasks and log entries, and returns the cause that was in force.
+// The usual form is `defer h.restoreCause(h.setCause(p))`.
+func (h *Host) setCause(p *Player) (outer *Player) {
+	outer = h.cause
+	h.cause = p
 	return outer
 }
 
-func (h *Host) restore(outer *Player) { h.cause = outer }
+func (h *Host) restoreCause(outer *Player) { h.cause = outer }
+
+// betweenTasks runs a step at once if no task is running, and otherwise defers it. Steps that add or remove
+// players or resources go through it, so that any code on the loop may ask for them.
+func (h *Host) betweenTasks(step func()) {
+	if h.runningTasks > 0 {
+		h.Defer(step)
+	} else {
+		step()
+	}
+}
 
 // Enqueue runs step after the tasks that are queued now.
 func (h *Host) Enqueue(step func()) { h.queue.push(job{step: step}) }
@@ -72,6 +86,7 @@ func (h *Host) Enqueue(step func()) { h.queue.push(job{step: step}) }
 func (h *Host) Defer(step func()) { h.deferred.push(step) }
 
 func (h *Host) settle() {
+	h.runningTasks = 0 // A Go panic may have cut one short.
 	for again := true; again; again = h.resumeIfDue() {
 		for h.drain(); !h.deferred.empty(); h.drain() {
 			h.deferred.pop()()

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/readyroom/readyroom/internal/ring"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -41,7 +42,7 @@ type Task struct {
 	reply   []rt.Value
 	giveUp  func() // undoes what the task is waiting for
 	alarm   Timer
-	link    link
+	link    ring.Link[releaser]
 	done    bool
 	dropped bool
 	waiting bool
@@ -65,7 +66,7 @@ func (i *Instance) NewTask(origin Origin, fn rt.Value, args ...rt.Value) *Task {
 	task := &Task{Origin: origin, Instance: i, body: fn}
 	task.lua.Data = task
 	i.VM.Prepare(&task.lua, fn, args)
-	i.own(&task.link, task)
+	i.owned.Add(&task.link, task)
 	i.tasks++
 	if i.current != nil {
 		task.errand = i.current.errand
@@ -143,23 +144,10 @@ func (task *Task) run() {
 	task.handler = nil
 	i.runs++
 	task.begin()
-	clock, outer := i.Host.Loop.Clock(), i.current
-	i.enter(task)
-	outerCause := i.Host.because(task.Cause)
-	start := clock.Elapsed()
-	task.lua.Budget, task.lua.BudgetNote = task.budget()
-	done, err := task.lua.Resume(task.reply...)
-	i.Host.restore(outerCause)
-	task.account(clock.Elapsed() - start)
-	i.current = outer
-	if outer != nil {
-		i.enter(outer)
-	}
+
+	done, err := task.resume()
 	switch {
 	case err != nil:
-		if !task.Quiet || err.Stop != rt.NotStopped {
-			i.report(task, err)
-		}
 		task.finish(nil, err)
 		if err.Stop != rt.NotStopped {
 			task.noteRunaway()
@@ -168,6 +156,31 @@ func (task *Task) run() {
 	case done:
 		task.finish(task.lua.Results(), nil)
 	}
+}
+
+// resume runs the task's Lua until it waits or ends, and logs its error.
+func (task *Task) resume() (done bool, err *rt.Error) {
+	i, h := task.Instance, task.Instance.Host
+	outer := i.current
+	i.enter(task)
+	outerCause := h.setCause(task.Cause)
+	task.lua.Budget, task.lua.BudgetNote = task.budget()
+
+	start := h.Loop.Clock().Elapsed()
+	h.runningTasks++
+	done, err = task.lua.Resume(task.reply...)
+	h.runningTasks--
+	task.account(h.Loop.Clock().Elapsed() - start)
+
+	i.current = outer
+	if outer != nil {
+		i.enter(outer)
+	}
+	if err != nil && (!task.Quiet || err.Stop != rt.NotStopped) {
+		i.report(task, err)
+	}
+	h.restoreCause(outerCause)
+	return done, err
 }
 
 var sourceName = rt.Name("source")
@@ -211,7 +224,7 @@ func (task *Task) String() string {
 
 func (task *Task) finish(results []rt.Value, err error) {
 	task.done, task.failure = true, err
-	task.link.unlink()
+	task.link.Remove()
 	task.Instance.tasks--
 	if task.endsErrand {
 		task.errand.end()

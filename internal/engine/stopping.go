@@ -40,8 +40,8 @@ func (i *Instance) StayFor(timer *Timer) { timer.patient = i.current.patient }
 
 // hasPatientTimer reports a timer of StayFor that is due by a deadline.
 func (i *Instance) hasPatientTimer(deadline time.Duration) bool {
-	for l := i.owned.next; l != &i.owned; l = l.next {
-		timer, isTimer := l.owned.(*Timer)
+	for owned := range i.owned.All() {
+		timer, isTimer := owned.(*Timer)
 		if isTimer && timer.patient && timer.timer.Due() <= deadline {
 			return true
 		}
@@ -102,8 +102,8 @@ func (i *Instance) hasPatientTask(deadline time.Duration) bool {
 // allTasks gives those that are queued, running or waiting. None may end meanwhile.
 func (i *Instance) allTasks() iter.Seq[*Task] {
 	return func(yield func(*Task) bool) {
-		for l := i.owned.next; l != &i.owned; l = l.next {
-			if task, isTask := l.owned.(*Task); isTask && !yield(task) {
+		for owned := range i.owned.All() {
+			if task, isTask := owned.(*Task); isTask && !yield(task) {
 				return
 			}
 		}

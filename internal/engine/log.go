@@ -1,0 +1,24 @@
+package engine
+
+import (
+	"go.uber.org/zap"
+
+	"github.com/readyroom/readyroom/internal/logs"
+)
+
+// SetMatch has what the loop logs from now on carry the id of a match, or with "" no longer.
+func (h *Host) SetMatch(id string) { h.match = id }
+
+// addLogFields adds what the loop is working on to an entry: the player who caused it, and the match.
+func (h *Host) addLogFields(fields []zap.Field) []zap.Field {
+	if p := h.cause; p != nil && p.Gate != nil {
+		fields = append(fields, logs.Player(p.ID), logs.Session(p.Gate.Session))
+	}
+	if h.match != "" {
+		fields = append(fields, logs.Match(h.match))
+	}
+	return fields
+}
+
+// resourceLog returns the logger for entries about a resource. Only the loop may use it.
+func (h *Host) resourceLog(name string) *zap.Logger { return logs.ForResource(h.loopLog, name) }
