@@ -15,17 +15,6 @@ import (
 )
 
 // runIn runs a subcommand in a folder, and fails unless it ends with a status.
-func runIn(t testing.TB, dir string, status int, args ...string) string {
-	t.Helper()
-	command := exec.CommandContext(t.Context(), "readyroom", args...)
-	command.Dir = dir
-	output, _ := command.CombinedOutput()
-	if got := command.ProcessState.ExitCode(); got != status {
-		t.Fatalf("readyroom %s ended with %d, not %d:\n%s", strings.Join(args, " "), got, status, output)
-	}
-	return string(output)
-}
-
 func expectText(t testing.TB, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {

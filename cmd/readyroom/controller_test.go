@@ -24,31 +24,6 @@ import (
 	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
-func (p *process) secret(name string) string {
-	text, err := os.ReadFile(filepath.Join(p.dir, ".readyroom", name))
-	must(p.t, err)
-	return strings.TrimSpace(string(text))
-}
-
-// ask sends a request with a token, which is a POST if it has a body. If none is answered, the status is 0.
-func (p *process) ask(token, route, body string) (status int, answer string) {
-	request, err := http.NewRequest(map[bool]string{true: "GET", false: "POST"}[body == ""], "http://"+p.address+route, strings.NewReader(body))
-	must(p.t, err)
-	if token != "" {
-		request.Header.Set("Authorization", "Bearer "+token)
-	}
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return 0, err.Error()
-	}
-	defer response.Body.Close()
-	data, err := io.ReadAll(response.Body)
-	if err != nil {
-		return 0, err.Error()
-	}
-	return response.StatusCode, string(data)
-}
-
 func (p *process) control(command string) string {
 	_, reply := p.ask(p.secret("token"), "/control", command)
 	return reply
@@ -57,16 +32,6 @@ func (p *process) control(command string) string {
 func (p *process) events() string {
 	_, events := p.ask(p.secret("token"), "/control/events?from=0", "")
 	return events
-}
-
-func (p *process) quit() {
-	p.typeLine("quit")
-	must(p.t, p.Wait())
-}
-
-func (p *process) kill() {
-	must(p.t, p.Process.Kill())
-	_ = p.Wait() // it says that it was killed
 }
 
 func TestTheWalkThroughAMatch(t *testing.T) {

@@ -16,22 +16,27 @@ import (
 	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
-// natsAt gives a function that starts nats-server, on the same data each time.
+// natsAt returns a function that starts nats-server at an address, with the same data each time.
+// Go builds the server, in the version that internal/tools pins.
 func natsAt(t *testing.T, address string) func() *exec.Cmd {
-	program, err := exec.Command("go", "tool", "-n", "nats-server").Output()
+	build := exec.CommandContext(t.Context(), "go", "tool", "-modfile="+toolsModule+"/go.mod", "-n", "nats-server")
+	build.Stderr = t.Output()
+	output, err := build.Output()
 	must(t, err)
+	program := strings.TrimSpace(string(output))
+
 	data := t.TempDir()
 	name, port, _ := net.SplitHostPort(address)
 	return func() *exec.Cmd {
-		server := exec.CommandContext(t.Context(), strings.TrimSpace(string(program)), "-js", "-a", name, "-p", port, "-sd", data)
+		server := exec.CommandContext(t.Context(), program, "-js", "-a", name, "-p", port, "-sd", data)
 		must(t, server.Start())
 		t.Cleanup(func() { _ = server.Wait() })
 		return server
 	}
 }
 
-// hasty is the bundled gamemode without the wait between an ending and the kick.
-func hasty(t *testing.T, dir string) {
+// installQuickMatch copies the bundled gamemode into a folder, without the wait between an ending and the kick.
+func installQuickMatch(t *testing.T, dir string) {
 	copyFolder(t, "../../resources/match", filepath.Join(dir, "resources/match"))
 	edit(t, filepath.Join(dir, "resources/match/match/phases.lua"), "60000", "1", "10000", "1")
 }
@@ -41,19 +46,23 @@ func TestAFleetPlaysEachMatchOnceThroughFailures(t *testing.T) {
 	address := enginetest.FreeAddress(t)
 	startNATS := natsAt(t, address)
 	nats := startNATS()
-	settings := strings.Replace(blocksOf(t, "docs/fleet.md", "jsonc")[0], `127.0.0.1:4222"`, address+`", "lostAfterSeconds": 2`, 1)
+	documented := blocksOf(t, "docs/fleet.md", "jsonc")[0]
+	settings := strings.Replace(documented, `127.0.0.1:4222"`, address+`", "lostAfterSeconds": 2`, 1)
 	var hosts []*process
 	for range 3 {
 		dir := t.TempDir()
-		hasty(t, dir)
+		installQuickMatch(t, dir)
 		write(t, filepath.Join(dir, "server.jsonc"), settings)
-		hosts = append(hosts, start(t, dir))
-		hosts[len(hosts)-1].await(hosts[len(hosts)-1].log, "joined the fleet")
+		host := start(t, dir)
+		host.await(host.log, "joined the fleet")
+		hosts = append(hosts, host)
 	}
 	organiser, victim, survivor := hosts[0].dir, hosts[1], hosts[2]
+
+	const roster = `{"team1": {"name": "A", "players": ["ada"]}, "team2": {"name": "B", "players": ["bob"]}}`
 	var configs []string
 	for n := range 30 {
-		configs = append(configs, fmt.Sprintf(`{"match_id": "m%d", "roster": {"team1": {"name": "A", "players": ["ada"]}, "team2": {"name": "B", "players": ["bob"]}}}`, n))
+		configs = append(configs, fmt.Sprintf(`{"match_id": "m%d", "roster": %s}`, n, roster))
 	}
 	write(t, filepath.Join(organiser, "bad.json"), "["+configs[0]+`, {"match_id": "x"}]`)
 	expectText(t, runIn(t, organiser, 1, "fleet", "submit", "bad.json"), "match 2", "roster", "nothing was queued")
@@ -63,7 +72,8 @@ func TestAFleetPlaysEachMatchOnceThroughFailures(t *testing.T) {
 
 	var status fleet.Status
 	count := func(state string) int {
-		return len(slices.DeleteFunc(slices.Clone(status.Matches), func(m fleet.Match) bool { return m.State != state }))
+		differs := func(m fleet.Match) bool { return m.State != state }
+		return len(slices.DeleteFunc(slices.Clone(status.Matches), differs))
 	}
 	until := func(done func() bool, endMatches bool) {
 		t.Helper()
@@ -75,8 +85,10 @@ func TestAFleetPlaysEachMatchOnceThroughFailures(t *testing.T) {
 				return true
 			}
 			for _, m := range status.Matches {
-				if endMatches && m.State == fleet.Playing { // it may just have ended, or its host be dead
-					_ = exec.Command("readyroom", "fleet", "--dir", organiser, "command", m.ID, `{"type": "end_match", "team1_score": 1, "team2_score": 0}`).Run()
+				if endMatches && m.State == fleet.Playing {
+					// The command may fail, because the match has just ended or its host is dead.
+					const endMatch = `{"type": "end_match", "team1_score": 1, "team2_score": 0}`
+					_ = exec.Command("readyroom", "fleet", "--dir", organiser, "command", m.ID, endMatch).Run()
 				}
 			}
 			return false
@@ -92,7 +104,8 @@ func TestAFleetPlaysEachMatchOnceThroughFailures(t *testing.T) {
 	ticket := strings.TrimSpace(runIn(t, organiser, 0, "ticket", "ada"))
 	must(t, nats.Process.Kill())
 	survivor.await(survivor.log, "NATS is away")
-	socket, _, err := websocket.Dial(t.Context(), "ws://"+survivor.address+"/play", nil) //nolint:bodyclose // the library does
+	url := "ws://" + survivor.address + "/play"
+	socket, _, err := websocket.Dial(t.Context(), url, nil) //nolint:bodyclose // the library does
 	must(t, err)
 	defer socket.CloseNow() //nolint:errcheck // the server may have
 	must(t, socket.Write(t.Context(), websocket.MessageText, []byte(`["session:hello", {"ticket": "`+ticket+`"}]`)))

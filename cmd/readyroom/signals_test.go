@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/readyroom/readyroom/internal/clitest"
 	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
@@ -98,11 +99,5 @@ func TestDroppedLinesAreCounted(t *testing.T) {
 	eventually(t, func() string { return "the flood has not ended" }, func() bool {
 		return strings.Contains(runIn(t, dir, 0, "exec", "bans"), "mark")
 	})
-	var copied io.Writer
-	lines := linesOf(t, &copied)
-	go func() {
-		_, _ = io.Copy(copied, output)
-		copied.(*os.File).Close()
-	}()
-	(&process{t: t}).await(lines, "lines of the log were dropped, since nothing was reading stderr")
+	clitest.AwaitLine(t, clitest.Lines(output), "lines of the log were dropped, since nothing was reading stderr")
 }
