@@ -7,6 +7,7 @@ import (
 
 	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/loop"
+	scans "github.com/readyroom/readyroom/internal/catalog"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/storage"
 	"github.com/readyroom/readyroom/runtime"
@@ -31,7 +32,7 @@ func New(options Options) *Host {
 		Config:    options.Config,
 		Logger:    options.Logger,
 		Clock:     options.Clock,
-		Resources: options.Resources,
+		Resources: (*scans.Scanner)(options.Resources),
 		Modules:   options.Modules,
 		Library:   options.Library,
 		Store:     (*storage.Store)(options.Store),
@@ -117,7 +118,7 @@ func (h *Host) ParseFrame(frame []byte) (event string, args []runtime.Value, err
 
 // Sync makes the running resources match a scan of their files: it reloads those that have changed, and starts
 // those that are new or have been mended. Code that does not load is logged, and changes nothing.
-func (h *Host) Sync(scan *catalog.Catalog) { h.engine().Sync(scan) }
+func (h *Host) Sync(scan *catalog.Catalog) { h.engine().Sync((*scans.Sealed)(scan).Open()) }
 
 // Provide sets the value that [Shared] returns for a type. Call it before the host starts. A files.Locator
 // is provided in this way, and so is whatever your own modules need from your program.

@@ -129,7 +129,7 @@ func (h *Host) manifest() string {
 // Save changes files, and then reloads what has changed, as a save in an editor would.
 func (h *Host) Save(files Files) {
 	h.Write(files)
-	h.Act(func() { h.Sync(h.sim.Scanner.Scan()) })
+	h.Act(func() { h.sim.Sync(h.sim.Scanner.Scan()) })
 }
 
 // Act runs a job on the loop, and then the handlers that it has set off.

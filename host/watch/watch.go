@@ -14,7 +14,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/internal/catalog"
 )
 
 // eventDelay is how long an event may take to arrive after its change.

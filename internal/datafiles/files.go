@@ -13,8 +13,8 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/files"
+	"github.com/readyroom/readyroom/internal/catalog"
 	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
@@ -46,7 +46,7 @@ const (
 )
 
 // DataLocator returns the folder of a resource's data, which need not exist yet.
-type DataLocator func(bundle *catalog.Bundle) (dir string, err error)
+type DataLocator func(bundle *catalog.Location) (dir string, err error)
 
 // SetLocator tells a host where its resources are on disk. A host that has not been told has no files.
 func SetLocator(h *engine.Host, locate files.Locator) { *engine.Shared[files.Locator](h) = locate }
@@ -130,13 +130,13 @@ func use(i *engine.Instance, access Access, work func(Folder) error) error {
 
 func locate(i *engine.Instance, access Access) (dir string, err error) {
 	if locateData := *engine.Shared[DataLocator](i.Host); locateData != nil && access != Shipped {
-		return locateData(i.Bundle())
+		return locateData(&i.Bundle().Location)
 	}
 	locateOwn := *engine.Shared[files.Locator](i.Host)
 	if locateOwn == nil {
 		return "", errUnavailable
 	}
-	dir, err = locateOwn(i.Bundle())
+	dir, err = locateOwn(&i.Bundle().Location)
 	if access != Shipped {
 		dir = filepath.Join(dir, DataDir)
 	}

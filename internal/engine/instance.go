@@ -8,7 +8,7 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/internal/catalog"
 	"github.com/readyroom/readyroom/internal/eventloop"
 	"github.com/readyroom/readyroom/internal/logs"
 	"github.com/readyroom/readyroom/internal/ring"

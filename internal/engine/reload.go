@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/internal/catalog"
 	"github.com/readyroom/readyroom/internal/logs"
 )
 

@@ -3,7 +3,7 @@ package engine
 import (
 	"slices"
 
-	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/internal/catalog"
 	"github.com/readyroom/readyroom/internal/wire"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/internal/catalog"
 	"github.com/readyroom/readyroom/internal/lua/syntax"
 	"github.com/readyroom/readyroom/internal/luamodule"
 	"github.com/readyroom/readyroom/internal/wire"

@@ -6,12 +6,12 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/internal/catalog"
 	"github.com/readyroom/readyroom/internal/datafiles"
 )
 
 // locate gives a resource a copy of its folder, made when it first uses a file.
-func (r *Rig) locate(b *catalog.Bundle) (dir string, err error) {
+func (r *Rig) locate(b *catalog.Location) (dir string, err error) {
 	if r.scratch == "" {
 		r.scratch, err = os.MkdirTemp("", "readyroom-test")
 		if err != nil {
@@ -19,7 +19,9 @@ func (r *Rig) locate(b *catalog.Bundle) (dir string, err error) {
 		}
 	}
 	dir = filepath.Join(r.scratch, b.Name)
-	if os.Mkdir(dir, 0o700) != nil || b.BuiltIn || r.plan.Catalog.Bundles[b.Name] != b {
+	planned := r.plan.Catalog.Bundles[b.Name]
+	isInFolder := planned != nil && &planned.Location == b && !b.BuiltIn
+	if os.Mkdir(dir, 0o700) != nil || !isInFolder {
 		return dir, nil
 	}
 	return dir, copyFolder(dir, filepath.Join(r.plan.Root(), b.Dir))

@@ -16,9 +16,10 @@ import (
 	"github.com/readyroom/readyroom/cmd/internal/server"
 	"github.com/readyroom/readyroom/console"
 	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/catalog"
+	hostcatalog "github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/config"
 	"github.com/readyroom/readyroom/host/loop"
+	"github.com/readyroom/readyroom/internal/catalog"
 	"github.com/readyroom/readyroom/internal/controller"
 	"github.com/readyroom/readyroom/internal/datafiles"
 	"github.com/readyroom/readyroom/internal/engine"
@@ -106,7 +107,7 @@ func (r *Rig) Start() {
 	}
 	r.sim = sim.NewHost(host.Options{
 		Config:    &r.Settings,
-		Resources: catalog.Fixed(r.plan.Catalog),
+		Resources: (*hostcatalog.Scanner)(catalog.Fixed(r.plan.Catalog)),
 		Library:   r.Library,
 		Game:      r.plan.newGame(),
 	}, &r.Recorder)

@@ -17,7 +17,7 @@ import (
 
 	"github.com/readyroom/readyroom/cmd/internal/secrets"
 	"github.com/readyroom/readyroom/console"
-	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/internal/catalog"
 	"github.com/readyroom/readyroom/internal/datafiles"
 	"github.com/readyroom/readyroom/internal/storage"
 )
@@ -67,7 +67,7 @@ func (d *dataFolders) all(found *catalog.Catalog) (map[string]string, error) {
 	folders := map[string]string{}
 	for _, name := range found.Names() {
 		if b := found.Bundles[name]; !b.BuiltIn {
-			dir, err := d.locate(b)
+			dir, err := d.locate(&b.Location)
 			if err != nil {
 				return nil, err
 			}

@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"github.com/readyroom/readyroom/cmd/internal/secrets"
-	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/internal/catalog"
 	"github.com/readyroom/readyroom/internal/datafiles"
 )
 
@@ -55,7 +55,7 @@ func (f Folder) openData(private string, found *catalog.Catalog) (*dataFolders, 
 		return d, err
 	}
 	for _, name := range found.Names() {
-		if _, err := d.locate(found.Bundles[name]); err != nil {
+		if _, err := d.locate(&found.Bundles[name].Location); err != nil {
 			return nil, err
 		}
 	}
@@ -105,7 +105,7 @@ func (d *dataFolders) noteRoot() error {
 	})
 }
 
-func (d *dataFolders) ownFolder(b *catalog.Bundle) (string, error) {
+func (d *dataFolders) ownFolder(b *catalog.Location) (string, error) {
 	if !b.BuiltIn {
 		return filepath.Join(d.Root(), b.Dir), nil
 	}
@@ -114,7 +114,7 @@ func (d *dataFolders) ownFolder(b *catalog.Bundle) (string, error) {
 }
 
 // locate gives a resource's data folder, which need not exist.
-func (d *dataFolders) locate(b *catalog.Bundle) (string, error) {
+func (d *dataFolders) locate(b *catalog.Location) (string, error) {
 	own, err := d.ownFolder(b)
 	dir := filepath.Join(own, datafiles.DataDir)
 	if err != nil || b.BuiltIn {

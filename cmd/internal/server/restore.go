@@ -14,8 +14,8 @@ import (
 	"strings"
 
 	"github.com/readyroom/readyroom/cmd/internal/secrets"
-	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/store"
+	"github.com/readyroom/readyroom/internal/catalog"
 	"github.com/readyroom/readyroom/internal/controller"
 	"github.com/readyroom/readyroom/internal/datafiles"
 	"github.com/readyroom/readyroom/internal/storage"
@@ -164,9 +164,9 @@ func (r *restore) targetOf(entry string) (string, error) {
 		if r.byPart[part] == nil {
 			b := r.found.Bundles[path.Base(dir)] // It may have moved to another category.
 			if b == nil || b.BuiltIn {
-				b = &catalog.Bundle{Name: path.Base(dir), Dir: dir}
+				b = &catalog.Bundle{Location: catalog.Location{Name: path.Base(dir), Dir: dir}}
 			}
-			folder, err := r.data.locate(b)
+			folder, err := r.data.locate(&b.Location)
 			if err != nil {
 				return "", err
 			}

@@ -17,12 +17,13 @@ import (
 	"github.com/readyroom/readyroom/cmd/internal/secrets"
 	"github.com/readyroom/readyroom/console"
 	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/catalog"
+	hostcatalog "github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/control"
 	"github.com/readyroom/readyroom/host/logging"
 	"github.com/readyroom/readyroom/host/store"
 	"github.com/readyroom/readyroom/host/ticket"
 	"github.com/readyroom/readyroom/host/watch"
+	"github.com/readyroom/readyroom/internal/catalog"
 	"github.com/readyroom/readyroom/internal/controller"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/logs"
@@ -168,7 +169,7 @@ func (s *server) openHost() error {
 	s.public = host.New(host.Options{
 		Config:    &s.Config,
 		Logger:    s.log,
-		Resources: scanner,
+		Resources: (*hostcatalog.Scanner)(scanner),
 		Library:   s.Program.API().Library,
 		Game:      newGame(),
 		Store:     (*host.Store)(data),

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/internal/apidoc"
+	"github.com/readyroom/readyroom/internal/catalog"
 	"github.com/readyroom/readyroom/internal/luamodule"
 	"github.com/readyroom/readyroom/internal/manifest"
 	"github.com/readyroom/readyroom/internal/text"

@@ -11,7 +11,7 @@ import (
 
 	"github.com/readyroom/readyroom/cmd/internal/server"
 	"github.com/readyroom/readyroom/cmd/internal/stub"
-	"github.com/readyroom/readyroom/host/catalog"
+	"github.com/readyroom/readyroom/internal/catalog"
 	"github.com/readyroom/readyroom/internal/manifest"
 	rt "github.com/readyroom/readyroom/runtime"
 )

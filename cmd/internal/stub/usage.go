@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/internal/apidoc"
+	"github.com/readyroom/readyroom/internal/catalog"
 	"github.com/readyroom/readyroom/internal/lua/syntax"
 	"github.com/readyroom/readyroom/internal/manifest"
 )

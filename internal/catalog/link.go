@@ -22,6 +22,7 @@ func (c *Catalog) linkOne(name string, visited map[string]bool) {
 		return
 	}
 	visited[name] = true
+
 	linked := *read
 	sum := sha256.New()
 	sum.Write(read.Hash[:])
@@ -33,13 +34,15 @@ func (c *Catalog) linkOne(name string, visited map[string]bool) {
 		}
 	}
 	linked.Hash = Hash(sum.Sum(nil))
+
 	if linked.Err == nil && slices.ContainsFunc(read.Manifest.Scripts, isShared) {
 		linked.Err = linked.expandScripts()
 	}
 	c.Bundles[name] = &linked
 }
 
-// Dependency gives a resource that the bundle depends on, directly or through others, or nil.
+// Dependency returns the resource of a name if the bundle depends on it, directly or through others. Otherwise
+// it returns nil.
 func (b *Bundle) Dependency(name string) *Bundle {
 	if name == b.Name {
 		return nil

@@ -11,6 +11,7 @@ import (
 	"github.com/readyroom/readyroom/internal/text"
 )
 
+// isShared reports whether a glob names the files of a dependency, as "@lib/*.lua" does.
 func isShared(glob manifest.Entry) bool {
 	_, _, shared := manifest.CutShared(glob.Value)
 	return shared
@@ -22,14 +23,17 @@ func (b *Bundle) expandScripts() error {
 	b.Scripts = nil
 	listed := map[string]bool{}
 	for _, glob := range b.Manifest.Scripts {
-		owner, prefix := b, ""
+		owner := b
+		prefix := ""
 		resource, pattern, shared := manifest.CutShared(glob.Value)
 		if shared {
-			owner, prefix = b.Dependency(resource), "@"+resource+"/"
+			owner = b.Dependency(resource)
+			prefix = "@" + resource + "/"
 		}
 		if owner == nil {
 			continue
 		}
+
 		names := owner.matching(pattern)
 		if len(names) == 0 {
 			hint := text.Suggest(pattern, owner.scriptNames())
@@ -45,13 +49,14 @@ func (b *Bundle) expandScripts() error {
 	return nil
 }
 
-// scriptNames lists the bundle's files, without the manifest, in order.
+// scriptNames returns the sorted paths of the bundle's files, without the manifest.
 func (b *Bundle) scriptNames() []string {
 	names := slices.Sorted(maps.Keys(b.Files))
 	return slices.DeleteFunc(names, func(name string) bool { return name == manifest.FileName })
 }
 
-// matching lists the files that a glob takes, in order. It takes tests only if it names their folder.
+// matching returns the sorted paths of the files that a glob matches. A glob matches tests only if it names
+// their folder.
 func (b *Bundle) matching(glob string) []string {
 	if b.ownFile(glob) != nil && glob != manifest.FileName {
 		return []string{glob}

@@ -11,26 +11,30 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// DataDir is the folder, in a resource's own, that it may write.
+// DataDir is the folder, inside a resource's own, that the resource may write to.
 const DataDir = "data"
 
-// maxMissing bounds how many names of files that are not there a bundle remembers.
+// maxMissing is how many names of missing files a bundle remembers.
 const maxMissing = 1024
 
-// dataCode is the Lua that a resource ships in its data folder. That folder may hold any number
-// of saved files, so nothing in it is read until a glob or a require asks. An answer never changes.
+// dataCode is the Lua that a resource ships in its data folder. That folder may hold any number of saved files,
+// so nothing in it is read until a glob or a require asks for it. An answer is remembered, and never changes.
 type dataCode struct {
 	mutex   sync.Mutex
 	reader  reader
-	follow  func(folder string) // hears of each folder, from the root, in which code is looked for
-	files   map[string]*File    // nil for one that is not there
-	globs   map[string][]string
-	missing int
+	follow  func(folder string) // as in Scanner.FollowData
+	files   map[string]*File    // by path; nil for a file that was asked for and is not there
+	globs   map[string][]string // the paths that each glob has matched
+	missing int                 // how many of the files asked for were not there
+}
+
+func newDataCode(r reader, follow func(folder string)) *dataCode {
+	return &dataCode{reader: r, follow: follow, files: map[string]*File{}, globs: map[string][]string{}}
 }
 
 func inData(name string) bool { return strings.HasPrefix(name, DataDir+"/") }
 
-// file gives a Lua file below the data folder, or nil.
+// file returns a Lua file below the data folder, or nil if there is none of that name.
 func (d *dataCode) file(name string) *File {
 	if d == nil || !inData(name) || !IsLua(name) || slices.ContainsFunc(strings.Split(name, "/"), IsHidden) {
 		return nil
@@ -40,23 +44,30 @@ func (d *dataCode) file(name string) *File {
 	return d.read(name)
 }
 
+// read is file for a caller that has checked the name and holds the mutex.
 func (d *dataCode) read(name string) *File {
 	if file, known := d.files[name]; known {
 		return file
 	}
+
 	r := &d.reader
 	var file *File
-	if info, err := fs.Stat(r.fsys, path.Join(r.Dir, name)); err == nil && info.Mode().IsRegular() && r.bytes <= maxBytes {
+	info, err := fs.Stat(r.fsys, path.Join(r.Dir, name))
+	if err == nil && info.Mode().IsRegular() && r.bytes <= maxBytes {
 		_, file = r.readFile(name)
-	} else if d.missing++; d.missing > maxMissing {
-		return nil
+	} else {
+		d.missing++
+		if d.missing > maxMissing {
+			return nil
+		}
 	}
+
 	d.files[name] = file
 	d.follow(path.Join(r.Dir, path.Dir(name)))
 	return file
 }
 
-// matching lists the files below the data folder that a glob takes.
+// matching returns the paths of the files below the data folder that a glob matches.
 func (d *dataCode) matching(glob string) []string {
 	if d == nil {
 		return nil
@@ -71,6 +82,7 @@ func (d *dataCode) matching(glob string) []string {
 	return names
 }
 
+// search reads the Lua files in and below a folder that a glob matches, and returns their paths.
 func (d *dataCode) search(glob, folder string) (names []string) {
 	if strings.Count(folder, "/") >= maxDepth || !mayMatchBelow(glob, folder) {
 		return nil
@@ -84,7 +96,8 @@ func (d *dataCode) search(glob, folder string) (names []string) {
 		name := path.Join(folder, entry.Name())
 		switch {
 		case IsHidden(entry.Name()):
-		case KindOf(r.fsys, path.Join(r.Dir, name), entry).IsDir():
+			continue
+		case kindOf(r.fsys, path.Join(r.Dir, name), entry).IsDir():
 			names = append(names, d.search(glob, name)...)
 		case IsLua(name) && (name == glob || doublestar.MatchUnvalidated(glob, name)) && d.read(name) != nil:
 			names = append(names, name)
@@ -93,14 +106,18 @@ func (d *dataCode) search(glob, folder string) (names []string) {
 	return names
 }
 
-// mayMatchBelow reports false only if a glob can take no file below a folder.
+// mayMatchBelow reports false only if a glob can match no file below a folder.
 func mayMatchBelow(glob, folder string) bool {
 	parts := strings.Split(glob, "/")
 	for n, name := range strings.Split(folder, "/") {
-		switch part := parts[n]; {
-		case part == "**" || strings.Count(part, "{") != strings.Count(part, "}"):
+		part := parts[n]
+		spansFolders := part == "**" || strings.Count(part, "{") != strings.Count(part, "}")
+		if spansFolders {
 			return true
-		case n == len(parts)-1 || part != name && !doublestar.MatchUnvalidated(part, name):
+		}
+		isFileName := n == len(parts)-1
+		matches := part == name || doublestar.MatchUnvalidated(part, name)
+		if isFileName || !matches {
 			return false
 		}
 	}
@@ -117,14 +134,9 @@ func (d *dataCode) askAgain(earlier *dataCode) {
 		d.file(name)
 	}
 	for _, glob := range globs {
-		// One that reaches into the folder only by a wildcard is searched when a manifest still has it.
+		// A glob that reaches into the folder only by a wildcard is searched later, if the manifest still has it.
 		if inData(glob) {
 			d.matching(glob)
 		}
 	}
 }
-
-// FollowData tells follow of each folder below a resource's data folder in which code has been
-// looked for, as a path from the root. It may be called on any goroutine, and must not block.
-// FollowData must come before the first scan.
-func (s *Scanner) FollowData(follow func(folder string)) { s.followData = follow }
