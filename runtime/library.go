@@ -56,7 +56,8 @@ func (l *Library) OnNewVM(prepare func(*VM)) { l.preparers = append(l.preparers,
 func merge(into, from *Table) {
 	for key, v := range from.All() {
 		existing, exists := AsTable(into.Get(key))
-		switch table, isTable := AsTable(v); {
+		table, isTable := AsTable(v)
+		switch {
 		case isTable && exists:
 			merge(existing, table)
 		case isTable:

@@ -152,8 +152,8 @@ frames:
 				if !isTable || r[in.B].ref == nil {
 					break
 				}
+				list, at := table.list, key.bits-1
 				if key.isInt() {
-					list, at := table.list, key.bits-1
 					if at < uint64(len(list)) && list[at].ref != nil {
 						list[at] = r[in.B]
 						continue

@@ -115,17 +115,15 @@ func TestAModuleCannotSwallowAStop(t *testing.T) {
 		{`kit.swallow(function() local t = {} for n = 1, 99 do t[n] = ("x"):rep(1 << 18) end end)`, memory},
 		{`for _ = 1, 99 do local s = ("x"):rep(1 << 18) kit.keep(function() return s end) end`, memory},
 	} {
-		script := c.script
-		want := c.want
-		t.Run(script, func(t *testing.T) {
+		t.Run(c.script, func(t *testing.T) {
 			h, _ := start(t, enginetest.Files{
 				"a": prelude + `kit.keep(function() for _ = 1, 500000 do end end)`,
-				"r": prelude + `CreateThread(function() pcall(function() ` + script + ` end) print("went on") end)`,
+				"r": prelude + `CreateThread(function() pcall(function() ` + c.script + ` end) print("went on") end)`,
 			}, "limits.instructions=2000000", "limits.memoryMiB=8")
 			h.Advance(time.Second)
 			said := strings.Join(h.Said(), "\n")
-			if !strings.Contains(said, "r/main.lua:2: "+want) || strings.Contains(said, "went on") {
-				t.Errorf("want %q, got:\n%s", want, said)
+			if !strings.Contains(said, "r/main.lua:2: "+c.want) || strings.Contains(said, "went on") {
+				t.Errorf("want %q, got:\n%s", c.want, said)
 			}
 		})
 	}

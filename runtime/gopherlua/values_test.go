@@ -19,11 +19,9 @@ type scriptCase struct{ script, want string }
 // expectOutput runs each script as a resource, and compares the line that it prints.
 func expectOutput(t *testing.T, cases []scriptCase) {
 	for _, c := range cases {
-		script := c.script
-		want := c.want
-		t.Run(script, func(t *testing.T) {
-			h, _ := start(t, enginetest.Files{"r": prelude + script})
-			h.Expect("r: " + want)
+		t.Run(c.script, func(t *testing.T) {
+			h, _ := start(t, enginetest.Files{"r": prelude + c.script})
+			h.Expect("r: " + c.want)
 		})
 	}
 }

@@ -242,7 +242,8 @@ func (m *Matcher) accepts(class string, s int) bool {
 	if s%4 == 0 || len(class) > scannedPerStep {
 		m.pay(1 + len(class)/scannedPerStep)
 	}
-	switch c := m.Subject[s]; class[0] {
+	c := m.Subject[s]
+	switch class[0] {
 	case '.':
 		return true
 	case '%':
