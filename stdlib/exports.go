@@ -208,7 +208,7 @@ func checkExportCall(t *rt.Thread, provider *engine.Instance, name string, args 
 // task prepares the call of a function in another resource, whose arguments have been copied.
 func (call invocation) task(callee *engine.Instance, origin engine.Origin, fn rt.Value, args []rt.Value) *engine.Task {
 	if origin.Kind == "export" {
-		callee.Host.Hooks.Called.Tell(engine.ExportCall{Caller: call.caller, Provider: callee, Name: origin.Name, Args: args})
+		callee.Host.Hooks.Called.Notify(engine.ExportCall{Caller: call.caller, Provider: callee, Name: origin.Name, Args: args})
 	}
 	origin.Detail = call
 	task := callee.NewTask(origin, fn, args...)

@@ -62,7 +62,7 @@ func release(t *rt.Thread, i *engine.Instance, id int, session *int64, note *str
 			err = barrier.Release(i.Name(), gate, orDefault(note, ""))
 		}
 		refusal, _ := errors.AsType[rt.Reason](err)
-		i.Host.Hooks.Released.Tell(engine.GateCall{Thread: t, Gate: gate, Refusal: refusal, Stamped: session != nil})
+		i.Host.Hooks.Released.Notify(engine.GateCall{Thread: t, Gate: gate, Refusal: refusal, Stamped: session != nil})
 	}
 	if err != nil || !i.Loading() {
 		return err

@@ -128,7 +128,7 @@ func setTimeout(t *rt.Thread, i *engine.Instance, ms float64, fn *rt.Function) i
 	// after that is part of the work in flight, which may be waiting for it.
 	setWhileStopping := i.Stopping()
 	if setWhileStopping {
-		i.StayFor(&timer.Timer)
+		i.DelayStopFor(&timer.Timer)
 	}
 	var fire func()
 	fire = func() {

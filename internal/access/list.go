@@ -9,8 +9,8 @@ import (
 	"github.com/readyroom/readyroom/internal/text"
 )
 
-// ReasonNotListed refuses a player while the whitelist is on.
-const ReasonNotListed = "not_whitelisted: this server admits only listed players"
+// reasonNotListed refuses a player while the whitelist is on.
+const reasonNotListed = "not_whitelisted: this server admits only listed players"
 
 // reasonUnreadable refuses everyone while a record that could not be read may be a ban.
 const reasonUnreadable = "store_damaged: this server cannot read its stored data"
@@ -150,7 +150,7 @@ func (l *List) Refusal(identifier string, now time.Time) string {
 		return ban.Message()
 	}
 	if l.Whitelisting() && !l.Allowed.Has(identifier) {
-		return ReasonNotListed
+		return reasonNotListed
 	}
 	return ""
 }

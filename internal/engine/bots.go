@@ -6,11 +6,11 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// BotPrefix starts the identifier of every bot. No human may have it.
-const BotPrefix = "bot:"
+// botPrefix starts the identifier of every bot. No human may have it.
+const botPrefix = "bot:"
 
-// ErrBotLimit refuses a bot beyond network.maximumBots.
-const ErrBotLimit = rt.Reason("bot_limit")
+// errBotLimit refuses a bot beyond network.maximumBots.
+const errBotLimit = rt.Reason("bot_limit")
 
 const reasonBotRemoved = "bot_removed"
 
@@ -29,20 +29,20 @@ func (i *Instance) AddBot(name string) (*Player, error) {
 	case i.Stopping():
 		return nil, ErrStopping
 	case len(h.byIdentifier)-h.humans >= h.Config.Network.MaximumBots:
-		return nil, ErrBotLimit
+		return nil, errBotLimit
 	}
 	h.lastBot++
-	p := &Player{Identity: Identity{Identifier: fmt.Sprint(BotPrefix, h.lastBot), Name: CleanName(name)}, Bot: true, Owner: i.Name(), host: h, client: noClient{}}
+	p := &Player{Identity: Identity{Identifier: fmt.Sprint(botPrefix, h.lastBot), Name: CleanName(name)}, Bot: true, Owner: i.Name(), host: h, client: noClient{}}
 	h.admit(p)
-	p.incarnate()
+	p.createBody()
 	return p, nil
 }
 
 // RemoveBot sends a bot away, as Kick does.
 func (p *Player) RemoveBot() { p.Kick(reasonBotRemoved) }
 
-// disown takes from the players what a resource that has stopped gave them.
-func (h *Host) disown(resource string) {
+// removeBotsAndLabels takes from the players what a resource that has stopped gave them.
+func (h *Host) removeBotsAndLabels(resource string) {
 	for p := range h.Players() {
 		p.SetTag(resource, "")
 		if p.sideBy == resource {

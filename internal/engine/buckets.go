@@ -73,7 +73,7 @@ func (p *Player) SetBucket(bucket int) error {
 	}
 	p.announceScope("LeftScope", EndBucketChange)
 	p.Bucket = bucket
-	p.host.Hooks.BucketChanged.Tell(p)
+	p.host.Hooks.BucketChanged.Notify(p)
 	p.endLeases(EndBucketChange)
 	p.announceFlags()
 	p.updatePolicy()

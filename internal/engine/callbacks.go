@@ -26,8 +26,8 @@ const (
 // Why a callback fails.
 const (
 	ErrCallbackTimeout     = rt.Reason("callback_timeout")
-	ErrCallbackBusy        = rt.Reason("callback_target_busy")
-	ErrCallbackStopped     = rt.Reason("callback_target_stopped")
+	errCallbackBusy        = rt.Reason("callback_target_busy")
+	errCallbackStopped     = rt.Reason("callback_target_stopped")
 	ErrCallbackNotFound    = rt.Reason("callback_not_found")
 	errCallbackUnavailable = rt.Reason("callback_resource_unavailable")
 	errCallbackAbandoned   = rt.Reason("callback_handler_abandoned")
@@ -90,13 +90,13 @@ func (p *Player) takeResponse(args []rt.Value) {
 
 func (p *Player) failCalls() {
 	for _, id := range slices.Sorted(maps.Keys(p.calls)) {
-		p.takeResponse([]rt.Value{rt.Int(id), rt.Bool(false), rt.String(ErrCallbackStopped)})
+		p.takeResponse([]rt.Value{rt.Int(id), rt.Bool(false), rt.String(errCallbackStopped)})
 	}
 }
 
 func (p *Player) respond(id rt.Value, values []rt.Value, failure error) {
 	if errors.Is(failure, ErrStopped) {
-		failure = ErrCallbackStopped
+		failure = errCallbackStopped
 	}
 	if failure != nil {
 		values = []rt.Value{rt.String(cmp.Or(failure.Error(), string(errCallbackFailed)))}
@@ -120,7 +120,7 @@ func (p *Player) takeRequest(args []rt.Value) {
 	case r.Instance.Callbacks[name] == nil:
 		p.respond(id, nil, ErrCallbackNotFound)
 	case p.openRequests >= maxOpenRequests || r.Instance.Overloaded():
-		p.respond(id, nil, ErrCallbackBusy)
+		p.respond(id, nil, errCallbackBusy)
 	case r.Instance.Postpone(func() { p.takeRequest(args) }):
 	default:
 		p.serveRequest(r.Instance, id, name, args[2:])

@@ -19,8 +19,8 @@ const ServerAuthor = "server"
 // bareCommand matches the lines, such as "!ready", that gamemodes take as commands without a slash.
 var bareCommand = regexp.MustCompile(`^[!.]\pL`)
 
-// ChatMessage is a line of chat.
-type ChatMessage struct {
+// chatMessage is a line of chat.
+type chatMessage struct {
 	Type     string // "player" or "system"
 	Author   string
 	Text     string
@@ -29,7 +29,7 @@ type ChatMessage struct {
 
 // Say shows a line from the server to a player or to Everyone.
 func (h *Host) Say(target int, line string) {
-	message := ChatMessage{Type: "system", Author: ServerAuthor, Text: text.Truncate(line, 4*maxChatBytes)}
+	message := chatMessage{Type: "system", Author: ServerAuthor, Text: text.Truncate(line, 4*maxChatBytes)}
 	event := &Event{Name: wire.ChatAddMessage, Args: []rt.Value{rt.Int(target), rt.ToValue(message)}}
 	h.TellChat(event, func() { h.Send(target, wire.ChatAddMessage, message) })
 }
@@ -152,7 +152,7 @@ func (h *Host) showTyped(p *Player, line string) {
 		return
 	}
 	h.loopLog.Named("chat").Info(fmt.Sprintf("%q (player %d): %s", p.Name, p.ID, line))
-	message := ChatMessage{Type: "player", Author: p.Name, Text: line, PlayerID: p.ID}
+	message := chatMessage{Type: "player", Author: p.Name, Text: line, PlayerID: p.ID}
 	h.Send(Everyone, wire.ChatAddMessage, message)
 	accepted := Event{Name: wire.ChatAccepted, Args: args}
 	accepted.Deliver(h.running...)

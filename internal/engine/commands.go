@@ -74,8 +74,8 @@ func (c *Command) Task(source int, args []string, line string) *Task {
 	return c.Instance.NewTask(origin, c.fn.Value, origin.Source, list.Value(), rt.String(line))
 }
 
-// MayRun reports whether a player may use a command.
-func (p *Player) MayRun(c *Command) bool {
+// mayRun reports whether a player may use a command.
+func (p *Player) mayRun(c *Command) bool {
 	return !c.Restricted || p.host.Rights.Allows(p.Identifier, "command."+c.Name)
 }
 

@@ -98,7 +98,7 @@ func (i *Instance) NetEvents() []string { return slices.Sorted(maps.Keys(i.netEv
 // Overloaded reports a resource with so many tasks that it gets no more events
 // from scripts and clients. Host events always reach it.
 func (i *Instance) Overloaded() bool {
-	return i.tasks+i.leaving.postponed >= 2*i.Host.Config.Limits.Tasks
+	return i.tasks+i.stop.postponed >= 2*i.Host.Config.Limits.Tasks
 }
 
 // Event is an event on its way to handlers.
@@ -111,7 +111,7 @@ type Event struct {
 	Shared bool
 }
 
-func (e *Event) tasks(i *Instance, visit func(*Task)) {
+func (e *Event) makeTasks(i *Instance, visit func(*Task)) {
 	for _, handler := range i.handlers[e.Name] {
 		if !i.hasMemoryForEvents() {
 			return
@@ -120,11 +120,11 @@ func (e *Event) tasks(i *Instance, visit func(*Task)) {
 		if !e.Shared {
 			args = rt.Clone
 		}
-		visit(e.task(i, handler, args(e.Args)))
+		visit(e.makeTask(i, handler, args(e.Args)))
 	}
 }
 
-func (e *Event) task(i *Instance, handler *Handler, args []rt.Value) *Task {
+func (e *Event) makeTask(i *Instance, handler *Handler, args []rt.Value) *Task {
 	task := i.NewTask(Origin{Kind: "event", Name: e.Name, Source: e.Source}, handler.fn.Value, args...)
 	task.handler = handler
 	return task
@@ -145,7 +145,7 @@ func (e *Event) deliver(i *Instance, start func(*Task)) {
 		kept := *e
 		i.Postpone(func() { kept.deliver(i.Resource.Instance, start) })
 	default:
-		e.tasks(i, start)
+		e.makeTasks(i, start)
 	}
 }
 
@@ -190,7 +190,7 @@ func (e *Event) Ask(to ...*Instance) (cancelled bool, spent int) {
 		if i.phase == closed {
 			continue
 		}
-		e.tasks(i, func(task *Task) {
+		e.makeTasks(i, func(task *Task) {
 			task.Detail = &veto
 			_, _ = task.RunInline("a handler of the cancellable event " + e.Name + " cannot wait; move this into CreateThread") // it is logged
 			spent += task.Spent()
@@ -223,13 +223,13 @@ func (h *Host) deliverFromClient(p *Player, name string, args []rt.Value, to ...
 				break
 			}
 			if lastHandler != nil {
-				event.task(lastInstance, lastHandler, rt.Clone(args)).Start()
+				event.makeTask(lastInstance, lastHandler, rt.Clone(args)).Start()
 			}
 			lastInstance, lastHandler = i, handler
 		}
 	}
 	if lastHandler != nil {
-		event.task(lastInstance, lastHandler, args).Start()
+		event.makeTask(lastInstance, lastHandler, args).Start()
 	}
 }
 

@@ -17,8 +17,8 @@ type Functions map[string]*rt.Ref
 
 // Refusals of Functions.Set.
 const (
-	ErrName      = rt.Reason("invalid_name")
-	ErrNameLimit = rt.Reason("registration_limit")
+	errName      = rt.Reason("invalid_name")
+	errNameLimit = rt.Reason("registration_limit")
 )
 
 // IsFunctionName reports a name of 1 to 64 bytes, none of which is NUL.
@@ -29,11 +29,11 @@ func IsFunctionName(name string) bool {
 // Set offers a function under a name that passes IsFunctionName, in place of any other.
 func (f *Functions) Set(i *Instance, name string, fn rt.Value) error {
 	if !IsFunctionName(name) {
-		return ErrName
+		return errName
 	}
 	f.Remove(name)
 	if len(*f) >= maxNames {
-		return ErrNameLimit
+		return errNameLimit
 	}
 	if *f == nil {
 		*f = Functions{}

@@ -42,7 +42,7 @@ func (p *Player) awaitClearance(clearance Clearance) {
 	clock, check := p.host.Loop, &p.Life.ghost.check
 	aloneSince := clock.Now()
 	check.Fire = func() {
-		if p.hasCompany(clearance.Distance) {
+		if p.hasPlayerWithin(clearance.Distance) {
 			aloneSince = clock.Now()
 		} else if clock.Now()-aloneSince >= clearance.Time {
 			p.SetGhosted(false, nil)
@@ -53,7 +53,7 @@ func (p *Player) awaitClearance(clearance Clearance) {
 	clock.Set(check, clock.Now()+ghostCheckInterval)
 }
 
-func (p *Player) hasCompany(within float64) bool {
+func (p *Player) hasPlayerWithin(within float64) bool {
 	for other := range p.host.Players() {
 		if other == p || !p.Sees(other) || other.Life.Phase != Alive {
 			continue

@@ -17,14 +17,14 @@ func (hook *Hook[T]) Add(listener func(T)) { hook.listeners = append(hook.listen
 
 func (hook *Hook[T]) hasListeners() bool { return len(hook.listeners) > 0 }
 
-// Tell calls them all.
-func (hook *Hook[T]) Tell(news T) {
+// Notify calls them all.
+func (hook *Hook[T]) Notify(news T) {
 	for _, listener := range hook.listeners {
-		hook.tellOne(listener, news)
+		hook.notifyOne(listener, news)
 	}
 }
 
-func (hook *Hook[T]) tellOne(listener func(T), news T) {
+func (hook *Hook[T]) notifyOne(listener func(T), news T) {
 	defer func() {
 		recovered := recover()
 		if recovered == nil {

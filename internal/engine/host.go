@@ -92,7 +92,7 @@ type Host struct {
 	scheduler
 	changes
 	postponement
-	absence
+	missingFolders
 	registry
 	roster
 }
@@ -100,17 +100,17 @@ type Host struct {
 // New makes a host. No resource runs before Start or Run.
 func New(options Options) *Host {
 	h := &Host{
-		Config:   config.Default(),
-		Log:      logs.Guard(cmp.Or(options.Logger, zap.NewNop())),
-		Scanner:  options.Resources,
-		Game:     cmp.Or[Game](options.Game, noGame{}),
-		Store:    cmp.Or(options.Store, storage.Memory()),
-		library:  options.Library,
-		values:   map[string]*Values{},
-		modules:  moduleState{},
-		registry: registry{resources: map[string]*Resource{}, providers: map[string]*Instance{}},
-		absence:  absence{absent: map[string]*Resource{}},
-		roster:   roster{byIdentifier: map[string]*Player{}},
+		Config:         config.Default(),
+		Log:            logs.Guard(cmp.Or(options.Logger, zap.NewNop())),
+		Scanner:        options.Resources,
+		Game:           cmp.Or[Game](options.Game, noGame{}),
+		Store:          cmp.Or(options.Store, storage.Memory()),
+		library:        options.Library,
+		values:         map[string]*Values{},
+		modules:        moduleState{},
+		registry:       registry{resources: map[string]*Resource{}, providers: map[string]*Instance{}},
+		missingFolders: missingFolders{absent: map[string]*Resource{}},
+		roster:         roster{byIdentifier: map[string]*Player{}},
 	}
 	if options.Config != nil {
 		h.Config = *options.Config

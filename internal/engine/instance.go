@@ -38,25 +38,25 @@ type Instance struct {
 	// Exports are for other resources to call, and Callbacks for clients.
 	Exports, Callbacks Functions
 
-	bundle       *catalog.Bundle
-	used         map[string]catalog.Hash // the files that it has looked at
-	permissions  []string
-	phase        phase
-	staged       []func()
-	firstThreads []*Task             // made while loading, and waiting for the resources that start with this one
-	owned        ring.Ring[releaser] // what close releases
-	share        share
-	probation    probation
-	loadBudget   int // the instructions that are left for its scripts
-	current      *Task
-	tasks        int // queued, running or waiting
-	waiting      int
-	runs         int // counts the times that a task was run or resumed
-	work         int // in flight; see BeginWork
-	leaving      leaving
-	modules      moduleState
-	warned       map[string]bool
-	errors       errorFilter
+	bundle            *catalog.Bundle
+	used              map[string]catalog.Hash // the files that it has looked at
+	permissions       []string
+	phase             phase
+	staged            []func()
+	firstThreads      []*Task             // made while loading, and waiting for the resources that start with this one
+	owned             ring.Ring[releaser] // what close releases
+	usage             turnUsage
+	runawayAllowances runawayAllowances
+	loadBudget        int // the instructions that are left for its scripts
+	current           *Task
+	tasks             int // queued, running or waiting
+	waiting           int
+	runs              int // counts the times that a task was run or resumed
+	workInFlight      int // in flight; see BeginWork
+	stop              stopState
+	modules           moduleState
+	warned            map[string]bool
+	errors            errorFilter
 	listeners
 
 	memory           int
@@ -175,8 +175,8 @@ type Timer struct {
 	timer eventloop.Timer
 	loop  *eventloop.Loop
 	link  ring.Link[releaser]
-	// patient has a stopping generation wait for it; see StayFor.
-	patient bool
+	// delaysStop has a stopping generation wait for it; see DelayStopFor.
+	delaysStop bool
 }
 
 // SetTimer makes timer call fire after a delay, as Host.After takes it.
@@ -231,7 +231,7 @@ func (i *Instance) report(task *Task, err *rt.Error) {
 	}
 	i.Resource.Errors++
 	i.Resource.LastError = message
-	i.Host.Hooks.Failed.Tell(Failure{task, err, message})
+	i.Host.Hooks.Failed.Notify(Failure{task, err, message})
 	if i.phase == loading {
 		return // the failure of the load is reported instead
 	}

@@ -26,16 +26,16 @@ import (
 
 // Why the host refuses a player who is joining.
 const (
-	ReasonFull      = "server_full"
-	ReasonNoGuests  = "ticket_required: this server admits no guests"
+	reasonFull      = "server_full"
+	reasonNoGuests  = "ticket_required: this server admits no guests"
 	reasonCheckDown = "connection_gate_unavailable: a connection check is not running; try again later"
 	reasonTooEager  = "too many events before session:welcome"
 )
 
 // Why the host disconnects a player to make room for another.
 const (
-	ReasonDisplaced = "server_full: a player with a ticket took this guest's place"
-	ReasonReplaced  = "replaced: the same player connected again"
+	reasonDisplaced = "server_full: a player with a ticket took this guest's place"
+	reasonReplaced  = "replaced: the same player connected again"
 )
 
 // maxEarlyEvents is how many events a client may send before it is admitted.
@@ -103,7 +103,7 @@ func (j *join) invalidity() string {
 		return err.Error()
 	}
 	if j.player.IsGuest() && !j.host.Config.Network.AllowGuests {
-		return ReasonNoGuests
+		return reasonNoGuests
 	}
 	return ""
 }
@@ -126,10 +126,10 @@ func (j *join) standingRefusal() string {
 	return ""
 }
 
-// lackOfSeat returns ReasonFull if the server has no seat for the player, and otherwise "".
+// lackOfSeat returns reasonFull if the server has no seat for the player, and otherwise "".
 func (j *join) lackOfSeat() string {
 	if leaver, _ := j.whoMakesRoom(); leaver == nil && j.host.humans >= j.host.Config.Network.MaximumPlayers {
-		return ReasonFull
+		return reasonFull
 	}
 	return ""
 }
@@ -139,7 +139,7 @@ func (j *join) lackOfSeat() string {
 func (j *join) whoMakesRoom() (leaver *Player, reason string) {
 	h := j.host
 	if earlier := h.byIdentifier[j.player.Identifier]; earlier != nil {
-		return earlier, ReasonReplaced
+		return earlier, reasonReplaced
 	}
 	if h.humans < h.Config.Network.MaximumPlayers || j.player.IsGuest() {
 		return nil, ""
@@ -149,7 +149,7 @@ func (j *join) whoMakesRoom() (leaver *Player, reason string) {
 			leaver = other
 		}
 	}
-	return leaver, ReasonDisplaced
+	return leaver, reasonDisplaced
 }
 
 // takeSeat admits the player, unless the server has filled up while they waited.
@@ -199,7 +199,7 @@ func (h *Host) admit(p *Player) {
 		const format = "player %d connected: %q (%s), session %d"
 		h.loopLog.Info(fmt.Sprintf(format, p.ID, p.Name, p.Identifier, p.Gate.Session))
 	}
-	h.Hooks.Joined.Tell(p)
+	h.Hooks.Joined.Notify(p)
 }
 
 // welcomeFrame is the argument of session:welcome.
@@ -224,7 +224,7 @@ type gateListener struct{ *Host }
 
 // HoldEnded implements ready.Listener.
 func (h gateListener) HoldEnded(gate *ready.Gate, hold ready.Hold) {
-	h.Hooks.HoldEnded.Tell(EndedHold{Hold: hold, Gate: gate})
+	h.Hooks.HoldEnded.Notify(EndedHold{Hold: hold, Gate: gate})
 	if hold.Ending != ready.Expired {
 		return
 	}
@@ -247,7 +247,7 @@ func (h gateListener) GateOpened(gate *ready.Gate) {
 func (h *Host) announceOpenings() {
 	for _, gate := range h.openings {
 		if h.Hooks.Ready.hasListeners() {
-			h.Enqueue(func() { h.tellReadyHook(gate) })
+			h.Enqueue(func() { h.notifyReadyHook(gate) })
 		}
 		h.Emit(wire.OnPlayerReady, gate.Player, gate.Detail)
 	}
@@ -255,9 +255,9 @@ func (h *Host) announceOpenings() {
 	h.openings = h.openings[:0]
 }
 
-// tellReadyHook runs as a queued step, since a gate without holds opens before its player is fully admitted.
-func (h *Host) tellReadyHook(gate *ready.Gate) {
+// notifyReadyHook runs as a queued step, since a gate without holds opens before its player is fully admitted.
+func (h *Host) notifyReadyHook(gate *ready.Gate) {
 	if p := h.Present(gate.Player); p != nil && p.Gate == gate {
-		h.Hooks.Ready.Tell(p)
+		h.Hooks.Ready.Notify(p)
 	}
 }

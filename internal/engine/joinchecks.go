@@ -90,7 +90,7 @@ func (checks *connectionChecks) start(i *Instance, handler *Handler) {
 	c.forget = i.OnClose(func() { _ = c.decide(reasonCheckFailed) })
 
 	event := Event{Name: handler.event}
-	task := event.task(i, handler, c.arguments(i, handler.event))
+	task := event.makeTask(i, handler, c.arguments(i, handler.event))
 	task.Detail = &c.veto
 	task.Done = func(_ []rt.Value, err error) {
 		// An error of decide only says that the handler has decided already.

@@ -63,7 +63,7 @@ func (j *join) reject() {
 	h.Log.Info(fmt.Sprintf("refused %q: %s", p.Name, p.Gone))
 	switch p.Gone {
 	case ReasonClosed: // The client gave up, so nobody rejected it.
-	case ReasonFull:
+	case reasonFull:
 		h.Emit(wire.OnPlayerRejected, p.Identifier, p.Name, "serverfull", p.Gone)
 	default:
 		h.Emit(wire.OnPlayerRejected, p.Identifier, p.Name, "refused", p.Gone)
@@ -87,7 +87,7 @@ func (h *Host) remove(p *Player) {
 	}
 	p.dropLabels()
 	p.failCalls()
-	h.Hooks.Left.Tell(p)
+	h.Hooks.Left.Notify(p)
 	h.announceDeparture(p)
 }
 
@@ -104,8 +104,8 @@ func (h *Host) announceDeparture(p *Player) {
 	}
 	start := func(task *Task) {
 		pending++
-		task.begun = handlerStarted
-		task.startPatiently()
+		task.onStart = handlerStarted
+		task.startDelayingStop()
 	}
 
 	disconnected := hostEvent(wire.OnPlayerDisconnected, p.ID, p.Gone)

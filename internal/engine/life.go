@@ -14,7 +14,7 @@ import (
 // Refusals to change a life.
 const (
 	ErrNotAlive     = rt.Reason("player_not_alive")
-	ErrInvalidState = rt.Reason("invalid_state")
+	errInvalidState = rt.Reason("invalid_state")
 	ErrPosition     = rt.Reason("invalid_position")
 	ErrHeading      = rt.Reason("invalid_heading")
 	ErrArgument     = rt.Reason("invalid_argument")
@@ -88,8 +88,8 @@ func (noGame) Changed(*Player, string)                  {}
 func (noGame) Receive(*Player, string, []rt.Value) bool { return false }
 func (noGame) Left(*Player)                             {}
 
-// incarnate gives the player a body, once. Announcing again revives nobody.
-func (p *Player) incarnate() {
+// createBody gives the player a body, once. Announcing again revives nobody.
+func (p *Player) createBody() {
 	if p.Life != nil {
 		return
 	}
@@ -202,7 +202,7 @@ func (p *Player) Turn(heading float64) error {
 func (p *Player) Kill(death Death) error {
 	life := p.Life
 	if life.Phase != Alive {
-		return ErrInvalidState
+		return errInvalidState
 	}
 	life.Health, life.Death, life.graceEnds = 0, death, 0
 	p.clearGhost()
@@ -232,7 +232,7 @@ func (p *Player) announceDeath(death Death) {
 func (p *Player) Revive(at *Placement, health float64, graceMs int) error {
 	life := p.Life
 	if life.Phase != Dead {
-		return ErrInvalidState
+		return errInvalidState
 	}
 	if !(health > 0 && health <= 1) {
 		return fmt.Errorf("%w: health is a fraction above 0 and at most 1", ErrArgument)

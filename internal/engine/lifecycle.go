@@ -186,7 +186,7 @@ func (h *Host) commit(i *Instance, verb string) {
 	r, old := i.Resource, i.Resource.Instance
 	r.Instance, r.State, r.Err, r.generations, r.tried = i, Running, nil, i.Generation, i.bundle.Hash
 	r.checkedConnections, r.loadFailed = i.Allowed(GatePermission), false
-	i.phase, i.share = running, share{}
+	i.phase, i.usage = running, turnUsage{}
 	h.awaitingSuccessor = slices.DeleteFunc(h.awaitingSuccessor, func(other *Resource) bool { return other == r })
 	h.replaceProvider(old, i)
 	h.revision++

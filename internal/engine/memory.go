@@ -87,9 +87,9 @@ func (e *Event) DeliverFrom(sender *Instance, bytes int, to ...*Instance) {
 			continue
 		}
 		queued := Local[foreignEvents](i)
-		e.tasks(i, func(task *Task) {
+		e.makeTasks(i, func(task *Task) {
 			queued.bytes += bytes
-			task.begun = func() { queued.bytes -= bytes }
+			task.onStart = func() { queued.bytes -= bytes }
 			task.Start()
 		})
 	}

@@ -15,8 +15,8 @@ import (
 // deletes a folder and writes it again, and that is to be a reload and no stop.
 const MissingGrace = 5 * time.Second
 
-// absence is what a host remembers of resources whose folder has gone.
-type absence struct {
+// missingFolders is what a host remembers of resources whose folder has gone.
+type missingFolders struct {
 	// absent has those that have been dropped, so that one that returns is as its operator left it.
 	absent map[string]*Resource
 	// missingAlarm is set while the folder of a resource has gone and its grace has not ended.

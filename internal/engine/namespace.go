@@ -50,13 +50,13 @@ func (h *Host) replaceProvider(old, next *Instance) {
 		after = next.Namespace()
 	}
 	if before != "" && before != after {
-		h.Hooks.NamespaceChanged.Tell(before)
+		h.Hooks.NamespaceChanged.Notify(before)
 	}
 	if after == "" {
 		return
 	}
 	h.providers[after] = next
-	h.Hooks.NamespaceChanged.Tell(after)
+	h.Hooks.NamespaceChanged.Notify(after)
 	h.forgetFailedLoads()
 }
 

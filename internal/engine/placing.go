@@ -25,7 +25,7 @@ func (i *Instance) MayPlace(t *rt.Thread, p *Player) error {
 	} else if p.Life != nil {
 		return nil
 	}
-	i.Host.Hooks.Refused.Tell(GateCall{Thread: t, Gate: p.Gate, Refusal: refusal})
+	i.Host.Hooks.Refused.Notify(GateCall{Thread: t, Gate: p.Gate, Refusal: refusal})
 	if !slices.Contains(p.refused, i.Name()) {
 		defer i.Host.restoreCause(i.Host.setCause(p))
 		p.refused = append(p.refused, i.Name())

@@ -88,8 +88,8 @@ func CheckIdentifier(identifier string) error {
 	if identifier == "" || identifier != text.Clean(identifier, maxIdentifier) {
 		return fmt.Errorf("invalid_identifier: it must be 1 to %d characters, with no control characters", maxIdentifier)
 	}
-	if strings.HasPrefix(identifier, BotPrefix) {
-		return fmt.Errorf("invalid_identifier: the prefix %s is for bots", BotPrefix)
+	if strings.HasPrefix(identifier, botPrefix) {
+		return fmt.Errorf("invalid_identifier: the prefix %s is for bots", botPrefix)
 	}
 	return nil
 }

@@ -80,7 +80,7 @@ func (h *Host) dispatchCommand(p *Player, words []string, line string, answer fu
 				answer(commandOutcome{code: "unknown_command", advice: h.adviseOnUnknown(p, words[0])})
 			}
 		})
-	case !p.MayRun(command):
+	case !p.mayRun(command):
 		answer(commandOutcome{
 			code:   "permission_denied:command." + command.Name,
 			advice: fmt.Sprintf("You may not use /%s.", command.Name),
@@ -112,7 +112,7 @@ func (h *Host) offerCommand(p *Player, line string) (claimed bool) {
 func (h *Host) adviseOnUnknown(p *Player, name string) string {
 	var names []string
 	for _, known := range h.Commands() {
-		if p.MayRun(known) {
+		if p.mayRun(known) {
 			names = append(names, known.Name)
 		}
 	}

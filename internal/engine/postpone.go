@@ -22,7 +22,7 @@ type postponement struct {
 
 // Postpones reports a generation that is finishing its work in flight, and so takes
 // nothing new, unless that comes of its own Lua.
-func (i *Instance) Postpones() bool { return i.leaving.postpones && i.current == nil }
+func (i *Instance) Postpones() bool { return i.stop.postpones && i.current == nil }
 
 // Postpone is for whoever is about to start a task of the resource. If it Postpones,
 // this reports true and calls retry later, which must look the resource up again.
@@ -31,9 +31,9 @@ func (i *Instance) Postpone(retry func()) bool {
 	if !i.Postpones() {
 		return false
 	}
-	i.leaving.postponed++
+	i.stop.postponed++
 	i.Host.postpone(func() {
-		i.leaving.postponed--
+		i.stop.postponed--
 		retry()
 	})
 	return true
@@ -105,9 +105,9 @@ func (h *Host) keepHolds(r *Resource, until time.Duration) {
 func (task *Task) Block(t *rt.Thread, on *Instance) {
 	i := task.Instance
 	i.makeJoinersWait()
-	i.Host.keepHolds(i.Resource, on.leaving.deadline)
-	i.share.blocked++
-	defer func() { i.share.blocked-- }()
+	i.Host.keepHolds(i.Resource, on.stop.deadline)
+	i.usage.blocked++
+	defer func() { i.usage.blocked-- }()
 	task.Await(t, func() func() {
 		on.Postpone(func() {
 			task.unblocked = true

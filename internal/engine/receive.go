@@ -18,7 +18,7 @@ func (p *Player) Receive(name string, args []rt.Value) {
 	defer h.restoreCause(h.setCause(p))
 	switch name {
 	case wire.GameplayReady:
-		p.incarnate()
+		p.createBody()
 	case wire.SessionLocale:
 		p.reportLocale(args)
 		return

@@ -17,10 +17,10 @@ func (h *Host) reload(r *Resource) error {
 		return err
 	}
 	old, bundle := r.Instance, r.Bundle
-	var candidate rehearsal
+	var candidate trialLoad
 	err := h.startDependencies(r)
 	if err == nil {
-		candidate, err = h.rehearse(r, bundle)
+		candidate, err = h.loadOnTrial(r, bundle)
 	}
 	if err != nil {
 		return h.setFault(r, Running, "reload failed, so the old version keeps running", err)
@@ -33,7 +33,7 @@ func (h *Host) reload(r *Resource) error {
 	if !missedNothing {
 		candidate.discard()
 	}
-	h.await(func() bool { return !old.isBusy() }, old.leaving.deadline)
+	h.await(func() bool { return !old.isBusy() }, old.stop.deadline)
 	old.endStop()
 
 	next := candidate.keep()
@@ -67,31 +67,31 @@ func (h *Host) fallBack(old *Instance, failed *catalog.Bundle, cause error) erro
 	return cause
 }
 
-// rehearsal is a generation that has loaded beside the one that it is to replace.
+// trialLoad is a generation that has loaded beside the one that it is to replace.
 // The zero value is one that cannot be used.
-type rehearsal struct {
+type trialLoad struct {
 	instance   *Instance
 	releaseLog func()
 }
 
-// errRehearsalStored has what a rehearsal stored undone, although it went well.
-var errRehearsalStored = errors.New("the old generation must not see this")
+// errTrialStored has what a rehearsal stored undone, although it went well.
+var errTrialStored = errors.New("the old generation must not see this")
 
-// rehearse loads new code with every effect kept back. Its log is kept back too, so that
+// loadOnTrial loads new code with every effect kept back. Its log is kept back too, so that
 // a script that is run twice is heard once. What it stores cannot be kept back, since
 // it may read that again, so it is undone and the rehearsal is discarded.
-func (h *Host) rehearse(r *Resource, b *catalog.Bundle) (rehearsal, error) {
+func (h *Host) loadOnTrial(r *Resource, b *catalog.Bundle) (trialLoad, error) {
 	i, err := h.prepare(r, b)
 	if err != nil {
-		return rehearsal{}, err
+		return trialLoad{}, err
 	}
-	candidate := rehearsal{instance: i}
+	candidate := trialLoad{instance: i}
 	i.Log, candidate.releaseLog = logs.Hold(i.Log)
 	var failure error
 	undone := h.Store.Try(func() error {
 		failure = i.runScripts()
 		if h.Store.TrialChanged() {
-			return cmp.Or(failure, errRehearsalStored)
+			return cmp.Or(failure, errTrialStored)
 		}
 		return failure
 	})
@@ -104,7 +104,7 @@ func (h *Host) rehearse(r *Resource, b *catalog.Bundle) (rehearsal, error) {
 	return candidate, failure
 }
 
-func (candidate *rehearsal) discard() {
+func (candidate *trialLoad) discard() {
 	if candidate.instance != nil {
 		candidate.instance.close()
 		candidate.instance = nil
@@ -112,7 +112,7 @@ func (candidate *rehearsal) discard() {
 }
 
 // keep gives the generation for its commit, or nil if it was discarded.
-func (candidate *rehearsal) keep() *Instance {
+func (candidate *trialLoad) keep() *Instance {
 	if candidate.instance != nil {
 		candidate.releaseLog()
 	}

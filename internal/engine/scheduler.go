@@ -108,10 +108,10 @@ func (h *Host) drain() {
 	}
 }
 
-// share is what a resource has had of the current turn. One that has had too
+// turnUsage is what a resource has had of the current turn. One that has had too
 // much keeps its further tasks, in order, for the next tick, so that a resource
 // that feeds itself work cannot keep the loop from everyone else.
-type share struct {
+type turnUsage struct {
 	turn         uint64
 	tasks        int
 	instructions int
@@ -121,51 +121,51 @@ type share struct {
 	blocked      int // tasks that are in Block
 }
 
-func (i *Instance) overShare() bool {
-	if turn := i.Host.Loop.Turn(); i.share.turn != turn {
-		i.share.turn, i.share.tasks, i.share.instructions = turn, 0, 0
+func (i *Instance) hasUsedUpTurn() bool {
+	if turn := i.Host.Loop.Turn(); i.usage.turn != turn {
+		i.usage.turn, i.usage.tasks, i.usage.instructions = turn, 0, 0
 	}
 	limits := &i.Host.Config.Limits
-	return i.share.tasks >= 4*limits.Tasks || i.share.instructions >= limits.Instructions
+	return i.usage.tasks >= 4*limits.Tasks || i.usage.instructions >= limits.Instructions
 }
 
-func (i *Instance) mayRun() bool { return !i.overShare() && i.share.blocked == 0 }
+func (i *Instance) mayRun() bool { return !i.hasUsedUpTurn() && i.usage.blocked == 0 }
 
-func (i *Instance) mustWait() bool { return !i.mayRun() || i.share.catchUp.IsSet() }
+func (i *Instance) mustWait() bool { return !i.mayRun() || i.usage.catchUp.IsSet() }
 
 func (i *Instance) addToBacklog(task *Task) {
 	if task.done {
 		return
 	}
-	i.share.backlog.push(task)
-	i.rest()
+	i.usage.backlog.push(task)
+	i.waitForNextTick()
 }
 
-// rest keeps the resource's tasks waiting until the next tick.
-func (i *Instance) rest() {
-	if !i.share.catchUp.IsSet() && i.phase != closed {
-		i.SetTimer(&i.share.catchUp, 0, i.catchUp)
+// waitForNextTick keeps the resource's tasks waiting until the next tick.
+func (i *Instance) waitForNextTick() {
+	if !i.usage.catchUp.IsSet() && i.phase != closed {
+		i.SetTimer(&i.usage.catchUp, 0, i.runBacklog)
 	}
 }
 
-func (i *Instance) catchUp() {
-	backlog := &i.share.backlog
+func (i *Instance) runBacklog() {
+	backlog := &i.usage.backlog
 	for !backlog.empty() && i.mayRun() {
 		backlog.pop().run()
 	}
-	if i.share.blocked > 0 {
+	if i.usage.blocked > 0 {
 		i.requeueUrgent()
 	}
 	if backlog.empty() {
-		i.share.runaways = 0
+		i.usage.runaways = 0
 	} else {
-		i.rest()
+		i.waitForNextTick()
 	}
 }
 
 // requeueUrgent takes from the backlog the tasks that have become urgent since they joined it.
 func (i *Instance) requeueUrgent() {
-	backlog := &i.share.backlog
+	backlog := &i.usage.backlog
 	for range backlog.len() {
 		if task := backlog.pop(); task.isUrgent() {
 			task.Start()
@@ -177,24 +177,24 @@ func (i *Instance) requeueUrgent() {
 
 // requeueBacklog gives a resource that is stopping a fresh share, and its waiting tasks their turn.
 func (i *Instance) requeueBacklog() {
-	backlog := i.share.backlog
-	i.share.catchUp.Clear()
-	i.share = share{blocked: i.share.blocked}
+	backlog := i.usage.backlog
+	i.usage.catchUp.Clear()
+	i.usage = turnUsage{blocked: i.usage.blocked}
 	for !backlog.empty() {
 		backlog.pop().Start()
 	}
 }
 
-// noteStop deals with a task that was stopped for its budget.
-func (i *Instance) noteStop(err *rt.Error) {
-	i.share.runaways++
+// noteBudgetStop deals with a task that was stopped for its budget.
+func (i *Instance) noteBudgetStop(err *rt.Error) {
+	i.usage.runaways++
 	switch {
 	case i.phase != running:
 	case err.Stop == rt.OutOfMemory:
 		i.fail(err)
-	case i.share.runaways >= maxRunaways:
+	case i.usage.runaways >= maxRunaways:
 		i.fail(fmt.Errorf("%d queued tasks in a row ran away; the last: %w", maxRunaways, err))
 	default:
-		i.rest()
+		i.waitForNextTick()
 	}
 }

@@ -114,7 +114,7 @@ func (h *Host) stopInOrder(order []*Instance, reasonOf func(*Instance) string) {
 // finishUntil closes generations in order as each gets done, and gives those that are left at a time.
 func (h *Host) finishUntil(finishing []*Instance, until time.Duration) (left []*Instance) {
 	for at, i := range finishing {
-		h.await(func() bool { return !i.isBusy() }, min(i.leaving.deadline, until))
+		h.await(func() bool { return !i.isBusy() }, min(i.stop.deadline, until))
 		if i.isBusy() {
 			return finishing[at:]
 		}
@@ -139,7 +139,7 @@ func (h *Host) removeStopped(i *Instance) {
 	if i.StopReason != stopRestart {
 		h.Barrier.Withdraw(r.Name, ready.Stopped, func() {})
 	}
-	h.disown(r.Name)
-	h.Hooks.Stopped.Tell(i)
+	h.removeBotsAndLabels(r.Name)
+	h.Hooks.Stopped.Notify(i)
 	h.drain()
 }

@@ -13,8 +13,8 @@ import (
 // StopGrace is how long a generation that is stopped or reloaded may go on with its work in flight.
 const StopGrace = 10 * time.Second
 
-// leaving is the state of a generation between its onResourceStop and its end.
-type leaving struct {
+// stopState is the state of a generation between its onResourceStop and its end.
+type stopState struct {
 	deadline  time.Duration
 	postpones bool
 	postponed int
@@ -30,19 +30,19 @@ type cutOff struct {
 // BeginWork counts a query, a request or a call of an export as in flight, until end is
 // called. A generation that is stopping is given time for it.
 func (i *Instance) BeginWork() (end func()) {
-	i.work++
-	return func() { i.work-- }
+	i.workInFlight++
+	return func() { i.workInFlight-- }
 }
 
-// StayFor keeps a stopping generation until a timer that its running task sets has fired, if that task
+// DelayStopFor keeps a stopping generation until a timer that its running task sets has fired, if that task
 // is a stop or disconnect handler. The timers of other tasks do not count, since they may repeat for ever.
-func (i *Instance) StayFor(timer *Timer) { timer.patient = i.current.patient }
+func (i *Instance) DelayStopFor(timer *Timer) { timer.delaysStop = i.current.delaysStop }
 
-// hasPatientTimer reports a timer of StayFor that is due by a deadline.
-func (i *Instance) hasPatientTimer(deadline time.Duration) bool {
+// hasTimerDelayingStop reports a timer of DelayStopFor that is due by a deadline.
+func (i *Instance) hasTimerDelayingStop(deadline time.Duration) bool {
 	for owned := range i.owned.All() {
 		timer, isTimer := owned.(*Timer)
-		if isTimer && timer.patient && timer.timer.Due() <= deadline {
+		if isTimer && timer.delaysStop && timer.timer.Due() <= deadline {
 			return true
 		}
 	}
@@ -55,19 +55,19 @@ func (h *Host) beginStop(i *Instance, reason string) {
 	h.revision++
 	if i.phase == running {
 		i.phase = stopping
-		i.leaving.deadline = h.Loop.Now() + StopGrace
+		i.stop.deadline = h.Loop.Now() + StopGrace
 		i.endSleepers()
 		i.requeueBacklog()
 	}
 	stop := hostEvent(wire.OnResourceStop, i.Name(), reason)
 	if i.phase == stopping {
-		stop.tasks(i, (*Task).startPatiently)
+		stop.makeTasks(i, (*Task).startDelayingStop)
 	}
 	stop.Deliver(slices.DeleteFunc(slices.Clone(h.running), func(other *Instance) bool { return other == i })...)
 	h.Emit(wire.ResourceStopped, i.Name(), h.revision)
 	h.drain()
 
-	i.leaving.postpones = true
+	i.stop.postpones = true
 	i.makeJoinersWait()
 	if i.IsBeingReplaced() {
 		h.awaitingSuccessor = append(h.awaitingSuccessor, i.Resource)
@@ -81,18 +81,18 @@ func (i *Instance) IsBeingReplaced() bool {
 
 // isBusy reports a stopping generation that has work in flight, and time left for it.
 func (i *Instance) isBusy() bool {
-	if i.phase != stopping || i.Host.Loop.Now() >= i.leaving.deadline {
+	if i.phase != stopping || i.Host.Loop.Now() >= i.stop.deadline {
 		return false
 	}
-	deadline := i.leaving.deadline
-	return i.work > 0 || !i.share.backlog.empty() || i.hasPatientTask(deadline) || i.hasPatientTimer(deadline)
+	deadline := i.stop.deadline
+	return i.workInFlight > 0 || !i.usage.backlog.empty() || i.hasTaskDelayingStop(deadline) || i.hasTimerDelayingStop(deadline)
 }
 
-// hasPatientTask reports a stop or disconnect handler that may yet end by a deadline.
+// hasTaskDelayingStop reports a stop or disconnect handler that may yet end by a deadline.
 // One that sleeps until after it is not waited for.
-func (i *Instance) hasPatientTask(deadline time.Duration) bool {
+func (i *Instance) hasTaskDelayingStop(deadline time.Duration) bool {
 	for task := range i.allTasks() {
-		if task.patient && (!task.alarm.IsSet() || task.alarm.timer.Due() <= deadline) {
+		if task.delaysStop && (!task.alarm.IsSet() || task.alarm.timer.Due() <= deadline) {
 			return true
 		}
 	}
@@ -113,7 +113,7 @@ func (i *Instance) allTasks() iter.Seq[*Task] {
 // endSleepers ends the tasks that are in a plain Wait, which may be part of a loop that never ends.
 func (i *Instance) endSleepers() {
 	for _, task := range slices.Collect(i.allTasks()) {
-		if task.alarm.IsSet() && !task.patient {
+		if task.alarm.IsSet() && !task.delaysStop {
 			task.cutOffInWait()
 		}
 	}
@@ -139,7 +139,7 @@ func (task *Task) noteCutOff(how string) {
 	}
 	at := cmp.Or(task.lua.Site(), task.Site(), task.At)
 	message := fmt.Sprintf("%s: %s was cut off %s", at, task, how)
-	all := &task.Instance.leaving.cutOff
+	all := &task.Instance.stop.cutOff
 	found := slices.IndexFunc(*all, func(c cutOff) bool { return c.message == message })
 	if found < 0 {
 		found = len(*all)
@@ -150,7 +150,7 @@ func (task *Task) noteCutOff(how string) {
 
 // endStop closes a generation that is no longer busy, and logs what that cuts off.
 func (i *Instance) endStop() {
-	late := i.phase == stopping && i.Host.Loop.Now() >= i.leaving.deadline
+	late := i.phase == stopping && i.Host.Loop.Now() >= i.stop.deadline
 	for task := range i.allTasks() {
 		switch {
 		case late && (task.waiting || !task.isThread()):
@@ -159,14 +159,14 @@ func (i *Instance) endStop() {
 			task.noteCutOff("while it waited")
 		}
 	}
-	for _, cut := range i.leaving.cutOff {
+	for _, cut := range i.stop.cutOff {
 		times := ""
 		if cut.count > 1 {
 			times = fmt.Sprintf(", %d times", cut.count)
 		}
 		i.Log.Warn(fmt.Sprintf("%s%s (%s)", cut.message, times, i.StopReason))
 	}
-	i.leaving.postpones, i.leaving.cutOff = false, nil
+	i.stop.postpones, i.stop.cutOff = false, nil
 	i.close()
 }
 
@@ -174,11 +174,11 @@ func (i *Instance) endStop() {
 // since they may call on any. Those that are left do not get it a second time.
 func (h *Host) awaitDisconnectHandlers() {
 	deadline := h.Loop.Now() + StopGrace
-	unfinished := func(i *Instance) bool { return i.phase == running && i.hasPatientTask(deadline) }
+	unfinished := func(i *Instance) bool { return i.phase == running && i.hasTaskDelayingStop(deadline) }
 	h.await(func() bool { return !slices.ContainsFunc(h.running, unfinished) }, deadline)
 	for _, i := range h.running {
 		for _, task := range slices.Collect(i.allTasks()) {
-			if task.patient {
+			if task.delaysStop {
 				task.noteCutOff(fmt.Sprintf("as it needed more than %s", StopGrace))
 				task.Cancel()
 			}

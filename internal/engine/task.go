@@ -35,20 +35,20 @@ type Task struct {
 	// Quiet leaves it to Done to report an error.
 	Quiet bool
 
-	lua     rt.Task
-	body    rt.Value
-	handler *Handler // skipped if this is removed before the task starts
-	begun   func()   // called once the task has started, or never will
-	reply   []rt.Value
-	giveUp  func() // undoes what the task is waiting for
-	alarm   Timer
-	link    ring.Link[releaser]
-	done    bool
-	dropped bool
-	waiting bool
-	patient bool // it may go on, and Wait, while its resource stops
-	script  bool // it runs a file of a resource that is loading
-	failure error
+	lua        rt.Task
+	body       rt.Value
+	handler    *Handler // skipped if this is removed before the task starts
+	onStart    func()   // called once the task has started, or never will
+	reply      []rt.Value
+	cancelWait func() // undoes what the task is waiting for
+	alarm      Timer
+	link       ring.Link[releaser]
+	done       bool
+	dropped    bool
+	waiting    bool
+	delaysStop bool // it may go on, and Wait, while its resource stops
+	script     bool // it runs a file of a resource that is loading
+	failure    error
 
 	errand     *Errand // the call of an export that it is part of, if any
 	endsErrand bool    // it is that export itself
@@ -71,7 +71,7 @@ func (i *Instance) NewTask(origin Origin, fn rt.Value, args ...rt.Value) *Task {
 	if i.current != nil {
 		task.errand = i.current.errand
 		// A stop handler may leave its saving to a thread, or to an event of its own.
-		task.patient = i.current.patient && i.Stopping()
+		task.delaysStop = i.current.delaysStop && i.Stopping()
 	}
 	if task.Cause == nil {
 		task.Cause = i.Host.cause
@@ -106,9 +106,9 @@ func (task *Task) Start() {
 	}
 }
 
-// startPatiently queues a stop or disconnect handler, which is where scripts save.
-func (task *Task) startPatiently() {
-	task.patient = true
+// startDelayingStop queues a stop or disconnect handler, which is where scripts save.
+func (task *Task) startDelayingStop() {
+	task.delaysStop = true
 	task.Start()
 }
 
@@ -151,7 +151,7 @@ func (task *Task) run() {
 		task.finish(nil, err)
 		if err.Stop != rt.NotStopped {
 			task.noteRunaway()
-			i.noteStop(err)
+			i.noteBudgetStop(err)
 		}
 	case done:
 		task.finish(task.lua.Results(), nil)
@@ -192,8 +192,8 @@ func (i *Instance) enter(task *Task) {
 }
 
 func (task *Task) begin() {
-	if begun := task.begun; begun != nil {
-		task.begun = nil
+	if begun := task.onStart; begun != nil {
+		task.onStart = nil
 		begun()
 	}
 }
@@ -203,8 +203,8 @@ func (task *Task) account(took time.Duration) {
 	task.reply, i.ranSinceMeasured = nil, true
 	i.Resource.CPU += took
 	i.Resource.Instructions += int64(task.lua.Spent())
-	i.share.tasks++
-	i.share.instructions += task.lua.Spent()
+	i.usage.tasks++
+	i.usage.instructions += task.lua.Spent()
 	if took >= time.Duration(i.Host.Config.Limits.HitchMilliseconds)*time.Millisecond {
 		i.Log.Warn(fmt.Sprintf("hitch: %s held up the server for %s", task, took.Round(time.Millisecond)))
 	}
@@ -241,8 +241,8 @@ func (task *Task) Cancel() {
 	}
 	task.begin()
 	task.alarm.Clear()
-	if task.giveUp != nil {
-		task.giveUp()
+	if task.cancelWait != nil {
+		task.cancelWait()
 	}
 	task.lua.Cancel()
 	task.finish(nil, ErrStopped)
@@ -263,7 +263,7 @@ func (task *Task) Await(t *rt.Thread, begin func() (giveUp func())) []rt.Value {
 	t.CheckSuspend()
 	i := task.Instance
 	i.checkTasks(t, i.waiting+1)
-	task.giveUp = begin()
+	task.cancelWait = begin()
 	i.waiting++
 	task.waiting = true
 	defer func() {
@@ -275,7 +275,7 @@ func (task *Task) Await(t *rt.Thread, begin func() (giveUp func())) []rt.Value {
 
 // Wake queues a task that is in Await.
 func (task *Task) Wake(reply ...rt.Value) {
-	task.reply, task.giveUp = reply, nil
+	task.reply, task.cancelWait = reply, nil
 	task.Start()
 }
 
@@ -283,7 +283,7 @@ func (task *Task) Wake(reply ...rt.Value) {
 // is stopping that ends the task, unless it is a stop or disconnect handler.
 func (task *Task) Sleep(t *rt.Thread, delay time.Duration) {
 	task.Await(t, func() func() {
-		if i := task.Instance; i.Stopping() && !task.patient {
+		if i := task.Instance; i.Stopping() && !task.delaysStop {
 			i.Host.Enqueue(task.cutOffInWait)
 		} else {
 			i.SetTimer(&task.alarm, delay, func() { task.Wake() })

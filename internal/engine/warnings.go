@@ -80,5 +80,5 @@ func blamesCaller(failure error) bool {
 	if failure.Error() != string(reason) {
 		return true
 	}
-	return strings.HasPrefix(string(reason), "invalid_") && reason != ErrInvalidState && reason != ErrTarget
+	return strings.HasPrefix(string(reason), "invalid_") && reason != errInvalidState && reason != ErrTarget
 }

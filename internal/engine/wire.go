@@ -20,14 +20,14 @@ const (
 	ErrTarget          = rt.Reason("invalid_target")
 	ErrTooManyArgs     = rt.Reason("event_argument_limit")
 	ErrNotSerializable = rt.Reason("event_payload_not_serializable")
-	ErrPayloadTooLarge = rt.Reason("event_payload_too_large")
+	errPayloadTooLarge = rt.Reason("event_payload_too_large")
 )
 
 // PayloadError is the refusal for values that could not be copied or encoded,
 // with the cause in its text.
 func PayloadError(cause error) error {
 	if errors.Is(cause, rt.ErrTooLarge) {
-		return fmt.Errorf("%w: %w", ErrPayloadTooLarge, cause)
+		return fmt.Errorf("%w: %w", errPayloadTooLarge, cause)
 	}
 	return fmt.Errorf("%w: %w", ErrNotSerializable, cause)
 }
@@ -45,7 +45,7 @@ func (names PayloadReasons) Rename(err error) error {
 	switch original {
 	case ErrTooManyArgs:
 		renamed = names.TooMany
-	case ErrPayloadTooLarge:
+	case errPayloadTooLarge:
 		renamed = names.TooLarge
 	case ErrNotSerializable:
 		renamed = names.NotSerializable

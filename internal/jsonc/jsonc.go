@@ -187,8 +187,8 @@ func Name(field reflect.StructField) string {
 	return name
 }
 
-// Range gives the bounds in a field's tag, if it has them.
-func Range(tag reflect.StructTag) (low, high float64, bounded bool) {
+// rangeOf gives the bounds in a field's tag, if it has them.
+func rangeOf(tag reflect.StructTag) (low, high float64, bounded bool) {
 	from, to, bounded := strings.Cut(tag.Get("range"), ",")
 	low, _ = strconv.ParseFloat(from, 64)
 	high, _ = strconv.ParseFloat(to, 64)
@@ -199,7 +199,7 @@ func check(v reflect.Value, tag reflect.StructTag) (problem string) {
 	if choices := tag.Get("oneof"); choices != "" && !slices.Contains(strings.Split(choices, ","), v.String()) {
 		return "must be one of " + strings.ReplaceAll(choices, ",", ", ")
 	}
-	if low, high, bounded := Range(tag); bounded {
+	if low, high, bounded := rangeOf(tag); bounded {
 		if n := v.Convert(reflect.TypeFor[float64]()).Float(); n < low || n > high {
 			return "must be from " + strings.Replace(tag.Get("range"), ",", " to ", 1)
 		}

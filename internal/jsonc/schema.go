@@ -46,7 +46,7 @@ func schemaOf(v reflect.Value, tag reflect.StructTag, path string, descriptions 
 	if choices := tag.Get("oneof"); choices != "" {
 		schema["enum"] = strings.Split(choices, ",")
 	}
-	if low, high, bounded := Range(tag); bounded {
+	if low, high, bounded := rangeOf(tag); bounded {
 		schema["minimum"], schema["maximum"] = low, high
 	}
 	return schema

@@ -21,9 +21,9 @@ const (
 
 // Refusals.
 const (
-	ErrUnknownPlayer   = rt.Reason("unknown_player")
-	ErrAlreadyReady    = rt.Reason("already_ready")
-	ErrSessionMismatch = rt.Reason("session_mismatch")
+	errUnknownPlayer   = rt.Reason("unknown_player")
+	errAlreadyReady    = rt.Reason("already_ready")
+	errSessionMismatch = rt.Reason("session_mismatch")
 	ErrNotHeld         = rt.Reason("not_held")
 )
 
@@ -209,9 +209,9 @@ func (b *Barrier) Leave(player int) {
 func (b *Barrier) CanHold(player int) (*Gate, error) {
 	switch gate := b.gates[player]; {
 	case gate == nil:
-		return nil, ErrUnknownPlayer
+		return nil, errUnknownPlayer
 	case gate.IsOpen():
-		return nil, ErrAlreadyReady
+		return nil, errAlreadyReady
 	default:
 		return gate, nil
 	}
@@ -258,9 +258,9 @@ func (b *Barrier) Prolong(resource string, until time.Duration) {
 func (b *Barrier) Current(player int, session *int64) (*Gate, error) {
 	switch gate := b.gates[player]; {
 	case gate == nil:
-		return nil, ErrUnknownPlayer
+		return nil, errUnknownPlayer
 	case session != nil && *session != gate.Session:
-		return nil, ErrSessionMismatch
+		return nil, errSessionMismatch
 	default:
 		return gate, nil
 	}

@@ -39,7 +39,7 @@ func (all *Bags) publish(change *Change) {
 		all.sendKey(bag, change.Key, rt.Nil)
 	}
 	if now.json != change.previousJSON {
-		all.Changed.Tell(change)
+		all.Changed.Notify(change)
 	}
 	if bag.IsEntity() && len(bag.entries)+len(bag.changes) == 0 {
 		delete(all.filled, bag.Name)
@@ -145,7 +145,7 @@ func (all *Bags) drop(p *engine.Player) {
 		bag.forget()
 		for _, key := range bag.publishedKeys() {
 			if previous, _ := bag.published(key); !rt.IsNil(previous) {
-				all.Changed.Tell(&Change{Bag: bag, Key: key, Value: rt.Nil, Previous: previous})
+				all.Changed.Notify(&Change{Bag: bag, Key: key, Value: rt.Nil, Previous: previous})
 			}
 		}
 	})
