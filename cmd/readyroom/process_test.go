@@ -18,8 +18,6 @@ func TestScripts(t *testing.T) {
 
 // The rest of this file holds the short names by which the tests of this package use clitest.
 
-const patience = clitest.Timeout
-
 var (
 	must       = clitest.Must
 	eventually = clitest.Eventually
