@@ -3,23 +3,26 @@ package runtime
 import "cmp"
 
 // coroutineStatus is the state of a coroutine, as coroutine.status names it.
-type coroutineStatus string
+type coroutineStatus uint8
 
 // The states of a coroutine.
 const (
-	statusSuspended coroutineStatus = "suspended"
-	statusRunning   coroutineStatus = "running"
-	statusNormal    coroutineStatus = "normal"
-	statusDead      coroutineStatus = "dead"
+	statusSuspended coroutineStatus = iota
+	statusRunning
+	statusNormal
+	statusDead
 )
+
+var statusNames = [...]string{"suspended", "running", "normal", "dead"}
+
+func (s coroutineStatus) String() string { return statusNames[s] }
 
 // switchCost is what going into a coroutine and back spends, in instructions.
 const switchCost = 40
 
 // coroutine is a Lua coroutine. It has a Thread from its first resume to its end.
 type coroutine struct {
-	body     Value // the function that it runs
-	status   coroutineStatus
+	body     Value      // the function that it runs
 	thread   *Thread    // nil before its first resume and after its end
 	task     *Task      // the task that it is running in
 	outer    *coroutine // the coroutine that resumed it, while it runs
@@ -28,6 +31,7 @@ type coroutine struct {
 	deferred []deferred // its <close> variables that are in scope
 	failure  *Error     // the error that it ended with
 	mark     uint32     // the epoch of the last walk that reached it
+	status   coroutineStatus
 }
 
 // value returns the coroutine as a Lua value.

@@ -7,7 +7,7 @@ func openCoroutine(library *Library) {
 		"isyieldable": coroutineIsYieldable,
 		"resume":      coroutineResume,
 		"running":     coroutineRunning,
-		"status":      func(t *Thread) int { return t.Return(String(coroutineArg(t).status)) },
+		"status":      func(t *Thread) int { return t.Return(String(coroutineArg(t).status.String())) },
 		"wrap":        coroutineWrap,
 		"yield":       func(t *Thread) int { return t.yieldValues(t.Args()) },
 	})
