@@ -65,7 +65,7 @@ func (h *Host) Start() {
 }
 
 // Serve is the second half of Run: it is the loop until ctx ends, and then closes the host. It also returns
-// if Go code panics on the loop, which is logged. It needs the system's clock.
+// if Go code panics on the loop; see Err. It needs the system's clock.
 func (h *Host) Serve(ctx context.Context) {
 	switch {
 	case !h.started:
@@ -75,6 +75,10 @@ func (h *Host) Serve(ctx context.Context) {
 	}
 	h.engine().Serve(ctx)
 }
+
+// Err returns the panic of Go code, such as a hook or a Game, that made Run or Serve return early. The panic
+// has been logged with its stack. Without one, Err returns nil.
+func (h *Host) Err() error { return h.engine().Loop.Err() }
 
 // Advance lets time pass on a loop.VirtualClock, and runs each timer that comes due on the way.
 func (h *Host) Advance(d time.Duration) {

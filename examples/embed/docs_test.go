@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/readyroom/readyroom/cmd/cli"
 	"github.com/readyroom/readyroom/console"
 	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/arena"
@@ -17,45 +18,40 @@ import (
 	hostfiles "github.com/readyroom/readyroom/host/files"
 	"github.com/readyroom/readyroom/host/gateway"
 	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/host/logging"
 	"github.com/readyroom/readyroom/host/loop"
 	"github.com/readyroom/readyroom/host/store"
 	"github.com/readyroom/readyroom/host/watch"
-	"github.com/readyroom/readyroom/internal/engine"
-	"github.com/readyroom/readyroom/internal/enginetest"
+	"github.com/readyroom/readyroom/resources"
 	"github.com/readyroom/readyroom/runtime"
 	"github.com/readyroom/readyroom/runtime/gopherlua"
 	"github.com/readyroom/readyroom/stdlib"
 )
 
-// promised has each Go name of the manual's page on embedding. This file compiles only while they all exist.
+// promised has each Go name of the manual's pages on embedding. This file compiles only while they all exist.
 var promised = map[string]any{
-	"host.New":             engine.New,
-	"host.NewLibrary":      engine.NewLibrary,
+	"host.New":             host.New,
+	"host.NewLibrary":      host.NewLibrary,
 	"host.Provide":         host.Provide[hostfiles.Locator],
-	"Config":               engine.Options{}.Config,
-	"Logger":               engine.Options{}.Logger,
-	"Clock":                engine.Options{}.Clock,
-	"Resources":            engine.Options{}.Resources,
-	"Modules":              engine.Options{}.Modules,
-	"Library":              engine.Options{}.Library,
-	"Store":                engine.Options{}.Store,
-	"Game":                 engine.Options{}.Game,
-	"Run":                  (*engine.Host).Run,
-	"Do":                   (*engine.Host).Do,
-	"Post":                 (*engine.Host).Post,
-	"Connect":              (*engine.Host).Connect,
-	"Host.Sync":            (*engine.Host).Sync,
-	"Host.Hooks":           &new(engine.Host).Hooks,
-	"Client":               engine.Client(screen{}),
-	"Player.Receive":       (*engine.Player).Receive,
-	"Player.Disconnect":    (*engine.Player).Disconnect,
-	"Life.Position":        engine.Life{}.Position,
-	"Life.Velocity":        engine.Life{}.Velocity,
-	"Life.Flags":           engine.Life{}.Flags,
-	"Require":              (*engine.Instance).Require,
-	"MayPlace":             (*engine.Instance).MayPlace,
-	"Effect":               (*engine.Instance).Effect,
-	"OnClose":              (*engine.Instance).OnClose,
+	"Config":               host.Options{}.Config,
+	"Logger":               host.Options{}.Logger,
+	"Clock":                host.Options{}.Clock,
+	"Resources":            host.Options{}.Resources,
+	"Modules":              host.Options{}.Modules,
+	"Library":              host.Options{}.Library,
+	"Store":                host.Options{}.Store,
+	"Game":                 host.Options{}.Game,
+	"Run":                  (*host.Host).Run,
+	"Do":                   (*host.Host).Do,
+	"Connect":              (*host.Host).Connect,
+	"Host.Sync":            (*host.Host).Sync,
+	"Host.Hooks":           &new(host.Host).Hooks,
+	"Client":               host.Client(screen{}),
+	"Player.Receive":       (*host.Player).Receive,
+	"Player.Disconnect":    (*host.Player).Disconnect,
+	"Life.Position":        host.Life{}.Position,
+	"Require":              (*host.Instance).Require,
+	"OnClose":              (*host.Instance).OnClose,
 	"config.Default":       config.Default,
 	"config.Load":          config.Load,
 	"loop.VirtualClock":    new(loop.VirtualClock),
@@ -76,10 +72,34 @@ var promised = map[string]any{
 	"runtime.Reason":       runtime.Reason(""),
 	"gopherlua.Preload":    gopherlua.Preload,
 	"gopherlua.InstanceOf": gopherlua.InstanceOf,
-	"Join":                 (*enginetest.Host).Join,
-	"Save":                 (*enginetest.Host).Save,
-	"Advance":              (*enginetest.Host).Advance,
-	"Emit":                 (*enginetest.Client).Emit,
+	"Join":                 (*hosttest.Host).Join,
+	"Save":                 (*hosttest.Host).Save,
+	"Advance":              (*hosttest.Host).Advance,
+	"Emit":                 (*hosttest.Client).Emit,
+	"Define":               stdlib.API.Define,
+	"Instance.Await":       (*host.Instance).Await,
+	"host.Shared":          host.Shared[int],
+	"host.Local":           host.Local[int],
+	"Instance.Host":        host.Instance{}.Host,
+	"Instance.MayPlace":    (*host.Instance).MayPlace,
+	"Instance.Effect":      (*host.Instance).Effect,
+	"Instance.OnClose":     (*host.Instance).OnClose,
+	"Instance.Require":     (*host.Instance).Require,
+	"Prepare":              cli.Options{}.Prepare,
+	"Commands":             cli.Options{}.Commands,
+	"cli.Options":          cli.Options{},
+	"cli.Main":             cli.Main,
+	"cli.Run":              cli.Run,
+	"cli.Simulate":         cli.Simulate,
+	"Host.Emit":            (*host.Host).Emit,
+	"Host.Do":              (*host.Host).Do,
+	"Host.Post":            (*host.Host).Post,
+	"host.Game":            new(host.Game),
+	"Life.Frozen":          host.Life{}.Frozen,
+	"Player.Damage":        (*host.Player).Damage,
+	"logging.New":          logging.New,
+	"resources.Bundled":    resources.Bundled,
+	"Options.Validate":     host.Options.Validate,
 }
 
 func readText(t *testing.T, path string) string {
@@ -91,8 +111,8 @@ func readText(t *testing.T, path string) string {
 }
 
 func TestTheNamesOfTheManualExist(t *testing.T) {
-	page := readText(t, "../../docs/embedding.md")
-	notOurs := map[string]bool{"fs.FS": true, "LState": true, "Wait": true}
+	page := readText(t, "../../docs/embedding.md") + readText(t, "../../docs/gopher-lua.md")
+	notOurs := map[string]bool{"fs.FS": true, "LState": true, "Wait": true, "Weather.at": true}
 	for _, match := range regexp.MustCompile("`((?:\\w+\\.)?[A-Z]\\w*)`").FindAllStringSubmatch(page, -1) {
 		if _, exists := promised[match[1]]; !exists && !notOurs[match[1]] {
 			t.Errorf("the page names %s, which is not checked here", match[1])
@@ -101,7 +121,7 @@ func TestTheNamesOfTheManualExist(t *testing.T) {
 }
 
 func TestTheCodeOfTheManualIsThatOfAnExample(t *testing.T) {
-	page := readText(t, "../../docs/embedding.md")
+	page := readText(t, "../../docs/gopher-lua.md")
 	example := readText(t, "../gopherlua/main.go") + readText(t, "../gopherlua/resources/shop/main.lua")
 	for _, block := range regexp.MustCompile("(?s)```\\w+\n(.*?)```").FindAllStringSubmatch(page, -1) {
 		for line := range strings.Lines(block[1]) {
@@ -115,7 +135,7 @@ func TestTheCodeOfTheManualIsThatOfAnExample(t *testing.T) {
 func TestANamespaceFollowsTheRulesOfTheManual(t *testing.T) {
 	var rung []string
 	bells := func(library *runtime.Library) {
-		library.Set("Bell.ring", func(i *engine.Instance, t *runtime.Thread, name string) error {
+		library.Set("Bell.ring", func(i *host.Instance, t *runtime.Thread, name string) error {
 			if err := i.Require(t.Site(), "bell"); err != nil {
 				return err
 			}
@@ -126,11 +146,11 @@ func TestANamespaceFollowsTheRulesOfTheManual(t *testing.T) {
 			return nil
 		})
 	}
-	setup := enginetest.Setup{Modules: []engine.Module{stdlib.Install, weather, bells}, Permissions: []string{"bell"}}
-	h := setup.Start(t, enginetest.Files{"r": `print(Bell.ring("first"), Weather.at("moon"))
+	setup := hosttest.Setup{Modules: []host.Module{stdlib.Install, weather, bells}, Permissions: []string{"bell"}}
+	h := setup.Start(t, hosttest.Files{"r": `print(Bell.ring("first"), Weather.at("moon"))
 		print(pcall(function() Weather.at({}) end))`})
 	h.Expect("r: true nil unknown_district", "r: false r/main.lua:2: bad argument #1 to 'at'...")
-	h.Save(enginetest.Files{"r": `Bell.ring("failed") error("broken")`})
+	h.Save(hosttest.Files{"r": `Bell.ring("failed") error("broken")`})
 	h.Stop("r")
 	hosttest.ExpectLines(t, rung, "first", "first undone")
 }
