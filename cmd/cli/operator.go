@@ -17,41 +17,61 @@ import (
 	"github.com/readyroom/readyroom/internal/text"
 )
 
+// How long exec and health wait for an answer. A large backup takes minutes.
+const (
+	execTimeout   = 15 * time.Minute
+	healthTimeout = 5 * time.Second
+)
+
+// fail prints a message, and returns the status to exit with.
 func fail(status exitStatus, format string, args ...any) error {
 	fmt.Fprintln(os.Stderr, "readyroom:", text.Escape(strings.TrimSpace(fmt.Sprintf(format, args...))))
 	return status
 }
 
-// asker sends a request to a running server, and gives the body of a 200.
-type asker func(timeout time.Duration, route string, body []byte) ([]byte, error)
-
-func addServerFlags(program *server.Program, command *cobra.Command) asker {
-	address := command.Flags().String("addr", "", "the server's `HOST:PORT` (default: that of the folder's server)")
-	dir := command.Flags().String("dir", ".", "the server's `folder`")
-	return func(timeout time.Duration, route string, body []byte) ([]byte, error) {
-		folder, err := program.OpenFolder(*dir)
-		if err != nil && *address == "" && !server.IsRunning(*dir) {
-			return nil, err
-		}
-		ctx, cancel := context.WithTimeout(command.Context(), timeout)
-		defer cancel()
-		switch status, answer, err := folder.Ask(ctx, *address, route, body); {
-		case err != nil:
-			return nil, fail(statusNoAnswer, "%s", err)
-		case status == http.StatusUnauthorized, status == http.StatusTooManyRequests:
-			return nil, fail(statusRefused, "the server refused the token; set READYROOM_TOKEN, or run this in the server's folder")
-		case status != http.StatusOK:
-			return nil, fail(statusFailed, "%.200s", answer)
-		default:
-			return answer, nil
-		}
-	}
+// runningServer is the server that a command's flags name.
+type runningServer struct {
+	program      *server.Program
+	address, dir string
 }
 
-// joinWords gives one argument as the whole line, and several as its words.
+func addServerFlags(program *server.Program, command *cobra.Command) *runningServer {
+	s := &runningServer{program: program}
+	const addressHelp = "the server's `HOST:PORT` (default: that of the folder's server)"
+	command.Flags().StringVar(&s.address, "addr", "", addressHelp)
+	command.Flags().StringVar(&s.dir, "dir", ".", "the server's `folder`")
+	return s
+}
+
+// ask sends the server a request, and returns the body of its answer if the status is 200.
+func (s *runningServer) ask(ctx context.Context, timeout time.Duration, route string, body []byte) ([]byte, error) {
+	// Settings that have become unreadable do not matter if the server's address is known.
+	folder, err := s.program.OpenFolder(s.dir)
+	if err != nil && s.address == "" && !server.IsRunning(s.dir) {
+		return nil, err
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	status, answer, err := folder.Ask(ctx, s.address, route, body)
+	switch {
+	case err != nil:
+		return nil, fail(statusNoAnswer, "%s", err)
+	case status == http.StatusUnauthorized, status == http.StatusTooManyRequests:
+		const advice = "set READYROOM_TOKEN, or run this in the server's folder"
+		return nil, fail(statusRefused, "the server refused the token; %s", advice)
+	case status != http.StatusOK:
+		return nil, fail(statusFailed, "%.200s", answer)
+	}
+	return answer, nil
+}
+
+// joinWords makes a console line of a command's arguments. A single argument is the whole line. Of several,
+// each is one word, and so is quoted if it needs to be.
 func joinWords(args []string) string {
 	for n, arg := range args {
-		if len(args) > 1 && (arg == "" || strings.ContainsAny(arg, " \t")) && !strings.Contains(arg, `"`) {
+		needsQuotes := arg == "" || strings.ContainsAny(arg, " \t")
+		if len(args) > 1 && needsQuotes && !strings.Contains(arg, `"`) {
 			args[n] = `"` + arg + `"`
 		}
 	}
@@ -60,11 +80,14 @@ func joinWords(args []string) string {
 
 func execCommand(program *server.Program) *cobra.Command {
 	command := &cobra.Command{
-		Use: "exec LINE...", Short: "Send a console line to a running server", Args: cobra.MinimumNArgs(1),
-		Long: "Send a console line to a running server.\n\nThe status is 1 if the command failed, 2 if no server answered, and 3 if it refused the token.",
+		Use:   "exec LINE...",
+		Short: "Send a console line to a running server",
+		Args:  cobra.MinimumNArgs(1),
+		Long: "Send a console line to a running server.\n\n" +
+			"The status is 1 if the command failed, 2 if no server answered, and 3 if it refused the token.",
 	}
 	command.Flags().SetInterspersed(false)
-	ask := addServerFlags(program, command)
+	target := addServerFlags(program, command)
 	command.RunE = func(_ *cobra.Command, args []string) (err error) {
 		request := console.RemoteRequest{Line: joinWords(args)}
 		request.Files, err = console.ReadFiles(".", request.Line)
@@ -72,11 +95,12 @@ func execCommand(program *server.Program) *cobra.Command {
 			return err
 		}
 		body, _ := json.Marshal(request, jsontext.AllowInvalidUTF8(true))
-		answer, err := ask(15*time.Minute, "/exec", body)
-		var reply console.RemoteReply
+		answer, err := target.ask(command.Context(), execTimeout, "/exec", body)
 		if err != nil {
 			return err
-		} else if json.Unmarshal(answer, &reply) != nil {
+		}
+		var reply console.RemoteReply
+		if json.Unmarshal(answer, &reply) != nil {
 			return fail(statusNoAnswer, "that is not a Readyroom server")
 		}
 		for _, line := range reply.Lines {
@@ -93,36 +117,18 @@ func execCommand(program *server.Program) *cobra.Command {
 
 func healthCommand(program *server.Program) *cobra.Command {
 	command := &cobra.Command{
-		Use: "health", Short: "Probe a running server", Args: cobra.NoArgs,
-		Long: "Probe a running server.\n\nThe status is 1 if its loop is stuck, and 2 if no server answered.",
+		Use:   "health",
+		Short: "Probe a running server",
+		Args:  cobra.NoArgs,
+		Long:  "Probe a running server.\n\nThe status is 1 if its loop is stuck, and 2 if no server answered.",
 	}
-	ask := addServerFlags(program, command)
+	target := addServerFlags(program, command)
 	command.RunE = func(*cobra.Command, []string) error {
-		_, err := ask(5*time.Second, "/healthz", nil)
+		_, err := target.ask(command.Context(), healthTimeout, "/healthz", nil)
 		if err == nil {
 			fmt.Println("ok")
 		}
 		return err
 	}
 	return command
-}
-
-func restoreCommand(program *server.Program) *cobra.Command {
-	return &cobra.Command{
-		Use: "restore FILE [DIR]", Short: "Put a backup into the folder of a server that is not running", Args: cobra.RangeArgs(1, 2),
-		RunE: func(_ *cobra.Command, args []string) error {
-			folder, err := program.OpenFolder(dirOf(args[1:]))
-			if err != nil {
-				return err
-			}
-			replaced, err := folder.Restore(args[0])
-			for _, dir := range replaced {
-				fmt.Println("the files that were in the way are in", dir)
-			}
-			if err == nil {
-				fmt.Println("restored", args[0])
-			}
-			return err
-		},
-	}
 }

@@ -14,10 +14,10 @@ import (
 	"github.com/readyroom/readyroom/internal/logs"
 )
 
-// untilSignal ends at the first SIGINT, SIGTERM or SIGHUP. A later SIGINT or SIGTERM kills the process.
-// A later SIGHUP does not, since a terminal that closes may send two.
+// untilSignal returns a context that ends at the first SIGINT, SIGTERM or SIGHUP. A later SIGINT or SIGTERM
+// kills the process. A later SIGHUP does not, since a terminal that closes may send two.
 func untilSignal(parent context.Context) context.Context {
-	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+	if !signal.Ignored(syscall.SIGHUP) { // Under nohup it is ignored, and stays so.
 		hungUp, cancel := context.WithCancel(parent)
 		hangups := make(chan os.Signal, 1)
 		signal.Notify(hangups, syscall.SIGHUP)
@@ -33,7 +33,8 @@ func untilSignal(parent context.Context) context.Context {
 }
 
 func addSetFlag(command *cobra.Command) *[]string {
-	return command.PersistentFlags().StringArray("set", nil, "override a setting of server.jsonc, as `a.b=value`; may be repeated")
+	const help = "override a setting of server.jsonc, as `a.b=value`; may be repeated"
+	return command.PersistentFlags().StringArray("set", nil, help)
 }
 
 func runCommand(program *server.Program) *cobra.Command {
@@ -48,14 +49,14 @@ func runCommand(program *server.Program) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		signal.Ignore(syscall.SIGPIPE) // players stay on when whatever read the log has gone
+		signal.Ignore(syscall.SIGPIPE) // Players stay on even if whatever read the log has gone.
 		err = server.Run(untilSignal(command.Context()), folder, server.WithInput)
 		if errors.Is(err, server.ErrRestart) {
 			err = runAgain(err)
 		}
 		if err != nil {
 			printWithoutHanging("readyroom: " + err.Error())
-			return exitStatus(1)
+			return statusFailed
 		}
 		return nil
 	}

@@ -16,7 +16,9 @@ import (
 
 func ticketCommand(program *server.Program) *cobra.Command {
 	command := &cobra.Command{
-		Use: "ticket IDENTIFIER [NAME]", Short: "Print a player's ticket, signed with a server's key", Args: cobra.RangeArgs(1, 2),
+		Use:   "ticket IDENTIFIER [NAME]",
+		Short: "Print a player's ticket, signed with a server's key",
+		Args:  cobra.RangeArgs(1, 2),
 	}
 	dir := command.Flags().String("dir", ".", "the server's `folder`")
 	life := command.Flags().Duration("ttl", 24*time.Hour, "how long the ticket lasts")
@@ -44,7 +46,7 @@ func ticketCommand(program *server.Program) *cobra.Command {
 	return command
 }
 
-// signingKey gives the key that the folder's server signs with, which in a fleet is the fleet's.
+// signingKey returns the key that the folder's server signs with, which in a fleet is the fleet's.
 func signingKey(ctx context.Context, program *server.Program, dir string) (string, error) {
 	folder, err := program.OpenFolder(dir)
 	if err != nil {

@@ -27,14 +27,14 @@ type Secret struct{ Variable, File string }
 // The secrets of a server.
 var (
 	TicketKey = Secret{"READYROOM_TICKET_KEY", "ticket-key"}
-	// FleetTicketKey is a copy of the one that a fleet shares.
+	// FleetTicketKey is a copy of the ticket key that a fleet shares.
 	FleetTicketKey = Secret{File: "fleet-ticket-key"}
 	Token          = Secret{"READYROOM_TOKEN", "token"}
 	WebhookToken   = Secret{"READYROOM_WEBHOOK_TOKEN", "webhook-token"}
 	RCONPassword   = Secret{"READYROOM_RCON_PASSWORD", "rcon-password"}
 )
 
-// Dir gives the private folder of a server, making it if need be.
+// Dir returns the private folder of a server, making it if need be.
 func Dir(serverDir string) (string, error) {
 	dir := filepath.Join(serverDir, DirName)
 	if err := os.Mkdir(dir, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
@@ -50,7 +50,7 @@ func Dir(serverDir string) (string, error) {
 	return dir, err
 }
 
-// Get gives the secret for the server in a folder.
+// Get returns the secret of the server in a folder, and makes a random one if there is none yet.
 func (s Secret) Get(serverDir string) (string, error) {
 	if value := s.FromEnvironment(); value != "" {
 		return value, nil
@@ -62,10 +62,10 @@ func (s Secret) Get(serverDir string) (string, error) {
 	return readOrCreate(filepath.Join(dir, s.File), rand.Text()+rand.Text())
 }
 
-// FromEnvironment gives the secret's variable, or "".
+// FromEnvironment returns the value of the secret's environment variable, or "".
 func (s Secret) FromEnvironment() string { return strings.TrimSpace(os.Getenv(s.Variable)) }
 
-// Find is Get without making one: it gives "" instead.
+// Find is like Get, but returns "" if there is no secret yet.
 func (s Secret) Find(serverDir string) string {
 	data, _ := os.ReadFile(filepath.Join(serverDir, DirName, s.File))
 	return cmp.Or(s.FromEnvironment(), strings.TrimSpace(string(data)))
@@ -77,11 +77,11 @@ func (s Secret) Set(serverDir, value string) error {
 	if err != nil || s.Find(serverDir) == value {
 		return err
 	}
-	_ = os.Remove(filepath.Join(dir, s.File)) // if it stays, the next step says so
+	_ = os.Remove(filepath.Join(dir, s.File)) // If the file stays, Create reports it.
 	return Create(filepath.Join(dir, s.File), line(value))
 }
 
-// TicketKeys gives the keys whose tickets a server takes. The last one signs.
+// TicketKeys returns the keys whose tickets a server accepts. The server signs with the last of them.
 func TicketKeys(serverDir string) ([]string, error) {
 	own, err := TicketKey.Get(serverDir)
 	if shared := FleetTicketKey.Find(serverDir); shared != "" && TicketKey.FromEnvironment() == "" {
@@ -90,7 +90,7 @@ func TicketKeys(serverDir string) ([]string, error) {
 	return []string{own}, err
 }
 
-// readOrCreate gives a one-line file's text. A new file appears whole, and when
+// readOrCreate returns a one-line file's text. A new file appears whole, and when
 // two processes race to make it, both get the winner's.
 func readOrCreate(path, initial string) (string, error) {
 	data, err := os.ReadFile(path)

@@ -43,7 +43,8 @@ const (
 
 func (s *server) backupCommand() console.Command {
 	return console.Command{
-		Usage: "backup FILE", Help: "write all stored data and secrets to a new zip file, from the server's folder",
+		Usage: "backup FILE",
+		Help:  "write all stored data and secrets to a new zip file, from the server's folder",
 		RunOffLoop: func(ctx context.Context, call *console.Call) error {
 			target, _ := filepath.Abs(s.Path(call.Args[0]))
 			count, err := s.backUp(ctx, target)
@@ -55,13 +56,13 @@ func (s *server) backupCommand() console.Command {
 	}
 }
 
-// isBackedUp reports a name in the private folder that is data, and not about one run or one machine.
+// isBackedUp reports whether a file of the private folder is data, and not about one run or one machine.
 func isBackedUp(name string) bool {
 	local := []string{addressFile, historyFile, replacedDir, dataRootFile, "format", storage.FileName + ".created"}
 	return !strings.HasPrefix(name, ".") && !slices.Contains(local, name)
 }
 
-// all gives the real path of each data folder, by its name in a backup. That includes
+// all returns the real path of each data folder, by its name in a backup. That includes
 // what the data root holds for resources that have gone, but not the bundled resources'.
 func (d *dataFolders) all(found *catalog.Catalog) (map[string]string, error) {
 	folders := map[string]string{}
@@ -92,8 +93,8 @@ func (d *dataFolders) all(found *catalog.Catalog) (map[string]string, error) {
 	return folders, err
 }
 
-// backup is one that is being made. The files are copied beside the loop, and then again those that
-// scripts have changed meanwhile. The loop pauses only for the last few, and to fix the store's moment.
+// backup is a backup that is being made. The files are copied while the loop runs on, and then those that scripts
+// have changed meanwhile are copied again. The loop pauses only for the last few, and for a snapshot of the store.
 type backup struct {
 	*server
 	spool   *spool
@@ -101,6 +102,7 @@ type backup struct {
 	count   int                // of the files written
 }
 
+// backUp writes a backup to a new file, and returns how many files are in it.
 func (s *server) backUp(ctx context.Context, target string) (count int, err error) {
 	if _, err := os.Lstat(target); err == nil {
 		return 0, fmt.Errorf("%s exists; a backup never overwrites a file", target)
@@ -119,6 +121,7 @@ func (s *server) backUp(ctx context.Context, target string) (count int, err erro
 	return b.count, err
 }
 
+// collect copies all of the data into the spool.
 func (b *backup) collect(ctx context.Context) error {
 	var changes *datafiles.Changes
 	if err := b.host.Do(ctx, func() { changes = datafiles.FollowChanges(b.host) }); err != nil {
@@ -151,7 +154,7 @@ func (b *backup) collect(ctx context.Context) error {
 	return err
 }
 
-// catchUp brings the copies to one moment, and gives the store as it was at that moment.
+// catchUp brings the copies to one moment, and returns the store as it was at that moment.
 func (b *backup) catchUp(ctx context.Context, changes *datafiles.Changes) (database io.ReadCloser, err error) {
 	for round := 1; database == nil && err == nil; round++ {
 		// This leaves the loop little to wait for, and keeps it from waiting on a disk that takes no writes.
@@ -204,6 +207,7 @@ func (b *backup) writeZip(out io.Writer) error {
 	return cmp.Or(b.writeEntries(archive, "", b.content), archive.SetComment(backupFormat), archive.Close())
 }
 
+// writeEntries writes what is in a folder. An empty folder gets an entry of its own, so that it is restored.
 func (b *backup) writeEntries(archive *zip.Writer, folder string, entries map[string]*copied) error {
 	for _, name := range slices.Sorted(maps.Keys(entries)) {
 		c := entries[name]

@@ -4,9 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/tls"
-	"crypto/x509"
-	"encoding/pem"
 	"errors"
 	"fmt"
 	"io"
@@ -19,10 +16,11 @@ import (
 )
 
 // Ask sends a request to the folder's running server, or to the one at an
-// address. With a body it is a POST that has the token. The error is for getting no answer.
+// address. A request with a body is a POST that carries the token. An error means that no server answered.
 func (f Folder) Ask(ctx context.Context, address, route string, body []byte) (status int, answer []byte, err error) {
 	noted, _ := os.ReadFile(filepath.Join(f.Dir, secrets.DirName, addressFile))
-	origin, method := f.originOf(cmp.Or(address, strings.TrimSpace(string(noted)), f.Config.Network.Listen)), http.MethodGet
+	origin := f.originOf(cmp.Or(address, strings.TrimSpace(string(noted)), f.Config.Network.Listen))
+	method := http.MethodGet
 	if body != nil {
 		method = http.MethodPost
 	}
@@ -33,7 +31,7 @@ func (f Folder) Ask(ctx context.Context, address, route string, body []byte) (st
 	if body != nil {
 		request.Header.Set("Authorization", "Bearer "+secrets.Token.Find(f.Dir))
 	}
-	transport := &http.Transport{TLSClientConfig: f.trust(request.URL.Hostname())}
+	transport := &http.Transport{TLSClientConfig: f.clientTLS(request.URL.Hostname())}
 	defer transport.CloseIdleConnections()
 	response, err := transport.RoundTrip(request)
 	if err != nil {
@@ -42,24 +40,4 @@ func (f Folder) Ask(ctx context.Context, address, route string, body []byte) (st
 	defer response.Body.Close()
 	answer, err = io.ReadAll(response.Body)
 	return response.StatusCode, answer, err
-}
-
-// trust takes the folder's own certificate under any name, and others as usual.
-func (f Folder) trust(name string) *tls.Config {
-	data, _ := os.ReadFile(f.Path(f.Config.Network.TLS.Cert))
-	own, _ := pem.Decode(data)
-	if own == nil {
-		return nil
-	}
-	return &tls.Config{InsecureSkipVerify: true, VerifyConnection: func(state tls.ConnectionState) error {
-		if bytes.Equal(state.PeerCertificates[0].Raw, own.Bytes) {
-			return nil
-		}
-		chain := x509.NewCertPool()
-		for _, certificate := range state.PeerCertificates[1:] {
-			chain.AddCert(certificate)
-		}
-		_, err := state.PeerCertificates[0].Verify(x509.VerifyOptions{DNSName: name, Intermediates: chain})
-		return err
-	}}
 }

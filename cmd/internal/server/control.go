@@ -1,28 +1,23 @@
 package server
 
 import (
-	"cmp"
-	"context"
 	"fmt"
-	"net"
-	"os"
-	"strings"
 	"time"
 
-	"github.com/readyroom/readyroom/cmd/internal/fleet"
 	"github.com/readyroom/readyroom/cmd/internal/secrets"
 	"github.com/readyroom/readyroom/host/control"
 	"github.com/readyroom/readyroom/internal/controller"
 )
 
+// openControl opens the controller link, and what ends the server or delivers events on its behalf.
 func (s *server) openControl() error {
 	s.control = control.Open(s.public)
 	s.link = controller.Of(s.host)
-	s.link.ExitReason = controller.ExitRejected // until all has opened
+	s.link.ExitReason = controller.ExitRejected // This is the reason until every part has opened.
 	// The feeds close after the exit has been stored, so that they deliver it.
 	s.onClose(func() error {
 		s.link.Close()
-		_ = s.host.Store.Flush() // closing the store reports it
+		_ = s.host.Store.Flush() // Closing the store reports any error.
 		for _, feed := range s.feeds {
 			feed.Close()
 		}
@@ -36,6 +31,10 @@ func (s *server) openControl() error {
 		})
 	}
 	s.work(s.pruneEvents)
+	return s.openWebhook()
+}
+
+func (s *server) openWebhook() error {
 	if s.Config.Controller.WebhookURL == "" {
 		return nil
 	}
@@ -54,8 +53,10 @@ func (s *server) openControl() error {
 	return err
 }
 
+// pruneEvents drops the events that are past their retention, now and then once an hour.
 func (s *server) pruneEvents() {
-	for hourly := time.Tick(time.Hour); s.ctx.Err() == nil; {
+	hourly := time.Tick(time.Hour)
+	for s.ctx.Err() == nil {
 		if err := s.link.Log.Prune(s.host.Now()); err != nil && s.ctx.Err() == nil {
 			s.log.Warn("cannot drop old events: " + err.Error())
 		}
@@ -64,43 +65,4 @@ func (s *server) pruneEvents() {
 		case <-s.ctx.Done():
 		}
 	}
-}
-
-func (s *server) openFleet() error {
-	settings := s.Fleet()
-	if settings.URL == "" {
-		return nil
-	}
-	address := s.listener.Addr().(*net.TCPAddr)
-	reachedAt := address.String()
-	if name, err := os.Hostname(); err == nil && address.IP.IsUnspecified() {
-		reachedAt = fmt.Sprint(name, ":", address.Port)
-	}
-	member, err := fleet.Join(s.host, settings, cmp.Or(settings.Address, strings.Replace(s.originOf(reachedAt), "http", "ws", 1)+"/play"))
-	if err != nil {
-		return err
-	}
-	s.feeds = append(s.feeds, member.Feed)
-	s.work(func() {
-		member.Run(s.ctx, func(ctx context.Context, f *fleet.Fleet) error {
-			key, err := s.SharedTicketKey(ctx, f)
-			if key != "" {
-				s.tickets.Add([]byte(key))
-			}
-			return err
-		})
-	})
-	return nil
-}
-
-// SharedTicketKey gives the fleet's key and keeps a copy for when NATS is away. If the environment has a key, it gives "".
-func (f Folder) SharedTicketKey(ctx context.Context, from *fleet.Fleet) (string, error) {
-	if secrets.TicketKey.FromEnvironment() != "" {
-		return "", nil
-	}
-	key, err := from.TicketKey(ctx)
-	if err != nil {
-		return "", err
-	}
-	return key, secrets.FleetTicketKey.Set(f.Dir, key)
 }

@@ -62,6 +62,7 @@ func (f Folder) openData(private string, found *catalog.Catalog) (*dataFolders, 
 	return d, nil
 }
 
+// encloses reports whether inner is outer, or lies below it, once links are followed.
 func encloses(outer, inner string) bool {
 	below, err := filepath.Rel(datafiles.RealPath(outer), datafiles.RealPath(inner))
 	return err == nil && filepath.IsLocal(below)
@@ -74,7 +75,8 @@ func (d *dataFolders) overlapsServer(dir string) bool {
 
 // noteRoot refuses a setting that would hide the data that an earlier run kept in a data root.
 func (d *dataFolders) noteRoot() error {
-	note, setting := filepath.Join(d.private, dataRootFile), d.Config.Resources.DataRoot
+	note := filepath.Join(d.private, dataRootFile)
+	setting := d.Config.Resources.DataRoot
 	noted, err := os.ReadFile(note)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -85,7 +87,8 @@ func (d *dataFolders) noteRoot() error {
 		same := d.root != "" && datafiles.RealPath(last) == datafiles.RealPath(d.root)
 		switch {
 		case same && missing != nil:
-			return fmt.Errorf("resources.dataRoot: %w; bring that folder back, or delete %s to do without its files", missing, note)
+			const advice = "bring that folder back, or delete %s to do without its files"
+			return fmt.Errorf("resources.dataRoot: %w; "+advice, missing, note)
 		case same:
 			return nil
 		case missing == nil:
@@ -105,6 +108,7 @@ func (d *dataFolders) noteRoot() error {
 	})
 }
 
+// ownFolder returns a resource's folder on the disk. A bundled resource gets one in the private folder.
 func (d *dataFolders) ownFolder(b *catalog.Location) (string, error) {
 	if !b.BuiltIn {
 		return filepath.Join(d.Root(), b.Dir), nil
@@ -113,7 +117,7 @@ func (d *dataFolders) ownFolder(b *catalog.Location) (string, error) {
 	return dir, os.MkdirAll(dir, 0o700)
 }
 
-// locate gives a resource's data folder, which need not exist.
+// locate returns a resource's data folder, which need not exist.
 func (d *dataFolders) locate(b *catalog.Location) (string, error) {
 	own, err := d.ownFolder(b)
 	dir := filepath.Join(own, datafiles.DataDir)
@@ -156,61 +160,4 @@ func (d *dataFolders) adopt(from, to string) error {
 // isCode reports a Lua file. A resource writes none, so one in a data folder came with it.
 func isCode(entry fs.DirEntry) bool {
 	return !entry.IsDir() && strings.EqualFold(filepath.Ext(entry.Name()), ".lua")
-}
-
-// copyTree copies the wanted files, links and folders that are not in the target yet. Each appears whole.
-func copyTree(from, to string, wanted func(fs.DirEntry) bool) error {
-	return fs.WalkDir(os.DirFS(from), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case datafiles.IsReserved(entry.Name()) && entry.IsDir():
-			return fs.SkipDir
-		case datafiles.IsReserved(entry.Name()) || !wanted(entry):
-			return nil
-		}
-		source, target := filepath.Join(from, name), filepath.Join(to, name)
-		if _, err := os.Lstat(target); err == nil {
-			return nil
-		}
-		if entry.IsDir() {
-			return os.MkdirAll(target, 0o755)
-		}
-		if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
-			return err
-		}
-		if link, err := os.Readlink(source); err == nil {
-			return os.Symlink(link, target)
-		}
-		return copyFile(source, target)
-	})
-}
-
-func copyFile(source, target string) error {
-	info, err := os.Stat(source)
-	if err != nil || !info.Mode().IsRegular() {
-		return err
-	}
-	in, err := os.Open(source)
-	if err != nil {
-		return err
-	}
-	defer in.Close()
-	draft := filepath.Join(filepath.Dir(target), datafiles.DraftName)
-	if err := writeFile(draft, in, info.Mode().Perm()); err != nil {
-		return err
-	}
-	if err := os.Chtimes(draft, info.ModTime(), info.ModTime()); err != nil {
-		return err
-	}
-	return os.Rename(draft, target)
-}
-
-func writeFile(name string, content io.Reader, mode fs.FileMode) error {
-	out, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(out, content)
-	return errors.Join(err, out.Close())
 }

@@ -28,11 +28,11 @@ const StandInsFolder = "stand-ins"
 
 // Folder is a server's folder with its settings.
 type Folder struct {
-	// Program is the one that has opened the folder.
+	// Program is the program that has opened the folder.
 	Program *Program
 	Dir     string
 	Config  config.Config
-	// FleetURL, if set, beats the environment and the settings.
+	// FleetURL, unless it is empty, overrides both the environment and the settings.
 	FleetURL string
 }
 
@@ -46,12 +46,13 @@ func (p *Program) OpenFolder(dir string, overrides ...string) (Folder, error) {
 	}
 	settings, err := config.Load(dir, overrides...)
 	if err == nil && len(settings.Startup.Commands) > maxStartupCommands {
-		err = fmt.Errorf("%s: startup.commands: the limit is %d lines", filepath.Join(dir, config.FileName), maxStartupCommands)
+		file := filepath.Join(dir, config.FileName)
+		err = fmt.Errorf("%s: startup.commands: the limit is %d lines", file, maxStartupCommands)
 	}
 	return Folder{Program: p, Dir: dir, Config: settings}, err
 }
 
-// Path finds a path of the settings, which is from the server's folder unless absolute.
+// Path resolves a path from the settings. A relative one starts at the server's folder.
 func (f Folder) Path(setting string) string {
 	if filepath.IsAbs(setting) {
 		return setting
@@ -59,15 +60,15 @@ func (f Folder) Path(setting string) string {
 	return filepath.Join(f.Dir, setting)
 }
 
-// Root gives the folder of resources.
+// Root returns the folder of resources.
 func (f Folder) Root() string { return f.Path(f.Config.Resources.Root) }
 
-// Scanner gives a scanner of the server's resources.
+// Scanner returns a scanner of the server's resources.
 func (f Folder) Scanner() *catalog.Scanner {
 	return catalog.NewScanner(os.DirFS(f.Root()), resources.Bundled())
 }
 
-// IsRunning reports a folder in which a server has noted its address.
+// IsRunning reports whether a server has noted its address in a folder, as it does for as long as it runs.
 func IsRunning(dir string) bool {
 	_, err := os.Stat(filepath.Join(dir, secrets.DirName, addressFile))
 	return err == nil
@@ -86,7 +87,7 @@ func (f Folder) LoadGame() (newGame func() host.Game, err error) {
 	return func() host.Game { return arena.New(world) }, err
 }
 
-// Fleet gives its settings, with the environment's URL.
+// Fleet returns the settings of the fleet, with any override of its URL, and with its paths resolved.
 func (f Folder) Fleet() config.Fleet {
 	settings := f.Config.Fleet
 	settings.URL = cmp.Or(f.FleetURL, os.Getenv("READYROOM_FLEET_URL"), settings.URL)
@@ -96,13 +97,13 @@ func (f Folder) Fleet() config.Fleet {
 	return settings
 }
 
-// LoadRights gives a host the folder's access list.
+// LoadRights has a host read the folder's access list.
 func (f Folder) LoadRights(h *engine.Host) error {
 	h.Rights.Path = f.Path(f.Config.AccessControl.File)
 	return h.Rights.Reload()
 }
 
-// RunStartup runs startup.commands, in which an @FILE is from the folder, and logs their replies.
+// RunStartup runs startup.commands, and logs their replies. An @FILE in them starts at the server's folder.
 func (f Folder) RunStartup(ctx context.Context, c *console.Console, log *zap.Logger) {
 	for n, line := range f.Config.Startup.Commands {
 		reply, err := c.ExecuteLocal(ctx, f.Dir, line, nil)
@@ -115,33 +116,46 @@ func (f Folder) RunStartup(ctx context.Context, c *console.Console, log *zap.Log
 	}
 }
 
-// Quiet gives how long files must rest after a save.
+// Quiet returns how long files must stay unchanged after a save before they are read.
 func (f Folder) Quiet() time.Duration {
 	return time.Duration(f.Config.Resources.WatchIntervalMilliseconds) * time.Millisecond
 }
 
-// FindFolder is OpenFolder for the author's tools, which also take a resource's
-// folder. For that it gives the server around it, or else one of its own, and its name.
+// FindFolder is OpenFolder for the author's tools, which also take the folder of one resource. In that case it
+// returns the resource's name too, and the server that the resource is in. For a resource that is in no server,
+// it makes up one that loads only that resource and its stand-ins.
 func (p *Program) FindFolder(dir string, overrides ...string) (folder Folder, resource string, err error) {
 	if _, err := os.Stat(filepath.Join(dir, manifest.FileName)); err != nil {
 		folder, err := p.OpenFolder(dir, overrides...)
 		return folder, "", err
 	}
-	whole, err := filepath.Abs(dir)
+	absolute, err := filepath.Abs(dir)
 	if err != nil {
 		return folder, "", err
 	}
-	resource = filepath.Base(whole)
-	for up, at := filepath.Join(dir, ".."), filepath.Dir(whole); at != filepath.Dir(at); up, at = filepath.Join(up, ".."), filepath.Dir(at) {
-		if filepath.Base(at) == config.Default().Resources.Root {
-			folder, err = p.OpenFolder(filepath.Join(up, ".."), overrides...)
-			return folder, resource, err
-		}
+	resource = filepath.Base(absolute)
+	if around, found := serverAround(dir, absolute); found {
+		folder, err = p.OpenFolder(around, overrides...)
+		return folder, resource, err
 	}
+
 	parent := filepath.Join(dir, "..")
-	folder, err = p.OpenFolder(parent, append([]string{"resources.root=.", "resources.load=" + resource}, overrides...)...)
+	alone := []string{"resources.root=.", "resources.load=" + resource}
+	folder, err = p.OpenFolder(parent, append(alone, overrides...)...)
 	if _, missing := os.Stat(filepath.Join(parent, StandInsFolder)); missing == nil {
 		folder.Config.Resources.Load = append(folder.Config.Resources.Load, StandInsFolder+"/*")
 	}
 	return folder, resource, err
+}
+
+// serverAround returns the folder above the nearest one called resources that a resource is in. The result is
+// relative if dir is, so that messages show paths as the user typed them.
+func serverAround(dir, absolute string) (server string, found bool) {
+	for parent := filepath.Dir(absolute); parent != filepath.Dir(parent); parent = filepath.Dir(parent) {
+		dir = filepath.Join(dir, "..")
+		if filepath.Base(parent) == config.Default().Resources.Root {
+			return filepath.Join(dir, ".."), true
+		}
+	}
+	return "", false
 }

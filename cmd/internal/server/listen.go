@@ -2,22 +2,18 @@ package server
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
 	"strings"
-	"sync"
 	"syscall"
 	"time"
 
 	"go.uber.org/zap"
 )
 
-// certificateLife is how long a certificate is used before its files are read again, for a renewal.
-const certificateLife = time.Minute
-
+// listen opens a port. Its error says which setting to change.
 func (s *server) listen(setting, address string) (net.Listener, error) {
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
@@ -28,7 +24,7 @@ func (s *server) listen(setting, address string) (net.Listener, error) {
 		return nil, fmt.Errorf("%w; %s", err, strings.Replace(hint, "network.listen", "--listen", 1))
 	}
 	s.onClose(func() error {
-		_ = listener.Close() // its server may have done so
+		_ = listener.Close() // Its HTTP server may have closed it already.
 		return nil
 	})
 	return listener, nil
@@ -39,52 +35,20 @@ func (s *server) openMainPort() (err error) {
 	if err != nil || !s.hasTLS() {
 		return err
 	}
-	current, err := s.certificate()
-	if err != nil {
-		return err
-	}
-	var mutex sync.Mutex
-	readAt := time.Now()
-	s.listener = tls.NewListener(s.listener, &tls.Config{GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) {
-		mutex.Lock()
-		defer mutex.Unlock()
-		if time.Since(readAt) > certificateLife {
-			readAt = time.Now()
-			if renewed, err := s.certificate(); err == nil {
-				current = renewed
-			} else {
-				s.log.Warn("the old certificate stays in use: " + err.Error())
-			}
-		}
-		return current, nil
-	}})
-	return nil
+	s.listener, err = s.withTLS(s.listener)
+	return err
 }
 
-func (f Folder) hasTLS() bool {
-	return f.Config.Network.TLS.Cert != "" || f.Config.Network.TLS.Key != ""
-}
-
-func (f Folder) certificate() (*tls.Certificate, error) {
-	files := f.Config.Network.TLS
-	if files.Cert == "" || files.Key == "" {
-		return nil, errors.New("network.tls: give both cert and key")
-	}
-	pair, err := tls.LoadX509KeyPair(f.Path(files.Cert), f.Path(files.Key))
-	if err != nil {
-		return nil, fmt.Errorf("network.tls: %w", err)
-	}
-	return &pair, nil
-}
-
+// origin returns how this machine reaches the server's main port.
 func (s *server) origin() string { return s.originOf(s.listener.Addr().String()) }
 
-// originOf gives how this machine reaches an address, as http://HOST:PORT.
+// originOf returns how this machine reaches an address, as http://HOST:PORT.
 func (f Folder) originOf(address string) string {
 	if strings.Contains(address, "://") {
 		return strings.TrimSuffix(address, "/")
 	}
-	if name, port, err := net.SplitHostPort(address); err == nil && (name == "" || net.ParseIP(name).IsUnspecified()) {
+	name, port, err := net.SplitHostPort(address)
+	if err == nil && (name == "" || net.ParseIP(name).IsUnspecified()) {
 		address = net.JoinHostPort("127.0.0.1", port)
 	}
 	if f.hasTLS() {
@@ -93,18 +57,23 @@ func (f Folder) originOf(address string) string {
 	return "http://" + address
 }
 
+// serveHTTP has a port served once the server has started.
 func (s *server) serveHTTP(listener net.Listener, handler http.Handler) {
 	errorLog, _ := zap.NewStdLogAt(s.log.Named("http"), zap.DebugLevel)
 	web := &http.Server{
-		Handler: handler, ErrorLog: errorLog,
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second, WriteTimeout: 15 * time.Minute, IdleTimeout: 2 * time.Minute,
-		MaxHeaderBytes: 32 << 10,
+		Handler:           handler,
+		ErrorLog:          errorLog,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       30 * time.Second,
+		WriteTimeout:      15 * time.Minute, // A large backup answers this late.
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    32 << 10,
 	}
-	s.work(func() { _ = web.Serve(listener) }) // it ends with its listener
+	s.work(func() { _ = web.Serve(listener) }) // It ends with its listener.
 	s.onClose(func() error {
 		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 		defer cancel()
-		_ = web.Shutdown(ctx) // lets the reply to a quit out; Close ends whatever is slower
+		_ = web.Shutdown(ctx) // This lets the reply to a quit out. Close ends whatever is slower.
 		return web.Close()
 	})
 }

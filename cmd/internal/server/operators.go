@@ -18,6 +18,7 @@ const (
 	historyFile = "history"
 )
 
+// openOperators adds the routes that need the token, and the web page.
 func (s *server) openOperators() error {
 	token, err := secrets.Token.Get(s.Dir)
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 	"github.com/readyroom/readyroom/internal/logs"
 )
 
-// openConsole gives where the log goes, and the function that reads commands. Both the log and the replies
+// openConsole returns where the log goes, and the function that reads commands. Both the log and the replies
 // go through queues, so that a reader who stops reading holds up neither the loop nor the exit.
 func (s *server) openConsole(input Input) (logOutput io.Writer, serve func()) {
 	if input == WithoutInput {
@@ -28,6 +28,7 @@ func (s *server) openConsole(input Input) (logOutput io.Writer, serve func()) {
 	return log, func() { terminal.Serve(s.ctx, s.console, log) }
 }
 
+// queue returns a writer that never blocks. When it has to drop lines, it logs so with the given words.
 func (s *server) queue(out io.Writer, content, name string) *logs.Queue {
 	queue := logs.NewQueue(out, func(lines int) {
 		s.log.Error(fmt.Sprintf("%d lines of %s were dropped, since nothing was reading %s", lines, content, name))

@@ -21,7 +21,7 @@ import (
 	"github.com/readyroom/readyroom/internal/storage"
 )
 
-// restore is one that is being made.
+// restore is a restore that is in progress. It stages every new file first, and then swaps them all in.
 type restore struct {
 	swapper
 	data   *dataFolders
@@ -31,7 +31,7 @@ type restore struct {
 }
 
 // Restore puts a backup into the folder, whose server must not be running. It does so
-// whole or not at all, and gives the folders to which it moved the older files.
+// whole or not at all, and returns the folders to which it moved the older files.
 func (f Folder) Restore(backup string) (replaced []string, err error) {
 	archive, err := zip.OpenReader(backup)
 	if err != nil {
@@ -54,8 +54,10 @@ func (f Folder) Restore(backup string) (replaced []string, err error) {
 		return nil, err
 	}
 	r := &restore{
-		swapper: swapper{Folder: f, private: private}, found: f.Scanner().Latest(),
-		byPart: map[string]*swap{}, byData: map[string]*swap{},
+		swapper: swapper{Folder: f, private: private},
+		found:   f.Scanner().Latest(),
+		byPart:  map[string]*swap{},
+		byData:  map[string]*swap{},
 	}
 	r.data, err = f.openData(private, r.found)
 	if err != nil {
@@ -120,6 +122,7 @@ func (r *restore) stage(entries []*zip.File) error {
 	return nil
 }
 
+// addSwap plans to replace entries of a folder with a part of the backup.
 func (r *restore) addSwap(part, dir string) *swap {
 	server := datafiles.RealPath(r.Dir)
 	portable := func(name string) string {
@@ -145,11 +148,12 @@ func (r *restore) addDataSwap(part, dir string) {
 	r.byPart[part] = r.byData[dir]
 }
 
-// targetOf checks the name of an entry, and gives where it is staged.
+// targetOf checks the name of an entry, and returns where it is staged.
 func (r *restore) targetOf(entry string) (string, error) {
 	part, name, _ := strings.Cut(entry, "/")
 	switch {
 	case !filepath.IsLocal(name) || path.Clean(name) != strings.TrimSuffix(name, "/"):
+		// The name could lead out of the folder.
 	case part == privatePart:
 		return filepath.Join(r.fresh(r.byPart[part]), name), nil
 	case part == accessPart && name == aclName:

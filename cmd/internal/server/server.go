@@ -1,14 +1,15 @@
 // Package server wires a host to its folder, its ports and its console.
+//
+// A Program opens a Folder, and Run serves it. Run opens one part after another, each in the file that is named
+// after it. The package also has what works on a folder's stored data: backups, and restores.
 package server
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"net"
 	"net/http"
-	"path/filepath"
 	"slices"
 	"sync"
 
@@ -17,18 +18,12 @@ import (
 	"github.com/readyroom/readyroom/cmd/internal/secrets"
 	"github.com/readyroom/readyroom/console"
 	"github.com/readyroom/readyroom/host"
-	hostcatalog "github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/control"
 	"github.com/readyroom/readyroom/host/logging"
-	"github.com/readyroom/readyroom/host/store"
 	"github.com/readyroom/readyroom/host/ticket"
-	"github.com/readyroom/readyroom/host/watch"
-	"github.com/readyroom/readyroom/internal/catalog"
 	"github.com/readyroom/readyroom/internal/controller"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/logs"
-	"github.com/readyroom/readyroom/internal/manifest"
-	"github.com/readyroom/readyroom/internal/storage"
 )
 
 // server is one run of a folder.
@@ -52,15 +47,16 @@ type server struct {
 	feeds    []*controller.Feed
 	tickets  ticket.Ring
 
-	restarting bool // It is quitting for a restart that a resource scheduled.
+	// restarting says that the server is quitting for a restart that a resource scheduled.
+	restarting bool
 
-	// workers run once the startup commands have, and must end with ctx or a closer.
+	// workers are started once the startup commands have run. Each must end with ctx, or by a closer.
 	workers []func()
 	running sync.WaitGroup
 	closers []func() error // run last to first, after the host has closed
 }
 
-// ErrRestart is what Run gives after it has shut down for a restart that a resource scheduled.
+// ErrRestart is what Run returns after it has shut down for a restart that a resource scheduled.
 var ErrRestart = errors.New("the server stopped for a scheduled restart")
 
 // Input says whether a server takes console lines from the process's stdin.
@@ -86,14 +82,7 @@ func Run(ctx context.Context, folder Folder, input Input) (err error) {
 	}
 	logOutput, serveConsole := s.openConsole(input)
 	s.log = logging.New(logOutput, s.Config.Logging, s.recent.Option())
-	for _, open := range []func() error{
-		s.openHost, s.openControl, s.openFleet, s.openDatabase, s.openHTTP, s.openGateway, s.openOperators, s.openRCON,
-	} {
-		if err := open(); err != nil {
-			return err
-		}
-	}
-	if err := s.host.Store.Unreadable(); err != nil {
+	if err := s.openParts(); err != nil {
 		return err
 	}
 	s.serveHTTP(s.listener, s.routes)
@@ -107,11 +96,12 @@ func Run(ctx context.Context, folder Folder, input Input) (err error) {
 		for _, work := range s.workers {
 			s.running.Go(work)
 		}
-		s.log.Info(fmt.Sprintf("listening on %s; the page is %s/, and `login` signs in to it", s.listener.Addr(), s.origin()))
-		go serveConsole() // never waited for, since nothing interrupts a read of stdin
+		const greeting = "listening on %s; the page is %s/, and `login` signs in to it"
+		s.log.Info(fmt.Sprintf(greeting, s.listener.Addr(), s.origin()))
+		go serveConsole() // It is never waited for, since nothing interrupts a read of stdin.
 	})
 	s.public.Serve(s.ctx)
-	if err := s.host.Loop.Err(); err != nil {
+	if err := s.public.Err(); err != nil {
 		return err
 	}
 	if s.restarting && ctx.Err() == nil {
@@ -120,6 +110,26 @@ func Run(ctx context.Context, folder Folder, input Input) (err error) {
 	return nil
 }
 
+// openParts opens the host and all that is around it. They are closed in the opposite order.
+func (s *server) openParts() error {
+	for _, open := range []func() error{
+		s.openHost,
+		s.openControl,
+		s.openFleet,
+		s.openDatabase,
+		s.openHTTP,
+		s.openGateway,
+		s.openOperators,
+		s.openRCON,
+	} {
+		if err := open(); err != nil {
+			return err
+		}
+	}
+	return s.host.Store.Unreadable()
+}
+
+// work adds a worker, which will run on a goroutine of its own.
 func (s *server) work(worker func()) { s.workers = append(s.workers, worker) }
 
 func (s *server) onClose(closer func() error) { s.closers = append(s.closers, closer) }
@@ -132,93 +142,4 @@ func (s *server) close() (err error) {
 	s.running.Wait()
 	s.flushOutput()
 	return err
-}
-
-func (s *server) openHost() error {
-	newGame, err := s.LoadGame()
-	if err != nil {
-		return err
-	}
-	// No restore may run until the store is open, which then keeps it out.
-	unlock, undone, err := s.lockForRestore(s.private)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	if undone {
-		s.log.Warn("a restore was interrupted, so the data is as it was before it")
-	}
-	data, err := store.Open(filepath.Join(s.private, storage.FileName), func(err error) {
-		if err != nil {
-			s.log.Error(err.Error() + "; what is stored is safe, changes wait in memory, and the write is tried each second")
-		} else {
-			s.log.Info("the disk takes writes again, and nothing was lost")
-		}
-	})
-	if err != nil {
-		return err
-	}
-	s.onClose(data.Close)
-	if s.Config.Simulation.Seed == 0 {
-		s.Config.Simulation.Seed = rand.Uint64()
-	}
-	scanner := s.Scanner()
-	if err := s.watchResources(scanner); err != nil {
-		return err
-	}
-	s.public = host.New(host.Options{
-		Config:    &s.Config,
-		Logger:    s.log,
-		Resources: (*hostcatalog.Scanner)(scanner),
-		Library:   s.Program.API().Library,
-		Game:      newGame(),
-		Store:     (*host.Store)(data),
-	})
-	s.host = engine.Behind(s.public)
-	close(s.opened)
-	s.console = s.Program.NewConsole(s.public, s.quit)
-	s.host.OnRestartDue = func() {
-		s.restarting = true
-		s.quit()
-	}
-	if err := s.provideFiles(scanner.Latest()); err != nil {
-		return err
-	}
-	if err := s.host.ReadStore(); err != nil {
-		return err
-	}
-	return s.LoadRights(s.host)
-}
-
-func (s *server) watchResources(scanner *catalog.Scanner) error {
-	if !s.Config.Resources.Watch {
-		return nil
-	}
-	watcher, err := watch.New(s.Root(), s.Quiet(), func(err error) { s.log.Warn("hot reload may miss saves: " + err.Error()) })
-	if err != nil {
-		return fmt.Errorf("cannot watch %s (resources.watch=false runs without hot reload): %w", s.Root(), err)
-	}
-	scanner.FollowData(watcher.Include)
-	s.running.Go(func() {
-		watcher.RunReading(s.ctx, func(paths []string) (apply func()) {
-			scan := scanner.Rescan(paths)
-			return func() {
-				select {
-				case <-s.opened:
-					s.host.Post(func() { s.host.Sync(scan) })
-				case <-s.ctx.Done():
-				}
-			}
-		})
-	})
-	return nil
-}
-
-func (s *server) adviseIfEmpty() {
-	if len(s.host.Instances()) > 0 || len(s.Config.Startup.Commands) > 0 ||
-		slices.ContainsFunc(s.host.Resources(), func(r *engine.Resource) bool { return !r.Bundle.BuiltIn }) {
-		return
-	}
-	s.log.Warn(fmt.Sprintf("no resources in %s. `readyroom new DIR` writes a starter, `ensure match` or `ensure practice` starts a bundled "+
-		"gamemode, and any folder there with an %s starts at once", s.Root(), manifest.FileName))
 }

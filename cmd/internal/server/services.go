@@ -15,7 +15,7 @@ import (
 	"github.com/readyroom/readyroom/internal/routes"
 )
 
-// ServiceProblems gives what is wrong with the settings of outside services, without reaching for any.
+// ServiceProblems returns what is wrong with the settings of outside services. It connects to none of them.
 func (f Folder) ServiceProblems() (problems []error) {
 	if address := f.Config.Database.URL; address != "" {
 		problems = append(problems, database.CheckURL(address))
@@ -42,6 +42,7 @@ func (s *server) openDatabase() error {
 	return err
 }
 
+// openHTTP lets resources make requests and answer them, as far as the settings allow.
 func (s *server) openHTTP() error {
 	if len(s.Config.HTTP.AllowedHosts) > 0 {
 		s.onClose(fetch.Open(s.public).Close)
@@ -57,6 +58,7 @@ func (s *server) openHTTP() error {
 	return err
 }
 
+// openGateway adds the routes that players and health probes use.
 func (s *server) openGateway() error {
 	keys, err := secrets.TicketKeys(s.Dir)
 	if err != nil {

@@ -46,7 +46,8 @@ func (s *spool) add(content io.Reader) (*copied, error) {
 	return &copied{offset: s.size - size, size: size}, err
 }
 
-// copy gives nil for what is not there or is no data. A script may change a path
+// copy copies a file or folder. It returns nil for what is not there, or is not data.
+// A script may change a path
 // while it is read, which does no harm, since that path is then renewed.
 func (s *spool) copy(name string) (*copied, error) {
 	c, err := s.copyExisting(name)
@@ -111,7 +112,7 @@ func (s *spool) renew(changed []string) error {
 	return nil
 }
 
-// foldersAt gives the copies of a folder. There are several if one tree lies in another.
+// foldersAt returns the copies of a folder. There are several if one tree lies in another.
 func (s *spool) foldersAt(dir string) (found []*copied) {
 	if tree := s.trees[dir]; tree != nil {
 		found = append(found, tree)

@@ -48,7 +48,8 @@ type swapper struct {
 	swaps   []*swap
 }
 
-// lockForRestore waits for a running restore, and settles one that was interrupted, which it reports.
+// lockForRestore waits for any running restore, and then keeps others out until unlock is called. If a restore
+// was interrupted, it clears up, and reports whether that restore was undone.
 func (f Folder) lockForRestore(private string) (unlock func(), undone bool, err error) {
 	unlock, err = lockedfile.MutexAt(filepath.Join(private, restoreLock)).Lock()
 	if err != nil {
@@ -72,6 +73,7 @@ func exists(name string) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
+// work is the folder in which a swap keeps its new entries, and then the old ones.
 func (s *swapper) work(w *swap) string  { return filepath.Join(s.Path(w.Dir), w.Work) }
 func (s *swapper) fresh(w *swap) string { return filepath.Join(s.work(w), "new") }
 func (s *swapper) old(w *swap) string   { return filepath.Join(s.work(w), "old") }
@@ -124,17 +126,18 @@ func (s *swapper) exchange() error {
 	return os.Rename(s.note(swappingNote), s.note(swappedNote))
 }
 
-// moveEntries passes over names that are not there.
+// moveEntries moves the named entries from one folder to another, and passes over those that are not there.
 func moveEntries(names []string, from, to string) error {
 	for _, name := range names {
-		if err := os.Rename(filepath.Join(from, name), filepath.Join(to, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		err := os.Rename(filepath.Join(from, name), filepath.Join(to, name))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
 	return nil
 }
 
-// settle ends a restore by what its notes say, and gives the folders that hold replaced files.
+// settle ends a restore by what its notes say, and returns the folders that hold replaced files.
 // It can itself be interrupted and run again.
 func (s *swapper) settle() (replaced []string, err error) {
 	if s.has(swappedNote) {
@@ -162,6 +165,7 @@ func (s *swapper) settle() (replaced []string, err error) {
 	return nil, os.Remove(s.note(stagingNote))
 }
 
+// putBack undoes the swaps of a restore that did not finish.
 func (s *swapper) putBack() error {
 	if err := s.read(swappingNote); err != nil {
 		return err
@@ -186,15 +190,15 @@ func (s *swapper) putAway() (replaced []string, err error) {
 	if err := s.read(swappedNote); err != nil {
 		return nil, err
 	}
-	aside := filepath.Join(s.private, replacedDir, time.Now().UTC().Format("2006-01-02T15-04-05.000"))
+	target := filepath.Join(s.private, replacedDir, time.Now().UTC().Format("2006-01-02T15-04-05.000"))
 	for _, w := range s.swaps {
 		if entries, _ := os.ReadDir(s.old(w)); len(entries) > 0 {
-			if moveTree(s.old(w), filepath.Join(aside, w.Part)) != nil {
+			if moveTree(s.old(w), filepath.Join(target, w.Part)) != nil {
 				replaced = append(replaced, s.old(w))
 				continue
 			}
-			if !slices.Contains(replaced, aside) {
-				replaced = append(replaced, aside)
+			if !slices.Contains(replaced, target) {
+				replaced = append(replaced, target)
 			}
 		}
 		_ = os.RemoveAll(s.work(w)) // Scripts and backups do not see what is left of it.

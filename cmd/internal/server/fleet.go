@@ -1,0 +1,59 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"os"
+	"strings"
+
+	"github.com/readyroom/readyroom/cmd/internal/fleet"
+	"github.com/readyroom/readyroom/cmd/internal/secrets"
+)
+
+// openFleet makes the server a member of its fleet, if it has one.
+func (s *server) openFleet() error {
+	settings := s.Fleet()
+	if settings.URL == "" {
+		return nil
+	}
+	member, err := fleet.Join(s.host, settings, cmp.Or(settings.Address, s.playURL()))
+	if err != nil {
+		return err
+	}
+	s.feeds = append(s.feeds, member.Feed)
+	s.work(func() {
+		member.Run(s.ctx, func(ctx context.Context, f *fleet.Fleet) error {
+			key, err := s.SharedTicketKey(ctx, f)
+			if key != "" {
+				s.tickets.Add([]byte(key))
+			}
+			return err
+		})
+	})
+	return nil
+}
+
+// playURL returns where a player on another machine is likely to reach the server.
+func (s *server) playURL() string {
+	address := s.listener.Addr().(*net.TCPAddr)
+	reachedAt := address.String()
+	if name, err := os.Hostname(); err == nil && address.IP.IsUnspecified() {
+		reachedAt = fmt.Sprint(name, ":", address.Port)
+	}
+	return strings.Replace(s.originOf(reachedAt), "http", "ws", 1) + "/play"
+}
+
+// SharedTicketKey returns the key that a fleet signs tickets with, and keeps a copy for when NATS is away.
+// It returns "" if the environment has a key, which then counts instead.
+func (f Folder) SharedTicketKey(ctx context.Context, from *fleet.Fleet) (string, error) {
+	if secrets.TicketKey.FromEnvironment() != "" {
+		return "", nil
+	}
+	key, err := from.TicketKey(ctx)
+	if err != nil {
+		return "", err
+	}
+	return key, secrets.FleetTicketKey.Set(f.Dir, key)
+}
