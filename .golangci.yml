@@ -4,6 +4,7 @@ linters:
     - copyloopvar
     - errorlint
     - gocritic
+    - lll
     - misspell
     - nolintlint
     - revive
@@ -11,6 +12,9 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    lll:
+      line-length: 120
+      tab-width: 4
     gocritic:
       disabled-checks:
         - ifElseChain

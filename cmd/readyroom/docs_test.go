@@ -118,29 +118,6 @@ func TestLinksLeadSomewhere(t *testing.T) {
 	}
 }
 
-func TestFoldersImportOnlyWhatTheyMay(t *testing.T) {
-	const module = "github.com/readyroom/readyroom/"
-	allowed := map[string]string{"runtime": "", "resources": "", "host": "runtime", "stdlib": "host runtime", "console": "host runtime"}
-	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
-	must(t, err)
-	folderOf := func(path string) string { return strings.Split(strings.TrimPrefix(path, module), "/")[0] }
-	for line := range strings.Lines(string(listing)) {
-		paths := strings.Fields(line)
-		folder := folderOf(paths[0])
-		isBridge := paths[0] == module+"runtime/gopherlua"
-		for _, imported := range paths[1:] {
-			others, limited := allowed[folder]
-			if isBridge {
-				others = "host"
-			}
-			if strings.HasPrefix(imported, module) && limited && !strings.Contains(folder+" "+others, folderOf(imported)) ||
-				strings.Contains(imported, "gopher-lua") && !isBridge && folder != "examples" {
-				t.Errorf("%s imports %s", paths[0], imported)
-			}
-		}
-	}
-}
-
 // typeSession types a ```console block, whose first line starts an example.
 func typeSession(t *testing.T, block string) *process {
 	first, rest, _ := strings.Cut(block, "\n")

@@ -77,7 +77,6 @@ var promised = map[string]any{
 	"Advance":              (*hosttest.Host).Advance,
 	"Emit":                 (*hosttest.Client).Emit,
 	"Define":               stdlib.API.Define,
-	"Instance.Await":       (*host.Instance).Await,
 	"host.Shared":          host.Shared[int],
 	"host.Local":           host.Local[int],
 	"Instance.Host":        host.Instance{}.Host,

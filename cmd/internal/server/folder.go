@@ -42,7 +42,8 @@ func (p *Program) OpenFolder(dir string, overrides ...string) (Folder, error) {
 		return Folder{}, fmt.Errorf("%s is not a folder; give the one that has resources/ in it", dir)
 	}
 	if _, err := os.Stat(filepath.Join(dir, manifest.FileName)); err == nil {
-		return Folder{}, fmt.Errorf("%s is a resource; give the server's folder, the one that has resources/ in it", dir)
+		const advice = "give the server's folder, the one that has resources/ in it"
+		return Folder{}, fmt.Errorf("%s is a resource; %s", dir, advice)
 	}
 	settings, err := config.Load(dir, overrides...)
 	if err == nil && len(settings.Startup.Commands) > maxStartupCommands {
