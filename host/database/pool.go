@@ -1,10 +1,9 @@
 package database
 
 import (
-	"context"
 	"database/sql"
-	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -14,47 +13,29 @@ import (
 
 	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/config"
+	"github.com/readyroom/readyroom/internal/background"
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/logs"
 	"github.com/readyroom/readyroom/internal/sqldb"
-	rt "github.com/readyroom/readyroom/runtime"
 )
 
 // shutdownGrace is how long a server that is stopping waits for the requests that are left.
 const shutdownGrace = 10 * time.Second
 
-// The numbers of the server's errors and warnings that get special treatment.
-const (
-	codeTooManyConnections = 1040
-	codeNoAccessToDatabase = 1044
-	codeAccessDenied       = 1045
-	codeNoDatabase         = 1049
-	codeShuttingDown       = 1053
-	codeSyntax             = 1064
-	codeIncompleteRollback = 1196
-	codeCannotPrepare      = 1295
-	codeInterrupted        = 1317
-	codeTooManyPrepared    = 1461
-	codeConnectionKilled   = 1927
-	codeStatementTimeout   = 1969
-)
-
-// codeOf gives the number of the server's error, or 0 for anything else.
-func codeOf(err error) uint16 {
-	if answer, ok := errors.AsType[*mysql.MySQLError](err); ok {
-		return answer.Number
-	}
-	return 0
-}
-
-// Pool is a host's connections to a database. Requests move from the queue to its workers without the loop's
-// help, so that they go on while the loop is busy and after it has ended.
+// Pool is a host's connections to a database. Queries go on while the loop is busy, and after it has ended.
 type Pool struct {
 	host     *engine.Host
 	settings config.Database
 	log      *zap.Logger
-	db       *sql.DB // It only dials. Each worker keeps its own connection.
-	password string
-	opened   time.Time
+	db       *sql.DB   // It only dials. Each worker keeps its own connection.
+	password string    // It is kept so that it can be removed from errors.
+	opened   time.Time // The queue's times count from it.
+
+	requests   *background.Group
+	inboxes    []chan *sqldb.Job // Each worker has one.
+	goroutines sync.WaitGroup    // It counts the workers and watch.
+	recheck    chan struct{}     // It asks watch to check the connection.
+	closeOnce  func() error
 
 	mutex sync.Mutex // It guards queue and idle.
 	queue *sqldb.Queue
@@ -62,67 +43,84 @@ type Pool struct {
 	// faster on one connection than on all in turn.
 	idle []chan *sqldb.Job
 
-	recheck    chan struct{} // It asks for the connection to be checked.
-	ctx        context.Context
-	abort      context.CancelFunc
-	unfinished sync.WaitGroup // jobs
-	goroutines sync.WaitGroup
-
 	// The rest belongs to the loop.
-	state   error // nil while the database is reachable
-	reached bool  // at any time so far
-	waiters []*func()
+	state       error     // It is nil while the database is reachable.
+	everReached bool      // The database has answered at least once.
+	waiters     []*func() // They are called when the database is next reachable.
 }
-
-// backend is a Pool as the host's scripts use it. It keeps those methods out of the Pool's public ones.
-type backend struct{ *Pool }
 
 // Open gives a database to a host that has not started. It fails only for a wrong address: it connects in the
 // background, and keeps trying while the server is away. Close the pool after the host.
-func Open(public *host.Host, address string) (*Pool, error) {
+func Open(h *host.Host, address string) (*Pool, error) {
 	target, ignored, err := parseURL(address)
 	if err != nil {
 		return nil, err
 	}
-	h := engine.Behind(public)
-	settings := h.Config.Database
-	p := &Pool{
-		host: h, settings: settings, log: h.Log.Named("database"), password: target.Passwd, opened: time.Now(),
-		queue:   sqldb.NewQueue(settings),
-		recheck: make(chan struct{}, 1), state: sqldb.ErrConnecting,
-	}
+	log := h.Log.Named("database")
 	if len(ignored) > 0 {
-		p.log.Warn("these options of database.url have no effect here: " + strings.Join(ignored, ", "))
+		log.Warn("these options of database.url have no effect here: " + strings.Join(ignored, ", "))
 	}
-	target.Logger, _ = zap.NewStdLogAt(p.log, zap.DebugLevel)
+	target.Logger, _ = zap.NewStdLogAt(log, zap.DebugLevel) // It fails only for an unknown level.
 	connector, err := mysql.NewConnector(target)
 	if err != nil {
 		return nil, fmt.Errorf("database.url: %w", err)
 	}
-	p.db = sql.OpenDB(connector)
+
+	p := &Pool{
+		host:     engine.Behind(h),
+		settings: h.Config.Database,
+		log:      log,
+		db:       sql.OpenDB(connector),
+		password: target.Passwd,
+		opened:   time.Now(),
+		requests: background.NewGroup(h.Post),
+		recheck:  make(chan struct{}, 1),
+		queue:    sqldb.NewQueue(h.Config.Database),
+		state:    sqldb.ErrConnecting,
+	}
+	p.closeOnce = sync.OnceValue(p.close)
 	p.db.SetMaxIdleConns(0)
-	p.ctx, p.abort = context.WithCancel(context.Background())
-	for range settings.Connections {
+
+	for range p.settings.Connections {
 		inbox := make(chan *sqldb.Job, 1)
-		p.idle = append(p.idle, inbox)
+		p.inboxes = append(p.inboxes, inbox)
 		p.goroutines.Go(func() { p.work(inbox) })
 	}
+	p.idle = slices.Clone(p.inboxes)
 	p.goroutines.Go(p.watch)
-	sqldb.SetBackend(h, backend{p})
+	sqldb.SetBackend(p.host, backend{p})
 	return p, nil
 }
 
+// Close gives the queries that are left up to 10 seconds to finish, and closes the connections. A query that
+// takes longer fails as if it had timed out. A second call does nothing.
+func (p *Pool) Close() error { return p.closeOnce() }
+
+func (p *Pool) close() error {
+	p.requests.Close(shutdownGrace)
+	for _, inbox := range p.inboxes {
+		close(inbox)
+	}
+	p.goroutines.Wait()
+	return p.db.Close()
+}
+
+// now returns the time as the queue counts it.
 func (p *Pool) now() time.Duration { return time.Since(p.opened) }
+
+// backend is a Pool as the host's scripts use it. It keeps those methods out of the Pool's public ones.
+type backend struct{ *Pool }
 
 // Run implements sqldb.Backend.
 func (p backend) Run(request sqldb.Request, done func(sqldb.Result, error)) {
-	p.unfinished.Add(1)
+	p.requests.Reserve()
 	p.mutex.Lock()
 	err := p.queue.Add(&sqldb.Job{Request: request, Done: done}, p.now())
 	p.dispatch()
 	p.mutex.Unlock()
+
 	if err != nil {
-		p.unfinished.Done()
+		p.requests.Finish(nil)
 		p.logFailure(request, err)
 		done(sqldb.Result{}, err)
 	}
@@ -138,82 +136,36 @@ func (p *Pool) dispatch() {
 	}
 }
 
+// work is one worker. It runs the jobs in its inbox on its own connection, and starts the next ones itself, so
+// that the queue moves without the loop's help.
 func (p *Pool) work(inbox chan *sqldb.Job) {
 	s := &session{pool: p}
 	defer s.close()
+
 	for job := range inbox {
 		result, err := s.serve(job.Request, p.opened.Add(job.Deadline))
 		err = p.explain(err)
 		p.logFailure(job.Request, err)
 		// The answer is posted before the next job can start, so that answers keep the order too.
-		p.host.Post(func() { job.Done(result, err) })
+		p.requests.Finish(func() { job.Done(result, err) })
+
 		p.mutex.Lock()
 		p.queue.Finish(job, err, p.now())
 		p.idle = append(p.idle, inbox)
 		p.dispatch()
 		p.mutex.Unlock()
-		p.unfinished.Done()
 	}
 }
 
 // logFailure logs a write that failed. A refusal by the server is only a warning, since a script may
-// well expect one, such as a duplicate key.
+// well expect one, such as for a duplicate key.
 func (p *Pool) logFailure(request sqldb.Request, err error) {
 	if err == nil || !request.Writes() {
 		return
 	}
 	level := zap.WarnLevel
-	if _, isReason := errors.AsType[rt.Reason](err); isReason {
+	if isReason(err) {
 		level = zap.ErrorLevel
 	}
-	p.host.Log.Named(request.Resource).Log(level, request.Failure(err))
-}
-
-// explain gives the error that a script should see.
-func (p *Pool) explain(err error) error {
-	if isConnectionFailure(err) {
-		p.log.Debug(p.scrubbed(err))
-		err = sqldb.ErrUnreachable
-	}
-	if sqldb.IsOutage(err) {
-		select {
-		case p.recheck <- struct{}{}:
-		default:
-		}
-	}
-	if codeOf(err) != 0 {
-		return errors.New(p.scrubbed(err))
-	}
-	return err
-}
-
-func isConnectionFailure(err error) bool {
-	if _, isReason := errors.AsType[rt.Reason](err); err == nil || isReason {
-		return false
-	}
-	switch codeOf(err) {
-	case 0, codeTooManyConnections, codeAccessDenied, codeNoAccessToDatabase, codeNoDatabase,
-		codeShuttingDown, codeConnectionKilled:
-		return true
-	}
-	return false
-}
-
-func (p *Pool) scrubbed(err error) string {
-	if p.password == "" {
-		return err.Error()
-	}
-	return strings.ReplaceAll(err.Error(), p.password, "***")
-}
-
-// Close lets the requests that are left finish. Those that take too long fail as if they had timed out.
-func (p *Pool) Close() error {
-	defer time.AfterFunc(shutdownGrace, p.abort).Stop()
-	p.unfinished.Wait()
-	p.abort()
-	for _, inbox := range p.idle {
-		close(inbox)
-	}
-	p.goroutines.Wait()
-	return p.db.Close()
+	logs.ForResource(p.host.Log, request.Resource).Log(level, request.Failure(err))
 }

@@ -12,18 +12,18 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// run carries out a request. The end of ctx hangs up, while that of allowed only keeps further statements
-// from being sent.
-func (s *session) run(ctx, allowed context.Context, request sqldb.Request) (result sqldb.Result, err error) {
+// run carries out a request. When ctx ends, the connection is cut. When inTime ends, the running statement goes
+// on, but no further statement is sent.
+func (s *session) run(ctx, inTime context.Context, request sqldb.Request) (result sqldb.Result, err error) {
 	first := request.Statements[0]
 	switch {
 	case request.Transaction:
-		err = s.atomically(ctx, allowed, bracketsFor(request), func() error {
-			return s.execAll(ctx, allowed, request.Statements)
+		err = s.atomically(ctx, inTime, transactionFor(request), func() error {
+			return s.execAll(ctx, inTime, request.Statements)
 		})
 	case first.Returning:
 		// If the rows are too many to hand over, the script hears of a failure, so the write must not stay.
-		err = s.atomically(ctx, allowed, plainBrackets(), func() (err error) {
+		err = s.atomically(ctx, inTime, plainTransaction(), func() (err error) {
 			result, err = s.runReturning(ctx, first, request.Want)
 			return err
 		})
@@ -37,8 +37,10 @@ func (s *session) run(ctx, allowed context.Context, request sqldb.Request) (resu
 	return result, err
 }
 
+// runOne runs a single statement, and reads as much of its result as the caller wants.
 func (s *session) runOne(ctx context.Context, statement sqldb.Statement, want sqldb.Want) (sqldb.Result, error) {
-	if statement.Returning || statement.Returns && want != sqldb.Changes {
+	readsRows := statement.Returning || statement.Returns && want != sqldb.Changes
+	if readsRows {
 		rows, err := s.query(ctx, statement)
 		if err != nil {
 			return sqldb.Result{}, err
@@ -49,6 +51,7 @@ func (s *session) runOne(ctx context.Context, statement sqldb.Statement, want sq
 		}
 		return result, cmp.Or(err, rows.Close())
 	}
+
 	done, err := s.exec(ctx, statement)
 	if err != nil {
 		return sqldb.Result{}, err
@@ -56,7 +59,8 @@ func (s *session) runOne(ctx context.Context, statement sqldb.Statement, want sq
 	return changes(statement, done), nil
 }
 
-// runReturning runs a write that has RETURNING. The server's answer to one lacks the new id.
+// runReturning runs a write that has RETURNING. The server's answer to such a write lacks the new id, so that is
+// asked for afterwards.
 func (s *session) runReturning(ctx context.Context, statement sqldb.Statement, want sqldb.Want) (sqldb.Result, error) {
 	if want != sqldb.Changes || statement.Verb == "DELETE" {
 		return s.runOne(ctx, statement, want)
@@ -68,6 +72,7 @@ func (s *session) runReturning(ctx context.Context, statement sqldb.Statement, w
 	if err != nil {
 		return sqldb.Result{}, err
 	}
+
 	var generated string
 	err = s.conn.QueryRowContext(ctx, "SELECT LAST_INSERT_ID()").Scan(&generated)
 	result.InsertID = exactNumber(generated)
@@ -77,9 +82,10 @@ func (s *session) runReturning(ctx context.Context, statement sqldb.Statement, w
 	return result, err
 }
 
-func (s *session) execAll(ctx, allowed context.Context, statements []sqldb.Statement) error {
+// execAll runs the statements of a transaction, up to the first that fails or is late.
+func (s *session) execAll(ctx, inTime context.Context, statements []sqldb.Statement) error {
 	for _, statement := range statements {
-		if allowed.Err() != nil {
+		if inTime.Err() != nil {
 			return sqldb.ErrTimeout
 		}
 		if _, err := s.exec(ctx, statement); err != nil {
@@ -99,25 +105,26 @@ func (s *session) send(ctx context.Context, statements ...string) error {
 	return nil
 }
 
-// brackets are the statements around a transaction.
-type brackets struct {
+// transactionSQL has the statements that begin and end a transaction.
+type transactionSQL struct {
 	begin            string
 	commit, rollback []string
 }
 
-func plainBrackets() brackets {
-	return brackets{begin: "START TRANSACTION", commit: []string{"COMMIT"}, rollback: []string{"ROLLBACK"}}
+func plainTransaction() transactionSQL {
+	return transactionSQL{begin: "START TRANSACTION", commit: []string{"COMMIT"}, rollback: []string{"ROLLBACK"}}
 }
 
-// bracketsFor gives an XA transaction if a procedure is called. A procedure could commit half of a plain
+// transactionFor returns an XA transaction if a procedure is called. A procedure could commit half of a plain
 // one, while in XA the server refuses that.
-func bracketsFor(request sqldb.Request) brackets {
-	if !slices.ContainsFunc(request.Statements, func(s sqldb.Statement) bool { return s.Verb == "CALL" }) {
-		return plainBrackets()
+func transactionFor(request sqldb.Request) transactionSQL {
+	isCall := func(s sqldb.Statement) bool { return s.Verb == "CALL" }
+	if !slices.ContainsFunc(request.Statements, isCall) {
+		return plainTransaction()
 	}
 	// The name must differ from those of the database's other clients.
 	name := "'" + rand.Text() + "'"
-	return brackets{
+	return transactionSQL{
 		begin:    "XA START " + name,
 		commit:   []string{"XA END " + name, "XA COMMIT " + name + " ONE PHASE"},
 		rollback: []string{"XA END " + name, "XA ROLLBACK " + name},
@@ -125,22 +132,23 @@ func bracketsFor(request sqldb.Request) brackets {
 }
 
 // atomically commits what body does, or undoes it if body fails or is late.
-func (s *session) atomically(ctx, allowed context.Context, around brackets, body func() error) error {
-	err := s.send(ctx, around.begin)
+func (s *session) atomically(ctx, inTime context.Context, wrapper transactionSQL, body func() error) error {
+	err := s.send(ctx, wrapper.begin)
 	if err == nil {
 		err = body()
 	}
-	if err == nil && allowed.Err() != nil {
+	if err == nil && inTime.Err() != nil {
 		err = sqldb.ErrTimeout
 	}
 	if err == nil {
-		err = s.send(ctx, around.commit...)
+		err = s.send(ctx, wrapper.commit...)
 	}
 	if err == nil {
 		return nil
 	}
-	if s.send(ctx, around.rollback...) != nil {
-		s.spoiled = true
+
+	if s.send(ctx, wrapper.rollback...) != nil {
+		s.rollbackFailed = true
 	} else if s.warnsOf(ctx, codeIncompleteRollback) {
 		const why = "%w: a table without transactions, such as a MyISAM one, kept its changes after: %s"
 		return fmt.Errorf(why, sqldb.ErrPartlyKept, s.pool.scrubbed(err))
@@ -148,7 +156,7 @@ func (s *session) atomically(ctx, allowed context.Context, around brackets, body
 	return err
 }
 
-// warnsOf reports whether the last statement gave a certain warning.
+// warnsOf reports whether the last statement raised the warning that has a code.
 func (s *session) warnsOf(ctx context.Context, code int) bool {
 	rows, err := s.conn.QueryContext(ctx, "SHOW WARNINGS")
 	if err != nil {

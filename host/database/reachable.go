@@ -10,29 +10,47 @@ import (
 	"github.com/readyroom/readyroom/internal/sqldb"
 )
 
-// watch finds out whether the database is reachable: at first, after a failure, and until it is.
+// These pace the checks of whether the database is reachable.
+const (
+	pingTimeout  = 5 * time.Second
+	firstPause   = 100 * time.Millisecond
+	longestPause = 3 * time.Second
+)
+
+// watch tells the loop whether the database is reachable. It checks at the start and after a request has met an
+// outage, and then again and again until the database answers.
 func (p *Pool) watch() {
-	pauses := backoff.ExponentialBackOff{InitialInterval: 100 * time.Millisecond, Multiplier: 2, MaxInterval: 3 * time.Second}
+	ctx := p.requests.Context()
+	pauses := backoff.ExponentialBackOff{InitialInterval: firstPause, Multiplier: 2, MaxInterval: longestPause}
 	for {
-		ctx, cancel := context.WithTimeout(p.ctx, 5*time.Second)
-		err := p.db.PingContext(ctx)
-		cancel()
+		err := p.ping(ctx)
 		p.host.Post(func() { p.setState(err) })
-		recheck, retry := p.recheck, (<-chan time.Time)(nil)
-		if err != nil {
-			recheck, retry = nil, time.After(pauses.NextBackOff())
-		} else {
+
+		// Only one of the two channels is set, and the other blocks for ever.
+		var recheck <-chan struct{}
+		var retry <-chan time.Time
+		if err == nil {
 			pauses.Reset()
+			recheck = p.recheck
+		} else {
+			retry = time.After(pauses.NextBackOff())
 		}
 		select {
 		case <-recheck:
 		case <-retry:
-		case <-p.ctx.Done():
+		case <-ctx.Done():
 			return
 		}
 	}
 }
 
+func (p *Pool) ping(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, pingTimeout)
+	defer cancel()
+	return p.db.PingContext(ctx)
+}
+
+// setState takes the outcome of a ping on the loop, and logs it if the state has changed.
 func (p *Pool) setState(failure error) {
 	switch {
 	case failure != nil && !errors.Is(p.state, sqldb.ErrUnreachable):
@@ -40,7 +58,7 @@ func (p *Pool) setState(failure error) {
 		p.log.Warn("cannot connect, and will keep trying: " + p.scrubbed(failure))
 	case failure == nil && p.state != nil:
 		p.state = nil
-		p.reached = true
+		p.everReached = true
 		p.log.Info("connected")
 		for _, ready := range p.waiters {
 			(*ready)()
@@ -51,7 +69,7 @@ func (p *Pool) setState(failure error) {
 
 // State implements sqldb.Backend.
 func (p backend) State() error {
-	if p.reached {
+	if p.everReached {
 		return nil
 	}
 	return p.state

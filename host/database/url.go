@@ -19,6 +19,11 @@ import (
 	"github.com/go-sql-driver/mysql"
 )
 
+const (
+	defaultPort = "3306"
+	dialTimeout = 5 * time.Second
+)
+
 // ignoredOptions tune other clients. They are accepted so that a URL can be pasted as it is.
 var ignoredOptions = []string{
 	"ALLOWPUBLICKEYRETRIEVAL", "AUTORECONNECT", "CHARACTERENCODING", "CONNECTIONLIMIT", "CONNECTTIMEOUT",
@@ -26,13 +31,14 @@ var ignoredOptions = []string{
 	"USEUNICODE", "WAITFORCONNECTIONS",
 }
 
+// collationName splits the name of a collation into its character set and the rest.
 var collationName = regexp.MustCompile(`^(utf8mb4|utf8mb3|utf8|latin1|ascii)(_\w+)?$`)
 
-// options are those of a URL, as they were written.
+// options has the values from the query of a URL, as they were written. An empty value was not given.
 type options struct {
 	socket, charset, collation string
 	mode, ca, cert, key        string
-	ignored                    []string
+	ignored                    []string // These are the names of the options that have no effect.
 }
 
 // CheckURL returns the error that [Open] would return for an address, without connecting.
@@ -41,21 +47,22 @@ func CheckURL(address string) error {
 	return err
 }
 
-// parseURL also gives the names of the options that have no effect. It never puts any of the URL in its
-// error, since any part of a mistyped one may be the password.
+// parseURL returns the driver's settings for a URL, and the names of the options that have no effect. Its error
+// quotes no part of the URL, since any part of a mistyped URL may be the password.
 func parseURL(address string) (c *mysql.Config, ignored []string, err error) {
 	u, err := url.Parse(address)
-	if err != nil || u.Scheme != "mysql" && u.Scheme != "mariadb" || u.Host == "" || len(u.Path) < 2 {
+	if err != nil || !namesDatabase(u) {
 		return nil, nil, errors.New(
 			"database.url: expected mysql://USER:PASSWORD@HOST:PORT/NAME, with special characters percent-encoded")
 	}
+
 	c = mysql.NewConfig()
 	c.User = u.User.Username()
 	c.Passwd, _ = u.User.Password()
 	c.Net = "tcp"
-	c.Addr = net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), "3306"))
+	c.Addr = net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), defaultPort))
 	c.DBName = u.Path[1:]
-	c.Timeout = 5 * time.Second
+	c.Timeout = dialTimeout
 	// An UPDATE counts the rows that it matched, as scripts expect.
 	c.ClientFoundRows = true
 	// This applies only to statements that the server will not prepare.
@@ -75,25 +82,34 @@ func parseURL(address string) (c *mysql.Config, ignored []string, err error) {
 	return c, o.ignored, nil
 }
 
-// plain gives an option's name or value without the differences of spelling between clients.
-func plain(text string) string {
+// namesDatabase reports whether a URL has the right scheme, a host and the name of a database.
+func namesDatabase(u *url.URL) bool {
+	isMySQL := u.Scheme == "mysql" || u.Scheme == "mariadb"
+	return isMySQL && u.Host != "" && len(u.Path) > len("/")
+}
+
+// normalize returns an option's name or value without the differences of spelling between clients.
+func normalize(text string) string {
 	return strings.ToUpper(strings.NewReplacer("-", "", "_", "").Replace(text))
 }
 
+// readOptions reads the query of a URL. It takes the names that other clients use for each option.
 func readOptions(query string) (o options, err error) {
 	given, err := url.ParseQuery(query)
 	if err != nil {
 		return o, errors.New("expected options as NAME=VALUE&NAME=VALUE, with special characters percent-encoded")
 	}
+
 	fields := map[string]*string{
-		"SOCKET": &o.socket, "SOCKETPATH": &o.socket, "CHARSET": &o.charset, "COLLATION": &o.collation,
+		"SOCKET": &o.socket, "SOCKETPATH": &o.socket,
+		"CHARSET": &o.charset, "COLLATION": &o.collation,
 		"SSLMODE": &o.mode, "TLS": &o.mode, "SSL": &o.mode, "USESSL": &o.mode,
 		"SSLCA": &o.ca, "SSLROOTCERT": &o.ca, "SSLCERT": &o.cert, "SSLKEY": &o.key,
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		field := fields[plain(name)]
+		field := fields[normalize(name)]
 		switch {
-		case slices.Contains(ignoredOptions, plain(name)):
+		case slices.Contains(ignoredOptions, normalize(name)):
 			o.ignored = append(o.ignored, name)
 		case field == nil:
 			return o, errors.New("the options are charset, collation, socket, ssl-mode, ssl-ca, ssl-cert and ssl-key")
@@ -114,6 +130,7 @@ func (o options) applyCharset(c *mysql.Config) error {
 	if found == nil {
 		return errors.New("charset must be utf8mb4, utf8, latin1 or ascii, and collation one of theirs")
 	}
+
 	charset = found[1]
 	if strings.HasPrefix(charset, "utf8") {
 		charset = "utf8mb4" // The server's "utf8" has no emoji.
@@ -125,11 +142,13 @@ func (o options) applyCharset(c *mysql.Config) error {
 	return c.Apply(mysql.Charset(charset, collation))
 }
 
+// applyTLS sets the driver up for the mode of encryption that the options ask for.
 func (o options) applyTLS(c *mysql.Config, hostname string) error {
-	mode := plain(o.mode)
+	mode := normalize(o.mode)
 	if mode == "" && o.ca+o.cert+o.key != "" {
 		mode = "VERIFYIDENTITY"
 	}
+
 	settings := &tls.Config{ServerName: hostname}
 	checkIssuerOnly := false
 	switch mode {
@@ -147,6 +166,7 @@ func (o options) applyTLS(c *mysql.Config, hostname string) error {
 	default:
 		return errors.New("ssl-mode must be DISABLED, PREFERRED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY")
 	}
+
 	if checkIssuerOnly {
 		settings.VerifyConnection = func(state tls.ConnectionState) error {
 			return verifyIssuer(state.PeerCertificates, settings.RootCAs)
@@ -156,6 +176,7 @@ func (o options) applyTLS(c *mysql.Config, hostname string) error {
 	return o.loadCertificates(settings)
 }
 
+// loadCertificates reads the files that the options name.
 func (o options) loadCertificates(settings *tls.Config) error {
 	if o.ca != "" {
 		pem, err := os.ReadFile(o.ca)
@@ -187,6 +208,7 @@ func verifyIssuer(chain []*x509.Certificate, roots *x509.CertPool) error {
 	return err
 }
 
+// withoutPath returns the cause of a file's error without the path, which is a part of the URL.
 func withoutPath(err error) error {
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		return failure.Err

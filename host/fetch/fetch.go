@@ -18,84 +18,123 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"net/netip"
 	"strings"
-	"sync"
 	"syscall"
 	"time"
 
 	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/background"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/web"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// farewell is how long a server that is stopping waits for the requests that are left.
-const farewell = 3 * time.Second
+// shutdownGrace is how long a server that is stopping waits for the requests that are left.
+const shutdownGrace = 3 * time.Second
+
+// These limit the connections that a client keeps open, and the headers of a response.
+const (
+	idleTimeout    = time.Minute
+	maxIdle        = 64
+	maxIdlePerHost = 16
+	maxHeaderBytes = 64 << 10
+)
 
 // Client makes the HTTP requests of one host's scripts.
 type Client struct {
-	host          *engine.Host
-	named, public *http.Transport
-	ctx           context.Context
-	abort         context.CancelFunc
-	running       sync.WaitGroup
+	host     *engine.Host
+	requests *background.Group
+	// anywhere serves the hosts that the settings name in full, and publicOnly those that a wildcard allows.
+	anywhere, publicOnly *http.Client
+}
+
+// Open lets the scripts of a host make requests. Call it before the host starts, and Close after the host's own.
+func Open(h *host.Host) *Client {
+	c := &Client{
+		host:       engine.Behind(h),
+		requests:   background.NewGroup(h.Post),
+		anywhere:   newHTTPClient(&net.Dialer{}),
+		publicOnly: newHTTPClient(&net.Dialer{Control: refusePrivate}),
+	}
+	web.SetBackend(c.host, backend{c})
+	return c
+}
+
+// Close gives the requests that are left up to 3 seconds to finish. It always returns nil.
+func (c *Client) Close() error {
+	c.requests.Close(shutdownGrace)
+	c.anywhere.CloseIdleConnections()
+	c.publicOnly.CloseIdleConnections()
+	return nil
+}
+
+func newHTTPClient(dialer *net.Dialer) *http.Client {
+	return &http.Client{
+		CheckRedirect: web.FollowNoRedirect,
+		Transport: &http.Transport{
+			DialContext:            dialer.DialContext,
+			ForceAttemptHTTP2:      true,
+			IdleConnTimeout:        idleTimeout,
+			MaxIdleConns:           maxIdle,
+			MaxIdleConnsPerHost:    maxIdlePerHost,
+			MaxResponseHeaderBytes: maxHeaderBytes,
+		},
+	}
+}
+
+// refusePrivate checks an address as it is dialled, so that no name can be made to point at a private network.
+func refusePrivate(_, address string, _ syscall.RawConn) error {
+	target, _ := netip.ParseAddrPort(address)
+	if !web.IsPublic(target.Addr()) {
+		return web.ErrNotAllowed
+	}
+	return nil
 }
 
 // backend is a Client as the host's scripts use it. It keeps those methods out of the Client's public ones.
 type backend struct{ *Client }
 
-// Open lets the scripts of a host make requests. Call it before the host starts, and Close after the host's own.
-func Open(public *host.Host) *Client {
-	h := engine.Behind(public)
-	transport := func(control func(_, address string, _ syscall.RawConn) error) *http.Transport {
-		return &http.Transport{
-			DialContext: (&net.Dialer{Control: control}).DialContext, ForceAttemptHTTP2: true,
-			IdleConnTimeout: time.Minute, MaxIdleConns: 64, MaxIdleConnsPerHost: 16, MaxResponseHeaderBytes: 64 << 10,
-		}
-	}
-	// The address is checked as it is dialled, so that no name can be made to point elsewhere.
-	c := &Client{host: h, named: transport(nil), public: transport(func(_, address string, _ syscall.RawConn) error {
-		if target, _ := netip.ParseAddrPort(address); !web.IsPublic(target.Addr()) {
-			return web.ErrNotAllowed
-		}
-		return nil
-	})}
-	c.ctx, c.abort = context.WithCancel(context.Background())
-	web.SetBackend(h, backend{c})
-	return c
-}
-
-// Check implements Backend.
+// Check implements web.Backend.
 func (c backend) Check(url string) error {
 	_, err := web.Allow(c.host.Config.HTTP.AllowedHosts, url)
 	return err
 }
 
-// Do implements Backend. It follows no redirect.
+// Do implements web.Backend.
 func (c backend) Do(request web.Request, done func(web.Response, error)) {
-	client := &http.Client{Transport: c.public, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	if named, _ := web.Allow(c.host.Config.HTTP.AllowedHosts, request.URL); named {
-		client.Transport = c.named
+	settings := c.host.Config.HTTP
+	client := c.publicOnly
+	if named, _ := web.Allow(settings.AllowedHosts, request.URL); named {
+		client = c.anywhere
 	}
-	c.running.Go(func() {
-		ctx, cancel := context.WithTimeout(c.ctx, c.host.Config.HTTP.TimeoutSeconds.Duration())
+
+	c.requests.Go(func(ctx context.Context) func() {
+		ctx, cancel := context.WithTimeout(ctx, settings.TimeoutSeconds.Duration())
 		defer cancel()
 		response, err := send(ctx, client, request)
-		if reason, known := errors.AsType[rt.Reason](err); known {
-			err = reason
-		} else if err != nil && ctx.Err() != nil {
-			err = web.ErrTimeout
-		} else if err != nil {
-			c.host.Log.Named("http").Debug(fmt.Sprint("a request failed: ", cmp.Or(errors.Unwrap(err), err))) // without its URL
-			err = web.ErrFailed
+		if err != nil {
+			err = c.reasonFor(ctx, err)
 		}
-		c.host.Post(func() { done(response, err) })
+		return func() { done(response, err) }
 	})
+}
+
+// reasonFor returns what a script is told about a request that has failed.
+func (c *Client) reasonFor(ctx context.Context, err error) rt.Reason {
+	if reason, known := errors.AsType[rt.Reason](err); known {
+		return reason
+	}
+	if ctx.Err() != nil {
+		return web.ErrTimeout
+	}
+	// The outer error has the URL, which may hold a secret.
+	cause := cmp.Or(errors.Unwrap(err), err)
+	c.host.Log.Named("http").Debug("a request failed: " + cause.Error())
+	return web.ErrFailed
 }
 
 func send(ctx context.Context, client *http.Client, given web.Request) (web.Response, error) {
@@ -106,24 +145,16 @@ func send(ctx context.Context, client *http.Client, given web.Request) (web.Resp
 	for name, value := range given.Headers {
 		request.Header.Set(name, value)
 	}
+
 	response, err := client.Do(request)
 	if err != nil {
 		return web.Response{}, err
 	}
 	defer response.Body.Close()
+
 	body, err := io.ReadAll(io.LimitReader(response.Body, web.MaxBodyBytes+1))
 	if len(body) > web.MaxBodyBytes {
 		return web.Response{}, web.ErrTooLarge
 	}
 	return web.Response{Status: response.StatusCode, Body: string(body), Headers: web.Flatten(response.Header)}, err
-}
-
-// Close lets the requests that are left finish.
-func (c *Client) Close() error {
-	defer time.AfterFunc(farewell, c.abort).Stop()
-	c.running.Wait()
-	c.abort()
-	c.named.CloseIdleConnections()
-	c.public.CloseIdleConnections()
-	return nil
 }

@@ -53,7 +53,7 @@ type Link struct {
 // Of gives a host's link. Unless Open has made it, its allocation comes from the host's seed.
 func Of(h *engine.Host) *Link {
 	return engine.SharedFrom(h, func(h *engine.Host) *Link {
-		return newLink(h, uuid.NewSHA1(uuid.Nil, number(h.Config.Simulation.Seed)))
+		return newLink(h, uuid.NewSHA1(uuid.Nil, encodeNumber(h.Config.Simulation.Seed)))
 	})
 }
 
@@ -175,8 +175,8 @@ func (l *Link) emit(kind string, fields ...*rt.Table) {
 		return
 	}
 	l.Log.append(now, event)
-	if !l.Log.flushing {
-		l.Log.flushing = true
+	if !l.Log.flushQueued {
+		l.Log.flushQueued = true
 		l.host.Defer(l.Log.flush)
 	}
 }
