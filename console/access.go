@@ -13,74 +13,51 @@ import (
 )
 
 var accessCommands = []Command{
-	{Usage: "ban ID [LENGTH] [REASON]...", Help: "ban and kick a player, for good or for a time such as 30m or 7d", Run: func(c *Call) error {
-		p, err := c.player(0)
-		if err != nil {
-			return err
-		}
-		return ban(c, p.Identifier)
-	}},
-	{Usage: "ban.id IDENTIFIER [LENGTH] [REASON]...", Help: "the same by identifier", Run: func(c *Call) error { return ban(c, c.Args[0]) }},
-	{Usage: "unban IDENTIFIER", Help: "lift a ban", Run: func(c *Call) error {
-		return c.confirm(c.engine.Access.Unban(c.Args[0]), "unbanned %s", "%s is not banned")
-	}},
+	{
+		Usage: "ban ID [LENGTH] [REASON]...",
+		Help:  "ban and kick a player, for good or for a time such as 30m or 7d",
+		Run:   banPlayer,
+	},
+	{Usage: "ban.id IDENTIFIER [LENGTH] [REASON]...", Help: "the same by identifier", Run: banIdentifier},
+	{Usage: "unban IDENTIFIER", Help: "lift a ban", Run: unban},
 	{Usage: "bans", Help: "list the bans", Run: listBans},
 	{Usage: "whitelist", Help: "show the whitelist", Run: showWhitelist},
 	{Usage: "whitelist on", Help: "admit only those on it; nobody is kicked", Run: switchWhitelist(true)},
 	{Usage: "whitelist off", Help: "admit everyone", Run: switchWhitelist(false)},
-	{Usage: "whitelist add IDENTIFIER", Help: "put someone on it", Run: func(c *Call) error {
-		err := engine.CheckIdentifier(c.Args[0])
-		if err == nil {
-			c.engine.Access.Allow(c.Args[0], "", access.Console, c.engine.Now())
-			c.Printf("added %s", c.Args[0])
-		}
-		return err
-	}},
-	{Usage: "whitelist remove IDENTIFIER", Help: "take someone off it", Run: func(c *Call) error {
-		return c.confirm(c.engine.Access.Allowed.Delete(c.Args[0]), "removed %s", "%s is not on the whitelist")
-	}},
+	{Usage: "whitelist add IDENTIFIER", Help: "put someone on it", Run: addToWhitelist},
+	{Usage: "whitelist remove IDENTIFIER", Help: "take someone off it", Run: removeFromWhitelist},
 	{Usage: "acl.list", Help: "list who has which rights", Run: listRights},
 	{Usage: "acl.check ID RIGHT", Help: "tell whether a player, or an identifier, has a right", Run: checkRight},
-	{Usage: "acl.reload", Help: "read acl.jsonc again; a fault changes nothing", Run: func(c *Call) error {
-		if err := c.engine.Rights.Reload(); err != nil {
-			return err
-		}
-		c.engine.Emit(wire.OnACLChanged, c.engine.Rights.NextRevision(), access.Console, "reload")
-		return listRights(c)
-	}},
+	{Usage: "acl.reload", Help: "read acl.jsonc again; a fault changes nothing", Run: reloadRights},
 }
 
-// confirm replies about the first argument, or refuses.
-func (c *Call) confirm(done bool, reply, refusal string) error {
-	if !done {
-		return fmt.Errorf(refusal, c.Args[0])
+func banPlayer(c *Call) error {
+	p, err := c.player(0)
+	if err != nil {
+		return err
 	}
-	c.Printf(reply, c.Args[0])
-	return nil
+	return ban(c, p.Identifier)
 }
 
-// parseLength is time.ParseDuration with days.
-func parseLength(word string) (time.Duration, error) {
-	if days, inDays := strings.CutSuffix(word, "d"); inDays {
-		length, err := time.ParseDuration(days + "h")
-		return min(length, 100*365*time.Hour) * 24, err
-	}
-	return time.ParseDuration(word)
-}
+func banIdentifier(c *Call) error { return ban(c, c.Args[0]) }
 
+// ban bans an identifier with the length and reason that follow the call's first argument.
 func ban(c *Call, identifier string) error {
 	if err := engine.CheckIdentifier(identifier); err != nil {
 		return err
 	}
-	var length time.Duration
+
+	var length time.Duration // 0 is for good
 	reason := c.Text(1)
-	if len(c.Args) > 1 && strings.IndexAny(c.Args[1], "-0123456789") == 0 {
-		length, _ = parseLength(c.Args[1])
+	hasLength := len(c.Args) > 1 && strings.IndexAny(c.Args[1], "-0123456789") == 0
+	if hasLength {
+		length = parseLength(c.Args[1])
 		if length <= 0 {
 			return errors.New("a length needs its unit, as in 90s, 30m, 12h or 7d")
 		}
 		reason = c.Text(2)
 	}
+
 	c.engine.AnnounceBan(identifier, length, engine.ByOperator)
 	c.engine.Ban(identifier, "", reason, length)
 	made, _ := c.engine.Access.BanOf(identifier, c.engine.Now())
@@ -91,18 +68,42 @@ func ban(c *Call, identifier string) error {
 	return nil
 }
 
+// parseLength is time.ParseDuration with the unit d for days. It returns 0 for a word that is not a length.
+func parseLength(word string) time.Duration {
+	const maxDays = 100 * 365 // More could overflow a Duration.
+	if days, inDays := strings.CutSuffix(word, "d"); inDays {
+		asHours, _ := time.ParseDuration(days + "h")
+		return min(max(asHours, 0), maxDays*time.Hour) * 24
+	}
+	length, _ := time.ParseDuration(word)
+	return length
+}
+
+func unban(c *Call) error {
+	identifier := c.Args[0]
+	if !c.engine.Access.Unban(identifier) {
+		return fmt.Errorf("%s is not banned", identifier)
+	}
+	c.Printf("unbanned %s", identifier)
+	return nil
+}
+
 func listBans(c *Call) error {
 	rows := []string{"identifier\tname\tban"}
 	c.engine.Access.Banned(c.engine.Now(), func(identifier string, ban access.Ban) {
 		rows = append(rows, fmt.Sprintf("%s\t%s\t%s", identifier, cmp.Or(ban.Name, "-"), ban.Message()))
 	})
-	c.TableOr(rows, "nobody is banned")
+	c.tableOr(rows, "nobody is banned")
 	return nil
 }
 
 func showWhitelist(c *Call) error {
 	list := c.engine.Access
-	c.Printf("the whitelist is %s, with %d on it", map[bool]string{true: "on", false: "off"}[list.Whitelisting()], list.Allowed.Len())
+	state := "off"
+	if list.Whitelisting() {
+		state = "on"
+	}
+	c.Printf("the whitelist is %s, with %d on it", state, list.Allowed.Len())
 	c.Table(list.Allowed.Keys())
 	return nil
 }
@@ -114,24 +115,54 @@ func switchWhitelist(on bool) func(*Call) error {
 	}
 }
 
+func addToWhitelist(c *Call) error {
+	identifier := c.Args[0]
+	if err := engine.CheckIdentifier(identifier); err != nil {
+		return err
+	}
+	c.engine.Access.Allow(identifier, "", access.Console, c.engine.Now())
+	c.Printf("added %s", identifier)
+	return nil
+}
+
+func removeFromWhitelist(c *Call) error {
+	identifier := c.Args[0]
+	if !c.engine.Access.Allowed.Delete(identifier) {
+		return fmt.Errorf("%s is not on the whitelist", identifier)
+	}
+	c.Printf("removed %s", identifier)
+	return nil
+}
+
 func listRights(c *Call) error {
 	rows := []string{"identifier\troles\trights"}
 	for _, identifier := range c.engine.Rights.Identifiers() {
 		grants := c.engine.Rights.Of(identifier)
-		rows = append(rows, fmt.Sprintf("%s\t%s\t%s", identifier, cmp.Or(strings.Join(grants.Roles, ", "), "-"), strings.Join(grants.Permissions, ", ")))
+		roles := cmp.Or(strings.Join(grants.Roles, ", "), "-")
+		rows = append(rows, fmt.Sprintf("%s\t%s\t%s", identifier, roles, strings.Join(grants.Permissions, ", ")))
 	}
-	c.TableOr(rows, "nobody has any rights")
+	c.tableOr(rows, "nobody has any rights")
 	return nil
 }
 
 func checkRight(c *Call) error {
-	identifier, verdict := c.Args[0], "does not have"
+	identifier := c.Args[0]
 	if p, err := c.player(0); err == nil {
 		identifier = p.Identifier
 	}
-	if c.engine.Rights.Allows(identifier, c.Args[1]) {
-		verdict = "has"
+	right := c.Args[1]
+	if c.engine.Rights.Allows(identifier, right) {
+		c.Printf("%s has %s", identifier, right)
+	} else {
+		c.Printf("%s does not have %s", identifier, right)
 	}
-	c.Printf("%s %s %s", identifier, verdict, c.Args[1])
 	return nil
+}
+
+func reloadRights(c *Call) error {
+	if err := c.engine.Rights.Reload(); err != nil {
+		return err
+	}
+	c.engine.Emit(wire.OnACLChanged, c.engine.Rights.NextRevision(), access.Console, "reload")
+	return listRights(c)
 }

@@ -1,9 +1,7 @@
 package console
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -12,144 +10,128 @@ import (
 	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/text"
-	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// Call is one run of a command.
+// Call is one run of a command. It has the arguments, and collects the reply.
 type Call struct {
 	// Host is the state of the host. Only Run may use it, since RunOffLoop is not on the loop.
-	Host    *host.State
-	Console *Console
-	Args    []string
+	Host *host.State
+	// Args are the words after the command's own. A text in double quotes is one word, and an @FILE has been
+	// replaced by the text of that file.
+	Args []string
 
+	console *Console
 	engine  *engine.Host
-	rest    string // the arguments as typed
 	request Request
+	rawArgs string // the arguments as they were typed
 	output  []string
-	failure error
-	// afterwards runs on the loop once the command's effects have settled.
+	failure error // an error that came after Run had returned
+
+	// afterwards, if it is set, runs on the loop once the command's effects have settled.
 	afterwards func()
-	// finished, if set, ends when a command that goes on after its turn is done.
+	// finished and finish are set by delayReply. The context ends when the reply is complete.
 	finished context.Context
 	finish   func()
 }
 
-// goOn keeps the reply back until finish is called, on the loop.
-func (c *Call) goOn() {
+// newCall makes the call for the words of a line, of which the first nameLength are the command's name.
+func (c *Console) newCall(request Request, words []string, nameLength int) *Call {
+	args := words[nameLength:]
+	for n, arg := range args {
+		if content, isFile := request.Files[arg]; isFile {
+			args[n] = content
+		}
+	}
+	return &Call{
+		Host:    c.state,
+		Args:    args,
+		console: c,
+		engine:  c.engine,
+		request: request,
+		rawArgs: skipWords(request.Line, nameLength),
+	}
+}
+
+// delayReply keeps the reply back until code on the loop calls finish.
+func (c *Call) delayReply() {
 	if c.finished == nil {
 		c.finished, c.finish = context.WithCancel(context.Background())
 	}
 }
 
-// Printf adds a line to the reply. Control characters in it are spelled out.
+// Printf adds a line to the reply. Control characters are spelled out, so a player's text is safe to print.
 func (c *Call) Printf(format string, args ...any) {
 	c.output = append(c.output, text.Escape(fmt.Sprintf(format, args...)))
 }
 
-// Table adds aligned rows, whose cells are separated by tabs.
+// Table adds rows to the reply, with their columns aligned. Tabs separate the cells of a row.
 func (c *Call) Table(rows []string) {
+	const columnGap = 2
 	var aligned strings.Builder
-	table := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
+	table := tabwriter.NewWriter(&aligned, 0, 0, columnGap, ' ', 0)
 	for _, row := range rows {
 		fmt.Fprintln(table, text.Escape(row))
 	}
-	_ = table.Flush() // a Builder does not fail
+	_ = table.Flush() // A Builder does not fail.
+
 	for line := range strings.Lines(aligned.String()) {
 		c.Printf("%s", strings.TrimRight(line, " \n"))
 	}
 }
 
-// TableOr is Table for rows under a heading, with a line for when there are none.
-func (c *Call) TableOr(rows []string, none string) {
+// tableOr is Table for rows that start with a heading. If only the heading is there, it prints ifEmpty instead.
+func (c *Call) tableOr(rows []string, ifEmpty string) {
 	if len(rows) == 1 {
-		rows = []string{none}
+		rows = []string{ifEmpty}
 	}
 	c.Table(rows)
 }
 
-// Origin gives where an HTTP client reached the server, or "".
+// Origin returns where an HTTP client reached the server, as http://HOST, or "" if the line came another way.
 func (c *Call) Origin() string { return c.request.Origin }
 
-// Text gives what was typed from argument n on, counting from 0.
+// Text returns what was typed from argument n on, counting from 0, with its spacing. It suits a last
+// placeholder such as "REASON...". It returns "" if there is no argument n.
 func (c *Call) Text(n int) string {
 	if n == len(c.Args)-1 {
-		return c.Args[n]
+		return c.Args[n] // This has no quotes, and may be the text of a file.
 	}
-	return skipWords(c.rest, n)
+	return skipWords(c.rawArgs, n)
 }
 
-func skipWords(line string, n int) string {
-	for range n {
+func skipWords(line string, count int) string {
+	for range count {
 		_, line = engine.CutWord(line)
 	}
 	return line
 }
 
-// player gives the player whose id is argument n.
+// Player returns the connected player whose id is argument n, counting from 0. If there is no such player or
+// no such argument, it returns an error that is fit for Run to return. Like Host, it is only for Run.
+func (c *Call) Player(n int) (*host.Player, error) {
+	p, err := c.player(n)
+	return (*host.Player)(p), err
+}
+
 func (c *Call) player(n int) (*engine.Player, error) {
-	id, _ := strconv.Atoi(c.Args[n])
+	if n >= len(c.Args) {
+		return nil, fmt.Errorf("argument %d must be a player's id; status lists them", n+1)
+	}
+	id, _ := strconv.Atoi(c.Args[n]) // No player has the id 0.
 	if p := c.engine.Present(id); p != nil {
 		return p, nil
 	}
 	return nil, fmt.Errorf("no player has the id %s; status lists them", c.Args[n])
 }
 
-// runForResource runs a command that is not the host's.
-func (c *Call) runForResource(name string) error {
-	command := c.engine.Command(name)
-	if len(c.Console.family(name)) > 0 {
-		return c.Console.usageError(name, nil)
-	} else if command == nil {
-		return fmt.Errorf("unknown command %q%s", text.Truncate(name, 64), cmp.Or(text.Suggest(name, c.Console.names()), "; try help"))
+// instance returns the running resource that argument n names.
+func (c *Call) instance(n int) (*engine.Instance, error) {
+	r, err := c.engine.FindResource(c.Args[n])
+	if err != nil {
+		return nil, err
 	}
-	if command.Instance.Postpones() {
-		c.runInSuccessor(command.Instance, name)
-		return nil
+	if r.Instance == nil {
+		return nil, fmt.Errorf("%s is not running", r.Name)
 	}
-	c.start(command.Task(0, c.Args, c.request.Line))
-	return nil
-}
-
-// runInSuccessor runs a resource's command once a generation that is stopping has been replaced.
-func (c *Call) runInSuccessor(old *engine.Instance, name string) {
-	c.goOn()
-	old.Postpone(func() {
-		command := c.engine.Command(name)
-		waitsAgain := command != nil && command.Instance.Postpones()
-		c.failure = c.runForResource(name)
-		if !waitsAgain {
-			c.finish()
-		}
-	})
-}
-
-// start runs a task whose replies, and error, are the call's until it first waits.
-func (c *Call) start(task *engine.Task) {
-	answered, later := false, c.request.Later
-	c.afterwards = func() { answered = true }
-	task.Reply = func(reply string, failed bool) {
-		if failed && !answered {
-			c.failure = errors.New(reply)
-			return
-		}
-		for line := range strings.Lines(reply) {
-			line = strings.TrimSuffix(line, "\n")
-			switch {
-			case !answered:
-				c.Printf("%s", line)
-			case later != nil:
-				later(text.Escape(line))
-			default:
-				task.Instance.Log.Info(line)
-			}
-		}
-	}
-	task.Done = func(_ []rt.Value, err error) {
-		if !answered && err != nil {
-			c.failure = fmt.Errorf("%s failed: %w", task.Name, err)
-		} else if err != nil && task.Quiet {
-			task.Reply(ErrorLine(err), true)
-		}
-	}
-	task.Start()
+	return r.Instance, nil
 }

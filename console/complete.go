@@ -7,50 +7,64 @@ import (
 	"strings"
 )
 
-// Complete gives the words that could end a partly typed line, and what comes before them.
+// Complete returns the words that could end a partly typed line, each with a space after it, and the part of
+// the line that comes before them.
 func (c *Console) Complete(ctx context.Context, line string) (head string, completions []string) {
 	start := strings.LastIndexByte(line, ' ') + 1
-	head, partial := line[:start], line[start:]
+	head = line[:start]
+	partial := strings.ToLower(line[start:])
+
 	found := make(chan []string, 1)
-	if c.host.Do(ctx, func() { found <- c.candidates(strings.Fields(head)) }) != nil {
+	typed := strings.Fields(head)
+	if err := c.engine.Do(ctx, func() { found <- c.candidates(typed) }); err != nil {
 		return head, nil
 	}
 	for _, candidate := range <-found {
-		if strings.HasPrefix(strings.ToLower(candidate), strings.ToLower(partial)) && !slices.Contains(completions, candidate+" ") {
-			completions = append(completions, candidate+" ")
+		completion := candidate + " "
+		if strings.HasPrefix(strings.ToLower(candidate), partial) && !slices.Contains(completions, completion) {
+			completions = append(completions, completion)
 		}
 	}
 	return head, completions
 }
 
+// candidates returns every word that could follow the typed ones.
 func (c *Console) candidates(typed []string) (candidates []string) {
 	if len(typed) == 0 {
 		return c.names()
 	}
-	for _, command := range c.family(typed[0]) {
+	for _, command := range c.startingWith(typed[0]) {
 		words, placeholders := command.split()
 		common := min(len(words), len(typed))
-		switch at := len(typed) - len(words); {
-		case !slices.EqualFunc(words[:common], typed[:common], strings.EqualFold):
-		case at < 0:
+		if !slices.EqualFunc(words[:common], typed[:common], strings.EqualFold) {
+			continue
+		}
+
+		argument := len(typed) - len(words)
+		switch {
+		case argument < 0:
 			candidates = append(candidates, words[len(typed)])
-		case len(placeholders) > 0 && fits(placeholders, max(at+1, len(placeholders))):
-			candidates = append(candidates, c.valuesOf(placeholders[min(at, len(placeholders)-1)])...)
+		case argument < len(placeholders):
+			candidates = append(candidates, c.valuesOf(placeholders[argument])...)
+		case fits(placeholders, argument+1):
+			repeated := placeholders[len(placeholders)-1]
+			candidates = append(candidates, c.valuesOf(repeated)...)
 		}
 	}
 	return candidates
 }
 
+// valuesOf returns the words that a placeholder can stand for, if they are known.
 func (c *Console) valuesOf(placeholder string) (values []string) {
 	switch strings.Trim(placeholder, "[].") {
 	case "COMMAND":
 		return c.names()
 	case "RESOURCE":
-		for _, r := range c.host.Resources() {
+		for _, r := range c.engine.Resources() {
 			values = append(values, r.Name)
 		}
 	case "ID":
-		for p := range c.host.Players() {
+		for p := range c.engine.Players() {
 			values = append(values, strconv.Itoa(p.ID))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/readyroom/readyroom/internal/consoleio"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/lua/luajson"
 	"github.com/readyroom/readyroom/internal/lua/lualib"
@@ -14,20 +15,26 @@ import (
 )
 
 var inspectCommands = []Command{
-	{Usage: "resmon", Help: "CPU time, memory, tasks and errors of each resource", Run: resmon},
-	{Usage: "lua RESOURCE CODE...", Help: "run Lua among a resource's globals; only at the server's own console", Run: evaluate},
+	{Usage: "resmon", Help: "CPU time, memory, tasks and errors of each resource", Run: showUsage},
+	{
+		Usage: "lua RESOURCE CODE...",
+		Help:  "run Lua among a resource's globals; only at the server's own console",
+		Run:   evaluate,
+	},
 }
 
-func resmon(c *Call) error {
+func showUsage(c *Call) error {
 	rows := []string{"resource\tcpu\tmemory\ttasks\terrors\tlast error"}
 	for _, r := range c.engine.Resources() {
 		if r.Instance == nil && r.Errors == 0 {
 			continue
 		}
-		rows = append(rows, fmt.Sprintf("%s\t%s\t%d KiB\t%d\t%d\t%s",
-			r.Name, r.CPU.Round(10*time.Microsecond), int(math.Ceil(float64(r.Memory())/1024)), r.Tasks(), r.Errors, r.LastError))
+		cpu := r.CPU.Round(10 * time.Microsecond)
+		kibibytes := int(math.Ceil(float64(r.Memory()) / 1024))
+		row := fmt.Sprintf("%s\t%s\t%d KiB\t%d\t%d\t%s", r.Name, cpu, kibibytes, r.Tasks(), r.Errors, r.LastError)
+		rows = append(rows, row)
 	}
-	c.TableOr(rows, "no resource is running")
+	c.tableOr(rows, "no resource is running")
 	return nil
 }
 
@@ -39,7 +46,8 @@ func evaluate(c *Call) error {
 	if err != nil {
 		return err
 	}
-	code := skipWords(c.rest, 1)
+
+	code := skipWords(c.rawArgs, 1)
 	if content, isFile := c.request.Files[code]; isFile {
 		code = content
 	}
@@ -47,7 +55,8 @@ func evaluate(c *Call) error {
 	if err != nil {
 		return err
 	}
-	task := i.NewTask(engine.Origin{Kind: "console", Name: "lua"}, rt.NewFunction(func(t *rt.Thread) int {
+
+	runAndReply := func(t *rt.Thread) int {
 		t.Push(chunk.Function(i.VM.Globals))
 		shown := make([]string, t.Call(0, rt.AllResults))
 		for n := range shown {
@@ -55,16 +64,19 @@ func evaluate(c *Call) error {
 		}
 		engine.TaskOf(t).Reply(strings.Join(shown, "\t"), false)
 		return 0
-	}))
-	task.Quiet = true // a slip at the console is not the resource's error
-	c.start(task)
+	}
+	task := i.NewTask(engine.Origin{Kind: "console", Name: "lua"}, rt.NewFunction(runAndReply))
+	task.Quiet = true // A mistake at the console does not count as an error of the resource.
+	c.startTask(task)
 	return nil
 }
 
-// show gives a table as JSON if it has such a form.
+// show returns a value as text. A table is shown as JSON, unless it has __tostring or cannot be encoded.
 func show(t *rt.Thread, v rt.Value) string {
-	if _, isTable := rt.AsTable(v); isTable && rt.IsNil(t.Metamethod(v, "__tostring")) {
-		if data, err := (luajson.Encoder{MaxBytes: MaxLineBytes, MendText: true}).Append(nil, v); err == nil {
+	_, isTable := rt.AsTable(v)
+	if isTable && rt.IsNil(t.Metamethod(v, "__tostring")) {
+		encoder := luajson.Encoder{MaxBytes: consoleio.MaxLineBytes, MendText: true}
+		if data, err := encoder.Append(nil, v); err == nil {
 			return string(data)
 		}
 	}

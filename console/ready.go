@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/logs"
 	"github.com/readyroom/readyroom/internal/ready"
 )
 
@@ -17,29 +18,33 @@ var readyCommands = []Command{
 }
 
 func showHolds(c *Call) error {
-	barrier := c.engine.Barrier
-	gates := barrier.Gates()
-	if len(c.Args) > 0 {
-		if strings.Trim(c.Args[0], "-0123456789") != "" {
-			return c.Console.usageError("ready", nil)
-		}
-		p, err := c.player(0)
-		if err != nil {
-			return err
-		}
-		gates = []*ready.Gate{p.Gate}
+	if len(c.Args) == 0 {
+		listHolds(c, c.engine.Barrier.Gates())
+		listFailures(c)
+		return nil
 	}
-	c.Printf("participants: %s", cmp.Or(strings.Join(barrier.Participants(), ", "), "none"))
+
+	// An argument that is not a number is more likely a mistyped subcommand than an id.
+	if strings.Trim(c.Args[0], "-0123456789") != "" {
+		return c.console.usageError("ready", nil)
+	}
+	p, err := c.player(0)
+	if err != nil {
+		return err
+	}
+	listHolds(c, []*ready.Gate{p.Gate})
+	showTimeline(c, p)
+	listFailures(c)
+	return nil
+}
+
+func listHolds(c *Call, gates []*ready.Gate) {
+	c.Printf("participants: %s", cmp.Or(strings.Join(c.engine.Barrier.Participants(), ", "), "none"))
 	for _, gate := range gates {
 		for _, hold := range gate.Holds {
 			c.Printf("player %d (session %d) held by %s [%s]", gate.Player, gate.Session, hold.Resource, hold.Reason)
 		}
 	}
-	if len(c.Args) > 0 {
-		showTimeline(c, c.engine.Player(gates[0].Player))
-	}
-	c.noteFaults()
-	return nil
 }
 
 func showTimeline(c *Call, p *engine.Player) {
@@ -52,17 +57,6 @@ func showTimeline(c *Call, p *engine.Player) {
 	}
 }
 
-// noteFaults names the resources that should be running and are not, or run old code.
-func (c *Call) noteFaults() {
-	for _, r := range c.engine.Resources() {
-		if r.Err != nil && r.Instance != nil {
-			c.Printf("resource %s runs its old version: %s", r.Name, r.Err)
-		} else if r.Err != nil {
-			c.Printf("resource %s %s: %s", r.Name, r.State, r.Err)
-		}
-	}
-}
-
 func openGate(c *Call) error {
 	p, err := c.player(0)
 	if err != nil {
@@ -72,12 +66,13 @@ func openGate(c *Call) error {
 		c.Printf("player %d is ready already", p.ID)
 		return nil
 	}
+
 	var holders []string
 	for _, hold := range p.Gate.Holds {
 		holders = append(holders, hold.Resource)
 	}
 	done := fmt.Sprintf("released player %d (session %d) from %s", p.ID, p.Gate.Session, strings.Join(holders, ", "))
-	c.engine.Log.Info("an operator " + done)
+	c.engine.Log.Info("an operator "+done, logs.Player(p.ID), logs.Session(p.Gate.Session))
 	c.engine.Barrier.Overrule(p.Gate)
 	c.Printf("%s", done)
 	return nil
@@ -86,7 +81,9 @@ func openGate(c *Call) error {
 func showHoldStats(c *Call) error {
 	rows := []string{"resource\tholds\tp50\tp99\ttimeouts"}
 	for _, s := range c.engine.Barrier.Stats() {
-		rows = append(rows, fmt.Sprintf("%s\t%d\t%s\t%s\t%d", s.Resource, s.Holds, s.P50.Round(time.Millisecond), s.P99.Round(time.Millisecond), s.Timeouts))
+		p50 := s.P50.Round(time.Millisecond)
+		p99 := s.P99.Round(time.Millisecond)
+		rows = append(rows, fmt.Sprintf("%s\t%d\t%s\t%s\t%d", s.Resource, s.Holds, p50, p99, s.Timeouts))
 	}
 	c.Table(rows)
 	return nil

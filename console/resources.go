@@ -9,56 +9,80 @@ import (
 
 var resourceCommands = []Command{
 	{Usage: "resources", Help: "list the resources", Run: listResources},
-	{Usage: "refresh", Help: "look for resources that came or went", Rescans: true, Run: func(c *Call) error {
-		c.engine.AnnounceRefresh()
-		c.Printf("%d resources found", len(c.engine.Resources()))
-		return nil
-	}},
-	{Usage: "ensure RESOURCE...", Help: "start a resource, or reload it if it is running", Rescans: true, Run: each(ensure)},
-	{Usage: "start RESOURCE...", Help: "start a resource, and first what it depends on", Rescans: true, Run: each(start)},
-	{Usage: "stop RESOURCE...", Help: "stop a resource, and first what depends on it", Run: each(stop)},
-	{Usage: "restart RESOURCE...", Help: "stop and start it and its dependants, clearing saved state", Rescans: true, Run: each(restart)},
-	{Usage: "reload RESOURCE...", Help: "swap in the files on disk; a failure changes nothing", Rescans: true, Run: each(reload)},
+	{Usage: "refresh", Help: "look for resources that came or went", Run: refresh, rescans: true},
+	{
+		Usage:   "ensure RESOURCE...",
+		Help:    "start a resource, or reload it if it is running",
+		Run:     forEachResource(ensure),
+		rescans: true,
+	},
+	{
+		Usage:   "start RESOURCE...",
+		Help:    "start a resource, and first what it depends on",
+		Run:     forEachResource(start),
+		rescans: true,
+	},
+	{Usage: "stop RESOURCE...", Help: "stop a resource, and first what depends on it", Run: forEachResource(stop)},
+	{
+		Usage:   "restart RESOURCE...",
+		Help:    "stop and start it and its dependants, clearing saved state",
+		Run:     forEachResource(restart),
+		rescans: true,
+	},
+	{
+		Usage:   "reload RESOURCE...",
+		Help:    "swap in the files on disk; a failure changes nothing",
+		Run:     forEachResource(reload),
+		rescans: true,
+	},
 }
 
-// change is a verb for one resource. It gives the word for its outcome, and calls done once that is known.
-type change func(h *engine.Host, r *engine.Resource, done func(error)) (outcome string)
+func refresh(c *Call) error {
+	c.engine.AnnounceRefresh()
+	c.Printf("%d resources found", len(c.engine.Resources()))
+	return nil
+}
 
-// each makes a command that does something to every resource named, one after another.
-func each(act change) func(*Call) error {
+// action begins a change to one resource, and calls done when the change has ended. It returns the words that
+// describe a success, such as "started".
+type action func(h *engine.Host, r *engine.Resource, done func(error)) (outcome string)
+
+// forEachResource makes a command that applies an action to every resource that is named, one after another.
+func forEachResource(act action) func(*Call) error {
 	return func(c *Call) error {
-		c.goOn()
-		var next func(names []string)
-		next = func(names []string) {
-			if len(names) == 0 {
-				c.finish()
-				return
-			}
-			c.change(names[0], act, func() { next(names[1:]) })
-		}
-		next(c.Args)
+		c.delayReply()
+		applyInTurn(c, act, c.Args)
 		return nil
 	}
 }
 
-// change acts on one resource, adds the outcome to the reply, and then calls after.
-func (c *Call) change(name string, act change, after func()) {
+// applyInTurn applies an action to the first resource, and goes on with the others once that has ended. It adds
+// each outcome to the reply, and finishes the call after the last.
+func applyInTurn(c *Call, act action, names []string) {
+	if len(names) == 0 {
+		c.finish()
+		return
+	}
+	name, rest := names[0], names[1:]
 	r, err := c.engine.FindResource(name)
 	if err != nil {
 		c.failure = errors.Join(c.failure, err)
-		after()
+		applyInTurn(c, act, rest)
 		return
 	}
+
 	var outcome string
+	report := func(err error) {
+		if err != nil {
+			c.failure = errors.Join(c.failure, fmt.Errorf("%s was not %s: %w", name, outcome, err))
+		} else {
+			c.Printf("%s %s", name, outcome)
+		}
+		applyInTurn(c, act, rest)
+	}
+	// The report is deferred, since the action may call done before it has returned its outcome.
 	outcome = act(c.engine, r, func(err error) {
-		c.engine.Defer(func() {
-			if err != nil {
-				c.failure = errors.Join(c.failure, fmt.Errorf("%s was not %s: %w", name, outcome, err))
-			} else {
-				c.Printf("%s %s", name, outcome)
-			}
-			after()
-		})
+		c.engine.Defer(func() { report(err) })
 	})
 }
 
@@ -100,19 +124,36 @@ func reload(h *engine.Host, r *engine.Resource, done func(error)) string {
 func listResources(c *Call) error {
 	rows := []string{"name\tversion\tstate\tgeneration\tnote"}
 	for _, r := range c.engine.Resources() {
-		generation, note := "-", ""
+		generation := "-"
 		if r.Instance != nil {
 			generation = fmt.Sprint(r.Instance.Generation)
 		}
-		if r.Err != nil {
-			note = r.Err.Error()
-		} else if r.Bundle.BuiltIn {
-			note = "bundled"
-		} else if r.Bundle.IsStandIn() {
-			note = "stand-in"
-		}
-		rows = append(rows, fmt.Sprintf("%s\t%s\t%s\t%s\t%s", r.Name, r.Version(), r.State, generation, note))
+		rows = append(rows, fmt.Sprintf("%s\t%s\t%s\t%s\t%s", r.Name, r.Version(), r.State, generation, noteOn(r)))
 	}
 	c.Table(rows)
 	return nil
+}
+
+func noteOn(r *engine.Resource) string {
+	switch {
+	case r.Err != nil:
+		return r.Err.Error()
+	case r.Bundle.BuiltIn:
+		return "bundled"
+	case r.Bundle.IsStandIn():
+		return "stand-in"
+	}
+	return ""
+}
+
+// listFailures names the resources that should be running and are not, or that still run their old code.
+func listFailures(c *Call) {
+	for _, r := range c.engine.Resources() {
+		switch {
+		case r.Err != nil && r.Instance != nil:
+			c.Printf("resource %s runs its old version: %s", r.Name, r.Err)
+		case r.Err != nil:
+			c.Printf("resource %s %s: %s", r.Name, r.State, r.Err)
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -11,31 +12,47 @@ import (
 var serverCommands = []Command{
 	{Usage: "help [COMMAND]", Help: "list the commands", Run: help},
 	{Usage: "status", Help: "the players, and any resource that failed", Run: status},
-	{Usage: "quit", Help: "stop the server", Run: func(c *Call) error {
-		c.Console.quit()
-		return nil
-	}},
-	{Usage: "quit when-empty", Help: "stop it once no human is on", Run: func(c *Call) error {
-		c.engine.WhenEmpty(0, c.Console.quit)
-		c.engine.Draining = true
-		c.Printf("the server stops once no human is on; there are %d", c.engine.Humans())
-		return nil
-	}},
+	{Usage: "quit", Help: "stop the server", Run: quitNow},
+	{Usage: "quit when-empty", Help: "stop it once no human is on", Run: quitWhenEmpty},
+}
+
+var errCannotQuit = errors.New("this program does not let its console stop the server")
+
+func quitNow(c *Call) error {
+	if c.console.quit == nil {
+		return errCannotQuit
+	}
+	c.console.quit()
+	return nil
+}
+
+func quitWhenEmpty(c *Call) error {
+	if c.console.quit == nil {
+		return errCannotQuit
+	}
+	c.engine.WhenEmpty(0, c.console.quit)
+	c.engine.Draining = true
+	c.Printf("the server stops once no human is on; there are %d", c.engine.Humans())
+	return nil
 }
 
 func help(c *Call) error {
-	commands, registered := c.Console.commands, c.engine.Commands()
+	commands := c.console.commands
+	registered := c.engine.Commands()
 	if len(c.Args) > 0 {
-		if family := c.Console.family(c.Args[0]); len(family) > 0 {
-			commands, registered = family, nil
+		if asked := c.console.startingWith(c.Args[0]); len(asked) > 0 {
+			commands = asked
+			registered = nil
 		}
 	}
+
 	var rows []string
 	for _, command := range commands {
 		rows = append(rows, command.Usage+"\t"+command.Help)
 	}
 	for _, command := range registered {
-		if len(c.Console.family(command.Name)) == 0 {
+		isShadowed := len(c.console.startingWith(command.Name)) > 0
+		if !isShadowed {
 			rows = append(rows, fmt.Sprintf("%s\tfrom the resource %s", command.Name, command.Instance.Name()))
 		}
 	}
@@ -47,20 +64,23 @@ func status(c *Call) error {
 	h := c.engine
 	c.Printf("up %s, %d of %d players, %d resources running",
 		h.Uptime().Round(time.Second), h.Humans(), h.Config.Network.MaximumPlayers, len(h.Instances()))
+
 	rows := []string{"id\tname\tidentifier\tsession\tgate\tbody"}
 	for p := range h.Players() {
-		rows = append(rows, fmt.Sprintf("%d\t%s\t%s\t%d\t%s\t%s", p.ID, p.Name, p.Identifier, p.Gate.Session, gateOf(p), bodyOf(p)))
+		row := fmt.Sprintf("%d\t%s\t%s\t%d\t%s\t%s", p.ID, p.Name, p.Identifier, p.Gate.Session, gateOf(p), bodyOf(p))
+		rows = append(rows, row)
 	}
 	if len(rows) > 1 {
 		c.Table(rows)
 	}
-	c.noteStandIns()
-	c.noteFaults()
+
+	listStandIns(c)
+	listFailures(c)
 	return nil
 }
 
-// noteStandIns names the running resources that only imitate a part of the game.
-func (c *Call) noteStandIns() {
+// listStandIns names the running resources that only imitate a part of the game.
+func listStandIns(c *Call) {
 	var names []string
 	for _, i := range c.engine.Instances() {
 		if i.Bundle().IsStandIn() {

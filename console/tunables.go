@@ -2,6 +2,7 @@ package console
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/tunables"
@@ -10,21 +11,11 @@ import (
 
 var tunablesCommands = []Command{
 	{Usage: "tunables [RESOURCE]", Help: "list the settings that resources have declared", Run: listTunables},
-	{Usage: "tunables set RESOURCE KEY VALUE...", Help: "change one, and store it", Run: func(c *Call) error { return changeTunable(c, rt.String(c.Text(2))) }},
-	{Usage: "tunables reset RESOURCE KEY", Help: "go back to its declared value", Run: func(c *Call) error { return changeTunable(c, rt.Nil) }},
+	{Usage: "tunables set RESOURCE KEY VALUE...", Help: "change one, and store it", Run: setTunable},
+	{Usage: "tunables reset RESOURCE KEY", Help: "go back to its declared value", Run: resetTunable},
 }
 
-// instance gives the running resource that argument n names.
-func (c *Call) instance(n int) (*engine.Instance, error) {
-	r, err := c.engine.FindResource(c.Args[n])
-	if err != nil {
-		return nil, err
-	} else if r.Instance == nil {
-		return nil, fmt.Errorf("%s is not running", r.Name)
-	}
-	return r.Instance, nil
-}
-
+// valueOf returns a tunable's value as text, with any change that has yet to apply.
 func valueOf(t *tunables.Tunable) string {
 	if !rt.IsNil(t.Pending) {
 		return fmt.Sprintf("%s (%s at %s)", tunables.Text(t.Value), tunables.Text(t.Pending), t.Apply)
@@ -41,31 +32,39 @@ func listTunables(c *Call) error {
 		}
 		instances = []*engine.Instance{i}
 	}
+
 	rows := []string{"resource\tkey\tvalue\tdefault\tmeaning"}
 	for _, i := range instances {
 		for _, t := range tunables.Of(i).All {
-			rows = append(rows, fmt.Sprintf("%s\t%s\t%s\t%s\t%s", i.Name(), t.Key, valueOf(t), tunables.Text(t.Default), t.Meaning()))
+			cells := []string{i.Name(), t.Key, valueOf(t), tunables.Text(t.Default), t.Meaning()}
+			rows = append(rows, strings.Join(cells, "\t"))
 		}
 	}
-	c.TableOr(rows, "no tunables are declared")
+	c.tableOr(rows, "no tunables are declared")
 	return nil
 }
 
-// changeTunable takes nil for the declared value.
-func changeTunable(c *Call, v rt.Value) error {
+func setTunable(c *Call) error { return changeTunable(c, rt.String(c.Text(2))) }
+
+func resetTunable(c *Call) error { return changeTunable(c, rt.Nil) }
+
+// changeTunable sets the tunable that the first two arguments name. Nil stands for its declared value.
+func changeTunable(c *Call, value rt.Value) error {
 	i, err := c.instance(0)
 	if err != nil {
 		return err
 	}
 	set := tunables.Of(i)
 	t, err := set.Find(c.Args[1])
-	if err == nil && rt.IsNil(v) {
+	if err != nil {
+		return err
+	}
+
+	if rt.IsNil(value) {
 		set.Reset(t)
-	} else if err == nil {
-		err = set.Change(t, v)
+	} else if err := set.Change(t, value); err != nil {
+		return err
 	}
-	if err == nil {
-		c.Printf("%s %s = %s", i.Name(), t.Key, valueOf(t))
-	}
-	return err
+	c.Printf("%s %s = %s", i.Name(), t.Key, valueOf(t))
+	return nil
 }

@@ -7,39 +7,51 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promhttp"
-
+	"github.com/readyroom/readyroom/console/metrics"
 	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/hosttest"
-	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
-// measured starts a host that serves metrics. scrape gives its lines but those of buckets.
+// gameplaySeries matches the lines of a scrape that resources have reported, without those of buckets.
+var gameplaySeries = regexp.MustCompile(`(?m)^open77_gameplay_\w+\{resource="\w+"\} .*`)
+
+// measured starts a host that serves metrics. The function scrape returns the series that resources have reported.
 func measured(t *testing.T, scripts files) (h *enginetest.Host, scrape func() []string) {
-	registry, with := prometheus.NewRegistry(), setup
-	with.Prepare = func(public *host.Host) {
-		h := engine.Behind(public)
-		*engine.Shared[prometheus.Registerer](h) = registry
-	}
-	return with.Start(t, scripts), func() []string {
+	var handler http.Handler
+	withMetrics := setup
+	withMetrics.Prepare = func(h *host.Host) { handler = metrics.Handler(h) }
+
+	scrape = func() []string {
 		page := httptest.NewRecorder()
-		request := httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/metrics", nil)
-		promhttp.HandlerFor(registry, promhttp.HandlerOpts{}).ServeHTTP(page, request)
-		return regexp.MustCompile(`(?m)^\w+\{resource="\w+"\} .*`).FindAllString(page.Body.String(), -1)
+		handler.ServeHTTP(page, httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/metrics", nil))
+		return gameplaySeries.FindAllString(page.Body.String(), -1)
 	}
+	return withMetrics.Start(t, scripts), scrape
 }
 
 func TestMetricsOutliveAResourceButItsGaugesDoNot(t *testing.T) {
-	const script = `local m = Open77.metrics m.increment("sales") m.increment("sales", 2) m.gauge("debt", -4) m.observe("wait", 0.5)`
+	const script = `
+		Open77.metrics.increment("sales")
+		Open77.metrics.increment("sales", 2)
+		Open77.metrics.gauge("debt", -4)
+		Open77.metrics.observe("wait", 0.5)`
 	h, scrape := measured(t, files{"a": script, "b": `Open77.metrics.gauge("debt", 7)`})
 	h.Save(files{"a": script + ` error("broken")`})
-	hosttest.ExpectLines(t, scrape(), `open77_gameplay_debt{resource="a"} -4`, `open77_gameplay_debt{resource="b"} 7`,
+	hosttest.ExpectLines(t, scrape(),
+		`open77_gameplay_debt{resource="a"} -4`,
+		`open77_gameplay_debt{resource="b"} 7`,
 		`open77_gameplay_sales_total{resource="a"} 3`,
-		`open77_gameplay_wait_seconds_sum{resource="a"} 0.5`, `open77_gameplay_wait_seconds_count{resource="a"} 1`)
+		`open77_gameplay_wait_seconds_sum{resource="a"} 0.5`,
+		`open77_gameplay_wait_seconds_count{resource="a"} 1`)
+
 	h.Stop("a")
-	hosttest.ExpectLines(t, scrape(), `...debt{resource="a"} 0`, `...debt{resource="b"} 7`, "...} 3", "...} 0.5", "...} 1")
+	hosttest.ExpectLines(t, scrape(),
+		`...debt{resource="a"} 0`,
+		`...debt{resource="b"} 7`,
+		`...sales_total{resource="a"} 3`,
+		`...wait_seconds_sum{resource="a"} 0.5`,
+		`...wait_seconds_count{resource="a"} 1`)
 }
 
 func TestMetricsThatAreRefused(t *testing.T) {
@@ -55,9 +67,13 @@ func TestMetricsThatAreRefused(t *testing.T) {
 		`gauge("n1", 1)`:          "metric_type_conflict",
 		`increment("one_more")`:   "metric_limit",
 	} {
-		h, _ := measured(t, files{"a": `CreateThread(function()
-			for n = 1, 32 do assert(Open77.metrics.increment("n" .. n)) end
-			print(Open77.metrics.increment("n32"), Open77.metrics.` + code + `) end)`})
+		h, _ := measured(t, files{"a": `
+			CreateThread(function()
+				for n = 1, 32 do
+					assert(Open77.metrics.increment("n" .. n))
+				end
+				print(Open77.metrics.increment("n32"), Open77.metrics.` + code + `)
+			end)`})
 		h.Expect("a: true false " + want)
 	}
 	h, _ := play(t, `print(Open77.metrics.increment("x"))`)

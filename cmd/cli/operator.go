@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/readyroom/readyroom/cmd/internal/server"
-	"github.com/readyroom/readyroom/console"
+	"github.com/readyroom/readyroom/internal/consoleio"
 	"github.com/readyroom/readyroom/internal/text"
 )
 
@@ -89,8 +89,8 @@ func execCommand(program *server.Program) *cobra.Command {
 	command.Flags().SetInterspersed(false)
 	target := addServerFlags(program, command)
 	command.RunE = func(_ *cobra.Command, args []string) (err error) {
-		request := console.RemoteRequest{Line: joinWords(args)}
-		request.Files, err = console.ReadFiles(".", request.Line)
+		request := consoleio.Request{Line: joinWords(args)}
+		request.Files, err = consoleio.ReadFiles(".", request.Line)
 		if err != nil {
 			return err
 		}
@@ -99,7 +99,7 @@ func execCommand(program *server.Program) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		var reply console.RemoteReply
+		var reply consoleio.Reply
 		if json.Unmarshal(answer, &reply) != nil {
 			return fail(statusNoAnswer, "that is not a Readyroom server")
 		}

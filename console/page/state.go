@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/readyroom/readyroom/console"
 	"github.com/readyroom/readyroom/host/logging"
+	"github.com/readyroom/readyroom/internal/consoleio"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/ready"
 	"github.com/readyroom/readyroom/internal/tunables"
@@ -19,85 +19,107 @@ import (
 )
 
 const (
-	// playersShown is how many the page gets: those who are held, and then the newest.
+	// playersShown is the most players that the page gets: first those who are held, and then the newest.
 	playersShown = 100
 	loopTimeout  = 3 * time.Second
 )
 
-// The page's times are milliseconds. Those of a hold count from the player's connection.
-type (
-	state struct {
-		Uptime                        int64
-		Humans, Capacity, Held, Found int
-		Participants                  []string
-		Players                       []player
-		Resources                     []resource
-		Tunables                      []tunable
-		Log                           []logging.Line
-	}
-	player struct {
-		ID                                  int
-		Name, Identifier, Tag, Detail, Body string
-		Session, Age                        int64
-		Bot                                 bool
-		Holds                               []hold
-	}
-	hold struct {
-		Resource, Reason string
-		Ending           ready.Ending
-		Since, Until     int64 // Until is the deadline of one that stands
-		Refreshes        int
-	}
-	resource struct {
-		Name, Version, Fault, LastError string
-		State                           engine.State
-		CPU                             float64
-		Memory, Tasks, Errors           int
-	}
-	tunable struct {
-		Resource, Key, Type, Value, Default, Pending, Group, Unit, Meaning string
-		Min, Max, Step                                                     *float64
-		Choices                                                            []string
-	}
-)
+// state is the answer to GET /page/state. All of its times are in milliseconds.
+type state struct {
+	Uptime       int64
+	Humans       int
+	Capacity     int
+	Held         int // how many players have a gate that is shut
+	Found        int // how many players match the search, shown or not
+	Participants []string
+	Players      []player
+	Resources    []resource
+	Tunables     []tunable
+	Log          []logging.Line
+}
 
-func (p *Page) state(w http.ResponseWriter, r *http.Request) {
+type player struct {
+	ID         int
+	Name       string
+	Identifier string
+	Tag        string
+	Detail     string // why the gate opened
+	Body       string // the phase of their life, or "" without a body
+	Session    int64
+	Age        int64 // the time since they connected
+	Bot        bool
+	Holds      []hold
+}
+
+// hold is a hold that has ended or still stands. Its times count from the player's connection.
+type hold struct {
+	Resource  string
+	Reason    string
+	Ending    ready.Ending // empty while the hold stands
+	Since     int64
+	Until     int64 // the deadline, while the hold stands
+	Refreshes int
+}
+
+type resource struct {
+	Name      string
+	Version   string
+	Fault     string // why its latest files did not load
+	LastError string
+	State     engine.State
+	CPU       float64
+	Memory    int
+	Tasks     int
+	Errors    int
+}
+
+type tunable struct {
+	Resource, Key, Type     string
+	Value, Default, Pending string
+	Group, Unit, Meaning    string
+	Min, Max, Step          *float64
+	Choices                 []string
+}
+
+// serveState answers with the host's state. The query's "search" narrows the players, and its "log" is the
+// number of the first line of the log that the page lacks.
+func (p *Page) serveState(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), loopTimeout)
 	defer cancel()
+
 	var s state
 	search := strings.ToLower(r.URL.Query().Get("search"))
-	if p.Host.Do(ctx, func() { s = stateOf(p.Host, search) }) != nil {
+	if err := p.Host.Do(ctx, func() { s = stateOf(engine.Behind(p.Host), search) }); err != nil {
 		http.Error(w, "the loop does not answer", http.StatusServiceUnavailable)
 		return
 	}
-	from, _ := strconv.Atoi(r.URL.Query().Get("log"))
-	s.Log = p.Log.From(from)
-	console.WriteJSON(w, s)
+	if p.Log != nil {
+		from, _ := strconv.Atoi(r.URL.Query().Get("log"))
+		s.Log = p.Log.From(from)
+	}
+	consoleio.WriteJSON(w, s)
 }
 
 func stateOf(h *engine.Host, search string) state {
-	s := state{Uptime: h.Uptime().Milliseconds(), Humans: h.Humans(), Capacity: h.Config.Network.MaximumPlayers, Participants: h.Barrier.Participants()}
-	var held, others []*engine.Player
+	s := state{
+		Uptime:       h.Uptime().Milliseconds(),
+		Humans:       h.Humans(),
+		Capacity:     h.Config.Network.MaximumPlayers,
+		Participants: h.Barrier.Participants(),
+	}
 	for p := range h.Players() {
-		group := &others
 		if !p.Gate.IsOpen() {
-			group, s.Held = &held, s.Held+1
-		}
-		if search == "" || strings.Contains(strings.ToLower(fmt.Sprint(p.ID, " ", p.Name, " ", p.Identifier)), search) {
-			*group = append(*group, p)
+			s.Held++
 		}
 	}
-	slices.SortFunc(others, func(a, b *engine.Player) int { return cmp.Compare(b.Gate.Session, a.Gate.Session) })
-	s.Found = len(held) + len(others)
-	for _, p := range append(held, others...)[:min(s.Found, playersShown)] {
+
+	found := findPlayers(h, search)
+	s.Found = len(found)
+	for _, p := range found[:min(len(found), playersShown)] {
 		s.Players = append(s.Players, playerOf(p, h.Loop.Now()))
 	}
 	for _, r := range h.Resources() {
-		row := resource{r.Name, r.Version(), "", r.LastError, r.State, r.CPU.Seconds() * 1000, r.Memory(), r.Tasks(), r.Errors}
-		if r.Err != nil {
-			row.Fault = r.Err.Error()
-		}
-		s.Resources = append(s.Resources, row)
+		s.Resources = append(s.Resources, resourceOf(r))
 	}
 	for _, i := range h.Instances() {
 		for _, t := range tunables.Of(i).All {
@@ -107,26 +129,91 @@ func stateOf(h *engine.Host, search string) state {
 	return s
 }
 
+// findPlayers returns the players whose id, name or identifier contains a text in lower case. Those who are held
+// come first, and then the others from the newest.
+func findPlayers(h *engine.Host, search string) []*engine.Player {
+	var held, others []*engine.Player
+	for p := range h.Players() {
+		matches := search == "" ||
+			strings.Contains(strings.ToLower(fmt.Sprint(p.ID, " ", p.Name, " ", p.Identifier)), search)
+		switch {
+		case matches && p.Gate.IsOpen():
+			others = append(others, p)
+		case matches:
+			held = append(held, p)
+		}
+	}
+	slices.SortFunc(others, func(a, b *engine.Player) int { return cmp.Compare(b.Gate.Session, a.Gate.Session) })
+	return append(held, others...)
+}
+
 func playerOf(p *engine.Player, now time.Duration) player {
 	gate := p.Gate
-	since := func(at time.Duration) int64 { return (at - gate.ConnectedAt).Milliseconds() }
-	row := player{p.ID, p.Name, p.Identifier, p.Tag(), gate.Detail, "", gate.Session, since(now), p.Bot, nil}
+	sinceConnecting := func(at time.Duration) int64 { return (at - gate.ConnectedAt).Milliseconds() }
+	row := player{
+		ID:         p.ID,
+		Name:       p.Name,
+		Identifier: p.Identifier,
+		Tag:        p.Tag(),
+		Detail:     gate.Detail,
+		Session:    gate.Session,
+		Age:        sinceConnecting(now),
+		Bot:        p.Bot,
+	}
 	if p.Life != nil {
 		row.Body = p.Life.Phase
 	}
+
 	for _, h := range slices.Concat(gate.History, gate.Holds) {
+		until := h.Until
 		if h.Ending == "" {
-			h.Until = h.Deadline
+			until = h.Deadline
 		}
-		row.Holds = append(row.Holds, hold{h.Resource, h.Reason, h.Ending, since(h.Since), since(h.Until), h.Refreshes})
+		row.Holds = append(row.Holds, hold{
+			Resource:  h.Resource,
+			Reason:    h.Reason,
+			Ending:    h.Ending,
+			Since:     sinceConnecting(h.Since),
+			Until:     sinceConnecting(until),
+			Refreshes: h.Refreshes,
+		})
+	}
+	return row
+}
+
+func resourceOf(r *engine.Resource) resource {
+	row := resource{
+		Name:      r.Name,
+		Version:   r.Version(),
+		LastError: r.LastError,
+		State:     r.State,
+		CPU:       float64(r.CPU) / float64(time.Millisecond),
+		Memory:    r.Memory(),
+		Tasks:     r.Tasks(),
+		Errors:    r.Errors,
+	}
+	if r.Err != nil {
+		row.Fault = r.Err.Error()
 	}
 	return row
 }
 
 func tunableOf(resource string, t *tunables.Tunable) tunable {
 	row := tunable{
-		resource, t.Key, t.Type, tunables.Text(t.Value), tunables.Text(t.Default), tunables.Text(rt.FirstOf(t.Pending, rt.String(""))),
-		t.Group, t.Unit, t.Meaning(), t.Min, t.Max, t.Step, nil,
+		Resource: resource,
+		Key:      t.Key,
+		Type:     t.Type,
+		Value:    tunables.Text(t.Value),
+		Default:  tunables.Text(t.Default),
+		Group:    t.Group,
+		Unit:     t.Unit,
+		Meaning:  t.Meaning(),
+		Min:      t.Min,
+		Max:      t.Max,
+		Step:     t.Step,
+	}
+	if !rt.IsNil(t.Pending) {
+		row.Pending = tunables.Text(t.Pending)
 	}
 	for _, choice := range t.Choices {
 		row.Choices = append(row.Choices, tunables.Text(choice))

@@ -1,16 +1,20 @@
-// Package rcon is the Source RCON protocol over TCP, as a way into the console.
+// Package rcon lets clients of the Source RCON protocol, such as hosting panels, run console commands over TCP.
+//
+//	server := rcon.Server{Console: operator, Guard: auth.New(password)}
+//	context.AfterFunc(ctx, func() { listener.Close() })
+//	server.Serve(ctx, listener)
+//
+// The protocol has no encryption, so listen on loopback or on a private network.
 package rcon
 
 import (
 	"bufio"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -18,141 +22,161 @@ import (
 
 	"github.com/readyroom/readyroom/console"
 	"github.com/readyroom/readyroom/host/auth"
-)
-
-// The types of packet.
-const (
-	typeOutput     = 0
-	typeCommand    = 2
-	typeLoginReply = 2
-	typeLogin      = 3
+	"github.com/readyroom/readyroom/internal/consoleio"
+	"github.com/readyroom/readyroom/internal/logs"
 )
 
 const (
-	// overhead is what a packet's size counts beside its body: id, type and two NULs.
-	overhead = 10
-	// Clients take a body of exactly this size as the sign that more follows.
-	bodyBytes = 4096
+	// maxUnauthenticated is how many connections may be waiting to log in.
+	maxUnauthenticated = 64
 
-	maxConnections = 64
-	loginTimeout   = 10 * time.Second
-	idleTimeout    = time.Hour
-	writeTimeout   = 10 * time.Second
+	loginTimeout = 10 * time.Second
+	idleTimeout  = time.Hour
+	writeTimeout = 10 * time.Second
+	// acceptRetryDelay is the pause after a failed accept, such as when the process has too many files open.
+	acceptRetryDelay = 100 * time.Millisecond
 )
 
-type packet struct {
-	id, kind int32
-	body     string
-}
-
-func readPacket(r io.Reader, maxBody int) (p packet, err error) {
-	var head struct{ Size, ID, Kind int32 }
-	if err := binary.Read(r, binary.LittleEndian, &head); err != nil {
-		return p, err
-	}
-	if head.Size < overhead || int(head.Size) > maxBody+overhead {
-		return p, fmt.Errorf("a packet of %d bytes; the limit is %d", head.Size, maxBody+overhead)
-	}
-	rest := make([]byte, head.Size-8)
-	_, err = io.ReadFull(r, rest)
-	return packet{head.ID, head.Kind, strings.TrimRight(string(rest), "\x00")}, err
-}
-
-func (p packet) append(out []byte) []byte {
-	out, _ = binary.Append(out, binary.LittleEndian, [...]int32{int32(len(p.body) + overhead), p.id, p.kind})
-	return append(append(out, p.body...), 0, 0)
-}
-
-// output splits a reply. Its last body is always short, if need be empty.
-func output(id int32, text string) (out []byte) {
-	for ; len(text) >= bodyBytes; text = text[bodyBytes:] {
-		out = packet{id, typeOutput, text[:bodyBytes]}.append(out)
-	}
-	return packet{id, typeOutput, text}.append(out)
-}
-
-// Server answers RCON clients.
+// Server answers RCON clients. Console and Guard must be set.
 type Server struct {
+	// Console runs the commands.
 	Console *console.Console
-	Guard   *auth.Guard
-	Log     *zap.Logger
+	// Guard checks the password.
+	Guard *auth.Guard
+	// Log hears of wrong passwords and broken connections. If it is nil, nothing is logged.
+	Log *zap.Logger
 
-	mutex     sync.Mutex
-	strangers []net.Conn // those that have not logged in, oldest first
+	mutex           sync.Mutex
+	unauthenticated []net.Conn // oldest first
 }
 
-// Serve runs until the listener is closed and ctx has ended.
+// Serve accepts clients until the listener is closed. It returns once their connections have ended, which they
+// do when ctx ends. It panics if Console or Guard is nil.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) {
+	if s.Console == nil || s.Guard == nil {
+		panic("rcon: a Server needs its Console and Guard")
+	}
+
 	var connections sync.WaitGroup
 	defer connections.Wait()
 	for ctx.Err() == nil {
 		socket, err := listener.Accept()
 		if errors.Is(err, net.ErrClosed) {
 			return
-		} else if err != nil {
-			<-time.After(100 * time.Millisecond) // such as when the process is out of files
+		}
+		if err != nil {
+			<-time.After(acceptRetryDelay)
 			continue
 		}
-		s.setStranger(socket, true)
-		connections.Go(func() {
-			defer socket.Close()
-			defer s.setStranger(socket, false)
-			// Ending only the reads lets the reply to a quit out.
-			defer context.AfterFunc(ctx, func() { _ = socket.SetReadDeadline(time.Now()) })()
-			if err := s.converse(ctx, socket); err != nil && !errors.Is(err, io.EOF) {
-				s.Log.Debug(fmt.Sprintf("%s: %s", socket.RemoteAddr(), err))
-			}
-		})
+		s.addUnauthenticated(socket)
+		connections.Go(func() { s.serveConnection(ctx, socket) })
 	}
 }
 
-// setStranger keeps silent connections from crowding out an operator, by dropping the oldest.
-func (s *Server) setStranger(socket net.Conn, is bool) {
+// addUnauthenticated notes a new connection. If too many have not logged in, it closes the oldest, so that
+// silent connections cannot crowd out an operator.
+func (s *Server) addUnauthenticated(socket net.Conn) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.strangers = slices.DeleteFunc(s.strangers, func(other net.Conn) bool { return other == socket })
-	if is {
-		s.strangers = append(s.strangers, socket)
-	}
-	if len(s.strangers) > maxConnections {
-		_ = s.strangers[0].Close()
-		s.strangers = s.strangers[1:]
+	s.unauthenticated = append(s.unauthenticated, socket)
+	if len(s.unauthenticated) > maxUnauthenticated {
+		_ = s.unauthenticated[0].Close()
+		s.unauthenticated = s.unauthenticated[1:]
 	}
 }
 
-func (s *Server) converse(ctx context.Context, socket net.Conn) error {
-	in, maxBody, patience, loggedIn := bufio.NewReader(socket), bodyBytes, loginTimeout, false
+func (s *Server) removeUnauthenticated(socket net.Conn) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.unauthenticated = slices.DeleteFunc(s.unauthenticated, func(other net.Conn) bool { return other == socket })
+}
+
+func (s *Server) serveConnection(ctx context.Context, socket net.Conn) {
+	defer socket.Close()
+	defer s.removeUnauthenticated(socket)
+	// The end of ctx interrupts only the reads, so that the reply to the command quit still goes out.
+	stop := context.AfterFunc(ctx, func() { _ = socket.SetReadDeadline(time.Now()) })
+	defer stop()
+
+	c := connection{server: s, socket: socket, in: bufio.NewReader(socket), address: socket.RemoteAddr().String()}
+	if err := c.serve(ctx); err != nil && !errors.Is(err, io.EOF) {
+		c.log().Debug(fmt.Sprintf("%s: %s", c.address, err))
+	}
+}
+
+// connection is one RCON client.
+type connection struct {
+	server   *Server
+	socket   net.Conn
+	in       *bufio.Reader
+	address  string
+	loggedIn bool
+}
+
+func (c *connection) log() *zap.Logger {
+	if c.server.Log == nil {
+		return zap.NewNop()
+	}
+	return c.server.Log.With(logs.Address(c.address))
+}
+
+// serve answers packets until the client leaves or is refused, or ctx ends.
+func (c *connection) serve(ctx context.Context) error {
 	for {
-		if err := socket.SetReadDeadline(time.Now().Add(patience)); err != nil || ctx.Err() != nil {
+		maxBody := bodyBytes
+		timeout := loginTimeout
+		if c.loggedIn {
+			maxBody = consoleio.MaxLineBytes
+			timeout = idleTimeout
+		}
+		// The check of ctx comes second, since this deadline could undo the one that the end of ctx has set.
+		if err := c.socket.SetReadDeadline(time.Now().Add(timeout)); err != nil || ctx.Err() != nil {
 			return err
 		}
-		request, err := readPacket(in, maxBody)
+		request, err := readPacket(c.in, maxBody)
 		if err != nil {
 			return err
 		}
-		var reply []byte
-		var refusal error
-		switch {
-		case request.kind == typeLogin:
-			refusal = s.Guard.Check(socket.RemoteAddr().String(), request.body)
-			reply, loggedIn, maxBody, patience = packet{id: request.id, kind: typeLoginReply}.append(nil), true, console.MaxLineBytes, idleTimeout
-		case !loggedIn:
-			refusal = auth.ErrWrong
-		case request.kind == typeCommand:
-			reply = output(request.id, s.Console.ExecuteRemote(context.WithoutCancel(ctx), console.RemoteRequest{Line: request.body}, "").Text())
-		default:
-			reply = output(request.id, "")
-		}
-		if refusal != nil {
-			reply = packet{id: -1, kind: typeLoginReply}.append(nil)
-			if errors.Is(refusal, auth.ErrWrong) && request.kind == typeLogin && request.body != "" {
-				s.Log.Warn(fmt.Sprintf("a wrong password from %s", socket.RemoteAddr()))
-			}
-		}
-		_ = socket.SetWriteDeadline(time.Now().Add(writeTimeout)) // a closed socket fails the write too
-		if _, err := socket.Write(reply); err != nil || refusal != nil {
+
+		reply, refusal := c.answer(ctx, request)
+		_ = c.socket.SetWriteDeadline(time.Now().Add(writeTimeout)) // A closed socket fails the write too.
+		if _, err := c.socket.Write(reply); err != nil || refusal != nil {
 			return errors.Join(err, refusal)
 		}
-		s.setStranger(socket, false)
 	}
+}
+
+// answer returns the reply to a packet. A refusal ends the connection once the reply has been sent.
+func (c *connection) answer(ctx context.Context, request packet) (reply []byte, refusal error) {
+	switch {
+	case request.kind == typeLogin:
+		return c.logIn(request)
+	case !c.loggedIn:
+		return encodeLoginReply(refusedID), auth.ErrWrong
+	case request.kind == typeCommand:
+		return encodeOutput(request.id, c.execute(ctx, request.body)), nil
+	default:
+		// Clients send an empty packet after a command, and take the answer to it as the end of the reply.
+		return encodeOutput(request.id, ""), nil
+	}
+}
+
+func (c *connection) logIn(request packet) (reply []byte, refusal error) {
+	if err := c.server.Guard.Check(c.address, request.body); err != nil {
+		if errors.Is(err, auth.ErrWrong) && request.body != "" {
+			c.log().Warn("a wrong password from " + c.address)
+		}
+		return encodeLoginReply(refusedID), err
+	}
+	c.loggedIn = true
+	c.server.removeUnauthenticated(c.socket)
+	return encodeLoginReply(request.id), nil
+}
+
+// execute runs a line and returns the text of its reply. The command outlasts ctx, since it may be quit.
+func (c *connection) execute(ctx context.Context, line string) string {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), consoleio.RemoteTimeout)
+	defer cancel()
+	lines, err := c.server.Console.Execute(ctx, console.Request{Line: line})
+	return consoleio.NewReply(lines, err).Text()
 }

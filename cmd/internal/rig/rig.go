@@ -20,6 +20,7 @@ import (
 	"github.com/readyroom/readyroom/host/config"
 	"github.com/readyroom/readyroom/host/loop"
 	"github.com/readyroom/readyroom/internal/catalog"
+	"github.com/readyroom/readyroom/internal/consoleio"
 	"github.com/readyroom/readyroom/internal/controller"
 	"github.com/readyroom/readyroom/internal/datafiles"
 	"github.com/readyroom/readyroom/internal/engine"
@@ -161,7 +162,7 @@ func (r *Rig) Join(name, identifier string, ping time.Duration) *sim.Player {
 func (r *Rig) Type(line string) string {
 	reply, err := r.console().ExecuteLocal(context.Background(), r.plan.Dir, line, nil)
 	if err != nil {
-		reply = append(reply, console.ErrorLine(err))
+		reply = append(reply, consoleio.ErrorLine(err))
 	}
 	return strings.Join(reply, "\n")
 }

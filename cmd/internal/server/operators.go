@@ -28,8 +28,15 @@ func (s *server) openOperators() error {
 	s.routes.Handle("POST /control", guard.Protect(s.control.ServeCommand))
 	s.routes.Handle("GET /control/events", guard.Protect(s.control.ServeEvents))
 	s.routes.Handle("POST /exec", guard.Protect(s.console.ServeExec))
-	s.routes.Handle("GET /metrics", guard.Protect(metrics.Handler(s.host, s.feeds...).ServeHTTP))
-	(&page.Page{Host: s.host, Guard: guard, Tickets: &s.tickets, Log: &s.recent, Origin: s.origin()}).Mount(s.routes, s.console)
+
+	var feeds []metrics.Feed
+	for _, feed := range s.feeds {
+		feeds = append(feeds, metrics.Feed{Name: feed.Name, Backlog: feed.Backlog})
+	}
+	s.routes.Handle("GET /metrics", guard.Protect(metrics.Handler(s.public, feeds...).ServeHTTP))
+
+	web := page.Page{Host: s.public, Guard: guard, Tickets: &s.tickets, Log: &s.recent, Origin: s.origin()}
+	web.Mount(s.routes, s.console)
 	s.console.Add(s.backupCommand())
 
 	// exec and health find the server by this file, whatever --listen said. They manage without it.

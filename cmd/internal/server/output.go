@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/readyroom/readyroom/console"
 	"github.com/readyroom/readyroom/internal/logs"
+	"github.com/readyroom/readyroom/internal/terminal"
 )
 
 // openConsole returns where the log goes, and the function that reads commands. Both the log and the replies
@@ -17,15 +17,18 @@ func (s *server) openConsole(input Input) (logOutput io.Writer, serve func()) {
 	if input == WithoutInput {
 		return s.queue(os.Stderr, "the log", "stderr"), func() {}
 	}
-	if !console.HasTerminal() {
+	if !terminal.IsAvailable() {
 		log := s.queue(os.Stderr, "the log", "stderr")
 		replies := s.queue(os.Stdout, "console replies", "stdout")
 		return log, func() { s.console.ServePipe(s.ctx, os.Stdin, replies) }
 	}
-	terminal := console.OpenTerminal(filepath.Join(s.private, historyFile))
-	s.onClose(terminal.Close)
-	log := s.queue(terminal.Above(os.Stderr), "the log", "stderr")
-	return log, func() { terminal.Serve(s.ctx, s.console, log) }
+	prompt := terminal.Open(filepath.Join(s.private, historyFile))
+	s.onClose(prompt.Close)
+	log := s.queue(prompt.Above(os.Stderr), "the log", "stderr")
+	return log, func() {
+		prompt.Serve(s.ctx, s.console, s.log, log)
+		s.quit()
+	}
 }
 
 // queue returns a writer that never blocks. When it has to drop lines, it logs so with the given words.
