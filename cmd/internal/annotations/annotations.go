@@ -1,4 +1,5 @@
-// Package annotations reads the types of functions from LuaLS annotations, such as those of the API.
+// Package annotations reads LuaLS annotations, such as those that describe the API. Read collects the classes,
+// aliases and functions of a file, and types.go parses each type. Permissions and MentionsEvent search the prose.
 package annotations
 
 import (
@@ -13,6 +14,7 @@ type Definitions struct {
 	// Functions has each function's lists of parameters: its own, and one for each overload.
 	Functions map[string][][]Field
 
+	// named has the meaning of each class and alias, and parents the classes that each class extends.
 	named   map[string]*Type
 	parents map[string][]string
 }
@@ -24,13 +26,18 @@ var (
 	choiceLine = regexp.MustCompile(`(?:\s*#[^\n]*)?\n---\s*\|`)
 )
 
-// Read takes in what it understands of a file. A type that it cannot read is any.
+// Read returns the definitions in a file, and skips what it does not understand. A type that is missing is any.
 func Read(source string) *Definitions {
-	r := reader{Definitions: &Definitions{map[string][][]Field{}, map[string]*Type{}, map[string][]string{}}}
-	for line := range strings.Lines(choiceLine.ReplaceAllString(source, " |")) {
-		r.line(strings.TrimSpace(line))
+	definitions := &Definitions{
+		Functions: map[string][][]Field{},
+		named:     map[string]*Type{},
+		parents:   map[string][]string{},
 	}
-	return r.Definitions
+	r := reader{Definitions: definitions}
+	for line := range strings.Lines(choiceLine.ReplaceAllString(source, " |")) {
+		r.readLine(strings.TrimSpace(line))
+	}
+	return definitions
 }
 
 // reader keeps what the lines above a declaration have said.
@@ -41,7 +48,8 @@ type reader struct {
 	overloads  [][]Field
 }
 
-func (r *reader) line(line string) {
+// readLine adds one line to the definitions. A line that is no annotation ends the declaration.
+func (r *reader) readLine(line string) {
 	if found := function.FindStringSubmatch(line); found != nil {
 		r.Functions[found[1]] = append([][]Field{r.parameters}, r.overloads...)
 	}
@@ -49,7 +57,9 @@ func (r *reader) line(line string) {
 		*r = reader{Definitions: r.Definitions}
 		return
 	}
-	switch tag, rest, _ := strings.Cut(line, " "); tag {
+
+	tag, rest, _ := strings.Cut(line, " ")
+	switch tag {
 	case "---@class":
 		if parts := classLine.FindStringSubmatch(rest); parts != nil {
 			r.class = &Type{Kind: Record}
@@ -64,18 +74,19 @@ func (r *reader) line(line string) {
 		name, meaning, _ := strings.Cut(rest, " ")
 		r.named[name] = newParser(meaning).union()
 	case "---@param":
-		var one Type
-		newParser(rest).field(&one)
-		r.parameters = append(r.parameters, one.Fields...)
+		var parsed Type
+		newParser(rest).field(&parsed)
+		r.parameters = append(r.parameters, parsed.Fields...)
 	case "---@overload":
 		r.overloads = append(r.overloads, newParser(rest).union().Fields)
 	}
 }
 
-// Choices gives what a type may be, with no unions and no names of classes or aliases left.
-// A class has its parents' fields too.
+// Choices returns the types that a type may be, with its unions flattened and the names of classes and aliases
+// replaced by their meanings. A class has its parents' fields too.
 func (d *Definitions) Choices(t *Type) []*Type { return d.choices(t, map[string]bool{}) }
 
+// choices does the work of Choices. The names in within are being expanded, so a cycle ends at them.
 func (d *Definitions) choices(t *Type, within map[string]bool) (all []*Type) {
 	meaning := d.named[t.Text]
 	switch {
@@ -94,6 +105,7 @@ func (d *Definitions) choices(t *Type, within map[string]bool) (all []*Type) {
 	if meaning.Kind != Record {
 		return d.choices(meaning, within)
 	}
+
 	whole := *meaning
 	for _, name := range d.parents[t.Text] {
 		for _, parent := range d.choices(&Type{Kind: Named, Text: name}, within) {

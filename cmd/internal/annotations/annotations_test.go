@@ -49,7 +49,11 @@ func spell(d *Definitions, t *Type, depth int) string {
 
 func spellFields(d *Definitions, fields []Field, depth int) (all string) {
 	for _, f := range fields {
-		all += f.Name + map[bool]string{true: "?", false: ":"}[f.Optional] + spell(d, f.Type, depth) + " "
+		separator := ":"
+		if f.Optional {
+			separator = "?"
+		}
+		all += f.Name + separator + spell(d, f.Type, depth) + " "
 	}
 	return all
 }

@@ -18,11 +18,12 @@ const (
 	Function             // fun(name: A): B
 )
 
-// Type is one as LuaLS writes it. Whether it may be nil is left out, apart from Field.Optional.
+// Type is a type as LuaLS writes it.
 type Type struct {
 	Kind Kind
-	// Text is the name, or the literal without its quotes.
-	Text    string
+	// Text is the name of a Named type, or the text of a Literal without its quotes.
+	Text string
+	// Choices are the members of a Union.
 	Choices []*Type
 	// Item is the type of a List's items, or of the fields that a Record does not name. It is nil if there are none.
 	Item *Type
@@ -32,7 +33,8 @@ type Type struct {
 
 // Field is a field or a parameter.
 type Field struct {
-	Name     string
+	Name string
+	// Optional says that the name has a question mark, or that the type allows nil.
 	Optional bool
 	Type     *Type
 }
@@ -44,6 +46,7 @@ type parser struct{ tokens []string }
 
 func newParser(text string) *parser { return &parser{token.FindAllString(text, -1)} }
 
+// next consumes and returns a token, or returns "" at the end of the line.
 func (p *parser) next() string {
 	if len(p.tokens) == 0 {
 		return ""
@@ -53,6 +56,7 @@ func (p *parser) next() string {
 	return first
 }
 
+// accept consumes the next token if it is text, and reports whether it was.
 func (p *parser) accept(text string) bool {
 	found := len(p.tokens) > 0 && p.tokens[0] == text
 	if found {
@@ -61,6 +65,7 @@ func (p *parser) accept(text string) bool {
 	return found
 }
 
+// union reads `A|B|C`, or a single type.
 func (p *parser) union() *Type {
 	p.accept("|")
 	choices := []*Type{p.list()}
@@ -73,6 +78,7 @@ func (p *parser) union() *Type {
 	return &Type{Kind: Union, Choices: choices}
 }
 
+// list reads a simple type with any `[]` and `?` that follow it.
 func (p *parser) list() *Type {
 	t := p.simple()
 	for p.accept("[]") {
@@ -84,8 +90,10 @@ func (p *parser) list() *Type {
 	return t
 }
 
+// simple reads a name, a literal, a table, a function or a type in parentheses.
 func (p *parser) simple() *Type {
-	switch first := p.next(); {
+	first := p.next()
+	switch {
 	case first == "(":
 		inner := p.union()
 		p.accept(")")
@@ -113,6 +121,7 @@ func (p *parser) simple() *Type {
 	}
 }
 
+// fields reads the fields of a table, or the parameters of a function, up to a closing token.
 func (p *parser) fields(kind Kind, end string) *Type {
 	t := &Type{Kind: kind}
 	for len(p.tokens) > 0 && !p.accept(end) {
@@ -132,7 +141,10 @@ func (p *parser) field(to *Type) {
 		to.Item = p.union()
 		return
 	}
-	f := Field{Name: p.next(), Optional: p.accept("?"), Type: &Type{Kind: Named, Text: "any"}}
+
+	f := Field{Type: &Type{Kind: Named, Text: "any"}}
+	f.Name = p.next()
+	f.Optional = p.accept("?")
 	p.accept(":")
 	if len(p.tokens) > 0 && p.tokens[0] != "," && p.tokens[0] != ")" { // a parameter need not have a type
 		f.Type = p.union()

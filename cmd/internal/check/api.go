@@ -12,15 +12,19 @@ import (
 // API is the Lua API that the checks compare resources with.
 type API struct {
 	*apidoc.Description
-	// knownPermissions has those of the API and those of Open77, sorted.
+	// knownPermissions has the permissions of the API and of Open77, sorted.
 	knownPermissions []string
-	// types reads the annotations at the first need, since explore asks for none of them.
+	// types parses the API's annotations at its first call, since explore never needs them.
 	types func() *annotations.Definitions
 }
 
 // NewAPI prepares the checks for an API. The result is safe for concurrent use.
 func NewAPI(description *apidoc.Description) *API {
-	permissions := slices.Concat(strings.Fields(open77Permissions), description.Permissions)
+	permissions := slices.Concat(
+		strings.Fields(open77Permissions),
+		description.Permissions,
+		annotations.Permissions(description.Topics),
+	)
 	slices.Sort(permissions)
 	return &API{
 		Description:      description,

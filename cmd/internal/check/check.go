@@ -1,10 +1,12 @@
 // Package check finds faults in a server's folder without running any of its scripts.
+//
+// Folder checks the settings, and has a real host resolve the manifests. It then parses each resource into a
+// source, which knows what the resource's names stand for. Each rule is a file of methods on source: names.go,
+// permissions.go, options.go, traps.go, ids.go and neighbours.go. The command explore asks its own questions of
+// the same parsed Lua, in survey.go.
 package check
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -16,115 +18,140 @@ import (
 	"github.com/readyroom/readyroom/host/loop"
 	"github.com/readyroom/readyroom/internal/catalog"
 	"github.com/readyroom/readyroom/internal/engine"
-	"github.com/readyroom/readyroom/internal/jsonc"
-	"github.com/readyroom/readyroom/internal/lua/syntax"
 	"github.com/readyroom/readyroom/internal/manifest"
-	"github.com/readyroom/readyroom/internal/text"
 )
 
-// The rules, as --json names them.
-const (
-	ruleConfig     = "config"
-	ruleManifest   = "manifest"
-	ruleSyntax     = "syntax"
-	ruleName       = "unknown-name"
-	rulePermission = "permission"
-	ruleTrap       = "trap"
-	ruleStringID   = "string-id"
-	ruleOption     = "option"
-	ruleUnheard    = "unheard-event"
-)
-
-// Finding is one fault.
-type Finding struct {
-	File    string `json:"file"`
-	Line    int    `json:"line"`
-	Column  int    `json:"column"`
-	Rule    string `json:"rule"`
-	Message string `json:"message"`
-}
-
-func (f Finding) String() string {
-	return text.Escape(fmt.Sprintf("%s:%d:%d: %s", f.File, f.Line, f.Column, f.Message))
-}
-
-// findingOf places an error, in a given file unless it knows its own place.
-func findingOf(err error, rule, file string) Finding {
-	if e, ok := errors.AsType[*syntax.Error](err); ok {
-		return Finding{e.File, int(e.Line), int(e.Column), rule, e.Message}
-	}
-	if e, ok := errors.AsType[*jsonc.Error](err); ok {
-		return Finding{e.File, e.Line, e.Column, rule, e.Message}
-	}
-	return Finding{file, 1, 1, rule, strings.TrimPrefix(err.Error(), file+": ")}
-}
-
-// Folder checks a server's folder, given with the error of opening it. only, if set, is the one resource to report on.
-func Folder(folder server.Folder, unopened error, only string) (findings []Finding, resources int) {
-	settings := filepath.Join(folder.Dir, config.FileName)
-	if unopened != nil {
-		findings = append(findings, findingOf(unopened, ruleConfig, settings))
-	}
-	for _, err := range folder.ServiceProblems() {
-		findings = append(findings, findingOf(err, ruleConfig, settings))
-	}
-	plan, err := rig.NewPlan(folder)
-	if err != nil {
-		findings = append(findings, findingOf(err, ruleConfig, folder.Path(folder.Config.Arena.Map)))
-	}
-	_, unmatched := plan.Catalog.Select(folder.Config.Resources.Load)
-	for _, problem := range unmatched {
-		findings = append(findings, Finding{settings, 1, 1, ruleConfig, problem})
-	}
-	for _, problem := range plan.Catalog.Problems {
-		findings = append(findings, Finding{folder.Root(), 1, 1, ruleManifest, problem})
-	}
+// Folder checks a server's folder, and returns the findings in order with the number of resources that it read.
+// The error of opening the folder, if there was one, is openErr and becomes a finding. If only is not empty, it
+// names the one resource to report on.
+func Folder(folder server.Folder, openErr error, only string) (findings []Finding, resources int) {
+	plan, mapErr := rig.NewPlan(folder)
 	h := startWithoutScripts(plan)
 	defer h.Close()
-	if err := folder.LoadRights(h); err != nil {
-		findings = append(findings, findingOf(err, ruleConfig, h.Rights.Path))
+
+	if openErr != nil {
+		findings = append(findings, findingOf(openErr, ruleConfig, settingsFile(plan)))
 	}
+	if mapErr != nil {
+		findings = append(findings, findingOf(mapErr, ruleConfig, folder.Path(folder.Config.Arena.Map)))
+	}
+	findings = append(findings, checkServer(plan, h)...)
+
 	others := readNeighbours(plan, h)
 	for _, r := range h.Resources() {
-		if r.Bundle.BuiltIn || only != "" && r.Name != only {
+		isWanted := only == "" || r.Name == only
+		if r.Bundle.BuiltIn || !isWanted {
 			continue
 		}
 		resources++
-		own := others.sources[r.Name].check(others)
-		for _, err := range []error{r.Bundle.Err, r.Err} {
-			if err != nil {
-				own = append(own, startFinding(err, r.Name))
-			}
-		}
-		for _, finding := range own {
+		for _, finding := range checkResource(r, others) {
 			finding.File = plan.PathOf(finding.File)
 			findings = append(findings, finding)
 		}
 	}
-	slices.SortStableFunc(findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
-	})
+
+	slices.SortStableFunc(findings, comparePlaces)
 	return slices.Compact(findings), resources
 }
 
-// startFinding says why a resource cannot start.
+func settingsFile(plan *rig.Plan) string { return filepath.Join(plan.Dir, config.FileName) }
+
+// checkServer returns the faults that belong to no one resource: those of the settings, of the access list, and
+// of the layout of the resources' folder.
+func checkServer(plan *rig.Plan, h *engine.Host) (findings []Finding) {
+	settings := settingsFile(plan)
+	for _, err := range plan.ServiceProblems() {
+		findings = append(findings, findingOf(err, ruleConfig, settings))
+	}
+
+	_, unmatched := plan.Catalog.Select(plan.Config.Resources.Load)
+	for _, problem := range unmatched {
+		findings = append(findings, findingIn(settings, ruleConfig, problem))
+	}
+	for _, name := range gamemodesWithoutArena(plan, h) {
+		problem := "the bundled gamemode " + name + " needs the arena, and this program has a game of its own"
+		findings = append(findings, findingIn(settings, ruleConfig, problem))
+	}
+	for _, problem := range plan.Catalog.Problems {
+		findings = append(findings, findingIn(plan.Root(), ruleManifest, problem))
+	}
+
+	if err := plan.LoadRights(h); err != nil {
+		findings = append(findings, findingOf(err, ruleConfig, h.Rights.Path))
+	}
+	return findings
+}
+
+// gamemodesWithoutArena names the bundled resources that would run, and that need an arena which is not there.
+func gamemodesWithoutArena(plan *rig.Plan, h *engine.Host) (names []string) {
+	const permission = "arena"
+	if slices.Contains(plan.Program.API().Permissions, permission) {
+		return nil
+	}
+	for _, i := range h.Instances() {
+		if i.Bundle().BuiltIn && i.Allowed(permission) {
+			names = append(names, i.Name())
+		}
+	}
+	return names
+}
+
+// checkResource returns the faults in a resource's Lua, and the reasons why it cannot start.
+func checkResource(r *engine.Resource, others *neighbours) []Finding {
+	findings := others.sources[r.Name].check(others)
+	for _, err := range []error{r.Bundle.Err, r.Err} {
+		if err != nil {
+			findings = append(findings, startFinding(err, r.Name))
+		}
+	}
+	return findings
+}
+
+// startFinding says why a resource cannot start. For a missing dependency it adds the advice to run stub.
 func startFinding(err error, resource string) Finding {
 	finding := findingOf(err, ruleManifest, resource+"/"+manifest.FileName)
 	if !strings.HasPrefix(finding.Message, "missing dependency") {
 		return finding
 	}
-	if guess, isQuestion := strings.CutSuffix(finding.Message, "?"); isQuestion {
-		finding.Message = guess + "? If not, " + strings.TrimPrefix(stubAdvice, "; ")
+
+	if strings.HasSuffix(finding.Message, "?") { // The host has suggested a similar name.
+		finding.Message += " If not, " + stubAdvice
 	} else {
-		finding.Message += stubAdvice
+		finding.Message += "; " + stubAdvice
 	}
 	return finding
 }
 
-// startWithoutScripts has the real host resolve the dependencies of resources that have been emptied.
+// startWithoutScripts starts a real host on resources whose scripts have been taken out. The host resolves their
+// dependencies and namespaces, and leaves each failure in the resource's Err.
 func startWithoutScripts(plan *rig.Plan) *engine.Host {
+	h := engine.New(engine.Options{
+		Config:    &plan.Config,
+		Clock:     &loop.VirtualClock{},
+		Resources: catalog.Fixed(withoutScripts(plan.Catalog)),
+		Library:   plan.Program.API().Library,
+	})
+	h.Start()
+
+	// The resources that would wait for an operator's `start` are checked too.
+	h.Loop.Run(func() {
+		for _, r := range h.Resources() {
+			if r.State != engine.Discovered || r.Bundle.BuiltIn {
+				continue
+			}
+			startsByItself := r.Bundle.Err == nil && r.Bundle.Manifest.AutoStart && plan.Config.Resources.AutoStart
+			if !startsByItself {
+				h.StartResource(r, nil)
+			}
+		}
+	})
+	return h
+}
+
+// withoutScripts returns a copy of a catalog in which no resource has scripts, or exports that need them.
+func withoutScripts(full *catalog.Catalog) *catalog.Catalog {
 	emptied := &catalog.Catalog{Bundles: map[string]*catalog.Bundle{}}
-	for name, b := range plan.Catalog.Bundles {
+	for name, b := range full.Bundles {
 		empty := *b
 		empty.Scripts = nil
 		if b.Manifest != nil {
@@ -134,14 +161,5 @@ func startWithoutScripts(plan *rig.Plan) *engine.Host {
 		}
 		emptied.Bundles[name] = &empty
 	}
-	h := engine.New(engine.Options{Config: &plan.Config, Clock: &loop.VirtualClock{}, Resources: catalog.Fixed(emptied)})
-	h.Start()
-	h.Loop.Run(func() {
-		for _, r := range h.Resources() {
-			if r.State == engine.Discovered && !r.Bundle.BuiltIn && (r.Bundle.Err != nil || !r.Bundle.Manifest.AutoStart || !plan.Config.Resources.AutoStart) {
-				h.StartResource(r, nil) // A failure is kept in r.Err.
-			}
-		}
-	})
-	return h
+	return emptied
 }

@@ -12,6 +12,7 @@ import (
 // eventsWithNumbers are the host events that pass a number as it is.
 var eventsWithNumbers = []string{wire.OnArenaStep, wire.OnTunableChanged, wire.ChatProposed, wire.ChatAccepted}
 
+// isHostEvent reports whether an event is reserved for the host or for the game.
 func isHostEvent(event string) bool {
 	return slices.Contains(engine.Events(), event) || errors.Is(engine.CheckEventName(event), engine.ErrReservedEvent)
 }
@@ -21,7 +22,7 @@ func hasStringArguments(event string) bool {
 	return isHostEvent(event) && !slices.Contains(eventsWithNumbers, event)
 }
 
-// form is what an id may be at some place.
+// form is the set of types that an id may have at some place. It is 0 for a value that is not known to be an id.
 type form int
 
 const (
@@ -34,6 +35,7 @@ type ids struct {
 	*source
 	// forms has what a variable may be when it is declared.
 	forms map[*syntax.Variable]form
+	// flows has, for each variable, the variables and parameters that it is passed on to.
 	flows map[*syntax.Variable][]*syntax.Variable
 	// assignments has the later values of a variable, in the order of the source.
 	assignments map[*syntax.Variable][]assignment
@@ -44,6 +46,7 @@ type assignment struct {
 	value syntax.Expr // nil if it is one of a call's further results
 }
 
+// checkIDs finds ids that came as strings, and that are compared with numeric ids or mixed with them as keys.
 func (s *source) checkIDs() {
 	x := ids{
 		source:      s,
@@ -59,9 +62,11 @@ func (s *source) checkIDs() {
 
 const convertAdvice = "this id came from a host event as a string, %s; convert it with tonumber"
 
+// checkKeys finds a string id that indexes a table whose keys are numeric ids.
 func (x ids) checkKeys() {
 	type lookup struct{ table, id any }
-	byNumber, converted := map[any]bool{}, map[lookup]bool{}
+	byNumber := map[any]bool{}     // the tables that some numeric id indexes
+	converted := map[lookup]bool{} // the lookups that are also made through tonumber
 	x.walk(func(node syntax.Node) {
 		index, ok := node.(*syntax.IndexExpr)
 		if !ok || x.formOf(index.Key)&asNumber == 0 {
@@ -73,6 +78,7 @@ func (x ids) checkKeys() {
 			converted[lookup{table, x.nameOf(call.Args[0])}] = true
 		}
 	})
+
 	x.walk(func(node syntax.Node) {
 		index, ok := node.(*syntax.IndexExpr)
 		if !ok || x.formOf(index.Key)&asString == 0 {
@@ -91,17 +97,20 @@ func (x ids) checkKeys() {
 	})
 }
 
+// checkComparison finds == or ~= between a string id and a numeric id.
 func (x ids) checkComparison(node syntax.Node) {
 	test, ok := node.(*syntax.BinaryExpr)
 	if !ok || test.Op != syntax.Equal && test.Op != syntax.NotEqual {
 		return
 	}
-	left, right := x.formOf(test.Left), x.formOf(test.Right)
+	left := x.formOf(test.Left)
+	right := x.formOf(test.Right)
 	if left == asString && right == asNumber || left == asNumber && right == asString {
 		x.report(test.Left, ruleStringID, convertAdvice, "so it never equals a number id")
 	}
 }
 
+// formOf returns the types that an expression may have as an id.
 func (x ids) formOf(e syntax.Expr) form {
 	local, isLocal := e.(*syntax.LocalExpr)
 	if isLocal && !x.isReassignedAt(local) {
@@ -136,6 +145,7 @@ func (x ids) isNumber(e syntax.Expr) bool {
 	return x.isConversion(e)
 }
 
+// isConversion reports whether an expression is `source` or a conversion to a number, perhaps with a default.
 func (x ids) isConversion(e syntax.Expr) bool {
 	switch e := e.(type) {
 	case *syntax.ParenExpr:
@@ -148,6 +158,7 @@ func (x ids) isConversion(e syntax.Expr) bool {
 	return callee == "tonumber" || callee == "math.tointeger" || callee == "math.floor" || x.pathOf(e) == "source"
 }
 
+// noteAssignments records each assignment to a local.
 func (x ids) noteAssignments(node syntax.Node) {
 	statement, ok := node.(*syntax.AssignStmt)
 	if !ok {
@@ -155,15 +166,16 @@ func (x ids) noteAssignments(node syntax.Node) {
 	}
 	for n, target := range statement.Targets {
 		if local, ok := target.(*syntax.LocalExpr); ok {
-			one := assignment{at: local.Pos}
+			assigned := assignment{at: local.Pos}
 			if n < len(statement.Values) {
-				one.value = statement.Values[n]
+				assigned.value = statement.Values[n]
 			}
-			x.assignments[local.Variable] = append(x.assignments[local.Variable], one)
+			x.assignments[local.Variable] = append(x.assignments[local.Variable], assigned)
 		}
 	}
 }
 
+// give adds a form to a variable, and to all the variables that it is passed on to.
 func (x ids) give(to *syntax.Variable, f form) {
 	if x.forms[to]|f == x.forms[to] {
 		return
@@ -174,6 +186,7 @@ func (x ids) give(to *syntax.Variable, f form) {
 	}
 }
 
+// flow records that an expression's value goes into a variable.
 func (x ids) flow(from syntax.Expr, to *syntax.Variable) {
 	if local, ok := from.(*syntax.LocalExpr); ok && !x.isReassignedAt(local) {
 		x.flows[local.Variable] = append(x.flows[local.Variable], to)
@@ -181,17 +194,21 @@ func (x ids) flow(from syntax.Expr, to *syntax.Variable) {
 	x.give(to, x.formOf(from))
 }
 
+// noteFlows records where a node brings an id in, as a handler's parameter, and where it passes an id on.
 func (x ids) noteFlows(node syntax.Node) {
 	if _, event, fn := x.handlerOf(node); fn != nil && hasStringArguments(event) {
 		for _, parameter := range fn.Params {
 			x.give(parameter, asString)
 		}
 	}
-	if call, _ := x.callWithText(node, "RegisterCommand", "Open77.net.register"); call != nil && len(call.Args) > 1 {
+
+	call, _ := x.callWithText(node, "RegisterCommand", "Open77.net.register")
+	if call != nil && len(call.Args) > 1 {
 		if fn := x.functionOf(call.Args[1]); fn != nil && len(fn.Params) > 0 {
 			x.give(fn.Params[0], asNumber)
 		}
 	}
+
 	switch n := node.(type) {
 	case *syntax.LocalStmt:
 		for at, variable := range n.Variables[:min(len(n.Variables), len(n.Values))] {
@@ -210,7 +227,7 @@ func (x ids) noteFlows(node syntax.Node) {
 
 // noteLoop finds a loop over the ids of the players.
 func (x ids) noteLoop(loop *syntax.ForStmt) {
-	const item = syntax.GenericForState + 1
+	const item = syntax.GenericForState + 1 // the second variable that the script names
 	list, callee := x.calleeOf(loop.Values[0])
 	if callee != "ipairs" && callee != "pairs" || len(list.Args) == 0 || len(loop.Variables) <= item {
 		return

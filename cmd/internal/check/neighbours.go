@@ -9,13 +9,19 @@ import (
 	"github.com/readyroom/readyroom/internal/lua/syntax"
 )
 
+// triggerFunctions are the functions that send an event to handlers on the server.
+var triggerFunctions = []string{"TriggerEvent", "TriggerLocalEvent", "TriggerCancellableEvent"}
+
 // neighbours is what the resources of a server offer one another.
 type neighbours struct {
 	sources map[string]*source // by resource
 	// provided has the paths, such as "Open77.vehicles", that a resource's manifest claims.
 	provided map[string]bool
 	// listeners has, by event, the resources that handle it.
-	listeners      map[string][]string
+	listeners map[string][]string
+	// triggered has the events that some resource sends to handlers on the server.
+	triggered map[string]bool
+	// hostWideEvents is the setting that lets an event leave the resource that triggered it.
 	hostWideEvents bool
 }
 
@@ -23,7 +29,10 @@ type neighbours struct {
 func readNeighbours(plan *rig.Plan, h *engine.Host) *neighbours {
 	api := NewAPI(plan.Program.API())
 	n := &neighbours{
-		sources: map[string]*source{}, provided: map[string]bool{}, listeners: map[string][]string{},
+		sources:        map[string]*source{},
+		provided:       map[string]bool{},
+		listeners:      map[string][]string{},
+		triggered:      map[string]bool{},
 		hostWideEvents: plan.Config.Resources.HostWideEvents,
 	}
 	for _, r := range h.Resources() {
@@ -42,6 +51,9 @@ func readNeighbours(plan *rig.Plan, h *engine.Host) *neighbours {
 		s.walk(func(node syntax.Node) {
 			if call, event, _ := s.handlerOf(node); call != nil && len(call.Args) > 1 {
 				n.listeners[event] = append(n.listeners[event], r.Name)
+			}
+			if call, event := s.callWithText(node, triggerFunctions...); call != nil {
+				n.triggered[event] = true
 			}
 		})
 	}
@@ -70,12 +82,13 @@ func (s *source) checkAudience(others *neighbours) {
 	})
 }
 
-// computedEvents gives a test for the events that may have a handler under a name that is computed.
+// computedEvents returns a function that reports whether the resource may handle an event under a name that it
+// computes. A name such as `"bank:" .. step` matches every event with that prefix, and any other matches all events.
 func (s *source) computedEvents() func(event string) bool {
 	var prefixes []string
 	s.walk(func(node syntax.Node) {
 		call, callee := s.calleeOf(node)
-		if callee != "AddEventHandler" && callee != "RegisterNetEvent" || len(call.Args) < 2 {
+		if handlerKinds[callee] != "event" || len(call.Args) < 2 {
 			return
 		}
 		name := s.valueOf(call.Args[0])

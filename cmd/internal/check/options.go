@@ -11,28 +11,33 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// misfit is a literal that its description does not allow.
+// misfit is a literal that the API's description does not allow.
 type misfit struct {
 	at      syntax.Node
 	problem string
 }
 
-// checkOptions compares the literal tables that API calls get, and their choices among strings, with the description.
+// checkOptions compares the literal tables and strings that a resource passes to the API with the API's description.
 func (s *source) checkOptions() {
 	s.walk(func(node syntax.Node) {
 		call, callee := s.calleeOf(node)
 		if call == nil {
 			return
 		}
-		path, args := s.calledPath(call), call.Args
-		if callee == "pcall" && len(args) > 0 {
-			args = args[1:]
-		} else if callee == "xpcall" {
-			args = args[min(2, len(args)):]
-		}
-		if s.values[path] != nil {
+		path := s.calledPath(call)
+		if s.values[path] != nil { // The resource has replaced the function.
 			return
 		}
+
+		args := call.Args
+		switch callee {
+		case "pcall":
+			args = args[min(1, len(args)):]
+		case "xpcall":
+			args = args[min(2, len(args)):]
+		}
+
+		// A call is right if it fits any of the function's overloads.
 		var attempts [][]misfit
 		for _, parameters := range s.api.types().Functions[s.api.Bindings[path].Name] {
 			attempts = append(attempts, s.fitArguments(args, parameters))
@@ -43,7 +48,7 @@ func (s *source) checkOptions() {
 	})
 }
 
-// fewest gives the misfits of the attempt that went best.
+// fewest returns the misfits of the attempt that went best.
 func fewest(attempts [][]misfit) []misfit {
 	if len(attempts) == 0 {
 		return nil
@@ -51,8 +56,8 @@ func fewest(attempts [][]misfit) []misfit {
 	return slices.MinFunc(attempts, func(a, b []misfit) int { return len(a) - len(b) })
 }
 
-// fitArguments passes over an argument of another type than its parameter, since many functions let
-// one be left out from the middle.
+// fitArguments compares arguments with one list of parameters. It skips an argument whose type is not its
+// parameter's at all, since many functions let a caller leave out an argument in the middle.
 func (s *source) fitArguments(args []syntax.Expr, parameters []annotations.Field) (wrong []misfit) {
 	for n, parameter := range parameters[:min(len(parameters), len(args))] {
 		value := s.valueOf(args[n])
@@ -64,17 +69,22 @@ func (s *source) fitArguments(args []syntax.Expr, parameters []annotations.Field
 	return wrong
 }
 
-// fit compares an expression with a type. name is what messages call it.
+// fit returns the ways in which an expression breaks a type, and nothing for an expression that is no literal.
+// Messages call the expression name.
 func (s *source) fit(e syntax.Expr, t *annotations.Type, name string) []misfit {
-	value, choices := s.valueOf(e), s.api.types().Choices(t)
+	value := s.valueOf(e)
 	if literalType(value) == "" {
 		return nil
 	}
+	table, isTable := value.(*syntax.TableExpr)
+	choices := s.api.types().Choices(t)
+
 	var attempts [][]misfit
 	var allowed []string
 	for _, choice := range choices {
-		switch table, isTable := value.(*syntax.TableExpr); {
+		switch {
 		case !hasForm(value, choice):
+			continue
 		case choice.Kind == annotations.Literal:
 			allowed = append(allowed, choice.Text)
 		case isTable && choice.Kind != annotations.Named:
@@ -89,15 +99,18 @@ func (s *source) fit(e syntax.Expr, t *annotations.Type, name string) []misfit {
 	case len(allowed) > 0:
 		return fitChoice(value.(*syntax.StringExpr), allowed, name)
 	}
+
 	var wanted []string
 	for _, choice := range choices {
 		if word := typeWord(choice); word != "nil" && !slices.Contains(wanted, word) {
 			wanted = append(wanted, word)
 		}
 	}
-	return []misfit{{e, fmt.Sprintf("%s: %s expected, got %s", name, strings.Join(wanted, " or "), literalType(value))}}
+	problem := fmt.Sprintf("%s: %s expected, got %s", name, strings.Join(wanted, " or "), literalType(value))
+	return []misfit{{e, problem}}
 }
 
+// fitChoice returns a misfit unless a string is one of those allowed, in any letter case.
 func fitChoice(given *syntax.StringExpr, allowed []string, name string) []misfit {
 	if slices.ContainsFunc(allowed, func(choice string) bool { return strings.EqualFold(choice, given.Value) }) {
 		return nil
@@ -106,7 +119,7 @@ func fitChoice(given *syntax.StringExpr, allowed []string, name string) []misfit
 	return []misfit{{given, problem}}
 }
 
-// lastingFields gives the fields of a table, which e names, that are not given another value later.
+// lastingFields returns the fields of a table, which e names, that are not given another value later.
 func (s *source) lastingFields(e syntax.Expr, table *syntax.TableExpr) []syntax.Field {
 	return slices.DeleteFunc(slices.Clone(table.Fields), func(f syntax.Field) bool {
 		name := s.nameOf(&syntax.IndexExpr{Object: e, Key: f.Key})
@@ -114,6 +127,7 @@ func (s *source) lastingFields(e syntax.Expr, table *syntax.TableExpr) []syntax.
 	})
 }
 
+// fitTable returns the ways in which the fields of a literal table break a List or Record type.
 func (s *source) fitTable(fields []syntax.Field, t *annotations.Type, name string) (wrong []misfit) {
 	var known []string
 	// As when the call runs, a table whose fields are all required is data, and may have more.
@@ -128,6 +142,7 @@ func (s *source) fitTable(fields []syntax.Field, t *annotations.Type, name strin
 		case !isNamed && t.Kind == annotations.List:
 			wrong = append(wrong, s.fit(field.Value, t.Item, "an item of "+name)...)
 		case !isNamed:
+			continue
 		case t.Kind == annotations.List:
 			wrong = append(wrong, misfit{key, fmt.Sprintf("%s is a list, and has no field %.64q", name, key.Value)})
 		case slices.Contains(known, key.Value):
@@ -145,7 +160,7 @@ func (s *source) fitTable(fields []syntax.Field, t *annotations.Type, name strin
 	return wrong
 }
 
-// literalType gives the Lua type of a literal. For nil, and for what is no literal, it gives "".
+// literalType returns the Lua type of a literal. It returns "" for nil, and for an expression that is no literal.
 func literalType(e syntax.Expr) string {
 	switch e.(type) {
 	case *syntax.StringExpr:
@@ -163,6 +178,7 @@ func literalType(e syntax.Expr) string {
 	return ""
 }
 
+// typeWord returns the word that messages use for a type.
 func typeWord(t *annotations.Type) string {
 	switch t.Kind {
 	case annotations.Literal:
@@ -176,7 +192,8 @@ func typeWord(t *annotations.Type) string {
 	}
 }
 
-// hasForm reports a literal whose outside suits a type. Numbers and strings convert as they do in a call.
+// hasForm reports whether a literal suits a type, without looking inside a table. Numbers and strings convert
+// as they do in a call.
 func hasForm(value syntax.Expr, t *annotations.Type) bool {
 	given, wanted := literalType(value), typeWord(t)
 	switch wanted {
@@ -196,7 +213,7 @@ func hasForm(value syntax.Expr, t *annotations.Type) bool {
 	return true
 }
 
-// constantOf gives the value of a literal string or number, or Nil.
+// constantOf returns the value of a literal string or number, or Nil.
 func constantOf(e syntax.Expr) rt.Value {
 	switch e := e.(type) {
 	case *syntax.StringExpr:

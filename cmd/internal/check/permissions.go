@@ -52,11 +52,13 @@ func (s *source) checkPermissionNames() {
 	s.file = s.bundle.Manifest.File
 	for _, entry := range s.bundle.Manifest.Entries["permission"] {
 		name, pattern, hasColon := strings.Cut(entry.Value, ":")
-		switch isScoped := slices.Contains(scopedPermissions, name); {
+		isScoped := slices.Contains(scopedPermissions, name)
+		switch {
 		case isScoped && (pattern == "" || pattern == "*"):
 			s.report(entry.Pos, rulePermission, "%s needs a pattern of rights other than *, as in %q",
 				name, name+":shop.*")
 		case isScoped || slices.Contains(s.api.knownPermissions, entry.Value):
+			continue
 		case hasColon:
 			var candidates []string
 			for _, scoped := range scopedPermissions {
@@ -69,6 +71,7 @@ func (s *source) checkPermissionNames() {
 	}
 }
 
+// reportPermission reports an unknown permission, and suggests the nearest of some candidates.
 func (s *source) reportPermission(entry manifest.Entry, candidates []string) {
 	hint := text.Suggest(entry.Value, candidates)
 	if strings.HasSuffix(entry.Value, "*") && !strings.Contains(entry.Value, ":") {

@@ -14,14 +14,17 @@ type probes struct {
 	protected map[syntax.Node]bool
 }
 
+// findProbes collects the names that the resource tests for, and the code that it runs under pcall.
 func (s *source) findProbes() probes {
-	p := probes{map[string]bool{}, map[syntax.Node]bool{}}
+	p := probes{tested: map[string]bool{}, protected: map[syntax.Node]bool{}}
 	seen := map[*syntax.FunctionExpr]bool{}
 	s.walk(func(node syntax.Node) {
 		for _, tested := range s.testedBy(node) {
 			p.tested[s.pathOf(tested)] = true
 		}
-		switch call, callee := s.calleeOf(node); {
+
+		call, callee := s.calleeOf(node)
+		switch {
 		case callee == "rawget" && len(call.Args) == 2:
 			p.tested[s.pathOf(&syntax.IndexExpr{Object: call.Args[0], Key: call.Args[1]})] = true
 		case call != nil && s.isProtected(call):
@@ -53,7 +56,7 @@ func (p probes) protect(s *source, fn *syntax.FunctionExpr) {
 	})
 }
 
-// testedBy gives the expressions that a node tests for being there.
+// testedBy returns the expressions that a node tests for being there.
 func (s *source) testedBy(node syntax.Node) (tested []syntax.Expr) {
 	switch e := node.(type) {
 	case *syntax.IfStmt:
@@ -69,13 +72,13 @@ func (s *source) testedBy(node syntax.Node) (tested []syntax.Expr) {
 			tested = append(tested, e.Operand)
 		}
 	case *syntax.BinaryExpr:
+		isComparison := e.Op == syntax.Equal || e.Op == syntax.NotEqual
 		switch {
 		case e.Op == syntax.And || e.Op == syntax.Or:
 			tested = append(tested, e.Left, e.Right)
-		case e.Op != syntax.Equal && e.Op != syntax.NotEqual:
-		case isKeyword(e.Right, syntax.Nil):
+		case isComparison && isKeyword(e.Right, syntax.Nil):
 			tested = append(tested, e.Left)
-		case isKeyword(e.Left, syntax.Nil):
+		case isComparison && isKeyword(e.Left, syntax.Nil):
 			tested = append(tested, e.Right)
 		}
 	case *syntax.CallExpr:

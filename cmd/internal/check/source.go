@@ -18,15 +18,16 @@ type source struct {
 	bundle   *catalog.Bundle
 	chunks   []*syntax.Chunk
 	findings []Finding
-	file     string // that is being walked
+	// file is the file that is being walked, as RESOURCE/FILE. A finding is placed in it.
+	file string
 	// isIncomplete says that some of the resource's Lua could not be read.
 	isIncomplete bool
 
-	// values has what a name was first given. A name is a *syntax.Variable, or a path such as "Open77.ready".
+	// values has the first value that was assigned to each name. The keys are results of nameOf.
 	values map[any]syntax.Expr
-	// changed has the variables that are assigned to after that.
+	// changed has the variables that are assigned to after their declaration.
 	changed map[*syntax.Variable]bool
-	// files has the one that each function is in.
+	// files has the file in which each function is written.
 	files map[*syntax.FunctionExpr]string
 }
 
@@ -36,47 +37,70 @@ func (s *source) check(others *neighbours) []Finding {
 		s.checkPermissionNames()
 		s.checkNames(others)
 		s.checkOptions()
-		s.checkTraps()
+		s.checkTraps(others)
 		s.checkIDs()
 		s.checkAudience(others)
 	}
 	return s.findings
 }
 
-// read parses the scripts and what they require, and the tests for their syntax alone.
+// read parses a resource's scripts and the files that they require. It checks the tests for their syntax alone.
 func (api *API) read(b *catalog.Bundle) *source {
-	s := &source{api: api, bundle: b, values: map[any]syntax.Expr{}, changed: map[*syntax.Variable]bool{}, files: map[*syntax.FunctionExpr]string{}}
+	s := &source{
+		api:     api,
+		bundle:  b,
+		values:  map[any]syntax.Expr{},
+		changed: map[*syntax.Variable]bool{},
+		files:   map[*syntax.FunctionExpr]string{},
+	}
+
 	var files []*catalog.File
 	for _, script := range b.Scripts {
 		files = append(files, b.File(script))
 	}
-	for n := 0; n < len(files); n++ {
-		s.file = files[n].Name
-		if !s.compiles(files[n]) {
-			continue
-		}
-		chunk, _ := syntax.Parse(files[n].Name, files[n].Source)
-		s.chunks = append(s.chunks, chunk)
-		syntax.Walk(chunk.Main, func(node syntax.Node) bool {
-			s.noteValues(node)
-			// Whether a local changes is not known yet, so only a literal counts as a module's name.
-			if call, name := s.callWithText(node, "require"); call != nil && isLiteral(call.Args[0]) {
-				if file, err := luamodule.Find(name, s.file, b, b.File); err != nil {
-					s.report(call, ruleName, "%s", err)
-				} else if !slices.Contains(files, file) {
-					files = append(files, file)
-				}
+	for n := 0; n < len(files); n++ { // The list grows as requires are found.
+		for _, required := range s.parse(files[n]) {
+			if !slices.Contains(files, required) {
+				files = append(files, required)
 			}
-			return true
-		})
+		}
 	}
 	s.isIncomplete = len(s.findings) > 0
+
 	for _, name := range slices.Sorted(maps.Keys(b.Files)) {
-		if file := b.Files[name]; strings.HasPrefix(name, "tests/") && !slices.Contains(files, file) {
-			s.compiles(file)
+		file := b.Files[name]
+		if strings.HasPrefix(name, "tests/") && !slices.Contains(files, file) {
+			s.checkSyntax(file)
 		}
 	}
 	return s
+}
+
+// parse adds a file to the source, and returns the files that it requires.
+func (s *source) parse(file *catalog.File) (required []*catalog.File) {
+	s.file = file.Name
+	if !s.checkSyntax(file) {
+		return nil
+	}
+	chunk, _ := syntax.Parse(file.Name, file.Source) // It has just compiled.
+	s.chunks = append(s.chunks, chunk)
+
+	walkAll(chunk.Main, func(node syntax.Node) {
+		s.noteValues(node)
+
+		// Whether a local changes is not known yet, so only a literal counts as a module's name.
+		call, name := s.callWithText(node, "require")
+		if call == nil || !isLiteral(call.Args[0]) {
+			return
+		}
+		module, err := luamodule.Find(name, s.file, s.bundle, s.bundle.File)
+		if err != nil {
+			s.report(call, ruleName, "%s", err)
+			return
+		}
+		required = append(required, module)
+	})
+	return required
 }
 
 func isLiteral(e syntax.Expr) bool {
@@ -84,7 +108,8 @@ func isLiteral(e syntax.Expr) bool {
 	return isString
 }
 
-func (s *source) compiles(file *catalog.File) bool {
+// checkSyntax reports whether a file compiles, and adds a finding if it does not.
+func (s *source) checkSyntax(file *catalog.File) bool {
 	_, err := file.Chunk()
 	if err != nil {
 		s.findings = append(s.findings, findingOf(err, ruleSyntax, file.Name))
@@ -92,18 +117,23 @@ func (s *source) compiles(file *catalog.File) bool {
 	return err == nil
 }
 
-// report places a finding where an expression starts.
+// report adds a finding where a node starts, in the file that is being walked.
 func (s *source) report(at syntax.Node, rule, format string, args ...any) {
+	s.findings = append(s.findings, findingAt(s.file, startOf(at), rule, fmt.Sprintf(format, args...)))
+}
+
+// startOf returns the position of the first name in a chain of indexes and calls.
+func startOf(node syntax.Node) syntax.Pos {
 	for {
-		if index, ok := at.(*syntax.IndexExpr); ok {
-			at = index.Object
-		} else if call, ok := at.(*syntax.CallExpr); ok {
-			at = call.Callee
-		} else {
-			break
+		switch n := node.(type) {
+		case *syntax.IndexExpr:
+			node = n.Object
+		case *syntax.CallExpr:
+			node = n.Callee
+		default:
+			return node.Position()
 		}
 	}
-	s.findings = append(s.findings, Finding{s.file, int(at.Position().Line), int(at.Position().Column), rule, fmt.Sprintf(format, args...)})
 }
 
 // walk visits every node of every file.
@@ -114,6 +144,7 @@ func (s *source) walk(visit func(syntax.Node)) {
 	}
 }
 
+// walkAll visits a node and every node inside it.
 func walkAll(root syntax.Node, visit func(syntax.Node)) {
 	syntax.Walk(root, func(node syntax.Node) bool {
 		visit(node)
@@ -130,6 +161,7 @@ func walkOwn(fn *syntax.FunctionExpr, visit func(syntax.Node)) {
 	})
 }
 
+// noteValues records what a node declares or assigns.
 func (s *source) noteValues(node syntax.Node) {
 	switch n := node.(type) {
 	case *syntax.FunctionExpr:
@@ -149,8 +181,8 @@ func (s *source) noteValues(node syntax.Node) {
 	}
 }
 
-// pathOf gives a chain of fields from a global, such as "Open77.ready.hold", also
-// through locals that stand for a part of it. For anything else it gives "".
+// pathOf returns a chain of fields from a global, such as "Open77.ready.hold", also
+// through locals that stand for a part of it. For anything else it returns "".
 func (s *source) pathOf(e syntax.Expr) string {
 	switch e := e.(type) {
 	case *syntax.ParenExpr:
@@ -179,7 +211,8 @@ type field struct {
 	name string
 }
 
-// nameOf gives something that is equal for expressions that name the same place, or nil.
+// nameOf returns a key that is equal for expressions that name the same place. The key is a path such as
+// "Open77.ready", a *syntax.Variable or a field. It is nil for an expression that names no place.
 func (s *source) nameOf(e syntax.Expr) any {
 	if path := s.pathOf(e); path != "" {
 		return path
@@ -197,7 +230,7 @@ func (s *source) nameOf(e syntax.Expr) any {
 	return nil
 }
 
-// valueOf gives what a local that never changes was given, and any other expression as it is.
+// valueOf returns the value of a local that never changes, and any other expression as it is.
 func (s *source) valueOf(e syntax.Expr) syntax.Expr {
 	switch e := e.(type) {
 	case *syntax.ParenExpr:
@@ -210,7 +243,7 @@ func (s *source) valueOf(e syntax.Expr) syntax.Expr {
 	return e
 }
 
-// functionOf gives the function that an expression is, or names.
+// functionOf returns the function that an expression is, or names.
 func (s *source) functionOf(e syntax.Expr) *syntax.FunctionExpr {
 	if name := s.nameOf(e); name != nil {
 		e = s.values[name]
@@ -219,7 +252,8 @@ func (s *source) functionOf(e syntax.Expr) *syntax.FunctionExpr {
 	return fn
 }
 
-// calleeOf gives the first name of the API function that a node calls, or else the callee's path.
+// calleeOf returns a node as a call, with the path of the function that it calls. An alias in the API is replaced
+// by the function's first name. The call is nil for a method call, and for a node that is no call.
 func (s *source) calleeOf(node syntax.Node) (*syntax.CallExpr, string) {
 	call, isCall := node.(*syntax.CallExpr)
 	if !isCall || call.Method != "" {
@@ -232,7 +266,7 @@ func (s *source) calleeOf(node syntax.Node) (*syntax.CallExpr, string) {
 	return call, path
 }
 
-// calledPath gives the path of the function that a call runs, also through pcall, or "".
+// calledPath returns the path of the function that a call runs, also through pcall, or "".
 func (s *source) calledPath(call *syntax.CallExpr) string {
 	if call.Method != "" {
 		return ""
@@ -249,7 +283,8 @@ func (s *source) isProtected(call *syntax.CallExpr) bool {
 	return (callee == "pcall" || callee == "xpcall") && len(call.Args) > 0
 }
 
-// callWithText finds a call of one of some functions whose first argument is a constant string.
+// callWithText returns a node as a call, with its first argument, if it calls one of some functions with a constant
+// string. Otherwise it returns nil.
 func (s *source) callWithText(node syntax.Node, functions ...string) (*syntax.CallExpr, string) {
 	if call, callee := s.calleeOf(node); call != nil && len(call.Args) > 0 && slices.Contains(functions, callee) {
 		if literal, ok := s.valueOf(call.Args[0]).(*syntax.StringExpr); ok {
@@ -259,7 +294,8 @@ func (s *source) callWithText(node syntax.Node, functions ...string) (*syntax.Ca
 	return nil, ""
 }
 
-// handlerOf finds a registration of an event's handler. The function is nil if it is not to be seen.
+// handlerOf returns a node as a call if it registers a handler of an event, and otherwise nil.
+// The handler fn is nil if the source does not show which function it is.
 func (s *source) handlerOf(node syntax.Node) (call *syntax.CallExpr, event string, fn *syntax.FunctionExpr) {
 	if call, callee := s.calleeOf(node); callee == "Open77.chat.onMessage" && len(call.Args) > 0 {
 		return call, wire.ChatAccepted, s.functionOf(call.Args[0])

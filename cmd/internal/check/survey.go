@@ -7,12 +7,14 @@ import (
 	"strings"
 
 	"github.com/readyroom/readyroom/internal/catalog"
+	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/lua/syntax"
+	rt "github.com/readyroom/readyroom/runtime"
 )
 
 // This file has what explore asks about a resource's source.
 
-// StringIDs gives the places where a resource takes a host event's id, a string, for a number.
+// StringIDs returns the places where a resource mistakes an id from a host event, which is a string, for a number.
 func (api *API) StringIDs(b *catalog.Bundle) []Finding {
 	s := api.read(b)
 	s.findings = nil
@@ -30,13 +32,19 @@ type Landmark struct {
 	What string
 }
 
-// placing has the permissions of the functions that place a player.
-var placing = []string{"players.teleport", "players.life.kill", "players.life.revive", "players.life.respawn"}
+// placingPermissions mark the functions that place a player, in the standard API and in a program's own modules.
+var placingPermissions = []string{
+	"players.teleport", "players.life.kill", "players.life.revive", "players.life.respawn",
+}
 
+// isGateFunction reports whether a function is known to hold, release or place a player. This only decides which
+// calls are landmarks. A refusal by the gate is a race whichever function met it.
 func (api *API) isGateFunction(name string) bool {
 	binding := api.Bindings[name]
-	return binding.Name == "Open77.ready.hold" || binding.Name == "Open77.ready.release" ||
-		len(binding.Permissions) > 0 && slices.Contains(placing, binding.Permissions[0])
+	if binding.Name == "Open77.ready.hold" || binding.Name == "Open77.ready.release" {
+		return true
+	}
+	return len(binding.Permissions) > 0 && slices.Contains(placingPermissions, binding.Permissions[0])
 }
 
 // GateFunctions lists every name of the functions that hold, release or place a player.
@@ -45,7 +53,7 @@ func (api *API) GateFunctions() []string {
 	return slices.DeleteFunc(names, func(name string) bool { return !api.isGateFunction(name) })
 }
 
-// Landmarks lists those of a resource.
+// Landmarks lists the landmarks in a resource's scripts, and in the files that they require.
 func (api *API) Landmarks(b *catalog.Bundle) (found []Landmark) {
 	s := api.read(b)
 	s.walk(func(node syntax.Node) {
@@ -54,25 +62,43 @@ func (api *API) Landmarks(b *catalog.Bundle) (found []Landmark) {
 			return
 		}
 		if fn, what := s.registeredBy(call); fn != nil {
-			found = append(found, Landmark{s.files[fn], int(fn.Line), int(fn.End.Line), true, what})
+			found = append(found, Landmark{
+				File:      s.files[fn],
+				First:     int(fn.Line),
+				Last:      int(fn.End.Line),
+				IsHandler: true,
+				What:      what,
+			})
 		}
 		if path := s.calledPath(call); api.isGateFunction(path) {
-			found = append(found, Landmark{s.file, int(call.Line), lastLine(call), false, "the call of " + path})
+			found = append(found, Landmark{
+				File:  s.file,
+				First: int(call.Line),
+				Last:  lastLine(call),
+				What:  "the call of " + path,
+			})
 		}
 	})
 	return found
 }
 
-// registeredBy gives the handler of an event, command or callback that a call registers, and describes it.
+// handlerKinds says what each function that registers a handler registers it for.
+var handlerKinds = map[string]string{
+	"AddEventHandler":     "event",
+	"RegisterNetEvent":    "event",
+	"RegisterCommand":     "command",
+	"Open77.net.register": "callback",
+}
+
+// registeredBy returns the handler of an event, command or callback that a call registers, and a description of it.
+// It returns nil for any other call.
 func (s *source) registeredBy(call *syntax.CallExpr) (*syntax.FunctionExpr, string) {
 	if _, event, fn := s.handlerOf(call); fn != nil {
 		return fn, "the handler of " + event
 	}
+
 	_, callee := s.calleeOf(call)
-	kind := map[string]string{
-		"AddEventHandler": "event", "RegisterNetEvent": "event",
-		"RegisterCommand": "command", "Open77.net.register": "callback",
-	}[callee]
+	kind := handlerKinds[callee]
 	if kind == "" || len(call.Args) < 2 {
 		return nil, ""
 	}
@@ -83,23 +109,43 @@ func (s *source) registeredBy(call *syntax.CallExpr) (*syntax.FunctionExpr, stri
 	return s.functionOf(call.Args[1]), what
 }
 
-// lastLine gives the last line on which a part of a call starts.
+// lastLine returns the last line on which a part of a call starts.
 func lastLine(call *syntax.CallExpr) (last int) {
 	walkAll(call, func(node syntax.Node) { last = max(last, int(node.Position().Line)) })
 	return last
 }
 
-// Words gives what a client might have to send a resource: its short strings and
-// table keys, and the fields that it reads from its functions' parameters.
+// UsesMoreThan reports whether a resource may rely on what a program has added to a standard library. It does if
+// it calls a function that the standard library lacks, or handles an event that is not one of the host's own.
+func (api *API) UsesMoreThan(standard *rt.Library, b *catalog.Bundle) (found bool) {
+	s := api.read(b)
+	s.walk(func(node syntax.Node) {
+		call, isCall := node.(*syntax.CallExpr)
+		if !isCall {
+			return
+		}
+		if _, event := s.callWithText(call, "AddEventHandler"); event != "" {
+			found = found || engine.IsGameEvent(event) || !isHostEvent(event)
+		}
+		if path := s.calledPath(call); path != "" {
+			found = found || !rt.IsNil(api.Library.Get(path)) && rt.IsNil(standard.Get(path))
+		}
+	})
+	return found
+}
+
+// The limits on what Words collects.
+const (
+	maxWords      = 64
+	maxFields     = 8
+	maxWordLength = 24
+)
+
+// Words returns what a client might have to send a resource. The words are its short strings and table keys, and
+// the fields are those that it reads from its functions' parameters.
 func (api *API) Words(b *catalog.Bundle) (words, fields []string) {
 	parameters := map[*syntax.Variable]bool{}
-	add := func(list *[]string, e syntax.Expr, limit int) {
-		if word, ok := e.(*syntax.StringExpr); ok && len(*list) < limit && len(word.Value) <= 24 &&
-			word.Value != "" && !strings.ContainsAny(word.Value, " :%") && !slices.Contains(*list, word.Value) {
-			*list = append(*list, word.Value)
-		}
-	}
-	keys := map[syntax.Expr]bool{}
+	indexKeys := map[syntax.Expr]bool{}
 	api.read(b).walk(func(node syntax.Node) {
 		switch n := node.(type) {
 		case *syntax.FunctionExpr:
@@ -108,14 +154,29 @@ func (api *API) Words(b *catalog.Bundle) (words, fields []string) {
 			}
 		case *syntax.IndexExpr:
 			if local, ok := n.Object.(*syntax.LocalExpr); ok && parameters[local.Variable] {
-				add(&fields, n.Key, 8)
+				fields = appendWord(fields, n.Key, maxFields)
 			}
-			keys[n.Key] = true
+			indexKeys[n.Key] = true
 		case *syntax.StringExpr:
-			if !keys[n] {
-				add(&words, n, 64)
+			if !indexKeys[n] {
+				words = appendWord(words, n, maxWords)
 			}
 		}
 	})
 	return words, fields
+}
+
+// appendWord adds an expression to a list if it is a string of one short word, is new, and fits within a limit.
+func appendWord(list []string, e syntax.Expr, limit int) []string {
+	literal, isString := e.(*syntax.StringExpr)
+	if !isString || len(list) >= limit {
+		return list
+	}
+
+	word := literal.Value
+	isWord := word != "" && len(word) <= maxWordLength && !strings.ContainsAny(word, " :%")
+	if !isWord || slices.Contains(list, word) {
+		return list
+	}
+	return append(list, word)
 }
