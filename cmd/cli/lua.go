@@ -28,6 +28,7 @@ func luaCommand() *cobra.Command {
 	return command
 }
 
+// runLua runs a file with Lua's own library and json. A status other than 0 from the script becomes the error.
 func runLua(path string, args []string) error {
 	source, err := text.ReadPath(path, syntax.MaxSourceBytes)
 	if err != nil {
@@ -35,8 +36,10 @@ func runLua(path string, args []string) error {
 	}
 	library := rt.StandardLibrary()
 	luajson.Open(library)
-	output := &zapcore.BufferedWriteSyncer{WS: zapcore.AddSync(struct{ io.Writer }{os.Stdout}), FlushInterval: 20 * time.Millisecond}
-	status, err := lualib.Script{Name: path, Source: string(source), Args: args, Output: output, Library: library}.Run()
+
+	output := bufferedStdout()
+	script := lualib.Script{Name: path, Source: string(source), Args: args, Output: output, Library: library}
+	status, err := script.Run()
 	if failure, ok := errors.AsType[*rt.Error](err); ok {
 		err = fmt.Errorf("%w\n%s", err, failure.Traceback)
 	}
@@ -45,4 +48,13 @@ func runLua(path string, args []string) error {
 		return err
 	}
 	return exitStatus(status)
+}
+
+// bufferedStdout returns a writer that is fast for a script that prints much, and that still shows a slow script's
+// lines promptly. Its Stop flushes the rest.
+func bufferedStdout() *zapcore.BufferedWriteSyncer {
+	const flushInterval = 20 * time.Millisecond
+	// The wrapper hides the file's Sync, which fails on a pipe or a terminal.
+	writer := struct{ io.Writer }{os.Stdout}
+	return &zapcore.BufferedWriteSyncer{WS: zapcore.AddSync(writer), FlushInterval: flushInterval}
 }

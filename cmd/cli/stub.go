@@ -21,23 +21,27 @@ func stubCommand(program *server.Program) *cobra.Command {
 		Args:  cobra.MaximumNArgs(1),
 	}
 	overrides := addSetFlag(command)
+
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		folder, only, err := program.FindFolder(dirOf(args), *overrides...)
 		if err != nil {
 			return err
 		}
+
 		found := folder.Scanner().Latest()
-		var readers []string
+		var resources []string
 		for _, name := range found.Names() {
 			if !found.Bundles[name].BuiltIn && (only == "" || name == only) {
-				readers = append(readers, name)
+				resources = append(resources, name)
 			}
 		}
-		plan := stub.For(found, readers, program.API().Library)
+		plan := stub.For(found, resources, program.API().Library)
 		if err := writeStandIns(folder, plan.StandIns); err != nil {
 			return err
 		}
-		for _, note := range slices.Concat(found.Problems, plan.Notes, unloadedStandIns(program, dirOf(args), *overrides)) {
+
+		unloaded := unloadedStandIns(program, dirOf(args), *overrides)
+		for _, note := range slices.Concat(found.Problems, plan.Notes, unloaded) {
 			fmt.Println("note:", text.Escape(note))
 		}
 		fmt.Println(plural(len(plan.StandIns), "stand-in"), "written")
@@ -46,7 +50,7 @@ func stubCommand(program *server.Program) *cobra.Command {
 	return command
 }
 
-// writeStandIns never overwrites a file.
+// writeStandIns writes each stand-in into its own folder, and says so. It never overwrites a file.
 func writeStandIns(folder server.Folder, standIns []stub.StandIn) error {
 	for _, standIn := range standIns {
 		dir := filepath.Join(folder.Root(), server.StandInsFolder, standIn.Name)
@@ -65,7 +69,7 @@ func writeStandIns(folder server.Folder, standIns []stub.StandIn) error {
 	return nil
 }
 
-// unloadedStandIns gives a note if the server's settings leave out a stand-in that is there.
+// unloadedStandIns returns a note if the server's settings leave out a stand-in that is there.
 // It opens the folder anew, since a lone resource's settings depend on whether there are any.
 func unloadedStandIns(program *server.Program, dir string, overrides []string) (notes []string) {
 	folder, _, err := program.FindFolder(dir, overrides...)

@@ -18,22 +18,32 @@ import (
 	"github.com/readyroom/readyroom/host/watch"
 )
 
-// testRun is the flags of the test command.
+// testRun is one use of the test command, with its flags.
 type testRun struct {
-	program                   *server.Program
-	dir, pattern, junit, lcov string
-	overrides                 *[]string
-	coverage, watch           bool
+	program   *server.Program
+	dir       string
+	overrides *[]string // from --set
+	pattern   string    // from --run
+	junit     string
+	lcov      string
+	coverage  bool
+	watch     bool
 }
 
 func testCommand(program *server.Program) *cobra.Command {
-	command := &cobra.Command{Use: "test [DIR]", Short: "Run the tests/*_test.lua of a server or one resource", Args: cobra.MaximumNArgs(1)}
+	command := &cobra.Command{
+		Use:   "test [DIR]",
+		Short: "Run the tests/*_test.lua of a server or one resource",
+		Args:  cobra.MaximumNArgs(1),
+	}
 	run := testRun{program: program, overrides: addSetFlag(command)}
-	command.Flags().StringVar(&run.pattern, "run", "", "run only the cases whose names match a regular `expression`")
-	command.Flags().BoolVar(&run.watch, "watch", false, "run again whenever a Lua file is saved")
-	command.Flags().StringVar(&run.junit, "junit", "", "write a JUnit report to a `file`")
-	command.Flags().BoolVar(&run.coverage, "coverage", false, "list the lines that did not run, and write an lcov file")
-	command.Flags().StringVar(&run.lcov, "lcov", "", "the `file` for --coverage (default DIR/lcov.info)")
+	flags := command.Flags()
+	flags.StringVar(&run.pattern, "run", "", "run only the cases whose names match a regular `expression`")
+	flags.BoolVar(&run.watch, "watch", false, "run again whenever a Lua file is saved")
+	flags.StringVar(&run.junit, "junit", "", "write a JUnit report to a `file`")
+	flags.BoolVar(&run.coverage, "coverage", false, "list the lines that did not run, and write an lcov file")
+	flags.StringVar(&run.lcov, "lcov", "", "the `file` for --coverage (default DIR/lcov.info)")
+
 	command.RunE = func(command *cobra.Command, args []string) error {
 		run.dir = dirOf(args)
 		if run.watch {
@@ -44,6 +54,7 @@ func testCommand(program *server.Program) *cobra.Command {
 	return command
 }
 
+// once reads the folder, runs its tests and reports on them. It returns statusFailed if a case failed.
 func (r testRun) once(ctx context.Context) error {
 	start := time.Now()
 	folder, only, err := r.program.FindFolder(r.dir, *r.overrides...)
@@ -54,28 +65,22 @@ func (r testRun) once(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var cases atomic.Int64
-	show, erase := progress("case")
-	options := luatest.Options{Resource: only, Progress: func() { show(int(cases.Add(1))) }}
-	options.Pattern, err = regexp.Compile("(?i)" + r.pattern)
-	if err != nil {
-		return fmt.Errorf("--run: %w", err)
-	}
-	if r.coverage || r.lcov != "" {
-		options.Coverage = &luatest.Coverage{}
-	}
-	suites, err := luatest.Run(ctx, plan, options)
-	erase()
+	options, err := r.options(only)
 	if err != nil {
 		return err
 	}
+
+	var cases atomic.Int64
+	meter := newProgressMeter("case")
+	options.Progress = func() { meter.show(int(cases.Add(1))) }
+	suites, err := luatest.Run(ctx, plan, options)
+	meter.erase()
+	if err != nil {
+		return err
+	}
+
 	passed, failed := luatest.Report(os.Stdout, suites)
-	if options.Coverage != nil {
-		err = os.WriteFile(cmp.Or(r.lcov, folder.Path("lcov.info")), options.Coverage.Report(os.Stdout, plan, only), 0o644)
-	}
-	if r.junit != "" {
-		err = errors.Join(err, os.WriteFile(r.junit, luatest.JUnit(suites), 0o644))
-	}
+	err = r.writeReports(plan, options, suites)
 	switch {
 	case len(suites) == 0:
 		fmt.Printf("no tests: no resource in %s has a tests/NAME_test.lua\n", folder.Root())
@@ -90,26 +95,45 @@ func (r testRun) once(ctx context.Context) error {
 	return err
 }
 
+// options turns the flags into the options of one run. If resource is not empty, only its tests run.
+func (r testRun) options(resource string) (luatest.Options, error) {
+	pattern, err := regexp.Compile("(?i)" + r.pattern)
+	if err != nil {
+		return luatest.Options{}, fmt.Errorf("--run: %w", err)
+	}
+	options := luatest.Options{Resource: resource, Pattern: pattern}
+	if r.coverage || r.lcov != "" {
+		options.Coverage = &luatest.Coverage{}
+	}
+	return options, nil
+}
+
+// writeReports prints the coverage, and writes the lcov and JUnit files, as far as the flags ask for them.
+func (r testRun) writeReports(plan *rig.Plan, options luatest.Options, suites []luatest.Suite) (err error) {
+	if options.Coverage != nil {
+		lcov := options.Coverage.Report(os.Stdout, plan, options.Resource)
+		err = os.WriteFile(cmp.Or(r.lcov, plan.Path("lcov.info")), lcov, 0o644)
+	}
+	if r.junit != "" {
+		err = errors.Join(err, os.WriteFile(r.junit, luatest.JUnit(suites), 0o644))
+	}
+	return err
+}
+
+// repeatedly runs the tests, and runs them again after each save until ctx ends.
 func (r testRun) repeatedly(ctx context.Context) error {
 	folder, _, err := r.program.FindFolder(r.dir, *r.overrides...)
 	if err != nil {
 		return err
 	}
-	saved := make(chan struct{}, 1)
-	for _, root := range []string{folder.Root(), folder.Path("tests")} {
-		watcher, err := watch.New(root, folder.Quiet(), func(err error) { fmt.Fprintln(os.Stderr, "saves may be missed:", err) })
-		if err != nil {
-			return err
-		}
-		go watcher.Run(ctx, func([]string) {
-			select {
-			case saved <- struct{}{}:
-			default:
-			}
-		})
+	saved, err := watchSaves(ctx, folder)
+	if err != nil {
+		return err
 	}
+
 	for ctx.Err() == nil {
-		if err := r.once(ctx); err != nil && !errors.Is(err, statusFailed) && ctx.Err() == nil {
+		err := r.once(ctx)
+		if err != nil && !errors.Is(err, statusFailed) && ctx.Err() == nil {
 			fmt.Fprintln(os.Stderr, "readyroom:", err)
 		}
 		fmt.Print("watching for saves; Ctrl-C ends it\n\n")
@@ -119,4 +143,25 @@ func (r testRun) repeatedly(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// watchSaves returns a channel that has a value whenever a resource or a test has been saved since the last receive.
+func watchSaves(ctx context.Context, folder server.Folder) (<-chan struct{}, error) {
+	saved := make(chan struct{}, 1)
+	notify := func([]string) {
+		select {
+		case saved <- struct{}{}:
+		default: // A run is due already.
+		}
+	}
+	warn := func(err error) { fmt.Fprintln(os.Stderr, "saves may be missed:", err) }
+
+	for _, root := range []string{folder.Root(), folder.Path("tests")} {
+		watcher, err := watch.New(root, folder.Quiet(), warn)
+		if err != nil {
+			return nil, err
+		}
+		go watcher.Run(ctx, notify)
+	}
+	return saved, nil
 }

@@ -3,6 +3,7 @@ package rig
 import (
 	"cmp"
 	"errors"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -14,47 +15,57 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// usualDelay is that of an answer whose script gives none.
+// usualDelay is how long an answer takes if its script does not say.
 const usualDelay = 5 * time.Millisecond
 
-// Answer is the script for the SQL or URLs that have some text in them.
+// Answer is the scripted reply to some SQL or HTTP requests. Tests write it as a Lua table.
 type Answer struct {
-	Text    string `lua:"-"`
+	// Text chooses the requests: those whose SQL or URL contains it, in any letter case.
+	Text string `lua:"-"`
+	// DelayMs is how long the answer takes. Nil means usualDelay.
 	DelayMs *float64
-	Error   string
-	Once    bool
+	// Error, unless it is empty, makes the request fail with that message.
+	Error string
+	// Once removes the answer after its first use.
+	Once bool
 
+	// These fields are for SQL. A number that is nil is 1.
 	Rows         []rt.Value
 	InsertID     *int64 `lua:"insertId"`
 	AffectedRows *int64
 
+	// These fields are for HTTP. A Status of 0 is 200.
 	Status  int
 	Body    string
 	Headers map[string]string
 }
 
-// Answers stand in for the database and the web. What has no script gets the
-// answer of an empty database, or 200 with {}.
+// Answers stand in for the database and the web. A query with no script gets the answer of an empty database, and
+// a request with no script gets the status 200 and the body {}.
 type Answers struct {
-	// Delay is added to every answer, and in an Outage they all fail.
-	Delay  time.Duration
+	// Delay is added to the time that every answer takes.
+	Delay time.Duration
+	// Outage makes every query and request fail.
 	Outage bool
-	// Guessed says that a made-up answer may have been one that the real thing would never give.
+	// Guessed is set once an unscripted answer may have been one that a real service would never give.
 	Guessed bool
-	// MakeUpRows, if set, is asked about each query that has no script. It gives nil to leave it an empty answer.
+	// MakeUpRows, if set, is asked for the rows of each query that has no script. Nil leaves the answer empty.
 	MakeUpRows func(sqldb.Statement) []rt.Value
 
+	// Queries and Requests record the newest of what the resources have sent.
 	Queries  []sqldb.Statement
 	Requests []web.Request
 
-	rig      *Rig
+	rig *Rig
+	// sql and web are the scripts, oldest first.
 	sql, web []Answer
+	// wrote says that a statement has changed the database.
 	wrote    bool
 	turnedOn bool
 	database *scriptedDatabase
 }
 
-// TurnOn gives the host a database and HTTP, even if its settings do not.
+// TurnOn provides the host with a database and HTTP, even if its settings do not.
 func (a *Answers) TurnOn() {
 	a.turnedOn = true
 	if a.rig.Host != nil {
@@ -62,30 +73,33 @@ func (a *Answers) TurnOn() {
 	}
 }
 
+// provideAnswers installs the scripted database and web, if the settings or TurnOn have asked for them.
 func (a *Answers) provideAnswers() {
-	if h := a.rig.Host; a.turnedOn || h.Config.Database.URL != "" {
+	h := a.rig.Host
+	if a.turnedOn || h.Config.Database.URL != "" {
 		if a.database == nil || a.database.host != h {
 			a.database = newScriptedDatabase(a, h)
 		}
 		sqldb.SetBackend(h, a.database)
 	}
-	if h := a.rig.Host; a.turnedOn || len(h.Config.HTTP.AllowedHosts) > 0 {
+	if a.turnedOn || len(h.Config.HTTP.AllowedHosts) > 0 {
 		web.SetBackend(h, scriptedWeb{a})
 	}
 }
 
-// ScriptSQL adds an answer, which beats earlier ones.
+// ScriptSQL adds an answer to queries. If several answers match a query, the latest wins.
 func (a *Answers) ScriptSQL(answer Answer) {
 	a.sql = append(a.sql, answer)
 	a.TurnOn()
 }
 
-// ScriptHTTP is the same for requests.
+// ScriptHTTP adds an answer to HTTP requests. If several answers match a request, the latest wins.
 func (a *Answers) ScriptHTTP(answer Answer) {
 	a.web = append(a.web, answer)
 	a.TurnOn()
 }
 
+// pick returns the latest answer in a script that matches some SQL or a URL, and removes it if it is for one use.
 func pick(script *[]Answer, asked string) (Answer, bool) {
 	for n, answer := range slices.Backward(*script) {
 		if strings.Contains(strings.ToLower(asked), strings.ToLower(answer.Text)) {
@@ -98,7 +112,7 @@ func pick(script *[]Answer, asked string) (Answer, bool) {
 	return Answer{}, false
 }
 
-// outcome gives how long an answer takes, and its error or that of an outage.
+// outcome returns how long an answer takes, and the error that it fails with. During an outage that is outage.
 func (a *Answers) outcome(answer Answer, outage error) (delay time.Duration, err error) {
 	delay = usualDelay
 	if answer.DelayMs != nil {
@@ -118,6 +132,7 @@ func (a *Answers) after(delay time.Duration, done func()) {
 	l.Set(&eventloop.Timer{Fire: done}, l.Now()+max(delay, time.Microsecond))
 }
 
+// scriptedWeb is a web.Backend that answers from the script. It allows every host unless the settings list some.
 type scriptedWeb struct{ *Answers }
 
 func (w scriptedWeb) Check(url string) error {
@@ -133,10 +148,11 @@ func (w scriptedWeb) Do(request web.Request, done func(web.Response, error)) {
 	w.Requests = sim.KeepNewest(w.Requests, request)
 	answer, scripted := pick(&w.web, request.URL)
 	if !scripted {
-		answer.Body, w.Guessed = "{}", w.Guessed || !w.Outage
+		answer.Body = "{}"
+		w.Guessed = w.Guessed || !w.Outage
 	}
+
+	response := web.Response{Status: cmp.Or(answer.Status, http.StatusOK), Body: answer.Body, Headers: answer.Headers}
 	delay, err := w.outcome(answer, web.ErrFailed)
-	w.after(delay, func() {
-		done(web.Response{Status: cmp.Or(answer.Status, 200), Body: answer.Body, Headers: answer.Headers}, err)
-	})
+	w.after(delay, func() { done(response, err) })
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/logs"
 	"github.com/readyroom/readyroom/internal/sim"
 	"github.com/readyroom/readyroom/internal/sqldb"
 	rt "github.com/readyroom/readyroom/runtime"
@@ -12,11 +13,15 @@ import (
 
 func newScriptedDatabase(a *Answers, h *engine.Host) *scriptedDatabase {
 	return &scriptedDatabase{
-		Answers: a, host: h, queue: sqldb.NewQueue(h.Config.Database), chosen: map[*sqldb.Job]Answer{},
+		Answers: a,
+		host:    h,
+		queue:   sqldb.NewQueue(h.Config.Database),
+		chosen:  map[*sqldb.Job]Answer{},
 	}
 }
 
-// scriptedDatabase answers from the script, in the order and within the limits of a real database.
+// scriptedDatabase is a sqldb.Backend that answers from the script. It is always ready, and it keeps the order
+// and the limits of a real database.
 type scriptedDatabase struct {
 	*Answers
 	host  *engine.Host
@@ -32,10 +37,12 @@ func (*scriptedDatabase) WhenReady(ready func()) func() {
 	return func() {}
 }
 
-// computed finds SQL that gives a row even when the tables are empty.
-var computed = regexp.MustCompile(`(?is)^\s*SELECT\s+(?:(?:COUNT|EXISTS|COALESCE|IFNULL)\s*\(.*?\)|\d+\s*$)(?:\s+AS\s+(\w+))?`)
+// computed matches SQL that returns a row even when the tables are empty. Its group is the column's alias.
+var computed = regexp.MustCompile(`(?is)^\s*SELECT\s+` +
+	`(?:(?:COUNT|EXISTS|COALESCE|IFNULL)\s*\(.*?\)|\d+\s*$)` +
+	`(?:\s+AS\s+(\w+))?`)
 
-// answerTo gives a statement's script, or else made-up rows, or else what an empty database would give.
+// answerTo returns a statement's script, or else made-up rows, or else what an empty database would give.
 func (d *scriptedDatabase) answerTo(s sqldb.Statement) Answer {
 	if answer, scripted := pick(&d.sql, s.SQL); scripted {
 		return answer
@@ -59,10 +66,13 @@ func (d *scriptedDatabase) Run(request sqldb.Request, done func(sqldb.Result, er
 		d.report(job, sqldb.Result{}, err)
 		return
 	}
+
+	// A transaction gets the first answer that is an error, or else the answer to its last statement.
 	var answer Answer
 	for _, s := range request.Statements {
 		d.Queries = sim.KeepNewest(d.Queries, s)
-		if next := d.answerTo(s); answer.Error == "" {
+		next := d.answerTo(s)
+		if answer.Error == "" {
 			answer = next
 		}
 		d.wrote = d.wrote || !s.Returns
@@ -97,11 +107,12 @@ func (d *scriptedDatabase) dispatch() {
 // very test that asked for it.
 func (d *scriptedDatabase) report(job *sqldb.Job, result sqldb.Result, err error) {
 	if err != nil && job.Writes() {
-		d.host.Log.Named(job.Resource).Warn(job.Failure(err))
+		logs.ForResource(d.host.Log, job.Resource).Warn(job.Failure(err))
 	}
 	job.Done(result, err)
 }
 
+// resultOf returns a scripted answer as the result of a query, with its own copy of the rows.
 func resultOf(answer Answer) sqldb.Result {
 	result := sqldb.Result{
 		Rows:     rt.Clone(answer.Rows),

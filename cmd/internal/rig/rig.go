@@ -1,5 +1,6 @@
-// Package rig runs a server's folder on the real host, with virtual time,
-// throwaway storage, and scripted answers for SQL and HTTP.
+// Package rig runs a server's folder on the real host, with virtual time, throwaway storage, and scripted answers
+// for SQL and HTTP. A Plan reads the folder once, and each Rig made from the plan is a fresh host with the running
+// program's modules and game. The commands test and explore are built on it.
 package rig
 
 import (
@@ -7,7 +8,6 @@ import (
 	"context"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -28,72 +28,37 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// Plan is a folder, read and compiled once for any number of rigs. It never changes.
-type Plan struct {
-	server.Folder
-	Catalog *catalog.Catalog
-
-	newGame func() host.Game
-}
-
-// NewPlan reads a folder.
-func NewPlan(folder server.Folder) (*Plan, error) {
-	newGame, err := folder.LoadGame()
-	return &Plan{Folder: folder, Catalog: folder.Scanner().Latest(), newGame: newGame}, err
-}
-
-// PathOf gives the path of a file that errors call RESOURCE/FILE.
-func (p *Plan) PathOf(file string) string {
-	resource, rest, _ := strings.Cut(file, "/")
-	switch bundle := p.Catalog.Bundles[resource]; {
-	case bundle != nil && !bundle.BuiltIn:
-		return filepath.Join(p.Root(), bundle.Dir, rest)
-	case resource == "tests":
-		return p.Path(file)
-	}
-	return file
-}
-
-// WithPath gives a message that starts with RESOURCE/FILE: with that file's path instead.
-func (p *Plan) WithPath(message string) string {
-	if file, rest, found := strings.Cut(message, ":"); found {
-		return p.PathOf(file) + ":" + rest
-	}
-	return message
-}
-
-// Refusal gives how a fresh host refuses a controller command, or nil.
-func (p *Plan) Refusal(command string) *controller.Refusal {
-	r := p.New()
-	defer r.Close()
-	r.Start()
-	return controller.RefusalIn(r.Control([]byte(command)))
-}
-
-// Rig is one host. Its methods return once all has settled.
+// Rig is one host on virtual time. Its caller is the host's loop, so it is for one goroutine. Each method returns
+// once the host has done all the work that is due.
 type Rig struct {
-	// Host, Public and Clock are nil until Start.
+	// Host, Public and Clock are nil until Start. Public is the face of Host that an embedder sees.
 	*engine.Host
-	Public   *host.Host
-	Clock    *loop.VirtualClock
+	Public *host.Host
+	Clock  *loop.VirtualClock
+	// Recorder keeps what the host logs.
 	Recorder sim.Recorder
-	Console  *console.Console
+	// Console is nil until a console line is first run.
+	Console *console.Console
 	Answers
 
-	// These may be changed before Start.
+	// Settings and Library start as those of the plan, and may be changed before Start.
 	Settings config.Config
 	Library  *rt.Library
-	Lines    func(rt.Site)
-	Prepare  func(*engine.Host)
+	// Lines, if it is set before Start, is called for each line of a resource that runs.
+	Lines func(rt.Site)
+	// Prepare, if it is set before Start, is called with the host before its resources start.
+	Prepare func(*engine.Host)
 
-	Players []*sim.Player // all who have joined
+	// Players has everyone who has joined, in order, including those who have left.
+	Players []*sim.Player
 
-	plan    *Plan
-	sim     *sim.Host
+	plan *Plan
+	sim  *sim.Host
+	// scratch is the temporary folder with the copies of resources' files, or "" until a resource uses a file.
 	scratch string
 }
 
-// New gives a rig that has not started.
+// New returns a rig that has not started.
 func (p *Plan) New() *Rig {
 	r := &Rig{Settings: p.Config, Library: p.Program.API().Library, plan: p}
 	r.Recorder.Level = zap.DebugLevel
@@ -115,6 +80,7 @@ func (r *Rig) Start() {
 	r.Host = r.sim.Host
 	r.Public = r.sim.Public
 	r.Clock = r.sim.Clock
+
 	r.WatchLines(r.Lines)
 	r.OnRestartDue = func() {} // As with quit, the test goes on.
 	datafiles.SetLocator(r.Host, r.locate)
@@ -123,6 +89,7 @@ func (r *Rig) Start() {
 	if err := folder.LoadRights(r.Host); err != nil {
 		r.Log.Error(err.Error())
 	}
+
 	if r.Prepare != nil {
 		r.Prepare(r.Host)
 	}
@@ -150,7 +117,7 @@ func (r *Rig) console() *console.Console {
 	return r.Console
 }
 
-// Join connects a player, whose round trip the host takes to be ping.
+// Join connects a player. The host takes ping to be the player's round trip time.
 func (r *Rig) Join(name, identifier string, ping time.Duration) *sim.Player {
 	identity := engine.Identity{Identifier: identifier, Name: name}
 	p := r.sim.Join(sim.Joining{Identity: identity, Delay: ping, LatestStateOnly: true})
@@ -158,7 +125,7 @@ func (r *Rig) Join(name, identifier string, ping time.Duration) *sim.Player {
 	return p
 }
 
-// Type runs a console line, and gives the reply as it would be printed.
+// Type runs a console line, and returns the reply as the console would print it.
 func (r *Rig) Type(line string) string {
 	reply, err := r.console().ExecuteLocal(context.Background(), r.plan.Dir, line, nil)
 	if err != nil {
@@ -167,21 +134,23 @@ func (r *Rig) Type(line string) string {
 	return strings.Join(reply, "\n")
 }
 
-// Until lets time pass until something is done, for a minute at most.
+// Until advances the clock until done returns true, or until a minute has passed.
 func (r *Rig) Until(done func() bool) {
-	for end := r.Loop.Now() + time.Minute; !done() && r.Loop.Now() < end; {
+	deadline := r.Loop.Now() + time.Minute
+	for !done() && r.Loop.Now() < deadline {
 		r.Loop.Advance(time.Millisecond)
 	}
 }
 
-// Control sends a controller command, and gives its reply.
+// Control sends a controller command and returns its reply, or nil if no reply comes within a minute.
 func (r *Rig) Control(command []byte) (reply []byte) {
-	r.Loop.Run(func() { controller.Of(r.Host).Run(controller.Parse(command), func(answer []byte) { reply = answer }) })
+	keepReply := func(answer []byte) { reply = answer }
+	r.Loop.Run(func() { controller.Of(r.Host).Run(controller.Parse(command), keepReply) })
 	r.Until(func() bool { return reply != nil })
 	return reply
 }
 
-// Add starts or reloads resources that are not in the folder.
+// Add starts or reloads resources that are not in the folder, and returns the first error of their loads.
 func (r *Rig) Add(resources fs.FS) (err error) {
 	more := catalog.NewScanner(resources, nil).Latest()
 	r.Scanner = catalog.Fixed(r.Scanner.Latest().With(more))

@@ -1,4 +1,5 @@
-// Package starter writes a new server's folder.
+// Package starter writes a new server's folder: the embedded files, and editor definitions of the running
+// program's API and settings.
 package starter
 
 import (
@@ -19,32 +20,39 @@ import (
 //go:embed all:files
 var template embed.FS
 
-// Write writes the files that a folder lacks, and tells of each whether it did. It never overwrites one.
-func Write(dir string, api *apidoc.Description, tell func(path string, written bool)) error {
-	files := map[string][]byte{
-		"types/readyroom.d.lua":    []byte(api.Definitions()),
-		"types/testing.d.lua":      []byte("---@meta\n" + luatest.Globals),
-		"types/server.schema.json": jsonc.Schema(config.Default(), config.Descriptions()),
-	}
-	root, _ := fs.Sub(template, "files")
-	_ = fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, _ error) error { // it is in the binary
-		if !entry.IsDir() {
-			files[name], _ = fs.ReadFile(root, name)
-		}
-		return nil
-	})
+// Write writes the starter's files that a folder lacks, and never overwrites a file. It calls report for each file
+// in order, with whether it wrote that file.
+func Write(dir string, api *apidoc.Description, report func(path string, written bool)) error {
+	files := embeddedFiles()
+	files["types/readyroom.d.lua"] = []byte(api.Definitions())
+	files["types/testing.d.lua"] = []byte("---@meta\n" + luatest.Globals)
+	files["types/server.schema.json"] = jsonc.Schema(config.Default(), config.Descriptions())
+
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		path := filepath.Join(dir, name)
 		written, err := Create(path, files[name])
 		if err != nil {
 			return err
 		}
-		tell(path, written)
+		report(path, written)
 	}
 	return nil
 }
 
-// Create writes a file with its folders, unless it is there.
+// embeddedFiles returns the template's files by their paths. They are in the binary, so reading them cannot fail.
+func embeddedFiles() map[string][]byte {
+	files := map[string][]byte{}
+	root, _ := fs.Sub(template, "files")
+	_ = fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, _ error) error {
+		if !entry.IsDir() {
+			files[name], _ = fs.ReadFile(root, name)
+		}
+		return nil
+	})
+	return files
+}
+
+// Create writes a file, and makes its folders. If the file exists, Create leaves it alone and returns false.
 func Create(path string, data []byte) (written bool, err error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return false, err
@@ -52,7 +60,8 @@ func Create(path string, data []byte) (written bool, err error) {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	if errors.Is(err, fs.ErrExist) {
 		return false, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return false, err
 	}
 	_, err = file.Write(data)

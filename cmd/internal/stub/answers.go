@@ -9,22 +9,24 @@ import (
 	"github.com/readyroom/readyroom/internal/lua/syntax"
 )
 
-// What the names of functions and fields say of their values. A verb must end
-// where a word of a camel-case name does, so that "issue" is no question.
+// These patterns guess what a value is from the name of its function or field.
 var (
-	makes    = verbs("create|spawn|adopt|attach|play|register|subscribe|on")
-	asks     = verbs("is|has|can|exists")
-	lists    = verbs("all|list|catalog|nearby|owned|search")
-	looksUp  = verbs("get|find|current|closest|state|occupant|owner|driver")
-	removes  = regexp.MustCompile(`^(remove|delete|destroy|despawn)$`)
-	counts   = regexp.MustCompile(`^count|(Count|[bB]alance)$`)
-	idField  = regexp.MustCompile(`^id$|Id$`)
-	wordy    = regexp.MustCompile(`(?i)(name|label|record|model|kind|type|state|status|reason|text)$`)
-	isPlace  = regexp.MustCompile(`(?i)(position|coords)$`)
-	isCoord  = regexp.MustCompile(`^[xyz]$`)
-	isSimple = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+	creatingVerb = verbs("create|spawn|adopt|attach|play|register|subscribe|on")
+	questionVerb = verbs("is|has|can|exists")
+	listingVerb  = verbs("all|list|catalog|nearby|owned|search")
+	lookupVerb   = verbs("get|find|current|closest|state|occupant|owner|driver")
+	removingVerb = regexp.MustCompile(`^(remove|delete|destroy|despawn)$`)
+	countName    = regexp.MustCompile(`^count|(Count|[bB]alance)$`)
+	idName       = regexp.MustCompile(`^id$|Id$`)
+	textName     = regexp.MustCompile(`(?i)(name|label|record|model|kind|type|state|status|reason|text)$`)
+	positionName = regexp.MustCompile(`(?i)(position|coords)$`)
+	axisName     = regexp.MustCompile(`^[xyz]$`)
 )
 
+var identifier = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+
+// verbs returns a pattern for the names that start with one of some verbs. The verb must end where a word of
+// a camel-case name does, so that "issue" does not start with "is".
 func verbs(choices string) *regexp.Regexp {
 	return regexp.MustCompile(`^(` + choices + `)($|[A-Z_])`)
 }
@@ -37,27 +39,28 @@ type answer struct {
 
 func returning(value string) answer { return answer{lines: []string{"return " + value}} }
 
-// answerOf guesses what a function should give, from its name and from what scripts
+// answerOf guesses what a function should return, from its name and from what scripts
 // do with its result. It answers as an empty world in which every request succeeds.
 func answerOf(name string, result *shape) answer {
 	switch {
 	case result.awaited != nil:
 		return returning("resolved(" + valueOf(name, result.awaited, "true") + ")")
-	case asks.MatchString(name):
+	case questionVerb.MatchString(name):
 		return returning("false")
-	case result.isList, lists.MatchString(name) && len(result.fields) == 0:
+	case result.isList, listingVerb.MatchString(name) && len(result.fields) == 0:
 		return returning("{}")
-	case counts.MatchString(name):
+	case countName.MatchString(name):
 		return returning("0")
-	case looksUp.MatchString(name) && result.tested && !result.isNumber:
+	case lookupVerb.MatchString(name) && result.tested && !result.isNumber:
 		nothing := returning(`nil, "not_found"`)
 		if len(result.fields) > 0 {
-			nothing.lines = append([]string{"-- When there is one, callers read " + valueOf(name, result, "")}, nothing.lines...)
+			comment := "-- When there is one, callers read " + valueOf(name, result, "")
+			nothing.lines = append([]string{comment}, nothing.lines...)
 		}
 		return nothing
-	case looksUp.MatchString(name):
+	case lookupVerb.MatchString(name):
 		return returning(valueOf(name, result, "{}"))
-	case makes.MatchString(name) && len(result.fields) == 0:
+	case creatingVerb.MatchString(name) && len(result.fields) == 0:
 		return returning("nextId()")
 	}
 	return returning(valueOf(name, result, "true"))
@@ -66,9 +69,12 @@ func answerOf(name string, result *shape) answer {
 // registryAnswer makes the usual functions of a namespace agree with each other, so that
 // what `create` has made is there for `get` and `all`. It reports false for any other name.
 func registryAnswer(name string, namespace *shape) (a answer, belongs bool) {
-	if create := namespace.fields["create"]; create == nil || create.result == nil || len(create.result.fields) > 0 {
+	create := namespace.fields["create"]
+	createsIDs := create != nil && create.result != nil && len(create.result.fields) == 0
+	if !createsIDs {
 		return a, false
 	}
+
 	switch {
 	case name == "create":
 		thing := "{}"
@@ -82,28 +88,28 @@ func registryAnswer(name string, namespace *shape) (a answer, belongs bool) {
 		return answer{"id", []string{"return things[tonumber(id)] ~= nil"}}, true
 	case name == "all":
 		return returning("everything()"), true
-	case removes.MatchString(name):
+	case removingVerb.MatchString(name):
 		return answer{"id", []string{"things[tonumber(id) or 0] = nil", "return true"}}, true
 	}
 	return a, false
 }
 
-// valueOf gives Lua for a value that scripts can use as they do, or the fallback if nothing is known of it.
+// valueOf returns Lua for a value that scripts can use as they do, or the fallback if nothing is known of it.
 func valueOf(name string, s *shape, fallback string) string {
 	switch {
 	case s.isText && len(s.fields) == 0, usesStringMethods(s):
 		return quote(name)
-	case isPlace.MatchString(name):
+	case positionName.MatchString(name):
 		return "{ x = 0.0, y = 0.0, z = 0.0 }"
 	case len(s.fields) > 0, s.isList:
 		return tableOf(s)
 	case s.sample != "":
 		return quote(s.sample)
-	case idField.MatchString(name):
+	case idName.MatchString(name):
 		return "1"
-	case s.isNumber, isCoord.MatchString(name):
+	case s.isNumber, axisName.MatchString(name):
 		return "0"
-	case wordy.MatchString(name):
+	case textName.MatchString(name):
 		return quote(name)
 	}
 	return fallback
@@ -120,6 +126,8 @@ func usesStringMethods(s *shape) bool {
 	return false
 }
 
+// tableOf returns Lua for a table with every field that scripts read. A field of which nothing is known is false
+// if scripts test it, and otherwise 0.
 func tableOf(s *shape) string {
 	return constructor(s, func(_ int, name string, field *shape) string {
 		if field.tested {
@@ -129,10 +137,10 @@ func tableOf(s *shape) string {
 	})
 }
 
-// dataOf gives Lua for constants of a namespace. Those that are most likely flags or
+// dataOf returns Lua for constants of a namespace. Those that are most likely flags or
 // an enumeration get a bit each, so that they differ and can be combined.
 func dataOf(name string, s *shape) string {
-	const bits = 62
+	const bits = 62 // A higher bit would come near the sign of a Lua integer.
 	if len(s.fields) == 0 {
 		return valueOf(name, s, "{}")
 	}
@@ -144,12 +152,12 @@ func dataOf(name string, s *shape) string {
 	})
 }
 
-// constructor gives Lua for a table that has each field of a shape.
+// constructor returns Lua for a table that has each field of a shape.
 func constructor(s *shape, valueOf func(at int, name string, field *shape) string) string {
 	var items []string
 	for at, name := range s.fieldNames() {
 		key := name
-		if !isSimple.MatchString(name) || syntax.NewLexer("", name).Next().Kind != syntax.Identifier {
+		if !isBareKey(name) {
 			key = "[" + quote(name) + "]"
 		}
 		items = append(items, key+" = "+valueOf(at, name, s.fields[name]))
@@ -160,7 +168,12 @@ func constructor(s *shape, valueOf func(at int, name string, field *shape) strin
 	return "{ " + strings.Join(items, ", ") + " }"
 }
 
-// quote gives a string as a literal of Lua.
+// isBareKey reports whether a name can be a table's key without brackets: an identifier that is no keyword.
+func isBareKey(name string) bool {
+	return identifier.MatchString(name) && syntax.NewLexer("", name).Next().Kind == syntax.Identifier
+}
+
+// quote returns a string as a Lua literal in plain ASCII.
 func quote(text string) string {
 	var out strings.Builder
 	for _, b := range []byte(text) {

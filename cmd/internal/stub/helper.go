@@ -9,9 +9,9 @@ import (
 // helper is a function of the scripts, through which they may reach a namespace or an export.
 type helper struct {
 	parameters []*syntax.Variable
-	// gives is the first value of the API that it returns.
-	gives *shape
-	// export is a call in it whose resource or name is among its parameters.
+	// result is the first value from the API that the function returns, or nil if it returns none.
+	result *shape
+	// export is a call of an export whose resource or name is among the function's parameters, or nil.
 	export *exportCall
 }
 
@@ -21,7 +21,7 @@ type exportCall struct {
 	isPromised     bool
 }
 
-// parameter gives the place of an expression among the helper's parameters, or -1.
+// parameter returns the place of an expression among the helper's parameters, or -1.
 func (h *helper) parameter(e syntax.Expr) int {
 	local, isLocal := e.(*syntax.LocalExpr)
 	if !isLocal {
@@ -30,7 +30,7 @@ func (h *helper) parameter(e syntax.Expr) int {
 	return slices.Index(h.parameters, local.Variable)
 }
 
-// exportFor gives the call of an export that the helper makes for some arguments.
+// exportFor returns the call of an export that the helper makes for some arguments.
 func (h *helper) exportFor(args []syntax.Expr) exportCall {
 	given := func(e syntax.Expr) syntax.Expr {
 		if at := h.parameter(e); at >= 0 && at < len(args) {
@@ -41,6 +41,7 @@ func (h *helper) exportFor(args []syntax.Expr) exportCall {
 	return exportCall{resource: given(h.export.resource), name: given(h.export.name), isPromised: h.export.isPromised}
 }
 
+// readFunction reads the body of a function, which is the innermost helper meanwhile.
 func (r *reader) readFunction(function *syntax.FunctionExpr) {
 	r.within = append(r.within, r.shapeOf(function).helper)
 	for _, statement := range function.Body {
@@ -49,16 +50,19 @@ func (r *reader) readFunction(function *syntax.FunctionExpr) {
 	r.within = r.within[:len(r.within)-1]
 }
 
+// noteReturn records what the innermost function returns, unless an earlier return has done so.
 func (r *reader) noteReturn(statement *syntax.ReturnStmt) {
-	if function := r.within[len(r.within)-1]; function.gives == nil && len(statement.Values) > 0 {
-		function.gives = r.shapeOf(statement.Values[0])
+	function := r.within[len(r.within)-1]
+	if function.result == nil && len(statement.Values) > 0 {
+		function.result = r.shapeOf(statement.Values[0])
 	}
 }
 
-// exportResult gives the shape of what a call of an export gives. If the export is named
-// by a parameter it gives nil, and leaves the call to the callers of that parameter's function.
+// exportResult returns the shape of an export's result. If a parameter names the export, it returns nil, and
+// leaves the call to be read where that parameter's function is called.
 func (r *reader) exportResult(call exportCall) *shape {
-	resource, name := literal(call.resource), literal(call.name)
+	resource := literal(call.resource)
+	name := literal(call.name)
 	if resource == "" || name == "" {
 		for _, function := range r.within {
 			if function.parameter(call.resource) >= 0 || function.parameter(call.name) >= 0 {

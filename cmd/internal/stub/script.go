@@ -22,15 +22,21 @@ type offering struct {
 	lua  string
 }
 
-// script gives a stand-in's Lua: a heading, the helpers that it needs, and its offerings.
+// script returns a stand-in's Lua: a heading, the helpers that it needs, and its offerings.
 func script(heading string, offerings []offering) string {
 	var paragraphs []string
 	for _, o := range offerings {
 		paragraphs = append(paragraphs, o.lua)
 	}
+
+	// Going backwards also finds the helpers that only a later helper needs.
 	for _, helper := range slices.Backward(strings.Split(helpers, "\n\n")) {
-		found := helperName.FindStringSubmatch(helper)
-		if found != nil && slices.ContainsFunc(paragraphs, regexp.MustCompile(`\b`+found[1]+`\b`).MatchString) {
+		declared := helperName.FindStringSubmatch(helper)
+		if declared == nil {
+			continue
+		}
+		use := regexp.MustCompile(`\b` + declared[1] + `\b`)
+		if slices.ContainsFunc(paragraphs, use.MatchString) {
 			paragraphs = slices.Insert(paragraphs, 0, helper)
 		}
 	}
@@ -45,7 +51,8 @@ func offerFunction(name string, a answer) offering {
 // namespaceOfferings lists what scripts use of a namespace, or of a table in one whose path is prefix.
 func namespaceOfferings(prefix string, table *shape) (offerings []offering) {
 	for _, name := range table.fieldNames() {
-		field, path := table.fields[name], prefix+name
+		field := table.fields[name]
+		path := prefix + name
 		switch {
 		case field.result != nil:
 			a, belongs := registryAnswer(name, table)
@@ -56,12 +63,14 @@ func namespaceOfferings(prefix string, table *shape) (offerings []offering) {
 		case hasFunctions(field):
 			offerings = append(offerings, namespaceOfferings(path+".", field)...)
 		default:
-			offerings = append(offerings, offering{path, fmt.Sprintf("exports(%s, %s)", quote(path), dataOf(name, field))})
+			lua := fmt.Sprintf("exports(%s, %s)", quote(path), dataOf(name, field))
+			offerings = append(offerings, offering{name: path, lua: lua})
 		}
 	}
 	return offerings
 }
 
+// hasFunctions reports whether scripts call anything inside a table, at any depth.
 func hasFunctions(s *shape) bool {
 	for _, field := range s.fields {
 		if field.result != nil || hasFunctions(field) {

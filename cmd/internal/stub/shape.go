@@ -6,17 +6,21 @@ import (
 	"slices"
 )
 
-// shape is what scripts do with a value, from which follows what it should be.
-// Its methods take a nil shape, which is a value of no interest, and give nil for it.
+// shape records what scripts do with a value, from which follows what a stand-in should provide. A nil shape is
+// a value of no interest, and field, call and await return nil for it.
 type shape struct {
-	fields  map[string]*shape // that are read
-	result  *shape            // of a call, if it is called
-	awaited *shape            // what it gives, if it is awaited as a promise
+	// fields has the fields that scripts read.
+	fields map[string]*shape
+	// result is the shape of the value's result, or nil if it is never called.
+	result *shape
+	// awaited is the shape of what the value resolves to, or nil if it is never awaited as a promise.
+	awaited *shape
 
+	// These say that scripts iterate over the value, do arithmetic with it, or concatenate it.
 	isList, isNumber, isText bool
-	// tested says that scripts check for nil or false, and so can do without it.
+	// tested says that scripts check for nil or false, and so can do without the value.
 	tested bool
-	// sample is the first string that it is compared with.
+	// sample is the first string that the value is compared with, or "".
 	sample string
 
 	// helper is set for a function that the scripts define themselves.
@@ -25,6 +29,7 @@ type shape struct {
 	choices []*shape
 }
 
+// field records that a field is read, and returns the field's shape.
 func (s *shape) field(name string) *shape {
 	if s == nil {
 		return nil
@@ -38,12 +43,13 @@ func (s *shape) field(name string) *shape {
 	return s.fields[name]
 }
 
+// call records that the value is called, and returns the shape of the result.
 func (s *shape) call() *shape {
 	if s == nil {
 		return nil
 	}
 	if s.helper != nil {
-		return s.helper.gives
+		return s.helper.result
 	}
 	if s.result == nil {
 		s.result = &shape{}
@@ -51,6 +57,7 @@ func (s *shape) call() *shape {
 	return s.result
 }
 
+// await records that the value is awaited, and returns the shape of what it resolves to.
 func (s *shape) await() *shape {
 	if s == nil {
 		return nil

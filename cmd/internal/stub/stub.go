@@ -1,5 +1,9 @@
 // Package stub writes stand-ins: small resources that imitate the game namespaces and
 // the dependencies that a server's scripts use and that are not there.
+//
+// A reader (usage.go, helper.go) follows each value that comes from Open77 or from an export, and records what the
+// scripts do with it as a shape. The planner (stub.go) decides which stand-ins are needed. For each function,
+// answers.go guesses a result that fits the shape, and script.go writes the Lua.
 package stub
 
 import (
@@ -26,15 +30,15 @@ type StandIn struct {
 	Files map[string]string
 }
 
-// Plan is what a server lacks.
+// Plan has the stand-ins that a server lacks.
 type Plan struct {
 	StandIns []StandIn
 	// Notes are about what a stand-in cannot mend, or what one that is there already lacks.
 	Notes []string
 }
 
-// For reads some of a catalog's resources, and plans the stand-ins that they need.
-// The library has the namespaces that need none.
+// For reads some of a catalog's resources, and plans the stand-ins that they need. The library is the running
+// program's, and a namespace that it has needs no stand-in.
 func For(found *catalog.Catalog, resources []string, library *rt.Library) Plan {
 	p := planner{found: found, demands: map[string][]manifest.Dependency{}}
 	for _, name := range resources {
@@ -51,6 +55,7 @@ func For(found *catalog.Catalog, resources []string, library *rt.Library) Plan {
 			p.shared = append(p.shared, script.Value)
 		}
 	}
+
 	for _, name := range p.open77.fieldNames() {
 		if rt.IsNil(library.Get("Open77." + name)) {
 			p.namespace(name, library)
@@ -62,10 +67,12 @@ func For(found *catalog.Catalog, resources []string, library *rt.Library) Plan {
 	return p.Plan
 }
 
+// planner makes a Plan from the usage of all the resources that it has read.
 type planner struct {
 	Plan
 	usage
-	found   *catalog.Catalog
+	found *catalog.Catalog
+	// demands has, by the name of a dependency, every manifest's declaration of it.
 	demands map[string][]manifest.Dependency
 }
 
@@ -73,6 +80,7 @@ func (p *planner) note(format string, args ...any) {
 	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
 }
 
+// namespace plans a stand-in for a field of Open77 that scripts use, or notes why it gets none.
 func (p *planner) namespace(name string, library *rt.Library) {
 	offerings := namespaceOfferings("", p.open77.fields[name])
 	for _, resource := range p.found.Names() {
@@ -81,7 +89,9 @@ func (p *planner) namespace(name string, library *rt.Library) {
 			return
 		}
 	}
-	switch resource := "game_" + name; {
+
+	resource := "game_" + name
+	switch {
 	case !slices.Contains(apidoc.GameNamespaces(), name):
 		hint := text.Suggest(name, slices.Concat(library.Names("Open77"), apidoc.GameNamespaces()))
 		p.note("Open77.%s gets no stand-in, as Open77's server has no such namespace%s", name, hint)
@@ -92,6 +102,7 @@ func (p *planner) namespace(name string, library *rt.Library) {
 	}
 }
 
+// dependency plans a stand-in for a resource that others depend on, or notes why it gets none.
 func (p *planner) dependency(name string) {
 	offerings := exportOfferings(p.exports.field(name))
 	if b := p.found.Bundles[name]; b != nil {
@@ -109,6 +120,7 @@ func (p *planner) dependency(name string) {
 	}
 }
 
+// ranges returns the ranges of versions that some manifests ask for, as words for a note.
 func ranges(demands []manifest.Dependency) string {
 	var written []string
 	for _, demand := range demands {
@@ -137,7 +149,7 @@ func (p *planner) add(resource, what, line string, offerings []offering) {
 	p.StandIns = append(p.StandIns, StandIn{Name: resource, For: what, Files: files})
 }
 
-// sharedFile gives a file that a module's name, or a plain glob, will find.
+// sharedFile returns a file that a module's name, or a plain glob, will find.
 func sharedFile(wanted string) string {
 	name := strings.NewReplacer("**", "shared", "*", "shared", "?", "x").Replace(wanted)
 	return luamodule.Path(name) + ".lua"

@@ -55,7 +55,7 @@ type reader struct {
 	choices []*shape
 }
 
-// use gives the shape of an expression for marking, or a spare one.
+// use returns the shape on which to mark a use of an expression. For a value of no interest it is a throwaway.
 func (r *reader) use(e syntax.Expr) *shape {
 	if s := r.shapeOf(e); s != nil {
 		return s
@@ -63,6 +63,7 @@ func (r *reader) use(e syntax.Expr) *shape {
 	return &shape{}
 }
 
+// visit records what one node does with values. It is a visitor for syntax.Walk.
 func (r *reader) visit(node syntax.Node) bool {
 	switch n := node.(type) {
 	case *syntax.LocalStmt:
@@ -96,6 +97,7 @@ func (r *reader) visit(node syntax.Node) bool {
 	return true
 }
 
+// assign makes a variable stand for a value from now on, unless the value is of no interest.
 func (r *reader) assign(target syntax.Expr, value *shape) {
 	if value == nil {
 		return
@@ -108,7 +110,7 @@ func (r *reader) assign(target syntax.Expr, value *shape) {
 	}
 }
 
-// valuesOf gives the shapes that a list of expressions gives to so many variables.
+// valuesOf returns the shapes that a list of expressions assigns to a number of variables.
 func (r *reader) valuesOf(values []syntax.Expr, variables int) (shapes []*shape) {
 	for _, value := range values {
 		shapes = append(shapes, r.shapeOf(value))
@@ -119,7 +121,7 @@ func (r *reader) valuesOf(values []syntax.Expr, variables int) (shapes []*shape)
 	return shapes[:min(len(shapes), variables)]
 }
 
-// protectedResult gives the shape of the second result of pcall(f) or pcall(function() return f() end).
+// protectedResult returns the shape of the second result of pcall(f) or pcall(function() return f() end).
 func (r *reader) protectedResult(call *syntax.CallExpr) *shape {
 	if len(call.Args) == 0 {
 		return nil
@@ -155,7 +157,7 @@ func (r *reader) operand(op syntax.Kind, own, other syntax.Expr) {
 	}
 }
 
-// shapeOf gives the shape of an expression, or nil if it does not come of the API.
+// shapeOf returns the shape of an expression, or nil if its value does not come from the API.
 func (r *reader) shapeOf(e syntax.Expr) *shape {
 	s, isKnown := r.known[e]
 	if !isKnown {
@@ -165,6 +167,7 @@ func (r *reader) shapeOf(e syntax.Expr) *shape {
 	return s
 }
 
+// follow works out the shape of an expression that shapeOf has not seen before.
 func (r *reader) follow(e syntax.Expr) *shape {
 	switch e := e.(type) {
 	case *syntax.GlobalExpr:
@@ -193,18 +196,18 @@ func (r *reader) follow(e syntax.Expr) *shape {
 	return nil
 }
 
+// followCall records a call, also one through pcall or xpcall, and returns the shape of its result.
 func (r *reader) followCall(call *syntax.CallExpr) *shape {
 	callee := r.shapeOf(call.Callee)
-	switch call.Method {
-	case "":
-	case "await", "next":
+	switch {
+	case call.Method == "await" || call.Method == "next":
 		return callee.await()
-	default:
+	case call.Method != "":
 		return callee.field(call.Method).call()
-	}
-	if len(call.Args) == 0 {
+	case len(call.Args) == 0:
 		return callee.call()
 	}
+
 	first := call.Args[0]
 	switch globalName(call.Callee) {
 	case "pcall":
@@ -221,9 +224,10 @@ func (r *reader) followCall(call *syntax.CallExpr) *shape {
 	return r.resultOf(callee, call.Args)
 }
 
-// resultOf gives the shape of what a function gives for some arguments.
+// resultOf returns the shape of what a function returns for some arguments.
 func (r *reader) resultOf(callee *shape, args []syntax.Expr) *shape {
-	switch api := r.open77.field("exports"); {
+	api := r.open77.field("exports")
+	switch {
 	case callee == nil:
 		return nil
 	case callee.helper != nil && callee.helper.export != nil:
@@ -234,9 +238,10 @@ func (r *reader) resultOf(callee *shape, args []syntax.Expr) *shape {
 	return callee.call()
 }
 
-// either gives the shape of `left or right`. That is left's, unless they are different namespaces.
+// either returns the shape of `left or right`. That is left's, unless they are different namespaces.
 func (r *reader) either(left, right *shape) *shape {
-	first, second := r.namespacesOf(left), r.namespacesOf(right)
+	first := r.namespacesOf(left)
+	second := r.namespacesOf(right)
 	if len(first) == 0 || len(second) == 0 {
 		return left
 	}
@@ -263,7 +268,7 @@ func (r *reader) namespacesOf(s *shape) []*shape {
 	return s.choices
 }
 
-// globalName gives the name of a global, and "" for any other expression.
+// globalName returns the name of a global, and "" for any other expression.
 func globalName(e syntax.Expr) string {
 	if global, isGlobal := e.(*syntax.GlobalExpr); isGlobal {
 		return global.Name
@@ -271,7 +276,7 @@ func globalName(e syntax.Expr) string {
 	return ""
 }
 
-// literal gives the text of a string literal, and "" for any other expression.
+// literal returns the text of a string literal, and "" for any other expression.
 func literal(e syntax.Expr) string {
 	if text, isText := e.(*syntax.StringExpr); isText {
 		return text.Value

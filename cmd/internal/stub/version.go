@@ -11,8 +11,8 @@ import (
 
 var versionInRange = regexp.MustCompile(`\d+(\.\d+){0,2}(-[0-9A-Za-z.]+)?`)
 
-// versionFor gives a version that satisfies all who depend on a resource, or "" if there is none.
-// Any range that has a version has one at, or just above, one of the bounds or zero.
+// versionFor returns a version that satisfies every resource that depends on a stand-in, or "" if there is none.
+// It need only try each bound, the versions just above it, and 0.0.0: if any version fits, one of those does.
 func versionFor(demands []manifest.Dependency) string {
 	candidates := []string{"1.0.0"}
 	for _, demand := range demands {
