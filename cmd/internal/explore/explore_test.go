@@ -1,11 +1,9 @@
 package explore
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -18,29 +16,45 @@ import (
 )
 
 const manifest = `server_script "main.lua"
-permissions { "network.events", "players.life.read", "players.life.kill", "players.teleport", "database.access", "http.request" }`
+permissions {
+	"network.events", "players.life.read", "players.life.kill", "players.teleport", "database.access", "http.request",
+}`
 
+// kinds has the kind of fault that each top folder of faults.txtar shows.
 var kinds = map[string]string{
-	"held": placedWhileHeld, "bodiless": placedBodiless, "stale": staleRelease, "never": neverReleases,
-	"error": uncaught, "budget": runaway, "invariant": invariant, "start": unloadable,
+	"held":      placedWhileHeld,
+	"bodiless":  placedBodiless,
+	"stale":     staleRelease,
+	"never":     neverReleases,
+	"error":     uncaught,
+	"budget":    runaway,
+	"invariant": invariant,
+	"start":     unloadable,
 }
 
-func must[T any](t testing.TB) func(T, error) T {
-	return func(value T, err error) T {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-		return value
+// In faults.txtar a line that starts with a mark is in only one version of its server.
+const (
+	faultyVersion = "<"
+	mendedVersion = ">"
+)
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
 	}
 }
 
-// faultyServers gives the files of each server, by KIND/SERVER.
+// faultyServers returns the files of each server, by KIND/SERVER.
 func faultyServers(t *testing.T) map[string]map[string]string {
+	archive, err := txtar.ParseFile("testdata/faults.txtar")
+	must(t, err)
+
 	servers := map[string]map[string]string{}
-	for _, file := range must[*txtar.Archive](t)(txtar.ParseFile("testdata/faults.txtar")).Files {
+	for _, file := range archive.Files {
 		parts := strings.SplitN(file.Name, "/", 3)
-		name, path := parts[0]+"/"+parts[1], "resources/"+parts[2]
+		name := parts[0] + "/" + parts[1]
+		path := "resources/" + parts[2]
 		if servers[name] == nil {
 			servers[name] = map[string]string{}
 		}
@@ -53,19 +67,61 @@ func faultyServers(t *testing.T) map[string]map[string]string {
 	return servers
 }
 
-// planOf writes files without the lines that start with a mark, and reads the folder.
-func planOf(t testing.TB, dir string, files map[string]string, without string) *rig.Plan {
-	for path, text := range files {
-		path, text = filepath.Join(dir, path), regexp.MustCompile(`(?m)^`+without+` .*\n|^[<>] `).ReplaceAllString(text, "")
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
-			t.Fatal(err)
+// writeFiles writes files into a folder. Of their marked lines it keeps only those of one version.
+func writeFiles(t testing.TB, dir string, files map[string]string, version string) {
+	t.Helper()
+	for name, text := range files {
+		var kept strings.Builder
+		for line := range strings.Lines(text) {
+			mark, rest, _ := strings.Cut(line, " ")
+			if mark != faultyVersion && mark != mendedVersion {
+				kept.WriteString(line)
+			} else if mark == version {
+				kept.WriteString(rest)
+			}
 		}
+
+		path := filepath.Join(dir, name)
+		must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+		must(t, os.WriteFile(path, []byte(kept.String()), 0o600))
 	}
-	return must[*rig.Plan](t)(rig.NewPlan(must[server.Folder](t)(new(server.Program).OpenFolder(dir))))
 }
 
+func readPlan(t testing.TB, program *server.Program, dir string) *rig.Plan {
+	t.Helper()
+	folder, err := program.OpenFolder(dir)
+	must(t, err)
+	plan, err := rig.NewPlan(folder)
+	must(t, err)
+	return plan
+}
+
+// planOf writes one version of some files into a folder, and reads the folder as the plain command would.
+func planOf(t testing.TB, dir string, files map[string]string, version string) *rig.Plan {
+	t.Helper()
+	writeFiles(t, dir, files, version)
+	return readPlan(t, new(server.Program), dir)
+}
+
+func exploreWith(t testing.TB, plan *rig.Plan, options Options) Result {
+	t.Helper()
+	result, err := Run(t.Context(), plan, options)
+	must(t, err)
+	return result
+}
+
+// exploreFor plays a number of schedules from the first seed on.
+func exploreFor(t testing.TB, plan *rig.Plan, schedules int) Result {
+	t.Helper()
+	return exploreWith(t, plan, Options{Seed: 1, Schedules: schedules})
+}
+
+// failureOfTests runs a folder's Lua tests, and returns the failure of the first case, or "" if it passed.
 func failureOfTests(t *testing.T, plan *rig.Plan) string {
-	return must[[]luatest.Suite](t)(luatest.Run(t.Context(), plan, luatest.Options{}))[0].Cases[0].Failure
+	t.Helper()
+	suites, err := luatest.Run(t.Context(), plan, luatest.Options{})
+	must(t, err)
+	return suites[0].Cases[0].Failure
 }
 
 // The test plays only the start of a default run, so it shows that a default run has room to spare.
@@ -78,31 +134,41 @@ func TestFaultsAreFoundAndTheirTwinsAreClean(t *testing.T) {
 				t.Skip("-short takes a sample")
 			}
 			t.Parallel()
-			dir, options := t.TempDir(), Options{Seed: 1, Schedules: testSchedules}
-			if strings.HasPrefix(name, "budget/") {
-				options.Schedules = 0 // each meeting is slow, which a default run allows for
-			}
-			faulty := planOf(t, dir, files, ">")
-			found := must[Result](t)(Run(t.Context(), faulty, options)).Findings
-			if len(found) != 1 || found[0].Kind != kinds[filepath.Dir(name)] || len(found[0].Story) > 8 {
-				t.Fatalf("want one short finding of its kind, got:\n%s", found)
-			}
-			again := must[Result](t)(Run(t.Context(), faulty, Options{Seed: found[0].Seed, Schedules: 1})).Findings
-			if found[0].Kind != neverReleases && (len(again) != 1 || again[0].Site != found[0].Site) {
-				t.Errorf("its seed gives:\n%s", again)
-			}
-			files["tests/found_test.lua"] = found[0].Test
-			if failureOfTests(t, planOf(t, dir, files, ">")) == "" {
-				t.Errorf("the saved test passes:\n%s", found[0].Test)
-			}
-			twin := planOf(t, dir, files, "<")
-			if failure := failureOfTests(t, twin); failure != "" {
-				t.Errorf("the saved test fails on the twin:\n%s\n%s", found[0].Test, failure)
-			}
-			if result := must[Result](t)(Run(t.Context(), twin, options)); len(result.Findings) > 0 {
-				t.Errorf("the twin gives:\n%s", result.Findings)
-			}
+			checkFaultyServer(t, kinds[filepath.Dir(name)], files)
 		})
+	}
+}
+
+// checkFaultyServer explores both versions of a server, and runs the test that explore saves on both.
+func checkFaultyServer(t *testing.T, kind string, files map[string]string) {
+	const longestStory = 8
+	schedules := testSchedules
+	if kind == runaway {
+		schedules = 0 // Each occurrence is slow, which a default run allows for.
+	}
+
+	dir := t.TempDir()
+	faulty := planOf(t, dir, files, faultyVersion)
+	found := exploreFor(t, faulty, schedules).Findings
+	if len(found) != 1 || found[0].Kind != kind || len(found[0].Story) > longestStory {
+		t.Fatalf("want one short finding of its kind, got:\n%s", found)
+	}
+	again := exploreWith(t, faulty, Options{Seed: found[0].Seed, Schedules: 1}).Findings
+	if kind != neverReleases && (len(again) != 1 || again[0].Site != found[0].Site) {
+		t.Errorf("its seed gives:\n%s", again)
+	}
+
+	files["tests/found_test.lua"] = found[0].Test
+	if failureOfTests(t, planOf(t, dir, files, faultyVersion)) == "" {
+		t.Errorf("the saved test passes:\n%s", found[0].Test)
+	}
+
+	twin := planOf(t, dir, files, mendedVersion)
+	if failure := failureOfTests(t, twin); failure != "" {
+		t.Errorf("the saved test fails on the twin:\n%s\n%s", found[0].Test, failure)
+	}
+	if found := exploreFor(t, twin, schedules).Findings; len(found) > 0 {
+		t.Errorf("the twin gives:\n%s", found)
 	}
 }
 
@@ -115,20 +181,23 @@ func TestTheCountOfCoresChangesNothing(t *testing.T) {
 			}
 		}
 	}
-	plan := planOf(t, t.TempDir(), files, ">")
+	plan := planOf(t, t.TempDir(), files, faultyVersion)
 	on := func(cores int) string {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
-		return fmt.Sprint(must[Result](t)(Run(t.Context(), plan, Options{Seed: 7, Schedules: 150})))
+		return fmt.Sprint(exploreWith(t, plan, Options{Seed: 7, Schedules: 150}))
 	}
-	if one, many := on(1), on(8); one != many || !strings.Contains(one, staleRelease) {
+
+	one := on(1)
+	many := on(8)
+	if one != many || !strings.Contains(one, staleRelease) {
 		t.Fatalf("on one core:\n%s\non many:\n%s", one, many)
 	}
 }
 
 func BenchmarkExplore(b *testing.B) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	plan := planOf(b, "../../../examples/lobby", nil, "")
+	plan := readPlan(b, new(server.Program), "../../../examples/lobby")
 	b.ResetTimer()
-	must[Result](b)(Run(b.Context(), plan, Options{Seed: 1, Schedules: b.N}))
+	exploreFor(b, plan, b.N)
 	b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "schedules/s/core")
 }

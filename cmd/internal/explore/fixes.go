@@ -25,6 +25,7 @@ const (
 	fixExpectStopped = "test GetResourceState before you call another resource, or declare it as a dependency"
 )
 
+// runawayFix returns the advice for a task that was stopped. There is none for one that ran out of memory.
 func runawayFix(stop rt.Stop) string {
 	if stop == rt.OutOfMemory {
 		return ""
@@ -32,7 +33,7 @@ func runawayFix(stop rt.Stop) string {
 	return fixEndLoop
 }
 
-// usualFix gives the advice that fits a finding, or "". An error says little of its cause, but a story
+// usualFix returns the advice that fits a finding, or "". An error says little of its cause, but a story
 // that has been shrunk has only the steps that the error needs.
 func (e *explorer) usualFix(f finding) string {
 	if f.kind != uncaught {
@@ -49,12 +50,14 @@ func (e *explorer) usualFix(f finding) string {
 		case s.action == outage && s.length > 0:
 			return fixExpectOutage
 		case s.action != operate:
+			continue
 		case verb == "stop" && !isOwn && strings.Contains(f.message, resource):
 			return fixExpectStopped
 		case slices.Contains([]string{"reload", "restart", "start"}, verb) && isOwn && hasJoined && isAboutNil:
 			return fixExpectReload
 		}
 	}
+
 	leaves := slices.ContainsFunc(f.steps, func(s step) bool { return s.action == leave })
 	if leaves && e.isAboutTiming(f) {
 		return fixExpectLeave

@@ -13,12 +13,12 @@ import (
 )
 
 // landmarks are the places in the resources that a run has to reach if its silence is to mean anything.
-// Plays read them at the same time, and only takeIn, between batches, changes them.
+// Plays read them at the same time, and only collect, between batches, changes them.
 type landmarks struct {
 	api     *check.API
-	library *rt.Library // from observedLibrary
+	library *rt.Library // the API's library, as observedLibrary returns it
 	all     []check.Landmark
-	// inHandler says, by number, which lines are within a handler in some file.
+	// inHandler says, for each line number, whether a handler in any file spans it. It is a quick filter for trace.
 	inHandler []bool
 	reached
 }
@@ -32,20 +32,25 @@ func newLandmarks(api *check.API) *landmarks {
 	return &landmarks{api: api, library: observedLibrary(api), reached: newReached()}
 }
 
+// add includes the landmarks of a resource.
 func (l *landmarks) add(found []check.Landmark) {
 	l.all = append(l.all, found...)
 	for _, mark := range found {
-		for line := mark.First; mark.IsHandler && line <= mark.Last; line++ {
-			if missing := line + 1 - len(l.inHandler); missing > 0 {
-				l.inHandler = append(l.inHandler, make([]bool, missing)...)
-			}
+		if !mark.IsHandler {
+			continue
+		}
+		if missing := mark.Last + 1 - len(l.inHandler); missing > 0 {
+			l.inHandler = append(l.inHandler, make([]bool, missing)...)
+		}
+		for line := mark.First; line <= mark.Last; line++ {
 			l.inHandler[line] = true
 		}
 	}
 }
 
-// observedLibrary tells a host's reached of each call that holds, releases or places.
-// That is exact where a line is not, as in `if done then release(id) end`.
+// observedLibrary returns a copy of the API's library that records each call that holds, releases or places, in
+// the *reached of the calling host. Watching lines would not do: in `if done then release(id) end` the line runs
+// whether or not the call does.
 func observedLibrary(api *check.API) *rt.Library {
 	library := api.Library.Clone()
 	for _, name := range api.GateFunctions() {
@@ -57,7 +62,8 @@ func observedLibrary(api *check.API) *rt.Library {
 	return library
 }
 
-// trace has a rig that has not started record what it reaches. The record must be provided to its host.
+// trace makes a rig that has not started record what it reaches. The caller must provide the record to the rig's
+// host as its shared *reached.
 func (l *landmarks) trace(r *rig.Rig) *reached {
 	record := new(newReached())
 	r.Library = l.library
@@ -80,7 +86,8 @@ func (l *landmarks) trace(r *rig.Rig) *reached {
 	return record
 }
 
-func (l *landmarks) takeIn(record *reached) {
+// collect adds what one play has reached.
+func (l *landmarks) collect(record *reached) {
 	maps.Copy(l.handlers, record.handlers)
 	maps.Copy(l.calls, record.calls)
 }

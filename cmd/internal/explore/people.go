@@ -1,14 +1,17 @@
 package explore
 
 import (
+	"cmp"
 	"encoding/base32"
 	"encoding/binary"
 	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/readyroom/readyroom/cmd/internal/luatest"
 	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
@@ -18,11 +21,11 @@ import (
 type identifierKind int
 
 const (
-	plainID identifierKind = iota // as server.join gives by default
+	plainID identifierKind = iota // sim:NAME, the default of server.join
 	guidID
 	steamID
 	guestID
-	// givenID is that of someone whom explore.player describes. It is never varied.
+	// givenID is the identifier of someone whom explore.player describes. It is never varied.
 	givenID
 )
 
@@ -35,7 +38,28 @@ type person struct {
 	kind             identifierKind
 }
 
-// newPerson makes up an identifier, which is always the same for a name and kind.
+// peopleFor returns those whom the explore files describe and two others, or six others if they describe nobody.
+func peopleFor(described luatest.Description) (people []person) {
+	for _, given := range described.Players {
+		identifier := cmp.Or(given.Identifier, "sim:"+given.Name)
+		people = append(people, person{name: given.Name, identifier: identifier, kind: givenID})
+	}
+
+	names := []string{"Ada", "Bob", "Cy", "Di", "Eve", "Fay"}
+	wanted := len(people) + 2
+	if len(people) == 0 {
+		wanted = len(names)
+	}
+	for _, name := range names {
+		isTaken := slices.ContainsFunc(people, func(p person) bool { return p.name == name })
+		if len(people) < wanted && !isTaken {
+			people = append(people, newPerson(name, plainID))
+		}
+	}
+	return people
+}
+
+// newPerson returns a person with a made-up identifier, which is always the same for a name and kind.
 func newPerson(name string, kind identifierKind) person {
 	hash := fnv.New128a()
 	_, _ = hash.Write([]byte(name + " makes an identifier")) // it never fails
@@ -58,7 +82,7 @@ func newPerson(name string, kind identifierKind) person {
 	return p
 }
 
-// withKind gives the same person with another kind of identifier, unless theirs was given.
+// withKind returns the same person with another kind of identifier, unless theirs was given.
 func (p person) withKind(kind identifierKind) person {
 	if p.kind == givenID || kind == givenID {
 		return p
@@ -66,10 +90,12 @@ func (p person) withKind(kind identifierKind) person {
 	return newPerson(p.name, kind)
 }
 
-// cast gives the people of a seed's schedule. In most, all have one kind of identifier, as on a real server.
+// cast returns the people of a seed's schedule. In most, all have one kind of identifier, as on a real server.
 func (s *survey) cast(seed uint64) []person {
-	random := rand.New(rand.NewPCG(seed, 2))
-	common, mixed := oneOf(random, s.identifierKinds), random.IntN(4) == 0
+	random := rand.New(rand.NewPCG(seed, castStream))
+	common := oneOf(random, s.identifierKinds)
+	mixed := random.IntN(4) == 0
+
 	people := make([]person, len(s.people))
 	for n, p := range s.people {
 		if mixed {
@@ -81,7 +107,7 @@ func (s *survey) cast(seed uint64) []person {
 	return people
 }
 
-// introduction gives the person's name, with their identifier if it was made up for a reason.
+// introduction returns the person's name, with their identifier if it was made up for a reason.
 func (p person) introduction() string {
 	if p.kind == plainID || p.kind == givenID {
 		return p.name
@@ -91,7 +117,7 @@ func (p person) introduction() string {
 
 var plainName = regexp.MustCompile(`^[A-Z]\w*$`)
 
-// variable gives the person's place in a saved test, in which players is a table by name.
+// variable returns the Lua expression for the person in a saved test, where players is a table by name.
 func (p person) variable() string {
 	if plainName.MatchString(p.name) {
 		return "players." + p.name

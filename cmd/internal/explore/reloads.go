@@ -23,6 +23,7 @@ func (p *play) operate(line string) {
 	}
 }
 
+// lastEnding returns how a resource's latest hold on a gate ended, or "" if it has had none.
 func lastEnding(gate *ready.Gate, resource string) ready.Ending {
 	for _, hold := range slices.Backward(gate.History) {
 		if hold.Resource == resource {

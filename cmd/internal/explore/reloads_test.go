@@ -6,7 +6,10 @@ import (
 )
 
 func TestAHolderThatDoesNotHoldAgainAtLoadGetsANote(t *testing.T) {
-	const holder = `Open77.ready.participate() RegisterCommand("done", function(id) Open77.ready.release(id) end) `
+	const holder = `
+		Open77.ready.participate()
+		RegisterCommand("done", function(id) Open77.ready.release(id) end)
+	`
 	const again = `for _, id in ipairs(GetPlayers()) do Open77.ready.hold(id) end`
 	for script, want := range map[string]bool{holder: true, holder + again: false} {
 		notes := strings.Join(exploreScript(t, script).Notes, "\n")
@@ -28,8 +31,8 @@ func TestAStandInForTheGameIsNeverStopped(t *testing.T) {
 		"resources/r/main.lua":       `RegisterCommand("talk", function() Open77.voice.open() end)`,
 		"resources/voice/open77.lua": `namespace "voice" stand_in true ` + manifest,
 		"resources/voice/main.lua":   `exports("open", function() end)`,
-	}, ">")
-	if found := must[Result](t)(Run(t.Context(), plan, Options{Seed: 1, Schedules: 400})).Findings; len(found) > 0 {
+	}, faultyVersion)
+	if found := exploreFor(t, plan, 400).Findings; len(found) > 0 {
 		t.Errorf("found:\n%s", found)
 	}
 }

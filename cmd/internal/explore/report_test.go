@@ -10,8 +10,9 @@ import (
 // exploreScript explores a server of one resource.
 func exploreScript(t *testing.T, script string) Result {
 	dir := t.TempDir()
-	plan := planOf(t, dir, map[string]string{"resources/r/open77.lua": manifest, "resources/r/main.lua": script}, ">")
-	result := must[Result](t)(Run(t.Context(), plan, Options{Seed: 1, Schedules: 200}))
+	files := map[string]string{"resources/r/open77.lua": manifest, "resources/r/main.lua": script}
+	plan := planOf(t, dir, files, faultyVersion)
+	result := exploreFor(t, plan, 200)
 	for n, place := range result.Unreached {
 		result.Unreached[n] = strings.TrimPrefix(place, filepath.Join(dir, "resources/r/main.lua:"))
 	}
@@ -87,8 +88,8 @@ func TestTheUsualFixFitsTheStory(t *testing.T) {
 		"invariant/count":         "",
 		"start/syntax":            "",
 	} {
-		plan := planOf(t, t.TempDir(), servers[name], ">")
-		found := must[Result](t)(Run(t.Context(), plan, Options{Seed: 1, Schedules: 200})).Findings
+		plan := planOf(t, t.TempDir(), servers[name], faultyVersion)
+		found := exploreFor(t, plan, 200).Findings
 		if len(found) != 1 || found[0].Fix != want || strings.Contains(found[0].String(), "usual fix") != (want != "") {
 			t.Errorf("%s: want the fix %q, got:\n%s", name, want, found)
 		}

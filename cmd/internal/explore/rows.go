@@ -23,16 +23,16 @@ type stocking uint64
 // everything is the stocking in which every table has a row, and every flag is set.
 const everything stocking = 0
 
-// stockSteps gives the step that fills the database, for half of the seeds.
+// stockSteps returns the step that fills the database, for half of the seeds.
 func stockSteps(seed uint64) []step {
-	random := rand.New(rand.NewPCG(seed, 3))
+	random := rand.New(rand.NewPCG(seed, stockStream))
 	if random.IntN(2) == 0 {
 		return nil
 	}
 	return []step{{action: stock, stocking: oneOf(random, []stocking{everything, stocking(random.Uint64())})}}
 }
 
-// choose gives one of count choices about a table or column, always the same one.
+// choose returns a number below count for a table or column. A stocking always chooses the same for the same name.
 func (s stocking) choose(name string, count int) int {
 	if s == everything {
 		return 0
@@ -51,7 +51,7 @@ type madeUpAnswer struct {
 // maxMadeUp limits the rows of one play, so that a script which reads until there are no more comes to an end.
 const maxMadeUp = 64
 
-// stock has queries answered with a row from now on.
+// stock makes the database answer each later SELECT with a made-up row, if the stocking has one in its table.
 func (p *play) stock(s stocking) {
 	p.MakeUpRows = func(query sqldb.Statement) []rt.Value {
 		if query.Verb != "SELECT" || len(p.madeUp) == maxMadeUp {
@@ -75,9 +75,10 @@ var (
 	placeholder = regexp.MustCompile("(?i)'[^']*'|(?:(\\w+)`?\\s*(?:=|IN\\s*\\()\\s*)?\\?")
 )
 
-// makeUpRow gives a row with the columns that a query asks for, or nil if its table is to be empty.
+// makeUpRow returns a row with the columns that a query asks for, or nil if its table is to be empty.
 func (s *schema) makeUpRow(query sqldb.Statement, stocked stocking) (table string, row map[string]any) {
-	start, from := selectStart.FindStringIndex(query.SQL), fromTable.FindStringSubmatch(query.SQL)
+	start := selectStart.FindStringIndex(query.SQL)
+	from := fromTable.FindStringSubmatch(query.SQL)
 	if start == nil || from == nil {
 		return "", nil
 	}
@@ -85,6 +86,7 @@ func (s *schema) makeUpRow(query sqldb.Statement, stocked stocking) (table strin
 	if stocked.choose(table, 2) != 0 {
 		return "", nil
 	}
+
 	sought := soughtValues(query)
 	row = map[string]any{}
 	set := func(name, column string) {
@@ -93,6 +95,7 @@ func (s *schema) makeUpRow(query sqldb.Statement, stocked stocking) (table strin
 			row[name] = plausibleValue(column, cmp.Or(s.definitions[table+"."+column], s.definitions[column]), stocked)
 		}
 	}
+
 	for _, item := range splitList(query.SQL[start[1]:]) {
 		name, expression := item, item
 		if parts := aliased.FindStringSubmatch(item); parts != nil {
@@ -115,7 +118,7 @@ func (s *schema) makeUpRow(query sqldb.Statement, stocked stocking) (table strin
 	return table, row
 }
 
-// columnsOf gives what * stands for. Of an unknown table, only what the query looks for is sure to be there.
+// columnsOf returns what * stands for. Of an unknown table, only what the query looks for is sure to be there.
 func (s *schema) columnsOf(table string, sought map[string]any) []string {
 	if known := s.columns[table]; len(known) > 0 {
 		return known
@@ -123,11 +126,13 @@ func (s *schema) columnsOf(table string, sought map[string]any) []string {
 	return append(slices.Collect(maps.Keys(sought)), "id")
 }
 
-// soughtValues gives the values that a query wants columns to equal.
+// soughtValues returns the values that a query wants columns to equal.
 func soughtValues(query sqldb.Statement) map[string]any {
-	sought, args := map[string]any{}, query.Args
+	sought := map[string]any{}
+	args := query.Args
 	for _, found := range placeholder.FindAllStringSubmatch(query.SQL, -1) {
-		if found[0][0] == '\'' || len(args) == 0 {
+		isString := found[0][0] == '\''
+		if isString || len(args) == 0 {
 			continue
 		}
 		if found[1] != "" {
@@ -147,17 +152,20 @@ var (
 
 	flagName = regexp.MustCompile(`(?i)^(is|has)_|ed$|^active$`)
 	jsonName = regexp.MustCompile(`(?i)json|data$|payload|settings|inventory`)
-	textName = regexp.MustCompile(`(?i)name|identifier|license|uuid|guid|reason|label|title|text|message|job|role|state`)
+	textName = regexp.MustCompile(`(?i)name|identifier|license|uuid|guid|` +
+		`reason|label|title|text|message|job|role|state`)
 )
 
-// plausibleValue gives a value that suits a column's definition or, without one, its name.
+// plausibleValue returns a value that suits a column's definition or, without one, its name.
 func plausibleValue(column, definition string, stocked stocking) any {
 	isSet := stocked.choose(column, 2) == 0
 	usual := ""
 	if parts := defaultValue.FindStringSubmatch(definition); parts != nil {
 		usual = parts[1] + parts[2]
 	}
-	switch isUnknown := definition == ""; {
+	isUnknown := definition == ""
+
+	switch {
 	case flagType.MatchString(definition):
 		return isSet
 	case isUnknown && flagName.MatchString(column) && !isSet:
@@ -182,7 +190,7 @@ func plausibleValue(column, definition string, stocked stocking) any {
 	return "text"
 }
 
-// tellRows gives the line of a story that shows the first row of each table.
+// tellRows returns the line of a story that shows the first row of each table.
 func tellRows(answers []madeUpAnswer) string {
 	const longestRow = 160
 	var tables, told []string
@@ -200,8 +208,9 @@ func tellRows(answers []madeUpAnswer) string {
 	return "in the database, " + strings.Join(told, " and ")
 }
 
-// scriptRows gives the lines of a test that answer the same queries with the same rows. A later
-// script beats an earlier one, so a query's first answer comes last, and only its last one stays.
+// scriptRows returns the lines of a test that answer the same queries with the same rows, in the same order.
+// The latest script wins, so a query's answers are written in reverse. Its last answer is scripted for good, and
+// each earlier answer for one use.
 func scriptRows(answers []madeUpAnswer) (lines []string) {
 	// SQL that is part of longer SQL would answer that too, so it comes first.
 	ordered := slices.Clone(answers)
@@ -213,12 +222,15 @@ func scriptRows(answers []madeUpAnswer) (lines []string) {
 	hasVaried := false
 	for _, answer := range ordered {
 		once := ""
-		if answer.sql != lasting.sql {
-			lasting, hasVaried = answer, false
-		} else if hasVaried || asJSON(answer.row) != asJSON(lasting.row) {
-			hasVaried, once = true, ", once = true"
-		} else {
-			continue
+		switch {
+		case answer.sql != lasting.sql:
+			lasting = answer
+			hasVaried = false
+		case hasVaried || asJSON(answer.row) != asJSON(lasting.row):
+			hasVaried = true
+			once = ", once = true"
+		default:
+			continue // The lasting answer covers this one too.
 		}
 		lines = append(lines, fmt.Sprintf("server.sql(%s, { rows = { %s }%s })",
 			asLua(rt.String(answer.sql)), asLua(answer.row), once))

@@ -37,7 +37,7 @@ func TestTheTablesOfAnSQLFileAreKnown(t *testing.T) {
 		"resources/r/open77.lua":     manifest,
 		"resources/r/main.lua":       "",
 		"resources/r/sql/tables.sql": "\ufeffCREATE TABLE pets (\r\n name TEXT,\r\n age INT\r\n);",
-	}, ">")
+	}, faultyVersion)
 	known := newSchema()
 	known.learnFrom(plan.Catalog.Bundles["r"], plan)
 	if got := known.columns["pets"]; !slices.Equal(got, []string{"name", "age"}) {
@@ -61,7 +61,7 @@ func TestASavedTestGivesTheSameRowsInTheSameOrder(t *testing.T) {
 	files := map[string]string{
 		"resources/r/open77.lua": manifest, "resources/r/main.lua": "", "tests/rows_test.lua": test,
 	}
-	if failure := failureOfTests(t, planOf(t, t.TempDir(), files, ">")); failure != "" {
+	if failure := failureOfTests(t, planOf(t, t.TempDir(), files, faultyVersion)); failure != "" {
 		t.Fatal(failure)
 	}
 }

@@ -8,103 +8,211 @@ import (
 	"github.com/readyroom/readyroom/internal/wire"
 )
 
-const maxAtOnce = 3
+const (
+	// maxOnline limits the people who are on the server at once.
+	maxOnline = 3
+	// A schedule has between minMoves and maxMoves moves, and then a last wait.
+	minMoves = 5
+	maxMoves = 18
+)
 
-// The lengths of waits and delays, in milliseconds. The longest outlast the default and the longest hold.
+// Each use of a seed has its own stream of random numbers, so that one use does not shift another.
+const (
+	scheduleStream = 1
+	castStream     = 2
+	stockStream    = 3
+)
+
+// A schedule picks from these lists at random, so an item that is repeated is likelier.
 var (
+	// These lengths are in milliseconds. The longest waits outlast the default hold, and the longest possible one.
 	waits     = []time.Duration{1, 2, 10, 40, 100, 100, 300, 600, 1000, 1000, 2500, 6000, 11000, 31000}
 	lastWaits = []time.Duration{1500, 1500, 6000, 6000, 16000, 31000, 31000, 65000, 601000}
 	delays    = []time.Duration{0, 200, 1000, 4000, 20000}
+
+	// outages are the lengths of outage steps, of which 0 ends an outage and any other starts one.
+	outages = []time.Duration{0, 1, 1}
+	// weightFactors make a move absent, usual or common in one schedule.
+	weightFactors = []int{0, 1, 1, 1, 2, 3}
+	operatorVerbs = []string{"reload", "reload", "restart", "stop"}
+	// Words are the likeliest arguments to be right, so they get the most tries.
+	guessedShapes = []shape{
+		noArguments, words, words, words, numbers, booleans, tableOfWords, tableOfWords, tableOfNumbers,
+	}
 )
 
-// schedule makes up the steps of a seed. Each seed has its own mix, in which some
-// kinds of step are common and others absent.
-func (s *survey) schedule(seed uint64) (steps []step) {
-	random := rand.New(rand.NewPCG(seed, 1))
-	people := s.cast(seed)
-	if s.queries {
-		steps = stockSteps(seed)
+// scheduler makes up the steps of one seed. It tracks what its steps should have done, so that most of them make
+// sense when they are played.
+type scheduler struct {
+	*survey
+	random *rand.Rand
+	steps  []step
+
+	// cast has those who may join, and newcomers counts how many of them have had their turn.
+	cast      []person
+	newcomers int
+	// online and departed are in the order of joining and of leaving.
+	online, departed []person
+	spawned          map[person]bool
+	// stopped has the resources that the operator has stopped, the earliest first.
+	stopped []string
+}
+
+// move is a way to extend a schedule.
+type move struct {
+	// weight is how likely the move is in a usual schedule. It is 0 if the server offers nothing for it.
+	weight int
+	// needsPlayer says that someone must be online.
+	needsPlayer bool
+	add         func()
+}
+
+// schedule makes up the steps of a seed. Each seed has its own mix, in which some moves are common and others absent.
+func (s *survey) schedule(seed uint64) []step {
+	g := &scheduler{
+		survey:  s,
+		random:  rand.New(rand.NewPCG(seed, scheduleStream)),
+		cast:    s.cast(seed),
+		spawned: map[person]bool{},
 	}
-	var here, gone []person
-	next, spawned, stopped := 0, map[person]bool{}, []string(nil)
-	add := func(one step) { steps = append(steps, one) }
-	someone := func() person { return here[max(random.IntN(len(here)), random.IntN(len(here)))] }
-	arrive := func() {
-		who := people[next%len(people)]
-		if len(gone) > 0 && random.IntN(6) == 0 {
-			who = oneOf(random, gone)
+	if s.usesSQL {
+		g.steps = stockSteps(seed)
+	}
+
+	var mix []move
+	for _, m := range g.moves() {
+		for range m.weight * oneOf(g.random, weightFactors) {
+			mix = append(mix, m)
+		}
+	}
+	mix = append(mix, move{add: g.arrive}) // No mix is without joins.
+
+	for range minMoves + g.random.IntN(maxMoves-minMoves+1) {
+		m := oneOf(g.random, mix)
+		if m.needsPlayer && len(g.online) == 0 {
+			g.arrive()
 		} else {
-			next++
-		}
-		if len(here) < maxAtOnce && !slices.Contains(here, who) {
-			here, spawned[who] = append(here, who), false
-			add(step{action: join, who: who})
+			m.add()
 		}
 	}
-	depart := func() {
-		who := someone()
-		here, gone = slices.DeleteFunc(here, func(other person) bool { return other == who }), append(gone, who)
-		add(step{action: leave, who: who})
-	}
-	guess := func(kind action, in *input) {
-		// Words are the likeliest to be right, so they get the most tries.
-		add(step{action: kind, who: someone(), text: in.event, input: in, guess: random.IntN(1<<16) * shapes}.
-			withGuess(oneOf(random, []int{noArguments, words, words, words, numbers, booleans, tableOfWords, tableOfWords, tableOfNumbers})))
-	}
-	type move struct {
-		weight       int
-		needsSomeone bool
-		make         func()
-	}
+	g.add(step{action: wait, length: g.lengthFrom(lastWaits)})
+	return g.steps
+}
+
+// moves lists what can happen on this server.
+func (g *scheduler) moves() []move {
 	moves := []move{
-		{2, false, arrive},
-		{1, true, depart},
-		{2, true, func() { depart(); arrive() }},
-		{4, true, func() {
-			if who := someone(); !spawned[who] || random.IntN(4) == 0 {
-				spawned[who] = true
-				add(step{action: send, who: who, text: wire.GameplayReady})
-			}
-		}},
-		{5, false, func() { add(step{action: wait, length: oneOf(random, waits) * time.Millisecond}) }},
-		{2 * min(len(s.sends), 3), true, func() {
-			one := oneOf(random, s.sends)
-			one.who = someone()
-			add(one)
-		}},
-		{2 * min(len(s.inputs), 3), true, func() { guess(send, oneOf(random, s.inputs)) }},
-		{min(len(s.consoles), 2), false, func() { add(step{action: operate, text: oneOf(random, s.consoles)}) }},
-		{min(len(s.resources), 1), false, func() {
-			verb, resource := oneOf(random, []string{"reload", "reload", "restart", "stop"}), oneOf(random, s.resources)
-			if len(stopped) > 0 && random.IntN(2) == 0 || slices.Contains(stopped, resource) {
-				verb, resource, stopped = "start", stopped[0], stopped[1:]
-			} else if verb == "stop" {
-				stopped = append(stopped, resource)
-			}
-			add(step{action: operate, text: verb + " " + resource})
-		}},
+		{weight: 2, add: g.arrive},
+		{weight: 1, add: g.depart, needsPlayer: true},
+		{weight: 2, add: g.reuseID, needsPlayer: true},
+		{weight: 4, add: g.spawn, needsPlayer: true},
+		{weight: 5, add: g.pause},
+		{weight: 2 * min(len(g.sends), 3), add: g.sendKnown, needsPlayer: true},
+		{weight: 2 * min(len(g.inputs), 3), add: g.sendGuess, needsPlayer: true},
+		{weight: min(len(g.consoles), 2), add: g.typeAtConsole},
+		{weight: min(len(g.resources), 1), add: g.changeResource},
 	}
-	if s.callbacks != nil {
-		moves = append(moves, move{3, true, func() { guess(answer, s.callbacks) }})
+	if g.callbacks != nil {
+		moves = append(moves, move{weight: 3, add: g.answerCallback, needsPlayer: true})
 	}
-	if s.awaits {
-		moves = append(moves,
-			move{2, false, func() { add(step{action: slow, length: oneOf(random, delays) * time.Millisecond}) }},
-			move{1, false, func() { add(step{action: outage, length: time.Duration(min(random.IntN(3), 1))}) }})
+	if g.usesServices {
+		moves = append(moves, move{weight: 2, add: g.changeDelay}, move{weight: 1, add: g.changeOutage})
 	}
-	var urn []move
-	for _, m := range moves {
-		urn = append(urn, slices.Repeat([]move{m}, m.weight*oneOf(random, []int{0, 1, 1, 1, 2, 3}))...)
+	return moves
+}
+
+// arrive has the next person join, or now and then someone who has left. It adds nothing if the server is full.
+func (g *scheduler) arrive() {
+	who := g.cast[g.newcomers%len(g.cast)]
+	if len(g.departed) > 0 && g.oneTimeIn(6) {
+		who = oneOf(g.random, g.departed)
+	} else {
+		g.newcomers++
 	}
-	urn = append(urn, moves[0])
-	for count := 5 + random.IntN(14); count > 0; count-- {
-		if m := oneOf(random, urn); m.needsSomeone && len(here) == 0 {
-			arrive()
-		} else {
-			m.make()
-		}
+	if len(g.online) >= maxOnline || slices.Contains(g.online, who) {
+		return
 	}
-	return append(steps, step{action: wait, length: oneOf(random, lastWaits) * time.Millisecond})
+
+	g.online = append(g.online, who)
+	g.spawned[who] = false
+	g.add(step{action: join, who: who})
+}
+
+func (g *scheduler) depart() {
+	who := g.someone()
+	g.online = slices.DeleteFunc(g.online, func(other person) bool { return other == who })
+	g.departed = append(g.departed, who)
+	g.add(step{action: leave, who: who})
+}
+
+// reuseID has someone join right after another has left, and so get their id.
+func (g *scheduler) reuseID() {
+	g.depart()
+	g.arrive()
+}
+
+// spawn has a client announce that it is in the world. Now and then a client does so twice.
+func (g *scheduler) spawn() {
+	who := g.someone()
+	if !g.spawned[who] || g.oneTimeIn(4) {
+		g.spawned[who] = true
+		g.add(step{action: send, who: who, text: wire.GameplayReady})
+	}
+}
+
+func (g *scheduler) pause() { g.add(step{action: wait, length: g.lengthFrom(waits)}) }
+
+func (g *scheduler) sendKnown() {
+	sent := oneOf(g.random, g.sends)
+	sent.who = g.someone()
+	g.add(sent)
+}
+
+func (g *scheduler) sendGuess() { g.addGuess(send, oneOf(g.random, g.inputs)) }
+
+func (g *scheduler) answerCallback() { g.addGuess(answer, g.callbacks) }
+
+// addGuess adds a step in which someone's client sends made-up arguments.
+func (g *scheduler) addGuess(kind action, in *input) {
+	const variants = 1 << 16
+	s := step{action: kind, who: g.someone(), text: in.event, input: in}
+	s.guess.variant = g.random.IntN(variants)
+	g.add(s.withShape(oneOf(g.random, guessedShapes)))
+}
+
+func (g *scheduler) typeAtConsole() { g.add(step{action: operate, text: oneOf(g.random, g.consoles)}) }
+
+// changeResource reloads, restarts or stops a resource, or starts the one that has been stopped the longest.
+func (g *scheduler) changeResource() {
+	verb := oneOf(g.random, operatorVerbs)
+	resource := oneOf(g.random, g.resources)
+	startsInstead := len(g.stopped) > 0 && g.oneTimeIn(2) || slices.Contains(g.stopped, resource)
+	if startsInstead {
+		verb = "start"
+		resource = g.stopped[0]
+		g.stopped = g.stopped[1:]
+	} else if verb == "stop" {
+		g.stopped = append(g.stopped, resource)
+	}
+	g.add(step{action: operate, text: verb + " " + resource})
+}
+
+func (g *scheduler) changeDelay() { g.add(step{action: slow, length: g.lengthFrom(delays)}) }
+
+func (g *scheduler) changeOutage() { g.add(step{action: outage, length: oneOf(g.random, outages)}) }
+
+func (g *scheduler) add(s step) { g.steps = append(g.steps, s) }
+
+// someone picks a person who is online. It favours those who joined lately, since their joins are still going on.
+func (g *scheduler) someone() person {
+	count := len(g.online)
+	return g.online[max(g.random.IntN(count), g.random.IntN(count))]
+}
+
+func (g *scheduler) oneTimeIn(times int) bool { return g.random.IntN(times) == 0 }
+
+func (g *scheduler) lengthFrom(milliseconds []time.Duration) time.Duration {
+	return oneOf(g.random, milliseconds) * time.Millisecond
 }
 
 func oneOf[T any](random *rand.Rand, choices []T) T { return choices[random.IntN(len(choices))] }

@@ -28,10 +28,12 @@ type schema struct {
 	definitions map[string]string
 }
 
-func newSchema() *schema { return &schema{map[string][]string{}, map[string]string{}} }
+func newSchema() *schema {
+	return &schema{columns: map[string][]string{}, definitions: map[string]string{}}
+}
 
 var (
-	// columnList matches up to the parenthesis before a table's columns. Its name may be a format's %s.
+	// columnList matches up to the parenthesis before a table's columns. The table's name may be a format's %s.
 	columnList = regexp.MustCompile(`(?i)\b(CREATE\s+TABLE(?:\s+IF\s+NOT\s+EXISTS)?|` +
 		"(?:INSERT(?:\\s+IGNORE)?|REPLACE)\\s+INTO)\\s+`?([\\w%]+)`?\\s*\\(")
 	columnDefinition = regexp.MustCompile("(?s)^`?(\\w+)`?\\s*(.*)")
@@ -61,8 +63,9 @@ func (s *schema) learnFrom(b *catalog.Bundle, plan *rig.Plan) {
 // learn takes in the columns of each CREATE TABLE and INSERT in some text.
 func (s *schema) learn(sql string) {
 	for _, at := range columnList.FindAllStringSubmatchIndex(sql, -1) {
-		table := strings.ToLower(sql[at[4]:at[5]])
-		for _, item := range splitList(sql[at[1]:]) {
+		table := strings.ToLower(sql[at[4]:at[5]]) // the second group
+		afterParenthesis := sql[at[1]:]
+		for _, item := range splitList(afterParenthesis) {
 			parts := columnDefinition.FindStringSubmatch(item)
 			if parts == nil || tableConstraint.MatchString(item) {
 				continue
@@ -79,7 +82,7 @@ func (s *schema) learn(sql string) {
 	}
 }
 
-// listEnd matches the keyword that ends what a SELECT gives.
+// listEnd matches the keyword that ends the columns of a SELECT.
 var listEnd = regexp.MustCompile(`^(?i)\sFROM\b`)
 
 // splitList splits SQL at the commas outside of parentheses and strings. It stops at the
@@ -87,17 +90,22 @@ var listEnd = regexp.MustCompile(`^(?i)\sFROM\b`)
 func splitList(sql string) (items []string) {
 	const longestList = 64 << 10
 	sql = sql[:min(len(sql), longestList)]
-	depth, start, inString := 0, 0, false
+
+	var depth, start int
+	inString := false
 	for at := range len(sql) {
-		switch c := sql[at]; {
+		c := sql[at]
+		switch {
 		case c == '\'':
 			inString = !inString
 		case inString:
+			continue
 		case c == '(':
 			depth++
 		case c == ')' && depth > 0:
 			depth--
 		case depth > 0:
+			continue
 		case c == ',':
 			items = append(items, strings.TrimSpace(sql[start:at]))
 			start = at + 1

@@ -10,11 +10,12 @@ type finding struct {
 	fault
 	seed  uint64
 	steps []step
-	// madeUp has the rows that the database gave on the way.
+	// madeUp has the rows that queries were given on the way.
 	madeUp []madeUpAnswer
 }
 
-// replay gives the same fault, with the steps up to it, if these steps meet it.
+// replay plays other steps with a finding's seed. If they meet the same fault, it returns the new finding and true.
+// Otherwise it returns the old finding and false.
 func (e *explorer) replay(f finding, steps []step) (finding, bool) {
 	p, work := e.run(f.seed, steps, playOptions{})
 	e.shrinking += work
@@ -25,66 +26,96 @@ func (e *explorer) replay(f finding, steps []step) (finding, bool) {
 	return p.findingOf(p.faults[at], f.seed), true
 }
 
-// findingOf cuts the steps off where a fault came, in the middle of a wait too.
+// findingOf returns a fault with the steps up to it. A wait during which the fault came is cut off there.
 func (p *play) findingOf(f fault, seed uint64) finding {
-	steps, elapsed := slices.Clone(p.played[:f.step]), time.Duration(0)
+	steps := slices.Clone(p.played[:f.step])
+	var elapsed time.Duration
 	for n, s := range steps {
 		if s.action == wait {
-			steps[n].length = min(s.length, (f.at - elapsed + time.Millisecond - 1).Truncate(time.Millisecond))
+			untilFault := (f.at - elapsed + time.Millisecond - 1).Truncate(time.Millisecond) // rounded up
+			steps[n].length = min(s.length, untilFault)
 			elapsed += s.length
 		}
 	}
-	return finding{f, seed, steps, p.madeUp}
+	return finding{fault: f, seed: seed, steps: steps, madeUp: p.madeUp}
 }
 
-// longWait is added to a story while it shrinks, since leaving out a step may only put the fault off.
+// longWait outlasts the longest hold.
 const longWait = 601 * time.Second
 
-// shrink leaves out steps, one or two at a time, until none can go.
+// shrink returns the simplest finding that it can reach with the same fault. It leaves out steps, one or two at
+// a time, until none can go, and then tidies what is left.
 func (e *explorer) shrink(f finding) finding {
-	budget := e.shrinking + shrinkWork
-	try := func(steps []step) bool {
-		if e.shrinking > budget {
-			return false
-		}
-		total := time.Duration(0)
-		for _, s := range f.steps {
-			if s.action == wait {
-				total += s.length
-			}
-		}
-		found, met := e.replay(f, joinWaits(append(steps, step{action: wait, length: min(total, longWait)})))
-		met = met && len(found.steps) < len(f.steps)
-		if met {
-			f = found
-		}
-		return met
-	}
-	without := func(places ...int) (steps []step) {
-		for n, s := range f.steps {
-			if !slices.Contains(places, n) {
-				steps = append(steps, s)
-			}
-		}
-		return steps
-	}
+	s := shrinker{explorer: e, best: f, budget: e.shrinking + shrinkWork}
 	for shrunk := true; shrunk; {
-		shrunk = try(without())
-		for n := len(f.steps) - 1; n >= 0; n-- {
-			shrunk = n < len(f.steps) && try(without(n)) || shrunk
+		shrunk = s.dropSingles() || s.dropPair()
+	}
+
+	f = e.shortenLastWait(s.best)
+	f = e.recast(f)
+	return e.plainIdentifiers(f)
+}
+
+// shrinker is a search for a shorter way to one fault.
+type shrinker struct {
+	*explorer
+	best finding
+	// budget is the value of explorer.shrinking at which the search gives up.
+	budget int64
+}
+
+// dropSingles tries to leave out each step, the last first, and reports whether the story got shorter.
+func (s *shrinker) dropSingles() (shrunk bool) {
+	shrunk = s.tryWithout() // Merging adjacent waits may be enough.
+	for n := len(s.best.steps) - 1; n >= 0; n-- {
+		if n < len(s.best.steps) && s.tryWithout(n) {
+			shrunk = true
 		}
-		for n := 0; n < len(f.steps) && !shrunk; n++ {
-			for m := n + 1; m < len(f.steps) && !shrunk; m++ {
-				shrunk = try(without(n, m))
+	}
+	return shrunk
+}
+
+// dropPair leaves out the first two steps that can only go together, and reports whether there were such steps.
+func (s *shrinker) dropPair() bool {
+	for first := range s.best.steps {
+		for second := first + 1; second < len(s.best.steps); second++ {
+			if s.tryWithout(first, second) {
+				return true
 			}
 		}
 	}
-	return e.plainIdentifiers(e.recast(e.shortenLastWait(f)))
+	return false
+}
+
+// tryWithout replays the story without the steps at some indexes, and keeps the outcome if it is shorter.
+func (s *shrinker) tryWithout(indexes ...int) bool {
+	if s.shrinking > s.budget {
+		return false
+	}
+	var steps []step
+	var waited time.Duration
+	for n, each := range s.best.steps {
+		if !slices.Contains(indexes, n) {
+			steps = append(steps, each)
+		}
+		if each.action == wait {
+			waited += each.length
+		}
+	}
+	// Leaving out a step may only put the fault off, so the story gets its waits again at the end.
+	steps = append(steps, step{action: wait, length: min(waited, longWait)})
+
+	found, met := s.replay(s.best, joinWaits(steps))
+	if !met || len(found.steps) >= len(s.best.steps) {
+		return false
+	}
+	s.best = found
+	return true
 }
 
 // recast names the people in the order in which they appear, unless it matters who they are.
 func (e *explorer) recast(f finding) finding {
-	if f.kind == runaway { // which is slow to meet again
+	if f.kind == runaway { // Such a fault is slow to meet again.
 		return f
 	}
 	var cast []person
@@ -101,7 +132,7 @@ func (e *explorer) recast(f finding) finding {
 	return f
 }
 
-// plainIdentifiers gives everyone the default identifier, unless the fault needs theirs.
+// plainIdentifiers changes everyone's identifier to the default, unless the fault needs theirs.
 func (e *explorer) plainIdentifiers(f finding) finding {
 	steps := slices.Clone(f.steps)
 	for n, s := range steps {
@@ -113,7 +144,7 @@ func (e *explorer) plainIdentifiers(f finding) finding {
 	return f
 }
 
-// calmPause is long enough for what a step set going to end.
+// calmPause is long enough for whatever a step has started to end.
 const calmPause = 30 * time.Second
 
 // isAboutTiming reports a fault that goes away when answers are prompt and each step has time to take effect.
@@ -128,7 +159,8 @@ func (e *explorer) isAboutTiming(f finding) bool {
 	return !met
 }
 
-// shortenLastWait is for invariants, which are checked only between steps, and so long after they broke.
+// shortenLastWait finds the shortest last wait after which an invariant fails. Invariants are checked only between
+// steps, so a play may notice one long after it broke.
 func (e *explorer) shortenLastWait(f finding) finding {
 	last := len(f.steps) - 1
 	if f.kind != invariant || last < 0 || f.steps[last].action != wait {
@@ -146,9 +178,12 @@ func (e *explorer) shortenLastWait(f finding) finding {
 	return f
 }
 
+// joinWaits merges adjacent waits, and drops those of no length.
 func joinWaits(steps []step) (joined []step) {
 	for _, s := range steps {
-		if last := len(joined) - 1; s.action == wait && last >= 0 && joined[last].action == wait {
+		last := len(joined) - 1
+		followsWait := last >= 0 && joined[last].action == wait
+		if s.action == wait && followsWait {
 			joined[last].length += s.length
 		} else if s.action != wait || s.length > 0 {
 			joined = append(joined, s)
@@ -157,30 +192,35 @@ func joinWaits(steps []step) (joined []step) {
 	return joined
 }
 
-// blamedGuess gives the input whose made-up arguments, and not the timing, are what an error is about.
-// Then arguments of another type fail differently, or only their absence fails.
+// blamedGuess returns the input whose made-up arguments cause a finding's error, or nil if none does.
+// A chat command is never blamed, since a real player can type anything.
 func (e *explorer) blamedGuess(f finding) *input {
 	for n, s := range f.steps {
-		if s.input == nil || s.input.command != "" {
-			continue
-		}
-		failing := 0
-		for shape := range shapes {
-			steps := slices.Clone(f.steps)
-			steps[n] = s.withGuess(shape)
-			p, _ := e.run(f.seed, steps, playOptions{})
-			for _, other := range p.faults {
-				if other.kind == uncaught && other.site == f.site {
-					failing++
-					if other.key() != f.key() {
-						return s.input
-					}
-				}
-			}
-		}
-		if failing == 1 && len(s.args) == 0 {
+		if s.input != nil && s.input.command == "" && e.dependsOnArguments(f, n) {
 			return s.input
 		}
 	}
 	return nil
+}
+
+// dependsOnArguments replays a finding with every shape of arguments in one of its steps. The arguments, and not
+// the timing, cause the error if another shape fails differently at the same line, or if only their absence fails.
+func (e *explorer) dependsOnArguments(f finding, index int) bool {
+	guessed := f.steps[index]
+	failures := 0
+	for shape := range shapeCount {
+		steps := slices.Clone(f.steps)
+		steps[index] = guessed.withShape(shape)
+		p, _ := e.run(f.seed, steps, playOptions{})
+		for _, other := range p.faults {
+			if other.kind != uncaught || other.site != f.site {
+				continue
+			}
+			if other.key() != f.key() {
+				return true
+			}
+			failures++
+		}
+	}
+	return failures == 1 && len(guessed.args) == 0
 }

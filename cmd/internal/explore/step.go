@@ -12,43 +12,48 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
+// action is the kind of a step.
 type action int
 
 const (
-	join action = iota
-	leave
-	send
-	answer // the latest callback
-	wait
-	operate // a console line
-	slow
-	outage
-	stock // the database with made-up rows
+	join    action = iota // A person connects.
+	leave                 // A person disconnects.
+	send                  // A client sends an event.
+	answer                // A client answers its latest callback.
+	wait                  // Time passes.
+	operate               // The operator types a console line.
+	slow                  // SQL and HTTP get another delay.
+	outage                // SQL and HTTP begin to fail, or work again.
+	stock                 // The database gets made-up rows.
 )
 
 // step is one thing that happens in a schedule.
 type step struct {
 	action
-	who    person
-	text   string // the event or the console line
-	args   []rt.Value
-	length time.Duration // of a wait or a delay; for an outage, 0 ends it
-	// input is set when the arguments are a guess.
+	// who is the person who acts, or the zero value for a step that no player takes.
+	who person
+	// text is the event or the console line.
+	text string
+	args []rt.Value
+	// length is the length of a wait or a delay. For an outage, 0 ends it and any other length starts it.
+	length time.Duration
+	// input and guess say how args were made up. The input is nil if they were not.
 	input *input
-	guess int
+	guess guess
 	// stocking says which made-up rows a stock step puts in the database.
 	stocking stocking
-	// id is the one that a joiner got, once the step has been played.
+	// id is the id that a joiner got, once the step has been played.
 	id int
 }
 
-// withGuess gives the step with another kind of made-up arguments.
-func (s step) withGuess(shape int) step {
-	s.guess = shape + s.guess/shapes*shapes
+// withShape returns the step with made-up arguments of another shape.
+func (s step) withShape(shape shape) step {
+	s.guess.shape = shape
 	s.args = s.input.arguments(s.guess)
 	return s
 }
 
+// seconds returns a length of time as a story has it, such as "40 ms" or "2.5 s".
 func seconds(d time.Duration) string {
 	if d < time.Second {
 		return fmt.Sprintf("%d ms", d.Milliseconds())
@@ -56,6 +61,7 @@ func seconds(d time.Duration) string {
 	return strconv.FormatFloat(d.Seconds(), 'f', -1, 64) + " s"
 }
 
+// arguments returns the step's arguments as write spells them, with a comma before each.
 func (s step) arguments(write func(rt.Value) string) (list string) {
 	for _, arg := range s.args {
 		list += ", " + write(arg)
@@ -68,17 +74,20 @@ func asJSON(v rt.Value) string {
 	return string(data)
 }
 
-// asLua writes a value as source.
+// asLua returns a value as Lua source. JSON serves for that, except for tables, nil and \u escapes.
 func asLua(v rt.Value) string {
-	if _, isTable := rt.AsTable(v); isTable || strings.Contains(asJSON(v), `\u`) {
-		return "json.decode([==[" + asJSON(v) + "]==])"
-	} else if rt.IsNil(v) {
+	if rt.IsNil(v) {
 		return "nil"
 	}
-	return asJSON(v)
+	encoded := asJSON(v)
+	_, isTable := rt.AsTable(v)
+	if isTable || strings.Contains(encoded, `\u`) {
+		return "json.decode([==[" + encoded + "]==])"
+	}
+	return encoded
 }
 
-// tell gives the step as a story has it.
+// tell returns the step as a line of a story.
 func (s step) tell() string {
 	args := strings.TrimPrefix(s.arguments(asJSON), ", ")
 	switch {
@@ -108,14 +117,16 @@ func (s step) tell() string {
 	return "SQL and HTTP work again"
 }
 
-// code gives the step as a line of a test.
+// code returns the step as a line of a test.
 func (s step) code() string {
-	who, text := s.who.variable(), asLua(rt.String(s.text))
+	who := s.who.variable()
+	name := asLua(rt.String(s.who.name))
+	text := asLua(rt.String(s.text))
 	switch {
 	case s.action == join && s.who.identifier == "sim:"+s.who.name:
-		return fmt.Sprintf("%s = server.join(%s)", who, asLua(rt.String(s.who.name)))
+		return fmt.Sprintf("%s = server.join(%s)", who, name)
 	case s.action == join:
-		return fmt.Sprintf("%s = server.join(%s, { identifier = %s })", who, asLua(rt.String(s.who.name)), asLua(rt.String(s.who.identifier)))
+		return fmt.Sprintf("%s = server.join(%s, { identifier = %s })", who, name, asLua(rt.String(s.who.identifier)))
 	case s.action == leave:
 		return who + ":leave()"
 	case s.action == answer:

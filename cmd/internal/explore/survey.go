@@ -2,6 +2,7 @@ package explore
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,167 +17,180 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// The kinds of made-up arguments. A guess is a shape, plus shapes times the number of a word.
-const (
-	noArguments = iota
-	words
-	numbers
-	booleans
-	tableOfWords
-	tableOfNumbers
-	shapes
-)
-
-// input is a way for clients to reach a resource, whose arguments nobody has described.
-type input struct {
-	event, command string
-	arity          int
-	words, fields  []string
-}
-
-func (in *input) arguments(guess int) []rt.Value {
-	word, number := in.words[guess/shapes%len(in.words)], 1+guess/shapes%3
-	record := func(v any) rt.Value {
-		fields := map[string]any{}
-		for _, name := range in.fields {
-			fields[name] = v
-		}
-		return rt.ToValue(fields)
-	}
-	if in.command != "" {
-		return []rt.Value{rt.String("/" + in.command + [shapes]string{"", " " + word, fmt.Sprint(" ", number), " on", " " + word + " 1", " 1 " + word}[guess%shapes])}
-	}
-	if guess%shapes == noArguments {
-		return nil
-	}
-	return slices.Repeat([]rt.Value{[shapes]rt.Value{rt.Nil, rt.String(word), rt.Int(number), rt.Bool(true), record(word), record(number)}[guess%shapes]}, in.arity)
-}
-
 // survey is what a schedule can be made of.
 type survey struct {
+	// people are those who may join, and identifierKinds the forms that their identifiers may take.
 	people          []person
 	identifierKinds []identifierKind
 
-	resources    []string
+	// resources are those that an operator may reload, stop and start.
+	resources []string
+	// participants are the resources that hold every player who joins.
 	participants []string
-	// sends are events as they stand, and inputs those that need a guess.
-	sends     []step
-	inputs    []*input
+	// sends are the events whose arguments are known, and inputs are those whose arguments need a guess.
+	sends  []step
+	inputs []*input
+	// callbacks makes up a client's answer. It is nil if no resource calls clients.
 	callbacks *input
-	consoles  []string
-	// awaits says that some resource may use SQL or HTTP, and queries that one may use SQL.
-	awaits, queries bool
-	schema          *schema
+	// consoles are the lines that the explore files let an operator type.
+	consoles []string
+	// usesServices says that some resource may use SQL or HTTP, and usesSQL that some resource may use SQL.
+	usesServices, usesSQL bool
+	schema                *schema
 	// landmarks are the handlers and calls that some schedule should reach.
 	landmarks *landmarks
-	// unsure has the resources that may wait for something that no schedule gives them.
-	unsure map[string]bool
+	// mayWait has the resources that may wait for something that no schedule supplies.
+	mayWait map[string]bool
 }
 
-func mentions(b *catalog.Bundle, words ...string) bool {
+// mentions reports whether any server-side file of a resource contains any of some strings.
+func mentions(b *catalog.Bundle, wanted ...string) bool {
 	for name, file := range b.Files {
-		if b.IsServerSide(name) && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(file.Source, word) }) {
+		isInFile := func(text string) bool { return strings.Contains(file.Source, text) }
+		if b.IsServerSide(name) && slices.ContainsFunc(wanted, isInFile) {
 			return true
 		}
 	}
 	return false
 }
 
-// takeSurvey looks at a host on which one player has calmly joined.
-func (e *explorer) takeSurvey() (err error) {
-	var described luatest.Description
+// takeSurvey fills in the survey from the explore files, and from a host on which one player has calmly joined.
+// The join comes first because some resources register their handlers only once a player is there.
+func (e *explorer) takeSurvey() error {
 	p := e.begin(0, playOptions{})
 	defer p.close()
-	if p.session != nil {
-		described, err = p.session.Described()
-		if err != nil || p.unusable != nil {
-			return fmt.Errorf("%s", e.plan.WithPath(cmp.Or(p.unusable, err).Error()))
-		}
+	if err := e.readExploreFiles(p); err != nil {
+		return err
 	}
-	s := &e.survey
-	s.unsure, s.consoles = map[string]bool{}, described.Consoles
-	for _, given := range described.Players {
-		s.people = append(s.people, person{given.Name, cmp.Or(given.Identifier, "sim:"+given.Name), givenID})
-	}
-	for _, name := range strings.Fields("Ada Bob Cy Di Eve Fay") {
-		if len(s.people) < len(described.Players)+2 || len(described.Players) == 0 {
-			if !slices.ContainsFunc(s.people, func(p person) bool { return p.name == name }) {
-				s.people = append(s.people, newPerson(name, plainID))
-			}
-		}
-	}
-	s.identifierKinds = []identifierKind{guidID, guidID, steamID, plainID}
+	e.identifierKinds = []identifierKind{guidID, guidID, steamID, plainID}
 	if p.Config.Network.AllowGuests {
-		s.identifierKinds = append(s.identifierKinds, guestID)
+		e.identifierKinds = append(e.identifierKinds, guestID)
 	}
-	for _, given := range described.Sends {
-		args, err := rt.Copy(given.Args, rt.CopyLimits{Depth: 32, Bytes: e.plan.Config.Network.MaximumFrameBytes})
-		if err != nil {
-			return fmt.Errorf("explore.send(%q): %w", given.Event, err)
-		}
-		s.sends = append(s.sends, step{action: send, text: given.Event, args: args})
-	}
-	s.participants = p.Barrier.Participants()
-	p.play([]step{{action: join, who: s.people[0]}, {action: send, who: s.people[0], text: wire.GameplayReady}, {action: wait, length: time.Second}})
-	s.participants = slices.Compact(slices.Sorted(slices.Values(append(s.participants, p.Barrier.Participants()...))))
-	sends := slices.Clone(s.sends)
-	s.schema, s.landmarks = newSchema(), newLandmarks(check.NewAPI(e.plan.Program.API()))
+
+	participants := p.Barrier.Participants()
+	p.play([]step{
+		{action: join, who: e.people[0]},
+		{action: send, who: e.people[0], text: wire.GameplayReady},
+		{action: wait, length: time.Second},
+	})
+	participants = append(participants, p.Barrier.Participants()...)
+	slices.Sort(participants)
+	e.participants = slices.Compact(participants)
+
+	e.mayWait = map[string]bool{}
+	e.schema = newSchema()
+	e.landmarks = newLandmarks(check.NewAPI(e.plan.Program.API()))
+	described := slices.Clone(e.sends)
 	for _, i := range p.Instances() {
-		s.add(i, e.plan, sends)
+		e.addResource(i, e.plan)
+		e.addInputs(i, described)
 	}
 	// SQL that a script puts together is whole only once it runs.
 	for _, statement := range p.Queries {
-		s.schema.learn(statement.SQL)
+		e.schema.learn(statement.SQL)
 	}
 	return nil
 }
 
-func (s *survey) add(i *engine.Instance, plan *rig.Plan, described []step) {
+// readExploreFiles takes the people, events and console lines that the explore files described as a play began.
+func (e *explorer) readExploreFiles(p *play) error {
+	var described luatest.Description
+	if p.session != nil {
+		var err error
+		described, err = p.session.Described()
+		if err := cmp.Or(p.setupErr, err); err != nil {
+			return errors.New(e.plan.WithPath(err.Error()))
+		}
+	}
+	e.people = peopleFor(described)
+	e.consoles = described.Consoles
+
+	limits := rt.CopyLimits{Depth: 32, Bytes: e.plan.Config.Network.MaximumFrameBytes}
+	for _, given := range described.Sends {
+		args, err := rt.Copy(given.Args, limits)
+		if err != nil {
+			return fmt.Errorf("explore.send(%q): %w", given.Event, err)
+		}
+		e.sends = append(e.sends, step{action: send, text: given.Event, args: args})
+	}
+	return nil
+}
+
+// addResource records what a running resource uses, and what it may wait for.
+func (s *survey) addResource(i *engine.Instance, plan *rig.Plan) {
 	b := i.Bundle()
 	// The game is never stopped or reloaded, so neither is its stand-in.
-	if !b.IsStandIn() || b.Manifest.Namespace.Value == "" {
+	standsForGame := b.IsStandIn() && b.Manifest.Namespace.Value != ""
+	if !standsForGame {
 		s.resources = append(s.resources, i.Name())
 	}
-	if i.Allowed("database.access") {
-		s.queries = true
-		s.schema.learnFrom(b, plan)
-	}
-	s.awaits = s.awaits || s.queries || i.Allowed("http.request")
 	if !b.BuiltIn {
 		s.landmarks.add(s.landmarks.api.Landmarks(b))
 	}
-	s.unsure[i.Name()] = len(i.Exports)+len(i.Callbacks) > 0 || i.Handles(wire.ChatProposed) || i.Handles(wire.ChatAccepted) ||
-		i.Host.Config.Resources.HostWideEvents || mentions(b, "http.", "Http", "onChange", "ChangeHandler")
+
+	if i.Allowed("database.access") {
+		s.usesSQL = true
+		s.schema.learnFrom(b, plan)
+	}
+	s.usesServices = s.usesServices || s.usesSQL || i.Allowed("http.request")
+
+	hearsFromOthers := len(i.Exports) > 0 || len(i.Callbacks) > 0 || i.Host.Config.Resources.HostWideEvents
+	s.mayWait[i.Name()] = hearsFromOthers || readsChat(i) || mentions(b, "http.", "Http", "onChange", "ChangeHandler")
+}
+
+func readsChat(i *engine.Instance) bool {
+	return i.Handles(wire.ChatProposed) || i.Handles(wire.ChatAccepted)
+}
+
+// addInputs records the ways in which a client can reach a resource, apart from those that have been described.
+func (s *survey) addInputs(i *engine.Instance, described []step) {
+	b := i.Bundle()
 	found, fields := s.landmarks.api.Words(b)
 	guessed := func(in input) *input {
-		in.words, in.fields, s.unsure[i.Name()] = slices.Concat(found, []string{"text"}), fields, true
+		in.words = slices.Concat(found, []string{"text"})
+		in.fields = fields
+		s.mayWait[i.Name()] = true // No guess may be the one that it wants.
 		return &in
 	}
-	isDescribed := func(event, prefix string) bool {
-		return slices.ContainsFunc(described, func(d step) bool {
-			return d.text == event && (prefix == "" || len(d.args) > 0 && strings.HasPrefix(d.args[0].String()+" ", prefix))
-		})
-	}
+
 	for _, event := range i.NetEvents() {
-		switch arity := i.Arity(event); {
-		case event == wire.GameplayReady || isDescribed(event, ""):
-		case arity == 0:
-			s.sends = append(s.sends, step{action: send, text: event})
-		default:
+		if event == wire.GameplayReady || hasEvent(described, event) {
+			continue
+		}
+		if arity := i.Arity(event); arity > 0 {
 			s.inputs = append(s.inputs, guessed(input{event: event, arity: arity}))
+		} else {
+			s.sends = append(s.sends, step{action: send, text: event})
 		}
 	}
+
 	for _, command := range i.Host.Commands() {
-		if command.Instance == i && command.Restricted {
-			s.unsure[i.Name()] = true
-		} else if command.Instance == i && !isDescribed(wire.ChatSubmit, "/"+command.Name+" ") {
+		if command.Instance != i {
+			continue
+		}
+		if command.Restricted {
+			s.mayWait[i.Name()] = true // No made-up player has the right to run it.
+		} else if !hasCommand(described, command.Name) {
 			s.inputs = append(s.inputs, guessed(input{event: wire.ChatSubmit, command: command.Name}))
 		}
 	}
-	if !b.BuiltIn && (i.Handles(wire.ChatProposed) || i.Handles(wire.ChatAccepted)) {
+
+	if !b.BuiltIn && readsChat(i) {
 		s.sends = append(s.sends, step{action: send, text: wire.ChatSubmit, args: []rt.Value{rt.String("hello")}})
 	}
 	if mentions(b, "callClient") {
 		s.callbacks = guessed(input{arity: 1})
 	}
+}
+
+// hasEvent reports whether one of some steps sends an event.
+func hasEvent(sends []step, event string) bool {
+	return slices.ContainsFunc(sends, func(s step) bool { return s.text == event })
+}
+
+// hasCommand reports whether one of some steps types a chat command.
+func hasCommand(sends []step, name string) bool {
+	return slices.ContainsFunc(sends, func(s step) bool {
+		return s.text == wire.ChatSubmit && len(s.args) > 0 && strings.HasPrefix(s.args[0].String()+" ", "/"+name+" ")
+	})
 }

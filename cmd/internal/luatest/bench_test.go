@@ -1,35 +1,51 @@
 package luatest
 
 import (
-	"cmp"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
-	"path/filepath"
 	"testing"
+	"testing/fstest"
 
 	"github.com/readyroom/readyroom/cmd/internal/rig"
 	"github.com/readyroom/readyroom/cmd/internal/server"
 )
 
-// BenchmarkJoinTest is a case that starts examples/lobby on a fresh host and takes a player through its whole join.
-func BenchmarkJoinTest(b *testing.B) {
-	const cases = `for n = 1, %d do it("joins " .. n, function()
+// joinCases is a test file with a number of equal cases.
+const joinCases = `
+for n = 1, %d do
+	it("joins " .. n, function()
 		local ada = server.join("Ada"):spawn()
 		expect(ada:heldBy()).toEqual({ "creator" })
 		ada:say("/role solo")
 		expect(ada:chat()).toContain("Welcome to the lobby, Ada.")
-	end) end`
+	end)
+end`
+
+// BenchmarkJoinTest is a case that starts examples/lobby on a fresh host and takes a player through its whole join.
+func BenchmarkJoinTest(b *testing.B) {
 	folder, err := new(server.Program).OpenFolder(b.TempDir())
-	tests := filepath.Join(folder.Dir, "resources/creator/tests")
-	if err = cmp.Or(err, os.CopyFS(folder.Root(), os.DirFS("../../../examples/lobby/resources")), os.MkdirAll(tests, 0o700),
-		os.WriteFile(filepath.Join(tests, "join_test.lua"), fmt.Appendf(nil, cases, b.N), 0o600)); err != nil {
+	if err != nil {
 		b.Fatal(err)
 	}
-	plan, _ := rig.NewPlan(folder) // it has the built-in map
+	tests := fstest.MapFS{"creator/tests/join_test.lua": {Data: fmt.Appendf(nil, joinCases, b.N)}}
+	for _, files := range []fs.FS{os.DirFS("../../../examples/lobby/resources"), tests} {
+		if err := os.CopyFS(folder.Root(), files); err != nil {
+			b.Fatal(err)
+		}
+	}
+	plan, err := rig.NewPlan(folder)
+	if err != nil {
+		b.Fatal(err)
+	}
+
 	b.ResetTimer()
 	suites, err := Run(b.Context(), plan, Options{Resource: "creator"})
-	if passed, _ := Report(io.Discard, suites); err != nil || passed != b.N {
-		b.Fatal(err, suites[0].Cases[0])
+	if err != nil {
+		b.Fatal(err)
+	}
+	if passed, _ := Report(io.Discard, suites); passed != b.N {
+		b.Fatal(suites[0].Cases[0])
 	}
 }

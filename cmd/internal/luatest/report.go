@@ -33,40 +33,49 @@ func Report(out io.Writer, suites []Suite) (passed, failed int) {
 	return passed, failed
 }
 
-// JUnit gives the outcomes as CI services read them.
-func JUnit(suites []Suite) []byte {
-	type failure struct {
+// These types are the elements of a JUnit report.
+type (
+	junitReport struct {
+		XMLName xml.Name     `xml:"testsuites"`
+		Suites  []junitSuite `xml:"testsuite"`
+	}
+	junitSuite struct {
+		Name     string      `xml:"name,attr"`
+		Tests    int         `xml:"tests,attr"`
+		Failures int         `xml:"failures,attr"`
+		Cases    []junitCase `xml:"testcase"`
+	}
+	junitCase struct {
+		Name    string        `xml:"name,attr"`
+		Class   string        `xml:"classname,attr"`
+		Time    string        `xml:"time,attr"`
+		Failure *junitFailure `xml:"failure"`
+	}
+	junitFailure struct {
 		Message string `xml:"message,attr"`
 		Text    string `xml:",chardata"`
 	}
-	type testcase struct {
-		Name    string   `xml:"name,attr"`
-		Class   string   `xml:"classname,attr"`
-		Time    string   `xml:"time,attr"`
-		Failure *failure `xml:"failure"`
-	}
-	type testsuite struct {
-		Name     string     `xml:"name,attr"`
-		Tests    int        `xml:"tests,attr"`
-		Failures int        `xml:"failures,attr"`
-		Cases    []testcase `xml:"testcase"`
-	}
-	var all struct {
-		XMLName xml.Name    `xml:"testsuites"`
-		Suites  []testsuite `xml:"testsuite"`
-	}
+)
+
+// JUnit returns the outcomes as the XML that CI services read.
+func JUnit(suites []Suite) []byte {
+	var report junitReport
 	for _, suite := range suites {
-		written := testsuite{Name: suite.Path, Tests: len(suite.Cases)}
-		for _, c := range suite.Cases {
-			one := testcase{Name: c.Name, Class: suite.Path, Time: fmt.Sprintf("%.6f", c.Took.Seconds())}
-			if first, _, _ := strings.Cut(c.Failure, "\n"); first != "" {
-				one.Failure = &failure{first, c.Failure}
-				written.Failures++
-			}
-			written.Cases = append(written.Cases, one)
-		}
-		all.Suites = append(all.Suites, written)
+		report.Suites = append(report.Suites, junitSuiteOf(suite))
 	}
-	data, _ := xml.MarshalIndent(all, "", "  ")
+	data, _ := xml.MarshalIndent(report, "", "  ") // Strings and numbers always encode.
 	return fmt.Appendf(nil, "%s%s\n", xml.Header, data)
+}
+
+func junitSuiteOf(suite Suite) junitSuite {
+	converted := junitSuite{Name: suite.Path, Tests: len(suite.Cases)}
+	for _, c := range suite.Cases {
+		element := junitCase{Name: c.Name, Class: suite.Path, Time: fmt.Sprintf("%.6f", c.Took.Seconds())}
+		if firstLine, _, _ := strings.Cut(c.Failure, "\n"); firstLine != "" {
+			element.Failure = &junitFailure{Message: firstLine, Text: c.Failure}
+			converted.Failures++
+		}
+		converted.Cases = append(converted.Cases, element)
+	}
+	return converted
 }

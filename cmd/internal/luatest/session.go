@@ -1,4 +1,8 @@
-// Package luatest runs resources' tests: Lua files that drive a rig.
+// Package luatest runs resources' tests, which are Lua files that drive a rig.
+//
+// Each file runs in a Session, a VM of its own that is apart from the resources' VMs. The globals that a test sees
+// are written in testing.lua, on top of the Go functions that natives.go lists. Run gives every case a fresh rig,
+// and Report, JUnit and Coverage present the outcomes. The command explore uses a Session for tests/explore.lua.
 package luatest
 
 import (
@@ -31,6 +35,7 @@ var Globals string
 
 const testsDir = "tests"
 
+// prelude returns Globals, compiled once for all sessions.
 var prelude = sync.OnceValue(func() *rt.Chunk {
 	chunk, err := rt.Compile("(testing)", Globals)
 	if err != nil {
@@ -39,16 +44,25 @@ var prelude = sync.OnceValue(func() *rt.Chunk {
 	return chunk
 })
 
+// library returns what a test's VM has before the prelude runs.
 var library = sync.OnceValue(func() *rt.Library {
 	l := rt.StandardLibrary()
 	luajson.Open(l)
-	lualib.OpenOS(l, func(t *rt.Thread) (time.Time, time.Duration) { return t.VM().Owner.(*Session).readClock() })
-	l.Set("print", func(t *rt.Thread, s *Session) { s.printed = append(s.printed, text.Escape(lualib.Printed(t))) })
-	l.Set("require", func(t *rt.Thread, s *Session, name string) rt.Value {
-		return s.modules.Require(t, name, s.file.Bundle, s.file.Bundle.File)
-	})
+	lualib.OpenOS(l, readClock)
+	l.Set("print", keepPrinted)
+	l.Set("require", require)
 	return l
 })
+
+// keepPrinted is a test's print. The lines are shown only if the case fails.
+func keepPrinted(t *rt.Thread, s *Session) {
+	s.printed = append(s.printed, text.Escape(lualib.Printed(t)))
+}
+
+// require is a test's require, which finds the files of the resource or folder that the test is in.
+func require(t *rt.Thread, s *Session, name string) rt.Value {
+	return s.modules.Require(t, name, s.file.Bundle, s.file.Bundle.File)
+}
 
 // File is a Lua file in a tests folder, with the files that it may require.
 type File struct {
@@ -58,15 +72,18 @@ type File struct {
 	Resource string
 }
 
-// Find lists the files in the tests folders of the server and its resources whose names are wanted.
+// Find lists the files in the tests folders of the server and then of its resources, as far as wanted accepts
+// their base names in lower case.
 func Find(plan *rig.Plan, wanted func(name string) bool) (found []File, err error) {
 	add := func(b *catalog.Bundle, resource, prefix string) {
 		for _, name := range slices.Sorted(maps.Keys(b.Files)) {
-			if lower := strings.ToLower(name); strings.HasPrefix(lower, prefix) && wanted(path.Base(lower)) {
-				found = append(found, File{b.Files[name], b, resource})
+			lower := strings.ToLower(name)
+			if strings.HasPrefix(lower, prefix) && wanted(path.Base(lower)) {
+				found = append(found, File{File: b.Files[name], Bundle: b, Resource: resource})
 			}
 		}
 	}
+
 	own, err := catalog.ReadFolder(os.DirFS(plan.Dir), testsDir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -80,46 +97,58 @@ func Find(plan *rig.Plan, wanted func(name string) bool) (found []File, err erro
 	return found, nil
 }
 
-// IsExploreFile is for Find.
+// IsExploreFile reports whether a file in a tests folder describes the server to explore. Pass it to Find.
 func IsExploreFile(name string) bool { return name == "explore.lua" }
 
-// Session is a VM for tests. What they call acts on its present rig.
+// Session is a VM for tests. The functions that they call act on the rig that was last passed to Use.
+// A session is for one goroutine.
 type Session struct {
-	vm      *rt.VM
+	vm *rt.VM
+	// exports is the table that testing.lua returns.
 	exports *rt.Table
 	plan    *rig.Plan
-	file    File // whose require is in effect
+	// file is the file that is running, which decides what require finds.
+	file    File
 	modules luamodule.Loaded
-	// exploreFiles are those that explore.begin runs, once they are known.
+	// exploreFiles are the files that explore.begin runs.
 	exploreFiles []File
 	instructions int64
 
-	trial
+	caseState
 }
 
-// trial is what belongs to one case.
-type trial struct {
-	rig            *rig.Rig
-	printed        []string
-	refusals       []string
-	calls          []call
+// caseState is the part of a session that starts afresh with each case.
+type caseState struct {
+	// rig is nil while the file loads.
+	rig      *rig.Rig
+	printed  []string
+	refusals []string
+	calls    []call
+	// expectedErrors has the texts that were passed to server.expectError.
 	expectedErrors []string
-	forgottenLogs  int
-	firstEvent     uint64
+	// forgottenLogs and firstEvent mark where the log and the controller's events were at the last server.forget.
+	forgottenLogs int
+	firstEvent    uint64
 }
 
 // OwnerOf implements runtime.Owner.
 func (*Session) OwnerOf(vm *rt.VM) rt.Owner { return vm.Owner }
 
-// NewSession makes one, which must be closed.
+// NewSession returns a session with the tests' globals defined. If lines is not nil, it is called for each line
+// that runs in the session's VM. The caller must close the session.
 func NewSession(plan *rig.Plan, exploreFiles []File, lines func(rt.Site)) *Session {
-	s := &Session{plan: plan, exploreFiles: exploreFiles}
-	s.vm = rt.New(rt.Options{Library: library(), Owner: s, Limits: rt.Limits{
+	limits := rt.Limits{
 		Instructions: config.Default().Limits.LoadInstructions,
-		MemoryBytes:  1 << 30, Coroutines: 4096, CallDepth: 20000, ResultBytes: 256 << 20,
-	}})
+		MemoryBytes:  1 << 30,
+		Coroutines:   4096,
+		CallDepth:    20000,
+		ResultBytes:  256 << 20,
+	}
+	s := &Session{plan: plan, exploreFiles: exploreFiles}
+	s.vm = rt.New(rt.Options{Library: library(), Owner: s, Limits: limits})
 	s.vm.SetHooks(lualib.LineHooks(lines))
-	exports, _ := s.call(prelude().Function(s.vm.Globals), ownNatives())
+
+	exports, _ := s.call(prelude().Function(s.vm.Globals), ownNatives()) // It only defines functions.
 	s.exports, _ = rt.AsTable(exports[0])
 	s.vm.Keep(&rt.Ref{}, exports[0])
 	return s
@@ -128,14 +157,16 @@ func NewSession(plan *rig.Plan, exploreFiles []File, lines func(rt.Site)) *Sessi
 // Close ends the VM.
 func (s *Session) Close() { s.vm.Close() }
 
-// Instructions counts those that the VM has run.
+// Instructions returns how many instructions the session's VM has run.
 func (s *Session) Instructions() int64 { return s.instructions }
 
-// Use makes a rig the one that calls act on.
-func (s *Session) Use(r *rig.Rig) { s.trial = trial{rig: r} }
+// Use starts a new case, whose calls act on a rig.
+func (s *Session) Use(r *rig.Rig) { s.caseState = caseState{rig: r} }
 
-// readClock gives the time of the present rig's host. Before there is one, it gives the time at which each starts.
-func (s *Session) readClock() (now time.Time, elapsed time.Duration) {
+// readClock returns the time of the running case's host. Until that has started, it returns the time at which
+// every host starts.
+func readClock(t *rt.Thread) (now time.Time, elapsed time.Duration) {
+	s := t.VM().Owner.(*Session)
 	var clock loop.Clock = &loop.VirtualClock{}
 	if s.rig != nil && s.rig.Host != nil {
 		clock = s.rig.Loop.Clock()
@@ -143,6 +174,7 @@ func (s *Session) readClock() (now time.Time, elapsed time.Duration) {
 	return clock.Now(), clock.Elapsed()
 }
 
+// call runs a function of the session's VM to its end. The function cannot wait.
 func (s *Session) call(fn rt.Value, args ...rt.Value) ([]rt.Value, *rt.Error) {
 	task := &rt.Task{Inline: "a test cannot wait; call server.advance"}
 	s.vm.Prepare(task, fn, args)
@@ -151,37 +183,44 @@ func (s *Session) call(fn rt.Value, args ...rt.Value) ([]rt.Value, *rt.Error) {
 	return task.Results(), err
 }
 
-// Explore calls a function of the global explore.
+// Explore calls a function of the global table explore, such as "begin" or "check".
 func (s *Session) Explore(name string) *rt.Error {
 	explore, _ := rt.AsTable(s.vm.Globals.Field("explore"))
 	_, err := s.call(explore.Field(name))
 	return err
 }
 
-// Description is what the explore files have said.
+// Description is what the explore files have said about the server.
 type Description struct {
+	// Players come from explore.player. An Identifier is "" if none was given.
 	Players []struct{ Name, Identifier string }
-	Sends   []struct {
+	// Sends come from explore.send and explore.say.
+	Sends []struct {
 		Event string
 		Args  []rt.Value
 	}
+	// Consoles are the lines from explore.console.
 	Consoles []string
 }
 
-// Described gives it, after Explore("begin").
+// Described returns what the explore files said during the last Explore("begin").
 func (s *Session) Described() (d Description, err error) {
 	err = rt.FromValue(s.exports.Field("described"), &d)
 	return d, err
 }
 
-func include(t *rt.Thread, s *Session) error {
-	defer func(file File) { s.file = file }(s.file)
-	s.rig.TurnOn()
-	for _, s.file = range s.exploreFiles {
-		chunk, err := s.file.Chunk()
+// runExploreFiles runs each explore file, and turns the rig's SQL and HTTP on as explore does.
+func runExploreFiles(t *rt.Thread, s *Session) error {
+	caller := s.file
+	defer func() { s.file = caller }()
+
+	s.current().TurnOn()
+	for _, file := range s.exploreFiles {
+		chunk, err := file.Chunk()
 		if err != nil {
 			return err
 		}
+		s.file = file
 		t.Apply(chunk.Function(s.vm.Globals))
 	}
 	return nil
