@@ -14,25 +14,28 @@ import (
 
 const (
 	attachTimeout = 15 * time.Second
-	maxBoneName   = 128
+
+	maxBoneName       = 128
+	maxAttachOffset   = 1000
+	maxAttachRotation = 360
 
 	errAttachment = rt.Reason("invalid_attachment")
 )
 
 func defineAttachments(a API) {
-	control, read := a.Needing("players.attachments.control"), a.Needing("players.attachments.read")
+	control := a.Needing("players.attachments.control")
 	control.Define(attach, "Open77.players.attach")
 	control.Define(detach, "Open77.players.detach")
-	read.Define(readingPlayer(func(_ *engine.Instance, p *engine.Player) (*attachment, error) {
-		_, binding := leaseWith[*attachment](p)
-		return binding, nil
-	}), "Open77.players.getAttachment")
+
+	read := a.Needing("players.attachments.read")
+	read.Define(getterWithReason(attachmentOf), "Open77.players.getAttachment")
 	read.Define(listAttachments, "Open77.players.listAttachments")
 }
 
-// perAxis are three numbers, of which a missing one is 0.
+// perAxis is a number for each axis. Unlike an engine.Vector, it may be given with fields left out, which are 0.
 type perAxis struct{ X, Y, Z float64 }
 
+// within reports whether every axis is at most limit away from 0.
 func (a perAxis) within(limit float64) bool {
 	return max(math.Abs(a.X), math.Abs(a.Y), math.Abs(a.Z)) <= limit
 }
@@ -44,7 +47,7 @@ type attachOptions struct {
 	Offset, Rotation perAxis
 }
 
-// attachment is the Detail of a lease that binds a player to another.
+// attachment is the Detail of a lease that binds a player to another. Scripts and the client get its exported fields.
 type attachment struct {
 	ID                                    string `lua:"id"`
 	PlayerID                              int    `lua:"playerId"`
@@ -61,22 +64,26 @@ func (options attachOptions) check() error {
 	switch {
 	case options.ParentType != "player" && options.ParentType != "vehicle":
 		return fmt.Errorf(`%w: parentType must be "player" or "vehicle"`, errAttachment)
-	case !options.Offset.within(1000) || !options.Rotation.within(360):
-		return fmt.Errorf("%w: an offset goes up to 1000 each way, and a rotation up to 360", errAttachment)
+	case !options.Offset.within(maxAttachOffset) || !options.Rotation.within(maxAttachRotation):
+		return fmt.Errorf("%w: an offset goes up to %d each way, and a rotation up to %d",
+			errAttachment, maxAttachOffset, maxAttachRotation)
 	case max(len(options.Bone), len(options.Pose)) > maxBoneName:
 		return fmt.Errorf("%w: a bone or pose has at most %d bytes", errAttachment, maxBoneName)
 	}
 	return nil
 }
 
-// ownAttachment gives the player's binding, or nil, if the resource may change it.
+// ownAttachment returns the lease of a player's attachment, or nil if there is none. It refuses if the lease is
+// another resource's, or does not have the revision that the script expects.
 func ownAttachment(i *engine.Instance, p *engine.Player, expectedRevision *int) (*engine.Lease, error) {
 	lease, binding := leaseWith[*attachment](p)
 	revision := 0
 	if lease != nil {
 		revision = binding.Revision
 	}
-	switch expected := orDefault(expectedRevision, revision); {
+	expected := orDefault(expectedRevision, revision)
+
+	switch {
 	case expected < 0:
 		return nil, rt.Reason("invalid_revision")
 	case lease != nil && lease.Owner != i:
@@ -87,6 +94,7 @@ func ownAttachment(i *engine.Instance, p *engine.Player, expectedRevision *int) 
 	return lease, nil
 }
 
+// attachmentParent finds the player to attach a child to, and refuses one who cannot carry that child.
 func attachmentParent(i *engine.Instance, child *engine.Player, options attachOptions) (*engine.Player, error) {
 	parent := i.Host.Present(options.ParentID)
 	switch {
@@ -97,6 +105,8 @@ func attachmentParent(i *engine.Instance, child *engine.Player, options attachOp
 	case parent.Bucket != child.Bucket:
 		return nil, rt.Reason("wrong_bucket")
 	}
+
+	// Walk up the chain of parents, which must end without coming back to the child.
 	for ancestor := parent; ancestor != child; {
 		lease, _ := leaseWith[*attachment](ancestor)
 		if lease == nil {
@@ -107,57 +117,74 @@ func attachmentParent(i *engine.Instance, child *engine.Player, options attachOp
 	return nil, rt.Reason("attachment_cycle")
 }
 
-func attach(t *rt.Thread, i *engine.Instance, id int, options attachOptions, expectedRevision *int) (*attachment, error) {
+func attach(t *rt.Thread, id int, options attachOptions, expectedRevision *int) (*attachment, error) {
 	if err := options.check(); err != nil {
 		return nil, err
 	}
-	var binding *attachment
-	err := withBody(t, id, func(p *engine.Player) error {
-		previous, ownErr := ownAttachment(i, p, expectedRevision)
-		parent, parentErr := attachmentParent(i, p, options)
-		if err := cmp.Or(ownErr, parentErr); err != nil {
-			return err
-		}
-		if previous != nil {
-			previous.End("replaced")
-		}
-		binding = bindPlayer(i, p, parent, options)
-		return nil
-	})
-	return binding, err
+	p, err := bodyToChange(t, id)
+	if err != nil {
+		return nil, err
+	}
+	i := engine.InstanceOf(t)
+	previous, ownErr := ownAttachment(i, p, expectedRevision)
+	parent, parentErr := attachmentParent(i, p, options)
+	if err := cmp.Or(ownErr, parentErr); err != nil {
+		return nil, err
+	}
+
+	if previous != nil {
+		previous.End("replaced")
+	}
+	binding := newAttachment(nextRevision(i), p, parent, options)
+	binding.grant(i, p, parent)
+	return binding, nil
 }
 
-func bindPlayer(i *engine.Instance, p, parent *engine.Player, options attachOptions) *attachment {
-	revision := nextRevision(i)
-	binding := &attachment{
-		ID: strconv.Itoa(revision), Revision: revision, Bucket: p.Bucket,
-		PlayerID: p.ID, Incarnation: p.Life.Revision,
-		ParentType: options.ParentType, ParentID: strconv.Itoa(parent.ID), ParentIncarnation: parent.Life.Revision,
-		Bone: options.Bone, Pose: options.Pose, Offset: options.Offset, Rotation: options.Rotation,
+func newAttachment(revision int, p, parent *engine.Player, options attachOptions) *attachment {
+	return &attachment{
+		ID:                strconv.Itoa(revision),
+		PlayerID:          p.ID,
+		ParentID:          strconv.Itoa(parent.ID),
+		Revision:          revision,
+		Bucket:            p.Bucket,
+		Incarnation:       p.Life.Revision,
+		ParentIncarnation: parent.Life.Revision,
+		ParentType:        options.ParentType,
+		Bone:              options.Bone,
+		Pose:              options.Pose,
+		Offset:            options.Offset,
+		Rotation:          options.Rotation,
 	}
-	enter := func(phase, reason string) {
-		binding.Phase, binding.Reason = phase, reason
-		i.Host.Emit(wire.OnPlayerAttachmentChanged, binding)
-	}
+}
+
+// grant starts the attachment's lease. The attachment is pending until the player's client has confirmed it.
+func (binding *attachment) grant(i *engine.Instance, p, parent *engine.Player) {
 	lease := &engine.Lease{EndsOn: endsWithAnyChange, Partner: parent, Detail: binding}
 	lease.Ended = func(reason string) {
 		binding.confirmation.cancel()
 		p.Send(wire.PlayerDetach)
-		enter("ended", reason)
+		binding.enterPhase(i.Host, "ended", reason)
 	}
 	i.Grant(p, lease)
-	enter("pending", "")
-	binding.confirmation.ask(lease, wire.PlayerAttach, binding, attachTimeout, "timeout", func(refusal string) {
+	binding.enterPhase(i.Host, "pending", "")
+
+	answered := func(refusal string) {
 		if refusal != "" {
 			lease.End(refusal)
-		} else {
-			enter("active", "")
+			return
 		}
-	})
-	return binding
+		binding.enterPhase(i.Host, "active", "")
+	}
+	binding.confirmation.ask(lease, wire.PlayerAttach, binding, attachTimeout, "timeout", answered)
 }
 
-// detach gives a pointer so that a failure is `nil, reason`.
+func (binding *attachment) enterPhase(h *engine.Host, phase, reason string) {
+	binding.Phase = phase
+	binding.Reason = reason
+	h.Emit(wire.OnPlayerAttachmentChanged, binding)
+}
+
+// detach returns a pointer, so that a failure is `nil, reason`.
 func detach(i *engine.Instance, id int, expectedRevision *int) (*bool, error) {
 	p, err := presentPlayer(i, id)
 	if err != nil {
@@ -170,9 +197,14 @@ func detach(i *engine.Instance, id int, expectedRevision *int) (*bool, error) {
 	return new(true), err
 }
 
+func attachmentOf(_ *engine.Instance, p *engine.Player) (*attachment, error) {
+	_, binding := leaseWith[*attachment](p)
+	return binding, nil
+}
+
 func listAttachments(t *rt.Thread, i *engine.Instance) (bindings []*attachment) {
 	for p := range i.Host.Players() {
-		t.Charge(2)
+		t.Charge(playerScanCost)
 		if lease, binding := leaseWith[*attachment](p); lease != nil && lease.Owner == i {
 			bindings = append(bindings, binding)
 		}

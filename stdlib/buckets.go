@@ -17,16 +17,16 @@ const (
 	errBucketRecords = rt.Reason("quota_exceeded")
 )
 
-var lockdownModes = strings.Fields("inactive relaxed strict full")
+var lockdownModes = []string{"inactive", "relaxed", "strict", "full"}
 
 func defineBuckets(a API) {
 	a.Define(playerBucket, "Open77.routingBuckets.getPlayer", "GetPlayerRoutingBucket")
 	a.Define(setPlayerBucket, "Open77.routingBuckets.setPlayer", "SetPlayerRoutingBucket")
-	a.Define(func(i *engine.Instance, entity int) int { return entityBucketsOf(i)[entity] },
-		"Open77.routingBuckets.getEntity", "GetEntityRoutingBucket")
+	a.Define(entityBucket, "Open77.routingBuckets.getEntity", "GetEntityRoutingBucket")
 	a.Define(setEntityBucket, "Open77.routingBuckets.setEntity", "SetEntityRoutingBucket")
 	a.Define(setLockdownMode, "Open77.routingBuckets.setLockdownMode", "SetRoutingBucketEntityLockdownMode")
 	a.Define(setPopulation, "Open77.routingBuckets.setPopulationEnabled", "SetRoutingBucketPopulationEnabled")
+
 	a.Define(playersInBucket, "Open77.players.inBucket", "GetPlayersInBucket")
 	a.Define(isInScope, "Open77.players.isInScope", "IsPlayerInScope")
 	a.Define(playersInScope, "Open77.players.inScope", "GetPlayersInScope")
@@ -41,7 +41,7 @@ func playerBucket(i *engine.Instance, id int) int {
 }
 
 func setPlayerBucket(t *rt.Thread, i *engine.Instance, id, bucket int) error {
-	t.Charge(100 + 8*i.Host.Humans())
+	chargeAnnouncement(t)
 	p, err := presentPlayer(i, id)
 	if err != nil {
 		return err
@@ -58,26 +58,27 @@ func playersInBucket(t *rt.Thread) int {
 	if !engine.IsBucket(bucket) {
 		return t.Fail(rt.Bool(false), engine.ErrBucket)
 	}
-	ids := playerIDs(t, engine.InstanceOf(t), func(p *engine.Player) bool { return p.Bucket == bucket })
+	ids := playerIDs(t, func(p *engine.Player) bool { return p.Bucket == bucket })
 	return t.Return(t.ToValue(ids))
 }
 
 func isInScope(i *engine.Instance, viewerID, subjectID int) (bool, error) {
 	if viewerID <= 0 || subjectID <= 0 {
-		return false, errPlayerNumber
+		return false, errInvalidPlayer
 	}
-	viewer, subject := i.Host.Present(viewerID), i.Host.Present(subjectID)
+	viewer := i.Host.Present(viewerID)
+	subject := i.Host.Present(subjectID)
 	return viewer != nil && subject != nil && viewer.Sees(subject), nil
 }
 
 func playersInScope(t *rt.Thread) int {
-	i, id := engine.InstanceOf(t), int(t.IntArg(1))
+	id := int(t.IntArg(1))
 	if id <= 0 {
-		return t.Fail(rt.Bool(false), errPlayerNumber)
+		return t.Fail(rt.Bool(false), errInvalidPlayer)
 	}
 	var ids []int
-	if viewer := i.Host.Present(id); viewer != nil {
-		ids = playerIDs(t, i, viewer.Sees)
+	if viewer := engine.InstanceOf(t).Host.Present(id); viewer != nil {
+		ids = playerIDs(t, viewer.Sees)
 	}
 	return t.Return(t.ToValue(ids))
 }
@@ -86,31 +87,37 @@ func playersInScope(t *rt.Thread) int {
 // entities themselves belong to whichever game or resource gave out their ids.
 type entityBuckets map[int]int
 
-func entityBucketsOf(i *engine.Instance) entityBuckets {
-	return engine.SharedFrom(i.Host, func(*engine.Host) entityBuckets { return entityBuckets{} })
+func entityBucket(i *engine.Instance, entity int) int {
+	return (*engine.Shared[entityBuckets](i.Host))[entity]
 }
 
 func setEntityBucket(i *engine.Instance, entity, bucket int) error {
-	buckets := entityBucketsOf(i)
+	buckets := engine.Shared[entityBuckets](i.Host)
+	needsRecord := bucket != 0 && (*buckets)[entity] == 0
 	switch {
 	case entity <= 0:
-		return rt.Reason("invalid_entity_id")
+		return errEntityID
 	case !engine.IsBucket(bucket):
 		return engine.ErrBucket
-	case bucket != 0 && buckets[entity] == 0 && len(buckets) >= maxBucketRecords:
+	case needsRecord && len(*buckets) >= maxBucketRecords:
 		return errBucketRecords
 	}
-	i.Effect(func() {
-		previous := buckets[entity]
-		buckets[entity] = bucket
-		if bucket == 0 {
-			delete(buckets, entity)
-		}
-		if bucket != previous {
-			i.Host.Emit(wire.OnEntityBucketChange, entity, bucket, previous)
-		}
-	})
+
+	i.Effect(func() { buckets.move(i.Host, entity, bucket) })
 	return nil
+}
+
+// move records an entity's bucket, and announces it if it has changed.
+func (buckets *entityBuckets) move(h *engine.Host, entity, bucket int) {
+	previous := (*buckets)[entity]
+	if bucket == 0 {
+		delete(*buckets, entity)
+	} else {
+		put(buckets, entity, bucket)
+	}
+	if bucket != previous {
+		h.Emit(wire.OnEntityBucketChange, entity, bucket, previous)
+	}
 }
 
 func setLockdownMode(t *rt.Thread, bucket int, mode string) error {
@@ -127,16 +134,19 @@ func setPopulation(t *rt.Thread, bucket int, enabled bool) error {
 	return changePolicy(t, bucket, func(policy *engine.BucketPolicy) { policy.NoPopulation = !enabled })
 }
 
+// changePolicy applies a change to the policy of a routing bucket, as an effect.
 func changePolicy(t *rt.Thread, bucket int, change func(*engine.BucketPolicy)) error {
 	i := engine.InstanceOf(t)
 	h := i.Host
-	t.Charge(100 + 8*h.Humans())
+	chargeAnnouncement(t)
 	if !engine.IsBucket(bucket) {
 		return engine.ErrBucket
 	}
-	if h.BucketPolicy(bucket) == (engine.BucketPolicy{}) && h.BucketPolicies() >= maxBucketRecords {
+	needsRecord := h.BucketPolicy(bucket) == engine.BucketPolicy{}
+	if needsRecord && h.BucketPolicies() >= maxBucketRecords {
 		return errBucketRecords
 	}
+
 	i.Effect(func() {
 		policy := h.BucketPolicy(bucket)
 		change(&policy)

@@ -13,29 +13,25 @@ const (
 	minCallbackTime     = 100 * time.Millisecond
 	maxCallbackResource = 128
 
-	errCallbackName = rt.Reason("invalid_callback_name")
+	// clientCallCost is what asking a client spends, in instructions.
+	clientCallCost = 500
+
+	errCallbackName    = rt.Reason("invalid_callback_name")
+	errCallbackTimeout = rt.Reason("invalid_callback_timeout")
 )
 
-var callbackReasons = offerReasons{errCallbackName, "callback_function_required", "callback_registration_limit"}
+var callbackReasons = offerReasons{
+	badName:     errCallbackName,
+	notFunction: "callback_function_required",
+	tooMany:     "callback_registration_limit",
+}
 
 func defineCallbacks(a API) {
-	g := a.Needing(networkEvents)
-	g.Define(registerCallback, "Open77.net.register", "Open77.callbacks.register")
-	g.Define(unregisterCallback, "Open77.net.unregister", "Open77.callbacks.unregister")
-	g.Define(func(t *rt.Thread) int {
-		answer, err := callClient(t)
-		if err != nil {
-			return t.Fail(rt.Nil, err)
-		}
-		return t.Return(answer.object)
-	}, "Open77.net.callClient", "Open77.callbacks.callClient")
-	g.Define(func(t *rt.Thread) int {
-		answer, err := callClient(t)
-		if err != nil {
-			return t.Fail(rt.Nil, err)
-		}
-		return answer.awaitIfAble(t)
-	}, "Open77.net.callClientAwait", "Open77.callbacks.callClientAwait")
+	network := a.Needing(networkEvents)
+	network.Define(registerCallback, "Open77.net.register", "Open77.callbacks.register")
+	network.Define(unregisterCallback, "Open77.net.unregister", "Open77.callbacks.unregister")
+	network.Define(callClient, "Open77.net.callClient", "Open77.callbacks.callClient")
+	network.Define(callClientAwait, "Open77.net.callClientAwait", "Open77.callbacks.callClientAwait")
 }
 
 func registerCallback(t *rt.Thread) int {
@@ -59,100 +55,105 @@ type callbackOptions struct {
 	Name, Resource, Timeout rt.Value
 }
 
-// question says which of a client's handlers is asked, and for how long.
-type question struct {
+// clientCallback says which of a client's handlers is called, and how long the script waits for it.
+type clientCallback struct {
 	resource, name string
 	timeout        time.Duration
 }
 
-// readQuestion reads the second argument of callClient, which is a name or a table of options.
-func readQuestion(t *rt.Thread) (question, error) {
-	options := callbackOptions{Name: t.Arg(2)}
-	if _, isTable := rt.AsTable(t.Arg(2)); isTable {
-		if err := t.FromValue(t.Arg(2), &options); err != nil {
+// readClientCallback reads the second argument of callClient, which is a name or a table of options.
+func readClientCallback(t *rt.Thread, given rt.Value) (clientCallback, error) {
+	options := callbackOptions{Name: given}
+	if given.Kind() == rt.TableKind {
+		if err := t.FromValue(given, &options); err != nil {
 			t.ArgError(2, "%s", err)
 		}
 	}
+
 	name, isName := functionName(options.Name)
-	q := question{engine.InstanceOf(t).Name(), name, defaultCallbackTime}
+	callback := clientCallback{resource: engine.InstanceOf(t).Name(), name: name, timeout: defaultCallbackTime}
 	if !isName {
-		return q, errCallbackName
+		return callback, errCallbackName
 	}
 	if !rt.IsNil(options.Resource) {
-		resource, _ := options.Resource.Text()
-		if resource == "" || len(resource) > maxCallbackResource {
-			return q, rt.Reason("invalid_callback_resource")
+		callback.resource, _ = options.Resource.Text()
+		if callback.resource == "" || len(callback.resource) > maxCallbackResource {
+			return callback, rt.Reason("invalid_callback_resource")
 		}
-		q.resource = resource
 	}
 	if !rt.IsNil(options.Timeout) {
 		ms, _ := rt.ToFloat(options.Timeout)
 		least, most := minCallbackTime.Milliseconds(), engine.MaxCallbackTime.Milliseconds()
-		if !(ms >= float64(least) && ms <= float64(most)) {
-			return q, fmt.Errorf("%w: it must be from %d to %d ms", rt.Reason("invalid_callback_timeout"), least, most)
+		if isOutside(&ms, float64(least), float64(most)) {
+			return callback, fmt.Errorf("%w: it must be from %d to %d ms", errCallbackTimeout, least, most)
 		}
-		q.timeout = milliseconds(ms)
+		callback.timeout = milliseconds(ms)
 	}
-	return q, nil
+	return callback, nil
 }
 
-// askedPlayer reads the first argument of callClient.
-func askedPlayer(t *rt.Thread) (*engine.Player, error) {
-	if isEveryone(t.Arg(1)) {
-		return nil, rt.Reason("callback_broadcast_unsupported")
+func callClient(t *rt.Thread) int {
+	answer, err := askClient(t, t.Arg(1), t.Arg(2), argsFrom(t, 3))
+	if err != nil {
+		return t.Fail(rt.Nil, err)
 	}
-	return receiverOf(engine.InstanceOf(t), t.Arg(1))
+	return t.Return(answer.object)
 }
 
-func isEveryone(target rt.Value) bool {
-	id, isWhole := rt.ToInt(target)
-	return isWhole && id == engine.Everyone
-}
-
-// receiverOf gives the player that a callback or a latent event is for.
-func receiverOf(i *engine.Instance, target rt.Value) (*engine.Player, error) {
-	id, isWhole := rt.ToInt(target)
-	if !isWhole {
-		return nil, errPlayerID
+func callClientAwait(t *rt.Thread) int {
+	answer, err := askClient(t, t.Arg(1), t.Arg(2), argsFrom(t, 3))
+	if err != nil {
+		return t.Fail(rt.Nil, err)
 	}
-	return presentPlayer(i, int(id))
+	return answer.awaitIfAble(t)
 }
 
-// openQuestions counts those that are not answered yet, of a resource and of a host.
-type openQuestions struct{ count int }
+// openClientCalls counts the calls that clients have not answered yet. Each resource has a count, and so has
+// the host.
+type openClientCalls struct{ count int }
 
-func callClient(t *rt.Thread) (*promise, error) {
-	t.Charge(500)
+// askClient calls a handler on a player's client, and returns the promise of its answer.
+func askClient(t *rt.Thread, target, nameOrOptions rt.Value, args []rt.Value) (*promise, error) {
+	t.Charge(clientCallCost)
 	i := engine.InstanceOf(t)
 	if i.Loading() {
 		return nil, engine.ErrPreparing
 	}
-	p, err := askedPlayer(t)
+	if isEveryone(target) {
+		return nil, rt.Reason("callback_broadcast_unsupported")
+	}
+	p, err := presentPlayer(i, idOf(target))
 	if err != nil {
 		return nil, err
 	}
-	q, err := readQuestion(t)
+	callback, err := readClientCallback(t, nameOrOptions)
 	if err != nil {
 		return nil, err
 	}
-	own := engine.Local[openQuestions](i)
-	all := engine.Shared[openQuestions](i.Host)
+	return callback.send(i, p, args)
+}
+
+// send makes the call, and counts it against the limits until its promise has settled.
+func (callback clientCallback) send(i *engine.Instance, p *engine.Player, args []rt.Value) (*promise, error) {
+	own := engine.Local[openClientCalls](i)
+	all := engine.Shared[openClientCalls](i.Host)
 	switch {
 	case own.count >= maxCallsEach:
 		return nil, rt.Reason("callback_request_limit")
 	case all.count >= maxCallsPerHost:
 		return nil, rt.Reason("callback_host_limit")
 	}
+
 	var answer *promise
-	forget, err := p.Call(q.resource, q.name, argsFrom(t, 3), func(values []rt.Value, err error) {
-		answer.finish(values, err)
-	})
+	answered := func(values []rt.Value, err error) { answer.finish(values, err) }
+	forget, err := p.Call(callback.resource, callback.name, args, answered)
 	if err != nil {
 		return nil, err
 	}
+
 	own.count++
 	all.count++
-	answer = newExpiring(i, q.timeout, engine.ErrCallbackTimeout, func() {
+	answer = newExpiring(i, callback.timeout, engine.ErrCallbackTimeout, func() {
 		own.count--
 		all.count--
 		forget()

@@ -61,13 +61,6 @@ func defineChat(a API) {
 	defineNotifications(a)
 }
 
-func nth(values []rt.Value, n int) rt.Value {
-	if n < len(values) {
-		return values[n]
-	}
-	return rt.Nil
-}
-
 func onChatMessage(i *engine.Instance, handler rt.Value) (int, error) {
 	if _, isFunction := handler.Function(); !isFunction {
 		return 0, fmt.Errorf("%w: the handler must be a function, not a %s", errChatHandler, rt.TypeName(handler))

@@ -7,15 +7,25 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
+// What calls spend, in instructions.
 const (
-	// callCost is what any call of the API spends, in instructions.
+	// callCost is spent by any call of the API.
 	callCost = 8
 	// textBytesPerInstruction is how much of a string argument one instruction pays for. Most functions
 	// scan, hash or parse their strings before they can refuse them.
 	textBytesPerInstruction = 16
-	// stagedEffectBytes is about what one effect takes while it waits, besides its arguments.
-	stagedEffectBytes = 256
+	// announceCost is spent by a change that every client may have to hear of, besides the cost of each client.
+	announceCost = 100
+	// playerScanCost is spent for each player that a search looks at.
+	playerScanCost = 2
+	// receiverCost is spent for each client that is sent a frame.
+	receiverCost = 8
+	// broadcastBytesPerInstruction is how much of a frame one instruction pays for, for each client.
+	broadcastBytesPerInstruction = 256
 )
+
+// stagedEffectBytes is about what one effect takes while it waits, besides its arguments.
+const stagedEffectBytes = 256
 
 // paying makes a function pay for the length of its string arguments, and for the effects that it stages.
 // A function that walks a table pays for that itself, since many only pass one on.
@@ -52,13 +62,32 @@ func slotsOf(values ...rt.Value) (slots int) {
 	return slots
 }
 
-// broadcastCost gives the instructions for sending a frame of some size to all players.
-func broadcastCost(h *engine.Host, bytes int) int { return h.Humans() * (8 + bytes/256) }
+// broadcastCost returns the instructions for sending a frame of some size to all players.
+func broadcastCost(h *engine.Host, bytes int) int {
+	return h.Humans() * (receiverCost + bytes/broadcastBytesPerInstruction)
+}
+
+// chargeAnnouncement charges for a change that may send a small frame to every player.
+func chargeAnnouncement(t *rt.Thread) {
+	t.Charge(announceCost + broadcastCost(engine.InstanceOf(t).Host, 0))
+}
+
+// chargeForOthers has a task pay for code that it ran inline on another's budget.
+// Paying half lets it catch one runaway, and keeps it from running them in a loop.
+// A script that is loading pays in full, since its budget holds several runaways.
+func chargeForOthers(t *rt.Thread, instructions int) {
+	if !engine.InstanceOf(t).Loading() {
+		instructions /= 2
+	}
+	t.Charge(instructions)
+}
 
 // stagedMemory is what the effects of a loading resource keep alive.
 type stagedMemory struct {
-	bytes     int
-	arguments rt.Ref // a list, which the VM counts as its own
+	// bytes have been added to the resource's account, and are taken off at the commit.
+	bytes int
+	// arguments is a list of the values that the effects refer to. The VM counts it as its own.
+	arguments rt.Ref
 }
 
 // holdUntilCommit counts bytes, and values of the VM, towards the memory of a resource until it has loaded.
@@ -73,8 +102,10 @@ func holdUntilCommit(t *rt.Thread, bytes int, values []rt.Value) {
 			*staged = stagedMemory{}
 		})
 	}
+
 	kept, _ := rt.AsTable(staged.arguments.Value)
 	kept.Set(rt.Int(kept.Len()+1), rt.NewList(slices.Clone(values)).Value())
+
 	t.Allocate(bytes)
 	staged.bytes += bytes
 	i.Account().Add(bytes)

@@ -2,7 +2,6 @@ package stdlib
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"time"
 
@@ -247,12 +246,4 @@ func (q query) call(t *rt.Thread) int {
 		}
 	}, callback)
 	return outcome(t, refusal)
-}
-
-// reasonOf gives a refusal without its cause.
-func reasonOf(err error) error {
-	if reason, ok := errors.AsType[rt.Reason](err); ok {
-		return reason
-	}
-	return err
 }

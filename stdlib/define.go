@@ -3,6 +3,7 @@ package stdlib
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -51,21 +52,53 @@ func (a API) Needing(permissions ...string) API {
 }
 
 // Define makes a Go function available to Lua under a name such as "Weather.at", and under any aliases.
-// [rt.Bind] has the rules for its parameters and results. Define panics if fn is not a function, or if one of
-// the names is taken.
+// [rt.Bind] has the rules for its parameters and results. Define panics if fn is not a function, if a name has
+// an empty part, or if it would replace anything that the library has.
 func (a API) Define(fn any, name string, aliases ...string) {
+	if given := reflect.ValueOf(fn); given.Kind() != reflect.Func {
+		panic(fmt.Errorf("stdlib: cannot define %s: a Go function expected, got %T", name, fn))
+	} else if given.IsNil() {
+		panic(fmt.Errorf("stdlib: cannot define %s: the function is nil", name))
+	}
+
 	function := a.function(fn, name)
 	for _, each := range append([]string{name}, aliases...) {
-		if _, taken := a.library.Get(each).Function(); taken {
-			panic(fmt.Errorf("stdlib: cannot define %s, which is defined already", each))
+		if err := a.checkFree(each); err != nil {
+			panic(err)
 		}
 		a.set(each, function, name)
 	}
 }
 
+// checkFree returns an error unless a name is well formed, and can be set without replacing anything.
+func (a API) checkFree(name string) error {
+	parts := strings.Split(name, ".")
+	if slices.Contains(parts, "") {
+		return fmt.Errorf(`stdlib: cannot define %q: a name has the form "at" or "Weather.at"`, name)
+	}
+	if !rt.IsNil(a.library.Get(name)) {
+		return fmt.Errorf("stdlib: cannot define %s, which is defined already", name)
+	}
+	for n := 1; n < len(parts); n++ {
+		parent := strings.Join(parts[:n], ".")
+		value := a.library.Get(parent)
+		if !rt.IsNil(value) && value.Kind() != rt.TableKind {
+			return fmt.Errorf("stdlib: cannot define %s, because %s is a %s", name, parent, rt.TypeName(value))
+		}
+	}
+	return nil
+}
+
+// set puts a value in the library, and records its permissions and its main name for the tools.
 func (a API) set(name string, value rt.Value, firstName string) {
 	a.library.Set(name, value)
 	a.part.Bindings[name] = apidoc.Binding{Name: firstName, Permissions: a.permissions}
+}
+
+// defineObjectType starts the metatable of a type of object, and hides that metatable from scripts.
+func (a API) defineObjectType(typeName string) {
+	a.library.SetMeta(typeName, "__name", typeName)
+	a.library.SetMeta(typeName, "__metatable", typeName)
 }
 
 // defineCallable defines a table that calls fn, with the table itself as the first argument.
@@ -114,6 +147,7 @@ func (a API) function(fn any, name string) rt.Value {
 	return rt.NewFunction(paying(call))
 }
 
+// checkingPermission wraps a function so that it refuses a resource that has none of the API's permissions.
 func (a API) checkingPermission(name string, call rt.GoFunction) rt.GoFunction {
 	return func(t *rt.Thread) int {
 		i := engine.InstanceOf(t)

@@ -5,7 +5,7 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// entityNamespaces gives, for each kind of entity but a player, the namespace of Open77 that keeps them.
+// entityNamespaces maps each kind of entity, apart from players, to the namespace of Open77 that keeps that kind.
 var entityNamespaces = map[string]string{
 	"vehicle":  "vehicles",
 	"npc":      "npcs",
@@ -15,29 +15,53 @@ var entityNamespaces = map[string]string{
 	"elevator": "elevators",
 }
 
-// entityExists asks the namespace that a game or a stand-in provides, since the host keeps only players.
-func entityExists(t *rt.Thread, i *engine.Instance, kindArg, idArg rt.Value) (bool, error) {
-	kind, isString := kindArg.Text()
-	namespace := entityNamespaces[kind]
-	id, isWhole := rt.ToInt(idArg)
+const (
+	playerKind = "player"
+
+	errIDRequired = rt.Reason("id_required")
+	errEntityID   = rt.Reason("invalid_entity_id")
+)
+
+// readEntityKind reads "player", or a key of entityNamespaces.
+func readEntityKind(given rt.Value) (string, error) {
+	kind, isString := given.Text()
 	switch {
 	case !isString:
-		return false, rt.Reason("kind_required")
-	case namespace == "" && kind != "player":
-		return false, rt.Reason("unknown_entity_kind")
-	case rt.IsNil(idArg):
-		return false, rt.Reason("id_required")
-	case !isWhole || id < 1:
-		return false, rt.Reason("invalid_entity_id")
-	case kind == "player":
-		return i.Host.Present(int(id)) != nil, nil
+		return "", rt.Reason("kind_required")
+	case kind != playerKind && entityNamespaces[kind] == "":
+		return "", rt.Reason("unknown_entity_kind")
 	}
-	found := i.VM.Globals.Value()
-	for _, name := range []string{"Open77", namespace, "get"} {
-		found = t.Index(found, rt.String(name))
+	return kind, nil
+}
+
+// entityExists asks the namespace that a game or a stand-in provides, since the host keeps only players.
+func entityExists(t *rt.Thread, i *engine.Instance, givenKind, givenID rt.Value) (bool, error) {
+	kind, err := readEntityKind(givenKind)
+	if err != nil {
+		return false, err
+	}
+	id := idOf(givenID)
+	switch {
+	case rt.IsNil(givenID):
+		return false, errIDRequired
+	case id < 1:
+		return false, errEntityID
+	case kind == playerKind:
+		return i.Host.Present(id) != nil, nil
+	}
+
+	get := namespaceMember(t, entityNamespaces[kind], "get")
+	return !rt.IsNil(get) && rt.Truthy(t.Apply(get, givenID)), nil
+}
+
+// namespaceMember returns Open77[namespace][name] as the running script sees it, or nil if any part is missing.
+func namespaceMember(t *rt.Thread, namespace, name string) rt.Value {
+	found := t.VM().Globals.Value()
+	for _, key := range []string{"Open77", namespace, name} {
+		found = t.Index(found, rt.String(key))
 		if rt.IsNil(found) {
-			return false, nil
+			break
 		}
 	}
-	return rt.Truthy(t.Apply(found, idArg)), nil
+	return found
 }

@@ -267,13 +267,3 @@ func runExport(t *rt.Thread, task *engine.Task, cannotWait string) ([]rt.Value, 
 	}
 	return nil, fmt.Errorf("export_raised: %w", err)
 }
-
-// chargeForOthers has a task pay for code that it ran inline on another's budget.
-// Paying half lets it catch one runaway, and keeps it from running them in a loop.
-// A script that is loading pays in full, since its budget holds several runaways.
-func chargeForOthers(t *rt.Thread, instructions int) {
-	if !engine.InstanceOf(t).Loading() {
-		instructions /= 2
-	}
-	t.Charge(instructions)
-}

@@ -11,13 +11,13 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// Any one permission of these lists is enough.
+// Any one permission of each list is enough.
 var (
 	readsStats   = []string{"players.stats.read", "players.damage.read", readsLife}
 	appliesStats = []string{"players.stats.apply", "players.damage.apply"}
 )
 
-// attacks gives, for each word that damage takes, the kind of the hit and the cause of a death by it.
+// attacks maps each cause that Open77.players.damage takes to the kind of the hit, and the cause of a death by it.
 var attacks = map[string]struct{ kind, cause string }{
 	"ranged":      {"ranged", "firearm"},
 	"firearm":     {"ranged", "firearm"},
@@ -32,20 +32,21 @@ var attacks = map[string]struct{ kind, cause string }{
 }
 
 func defineHealth(a API) {
-	a.Needing(readsStats...).Define(aboutLife(func(p *engine.Player) any { return &p.Life.Vitals }),
-		"Open77.players.getHealth", "GetPlayerHealth")
+	a.Needing(readsStats...).Define(bodyGetter(vitalsOf), "Open77.players.getHealth", "GetPlayerHealth")
 
-	g := a.Needing(appliesStats...)
-	g.Define(damage, "Open77.players.damage")
-	g.Define(damagePositional, "DamagePlayer")
-	g.Define(heal, "Open77.players.heal", "HealPlayer")
-	g.Define(setArmor, "Open77.players.setArmor", "SetPlayerArmor")
-	g.Define(switching((*engine.Player).SetGodMode), "Open77.players.setGodMode", "SetPlayerGodMode")
-	g.Define(switching((*engine.Player).SetDownedDamageable),
-		"Open77.players.setDownedDamageable", "SetPlayerDownedDamageable")
-	g.Define(setInvincible, "SetEntityInvincible")
+	apply := a.Needing(appliesStats...)
+	apply.Define(damage, "Open77.players.damage")
+	apply.Define(damagePositional, "DamagePlayer")
+	apply.Define(heal, "Open77.players.heal", "HealPlayer")
+	apply.Define(setArmor, "Open77.players.setArmor", "SetPlayerArmor")
+	apply.Define(setGodMode, "Open77.players.setGodMode", "SetPlayerGodMode")
+	apply.Define(setDownedDamageable, "Open77.players.setDownedDamageable", "SetPlayerDownedDamageable")
+	apply.Define(setInvincible, "SetEntityInvincible")
+
 	defineStats(a)
 }
+
+func vitalsOf(p *engine.Player) any { return &p.Life.Vitals }
 
 type damageOptions struct {
 	Attacker            int
@@ -60,8 +61,10 @@ func damage(t *rt.Thread, id int, points float64, given *damageOptions) error {
 		words := slices.Sorted(maps.Keys(attacks))
 		return fmt.Errorf("%w: cause must be one of %s", engine.ErrArgument, strings.Join(words, ", "))
 	}
+
 	death.Killer = options.Attacker
-	death.Cause, death.Attack = attack.cause, attack.kind
+	death.Cause = attack.cause
+	death.Attack = attack.kind
 	death.Weapon = cmp.Or(options.Weapon, death.Weapon)
 	return withBody(t, id, func(p *engine.Player) error { return p.Damage(points, death) })
 }
@@ -82,42 +85,36 @@ func setArmor(t *rt.Thread, id int, points float64) error {
 	return withBody(t, id, func(p *engine.Player) error { return p.SetArmor(points) })
 }
 
-// switching makes a function of an id and a boolean.
-func switching(set func(p *engine.Player, on bool)) func(t *rt.Thread, id int, on bool) error {
-	return func(t *rt.Thread, id int, on bool) error {
-		return withBody(t, id, func(p *engine.Player) error {
-			set(p, on)
-			return nil
-		})
-	}
+func setGodMode(t *rt.Thread, id int, on bool) error {
+	return withBody(t, id, func(p *engine.Player) error {
+		p.SetGodMode(on)
+		return nil
+	})
 }
 
-// strictBool takes true or false, for the calls where a forgotten argument must not mean false.
-func strictBool(given rt.Value) (bool, error) {
-	on, isBool := given.Bool()
-	if !isBool {
-		return false, fmt.Errorf("%w: true or false expected, got %s", engine.ErrArgument, rt.TypeName(given))
-	}
-	return on, nil
+func setDownedDamageable(t *rt.Thread, id int, on bool) error {
+	return withBody(t, id, func(p *engine.Player) error {
+		p.SetDownedDamageable(on)
+		return nil
+	})
 }
 
-func setInvincible(t *rt.Thread, kind, givenID, enabled rt.Value) error {
-	name, isString := kind.Text()
-	switch {
-	case !isString:
-		return rt.Reason("kind_required")
-	case slices.Contains(strings.Fields("vehicle npc prop loot effect elevator"), name):
+// setInvincible is FiveM's form of setGodMode, which takes a kind of entity. Only players can be invincible.
+func setInvincible(t *rt.Thread, givenKind, givenID, enabled rt.Value) error {
+	kind, err := readEntityKind(givenKind)
+	if err != nil {
+		return err
+	}
+	if kind != playerKind {
 		return rt.Reason("unsupported_entity_kind")
-	case name != "player":
-		return rt.Reason("unknown_entity_kind")
 	}
-	id, isID := rt.ToInt(givenID)
-	if !isID {
-		return rt.Reason("id_required")
+	id, isWhole := rt.ToInt(givenID)
+	if !isWhole {
+		return errIDRequired
 	}
 	on, err := strictBool(enabled)
 	if err != nil {
 		return err
 	}
-	return switching((*engine.Player).SetGodMode)(t, int(id), on)
+	return setGodMode(t, int(id), on)
 }

@@ -18,26 +18,30 @@ const (
 	steamAccountPrefix = 0x01100001
 )
 
-// identifierTypes are all that Open77 has, in the order of GetPlayerIdentifiers.
+// identifierTypes are all the types of identifier that Open77 has, in the order of GetPlayerIdentifiers.
 var identifierTypes = []string{"open77", "name", "fingerprint", "license", "steam", "gog"}
 
 func defineIdentity(a API) {
-	a.Define(about(func(p *engine.Player) any { return p.Identifier }),
-		"Open77.players.identifier", "GetPlayerIdentifier")
-	a.Define(about(func(p *engine.Player) any { return identityOf(p) }), "Open77.players.identity", "GetPlayerIdentity")
-	a.Define(readingPlayer(identifiersOf), "Open77.players.identifiers")
+	a.Define(playerGetter(playerIdentifier), "Open77.players.identifier", "GetPlayerIdentifier")
+	a.Define(playerGetter(playerIdentity), "Open77.players.identity", "GetPlayerIdentity")
+	a.Define(getterWithReason(identifiersOf), "Open77.players.identifiers")
 	a.Define(identifierList, "GetPlayerIdentifiers")
 	a.Define(identifierByType, "GetPlayerIdentifierByType")
-	a.Needing(readsEndpoints).Define(readingPlayer(endpointOf), "Open77.players.endpoint", "GetPlayerEndpoint")
+	a.Needing(readsEndpoints).Define(getterWithReason(endpointOf), "Open77.players.endpoint", "GetPlayerEndpoint")
 }
 
-// identityOf has a license only for a player whose ticket the server's owner
-// made, since scripts take it for a lasting account.
+func playerIdentifier(p *engine.Player) any { return p.Identifier }
+
+func playerIdentity(p *engine.Player) any { return identityOf(p) }
+
+// identityOf returns a player's identifiers by type. It includes a license only for a player whose ticket the
+// server's owner has made, since scripts take a license for a lasting account.
 func identityOf(p *engine.Player) map[string]string {
 	identity := map[string]string{"userId": p.Identifier, "name": p.Name, "joinedAt": timestamp(p.JoinedAt)}
 	if p.IsGuest() || p.Bot {
 		return identity
 	}
+
 	identity["license"] = p.Identifier
 	if guid, err := uuid.Parse(p.Identifier); err == nil && guid.String() == p.Identifier {
 		identity["license"] = strings.ReplaceAll(p.Identifier, "-", "")
@@ -48,6 +52,7 @@ func identityOf(p *engine.Player) map[string]string {
 	return identity
 }
 
+// identifiersOf adds the type open77 to identityOf, and the player's address if the resource may read it.
 func identifiersOf(i *engine.Instance, p *engine.Player) (map[string]string, error) {
 	identifiers := identityOf(p)
 	identifiers["open77"] = p.Identifier
@@ -64,6 +69,7 @@ func endpointOf(_ *engine.Instance, p *engine.Player) (string, error) {
 	return "", rt.Reason("endpoint_unavailable")
 }
 
+// identifierList returns a player's identifiers in FiveM's form, "type:value".
 func identifierList(i *engine.Instance, id int) (list []string, err error) {
 	p := i.Host.Player(id)
 	if p == nil {
@@ -90,6 +96,7 @@ func identifierByType(i *engine.Instance, id int, given rt.Value) (string, error
 	if !slices.Contains(identifierTypes, kind) {
 		return "", rt.Reason("unknown_identifier_type")
 	}
+
 	p := i.Host.Player(id)
 	if p == nil {
 		return "", engine.ErrNoPlayer

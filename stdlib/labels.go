@@ -6,26 +6,32 @@ import (
 )
 
 func defineLabels(a API) {
-	a.Needing("players.labels").Define(labelling((*engine.Player).SetTag), "Open77.players.setTag")
-	a.Needing("players.labels").Define(labelling((*engine.Player).SetSide), "Open77.players.setSide")
-	a.Define(about(func(p *engine.Player) any { return unlessEmpty(p.Tag()) }), "Open77.players.tag")
-	a.Define(about(func(p *engine.Player) any { return unlessEmpty(p.Side) }), "Open77.players.side")
+	a.Needing("players.labels").Define(labelSetter((*engine.Player).SetTag), "Open77.players.setTag")
+	a.Needing("players.labels").Define(labelSetter((*engine.Player).SetSide), "Open77.players.setSide")
+	a.Define(playerGetter(tagOf), "Open77.players.tag")
+	a.Define(playerGetter(sideOf), "Open77.players.side")
 }
 
-func unlessEmpty(s string) any {
+func tagOf(p *engine.Player) any { return nilIfEmpty(p.Tag()) }
+
+func sideOf(p *engine.Player) any { return nilIfEmpty(p.Side) }
+
+func nilIfEmpty(s string) any {
 	if s == "" {
 		return nil
 	}
 	return s
 }
 
-func labelling(set func(p *engine.Player, resource, value string)) any {
+// labelSetter makes a Lua function that sets a player's tag or side. A nil value takes the label away.
+func labelSetter(set func(p *engine.Player, resource, value string)) any {
 	return func(t *rt.Thread, i *engine.Instance, id int, value *string) error {
+		chargeAnnouncement(t)
 		p, err := presentPlayer(i, id)
-		t.Charge(100 + 8*i.Host.Humans())
-		if err == nil {
-			i.Effect(func() { set(p, i.Name(), orDefault(value, "")) })
+		if err != nil {
+			return err
 		}
-		return err
+		i.Effect(func() { set(p, i.Name(), orDefault(value, "")) })
+		return nil
 	}
 }

@@ -127,7 +127,7 @@ func latentReceivers(i *engine.Instance, target rt.Value) (int, []*engine.Player
 	if isEveryone(target) {
 		return engine.Everyone, slices.Collect(i.Host.Players()), nil
 	}
-	p, err := receiverOf(i, target)
+	p, err := presentPlayer(i, idOf(target))
 	if err != nil {
 		return 0, nil, err
 	}

@@ -13,18 +13,30 @@ import (
 const (
 	readsLife = "players.life.read"
 
+	// bodyChangeCost is what a change to a body spends, in instructions.
+	bodyChangeCost = 200
+
+	// maxImpulse limits each axis of the push that a death gives a body.
 	maxImpulse = 1000
 
-	// open77Flags are those that a life state's `flags` has bits for.
+	minTeleportTimeoutMs = 1000
+	maxTeleportTimeoutMs = 30_000
+
+	// These apply when a script names no fraction of health to come back with, or no time without damage.
+	defaultReviveHealth   = 0.2
+	defaultReviveGraceMs  = 3000
+	defaultRespawnHealth  = 1
+	defaultRespawnGraceMs = 5000
+
+	// open77Flags are the flags that the field `flags` of a life state has bits for.
 	open77Flags = engine.FlagGhosted | engine.FlagFrozen | engine.FlagHidden | engine.FlagNoFallDamage
 )
 
-var causes = strings.Fields("unknown firearm melee explosion fall vehicle environment script")
+var deathCauses = []string{"unknown", "firearm", "melee", "explosion", "fall", "vehicle", "environment", "script"}
 
 func defineLife(a API) {
-	a.Needing(readsLife).Define(aboutLife(lifeState), "Open77.players.getLifeState", "GetPlayerLifeState")
-	a.Needing(readsLife).Define(aboutLife(func(p *engine.Player) any { return p.Life.Phase == engine.Dead }),
-		"Open77.players.isDead", "IsPlayerDead")
+	a.Needing(readsLife).Define(bodyGetter(lifeState), "Open77.players.getLifeState", "GetPlayerLifeState")
+	a.Needing(readsLife).Define(bodyGetter(isDead), "Open77.players.isDead", "IsPlayerDead")
 	a.Needing("players.life.resync").Define(resyncLife, "Open77.players.requestLifeResync", "RequestPlayerLifeResync")
 	a.Needing("players.teleport").Define(teleport, "Open77.players.teleport")
 	a.Needing("players.teleport").Define(setHeading, "Open77.players.setHeading")
@@ -34,6 +46,7 @@ func defineLife(a API) {
 	a.Needing("players.life.revive").Define(revivePositional, "RevivePlayer")
 	a.Needing("players.life.respawn").Define(respawn, "Open77.players.respawn")
 	a.Needing("players.life.respawn").Define(respawnPositional, "RespawnPlayer")
+
 	defineBodyFlags(a)
 	defineSpectating(a)
 	defineRagdoll(a)
@@ -44,55 +57,73 @@ func defineLife(a API) {
 	defineSeats(a)
 }
 
+func isDead(p *engine.Player) any { return p.Life.Phase == engine.Dead }
+
+// lifeStateRow is the result of Open77.players.getLifeState. Some facts are in it under two names.
+type lifeStateRow struct {
+	PlayerID                   int `lua:"playerId"`
+	Revision, Bucket           int
+	ChangedAtServerTick        int64
+	Phase, Cause, Weapon       string
+	Killer                     int
+	KillerPlayerID             int `lua:"killerPlayerId"`
+	Health, Yaw                float64
+	Position, Impulse          engine.Vector
+	GraceMs, GraceMilliseconds int
+	Flags                      engine.Flags
+	Frozen, Visible, Ghosted   bool
+}
+
 func lifeState(p *engine.Player) any {
-	life, death := p.Life, p.Life.Death
-	return struct {
-		PlayerID                   int `lua:"playerId"`
-		Revision, Bucket           int
-		ChangedAtServerTick        int64
-		Phase, Cause, Weapon       string
-		Killer                     int
-		KillerPlayerID             int `lua:"killerPlayerId"`
-		Health, Yaw                float64
-		Position, Impulse          engine.Vector
-		GraceMs, GraceMilliseconds int
-		Flags                      engine.Flags
-		Frozen, Visible, Ghosted   bool
-	}{
-		PlayerID: p.ID, Revision: life.Revision, Bucket: p.Bucket, ChangedAtServerTick: life.ChangedAt,
-		Phase: life.Phase, Cause: cmp.Or(death.Cause, "unknown"), Weapon: death.Weapon,
-		Killer: death.Killer, KillerPlayerID: death.Killer,
-		Health: life.Health / life.MaxHealth, Yaw: life.Heading,
-		Position: life.Position, Impulse: orDefault(death.Impulse, engine.Vector{}),
-		GraceMs: life.GraceMs, GraceMilliseconds: life.GraceMs,
-		Flags: life.Flags & open77Flags, Frozen: life.Frozen, Visible: !life.Hidden, Ghosted: life.Ghosted,
+	life := p.Life
+	return lifeStateRow{
+		PlayerID:            p.ID,
+		Revision:            life.Revision,
+		Bucket:              p.Bucket,
+		ChangedAtServerTick: life.ChangedAt,
+		Phase:               life.Phase,
+		Cause:               cmp.Or(life.Death.Cause, "unknown"),
+		Weapon:              life.Death.Weapon,
+		Killer:              life.Death.Killer,
+		KillerPlayerID:      life.Death.Killer,
+		Health:              life.Health / life.MaxHealth,
+		Yaw:                 life.Heading,
+		Position:            life.Position,
+		Impulse:             orDefault(life.Death.Impulse, engine.Vector{}),
+		GraceMs:             life.GraceMs,
+		GraceMilliseconds:   life.GraceMs,
+		Flags:               life.Flags & open77Flags,
+		Frozen:              life.Frozen,
+		Visible:             !life.Hidden,
+		Ghosted:             life.Ghosted,
 	}
 }
 
-// withBody runs something that places or hurts a player, if the gate allows it.
+// withBody calls act, which places or hurts a player, if the player has a body and the join gate allows it.
 func withBody(t *rt.Thread, id int, act func(p *engine.Player) error) error {
-	p, err := presentPlayer(engine.InstanceOf(t), id)
+	p, err := bodyToChange(t, id)
 	if err != nil {
-		return err
-	}
-	if err := passGate(t, p); err != nil {
 		return err
 	}
 	return act(p)
 }
 
-// passGate asks the gate for a player's body, and pays for a change to it.
-func passGate(t *rt.Thread, p *engine.Player) error {
-	t.Charge(200)
-	return engine.InstanceOf(t).MayPlace(t, p)
+// bodyToChange finds a player who has a body, and whom the join gate lets the script place or hurt.
+func bodyToChange(t *rt.Thread, id int) (*engine.Player, error) {
+	p, err := presentPlayer(engine.InstanceOf(t), id)
+	if err != nil {
+		return nil, err
+	}
+	if err := passGate(t, p); err != nil {
+		return nil, err
+	}
+	return p, nil
 }
 
-// checkRange refuses an option that was given and is out of its range.
-func checkRange(name string, given *float64, least, most float64) error {
-	if isOutside(given, least, most) {
-		return fmt.Errorf("%w: %s must be from %g to %g", engine.ErrArgument, name, least, most)
-	}
-	return nil
+// passGate charges for a change to a player's body, and refuses the change unless the join gate allows it.
+func passGate(t *rt.Thread, p *engine.Player) error {
+	t.Charge(bodyChangeCost)
+	return engine.InstanceOf(t).MayPlace(t, p)
 }
 
 func resyncLife(i *engine.Instance, id int) error {
@@ -110,44 +141,53 @@ func resyncLife(i *engine.Instance, id int) error {
 type teleportOptions struct {
 	Heading *float64
 	Bucket  *int
-	// The rest has nothing to act on, since a move takes no time here and nobody is in a vehicle.
+	// The other options have nothing to act on, since a move takes no time here and nobody is in a vehicle.
 	Fade, Dismount                 bool
 	FadeOutMs, FadeInMs, TimeoutMs *float64
 }
 
+// arrival is what the promise of a teleport resolves to.
+type arrival struct {
+	engine.Vector
+	State string
+}
+
+// teleport moves a player at once, and returns a promise that has resolved already.
 func teleport(t *rt.Thread, i *engine.Instance, id int, to rt.Value, given *teleportOptions) (rt.Value, error) {
 	if id <= 0 {
-		return rt.Nil, errPlayerNumber
+		return rt.Nil, errInvalidPlayer
 	}
 	options := orDefault(given, teleportOptions{})
 	destination, err := pointOf(to)
 	placement := engine.Placement{Position: &destination, Heading: options.Heading, Bucket: options.Bucket}
-	err = cmp.Or(err, placement.Check(),
+	err = cmp.Or(
+		err,
+		placement.Check(),
 		checkRange("fadeOutMs", options.FadeOutMs, 0, maxFadeMs),
 		checkRange("fadeInMs", options.FadeInMs, 0, maxFadeMs),
-		checkRange("timeoutMs", options.TimeoutMs, 1000, 30000))
+		checkRange("timeoutMs", options.TimeoutMs, minTeleportTimeoutMs, maxTeleportTimeoutMs),
+	)
 	if err != nil {
 		return rt.Nil, err
 	}
-	var arrivedAt engine.Vector // A game may put the body at the nearest free place.
-	err = withBody(t, id, func(p *engine.Player) error {
-		err := p.Teleport(placement)
-		arrivedAt = p.Life.Position
-		return err
-	})
+
+	p, err := bodyToChange(t, id)
 	if err != nil {
 		return rt.Nil, err
 	}
-	arrival := newPromise(i)
-	return arrival.object, arrival.resolve(rt.ToValue(struct {
-		engine.Vector
-		State string
-	}{arrivedAt, "settled"}))
+	if err := p.Teleport(placement); err != nil {
+		return rt.Nil, err
+	}
+
+	// The result may differ from the destination, since a game may put the body at the nearest free place.
+	result := arrival{Vector: p.Life.Position, State: "settled"}
+	arrived := newPromise(i)
+	return arrived.object, arrived.resolve(rt.ToValue(result))
 }
 
 func setHeading(t *rt.Thread, id int, given rt.Value) error {
 	if id <= 0 {
-		return errPlayerNumber
+		return errInvalidPlayer
 	}
 	heading, isNumber := rt.ToFloat(given)
 	if !isNumber {
@@ -156,7 +196,7 @@ func setHeading(t *rt.Thread, id int, given rt.Value) error {
 	return withBody(t, id, func(p *engine.Player) error { return p.Turn(heading) })
 }
 
-// scriptedDeath is a death of which a resource has said nothing more.
+// scriptedDeath returns the death that a resource causes when it names no cause and no weapon.
 func scriptedDeath(i *engine.Instance) engine.Death {
 	return engine.Death{Cause: "script", Weapon: "resource:" + i.Name()}
 }
@@ -173,9 +213,10 @@ func kill(t *rt.Thread, id int, given *killOptions) error {
 	death.Killer = options.Killer
 	death.Cause = cmp.Or(options.Cause, death.Cause)
 	death.Weapon = cmp.Or(options.Weapon, death.Weapon)
-	if !slices.Contains(causes, death.Cause) {
-		return fmt.Errorf("%w: cause must be one of %s", engine.ErrArgument, strings.Join(causes, ", "))
+	if !slices.Contains(deathCauses, death.Cause) {
+		return fmt.Errorf("%w: cause must be one of %s", engine.ErrArgument, strings.Join(deathCauses, ", "))
 	}
+
 	capped := func(f float64) float64 { return min(max(f, -maxImpulse), maxImpulse) }
 	impulse := options.Impulse
 	death.Impulse = &engine.Vector{X: capped(impulse.X), Y: capped(impulse.Y), Z: capped(impulse.Z)}
@@ -186,9 +227,12 @@ func kill(t *rt.Thread, id int, given *killOptions) error {
 }
 
 func killPositional(t *rt.Thread, id int, killer *int, cause, weapon *string, x, y, z *float64) error {
-	options := killOptions{Killer: orDefault(killer, 0), Cause: orDefault(cause, ""), Weapon: orDefault(weapon, "")}
-	options.Impulse.X, options.Impulse.Y, options.Impulse.Z = orDefault(x, 0), orDefault(y, 0), orDefault(z, 0)
-	return kill(t, id, &options)
+	return kill(t, id, &killOptions{
+		Killer:  orDefault(killer, 0),
+		Cause:   orDefault(cause, ""),
+		Weapon:  orDefault(weapon, ""),
+		Impulse: perAxis{X: orDefault(x, 0), Y: orDefault(y, 0), Z: orDefault(z, 0)},
+	})
 }
 
 type reviveOptions struct {
@@ -198,13 +242,13 @@ type reviveOptions struct {
 
 func revive(t *rt.Thread, id int, given *reviveOptions) error {
 	options := orDefault(given, reviveOptions{})
-	return withBody(t, id, func(p *engine.Player) error {
-		return p.Revive(nil, orDefault(options.Health, 0.2), orDefault(options.GraceMs, 3000))
-	})
+	health := orDefault(options.Health, defaultReviveHealth)
+	graceMs := orDefault(options.GraceMs, defaultReviveGraceMs)
+	return withBody(t, id, func(p *engine.Player) error { return p.Revive(nil, health, graceMs) })
 }
 
 func revivePositional(t *rt.Thread, id int, health *float64, graceMs *int) error {
-	return revive(t, id, &reviveOptions{health, graceMs})
+	return revive(t, id, &reviveOptions{Health: health, GraceMs: graceMs})
 }
 
 type respawnOptions struct {
@@ -217,17 +261,22 @@ func respawn(t *rt.Thread, id int, given *respawnOptions) error {
 	at := options.Placement
 	at.Heading = cmp.Or(at.Heading, new(0.0))
 	at.Bucket = cmp.Or(at.Bucket, new(0))
+	health := orDefault(options.Health, defaultRespawnHealth)
+	graceMs := orDefault(options.GraceMs, defaultRespawnGraceMs)
+
 	return withBody(t, id, func(p *engine.Player) error {
 		if at.Position == nil || at.Check() != nil {
 			return fmt.Errorf("%w: a respawn needs a position, and a valid heading and bucket", engine.ErrArgument)
 		}
-		return p.Revive(&at, orDefault(options.Health, 1), orDefault(options.GraceMs, 5000))
+		return p.Revive(&at, health, graceMs)
 	})
 }
 
 func respawnPositional(
-	t *rt.Thread, id int, x, y, z float64, yaw *float64, bucket *int, health *float64, grace *int,
+	t *rt.Thread, id int, x, y, z float64, yaw *float64, bucket *int, health *float64, graceMs *int,
 ) error {
-	at := engine.Placement{Position: &engine.Vector{X: x, Y: y, Z: z}, Heading: yaw, Bucket: bucket}
-	return respawn(t, id, &respawnOptions{at, reviveOptions{health, grace}})
+	return respawn(t, id, &respawnOptions{
+		Placement:     engine.Placement{Position: &engine.Vector{X: x, Y: y, Z: z}, Heading: yaw, Bucket: bucket},
+		reviveOptions: reviveOptions{Health: health, GraceMs: graceMs},
+	})
 }

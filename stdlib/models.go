@@ -23,14 +23,13 @@ var (
 )
 
 func defineModels(a API) {
-	control, read := a.Needing("players.model.control"), a.Needing("players.model.read")
+	control := a.Needing("players.model.control")
 	control.Define(setModel, "Open77.players.setModel", "SetPlayerModel")
 	control.Define(resetModel, "Open77.players.resetModel", "ResetPlayerModel")
+
+	read := a.Needing("players.model.read")
 	read.Define(getModel, "Open77.players.getModel", "GetPlayerModel")
-	read.Define(func(i *engine.Instance, id int) (*bool, error) {
-		model, err := getModel(i, id)
-		return new(model != nil && model.Ready), err
-	}, "Open77.players.isModelReady", "IsPlayerModelReady")
+	read.Define(isModelReady, "Open77.players.isModelReady", "IsPlayerModelReady")
 }
 
 type modelOptions struct {
@@ -56,12 +55,12 @@ func checkModel(record string, options modelOptions) error {
 	case !modelAppearance.MatchString(options.Appearance):
 		return rt.Reason("invalid_appearance")
 	case options.DurationMs < 0 || options.DurationMs > maxModelMs:
-		return errPlayerDuration
+		return errDuration
 	}
 	return nil
 }
 
-// setModel gives true and the model's revision.
+// setModel returns true and the model's revision. Setting the same model again only renews its duration.
 func setModel(t *rt.Thread, i *engine.Instance, id int, record string, given *modelOptions) (bool, int, error) {
 	options := orDefault(given, modelOptions{})
 	p, err := availablePlayer(i, id)
@@ -74,11 +73,12 @@ func setModel(t *rt.Thread, i *engine.Instance, id int, record string, given *mo
 	if p.Life.Phase != engine.Alive {
 		return false, 0, engine.ErrNotAlive
 	}
+
 	lease, model := leaseWith[*playerModel](p)
 	if lease != nil && lease.Owner != i {
 		return false, 0, errModelOwned
 	}
-	if lease != nil && !model.is(record, options) {
+	if lease != nil && !model.matches(record, options) {
 		// The new model is announced in its place, so the old one goes quietly.
 		model.confirmation.cancel()
 		lease.Ended = nil
@@ -93,12 +93,15 @@ func setModel(t *rt.Thread, i *engine.Instance, id int, record string, given *mo
 	return true, model.Revision, nil
 }
 
-func (m *playerModel) is(record string, options modelOptions) bool {
+func (m *playerModel) matches(record string, options modelOptions) bool {
 	return m.Record == record && m.Appearance == options.Appearance && m.ResetOnDeath == options.ResetOnDeath
 }
 
+// grant starts the model's lease. The model is ready once the player's client has confirmed it.
 func (m *playerModel) grant(i *engine.Instance, p *engine.Player) *engine.Lease {
-	m.Player, m.Revision = p.ID, nextRevision(i)
+	m.Player = p.ID
+	m.Revision = nextRevision(i)
+
 	lease := &engine.Lease{Detail: m}
 	if m.ResetOnDeath {
 		lease.EndsOn = []string{engine.EndDied}
@@ -110,7 +113,8 @@ func (m *playerModel) grant(i *engine.Instance, p *engine.Player) *engine.Lease 
 	}
 	i.Grant(p, lease)
 	i.Host.Emit(wire.OnPlayerModelChanged, p.ID, m.Record, m.Appearance, m.Revision, "set")
-	m.confirmation.ask(lease, wire.PlayerModel, m, modelTimeout, "projection_timeout", func(refusal string) {
+
+	answered := func(refusal string) {
 		if refusal != "" {
 			i.Host.Emit(wire.OnPlayerModelFailed, p.ID, m.Revision, refusal)
 			lease.End(refusal)
@@ -118,7 +122,8 @@ func (m *playerModel) grant(i *engine.Instance, p *engine.Player) *engine.Lease 
 		}
 		m.Ready = true
 		i.Host.Emit(wire.OnPlayerModelReady, p.ID, m.Revision)
-	})
+	}
+	m.confirmation.ask(lease, wire.PlayerModel, m, modelTimeout, "projection_timeout", answered)
 	return lease
 }
 
@@ -148,4 +153,10 @@ func getModel(i *engine.Instance, id int) (*playerModel, error) {
 		model.RemainingMs = lease.Remaining().Milliseconds()
 	}
 	return model, nil
+}
+
+// isModelReady returns a pointer, so that a failure is `nil, reason`.
+func isModelReady(i *engine.Instance, id int) (*bool, error) {
+	model, err := getModel(i, id)
+	return new(model != nil && model.Ready), err
 }

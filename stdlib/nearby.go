@@ -10,23 +10,27 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
+// distanceCost is what measuring the distance to one player spends, in instructions.
+const distanceCost = 4
+
 func defineNearby(a API) {
 	a.Define(nearby, "Open77.players.nearby", "GetPlayersNearby")
 	a.Define(closest, "Open77.players.closest")
 	a.Define(distanceBetween, "Open77.players.distance", "GetPlayerDistance")
 	a.Define(positions, "Open77.players.positions", "GetPlayersPositions")
+
 	defineBuckets(a)
 }
 
 func positions(t *rt.Thread, i *engine.Instance) *rt.Table {
 	all := rt.NewTable(0, 0)
 	for p := range i.Host.Players() {
-		t.RawSet(all, rt.Int(p.ID), t.ToValue(position(p)))
+		t.RawSet(all, rt.Int(p.ID), t.ToValue(playerPosition(p)))
 	}
 	return all
 }
 
-// pointOf takes a table with a finite x, y and z.
+// pointOf reads a table with a finite x, y and z.
 func pointOf(given rt.Value) (at engine.Vector, err error) {
 	if rt.FromValue(given, &at) != nil || !at.IsFinite() {
 		return at, fmt.Errorf("%w: it must be a table with the numbers x, y and z", engine.ErrPosition)
@@ -34,7 +38,8 @@ func pointOf(given rt.Value) (at engine.Vector, err error) {
 	return at, nil
 }
 
-// anchorOf takes a point, or the id of a player who has a body.
+// anchorOf reads the centre of a search, which is a point or the id of a player who has a body. For a point,
+// the player is nil.
 func anchorOf(i *engine.Instance, anchor rt.Value) (at engine.Vector, p *engine.Player, err error) {
 	if _, isTable := rt.AsTable(anchor); isTable {
 		at, err = pointOf(anchor)
@@ -60,7 +65,7 @@ func distanceBetween(i *engine.Instance, from, to rt.Value) (float64, error) {
 	return start.Minus(end).Length(), cmp.Or(startErr, endErr)
 }
 
-// nearbyOptions takes any values, since each wrong one has a reason of its own.
+// nearbyOptions has fields of any value, since each wrong option has a reason of its own and raises no error.
 type nearbyOptions struct {
 	Bucket, Limit, MaxAgeMs rt.Value
 	IncludeSelf             bool
@@ -71,34 +76,30 @@ type closestOptions struct {
 	Radius rt.Value
 }
 
-func readSearchOptions(t *rt.Thread, given rt.Value, options any) error {
-	if rt.IsNil(given) {
-		return nil
-	}
-	if err := t.FromValue(given, options); err != nil {
-		return fmt.Errorf("%w: %w", errPlayerOptions, err)
-	}
-	return nil
-}
-
-// upperBound takes a number that is not negative, or nothing for no bound.
+// upperBound reads a number that is not negative. For nil it returns infinity, which is no bound.
 func upperBound(given rt.Value, invalid rt.Reason) (float64, error) {
 	if rt.IsNil(given) {
 		return math.Inf(1), nil
 	}
 	bound, isNumber := rt.ToFloat(given)
-	if !isNumber || !(bound >= 0) {
+	if !isNumber || bound < 0 || math.IsNaN(bound) {
 		return 0, fmt.Errorf("%w: it must be a number that is not negative", invalid)
 	}
 	return bound, nil
 }
 
-// searchedBucket gives the bucket to search, or nil for all of them.
+// checkMaxAge only checks the option maxAgeMs. Every position here is current, so none is too old.
+func checkMaxAge(given rt.Value) error {
+	_, err := upperBound(given, "invalid_max_age")
+	return err
+}
+
+// searchedBucket returns the bucket to search, or nil for all buckets. The default is the anchor's bucket.
 func searchedBucket(given rt.Value, anchor *engine.Player) (*int, error) {
 	if rt.IsNil(given) && anchor != nil {
 		return &anchor.Bucket, nil
 	}
-	if rt.IsNil(given) || rt.RawEqual(given, rt.Bool(false)) {
+	if rt.IsNil(given) || isFalse(given) {
 		return nil, nil
 	}
 	bucket, isWhole := rt.ToInt(given)
@@ -108,6 +109,7 @@ func searchedBucket(given rt.Value, anchor *engine.Player) (*int, error) {
 	return new(int(bucket)), nil
 }
 
+// neighbour is a player whom a search has found.
 type neighbour struct {
 	PlayerID                 int `lua:"playerId"`
 	Name                     string
@@ -117,9 +119,22 @@ type neighbour struct {
 	Fresh                    bool
 }
 
+func newNeighbour(p *engine.Player, distance float64) neighbour {
+	return neighbour{
+		PlayerID: p.ID,
+		Name:     p.Name,
+		Distance: distance,
+		Heading:  p.Life.Heading,
+		Speed:    p.Life.Velocity.Length(),
+		Position: p.Life.Position,
+		Bucket:   p.Bucket,
+		Fresh:    true,
+	}
+}
+
 func nearby(t *rt.Thread, anchor, radius, given rt.Value) ([]neighbour, error) {
 	var options nearbyOptions
-	if err := readSearchOptions(t, given, &options); err != nil {
+	if err := readOptions(t, given, &options); err != nil {
 		return nil, err
 	}
 	return neighbours(t, anchor, radius, options)
@@ -127,7 +142,7 @@ func nearby(t *rt.Thread, anchor, radius, given rt.Value) ([]neighbour, error) {
 
 func closest(t *rt.Thread, anchor, given rt.Value) (*neighbour, error) {
 	var options closestOptions
-	if err := readSearchOptions(t, given, &options); err != nil {
+	if err := readOptions(t, given, &options); err != nil {
 		return nil, err
 	}
 	found, err := neighbours(t, anchor, options.Radius, options.nearbyOptions)
@@ -137,30 +152,36 @@ func closest(t *rt.Thread, anchor, given rt.Value) (*neighbour, error) {
 	return &found[0], nil
 }
 
+// neighbours lists the players within a radius of an anchor, the nearest first.
 func neighbours(t *rt.Thread, anchor, givenRadius rt.Value, options nearbyOptions) ([]neighbour, error) {
 	i := engine.InstanceOf(t)
 	at, self, anchorErr := anchorOf(i, anchor)
 	radius, radiusErr := upperBound(givenRadius, "invalid_radius")
 	bucket, bucketErr := searchedBucket(options.Bucket, self)
 	limit, limitErr := upperBound(options.Limit, "invalid_limit")
-	_, ageErr := upperBound(options.MaxAgeMs, "invalid_max_age") // Every position is current, so all pass it.
-	if err := cmp.Or(anchorErr, radiusErr, bucketErr, limitErr, ageErr); err != nil {
+	if err := cmp.Or(anchorErr, radiusErr, bucketErr, limitErr, checkMaxAge(options.MaxAgeMs)); err != nil {
 		return nil, err
 	}
+
 	var found []neighbour
 	for p := range i.Host.Players() {
-		t.Charge(4)
-		life := p.Life
-		if life == nil || p == self && !options.IncludeSelf || bucket != nil && p.Bucket != *bucket {
+		t.Charge(distanceCost)
+		excluded := p == self && !options.IncludeSelf
+		inOtherBucket := bucket != nil && p.Bucket != *bucket
+		if p.Life == nil || excluded || inOtherBucket {
 			continue
 		}
-		if distance := life.Position.Minus(at).Length(); distance <= radius {
-			found = append(found, neighbour{
-				PlayerID: p.ID, Name: p.Name, Distance: distance, Heading: life.Heading, Speed: life.Velocity.Length(),
-				Position: life.Position, Bucket: p.Bucket, Fresh: true,
-			})
+		if distance := p.Life.Position.Minus(at).Length(); distance <= radius {
+			found = append(found, newNeighbour(p, distance))
 		}
 	}
+
 	slices.SortStableFunc(found, func(a, b neighbour) int { return cmp.Compare(a.Distance, b.Distance) })
-	return found[:int(min(float64(len(found)), limit))], nil
+	return limitNeighbours(found, limit), nil
+}
+
+// limitNeighbours returns at most limit neighbours. The limit may be infinite.
+func limitNeighbours(found []neighbour, limit float64) []neighbour {
+	count := min(float64(len(found)), limit)
+	return found[:int(count)]
 }

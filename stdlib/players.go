@@ -4,122 +4,49 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-const (
-	maxKickReason = 127
-
-	errPlayerID       = rt.Reason("invalid_player_id")
-	errPlayerNumber   = rt.Reason("invalid_player")
-	errPlayerGone     = rt.Reason("player_unavailable")
-	errPlayerReason   = rt.Reason("invalid_reason")
-	errPlayerDuration = rt.Reason("invalid_duration")
-	errPlayerOptions  = rt.Reason("invalid_options")
-)
+const maxKickReason = 127
 
 func definePlayers(a API) {
-	a.Define(func(t *rt.Thread, i *engine.Instance) []int { return playerIDs(t, i, nil) },
-		"Open77.players.all", "GetPlayers")
-	a.Define(about(func(p *engine.Player) any { return p.Name }), "Open77.players.name", "GetPlayerName")
-	a.Define(about(position), "Open77.players.position", "GetPlayerPosition")
-	a.Define(summary, "Open77.players.get", "GetPlayerRead")
-	a.Define(func(i *engine.Instance) int { return i.Host.Config.Network.MaximumPlayers }, "Open77.players.capacity")
+	a.Define(allPlayers, "Open77.players.all", "GetPlayers")
+	a.Define(playerGetter(playerName), "Open77.players.name", "GetPlayerName")
+	a.Define(playerGetter(playerPosition), "Open77.players.position", "GetPlayerPosition")
+	a.Define(summarizePlayer, "Open77.players.get", "GetPlayerRead")
+	a.Define(playerCapacity, "Open77.players.capacity")
 	a.Needing("players.disconnect").Define(kick, "Open77.players.disconnect", "Open77.players.kick", "DropPlayer")
+
 	defineIdentity(a)
 	defineSessions(a)
 }
 
-// about makes a function that tells something of a player, or gives nil for an unknown id.
-func about(tell func(p *engine.Player) any) rt.GoFunction {
-	return func(t *rt.Thread) int {
-		t.Charge(64)
-		p := engine.InstanceOf(t).Host.Player(int(t.IntArg(1)))
-		if p == nil {
-			return t.Return(rt.Nil)
-		}
-		return t.Return(t.ToValue(tell(p)))
-	}
+func allPlayers(t *rt.Thread) []int {
+	return playerIDs(t, func(*engine.Player) bool { return true })
 }
 
-// aboutLife is about for what only a player with a body has.
-func aboutLife(tell func(p *engine.Player) any) rt.GoFunction {
-	return about(func(p *engine.Player) any {
-		if p.Life == nil {
-			return nil
-		}
-		return tell(p)
-	})
-}
+func playerName(p *engine.Player) any { return p.Name }
 
-// readingPlayer is about for a function that gives a reason when it has no answer.
-func readingPlayer[T any](tell func(i *engine.Instance, p *engine.Player) (T, error)) any {
-	return func(i *engine.Instance, id int) (answer T, err error) {
-		p, err := knownPlayer(i, id)
-		if err != nil {
-			return answer, err
-		}
-		return tell(i, p)
-	}
-}
+func playerCapacity(i *engine.Instance) int { return i.Host.Config.Network.MaximumPlayers }
 
-// knownPlayer finds a player to read, who may be one whose disconnect handlers are running.
-func knownPlayer(i *engine.Instance, id int) (*engine.Player, error) {
-	if id <= 0 {
-		return nil, errPlayerID
-	}
-	if p := i.Host.Player(id); p != nil {
-		return p, nil
-	}
-	return nil, engine.ErrNoPlayer
-}
-
-// presentPlayer finds a player to act on.
-func presentPlayer(i *engine.Instance, id int) (*engine.Player, error) {
-	p, err := knownPlayer(i, id)
-	if err == nil && p.Gone != "" {
-		return nil, engine.ErrNoPlayer
-	}
-	return p, err
-}
-
-// availablePlayer is presentPlayer for the calls that Open77 gives other names for the same two refusals.
-func availablePlayer(i *engine.Instance, id int) (*engine.Player, error) {
-	if id <= 0 {
-		return nil, errPlayerNumber
-	}
-	if p := i.Host.Present(id); p != nil {
-		return p, nil
-	}
-	return nil, errPlayerGone
-}
-
-func playerIDs(t *rt.Thread, i *engine.Instance, wanted func(*engine.Player) bool) (ids []int) {
-	for p := range i.Host.Players() {
-		t.Charge(1)
-		if wanted == nil || wanted(p) {
-			ids = append(ids, p.ID)
-		}
-	}
-	return ids
-}
-
+// location is a position together with the routing bucket that it is in.
 type location struct {
 	engine.Vector
 	Bucket int
 }
 
-func position(p *engine.Player) any {
+// playerPosition returns a player's location, or nil if they have no body.
+func playerPosition(p *engine.Player) any {
 	if p.Life == nil {
 		return nil
 	}
-	return location{p.Life.Position, p.Bucket}
+	return location{Vector: p.Life.Position, Bucket: p.Bucket}
 }
 
-// playerSummary leaves nil what a player without a body lacks, and what the caller has no permission to read.
+// playerSummary is the result of Open77.players.get. A field is nil if the player has no body for it to describe,
+// or if the caller has no permission to read it.
 type playerSummary struct {
 	PlayerID                 int    `lua:"playerId"`
 	UserID                   string `lua:"userId"`
@@ -142,30 +69,52 @@ type playerSummary struct {
 // motionFlags says which parts of its pose a client reports. No client here reports any.
 type motionFlags struct{ AnimationValid, WeaponValid, CombatValid bool }
 
-func summary(i *engine.Instance, id int) (*playerSummary, error) {
+func summarizePlayer(i *engine.Instance, id int) (*playerSummary, error) {
 	p, err := knownPlayer(i, id)
 	if err != nil {
 		return nil, err
 	}
-	life := p.Life
 	row := &playerSummary{
-		PlayerID: p.ID, UserID: p.Identifier, Name: p.Name, Identifier: p.Identifier, Bucket: p.Bucket,
-		Fresh: life != nil, Ready: p.Gate.IsOpen(), Guest: p.IsGuest(), Bot: p.Bot,
+		PlayerID:   p.ID,
+		UserID:     p.Identifier,
+		Name:       p.Name,
+		Identifier: p.Identifier,
+		Bucket:     p.Bucket,
+		Fresh:      p.Life != nil,
+		Ready:      p.Gate.IsOpen(),
+		Guest:      p.IsGuest(),
+		Bot:        p.Bot,
 	}
-	if life == nil {
-		return row, nil
-	}
-	row.Position, row.Velocity, row.Speed = &life.Position, &life.Velocity, new(life.Velocity.Length())
-	row.Heading, row.Yaw = &life.Heading, &life.Heading
-	row.AgeMs, row.StateFlags, row.Flags = new(0), new(0), &motionFlags{}
-	if slices.ContainsFunc(readsStats, i.Allowed) {
-		row.Health, row.MaxHealth, row.Armor, row.GodMode = &life.Health, &life.MaxHealth, &life.Armor, &life.GodMode
-	}
-	if i.Allowed(readsLife) {
-		row.LifePhase, row.Alive, row.Dead = &life.Phase, new(life.Phase == engine.Alive), new(life.Phase == engine.Dead)
-		row.Ghosted, row.FallDamage = &life.Ghosted, new(!life.Has(engine.FlagNoFallDamage))
+	if p.Life != nil {
+		row.addBody(i, p.Life)
 	}
 	return row, nil
+}
+
+// addBody fills in as much of a body as the reading resource may see.
+func (row *playerSummary) addBody(reader *engine.Instance, life *engine.Life) {
+	row.Position = &life.Position
+	row.Velocity = &life.Velocity
+	row.Speed = new(life.Velocity.Length())
+	row.Heading = &life.Heading
+	row.Yaw = &life.Heading
+	row.AgeMs = new(0)
+	row.StateFlags = new(0)
+	row.Flags = &motionFlags{}
+
+	if slices.ContainsFunc(readsStats, reader.Allowed) {
+		row.Health = &life.Health
+		row.MaxHealth = &life.MaxHealth
+		row.Armor = &life.Armor
+		row.GodMode = &life.GodMode
+	}
+	if reader.Allowed(readsLife) {
+		row.LifePhase = &life.Phase
+		row.Alive = new(life.Phase == engine.Alive)
+		row.Dead = new(life.Phase == engine.Dead)
+		row.Ghosted = &life.Ghosted
+		row.FallDamage = new(!life.Has(engine.FlagNoFallDamage))
+	}
 }
 
 func kick(i *engine.Instance, id int, given *string) error {
@@ -174,9 +123,10 @@ func kick(i *engine.Instance, id int, given *string) error {
 		return err
 	}
 	reason := strings.TrimSpace(orDefault(given, ""))
-	if len(reason) > maxKickReason || strings.ContainsFunc(reason, unicode.IsControl) {
-		return fmt.Errorf("%w: it must be at most %d bytes, with no control characters", errPlayerReason, maxKickReason)
+	if !isOneLine(reason, maxKickReason) {
+		return fmt.Errorf("%w: it must be at most %d bytes, with no control characters", errReason, maxKickReason)
 	}
+
 	i.Effect(func() {
 		p.AnnounceKick(engine.ByResource)
 		p.Kick(reason)

@@ -2,7 +2,6 @@ package stdlib
 
 import (
 	"math"
-	"slices"
 	"strconv"
 	"time"
 
@@ -15,7 +14,9 @@ const (
 	controlsMotion     = "players.motion.control"
 	controlsAnimations = "players.animations.control"
 
-	maxRagdollMs    = 3000
+	maxRagdollMs       = 3000
+	maxRagdollDistance = 6
+	// ragdollRecovery is how long a body that has got up cannot be knocked down again.
 	ragdollRecovery = 1500 * time.Millisecond
 
 	errRagdollDirection = rt.Reason("invalid_direction")
@@ -40,7 +41,7 @@ type knockdown struct {
 // recovering is the Detail of a lease that keeps a body that has just got up from being knocked down.
 type recovering struct{}
 
-// fallHeading takes degrees, or a direction on the ground in which 0 degrees is +y.
+// fallHeading reads degrees, or a direction on the ground in which 0 degrees is +y. For nil it returns facing.
 func fallHeading(given rt.Value, facing float64) (float64, error) {
 	if rt.IsNil(given) {
 		return facing, nil
@@ -58,36 +59,49 @@ func fallHeading(given rt.Value, facing float64) (float64, error) {
 	return heading, nil
 }
 
-func ragdoll(t *rt.Thread, i *engine.Instance, id int, given *ragdollOptions) (any, error) {
+func ragdoll(t *rt.Thread, i *engine.Instance, id int, given *ragdollOptions) (map[string]any, error) {
 	options := orDefault(given, ragdollOptions{})
 	fall := knockdown{
 		Distance:   orDefault(options.Distance, 0),
 		DurationMs: min(orDefault(options.DurationMs, maxRagdollMs), maxRagdollMs),
 	}
-	if !(fall.DurationMs >= 1) {
-		return nil, errPlayerDuration
+	if isOutside(&fall.DurationMs, 1, maxRagdollMs) {
+		return nil, errDuration
 	}
-	if err := checkRange("distance", options.Distance, 0, 6); err != nil {
+	if err := checkRange("distance", options.Distance, 0, maxRagdollDistance); err != nil {
 		return nil, err
 	}
-	err := withBody(t, id, func(p *engine.Player) (err error) {
-		recovery, _ := leaseWith[recovering](p)
-		if p.Life.Phase != engine.Alive {
-			return rt.Reason("body_unavailable")
-		}
-		if recovery != nil || p.Life.Has(engine.FlagKnockedDown) {
-			return rt.Reason("motion_busy")
-		}
-		fall.Heading, err = fallHeading(options.Direction, p.Life.Heading)
-		if err == nil {
-			fall.ID = strconv.Itoa(nextRevision(i))
-			knockDown(i, p, fall)
-		}
-		return err
-	})
-	return map[string]any{"ok": true, "id": fall.ID, "durationMs": int(fall.DurationMs)}, err
+
+	p, err := bodyToChange(t, id)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkCanFall(p); err != nil {
+		return nil, err
+	}
+	fall.Heading, err = fallHeading(options.Direction, p.Life.Heading)
+	if err != nil {
+		return nil, err
+	}
+
+	fall.ID = strconv.Itoa(nextRevision(i))
+	knockDown(i, p, fall)
+	return map[string]any{"ok": true, "id": fall.ID, "durationMs": int(fall.DurationMs)}, nil
 }
 
+// checkCanFall refuses a body that is dead, is down already, or has only just got up.
+func checkCanFall(p *engine.Player) error {
+	recovery, _ := leaseWith[recovering](p)
+	switch {
+	case p.Life.Phase != engine.Alive:
+		return rt.Reason("body_unavailable")
+	case recovery != nil || p.Life.Has(engine.FlagKnockedDown):
+		return rt.Reason("motion_busy")
+	}
+	return nil
+}
+
+// knockDown starts the lease of a fall. If the fall runs its full time, a lease of recovery follows.
 func knockDown(i *engine.Instance, p *engine.Player, fall knockdown) {
 	lease := &engine.Lease{Flags: engine.FlagKnockedDown, EndsOn: endsWithAnyChange, Detail: fall}
 	lease.Ended = func(reason string) {
@@ -99,12 +113,14 @@ func knockDown(i *engine.Instance, p *engine.Player, fall knockdown) {
 		}
 		i.Host.Emit(wire.OnPlayerMotionChanged, p.ID, fall.ID, "ended", reason)
 	}
+
 	p.Send(wire.PlayerRagdoll, fall)
 	i.Grant(p, lease)
 	lease.ExpireIn(milliseconds(fall.DurationMs))
 	i.Host.Emit(wire.OnPlayerMotionChanged, p.ID, fall.ID, "active", "")
 }
 
+// clearedTasks is the result of Open77.players.clearTasks. Each string says what became of one kind of task.
 type clearedTasks struct {
 	Motion, Animation, Freeze string
 	Clear                     bool
@@ -123,14 +139,16 @@ func clearTasks(i *engine.Instance, id int) (*clearedTasks, error) {
 	}, nil
 }
 
-// endOwnFlag ends the resource's lease that has a flag, and gives the reason, or says why it ended none.
+// endOwnFlag ends the resource's lease that has a flag, and returns the given reason. If it ends nothing, it
+// returns "not_owned" when another resource has set the flag, and otherwise "none".
 func endOwnFlag(i *engine.Instance, p *engine.Player, flag engine.Flags, reason string) string {
-	own := slices.IndexFunc(p.Leases(), func(lease *engine.Lease) bool { return lease.Owner == i && lease.Flags == flag })
-	switch {
-	case own >= 0:
-		p.Leases()[own].End(reason)
-		return reason
-	case hasFlag(p, flag):
+	for _, lease := range p.Leases() {
+		if lease.Owner == i && lease.Flags == flag {
+			lease.End(reason)
+			return reason
+		}
+	}
+	if hasFlag(p, flag) {
 		return "not_owned"
 	}
 	return "none"

@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -24,7 +25,43 @@ var writesAndSends = []string{
 // absentPlayer are the reasons for a player who has just left, which is part of an ordinary day.
 var absentPlayer = []rt.Reason{engine.ErrTarget, engine.ErrNoPlayer}
 
-// loggingRefusals has the log told when a function gives `nil, reason` or `false, reason`.
+// These reasons are shared by several namespaces.
+const (
+	errOptions  = rt.Reason("invalid_options")
+	errReason   = rt.Reason("invalid_reason")
+	errDuration = rt.Reason("invalid_duration")
+)
+
+// outcome returns `true` to the script if err is nil, and otherwise refuses.
+func outcome(t *rt.Thread, err error) int {
+	if err != nil {
+		return refuse(t, err)
+	}
+	return t.Return(rt.Bool(true))
+}
+
+// refuse returns `false, reason` to the script, and logs the error's cause if it has one.
+func refuse(t *rt.Thread, err error) int { return t.Fail(rt.Bool(false), noteCause(t, err)) }
+
+// noteCause logs an error that says more than its Reason, once for each line of a script, because the script
+// gets only the Reason. It returns err unchanged.
+func noteCause(t *rt.Thread, err error) error {
+	reason, isRefusal := errors.AsType[rt.Reason](err)
+	if isRefusal && err.Error() != string(reason) {
+		engine.InstanceOf(t).WarnOfCause(t.Site(), err)
+	}
+	return err
+}
+
+// reasonOf returns the Reason in a refusal, without its cause. It returns any other error unchanged.
+func reasonOf(err error) error {
+	if reason, isRefusal := errors.AsType[rt.Reason](err); isRefusal {
+		return reason
+	}
+	return err
+}
+
+// loggingRefusals wraps a function so that the log is told when it returns `nil, reason` or `false, reason`.
 func loggingRefusals(name string, call rt.GoFunction) rt.GoFunction {
 	return func(t *rt.Thread) int {
 		count := call(t)
@@ -41,7 +78,7 @@ func loggingRefusals(name string, call rt.GoFunction) rt.GoFunction {
 	}
 }
 
-// isWorthLogging passes over a missing permission too, since Instance.Require has a better warning for it.
+// isWorthLogging is false for an absent player, and for a missing permission, which Instance.Require logs better.
 func isWorthLogging(reason rt.Reason) bool {
 	return !slices.Contains(absentPlayer, reason) && !strings.HasPrefix(string(reason), "permission_denied")
 }

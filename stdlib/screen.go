@@ -11,41 +11,69 @@ import (
 )
 
 const (
-	maxFadeMs           = 10000
-	defaultScreenshotMs = 20000
+	// fadeCost is what a fade spends, in instructions.
+	fadeCost = 200
+
+	defaultFadeMs        = 500
+	maxFadeMs            = 10_000
+	defaultFadeTimeoutMs = 15_000
+
+	// These limit the option timeoutMs, of both a fade and a screenshot.
+	minScreenTimeoutMs = 1000
+	maxScreenTimeoutMs = 60_000
+
+	defaultScreenshotMs  = 20_000
+	maxScreenshotQuality = 100
+	minScreenshotScale   = 0.05
 )
 
 func defineScreen(a API) {
-	g := a.Needing("players.screen")
-	g.Define(fade, "Open77.players.fade", "FadePlayerScreen")
-	g.Define(func(t *rt.Thread, id int, durationMs *float64, options *fadeOptions) error {
-		return fade(t, id, rt.Bool(true), durationMs, options)
-	}, "Open77.players.fadeOut")
-	g.Define(func(t *rt.Thread, id int, durationMs *float64) error {
-		return fade(t, id, rt.Bool(false), durationMs, nil)
-	}, "Open77.players.fadeIn")
+	screen := a.Needing("players.screen")
+	screen.Define(fade, "Open77.players.fade", "FadePlayerScreen")
+	screen.Define(fadeOut, "Open77.players.fadeOut")
+	screen.Define(fadeIn, "Open77.players.fadeIn")
 	a.Needing("players.screenshot").Define(requestScreenshot, "Open77.players.requestScreenshot")
 }
 
 type fadeOptions struct{ TimeoutMs *float64 }
 
+// fadeRequest is what the client is told of a fade.
+type fadeRequest struct {
+	Out                   bool
+	DurationMs, TimeoutMs int
+}
+
 func fade(t *rt.Thread, id int, givenOut rt.Value, durationMs *float64, given *fadeOptions) error {
-	t.Charge(200)
-	i, options := engine.InstanceOf(t), orDefault(given, fadeOptions{})
+	t.Charge(fadeCost)
+	i := engine.InstanceOf(t)
+	options := orDefault(given, fadeOptions{})
 	p, playerErr := presentPlayer(i, id)
 	out, boolErr := strictBool(givenOut)
-	err := cmp.Or(playerErr, boolErr,
+	err := cmp.Or(
+		playerErr,
+		boolErr,
 		checkRange("durationMs", durationMs, 0, maxFadeMs),
-		checkRange("timeoutMs", options.TimeoutMs, 1000, 60000))
+		checkRange("timeoutMs", options.TimeoutMs, minScreenTimeoutMs, maxScreenTimeoutMs),
+	)
 	if err != nil {
 		return err
 	}
-	order := struct {
-		Out                   bool
-		DurationMs, TimeoutMs int
-	}{out, int(orDefault(durationMs, 500)), int(orDefault(options.TimeoutMs, 15000))}
-	i.Effect(func() { p.Send(wire.PlayerFade, order) })
+
+	request := fadeRequest{
+		Out:        out,
+		DurationMs: int(orDefault(durationMs, defaultFadeMs)),
+		TimeoutMs:  int(orDefault(options.TimeoutMs, defaultFadeTimeoutMs)),
+	}
+	i.Effect(func() { p.Send(wire.PlayerFade, request) })
 	return nil
+}
+
+func fadeOut(t *rt.Thread, id int, durationMs *float64, options *fadeOptions) error {
+	return fade(t, id, rt.Bool(true), durationMs, options)
+}
+
+func fadeIn(t *rt.Thread, id int, durationMs *float64) error {
+	return fade(t, id, rt.Bool(false), durationMs, nil)
 }
 
 // screenshotOptions go to the client, which takes the picture and uploads it. The host never contacts the URL.
@@ -54,14 +82,21 @@ type screenshotOptions struct {
 	Format, Encoding, Field, Filename string `lua:",omitzero"`
 	Quality, SettleFrames, MaxBytes   *int
 	Scale                             *float64
-	Region                            *struct{ X, Y, W, H int }
+	Region                            *screenRegion
 	IncludeOverlay                    bool
 	Headers, Fields                   map[string]string `lua:",omitzero"`
 	TimeoutMs, Timeout                *int
 }
 
-func isOutside[N int | float64](given *N, least, most N) bool {
-	return given != nil && min(max(*given, least), most) != *given // NaN is outside too.
+// screenRegion is a rectangle of the screen, by its corner, width and height.
+type screenRegion struct{ X, Y, W, H int }
+
+func (r screenRegion) isValid() bool { return r.X >= 0 && r.Y >= 0 && r.W >= 1 && r.H >= 1 }
+
+// screenshotRequest is the argument of the client's callback.
+type screenshotRequest struct {
+	screenshotOptions
+	DeadlineMs int
 }
 
 func isUploadURL(address string) bool {
@@ -80,45 +115,37 @@ func (o screenshotOptions) check() error {
 		return rt.Reason("format_unsupported")
 	case !slices.Contains([]string{"", "multipart", "json"}, o.Encoding):
 		return rt.Reason("invalid_upload_option:encoding")
-	case isOutside(o.Quality, 1, 100):
+	case isOutside(o.Quality, 1, maxScreenshotQuality):
 		return rt.Reason("invalid_quality")
-	case isOutside(o.Scale, 0.05, 1):
+	case isOutside(o.Scale, minScreenshotScale, 1):
 		return rt.Reason("invalid_scale")
 	case orDefault(o.SettleFrames, 0) < 0:
 		return rt.Reason("invalid_settle_frames")
 	case orDefault(o.MaxBytes, 1) < 1:
 		return rt.Reason("invalid_max_bytes")
-	case o.Region != nil && (min(o.Region.X, o.Region.Y) < 0 || min(o.Region.W, o.Region.H) < 1):
+	case o.Region != nil && !o.Region.isValid():
 		return rt.Reason("region_invalid")
-	case isOutside(o.TimeoutMs, 1000, 60000):
+	case isOutside(o.TimeoutMs, minScreenTimeoutMs, maxScreenTimeoutMs):
 		return rt.Reason("invalid_upload_option:timeoutMs")
 	}
 	return nil
 }
 
-func requestScreenshot(t *rt.Thread, id rt.Value, options *screenshotOptions) (receipt rt.Value, err error) {
+// requestScreenshot asks the client with an ordinary callback, and returns the promise of its answer.
+func requestScreenshot(t *rt.Thread, id rt.Value, options *screenshotOptions) (rt.Value, error) {
 	if options == nil {
-		return rt.Nil, errPlayerOptions
+		return rt.Nil, errOptions
 	}
 	if err := options.check(); err != nil {
 		return rt.Nil, err
 	}
-	request := struct {
-		screenshotOptions
-		DeadlineMs int
-	}{*options, orDefault(options.Timeout, defaultScreenshotMs)}
-	// The request is an ordinary callback, and callClient takes its arguments from a call of its own.
-	t.Push(rt.NewFunction(func(t *rt.Thread) int {
-		var answer *promise
-		answer, err = callClient(t)
-		if err == nil {
-			receipt = answer.object
-		}
-		return 0
-	}))
-	t.Push(id)
-	t.Push(t.ToValue(map[string]any{"name": "open77:screen:capture", "timeout": request.DeadlineMs}))
-	t.Push(t.ToValue(request))
-	t.Call(3, 0)
-	return receipt, err
+
+	deadlineMs := orDefault(options.Timeout, defaultScreenshotMs)
+	callback := t.ToValue(map[string]any{"name": wire.ScreenCapture, "timeout": deadlineMs})
+	request := t.ToValue(screenshotRequest{screenshotOptions: *options, DeadlineMs: deadlineMs})
+	answer, err := askClient(t, id, callback, []rt.Value{request})
+	if err != nil {
+		return rt.Nil, err
+	}
+	return answer.object, nil
 }

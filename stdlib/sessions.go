@@ -8,12 +8,12 @@ import (
 const readsHistory = "players.identity.history"
 
 func defineSessions(a API) {
-	a.Define(readingPlayer(pingOf), "Open77.players.ping", "GetPlayerPing")
-	a.Define(readingPlayer(sessionStats), "Open77.players.sessionStats")
-	a.Define(readingPlayer(timeOnline), "GetPlayerTimeOnline")
-	a.Define(readingPlayer(positionAge), "GetPlayerLastMsg")
+	a.Define(getterWithReason(pingOf), "Open77.players.ping", "GetPlayerPing")
+	a.Define(getterWithReason(sessionStats), "Open77.players.sessionStats")
+	a.Define(getterWithReason(timeOnline), "GetPlayerTimeOnline")
+	a.Define(getterWithReason(positionAge), "GetPlayerLastMsg")
 	a.Needing(readsHistory).Define(lastSeen, "Open77.players.lastSeen")
-	a.Needing("players.locale.read").Define(readingPlayer(localeOf), "Open77.players.locale", "GetPlayerLocale")
+	a.Needing("players.locale.read").Define(getterWithReason(localeOf), "Open77.players.locale", "GetPlayerLocale")
 }
 
 func pingOf(_ *engine.Instance, p *engine.Player) (int64, error) {
@@ -28,7 +28,7 @@ func timeOnline(_ *engine.Instance, p *engine.Player) (int64, error) {
 	return p.TimeOnline().Milliseconds(), nil
 }
 
-// positionAge is 0 for anyone with a body, because the host or its game owns every position.
+// positionAge returns 0 for anyone with a body, because the host or its game owns every position.
 func positionAge(_ *engine.Instance, p *engine.Player) (int, error) {
 	if p.Life == nil {
 		return 0, rt.Reason("no_packet_yet")
@@ -85,6 +85,7 @@ func lastSeen(i *engine.Instance, given rt.Value) (*visitRow, error) {
 	if !known {
 		return nil, rt.Reason("identity_unknown")
 	}
+
 	row := &visitRow{UserID: identifier, Name: history.Name, LastSeenUtc: timestamp(history.LastSeen)}
 	row.Online = new(p != nil)
 	row.addHistory(history)
@@ -94,18 +95,25 @@ func lastSeen(i *engine.Instance, given rt.Value) (*visitRow, error) {
 	return row, nil
 }
 
-func localeOf(i *engine.Instance, p *engine.Player) (any, error) {
+// localeRow is the result of Open77.players.locale.
+type localeRow struct {
+	Code, GameLanguage, VoiceLanguage, Subtitles, Chromium string
+	Revision                                               int
+	AgeMs                                                  int64
+}
+
+func localeOf(i *engine.Instance, p *engine.Player) (*localeRow, error) {
 	locale := p.Locale
 	if locale.Revision == 0 {
 		return nil, rt.Reason("not_reported")
 	}
-	ageMs := (i.Host.Loop.Now() - locale.ReportedAt).Milliseconds()
-	return struct {
-		Code, GameLanguage, VoiceLanguage, Subtitles, Chromium string
-		Revision                                               int
-		AgeMs                                                  int64
-	}{
-		locale.Code, locale.GameLanguage, locale.VoiceLanguage, locale.Subtitles, locale.Chromium,
-		locale.Revision, ageMs,
+	return &localeRow{
+		Code:          locale.Code,
+		GameLanguage:  locale.GameLanguage,
+		VoiceLanguage: locale.VoiceLanguage,
+		Subtitles:     locale.Subtitles,
+		Chromium:      locale.Chromium,
+		Revision:      locale.Revision,
+		AgeMs:         (i.Host.Loop.Now() - locale.ReportedAt).Milliseconds(),
 	}, nil
 }

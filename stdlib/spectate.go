@@ -9,6 +9,16 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
+// These are the defaults and limits of a spectator's camera.
+const (
+	defaultCameraBlendMs  = 400
+	maxCameraBlendMs      = 10_000
+	defaultCameraDistance = 4
+	maxCameraDistance     = 100
+	defaultCameraHeight   = 1.5
+	maxCameraHeight       = 50
+)
+
 func defineSpectating(a API) {
 	a.Needing("players.spectate").Define(spectate, "Open77.players.spectate", "SpectatePlayer")
 	a.Needing(readsLife).Define(spectateTarget, "Open77.players.spectating", "GetPlayerSpectateTarget")
@@ -23,27 +33,29 @@ type followCamera struct {
 	BlendMs, Distance, Height float64
 }
 
+// spectate makes a player watch a target. A target of nil or false ends the watching.
 func spectate(t *rt.Thread, i *engine.Instance, id int, target rt.Value, given *spectateOptions) error {
 	options := orDefault(given, spectateOptions{})
 	err := cmp.Or(
-		checkRange("blendMs", options.BlendMs, 0, 10000),
-		checkRange("distance", options.Distance, 0, 100),
-		checkRange("height", options.Height, -50, 50))
+		checkRange("blendMs", options.BlendMs, 0, maxCameraBlendMs),
+		checkRange("distance", options.Distance, 0, maxCameraDistance),
+		checkRange("height", options.Height, -maxCameraHeight, maxCameraHeight),
+	)
 	if err != nil {
 		return err
 	}
 	if !rt.Truthy(target) {
 		return withBody(t, id, stopSpectating)
 	}
-	targetID, isID := rt.ToInt(target)
-	if !isID || targetID <= 0 {
-		return rt.Reason("invalid_target")
-	}
+
 	camera := followCamera{
-		Target:   int(targetID),
-		BlendMs:  orDefault(options.BlendMs, 400),
-		Distance: orDefault(options.Distance, 4),
-		Height:   orDefault(options.Height, 1.5),
+		Target:   idOf(target),
+		BlendMs:  orDefault(options.BlendMs, defaultCameraBlendMs),
+		Distance: orDefault(options.Distance, defaultCameraDistance),
+		Height:   orDefault(options.Height, defaultCameraHeight),
+	}
+	if camera.Target <= 0 {
+		return engine.ErrTarget
 	}
 	return withBody(t, id, func(p *engine.Player) error { return startSpectating(i, p, camera) })
 }
@@ -59,6 +71,34 @@ func stopSpectating(p *engine.Player) error {
 
 func startSpectating(i *engine.Instance, p *engine.Player, camera followCamera) error {
 	target := i.Host.Present(camera.Target)
+	if err := checkCanSpectate(i, p, target); err != nil {
+		return err
+	}
+
+	lease := &engine.Lease{
+		Flags:   engine.FlagGhosted | engine.FlagHidden,
+		EndsOn:  endsWithAnyChange,
+		Partner: target,
+		Detail:  camera,
+	}
+	lease.Ended = func(string) {
+		if next, _ := leaseWith[followCamera](p); next == nil {
+			p.Send(wire.PlayerSpectate, followCamera{BlendMs: camera.BlendMs})
+		}
+	}
+
+	// The new lease starts before the old one ends, so that the body never shows between two targets.
+	previous, _ := leaseWith[followCamera](p)
+	i.Grant(p, lease)
+	if previous != nil {
+		previous.End(endReleased)
+	}
+	p.Send(wire.PlayerSpectate, camera)
+	return nil
+}
+
+// checkCanSpectate refuses a target that a player cannot watch. The target may be nil.
+func checkCanSpectate(i *engine.Instance, p, target *engine.Player) error {
 	switch {
 	case target == p:
 		return rt.Reason("cannot_spectate_self")
@@ -73,23 +113,10 @@ func startSpectating(i *engine.Instance, p *engine.Player, camera followCamera) 
 	case spectateTarget(i, target.ID) != 0:
 		return rt.Reason("target_is_spectating")
 	}
-	// The new lease comes first, so that the body never shows between two targets.
-	previous, _ := leaseWith[followCamera](p)
-	i.Grant(p, &engine.Lease{
-		Flags: engine.FlagGhosted | engine.FlagHidden, EndsOn: endsWithAnyChange, Partner: target, Detail: camera,
-		Ended: func(string) {
-			if next, _ := leaseWith[followCamera](p); next == nil {
-				p.Send(wire.PlayerSpectate, followCamera{BlendMs: camera.BlendMs})
-			}
-		},
-	})
-	if previous != nil {
-		previous.End(endReleased)
-	}
-	p.Send(wire.PlayerSpectate, camera)
 	return nil
 }
 
+// spectateTarget returns the id of the player whom a player watches, or 0.
 func spectateTarget(i *engine.Instance, id int) int {
 	p := i.Host.Present(id)
 	if p == nil {

@@ -23,71 +23,79 @@ func defineWanted(a API) {
 // wantedLevel is what the server has decided for one player, for their game to act on.
 type wantedLevel struct{ Level, MaxLevel int }
 
-// wantedLevels has those that were set, until their players leave.
-type wantedLevels map[*engine.Player]wantedLevel
-
-func wantedLevelsOf(i *engine.Instance) wantedLevels {
-	return engine.SharedFrom(i.Host, func(h *engine.Host) wantedLevels {
-		levels := wantedLevels{}
-		h.Hooks.Left.Add(func(p *engine.Player) { delete(levels, p) })
-		return levels
-	})
-}
-
-func (levels wantedLevels) of(p *engine.Player) wantedLevel {
-	if wanted, isSet := levels[p]; isSet {
+// wantedLevelOf returns what has been set for a player, or the default. The player may be nil.
+func wantedLevelOf(h *engine.Host, p *engine.Player) wantedLevel {
+	if wanted, isSet := perPlayerOf[wantedLevel](h)[p]; isSet {
 		return wanted
 	}
 	return wantedLevel{MaxLevel: maxWantedLevel}
 }
 
-func getWanted(i *engine.Instance, id int) (any, error) {
+// wantedStatus is the result of Open77.players.getWanted.
+type wantedStatus struct {
+	wantedLevel
+	Enabled bool
+}
+
+func getWanted(i *engine.Instance, id int) (*wantedStatus, error) {
 	if id <= 0 {
-		return nil, errPlayerNumber
+		return nil, errInvalidPlayer
 	}
-	return struct {
-		wantedLevel
-		Enabled bool
-	}{wantedLevelsOf(i).of(i.Host.Player(id)), true}, nil
+	return &wantedStatus{wantedLevel: wantedLevelOf(i.Host, i.Host.Player(id)), Enabled: true}, nil
 }
 
-func setWanted(i *engine.Instance, id int, level rt.Value) (any, error) {
-	var result struct {
-		wantedLevel
-		Requested int
+// wantedResult is the result of Open77.players.setWanted. Its level is below the requested one if the player's
+// maximum is.
+type wantedResult struct {
+	wantedLevel
+	Requested int
+}
+
+func setWanted(i *engine.Instance, id int, given rt.Value) (*wantedResult, error) {
+	p, level, err := readWantedChange(i, id, given)
+	if err != nil {
+		return nil, err
 	}
-	var err error
-	result.wantedLevel, err = changeWanted(i, id, level, func(wanted *wantedLevel, level int) {
-		wanted.Level = level
-		result.Requested = level
-	})
-	return result, err
+	wanted := wantedLevelOf(i.Host, p)
+	wanted.Level = level
+	return &wantedResult{wantedLevel: storeWanted(i.Host, p, wanted), Requested: level}, nil
 }
 
-func setMaxWanted(i *engine.Instance, id int, level rt.Value) (wantedLevel, error) {
-	return changeWanted(i, id, level, func(wanted *wantedLevel, level int) { wanted.MaxLevel = level })
-}
-
-func changeWanted(i *engine.Instance, id int, given rt.Value, change func(*wantedLevel, int)) (wantedLevel, error) {
-	p, err := availablePlayer(i, id)
-	level, isWhole := rt.ToInt(given)
-	switch {
-	case err != nil:
+func setMaxWanted(i *engine.Instance, id int, given rt.Value) (wantedLevel, error) {
+	p, level, err := readWantedChange(i, id, given)
+	if err != nil {
 		return wantedLevel{}, err
-	case !isWhole || level < 0 || level > maxWantedLevel:
-		return wantedLevel{}, fmt.Errorf("%w: it must be from 0 to %d", errWantedLevel, maxWantedLevel)
-	case i.Loading():
-		return wantedLevel{}, engine.ErrPreparing
 	}
-	levels := wantedLevelsOf(i)
-	wanted := levels.of(p)
-	previous := wanted.Level
-	change(&wanted, int(level))
+	wanted := wantedLevelOf(i.Host, p)
+	wanted.MaxLevel = level
+	return storeWanted(i.Host, p, wanted), nil
+}
+
+// readWantedChange reads the player and the level of a change, and refuses a resource that is still loading.
+func readWantedChange(i *engine.Instance, id int, given rt.Value) (*engine.Player, int, error) {
+	p, err := availablePlayer(i, id)
+	if err != nil {
+		return nil, 0, err
+	}
+	level, isWhole := rt.ToInt(given)
+	if !isWhole || level < 0 || level > maxWantedLevel {
+		return nil, 0, fmt.Errorf("%w: it must be from 0 to %d", errWantedLevel, maxWantedLevel)
+	}
+	if i.Loading() {
+		return nil, 0, engine.ErrPreparing
+	}
+	return p, int(level), nil
+}
+
+// storeWanted lowers a level to its maximum, records and announces it, and returns what it has recorded.
+func storeWanted(h *engine.Host, p *engine.Player, wanted wantedLevel) wantedLevel {
+	previous := wantedLevelOf(h, p).Level
 	wanted.Level = min(wanted.Level, wanted.MaxLevel)
-	levels[p] = wanted
+	perPlayerOf[wantedLevel](h)[p] = wanted
+
 	p.Send(wire.PlayerWanted, wanted)
 	if wanted.Level != previous {
-		i.Host.Emit(wire.OnPlayerWantedChanged, p.ID, wanted.Level, previous)
+		h.Emit(wire.OnPlayerWantedChanged, p.ID, wanted.Level, previous)
 	}
-	return wanted, nil
+	return wanted
 }

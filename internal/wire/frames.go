@@ -67,9 +67,15 @@ const (
 
 // A large event goes out in pieces, and a notification is shown over the game.
 const (
-	LatentPiece      = "latent:piece"
-	NotificationShow = "open77:notifications:show"
+	LatentPiece         = "latent:piece"
+	NotificationShow    = "open77:notifications:show"
+	NotificationUpdate  = "open77:notifications:update"
+	NotificationDismiss = "open77:notifications:dismiss"
+	NotificationClear   = "open77:notifications:clear"
 )
+
+// ScreenCapture is the callback that asks a client for a screenshot.
+const ScreenCapture = "open77:screen:capture"
 
 // The arena takes a client's input, and sends its map and the state of every body.
 const (
