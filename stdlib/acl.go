@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -12,6 +13,9 @@ import (
 
 const (
 	maxRightBytes = 128
+
+	// listRolesCost is what listing a player's roles spends, in instructions.
+	listRolesCost = 100
 
 	errRight        = rt.Reason("invalid_permission")
 	errNotConnected = rt.Reason("principal_not_connected")
@@ -29,12 +33,13 @@ func defineACL(a API) {
 	read.Define(userHasRight, "IsPrincipalAceAllowed")
 	read.Define(playerRoles, "Open77.acl.roles")
 	read.Define(grantsOfUser, "Open77.acl.grants")
+
 	defineGrants(a)
 }
 
 func isRightName(name string) bool { return len(name) <= maxRightBytes && rightName.MatchString(name) }
 
-// readRight takes one right, and no pattern.
+// readRight reads the name of one right. It refuses a pattern.
 func readRight(v rt.Value) (string, error) {
 	right, _ := v.Text()
 	if !isRightName(right) {
@@ -43,24 +48,17 @@ func readRight(v rt.Value) (string, error) {
 	return right, nil
 }
 
-// seatedPlayer gives the player with an id, or nil. The console is no player.
-func seatedPlayer(i *engine.Instance, id rt.Value) (*engine.Player, error) {
-	number, _ := rt.ToInt(id)
-	if number <= 0 {
-		return nil, errPlayerID
-	}
-	return i.Host.Player(int(number)), nil
-}
-
+// playerHasRight returns false for an id that nobody has. It refuses the console's id, which is no player's.
 func playerHasRight(i *engine.Instance, id, name rt.Value) (bool, error) {
-	p, err := seatedPlayer(i, id)
-	if err != nil {
+	p, err := knownPlayer(i, idOf(id))
+	if errors.Is(err, errPlayerID) {
 		return false, err
 	}
 	right, err := readRight(name)
 	return p != nil && i.Host.Rights.Allows(p.Identifier, right), err
 }
 
+// userHasRight answers only for a user who is connected.
 func userHasRight(t *rt.Thread, i *engine.Instance, id, name rt.Value) (bool, error) {
 	user, err := readUserID(id)
 	if err != nil {
@@ -70,11 +68,12 @@ func userHasRight(t *rt.Thread, i *engine.Instance, id, name rt.Value) (bool, er
 	if err != nil {
 		return false, err
 	}
-	// Only a GUID is the same in either letter case. Other identifiers that differ so are two people.
+
+	// Only a GUID is the same in either letter case. Other identifiers that differ in case are two people.
 	anyCase := guidForm.MatchString(user)
 	for p := range i.Host.Players() {
-		t.Charge(2)
-		if p.Identifier == user || anyCase && strings.EqualFold(p.Identifier, user) {
+		t.Charge(playerScanCost)
+		if p.Identifier == user || (anyCase && strings.EqualFold(p.Identifier, user)) {
 			return i.Host.Rights.Allows(p.Identifier, right), nil
 		}
 	}
@@ -83,9 +82,9 @@ func userHasRight(t *rt.Thread, i *engine.Instance, id, name rt.Value) (bool, er
 
 func playerRoles(t *rt.Thread) int {
 	i := engine.InstanceOf(t)
-	t.Charge(100)
-	p, err := seatedPlayer(i, t.Arg(1))
-	if err != nil {
+	t.Charge(listRolesCost)
+	p, err := knownPlayer(i, idOf(t.Arg(1)))
+	if errors.Is(err, errPlayerID) {
 		return t.Fail(rt.Bool(false), err)
 	}
 	var roles []string

@@ -1,7 +1,6 @@
 package stdlib
 
 import (
-	"cmp"
 	"errors"
 	"time"
 
@@ -10,12 +9,15 @@ import (
 )
 
 const (
-	exportTimeout   = 30 * time.Second
-	maxCallsEach    = 256 // open at once, from one resource and to one
+	exportTimeout = 30 * time.Second
+
+	// maxCallsEach limits the calls that are open at once from one resource, and also those to one resource.
+	maxCallsEach    = 256
 	maxCallsPerHost = 4096
 )
 
-// openExports counts the calls that are not settled, of a resource and of a host.
+// openExports counts the unsettled calls that have been made and taken. Each resource has such counts, and so
+// has the host.
 type openExports struct{ made, taken int }
 
 // asyncCall is one Open77.exports.call, from its start until its promise settles.
@@ -24,22 +26,26 @@ type asyncCall struct {
 	resource, name string
 	args           []rt.Value
 	answer         *promise
-	running        *engine.Task // nil while the call waits for its provider
+	// running is the export's task, or nil while the call waits for its provider.
+	running *engine.Task
 }
 
+// callExport starts an export as a task of its provider, and returns the promise of its results.
 func callExport(t *rt.Thread) int {
 	call := &asyncCall{invocation: nextInvocation(t), resource: t.StringArg(1)}
-	call.depth = 0
+	call.depth = 0 // The export gets a stack of its own.
 	call.name, _ = functionName(t.Arg(2))
+
 	provider := runningAs(call.caller.Host, call.resource)
-	var err error
-	_, call.args, err = checkExportCall(t, provider, call.name, argsFrom(t, 3))
+	_, args, err := checkExportCall(t, provider, call.name, argsFrom(t, 3))
 	if err == nil {
 		err = call.open(provider)
 	}
 	if err != nil {
 		return t.Fail(rt.Nil, noteCause(t, err))
 	}
+
+	call.args = args
 	call.start()
 	return t.Return(call.answer.object)
 }
@@ -47,13 +53,15 @@ func callExport(t *rt.Thread) int {
 // open counts the call against its limits, and makes its promise.
 func (call *asyncCall) open(provider *engine.Instance) error {
 	all := engine.Shared[openExports](provider.Host)
-	own, target := engine.Local[openExports](call.caller), engine.Local[openExports](provider)
+	own := engine.Local[openExports](call.caller)
+	target := engine.Local[openExports](provider)
 	switch {
 	case own.made >= maxCallsEach || all.made >= maxCallsPerHost:
 		return rt.Reason("export_request_limit")
 	case target.taken >= maxCallsEach:
 		return rt.Reason("export_target_busy")
 	}
+
 	count := func(change int) {
 		all.made += change
 		own.made += change
@@ -89,13 +97,16 @@ func (call *asyncCall) start() {
 	call.running.Start()
 }
 
+// finish settles the call's promise with a copy of the export's results, or with its failure.
 func (call *asyncCall) finish(results []rt.Value, err error) {
 	h := call.caller.Host
-	copied, unfit := rt.Copy(results, payloadLimits(h))
-	if errors.Is(err, engine.ErrStopped) {
+	copied, copyErr := rt.Copy(results, payloadLimits(h))
+	fits := copyErr == nil && len(results) <= h.Config.Network.MaximumArguments
+	switch {
+	case errors.Is(err, engine.ErrStopped):
 		err = errExportStopped
-	} else if unfit != nil || len(results) > h.Config.Network.MaximumArguments {
-		err = cmp.Or[error](err, errExportResults)
+	case err == nil && !fits:
+		err = errExportResults
 	}
 	call.answer.finish(copied, err)
 }

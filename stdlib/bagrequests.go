@@ -35,7 +35,8 @@ func defineBagRequests(a API) {
 // requestTarget is a key in the bags of a selector.
 type requestTarget struct{ selector, key string }
 
-// validators are one resource's. It listens for requests from its first one on.
+// validators holds one resource's functions that judge requests. It is nil until the resource has added its
+// first validator, and from then on the resource listens for requests.
 type validators map[requestTarget]*rt.Ref
 
 func readRequestTarget(t *rt.Thread, selector, key rt.Value) (requestTarget, error) {
@@ -44,7 +45,7 @@ func readRequestTarget(t *rt.Thread, selector, key rt.Value) (requestTarget, err
 		err = fmt.Errorf("%w: name a bag or a kind of bag", bags.ErrSelector)
 	}
 	name, _ := key.Text()
-	return requestTarget{which, name}, cmp.Or(err, bags.CheckKey(name))
+	return requestTarget{selector: which, key: name}, cmp.Or(err, bags.CheckKey(name))
 }
 
 func allowBagRequest(t *rt.Thread, i *engine.Instance, selector, key, validator rt.Value) error {
@@ -52,15 +53,16 @@ func allowBagRequest(t *rt.Thread, i *engine.Instance, selector, key, validator 
 	if err != nil {
 		return err
 	}
-	if _, isFunction := validator.Function(); !isFunction {
-		return fmt.Errorf("%w: a function expected, got %s", errValidatorRequired, rt.TypeName(validator))
+	if err := checkFunction(validator, errValidatorRequired); err != nil {
+		return err
 	}
-	own := engine.Local[validators](i)
 	if !listensForBagRequests(i) {
 		if err := listenForBagRequests(i); err != nil {
 			return err
 		}
 	}
+
+	own := engine.Local[validators](i)
 	own.remove(target)
 	if limit := i.Host.Config.Limits.Handlers; len(*own) >= limit {
 		return fmt.Errorf("handler quota exceeded (limit is %d validators)", limit)
@@ -86,25 +88,32 @@ func (all validators) remove(target requestTarget) {
 	}
 }
 
-// listenForBagRequests uses an ordinary client event, which goes to every resource
-// that listens. The first of those deals with it for all, so it is answered once.
+// listenForBagRequests makes a resource a handler of the clients' requests, which are an ordinary event.
 func listenForBagRequests(i *engine.Instance) error {
 	if err := i.OpenToClients(wire.StateRequest); err != nil {
 		return err
 	}
-	_, err := i.On(wire.StateRequest, rt.NewFunction(func(t *rt.Thread) int {
-		running := i.Host.Instances()
-		first := slices.IndexFunc(running, listensForBagRequests)
-		id, _ := engine.TaskOf(t).Source.Int()
-		if p := i.Host.Present(int(id)); p != nil && first >= 0 && running[first] == i {
-			name, _ := t.Arg(1).Text()
-			key, _ := t.Arg(2).Text()
-			request := clientWrite{host: i.Host, player: p, bag: name, key: key, value: t.Arg(3)}
-			request.refuse(request.begin())
-		}
-		return 0
-	}))
+	_, err := i.On(wire.StateRequest, rt.NewFunction(handleBagRequest))
 	return err
+}
+
+// handleBagRequest runs in every resource that listens. Only the first of those acts, on behalf of all, so that
+// a request is answered once.
+func handleBagRequest(t *rt.Thread) int {
+	i := engine.InstanceOf(t)
+	running := i.Host.Instances()
+	first := slices.IndexFunc(running, listensForBagRequests)
+	id, _ := engine.TaskOf(t).Source.Int()
+	p := i.Host.Present(int(id))
+	if p == nil || first < 0 || running[first] != i {
+		return 0
+	}
+
+	name, _ := t.Arg(1).Text()
+	key, _ := t.Arg(2).Text()
+	request := clientWrite{host: i.Host, player: p, bag: name, key: key, value: t.Arg(3)}
+	request.refuse(request.begin())
+	return 0
 }
 
 func listensForBagRequests(i *engine.Instance) bool { return *engine.Local[validators](i) != nil }
@@ -117,9 +126,9 @@ type clientWrite struct {
 	value    rt.Value
 }
 
-// begin starts the validator, or says why there is none to ask.
+// begin starts the validator, or returns the reason why none is asked.
 func (w clientWrite) begin() error {
-	if !engine.SharedFrom(w.host, newRequestRates).allow(w.player, w.host.Uptime()) {
+	if !withinRequestRate(w.host, w.player) {
 		return errRequestRate
 	}
 	handle, err := bags.ParseHandle(w.host, w.bag)
@@ -130,16 +139,18 @@ func (w clientWrite) begin() error {
 	if handle.Kind == bags.Player && handle.Player != w.player {
 		return errNotRequestable
 	}
+
 	bag := bags.Of(w.host).Find(handle)
 	owner, validator, selector := findValidator(w.host, bag, w.key)
 	switch {
 	case owner == nil:
 		return errNotRequestable
 	case bag.IsEntity() && selector == bag.Kind && len(bag.Keys()) == 0:
-		return bags.ErrUnknown // or a client could use up the server's bags with made-up ids
+		return bags.ErrUnknown // Otherwise a client could use up the server's bags with made-up ids.
 	case owner.Overloaded():
 		return errRequestRate
 	}
+
 	source := rt.Int(w.player.ID)
 	origin := engine.Origin{Kind: "validator", Name: w.key, Source: source}
 	task := owner.NewTask(origin, validator, rt.Clone([]rt.Value{source, w.value})...)
@@ -170,11 +181,12 @@ func (w clientWrite) refuse(err error) {
 	}
 }
 
-// findValidator prefers the narrowest selector, and then the resource that started first.
+// findValidator returns the validator for a key of a bag, or a nil owner if there is none. It prefers the
+// narrowest selector, and then the resource that started first.
 func findValidator(h *engine.Host, bag *bags.Bag, key string) (owner *engine.Instance, fn rt.Value, selector string) {
 	for _, selector := range bag.Selectors() {
 		for _, i := range h.Instances() {
-			if ref := (*engine.Local[validators](i))[requestTarget{selector, key}]; ref != nil {
+			if ref := (*engine.Local[validators](i))[requestTarget{selector: selector, key: key}]; ref != nil {
 				return i, ref.Value, selector
 			}
 		}
@@ -182,21 +194,18 @@ func findValidator(h *engine.Host, bag *bags.Bag, key string) (owner *engine.Ins
 	return nil, rt.Nil, ""
 }
 
-// requestRates has the times of each player's latest requests, oldest first.
-type requestRates map[*engine.Player][]time.Duration
+// bagRequestTimes are the times of one player's latest requests, the oldest first.
+type bagRequestTimes []time.Duration
 
-func newRequestRates(h *engine.Host) requestRates {
-	rates := requestRates{}
-	h.Hooks.Left.Add(func(p *engine.Player) { delete(rates, p) })
-	return rates
-}
-
-func (rates requestRates) allow(p *engine.Player, now time.Duration) bool {
-	recent := slices.DeleteFunc(rates[p], func(at time.Duration) bool { return now-at >= time.Second })
+// withinRequestRate counts a player's request, unless they have made too many in the last second.
+func withinRequestRate(h *engine.Host, p *engine.Player) bool {
+	all := perPlayerOf[bagRequestTimes](h)
+	now := h.Uptime()
+	recent := slices.DeleteFunc(all[p], func(at time.Duration) bool { return now-at >= time.Second })
 	allowed := len(recent) < maxBagRequestsPerSecond
 	if allowed {
 		recent = append(recent, now)
 	}
-	rates[p] = recent
+	all[p] = recent
 	return allowed
 }

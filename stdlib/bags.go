@@ -17,38 +17,48 @@ const (
 	// What a write spends, in instructions: once, and for each byte of the value as JSON.
 	bagWriteCost = 500
 	bagByteCost  = 8
+	// What finding a bag spends, and copying each of its keys.
+	bagLookupCost  = 16
+	bagKeyCopyCost = 32
 )
 
-// bagMethods are found before a bag's keys.
+// bagMethods are the methods of a state bag. A method hides a key of the same name from `bag.name`.
 var bagMethods = map[string]rt.Value{
 	"get":      bagMethod(getFromBag),
 	"set":      rt.NewFunction(loggingRefusals("a state bag's set", setInBag)),
 	"all":      bagMethod(copyBag),
-	"clear":    bagMethod(func(t *rt.Thread, bag *bags.Bag) int { return outcome(t, clearBag(t, bag, t.Arg(2))) }),
-	"revision": bagMethod(func(t *rt.Thread, bag *bags.Bag) int { return t.Return(rt.Int(bag.Revision)) }),
-	"selector": bagMethod(func(t *rt.Thread, bag *bags.Bag) int { return t.Return(t.ToValue(selectorOf(bag))) }),
+	"clear":    bagMethod(clearBag),
+	"revision": bagMethod(bagRevision),
+	"selector": bagMethod(bagSelectorOf),
 }
 
 func defineBags(a API) {
-	a.library.SetMeta(bagType, "__name", bagType)
-	a.library.SetMeta(bagType, "__metatable", bagType)
+	a.defineObjectType(bagType)
 	a.library.SetMeta(bagType, "__index", indexBag)
 	a.library.SetMeta(bagType, "__newindex", assignBag)
-	// The global bag is there before any VM is, so it is a table and no object.
-	for _, name := range []string{"GlobalState", "Open77.state.global"} {
-		meta, _ := rt.AsTable(rt.ToValue(map[string]any{
-			"__metatable": globalBagType, "__index": indexBag, "__newindex": assignBag,
-		}))
-		global := rt.NewTable(0, 0)
-		global.SetMetatable(meta)
-		a.library.Set(name, global)
-	}
+	a.library.Set("GlobalState", newGlobalBag())
+	a.library.Set("Open77.state.global", newGlobalBag())
+
 	a.Define(playerBag, "Open77.state.player")
 	a.Define(entityBag, "Open77.state.entity")
 	a.Define(wrapPlayerBag, "Player")
 	a.Define(wrapEntityBag, "Entity")
+
 	defineBagChanges(a)
 	defineBagRequests(a)
+}
+
+// newGlobalBag makes the global bag as scripts hold it. It is a table, because an object belongs to a VM, and
+// the library is there before any VM is.
+func newGlobalBag() *rt.Table {
+	meta, _ := rt.AsTable(rt.ToValue(map[string]any{
+		"__metatable": globalBagType,
+		"__index":     indexBag,
+		"__newindex":  assignBag,
+	}))
+	global := rt.NewTable(0, 0)
+	global.SetMetatable(meta)
+	return global
 }
 
 // bagSelector is a bag's name as scripts see it. The global bag has no id.
@@ -61,10 +71,10 @@ func selectorOf(bag *bags.Bag) bagSelector {
 	if bag.Kind == bags.Global {
 		return bagSelector{Kind: bags.Global}
 	}
-	return bagSelector{bag.Kind, strconv.FormatInt(bag.ID, 10)}
+	return bagSelector{Kind: bag.Kind, ID: strconv.FormatInt(bag.ID, 10)}
 }
 
-// handleFor gives the handle of a kind and an id as a script has passed them.
+// handleFor returns the handle of a kind and an id as a script has passed them.
 func handleFor(i *engine.Instance, kind, id rt.Value) (bags.Handle, error) {
 	name, _ := kind.Text()
 	number, whole := rt.ToInt(id)
@@ -91,7 +101,7 @@ func entityBag(i *engine.Instance, kind, id rt.Value) (rt.Value, error) {
 	return i.VM.NewObject(bagType, handle), err
 }
 
-// bagOwner is what Player and Entity give.
+// bagOwner is the result of Player and Entity.
 type bagOwner struct {
 	State  rt.Value
 	Source rt.Value
@@ -107,14 +117,17 @@ func wrapEntityBag(i *engine.Instance, id rt.Value) (bagOwner, error) {
 	return bagOwner{State: bag}, err
 }
 
+// handleOf returns the handle behind a value, and reports whether the value is a bag.
 func handleOf(t *rt.Thread, v rt.Value) (handle bags.Handle, isBag bool) {
 	if v.Kind() == rt.ObjectKind {
 		return rt.DataOf[bags.Handle](v)
 	}
-	return bags.Handle{Name: bags.Global, Kind: bags.Global}, t.Metamethod(v, "__metatable").IsText(globalBagType)
+	isGlobal := t.Metamethod(v, "__metatable").IsText(globalBagType)
+	return bags.Handle{Name: bags.Global, Kind: bags.Global}, isGlobal
 }
 
-// readSelector gives the bags that a script means: the name of one, a kind for all of that kind, or "" for all.
+// readSelector reads which bags a script means. It returns the name of one bag, a kind for all bags of that
+// kind, or "" for every bag.
 func readSelector(t *rt.Thread, selector rt.Value) (string, error) {
 	if handle, isBag := handleOf(t, selector); isBag {
 		return handle.Name, nil
@@ -126,9 +139,10 @@ func readSelector(t *rt.Thread, selector rt.Value) (string, error) {
 		handle, err := handleFor(engine.InstanceOf(t), table.Field("kind"), table.Field("id"))
 		return handle.Name, err
 	}
-	text, isString := selector.Text()
+
+	text, _ := selector.Text()
 	switch {
-	case rt.IsNil(selector), text == "*", isString && text == "":
+	case rt.IsNil(selector), text == "*", selector.IsText(""):
 		return "", nil
 	case bags.IsKind(text):
 		return text, nil
@@ -137,9 +151,10 @@ func readSelector(t *rt.Thread, selector rt.Value) (string, error) {
 	return handle.Name, err
 }
 
+// bagArg returns the bag that is the first argument, and charges for the key that is the second.
 func bagArg(t *rt.Thread) *bags.Bag {
 	key, _ := t.Arg(2).Text()
-	t.Charge(16 + len(key)/textBytesPerInstruction)
+	t.Charge(bagLookupCost + len(key)/textBytesPerInstruction)
 	handle, ok := handleOf(t, t.Arg(1))
 	if !ok {
 		t.TypeError(1, bagType)
@@ -167,26 +182,34 @@ func assignBag(t *rt.Thread) int {
 	return 0
 }
 
-func getFromBag(t *rt.Thread, bag *bags.Bag) int { return t.Return(copyIn(t, bag.Get(t.StringArg(2)))) }
+func getFromBag(t *rt.Thread, bag *bags.Bag) int {
+	return t.Return(copyIn(t, bag.Get(t.StringArg(2))))
+}
+
+func bagRevision(t *rt.Thread, bag *bags.Bag) int { return t.Return(rt.Int(bag.Revision)) }
+
+func bagSelectorOf(t *rt.Thread, bag *bags.Bag) int { return t.Return(t.ToValue(selectorOf(bag))) }
 
 func setInBag(t *rt.Thread) int {
 	bag := bagArg(t)
 	key, _ := rt.AsString(t.Arg(2))
-	shared := !rt.RawEqual(t.Arg(4), rt.Bool(false))
+	shared := !isFalse(t.Arg(4))
 	return outcome(t, writeBag(t, bag, key, t.Arg(3), shared))
 }
 
 func copyBag(t *rt.Thread, bag *bags.Bag) int {
 	all := rt.NewTable(0, 0)
 	for _, key := range bag.Keys() {
-		t.Charge(32)
+		t.Charge(bagKeyCopyCost)
 		t.RawSet(all, rt.String(key), copyIn(t, bag.Get(key)))
 	}
 	return t.Return(all.Value())
 }
 
-// clearBag deletes one key, or with nil every key.
-func clearBag(t *rt.Thread, bag *bags.Bag, only rt.Value) error {
+func clearBag(t *rt.Thread, bag *bags.Bag) int { return outcome(t, deleteFromBag(t, bag, t.Arg(2))) }
+
+// deleteFromBag deletes one key, or every key if only is nil.
+func deleteFromBag(t *rt.Thread, bag *bags.Bag, only rt.Value) error {
 	if err := engine.InstanceOf(t).Require(t.Site(), writeBags); err != nil {
 		return err
 	}
@@ -206,11 +229,13 @@ func clearBag(t *rt.Thread, bag *bags.Bag, only rt.Value) error {
 	return nil
 }
 
+// writeBag sets a key, or deletes it for nil, and charges the script. Clients get the value only if it is shared.
 func writeBag(t *rt.Thread, bag *bags.Bag, key string, v rt.Value, shared bool) error {
 	i := engine.InstanceOf(t)
 	if err := i.Require(t.Site(), writeBags); err != nil {
 		return err
 	}
+
 	account := i.LastingAccount()
 	before := account.Bytes()
 	encoded, err := bags.Of(i.Host).SetFor(account, bag.Handle, key, v, shared)

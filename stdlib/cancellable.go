@@ -1,8 +1,6 @@
 package stdlib
 
 import (
-	"cmp"
-
 	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
@@ -15,16 +13,15 @@ const (
 func defineCancellable(a API) {
 	a.Define(triggerCancellable, "TriggerCancellableEvent", "Open77.events.emitCancellable")
 	a.Define(cancelEvent, "CancelEvent", "Open77.events.cancel")
-	a.Define(func(t *rt.Thread) bool { return cmp.Or(vetoOf(t), &engine.Veto{}).Cancelled }, "WasEventCanceled", "Open77.events.wasCanceled")
+	a.Define(wasEventCancelled, "WasEventCanceled", "Open77.events.wasCanceled")
 
-	a.library.SetMeta(verdictType, "__name", verdictType)
-	a.library.SetMeta(verdictType, "__metatable", verdictType)
+	a.defineObjectType(verdictType)
 	a.library.SetMeta(verdictType, "__index.await", awaitVerdict)
 	a.library.SetMeta(verdictType, "__index.canceled", verdictSoFar)
 	a.library.SetMeta(verdictType, "__index.status", verdictStatus)
 }
 
-// verdictArg gives the promise behind a verdict. Its one value says whether the event was cancelled.
+// verdictArg returns the promise behind a verdict. The promise's one value says whether the event was cancelled.
 func verdictArg(t *rt.Thread) *promise { return rt.ObjectArg[*promise](t, 1, verdictType) }
 
 func awaitVerdict(t *rt.Thread) int {
@@ -50,29 +47,38 @@ func verdictStatus(t *rt.Thread) string {
 	return "settled"
 }
 
-// triggerCancellable asks from a task of the caller's, so that it counts towards the caller's share of the loop.
+// triggerCancellable runs the handlers from a task of the caller's, so that they count towards the caller's
+// share of the loop. It returns a verdict at once.
 func triggerCancellable(t *rt.Thread) int {
 	i := engine.InstanceOf(t)
-	event, err := scriptEvent(t, audience(i, t.StringArg(1)), false)
+	event, err := readCopiedEvent(t)
 	if err != nil {
 		return t.Fail(rt.Nil, noteCause(t, err))
 	}
 	i.CheckTaskQuota(t)
 	noteUnheard(t, event.Name)
+
 	verdict := newPromise(i)
-	i.NewTask(engine.Origin{Kind: "event", Name: event.Name}, rt.NewFunction(func(t *rt.Thread) int {
+	ask := func(t *rt.Thread) int {
 		awaitHandlers(t, event.Name)
 		cancelled, spent := event.Ask(audience(i, event.Name)...)
 		verdict.finish([]rt.Value{rt.Bool(cancelled)}, nil)
 		chargeForOthers(t, spent)
 		return 0
-	}, event.Args...)).Start()
+	}
+	i.NewTask(engine.Origin{Kind: "event", Name: event.Name}, rt.NewFunction(ask, event.Args...)).Start()
 	return t.Return(i.VM.NewObject(verdictType, verdict))
 }
 
+// vetoOf returns the state of the cancellable event that the running task handles, or nil in any other task.
 func vetoOf(t *rt.Thread) *engine.Veto {
 	veto, _ := engine.TaskOf(t).Detail.(*engine.Veto)
 	return veto
+}
+
+func wasEventCancelled(t *rt.Thread) bool {
+	veto := vetoOf(t)
+	return veto != nil && veto.Cancelled
 }
 
 func cancelEvent(t *rt.Thread) error {
@@ -90,7 +96,8 @@ func awaitHandlers(t *rt.Thread, event string) {
 	if task.NewErrand().IsForStopping() {
 		return // The resource may be waiting for this very task.
 	}
-	for isHostWide(task.Instance, event) && task.Instance.Host.PostponeFor(func() { task.Wake() }, event) {
+	wake := func() { task.Wake() }
+	for isHostWide(task.Instance, event) && task.Instance.Host.PostponeFor(wake, event) {
 		task.Await(t, func() func() { return nil })
 	}
 }

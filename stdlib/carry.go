@@ -10,22 +10,18 @@ import (
 // The game's own functions take callbacks and give promises, so those of a namespace must too.
 // Such a value stays in its VM, and the other side gets one that stands for it.
 
-// carry is copyPayload for the arguments and results of a namespace's function.
-// A failure has the given reason.
+// crossingCost is what a call into another resource's VM spends, in instructions.
+const crossingCost = 32
+
+// carry copies the arguments or results of a namespace's function from one resource to another. Unlike
+// copyPayload it takes functions and promises. If it fails, its error has the given reason.
 func carry(t *rt.Thread, from, to *engine.Instance, values []rt.Value, failure rt.Reason) ([]rt.Value, error) {
 	if lent := (*engine.Local[loans](from))[to]; lent != nil {
 		lent.prune(to)
 	}
+
 	limits := payloadLimits(from.Host)
-	limits.Substitute = func(v rt.Value) (rt.Value, bool) {
-		if function, isFunction := v.Function(); isFunction {
-			return lend(from, to, function), true
-		}
-		if original, isPromise := rt.DataOf[*promise](v); isPromise {
-			return original.mirrorIn(to), true
-		}
-		return rt.Nil, false
-	}
+	limits.Substitute = func(v rt.Value) (rt.Value, bool) { return proxyFor(v, from, to) }
 	carried, err := t.Copy(values, limits)
 	if err != nil {
 		return nil, fmt.Errorf("%w (%s)", failure, err.Error())
@@ -33,9 +29,21 @@ func carry(t *rt.Thread, from, to *engine.Instance, values []rt.Value, failure r
 	return carried, nil
 }
 
+// proxyFor returns what stands for one resource's function or promise in another. It reports false for any other
+// kind of value.
+func proxyFor(v rt.Value, from, to *engine.Instance) (rt.Value, bool) {
+	if function, isFunction := v.Function(); isFunction {
+		return lend(from, to, function), true
+	}
+	if original, isPromise := rt.DataOf[*promise](v); isPromise {
+		return original.mirrorIn(to), true
+	}
+	return rt.Nil, false
+}
+
 // crossingTask prepares a call, with the running function's arguments, of a function in another resource.
 func crossingTask(t *rt.Thread, callee *engine.Instance, origin engine.Origin, fn rt.Value) (*engine.Task, error) {
-	t.Charge(32)
+	t.Charge(crossingCost)
 	call := nextInvocation(t)
 	if call.depth > maxExportDepth {
 		return nil, errExportRecursion
@@ -47,11 +55,12 @@ func crossingTask(t *rt.Thread, callee *engine.Instance, origin engine.Origin, f
 	return call.task(callee, origin, fn, args), nil
 }
 
-// mirrorIn gives another resource a promise that settles as p does.
+// mirrorIn returns a promise in another resource that settles as p does.
 func (p *promise) mirrorIn(to *engine.Instance) rt.Value {
 	var forget func()
 	mirror := newPending(to, exportTimeout, "export_timeout", func() { forget() })
 	forget = p.instance.OnClose(func() { mirror.finish(nil, errExportStopped) })
+
 	follow := func() {
 		values, err := rt.Copy(p.values, payloadLimits(to.Host))
 		if err != nil {
@@ -71,7 +80,7 @@ func (p *promise) mirrorIn(to *engine.Instance) rt.Value {
 // loans are the functions that a resource has handed to others, by who holds them.
 type loans map[*engine.Instance]*lentFunctions
 
-// lentFunctions are those that one resource holds of another's.
+// lentFunctions are the functions that one resource has handed to one other resource.
 type lentFunctions struct {
 	// lender is nil once either side has ended, so that the holder keeps no dead VM in memory.
 	lender     *engine.Instance
@@ -80,15 +89,18 @@ type lentFunctions struct {
 	pruneAt int
 }
 
+// loan is one function that a resource has handed to another.
 type loan struct {
+	// function keeps the lender's function alive.
 	function rt.Ref
-	proxy    rt.Value
+	// proxy is the function that the holder calls.
+	proxy rt.Value
 }
 
 // fewestLoansToPrune keeps the search, which walks the holder's whole VM, rare.
 const fewestLoansToPrune = 1024
 
-// lend gives the function by which a holder calls one of a lender's. It is the same each time.
+// lend returns the proxy by which a holder calls a lender's function. It returns the same proxy each time.
 func lend(lender, holder *engine.Instance, fn *rt.Function) rt.Value {
 	lent := lentTo(lender, holder)
 	if lent.byFunction[fn] == nil {
@@ -101,27 +113,34 @@ func lend(lender, holder *engine.Instance, fn *rt.Function) rt.Value {
 	return lent.byFunction[fn].proxy
 }
 
+// lentTo returns a lender's loans to a holder. They end when either of the two does.
 func lentTo(lender, holder *engine.Instance) *lentFunctions {
 	all := engine.Local[loans](lender)
-	if (*all)[holder] != nil {
-		return (*all)[holder]
+	if existing := (*all)[holder]; existing != nil {
+		return existing
 	}
 	lent := &lentFunctions{lender: lender, byFunction: map[*rt.Function]*loan{}, pruneAt: fewestLoansToPrune}
 	put(all, holder, lent)
+
 	var forgetLender, forgetHolder func()
 	end := func() {
 		forgetLender()
 		forgetHolder()
-		delete(*engine.Local[loans](lent.lender), holder)
-		for _, l := range lent.byFunction {
-			l.function.Release()
-			l.function.Value = rt.Nil
-		}
-		*lent = lentFunctions{}
+		lent.end(holder)
 	}
 	forgetLender = lender.OnClose(end)
 	forgetHolder = holder.OnClose(end)
 	return lent
+}
+
+// end lets go of all the functions and of the lender. From then on, a call of a proxy fails.
+func (lent *lentFunctions) end(holder *engine.Instance) {
+	delete(*engine.Local[loans](lent.lender), holder)
+	for _, l := range lent.byFunction {
+		l.function.Release()
+		l.function.Value = rt.Nil
+	}
+	*lent = lentFunctions{}
 }
 
 // prune ends the loans that the holder no longer refers to, so that a script may
@@ -140,8 +159,8 @@ func (lent *lentFunctions) prune(holder *engine.Instance) {
 	lent.pruneAt = max(fewestLoansToPrune, 2*len(lent.byFunction))
 }
 
-// call runs a lent function as a task of its own resource, at once. The holder gets its
-// results unless it waits, or fails, which is logged against the lender.
+// call runs a lent function at once, as a task of its lender. The holder gets the results, unless the function
+// waits or fails. A failure is logged against the lender.
 func (lent *lentFunctions) call(t *rt.Thread, l *loan) int {
 	lender := lent.lender
 	if lender == nil {

@@ -21,13 +21,16 @@ const (
 	consoleID = 0
 
 	maxChatText = 4096
+
+	// replyBytesPerInstruction is how much of a reply to the console one instruction pays for.
+	replyBytesPerInstruction = 8
 )
 
-// chatOrder is something that a resource wants of the chat, read and checked.
+// chatOrder is something that a resource asks of the chat, after its arguments have been read and checked.
 type chatOrder struct {
-	// args are those of the event for a resource that is the chat.
+	// args are the arguments of the event that is sent if a resource is the chat.
 	args []rt.Value
-	// builtIn is what the built-in chat does instead.
+	// builtIn is what the built-in chat does if no resource is the chat.
 	builtIn func()
 	// placed, if set, is called once the order has been accepted.
 	placed func()
@@ -58,11 +61,12 @@ func defineChat(a API) {
 	a.Define(chatFunction(wire.ChatAddSuggestions), "Open77.chat.addSuggestions")
 	a.Define(chatFunction(wire.ChatRemoveSuggestion), "Open77.chat.removeSuggestion")
 	a.Define(onChatMessage, "Open77.chat.onMessage")
+
 	defineNotifications(a)
 }
 
 func onChatMessage(i *engine.Instance, handler rt.Value) (int, error) {
-	if _, isFunction := handler.Function(); !isFunction {
+	if !isFunction(handler) {
 		return 0, fmt.Errorf("%w: the handler must be a function, not a %s", errChatHandler, rt.TypeName(handler))
 	}
 	return i.On(wire.ChatAccepted, handler)
@@ -79,14 +83,15 @@ func chatFunction(event string, leading ...rt.Value) rt.GoFunction {
 		if err != nil {
 			return refuse(t, err)
 		}
-		return outcome(t, placeChatOrder(t, event, order, false))
+		return outcome(t, placeChatOrder(t, event, order, skipCaller))
 	}
 }
 
+// isForChat reports whether an event is an order for the chat.
 func isForChat(event *engine.Event) bool { return chatReaders[event.Name] != nil }
 
-// triggerForChat is TriggerEvent for an event that isForChat. A resource that is
-// the chat may understand more than the built-in one, so it gets what that would refuse.
+// triggerForChat is TriggerEvent for an order for the chat. A resource that is the chat may understand more than
+// the built-in chat does, so it also gets the orders that the built-in chat would refuse.
 func triggerForChat(t *rt.Thread, event *engine.Event) error {
 	order, err := chatReaders[event.Name](t, event.Args)
 	if err != nil {
@@ -95,10 +100,16 @@ func triggerForChat(t *rt.Thread, event *engine.Event) error {
 		}
 		order = chatOrder{args: event.Args, builtIn: func() {}}
 	}
-	return placeChatOrder(t, event.Name, order, true)
+	return placeChatOrder(t, event.Name, order, includeCaller)
 }
 
-// placeChatOrder gives an order to the chat, and to the other resources that hear the caller's events.
+// These say whether the resource that places an order hears it as an event too.
+const (
+	includeCaller = true
+	skipCaller    = false
+)
+
+// placeChatOrder passes an order to the chat, and to the other resources that hear the caller's events.
 func placeChatOrder(t *rt.Thread, name string, order chatOrder, callerHears bool) error {
 	i := engine.InstanceOf(t)
 	if order.reply != nil {
@@ -111,16 +122,20 @@ func placeChatOrder(t *rt.Thread, name string, order chatOrder, callerHears bool
 	if order.placed != nil {
 		order.placed()
 	}
+
 	// A handler that passes its own event on means the built-in chat, and would otherwise call itself for ever.
-	if task := engine.TaskOf(t); task.Kind == "event" && task.Name == name && i.IsChat() {
+	task := engine.TaskOf(t)
+	if task.Kind == "event" && task.Name == name && i.IsChat() {
 		order.builtIn()
 		return nil
 	}
+
 	event := &engine.Event{Name: name, Args: order.args}
 	i.Effect(func() {
 		i.Host.TellChat(event, order.builtIn)
 		for _, listener := range audience(i, name) {
-			if !listener.IsChat() && !listener.Overloaded() && (callerHears || listener != i) {
+			wanted := !listener.IsChat() && (callerHears || listener != i)
+			if wanted && !listener.Overloaded() {
 				event.Deliver(listener)
 			}
 		}
@@ -128,34 +143,24 @@ func placeChatOrder(t *rt.Thread, name string, order chatOrder, callerHears bool
 	return nil
 }
 
-// chatTarget reads a player's id, or -1 or nil for everyone.
-func chatTarget(t *rt.Thread, given rt.Value) (int, error) {
-	if rt.IsNil(given) {
-		return engine.Everyone, nil
-	}
-	target, isID := rt.ToInt(given)
-	if !isID {
-		return 0, fmt.Errorf("%w: the target must be a player's id or -1, not a %s", errChatTarget, rt.TypeName(given))
-	}
-	if target != engine.Everyone && engine.InstanceOf(t).Host.Present(int(target)) == nil {
-		return 0, errChatTarget
-	}
-	return int(target), nil
-}
-
-// relayOrder makes the usual order: the chat gets the target and the arguments,
-// and the built-in one passes the arguments on to the target under the same name.
+// relayOrder makes the usual kind of order, for a player's id, or for everyone if the target is -1 or nil.
+// A resource that is the chat gets the target and the arguments. The built-in chat sends the arguments to the
+// target under the event's name.
 func relayOrder(t *rt.Thread, to rt.Value, event string, args ...rt.Value) (chatOrder, error) {
-	target, err := chatTarget(t, to)
+	h := engine.InstanceOf(t).Host
+	target, err := readTarget(orEveryone(to), errChatTarget)
 	if err != nil {
 		return chatOrder{}, err
 	}
+	if target != engine.Everyone && h.Present(target) == nil {
+		return chatOrder{}, errChatTarget
+	}
+
 	frame, err := clientFrame(t, target, event, args)
 	if err != nil {
 		return chatOrder{}, err
 	}
-	h := engine.InstanceOf(t).Host
-	frame = slices.Clone(frame)
+	frame = slices.Clone(frame) // The host reuses its buffer.
 	return chatOrder{
 		args:    append([]rt.Value{rt.Int(target)}, args...),
 		builtIn: func() { h.SendFrame(target, frame) },
@@ -167,14 +172,16 @@ func readClear(t *rt.Thread, args []rt.Value) (chatOrder, error) {
 }
 
 func readSetEnabled(t *rt.Thread, args []rt.Value) (chatOrder, error) {
-	order, err := relayOrder(t, nth(args, 1), wire.ChatSetEnabled, rt.Bool(!rt.RawEqual(nth(args, 0), rt.Bool(false))))
+	enabled := !isFalse(nth(args, 0))
+	order, err := relayOrder(t, nth(args, 1), wire.ChatSetEnabled, rt.Bool(enabled))
 	slices.Reverse(order.args) // This event alone has its target last.
 	return order, err
 }
 
 func readSetServerEnabled(t *rt.Thread, args []rt.Value) (chatOrder, error) {
 	i := engine.InstanceOf(t)
-	return chatOrder{args: args, builtIn: func() { i.EnableChat(!rt.RawEqual(nth(args, 0), rt.Bool(false))) }}, nil
+	enabled := !isFalse(nth(args, 0))
+	return chatOrder{args: args, builtIn: func() { i.EnableChat(enabled) }}, nil
 }
 
 func readBroadcast(t *rt.Thread, args []rt.Value) (chatOrder, error) {
@@ -195,6 +202,7 @@ func readMessage(t *rt.Thread, args []rt.Value) (chatOrder, error) {
 	if line, isText := rt.AsString(given); isText && (line == "" || len(line) > maxChatText) {
 		return chatOrder{}, fmt.Errorf("%w: it must have 1 to %d bytes", errChatMessage, maxChatText)
 	}
+
 	order, err := relayOrder(t, to, wire.ChatAddMessage, message.Value())
 	if err != nil {
 		return chatOrder{}, err
@@ -204,9 +212,10 @@ func readMessage(t *rt.Thread, args []rt.Value) (chatOrder, error) {
 	return order, nil
 }
 
+// replyToConsole shows a message at the console that started the task, or else in the log.
 func replyToConsole(t *rt.Thread, message *rt.Table) {
 	line, _ := rt.AsString(message.Field("text"))
-	t.Charge(logCost + len(line)/8)
+	t.Charge(logCost + len(line)/replyBytesPerInstruction)
 	if reply := engine.TaskOf(t).Reply; reply != nil {
 		reply(line, message.Field("type").IsText("error"))
 	} else {
@@ -214,31 +223,48 @@ func replyToConsole(t *rt.Thread, message *rt.Table) {
 	}
 }
 
-// chatMessage gives a table with type, author and text, and whatever else was given.
+// chatFields are the fields that a message may have. Color and PlayerID are only passed on.
+type chatFields struct {
+	Type, Author string
+	Text         *string
+	// Args is FiveM's form of a message: the text, or an author and the text.
+	Args     []string
+	Color    rt.Value
+	PlayerID rt.Value `lua:"playerId"`
+}
+
+// readChatFields reads a message, which is a string or a table. In the result, Text is set.
+func readChatFields(t *rt.Thread, given rt.Value) (fields chatFields, err error) {
+	if line, isText := rt.AsString(given); isText {
+		return chatFields{Text: &line}, nil
+	}
+	if err := t.FromValue(given, &fields); err != nil {
+		return fields, fmt.Errorf("%w: %w", errChatMessage, err)
+	}
+	if fields.Text != nil {
+		return fields, nil
+	}
+
+	count := len(fields.Args)
+	if count == 0 {
+		return fields, fmt.Errorf("%w: it has no text", errChatMessage)
+	}
+	fields.Text = &fields.Args[count-1]
+	if count > 1 {
+		fields.Author = fields.Args[0]
+	}
+	return fields, nil
+}
+
+// chatMessage returns a message as clients get it: a table with type, author, text, and whatever else was given.
 func chatMessage(t *rt.Thread, given rt.Value) (*rt.Table, error) {
+	fields, err := readChatFields(t, given)
+	if err != nil {
+		return nil, err
+	}
+
 	message := rt.NewTable(0, 4)
-	fields := struct {
-		Type, Author string
-		Text         *string
-		Args         []string // FiveM's way: the text, or an author and the text
-		Color        rt.Value
-		PlayerID     rt.Value `lua:"playerId"`
-	}{}
-	if line, ok := rt.AsString(given); ok {
-		fields.Text = &line
-	} else if err := t.FromValue(given, &fields); err != nil {
-		return nil, fmt.Errorf("%w: %w", errChatMessage, err)
-	}
-	if n := len(fields.Args); n > 0 && fields.Text == nil {
-		fields.Text = &fields.Args[n-1]
-		if n > 1 {
-			fields.Author = fields.Args[0]
-		}
-	}
-	if fields.Text == nil {
-		return nil, fmt.Errorf("%w: it has no text", errChatMessage)
-	}
-	if table, ok := rt.AsTable(given); ok {
+	if table, isTable := rt.AsTable(given); isTable {
 		for key, v := range table.Keyed() {
 			message.Set(key, v)
 		}

@@ -26,24 +26,19 @@ const (
 var convarName = regexp.MustCompile(`^[A-Za-z0-9_.:-]+$`)
 
 func defineConvars(a API) {
-	a.Define(getConvar(func(text string) (rt.Value, bool) { return rt.String(text), true }), "GetConvar", "Open77.convars.get")
-	a.Define(getConvar(func(text string) (rt.Value, bool) {
-		n, ok := rt.ToInt(rt.String(text))
-		return rt.Int(n), ok
-	}), "GetConvarInt", "Open77.convars.getInt")
-	a.Define(getConvar(func(text string) (rt.Value, bool) {
-		b, ok := tunables.ParseBool(text)
-		return rt.Bool(b), ok
-	}), "GetConvarBool", "Open77.convars.getBool")
+	a.Define(convarGetter(parseConvarText), "GetConvar", "Open77.convars.get")
+	a.Define(convarGetter(parseConvarInt), "GetConvarInt", "Open77.convars.getInt")
+	a.Define(convarGetter(parseConvarBool), "GetConvarBool", "Open77.convars.getBool")
 	a.Define(setConvar, "SetConvar", "Open77.convars.set")
 }
 
-// convars are those of the settings and those set since, by their names in lower case.
+// convars has the variables from the settings and those that scripts have set, by their names in lower case.
 type convars map[string]convar
 
 type convar struct {
-	text   string
-	writer *engine.Account // nil for one of the settings
+	text string
+	// writer is the account whose memory the value counts towards. It is nil for a value from the settings.
+	writer *engine.Account
 }
 
 // count adds a convar to its writer's memory, or with -1 takes it off.
@@ -64,16 +59,17 @@ func (all convars) set(name string, next *convar) {
 	all[name] = *next
 }
 
-func convarsOf(h *engine.Host) convars {
-	return engine.SharedFrom(h, func(h *engine.Host) convars {
-		all := convars{}
-		for _, name := range slices.Sorted(maps.Keys(h.Config.Convars)) {
-			all[strings.ToLower(name)] = convar{text: string(h.Config.Convars[name])}
-		}
-		return all
-	})
+func convarsOf(h *engine.Host) convars { return engine.SharedFrom(h, convarsFromSettings) }
+
+func convarsFromSettings(h *engine.Host) convars {
+	all := convars{}
+	for _, name := range slices.Sorted(maps.Keys(h.Config.Convars)) {
+		all[strings.ToLower(name)] = convar{text: string(h.Config.Convars[name])}
+	}
+	return all
 }
 
+// findConvar looks a name up in any letter case: among the convars, and then among the resource's own tunables.
 func findConvar(i *engine.Instance, name string) (string, bool) {
 	if c, found := convarsOf(i.Host)[strings.ToLower(name)]; found {
 		return c.text, true
@@ -86,17 +82,35 @@ func findConvar(i *engine.Instance, name string) (string, bool) {
 	return "", false
 }
 
-func getConvar(parse func(text string) (rt.Value, bool)) any {
-	return func(i *engine.Instance, name, fallback rt.Value) rt.Value {
-		if name, _ := name.Text(); len(name) <= maxConvarName {
-			if text, found := findConvar(i, name); found {
-				if v, ok := parse(text); ok {
-					return v
-				}
-			}
+// convarGetter makes a Lua function that returns a convar as parse reads it. The function returns its second
+// argument if there is no such convar, or if parse refuses the text.
+func convarGetter(parse func(text string) (rt.Value, bool)) any {
+	return func(i *engine.Instance, given, fallback rt.Value) rt.Value {
+		name, _ := given.Text()
+		if len(name) > maxConvarName {
+			return fallback
+		}
+		text, found := findConvar(i, name)
+		if !found {
+			return fallback
+		}
+		if v, ok := parse(text); ok {
+			return v
 		}
 		return fallback
 	}
+}
+
+func parseConvarText(text string) (rt.Value, bool) { return rt.String(text), true }
+
+func parseConvarInt(text string) (rt.Value, bool) {
+	n, ok := rt.ToInt(rt.String(text))
+	return rt.Int(n), ok
+}
+
+func parseConvarBool(text string) (rt.Value, bool) {
+	b, ok := tunables.ParseBool(text)
+	return rt.Bool(b), ok
 }
 
 func setConvar(t *rt.Thread, i *engine.Instance, given, v rt.Value) error {
@@ -107,8 +121,10 @@ func setConvar(t *rt.Thread, i *engine.Instance, given, v rt.Value) error {
 	if checkStorable(v) != nil {
 		return fmt.Errorf("%w: it must be a string, a finite number or a boolean", errConvarValue)
 	}
+
 	name = strings.ToLower(name)
-	all, text := convarsOf(i.Host), tunables.Text(v)
+	text := tunables.Text(v)
+	all := convarsOf(i.Host)
 	old, found := all[name]
 	switch {
 	case len(text) > maxConvarValue:
@@ -116,14 +132,16 @@ func setConvar(t *rt.Thread, i *engine.Instance, given, v rt.Value) error {
 	case !found && len(all) >= maxConvars:
 		return errConvarLimit
 	}
+
 	t.Allocate(maxConvarName + len(text))
-	i.Host.Store.Remember("convar "+name, func() {
+	undo := func() {
 		if found {
 			all.set(name, &old)
 		} else {
 			all.set(name, nil)
 		}
-	})
+	}
+	i.Host.Store.Remember("convar "+name, undo) // A load that fails must leave no trace.
 	all.set(name, &convar{text: text, writer: i.LastingAccount()})
 	return nil
 }

@@ -14,45 +14,51 @@ const (
 	useDatabase   = "database.access"
 	maxStatements = 64
 	maxTemplates  = 256
+
 	// longestWait only guards against a Backend that never answers. The time limit of a query is the
 	// Backend's to keep, since it alone knows whether a write has taken effect.
 	longestWait = 24 * time.Hour
+
+	// What a statement spends, in instructions: once, and for each byte of SQL that has to be parsed.
+	statementCost = 1000
+	sqlByteCost   = 16
 )
 
-// query is one of the calls of MySQL.
+// query describes one function of the table MySQL.
 type query struct {
+	// names has the function's name and then its aliases.
 	names []string
-	// shape gives what the script gets.
-	shape       func(s sqldb.Statement, r sqldb.Result) rt.Value
-	want        sqldb.Want
+	// shape makes the script's result from the database's.
+	shape func(s sqldb.Statement, r sqldb.Result) rt.Value
+	// want tells the Backend how much of the result shape needs.
+	want sqldb.Want
+	// transaction says that the function takes a list of statements.
 	transaction bool
 }
 
 var queries = []query{
-	{names: []string{"query", "prepare"}, shape: func(s sqldb.Statement, r sqldb.Result) rt.Value {
-		if !s.Returns {
-			return rt.ToValue(map[string]rt.Value{"affectedRows": rt.Int(r.Affected), "insertId": insertID(s, r)})
-		}
-		return rt.NewList(r.Rows).Value()
-	}},
-	{
-		names: []string{"single"}, want: sqldb.FirstRow,
-		shape: func(_ sqldb.Statement, r sqldb.Result) rt.Value { return nth(r.Rows, 0) },
-	},
-	{
-		names: []string{"scalar"}, want: sqldb.FirstRow,
-		shape: func(_ sqldb.Statement, r sqldb.Result) rt.Value { return r.First },
-	},
-	{names: []string{"insert"}, want: sqldb.Changes, shape: insertID},
-	{
-		names: []string{"update", "rawExecute"}, want: sqldb.Changes,
-		shape: func(_ sqldb.Statement, r sqldb.Result) rt.Value { return rt.Int(r.Affected) },
-	},
-	{
-		names: []string{"transaction"}, want: sqldb.Changes, transaction: true,
-		shape: func(sqldb.Statement, sqldb.Result) rt.Value { return rt.Bool(true) },
-	},
+	{names: []string{"query", "prepare"}, shape: rowsOrChanges},
+	{names: []string{"single"}, shape: firstRow, want: sqldb.FirstRow},
+	{names: []string{"scalar"}, shape: firstValue, want: sqldb.FirstRow},
+	{names: []string{"insert"}, shape: insertID, want: sqldb.Changes},
+	{names: []string{"update", "rawExecute"}, shape: affectedRows, want: sqldb.Changes},
+	{names: []string{"transaction"}, shape: committed, want: sqldb.Changes, transaction: true},
 }
+
+func rowsOrChanges(s sqldb.Statement, r sqldb.Result) rt.Value {
+	if s.Returns {
+		return rt.NewList(r.Rows).Value()
+	}
+	return rt.ToValue(map[string]rt.Value{"affectedRows": affectedRows(s, r), "insertId": insertID(s, r)})
+}
+
+func firstRow(_ sqldb.Statement, r sqldb.Result) rt.Value { return nth(r.Rows, 0) }
+
+func firstValue(_ sqldb.Statement, r sqldb.Result) rt.Value { return r.First }
+
+func affectedRows(_ sqldb.Statement, r sqldb.Result) rt.Value { return rt.Int(r.Affected) }
+
+func committed(sqldb.Statement, sqldb.Result) rt.Value { return rt.Bool(true) }
 
 func insertID(_ sqldb.Statement, r sqldb.Result) rt.Value {
 	return rt.FirstOf(r.InsertID, rt.Int(0))
@@ -68,28 +74,32 @@ func defineDatabase(a API) {
 			a.alias("MySQL."+other, name)
 		}
 	}
-	g := a.Needing(useDatabase)
-	g.Define(whenDatabaseReady, "MySQL.ready")
-	g.Define(func(i *engine.Instance) error {
-		if backend := backendOf(i); backend != nil {
-			return backend.State()
-		}
-		return sqldb.ErrUnavailable
-	}, "MySQL.isReady")
+
+	a.Needing(useDatabase).Define(whenDatabaseReady, "MySQL.ready")
+	a.Needing(useDatabase).Define(isDatabaseReady, "MySQL.isReady")
 	a.alias("Open77.database", "MySQL")
 }
 
+// backendOf returns the host's database, or nil if it has none.
 func backendOf(i *engine.Instance) sqldb.Backend {
 	return sqldb.BackendOf(i.Host)
 }
 
+func isDatabaseReady(i *engine.Instance) error {
+	if backend := backendOf(i); backend != nil {
+		return backend.State()
+	}
+	return sqldb.ErrUnavailable
+}
+
 func whenDatabaseReady(t *rt.Thread, i *engine.Instance, fn rt.Value) error {
-	if _, isFunction := fn.Function(); !isFunction {
-		return fmt.Errorf("%w: a function expected, got %s", engine.ErrArgument, rt.TypeName(fn))
+	if err := checkFunction(fn, engine.ErrArgument); err != nil {
+		return err
 	}
 	if backendOf(i) == nil {
 		return sqldb.ErrUnavailable
 	}
+
 	i.CheckTaskQuota(t)
 	task := i.NewTask(engine.Origin{Kind: "thread"}, fn)
 	i.Effect(func() {
@@ -99,7 +109,7 @@ func whenDatabaseReady(t *rt.Thread, i *engine.Instance, fn rt.Value) error {
 	return nil
 }
 
-// templates are the SQL that a resource has used, read once.
+// templates caches the parsed SQL that a resource has used, by its text.
 type templates map[string]*sqldb.Template
 
 func templateOf(t *rt.Thread, sql rt.Value) (*sqldb.Template, error) {
@@ -107,12 +117,13 @@ func templateOf(t *rt.Thread, sql rt.Value) (*sqldb.Template, error) {
 	if !ok {
 		return nil, fmt.Errorf("%w: a string expected, got %s", sqldb.ErrQuery, rt.TypeName(sql))
 	}
-	t.Charge(1000)
+	t.Charge(statementCost)
 	known := engine.Local[templates](engine.InstanceOf(t))
 	if template := (*known)[text]; template != nil {
 		return template, nil
 	}
-	t.Charge(16 * len(text))
+
+	t.Charge(sqlByteCost * len(text))
 	template, err := sqldb.Parse(text)
 	if err == nil && len(*known) < maxTemplates {
 		put(known, text, template)
@@ -120,7 +131,7 @@ func templateOf(t *rt.Thread, sql rt.Value) (*sqldb.Template, error) {
 	return template, err
 }
 
-// statementOf gives the one statement of a query.
+// statementOf binds a query's parameters, and returns its statement as a list of one.
 func statementOf(t *rt.Thread, sql, parameters rt.Value) ([]sqldb.Statement, error) {
 	template, err := templateOf(t, sql)
 	if err != nil {
@@ -130,17 +141,18 @@ func statementOf(t *rt.Thread, sql, parameters rt.Value) ([]sqldb.Statement, err
 	return []sqldb.Statement{statement}, err
 }
 
-// transactionOf takes a list of SQL strings, {query =, values =} and {sql, values}, and the values for
-// those that have none.
+// transactionOf reads a list whose items are SQL strings, {query =, values =} or {sql, values}. shared has the
+// values for the items that have none.
 func transactionOf(t *rt.Thread, given, shared rt.Value) ([]sqldb.Statement, error) {
 	list, ok := rt.AsTable(given)
 	if !ok || list.Len() == 0 || list.Len() > maxStatements {
 		return nil, fmt.Errorf("%w: give a list of 1 to %d statements", sqldb.ErrTransaction, maxStatements)
 	}
 	for key := range list.Keyed() {
-		const why = "%w: the list of statements has a hole, or a key that is a %s"
-		return nil, fmt.Errorf(why, sqldb.ErrTransaction, rt.TypeName(key))
+		return nil, refusalf(sqldb.ErrTransaction,
+			"the list of statements has a hole, or a key that is a %s", rt.TypeName(key))
 	}
+
 	transaction := sqldb.Transaction{Shared: shared}
 	for n, item := range list.Items() {
 		sql, values := partsOf(item)
@@ -169,7 +181,7 @@ func partsOf(item rt.Value) (sql, values rt.Value) {
 	return table.Field("query"), table.Field("values")
 }
 
-// read gives the request that a call makes, or why it cannot be sent.
+// read returns the request that a call makes, or the reason why it cannot be sent.
 func (q query) read(t *rt.Thread, first, parameters rt.Value) (request sqldb.Request, err error) {
 	i := engine.InstanceOf(t)
 	if err := i.Require(t.Site(), useDatabase); err != nil {
@@ -187,7 +199,7 @@ func (q query) read(t *rt.Thread, first, parameters rt.Value) (request sqldb.Req
 	return request, err
 }
 
-// begin sends a request, as an Effect. If it is refused instead, the promise is rejected too.
+// begin sends a request, as an effect. If the request is refused instead, the promise is rejected too.
 // With warn, a read that fails is logged.
 func (q query) begin(t *rt.Thread, first, parameters rt.Value, warn bool) (answer *promise, refusal error) {
 	i := engine.InstanceOf(t)
@@ -197,19 +209,20 @@ func (q query) begin(t *rt.Thread, first, parameters rt.Value, warn bool) (answe
 		answer.finish(nil, reasonOf(noteCause(t, refusal)))
 		return answer, refusal
 	}
-	i.Effect(func() {
-		backendOf(i).Run(request, func(result sqldb.Result, err error) {
-			// Few callbacks look at their second argument. A write that fails is logged by the Backend.
-			if err != nil && warn && !request.Writes() {
-				i.WarnOnce(fmt.Sprint(request.Site, err), "%s: the query failed: %s", request.Site, err)
-			}
-			answer.finish([]rt.Value{q.shape(request.Statements[0], result)}, err)
-		})
-	})
+
+	answered := func(result sqldb.Result, err error) {
+		// Few callbacks look at their second argument. A write that fails is logged by the Backend.
+		if err != nil && warn && !request.Writes() {
+			i.WarnOnce(fmt.Sprint(request.Site, err), "%s: the query failed: %s", request.Site, err)
+		}
+		answer.finish([]rt.Value{q.shape(request.Statements[0], result)}, err)
+	}
+	i.Effect(func() { backendOf(i).Run(request, answered) })
 	return answer, nil
 }
 
-// results gives what the script gets for a request that was sent. A rollback is false, and other failures nil.
+// results returns what the script gets for a request that was sent. A transaction that fails starts with false,
+// and any other failure with nil.
 func (q query) results(values []rt.Value) []rt.Value {
 	if q.transaction && len(values) > 1 {
 		return []rt.Value{rt.Bool(false), values[1]}
@@ -217,33 +230,39 @@ func (q query) results(values []rt.Value) []rt.Value {
 	return values
 }
 
+// await is the form that suspends the task. It raises a failure, except that of a transaction that was sent.
 func (q query) await(t *rt.Thread) int {
 	t.CheckSuspend()
 	answer, refusal := q.begin(t, t.Arg(1), t.Arg(2), false)
 	values := answer.await(t)
-	if refusal != nil || answer.state != resolved && !q.transaction {
+	queryFailed := answer.state != resolved && !q.transaction
+	if refusal != nil || queryFailed {
 		t.Raise("%s", values[1])
 	}
 	return t.Return(q.results(values)...)
 }
 
-// call is the form with a callback, which may stand in place of the parameters.
+// call is the form with a callback, which may stand in place of the parameters. The first argument is the
+// callable table itself.
 func (q query) call(t *rt.Thread) int {
 	parameters, callback := t.Arg(3), t.Arg(4)
-	if _, early := parameters.Function(); early {
-		parameters, callback = rt.Nil, parameters
+	if isFunction(parameters) {
+		callback = parameters
+		parameters = rt.Nil
 	} else if !rt.IsNil(callback) {
-		t.FunctionArg(4)
+		callback = t.FunctionArg(4)
 	}
+
 	engine.InstanceOf(t).CheckTaskQuota(t)
 	answer, refusal := q.begin(t, t.Arg(2), parameters, true)
-	answer.then(t, func(t *rt.Thread, values []rt.Value) {
+	deliver := func(t *rt.Thread, values []rt.Value) {
 		if refusal == nil {
 			values = q.results(values)
 		}
 		if !rt.IsNil(callback) {
 			t.Apply(callback, values...)
 		}
-	}, callback)
+	}
+	answer.then(t, deliver, callback)
 	return outcome(t, refusal)
 }

@@ -112,7 +112,7 @@ func (a API) defineCallable(fn any, names ...string) {
 	}
 }
 
-// alias gives a second name to a table that is complete, and so to every function in it.
+// alias adds a second name for a table that is complete, and so for every function in it.
 func (a API) alias(name, original string) {
 	bindings := a.part.Bindings
 	a.library.Set(name, a.library.Get(original))

@@ -14,8 +14,22 @@ import (
 
 const networkEvents = "network.events"
 
-// handlerCost is what queueing one handler of an event spends, in instructions.
-const handlerCost = 64
+// What events spend, in instructions.
+const (
+	// eventCost is spent for sending an event to scripts, and handlerCost for each handler that is queued.
+	eventCost   = 64
+	handlerCost = 64
+	// copiedBytesPerInstruction is how much of a handler's copy of the arguments one instruction pays for.
+	copiedBytesPerInstruction = 4
+
+	// frameCost is spent for encoding an event for clients, besides the cost of its bytes.
+	frameCost                = 32
+	frameBytesPerInstruction = 2
+	// encodedBytesPerInstruction is the lower rate for JSON that is sent piece by piece, or not sent at all.
+	encodedBytesPerInstruction = 4
+	// stagedFrameByteCost is spent for each byte of a frame that is kept until its resource has loaded.
+	stagedFrameByteCost = 4
+)
 
 func defineEvents(a API) {
 	a.Define(addHandler, "AddEventHandler", "Open77.events.on")
@@ -24,6 +38,7 @@ func defineEvents(a API) {
 	a.Define(triggerLocalEvent, "TriggerLocalEvent", "Open77.events.emitLocal")
 	a.Needing(networkEvents).Define(registerNetEvent, "RegisterNetEvent", "Open77.net.on", "RegisterServerEvent")
 	a.Needing(networkEvents).Define(triggerClientEvent, "TriggerClientEvent", "Open77.net.emitClient")
+
 	defineLatent(a)
 }
 
@@ -36,8 +51,8 @@ func removeHandler(t *rt.Thread, i *engine.Instance, id *int) bool {
 	return i.Off(orDefault(id, 0))
 }
 
-// registerNetEvent keeps a reserved name shut to clients. Its handler is still
-// registered, since it hears the host's own event of that name.
+// registerNetEvent lets clients send an event, and adds a handler if one is given. A reserved name stays shut to
+// clients, but its handler is still added, since that hears the host's own event of the name.
 func registerNetEvent(t *rt.Thread, i *engine.Instance, name string, fn **rt.Function) (rt.Value, error) {
 	if err := i.OpenToClients(name); err != nil {
 		i.WarnOnce("net "+name, "%s: clients cannot send %q: %s", t.Site(), name, err)
@@ -52,14 +67,15 @@ func registerNetEvent(t *rt.Thread, i *engine.Instance, name string, fn **rt.Fun
 	return rt.Int(id), err
 }
 
-// scriptPayload has Open77's reasons for an event between scripts, which has none of its own for size.
+// scriptPayload has Open77's reasons for refusing the arguments of an event between scripts. Open77 has no
+// separate reason for arguments that are too large.
 var scriptPayload = engine.PayloadReasons{
 	TooMany:         engine.ErrTooManyArgs,
 	TooLarge:        engine.ErrNotSerializable,
 	NotSerializable: engine.ErrNotSerializable,
 }
 
-// audience gives who hears an event that a resource triggers.
+// audience returns the resources that hear an event that a resource triggers.
 func audience(i *engine.Instance, event string) []*engine.Instance {
 	if isHostWide(i, event) {
 		return i.Host.Instances()
@@ -67,25 +83,33 @@ func audience(i *engine.Instance, event string) []*engine.Instance {
 	return []*engine.Instance{i}
 }
 
+// newScriptEvent reads the name of an event from the first argument, and checks that the event may go to some
+// resources. The caller fills in its arguments.
+func newScriptEvent(t *rt.Thread, to []*engine.Instance) (*engine.Event, error) {
+	name := t.StringArg(1)
+	t.Charge(eventCost)
+	err := engine.CheckEventName(name)
+	if err != nil && !engine.InstanceOf(t).Announces(name) {
+		return nil, fmt.Errorf("%w: a script cannot send %q", err, text.Truncate(name, engine.MaxEventName))
+	}
+	for _, receiver := range to {
+		if receiver.Overloaded() && receiver.Handles(name) {
+			return nil, fmt.Errorf("%w: too many events are waiting", engine.ErrQueueLimit)
+		}
+	}
+	return &engine.Event{Name: name}, nil
+}
+
 func isHostWide(sender *engine.Instance, event string) bool {
 	return sender.Host.Config.Resources.HostWideEvents || sender.Announces(event)
 }
 
-// scriptEvent reads an event's name and arguments, and checks that it may go to an audience.
-func scriptEvent(t *rt.Thread, to []*engine.Instance, shared bool) (event *engine.Event, err error) {
-	event = &engine.Event{Name: t.StringArg(1), Shared: shared}
-	t.Charge(64)
-	err = engine.CheckEventName(event.Name)
-	if err != nil && !engine.InstanceOf(t).Announces(event.Name) {
-		return nil, fmt.Errorf("%w: a script cannot send %q", err, text.Truncate(event.Name, engine.MaxEventName))
-	}
-	if slices.ContainsFunc(to, func(i *engine.Instance) bool { return i.Overloaded() && i.Handles(event.Name) }) {
-		return nil, fmt.Errorf("%w: too many events are waiting", engine.ErrQueueLimit)
-	}
-	if shared {
-		t.Charge(handlerCost * to[0].HandlerCount(event.Name))
-		event.Args = slices.Clone(argsFrom(t, 2))
-		return event, nil
+// readCopiedEvent reads the name and the arguments of an event of which each handler gets its own copy.
+func readCopiedEvent(t *rt.Thread) (*engine.Event, error) {
+	to := audience(engine.InstanceOf(t), t.StringArg(1))
+	event, err := newScriptEvent(t, to)
+	if err != nil {
+		return nil, err
 	}
 	event.Args, err = copyPayload(t, argsFrom(t, 2))
 	if err != nil {
@@ -96,7 +120,6 @@ func scriptEvent(t *rt.Thread, to []*engine.Instance, shared bool) (event *engin
 
 // payForCopies has the sender pay for the copy of the arguments that each handler gets, before any is made.
 func payForCopies(t *rt.Thread, event *engine.Event, to []*engine.Instance) error {
-	const copiedBytesPerInstruction = 4
 	sender := engine.InstanceOf(t)
 	bytes := rt.Weigh(event.Args...)
 	for _, receiver := range to {
@@ -113,25 +136,33 @@ func payForCopies(t *rt.Thread, event *engine.Event, to []*engine.Instance) erro
 }
 
 func triggerEvent(t *rt.Thread) int {
-	i := engine.InstanceOf(t)
-	event, err := scriptEvent(t, audience(i, t.StringArg(1)), false)
-	if err == nil && isForChat(event) {
+	event, err := readCopiedEvent(t)
+	if err != nil {
+		return refuse(t, err)
+	}
+	if isForChat(event) {
 		return outcome(t, triggerForChat(t, event))
 	}
-	if err == nil {
-		noteUnheard(t, event.Name)
-		i.Effect(func() { event.DeliverFrom(i, rt.Weigh(event.Args...), audience(i, event.Name)...) })
-	}
-	return outcome(t, err)
+
+	noteUnheard(t, event.Name)
+	i := engine.InstanceOf(t)
+	i.Effect(func() { event.DeliverFrom(i, rt.Weigh(event.Args...), audience(i, event.Name)...) })
+	return t.Return(rt.Bool(true))
 }
 
+// triggerLocalEvent sends an event to the caller's own handlers, which get its arguments without a copy.
 func triggerLocalEvent(t *rt.Thread) int {
 	i := engine.InstanceOf(t)
-	event, err := scriptEvent(t, []*engine.Instance{i}, true)
-	if err == nil {
-		i.Effect(func() { event.Deliver(i) })
+	event, err := newScriptEvent(t, []*engine.Instance{i})
+	if err != nil {
+		return refuse(t, err)
 	}
-	return outcome(t, err)
+
+	t.Charge(handlerCost * i.HandlerCount(event.Name))
+	event.Shared = true
+	event.Args = slices.Clone(argsFrom(t, 2))
+	i.Effect(func() { event.Deliver(i) })
+	return t.Return(rt.Bool(true))
 }
 
 // checkClientEvent refuses a name that a script may not send to clients, since they trust it to come from the host.
@@ -151,14 +182,14 @@ func checkClientEvent(name string) error {
 
 func triggerClientEvent(t *rt.Thread) int {
 	name := t.StringArg(1)
-	target, isID := rt.ToInt(t.Arg(2))
-	switch err := checkClientEvent(name); {
-	case err != nil:
+	if err := checkClientEvent(name); err != nil {
 		return refuse(t, err)
-	case !isID:
-		return refuse(t, fmt.Errorf("%w: the target must be a player's id or -1, not a %s", engine.ErrTarget, rt.TypeName(t.Arg(2))))
 	}
-	return outcome(t, sendToClients(t, int(target), name, argsFrom(t, 3)))
+	target, err := readTarget(t.Arg(2), engine.ErrTarget)
+	if err != nil {
+		return refuse(t, err)
+	}
+	return outcome(t, sendToClients(t, target, name, argsFrom(t, 3)))
 }
 
 func sendToClients(t *rt.Thread, target int, name string, args []rt.Value) error {
@@ -174,16 +205,17 @@ func clientFrame(t *rt.Thread, target int, name string, args []rt.Value) ([]byte
 	i := engine.InstanceOf(t)
 	frame, err := i.Host.Frame(name, args)
 	if err != nil {
-		t.Charge(i.Host.Config.Network.MaximumFrameBytes/4 + slotsOf(args...))
+		t.Charge(i.Host.Config.Network.MaximumFrameBytes/encodedBytesPerInstruction + slotsOf(args...))
 		return nil, err
 	}
-	cost := 32 + len(frame)/2
+
+	cost := frameCost + len(frame)/frameBytesPerInstruction
 	if target == engine.Everyone {
 		cost += broadcastCost(i.Host, len(frame))
 	}
 	t.Charge(cost)
 	if i.Loading() {
-		t.Charge(4 * len(frame)) // it is kept until the commit
+		t.Charge(stagedFrameByteCost * len(frame))
 	}
 	return frame, nil
 }

@@ -17,49 +17,55 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-const readFiles, writeFiles = "filesystem.read", "filesystem.write"
+const (
+	readFiles  = "filesystem.read"
+	writeFiles = "filesystem.write"
+)
 
 // What work on files spends, in instructions.
 const (
-	fileCost    = 5000   // for any call
-	changeCost  = 10_000 // more, for one that changes the folder
-	replaceCost = 18_000 // more again, for one that puts a whole file in place
-	folderCost  = 600    // for passing one folder of a path
-	entryCost   = 400    // for each entry of a listing
+	// fileCost is spent by any call. A call that changes the folder adds changeCost, and a call that puts a
+	// whole file in place adds replaceCost too.
+	fileCost    = 5000
+	changeCost  = 10_000
+	replaceCost = 18_000
+	// folderCost is spent for passing one folder of a path, and entryCost for each entry of a listing.
+	folderCost = 600
+	entryCost  = 400
 
-	plainJSONByteCost = 2
-	looseJSONByteCost = 10
+	writtenBytesPerInstruction = 3
+	plainJSONByteCost          = 2
+	looseJSONByteCost          = 10
 )
 
 // maxLooseJSONBytes limits a file with comments or trailing commas, whose parser takes many times its size in memory.
 const maxLooseJSONBytes = 6 << 20
 
 func defineFiles(a API) {
-	read, write := a.Needing(readFiles), a.Needing(writeFiles)
-	read.Define(func(t *rt.Thread, name string) (string, error) { return readFile(t, datafiles.Reading, name) }, "Open77.io.read")
+	read := a.Needing(readFiles)
+	read.Define(readDataFile, "Open77.io.read")
 	read.Define(readJSON, "Open77.io.readJson")
 	read.Define(fileExists, "Open77.io.exists")
 	read.Define(statFile, "Open77.io.stat")
 	read.Define(listFiles, "Open77.io.list")
 	read.Define(loadResourceFile, "LoadResourceFile")
+
+	write := a.Needing(writeFiles)
 	write.Define(writeFile, "Open77.io.write")
 	write.Define(writeJSON, "Open77.io.writeJson")
-	write.Define(func(t *rt.Thread, name, text string) error {
-		t.ChargeBytes(len(text))
-		return inFolder(t, datafiles.Writing, name, func(f datafiles.Folder, name string) error { return f.Append(name, text) })
-	}, "Open77.io.append")
-	write.Define(func(t *rt.Thread, name string) error {
-		return inFolder(t, datafiles.Writing, name, datafiles.Folder.MakeDirectory)
-	}, "Open77.io.makeDirectory")
-	write.Define(func(t *rt.Thread, name string) error {
-		return inFolder(t, datafiles.Writing, name, datafiles.Folder.RemoveFile)
-	}, "Open77.io.remove")
+	write.Define(appendToFile, "Open77.io.append")
+	write.Define(makeDirectory, "Open77.io.makeDirectory")
+	write.Define(removeFile, "Open77.io.remove")
 	write.Define(moveFile, "Open77.io.move")
 	write.Define(copyFile, "Open77.io.copy")
 	write.Define(saveResourceFile, "SaveResourceFile")
 }
 
-func inFolder(t *rt.Thread, access datafiles.Access, name string, work func(f datafiles.Folder, name string) error) error {
+// folderWork does something to a file of a folder, whose name has been checked and cleaned.
+type folderWork = func(f datafiles.Folder, name string) error
+
+// inFolder checks a script's path, charges for it, and does some work in the resource's folder.
+func inFolder(t *rt.Thread, access datafiles.Access, name string, work folderWork) error {
 	name, err := datafiles.Clean(name)
 	t.Charge(pathCost(access, name))
 	if err == nil {
@@ -68,8 +74,8 @@ func inFolder(t *rt.Thread, access datafiles.Access, name string, work func(f da
 	return noteCause(t, err)
 }
 
-// pathCost gives the instructions for a call with a clean path. A change may have to make
-// each folder of the path, and passes all above it to get there.
+// pathCost returns the instructions for a call with a clean path. A change may have to make each folder of the
+// path, and passes all the folders above that one to get there, so its cost grows with the square of the depth.
 func pathCost(access datafiles.Access, name string) int {
 	folders := strings.Count(name, "/")
 	if access == datafiles.Writing {
@@ -87,17 +93,25 @@ func readFile(t *rt.Thread, access datafiles.Access, name string) (text string, 
 	return text, err
 }
 
+func readDataFile(t *rt.Thread, name string) (string, error) {
+	return readFile(t, datafiles.Reading, name)
+}
+
 func readJSON(t *rt.Thread, name string) (rt.Value, error) {
-	text, err := readFile(t, datafiles.Reading, name)
+	text, err := readDataFile(t, name)
 	if err != nil {
 		return rt.Nil, err
 	}
+
 	data := []byte(text)
-	maxBytes, byteCost := datafiles.MaxBytes, plainJSONByteCost
+	maxBytes := datafiles.MaxBytes
+	byteCost := plainJSONByteCost
 	if !jsontext.Value(bytes.TrimPrefix(data, []byte("\uFEFF"))).IsValid() {
-		maxBytes, byteCost = maxLooseJSONBytes, looseJSONByteCost
+		maxBytes = maxLooseJSONBytes
+		byteCost = looseJSONByteCost
 	}
 	t.Charge(byteCost * min(len(data), maxBytes))
+
 	v, err := jsonc.Value(name, data, maxBytes, t.Building())
 	if err != nil {
 		return rt.Nil, noteCause(t, fmt.Errorf("%w: %w", rt.Reason("invalid_json"), err))
@@ -111,17 +125,18 @@ func loadResourceFile(t *rt.Thread, i *engine.Instance, resource, path rt.Value)
 	if err != nil {
 		return "", err
 	}
-	text, err := readFile(t, datafiles.Reading, name)
+	text, err := readDataFile(t, name)
 	if !errors.Is(err, datafiles.ErrNotFound) {
 		return text, err
 	}
-	cleaned, _ := datafiles.Clean(name) // readFile has checked it.
+
+	cleaned, _ := datafiles.Clean(name) // The read above has checked the path.
 	inData, isData := strings.CutPrefix(cleaned, datafiles.DataDir+"/")
 	if !isData {
 		return readFile(t, datafiles.Shipped, name)
 	}
 	// The path names the data folder, which may be kept outside the resource's own.
-	text, err = readFile(t, datafiles.Reading, inData)
+	text, err = readDataFile(t, inData)
 	if errors.Is(err, datafiles.ErrNotFound) && catalog.IsLua(name) {
 		return readFile(t, datafiles.Shipped, name)
 	}
@@ -140,20 +155,21 @@ func saveResourceFile(t *rt.Thread, i *engine.Instance, resource, path, data rt.
 	return writeFile(t, name, text)
 }
 
-// ownFile reads the first two arguments of LoadResourceFile and SaveResourceFile.
-func ownFile(i *engine.Instance, resource, path rt.Value, ofAnother rt.Reason) (name string, err error) {
+// ownFile reads the first two arguments of LoadResourceFile and SaveResourceFile, and returns the path. It
+// refuses with notOwn if they name another resource.
+func ownFile(i *engine.Instance, resource, path rt.Value, notOwn rt.Reason) (name string, err error) {
 	owner, hasOwner := rt.AsString(resource)
 	name, hasName := rt.AsString(path)
 	switch {
 	case !hasOwner || !hasName:
 		return "", fmt.Errorf("%w: give the resource's name and a path", engine.ErrArgument)
 	case owner != i.Name():
-		return "", ofAnother
+		return "", notOwn
 	}
 	return name, nil
 }
 
-// fileEntry describes a file or a folder. A folder has no size, and only stat gives the time.
+// fileEntry describes a file or a folder. A folder has no size, and only Open77.io.stat fills in the time.
 type fileEntry struct {
 	Name, Type  string
 	Size        *int64
@@ -179,7 +195,7 @@ func statFile(t *rt.Thread, name string) (entry fileEntry, err error) {
 	return entry, err
 }
 
-// fileExists gives an rt.Value and not a bool, so that a refused path is nil and only an absent file is false.
+// fileExists returns an rt.Value and not a bool, so that a refused path is nil and only an absent file is false.
 func fileExists(t *rt.Thread, name string) (rt.Value, error) {
 	_, err := statFile(t, name)
 	if errors.Is(err, datafiles.ErrNotFound) || errors.Is(err, datafiles.ErrNotFolder) {
@@ -199,14 +215,31 @@ func listFiles(t *rt.Thread, dir *string) (entries []fileEntry, err error) {
 	})
 	t.Charge(entryCost * len(entries))
 	if cleaned, _ := datafiles.Clean(name); cleaned == "." && errors.Is(err, datafiles.ErrNotFound) {
-		return nil, nil // nothing has been written yet
+		return nil, nil // The data folder is made by the first write, and is empty until then.
 	}
 	return entries, err
 }
 
 func writeFile(t *rt.Thread, name, text string) error {
-	t.Charge(replaceCost + len(text)/3)
-	return inFolder(t, datafiles.Writing, name, func(f datafiles.Folder, name string) error { return f.Write(name, []byte(text)) })
+	t.Charge(replaceCost + len(text)/writtenBytesPerInstruction)
+	return inFolder(t, datafiles.Writing, name, func(f datafiles.Folder, name string) error {
+		return f.Write(name, []byte(text))
+	})
+}
+
+func appendToFile(t *rt.Thread, name, text string) error {
+	t.ChargeBytes(len(text))
+	return inFolder(t, datafiles.Writing, name, func(f datafiles.Folder, name string) error {
+		return f.Append(name, text)
+	})
+}
+
+func makeDirectory(t *rt.Thread, name string) error {
+	return inFolder(t, datafiles.Writing, name, datafiles.Folder.MakeDirectory)
+}
+
+func removeFile(t *rt.Thread, name string) error {
+	return inFolder(t, datafiles.Writing, name, datafiles.Folder.RemoveFile)
 }
 
 func writeJSON(t *rt.Thread, name string, v rt.Value) error {
@@ -234,7 +267,7 @@ func copyFile(t *rt.Thread, i *engine.Instance, from, to string, overwrite bool)
 	if err := i.Require(t.Site(), readFiles); err != nil {
 		return err
 	}
-	text, err := readFile(t, datafiles.Reading, from)
+	text, err := readDataFile(t, from)
 	if err == nil && !overwrite {
 		err = inFolder(t, datafiles.Reading, to, datafiles.Folder.CheckAbsent)
 	}

@@ -22,6 +22,10 @@ const (
 	maxGrantsEach  = 256
 	maxScriptRoles = 1024
 
+	// What a change of rights spends, in instructions. Deleting a role also looks at every user with grants.
+	aclChangeCost  = 1000
+	roleHolderCost = 16
+
 	errRole              = rt.Reason("invalid_role")
 	errScope             = rt.Reason("scope_not_delegable")
 	errNotDelegable      = rt.Reason("permission_not_delegable")
@@ -46,17 +50,19 @@ func defineGrants(a API) {
 	a.Define(changeACL("definePermission", defineCapability, delegate.defineRole), "Open77.acl.definePermission")
 }
 
-// delegate is a resource that changes rights, within the patterns of its manifest.
+// delegate is a resource that changes rights, within the patterns that its manifest delegates to it.
 type delegate struct {
 	thread *rt.Thread
 	host   *engine.Host
-	scope  []string
+	// scope has the patterns, such as "job.*".
+	scope []string
 }
 
-// changeACL makes a function that gives `true` or `nil, reason`, and announces what it changes.
+// changeACL makes a Lua function that applies a change, announces it as an operation, and returns `true` or
+// `nil, reason`. The function needs a permission that starts with the capability.
 func changeACL(operation, capability string, change func(d delegate, first, second rt.Value) error) any {
 	return func(t *rt.Thread, i *engine.Instance, first, second rt.Value) (rt.Value, error) {
-		t.Charge(1000)
+		t.Charge(aclChangeCost)
 		scope, err := scopeOf(t, i, capability)
 		if err != nil {
 			return rt.Nil, err
@@ -64,7 +70,7 @@ func changeACL(operation, capability string, change func(d delegate, first, seco
 		if i.Host.Store.Refusal() != nil {
 			return rt.Nil, errACLStorage
 		}
-		if err := change(delegate{t, i.Host, scope}, first, second); err != nil {
+		if err := change(delegate{thread: t, host: i.Host, scope: scope}, first, second); err != nil {
 			return rt.Nil, err
 		}
 		i.Effect(func() { i.Host.Emit(wire.OnACLChanged, i.Host.Rights.NextRevision(), i.Name(), operation) })
@@ -72,8 +78,8 @@ func changeACL(operation, capability string, change func(d delegate, first, seco
 	}
 }
 
-// scopeOf gives the patterns that the manifest delegates. A lone * counts for nothing:
-// only the operator's file can make an owner.
+// scopeOf returns the patterns that the manifest delegates. A lone * counts for nothing, because only the
+// operator's file can make an owner.
 func scopeOf(t *rt.Thread, i *engine.Instance, capability string) (scope []string, err error) {
 	for _, permission := range i.Permissions() {
 		if pattern, found := strings.CutPrefix(permission, capability+":"); found && pattern != "*" {
@@ -87,7 +93,7 @@ func scopeOf(t *rt.Thread, i *engine.Instance, capability string) (scope []strin
 		err = fmt.Errorf("%w: %s:* delegates nothing, so name a prefix such as job.*", errScope, capability)
 		return nil, noteCause(t, err)
 	}
-	_ = i.Require(t.Site(), capability+":PREFIX.*") // for its warning
+	_ = i.Require(t.Site(), capability+":PREFIX.*") // This is called only for its warning.
 	return nil, rt.Reason("permission_denied:" + capability)
 }
 
@@ -117,8 +123,7 @@ func (d delegate) subject(id rt.Value) (string, error) {
 
 // right reads a right, or a pattern of them, that is within the scope.
 func (d delegate) right(v rt.Value) (string, error) {
-	given, _ := v.Text()
-	pattern := given
+	pattern, _ := v.Text()
 	if pattern != "*" && !isRightName(strings.TrimSuffix(pattern, ".*")) {
 		return "", fmt.Errorf("%w: it must be 1 to %d bytes with no space, and may end in .*", errRight, maxRightBytes)
 	}
@@ -136,7 +141,7 @@ func readRole(v rt.Value) (string, error) {
 	return role, nil
 }
 
-// role reads the name of a role that is within the scope with all its rights.
+// role reads the name of a role, and refuses it unless all its rights are within the scope.
 func (d delegate) role(v rt.Value) (string, error) {
 	role, err := readRole(v)
 	if err != nil {
@@ -154,27 +159,30 @@ func (d delegate) role(v rt.Value) (string, error) {
 }
 
 func (d delegate) grant(id, name rt.Value) error {
-	user, badUser := d.subject(id)
-	right, badRight := d.right(name)
-	if err := cmp.Or(badRight, badUser); err != nil {
+	user, userErr := d.subject(id)
+	right, rightErr := d.right(name)
+	if err := cmp.Or(rightErr, userErr); err != nil {
 		return err
 	}
 	return d.add(user, access.Grants{Permissions: []string{right}})
 }
 
 func (d delegate) addRole(id, name rt.Value) error {
-	user, badUser := d.subject(id)
-	role, badRole := d.role(name)
-	if err := cmp.Or(badRole, badUser); err != nil {
+	user, userErr := d.subject(id)
+	role, roleErr := d.role(name)
+	if err := cmp.Or(roleErr, userErr); err != nil {
 		return err
 	}
 	return d.add(user, access.Grants{Roles: []string{role}})
 }
 
+// add grants a user more rights or roles, within the limits on each user and on the number of users.
 func (d delegate) add(user string, more access.Grants) error {
 	had, known := d.host.Rights.Granted.Get(user)
 	grants := had.With(more)
-	if !known && accessListsAreFull(d.host) || max(len(grants.Permissions), len(grants.Roles)) > maxGrantsEach {
+	tooManyUsers := !known && accessListsAreFull(d.host)
+	tooManyGrants := max(len(grants.Permissions), len(grants.Roles)) > maxGrantsEach
+	if tooManyUsers || tooManyGrants {
 		return errACLLimit
 	}
 	d.host.Rights.Granted.Set(user, grants)
@@ -182,27 +190,28 @@ func (d delegate) add(user string, more access.Grants) error {
 }
 
 func (d delegate) revoke(id, name rt.Value) error {
-	user, badUser := d.subject(id)
-	right, badRight := d.right(name)
-	if err := cmp.Or(badRight, badUser); err != nil {
+	user, userErr := d.subject(id)
+	right, rightErr := d.right(name)
+	if err := cmp.Or(rightErr, userErr); err != nil {
 		return err
 	}
 	rights := d.host.Rights
-	return removal(rights.Revoke(user, right), rights.Listed(user).Allow(right))
+	return removalError(rights.Revoke(user, right), rights.Listed(user).Allow(right))
 }
 
 func (d delegate) removeRole(id, name rt.Value) error {
-	user, badUser := d.subject(id)
-	role, badRole := d.role(name)
-	if err := cmp.Or(badRole, badUser); err != nil {
+	user, userErr := d.subject(id)
+	role, roleErr := d.role(name)
+	if err := cmp.Or(roleErr, userErr); err != nil {
 		return err
 	}
 	rights := d.host.Rights
-	return removal(rights.RemoveRole(user, role), slices.Contains(rights.Listed(user).Roles, role))
+	return removalError(rights.RemoveRole(user, role), slices.Contains(rights.Listed(user).Roles, role))
 }
 
-// removal says why nothing was taken away.
-func removal(removed, inFile bool) error {
+// removalError returns nil if something was removed, and otherwise the reason. inFile says that the operator's
+// file grants it, which a script cannot change.
+func removalError(removed, inFile bool) error {
 	switch {
 	case removed:
 		return nil
@@ -222,16 +231,16 @@ func (d delegate) defineRole(name, list rt.Value) error {
 	if rights.IsListedRole(role) {
 		return errOperatorRole
 	}
-	permissions, badList := d.rightList(list)
+	permissions, listErr := d.rightList(list)
 	current, defined := rights.Defined.Get(role)
-	if err := cmp.Or(badList, d.covers(errNotDelegable, current...)); err != nil {
+	if err := cmp.Or(listErr, d.covers(errNotDelegable, current...)); err != nil {
 		return err
 	}
 	switch {
 	case len(permissions) == 0 && !defined:
 		return errNotDefined
 	case len(permissions) == 0:
-		d.thread.Charge(16 * rights.Granted.Len())
+		d.thread.Charge(roleHolderCost * rights.Granted.Len())
 		rights.DeleteRole(role)
 	case !defined && rights.Defined.Len() >= maxScriptRoles:
 		return errACLLimit

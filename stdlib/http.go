@@ -23,6 +23,10 @@ const (
 	maxRequestHeaders   = 64
 	maxHeaderBytes      = 8 << 10
 
+	// What a request spends, in instructions: once, and for each byte of its URL and headers.
+	httpRequestCost    = 5000
+	httpHeaderByteCost = 4
+
 	errHTTPMethod      = rt.Reason("invalid_method")
 	errHTTPBody        = rt.Reason("invalid_body")
 	errHTTPBodySize    = rt.Reason("body_too_large")
@@ -49,6 +53,7 @@ func defineHTTP(a API) {
 	a.Define(routes.List, "Open77.http.routes")
 }
 
+// setHTTPHandler is FiveM's way to serve all of a resource's paths. A nil handler ends that.
 func setHTTPHandler(i *engine.Instance, handler rt.Value) (rt.Value, error) {
 	root := rt.String("/")
 	if rt.IsNil(handler) {
@@ -58,44 +63,61 @@ func setHTTPHandler(i *engine.Instance, handler rt.Value) (rt.Value, error) {
 	return rt.String(route), err
 }
 
+// requestsInFlight counts a resource's requests that have not been answered.
 type requestsInFlight int
 
-// httpRequest calls back exactly once, also for a request that it refuses.
-func httpRequest(t *rt.Thread, i *engine.Instance, url rt.Value, fn **rt.Function, method, body, headers rt.Value) error {
-	t.Charge(5000)
+// httpRequest calls back exactly once, even for a request that it refuses.
+func httpRequest(t *rt.Thread, url rt.Value, fn **rt.Function, method, body, headers rt.Value) error {
+	t.Charge(httpRequestCost)
+	i := engine.InstanceOf(t)
 	i.CheckTaskQuota(t)
 	request, malformed := readRequest(t, url, method, body, headers)
 	refusal := cmp.Or(i.Require(t.Site(), requestHTTP), malformed, mayRequest(i, request))
 
-	release := engine.Hold(t, requestBytes(request))
-	inFlight := engine.Local[requestsInFlight](i)
-	*inFlight++
-	timeout := i.Host.Config.HTTP.TimeoutSeconds.Duration() + time.Second
-	answer := newPending(i, timeout, web.ErrTimeout, func() {
-		*inFlight--
-		release()
-	})
+	answer := newResponsePromise(t, request)
 	if refusal != nil {
 		answer.finish(nil, reasonOf(noteCause(t, refusal)))
 	} else {
-		i.Effect(func() {
-			webOf(i).Do(request, func(r web.Response, err error) {
-				answer.finish([]rt.Value{rt.Int(r.Status), rt.String(r.Body), rt.ToValue(r.Headers)}, err)
-			})
-		})
+		answered := func(r web.Response, err error) {
+			answer.finish([]rt.Value{rt.Int(r.Status), rt.String(r.Body), rt.ToValue(r.Headers)}, err)
+		}
+		i.Effect(func() { webOf(i).Do(request, answered) })
 	}
+
 	if fn != nil {
-		answer.then(t, func(t *rt.Thread, values []rt.Value) {
-			if answer.state != resolved {
-				values = []rt.Value{rt.Int(0), rt.Nil, rt.NewTable(0, 0).Value(), values[1]}
-			}
-			t.Apply((*fn).Value(), values...)
-		}, (*fn).Value())
+		callWithResponse(t, answer, (*fn).Value())
 	}
 	return refusal
 }
 
-// requestBytes gives about how much memory a request holds until it is answered.
+// newResponsePromise makes the promise of a response, and counts the request as in flight until that settles.
+func newResponsePromise(t *rt.Thread, request web.Request) *promise {
+	i := engine.InstanceOf(t)
+	release := engine.Hold(t, requestBytes(request))
+	inFlight := engine.Local[requestsInFlight](i)
+	*inFlight++
+
+	// The backend keeps the real time limit. This later one only guards against a backend that never answers.
+	timeout := i.Host.Config.HTTP.TimeoutSeconds.Duration() + time.Second
+	return newPending(i, timeout, web.ErrTimeout, func() {
+		*inFlight--
+		release()
+	})
+}
+
+// callWithResponse calls a script's function with the status, body and headers once they have come. After a
+// failure it passes status 0, no body, no headers, and the reason.
+func callWithResponse(t *rt.Thread, answer *promise, callback rt.Value) {
+	deliver := func(t *rt.Thread, values []rt.Value) {
+		if answer.state != resolved {
+			values = []rt.Value{rt.Int(0), rt.Nil, rt.NewTable(0, 0).Value(), values[1]}
+		}
+		t.Apply(callback, values...)
+	}
+	answer.then(t, deliver, callback)
+}
+
+// requestBytes returns about how much memory a request holds until it is answered.
 func requestBytes(request web.Request) int {
 	bytes := len(request.URL) + len(request.Body)
 	for name, value := range request.Headers {
@@ -104,6 +126,7 @@ func requestBytes(request web.Request) int {
 	return bytes
 }
 
+// webOf returns the host's HTTP client, or nil if it has none.
 func webOf(i *engine.Instance) web.Backend { return web.BackendOf(i.Host) }
 
 func mayRequest(i *engine.Instance, request web.Request) error {
@@ -117,7 +140,7 @@ func mayRequest(i *engine.Instance, request web.Request) error {
 }
 
 func readRequest(t *rt.Thread, url, method, body, headers rt.Value) (request web.Request, err error) {
-	request.URL, _ = rt.AsString(url) // the backend refuses an empty one
+	request.URL, _ = rt.AsString(url) // The backend refuses an empty URL.
 	request.Method, err = readMethod(method)
 	if err != nil {
 		return request, err
@@ -126,7 +149,8 @@ func readRequest(t *rt.Thread, url, method, body, headers rt.Value) (request web
 	if err != nil {
 		return request, err
 	}
-	t.Charge(4 * requestBytes(request)) // The URL and the headers are checked byte by byte.
+	t.Charge(httpHeaderByteCost * requestBytes(request)) // The URL and the headers are checked byte by byte.
+
 	request.Body, err = readBody(t, body)
 	if err != nil {
 		return request, err
@@ -149,7 +173,7 @@ func readMethod(given rt.Value) (string, error) {
 	return httpMethods[at], nil
 }
 
-// readBody gives text as it is, and a table as JSON.
+// readBody returns a string as it is, and a table as JSON.
 func readBody(t *rt.Thread, given rt.Value) (string, error) {
 	if text, isText := rt.AsString(given); isText || rt.IsNil(given) {
 		if len(text) > web.MaxBodyBytes {
@@ -160,8 +184,9 @@ func readBody(t *rt.Thread, given rt.Value) (string, error) {
 	if _, isTable := rt.AsTable(given); !isTable {
 		return "", fmt.Errorf("%w: a string or a table expected, got %s", errHTTPBody, rt.TypeName(given))
 	}
+
 	data, err := luajson.Encoder{MaxBytes: web.MaxBodyBytes, MendText: true}.Append(nil, given)
-	t.Charge(len(data) / 4)
+	t.Charge(len(data) / encodedBytesPerInstruction)
 	switch {
 	case errors.Is(err, rt.ErrTooLarge):
 		return "", errHTTPBodySize
@@ -184,7 +209,8 @@ func readHeaders(given rt.Value) (headers map[string]string, err error) {
 		name, _ := key.Text()
 		value, isText := rt.AsString(v)
 		if _, isBool := v.Bool(); isBool {
-			value, isText = v.String(), true
+			value = v.String()
+			isText = true
 		}
 		switch {
 		case len(headers) == maxRequestHeaders:

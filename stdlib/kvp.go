@@ -13,6 +13,11 @@ const (
 	maxKVPKey   = 256
 	maxKVPValue = 64 << 10
 
+	// What reading, writing and listing one key spend, in instructions.
+	kvpReadCost  = 8
+	kvpWriteCost = 128
+	kvpListCost  = 16
+
 	errKVPKey          = rt.Reason("invalid_key")
 	errKVPLimit        = rt.Reason("invalid_limit")
 	errNilValue        = rt.Reason("nil_value")
@@ -42,6 +47,7 @@ func defineKVP(a API) {
 	a.Define(kvpStats, "Open77.kvp.stats")
 }
 
+// ownKVP caches a resource's table of stored values, so that a call need not look it up by name.
 type ownKVP struct{ *engine.Values }
 
 func kvpOf(i *engine.Instance) *engine.Values {
@@ -60,7 +66,7 @@ func checkKVPKey(key string) error {
 }
 
 func kvpGet(t *rt.Thread) int {
-	t.Charge(8)
+	t.Charge(kvpReadCost)
 	key := t.StringArg(1)
 	if err := checkKVPKey(key); err != nil {
 		return t.Fail(rt.Nil, err)
@@ -105,13 +111,11 @@ func checkStorable(v rt.Value) error {
 	case rt.IntKind, rt.StringKind, rt.BoolKind:
 		return nil
 	case rt.FloatKind:
-		f, _ := v.Float()
-		if !engine.IsFinite(float64(f)) {
+		if f, _ := v.Float(); !engine.IsFinite(f) {
 			return errNotFinite
 		}
 		return nil
-	}
-	if rt.IsNil(v) {
+	case rt.NilKind:
 		return errNilValue
 	}
 	return errValueType
@@ -121,11 +125,12 @@ func kvpSet(t *rt.Thread, i *engine.Instance, key string, v rt.Value) error {
 	if err := cmp.Or(checkKVPKey(key), checkStorable(v)); err != nil {
 		return err
 	}
+
 	values := kvpOf(i)
-	s, _ := v.Text()
+	text, _ := v.Text()
 	growth := len(key) + engine.StoredSize(v) - values.BytesOf(key)
 	switch {
-	case len(s) > maxKVPValue:
+	case len(text) > maxKVPValue:
 		return errValueSize
 	case !values.Has(key) && values.Len() >= maxKVPEntries(i):
 		return errEntryQuota
@@ -135,13 +140,14 @@ func kvpSet(t *rt.Thread, i *engine.Instance, key string, v rt.Value) error {
 	if err := checkDisk(i); err != nil {
 		return err
 	}
-	t.Charge(128)
-	t.ChargeBytes(len(s))
+
+	t.Charge(kvpWriteCost)
+	t.ChargeBytes(len(text))
 	values.Set(key, v)
 	return nil
 }
 
-// keysWithPrefix gives the first keys that start with a prefix, and charges only for those.
+// keysWithPrefix returns up to most keys that start with a prefix, and charges only for the keys that it returns.
 func keysWithPrefix(t *rt.Thread, i *engine.Instance, prefix *string, most int64) []string {
 	var keys []string
 	for key := range kvpOf(i).KeysWithPrefix(orDefault(prefix, "")) {
@@ -150,7 +156,7 @@ func keysWithPrefix(t *rt.Thread, i *engine.Instance, prefix *string, most int64
 		}
 		keys = append(keys, key)
 	}
-	t.Charge(16 * (1 + len(keys)))
+	t.Charge(kvpListCost * (1 + len(keys)))
 	return keys
 }
 
@@ -221,11 +227,14 @@ func addWithoutOverflow(x, y rt.Value) (rt.Value, error) {
 	a, aIsInteger := x.Int()
 	b, bIsInteger := y.Int()
 	if aIsInteger && bIsInteger {
-		if b > 0 && a > math.MaxInt64-b || b < 0 && a < math.MinInt64-b {
+		tooHigh := b > 0 && a > math.MaxInt64-b
+		tooLow := b < 0 && a < math.MinInt64-b
+		if tooHigh || tooLow {
 			return rt.Nil, errIntegerOverflow
 		}
 		return rt.Int(a + b), nil
 	}
+
 	f, _ := rt.ToFloat(x)
 	g, _ := rt.ToFloat(y)
 	if !engine.IsFinite(f + g) {
@@ -266,9 +275,14 @@ type kvpUsage struct {
 }
 
 func kvpStats(i *engine.Instance) kvpUsage {
+	values := kvpOf(i)
 	return kvpUsage{
-		Resource: i.Name(), Entries: kvpOf(i).Len(), Bytes: kvpOf(i).Bytes(),
-		MaximumEntries: maxKVPEntries(i), MaximumBytes: maxKVPBytes(i),
-		MaximumKeyBytes: maxKVPKey, MaximumValueBytes: maxKVPValue,
+		Resource:          i.Name(),
+		Entries:           values.Len(),
+		Bytes:             values.Bytes(),
+		MaximumEntries:    maxKVPEntries(i),
+		MaximumBytes:      maxKVPBytes(i),
+		MaximumKeyBytes:   maxKVPKey,
+		MaximumValueBytes: maxKVPValue,
 	}
 }

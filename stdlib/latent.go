@@ -1,8 +1,9 @@
 package stdlib
 
 import (
-	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/readyroom/readyroom/internal/engine"
@@ -24,6 +25,9 @@ const (
 	// A resource can ask about this many of its finished streams, for this long.
 	maxFinishedStreams = 1024
 	finishedStreamLife = time.Minute
+	// A piece takes up to a quarter of the largest frame. Quoting the piece again at most doubles its size,
+	// since it has no control characters.
+	piecesPerFrameLimit = 4
 )
 
 // The states of a stream.
@@ -49,13 +53,15 @@ func defineLatent(a API) {
 // streamCounter numbers the streams of a host, so that a client can tell those of two resources apart.
 type streamCounter struct{ last int }
 
-// latentStreams are those of one resource.
+// latentStreams holds the streams of one resource.
 type latentStreams struct {
-	byID     map[string]*stream
-	finished []*stream // oldest first
+	// byID has both the streams that are being sent and the finished ones that can still be asked about.
+	byID map[string]*stream
+	// finished has the finished streams, the oldest first.
+	finished []*stream
 }
 
-// streamStatus is what Open77.net.latentStatus gives.
+// streamStatus is the result of Open77.net.latentStatus.
 type streamStatus struct {
 	ID                       string `lua:"id"`
 	Name, State              string
@@ -67,62 +73,85 @@ type streamStatus struct {
 	ElapsedMs                int64
 }
 
+// stream is one latent event on its way to its receivers.
 type stream struct {
-	status           streamStatus
-	number           int
-	instance         *engine.Instance
-	receivers        []*engine.Player
-	pieces           []string // that are still to send
-	release          func()   // takes the payload off the resource's memory
-	timer            engine.Timer
+	status streamStatus
+	// number is the stream's id as clients get it.
+	number    int
+	instance  *engine.Instance
+	receivers []*engine.Player
+	// pieces are the parts of the frame that have not been sent yet.
+	pieces []string
+	// release takes the payload off the resource's memory.
+	release func()
+	// timer sends the next piece.
+	timer engine.Timer
+	// started and stopped are times on the loop's clock.
 	started, stopped time.Duration
 }
 
-func triggerLatent(t *rt.Thread, name string, target, pace rt.Value, args ...rt.Value) (string, error) {
+// triggerLatent starts a stream, and returns its id.
+func triggerLatent(t *rt.Thread, name string, givenTarget, pace rt.Value, args ...rt.Value) (string, error) {
 	i := engine.InstanceOf(t)
-	h := i.Host
 	if err := checkClientEvent(name); err != nil {
 		return "", err
 	}
-	id, receivers, err := latentReceivers(i, target)
+	target, receivers, err := latentReceivers(i, givenTarget)
 	if err != nil {
 		return "", err
 	}
 	rate, _ := rt.ToFloat(pace)
 	own := engine.Local[latentStreams](i)
 	switch {
-	case !(rate > 0):
-		return "", fmt.Errorf("%w: the bytes a second must be a number above 0", rt.Reason("invalid_rate"))
+	case rate <= 0 || math.IsNaN(rate):
+		return "", refusalf("invalid_rate", "the bytes a second must be a number above 0")
 	case i.Stopping():
 		return "", engine.ErrStopping
 	case len(own.byID)-len(own.finished) >= maxLatentStreams:
 		return "", rt.Reason("latent_stream_limit")
 	}
-	frame, err := h.LargeFrame(name, args, maxLatentBytes)
+
+	frame, err := i.Host.LargeFrame(name, args, maxLatentBytes)
 	if err != nil {
-		t.Charge(maxLatentBytes / 4)
+		t.Charge(maxLatentBytes / encodedBytesPerInstruction)
 		return "", latentReasons.Rename(err)
 	}
-	t.Charge(len(frame)/4 + len(receivers))
+	t.Charge(len(frame)/encodedBytesPerInstruction + len(receivers))
 
-	release := engine.Hold(t, len(frame))
-
-	counter := engine.Shared[streamCounter](h)
-	counter.last++
-	s := &stream{number: counter.last, instance: i, receivers: receivers, started: h.Loop.Now(), release: release}
-	// Quoting a piece again at most doubles it, since it has no control characters.
-	s.pieces = cutIntoPieces(string(frame), h.Config.Network.MaximumFrameBytes/4)
-	s.status = streamStatus{
-		ID: fmt.Sprint(s.number), Name: name, Target: id, State: streamSending,
-		TotalBytes: len(frame), TotalFrames: len(s.pieces),
-		BytesPerSecond: min(max(rate, minLatentRate), maxLatentRate),
-	}
+	s := newStream(t, frame, receivers)
+	s.status.Name = name
+	s.status.Target = target
+	s.status.BytesPerSecond = min(max(rate, minLatentRate), maxLatentRate)
 	put(&own.byID, s.status.ID, s)
 	i.Effect(s.sendPiece)
 	return s.status.ID, nil
 }
 
-// latentReceivers gives a target's id, which may be host.Everyone, and the players that it stands for now.
+// newStream numbers a stream, cuts its frame into pieces, and counts those towards the resource's memory.
+func newStream(t *rt.Thread, frame []byte, receivers []*engine.Player) *stream {
+	i := engine.InstanceOf(t)
+	release := engine.Hold(t, len(frame))
+	counter := engine.Shared[streamCounter](i.Host)
+	counter.last++
+
+	pieces := cutIntoPieces(string(frame), i.Host.Config.Network.MaximumFrameBytes/piecesPerFrameLimit)
+	return &stream{
+		status: streamStatus{
+			ID:          strconv.Itoa(counter.last),
+			State:       streamSending,
+			TotalBytes:  len(frame),
+			TotalFrames: len(pieces),
+		},
+		number:    counter.last,
+		instance:  i,
+		receivers: receivers,
+		pieces:    pieces,
+		release:   release,
+		started:   i.Host.Loop.Now(),
+	}
+}
+
+// latentReceivers returns a target's id, which may be engine.Everyone, and the players that it stands for now.
 func latentReceivers(i *engine.Instance, target rt.Value) (int, []*engine.Player, error) {
 	if isEveryone(target) {
 		return engine.Everyone, slices.Collect(i.Host.Players()), nil
@@ -144,6 +173,7 @@ func cutIntoPieces(whole string, maxBytes int) (pieces []string) {
 	return pieces
 }
 
+// sendPiece sends the next piece, and sets the timer for the one after it at the stream's pace.
 func (s *stream) sendPiece() {
 	if s.status.State != streamSending {
 		return // It was cancelled while its resource was loading.
@@ -153,13 +183,16 @@ func (s *stream) sendPiece() {
 		s.finish(streamFailed)
 		return
 	}
+
 	piece := s.pieces[0]
 	s.pieces = s.pieces[1:]
 	isLast := len(s.pieces) == 0
-	frame, _ := s.instance.Host.Frame(wire.LatentPiece, []rt.Value{rt.Int(s.number), rt.String(piece), rt.Bool(isLast)})
+	args := []rt.Value{rt.Int(s.number), rt.String(piece), rt.Bool(isLast)}
+	frame, _ := s.instance.Host.Frame(wire.LatentPiece, args) // A piece always fits.
 	for _, p := range s.receivers {
 		p.SendFrame(frame)
 	}
+
 	s.status.SentBytes += len(piece)
 	s.status.SentFrames++
 	if isLast {
@@ -178,11 +211,13 @@ func (s *stream) finish(state string) {
 	s.pieces = nil
 	s.receivers = nil
 	s.timer.Clear()
+
 	own := engine.Local[latentStreams](s.instance)
 	own.finished = append(own.finished, s)
 	own.forgetOld(s.stopped)
 }
 
+// forgetOld drops the finished streams that are too old, or too many, to be asked about.
 func (own *latentStreams) forgetOld(now time.Duration) {
 	for len(own.finished) > 0 {
 		oldest := own.finished[0]

@@ -15,9 +15,12 @@ import (
 )
 
 const (
-	logCost        = 900 // in instructions
+	// logCost is what a line of the log spends, in instructions, besides one for each of its bytes.
+	logCost = 900
+	// colourCodeCost is spent for each character that may start a colour code.
 	colourCodeCost = 16
-	maxLineBytes   = 64 << 10
+
+	maxLineBytes = 64 << 10
 )
 
 // colourCodes are ANSI's colours and cursor moves, and FiveM's colours.
@@ -31,18 +34,22 @@ func defineLog(a API) {
 	a.Define(logAt(zap.ErrorLevel), "Open77.log.error")
 }
 
+// logAt makes a Lua function that logs its arguments at a level, joined as print joins them.
 func logAt(level zapcore.Level) rt.GoFunction {
 	return func(t *rt.Thread) int {
-		if i := engine.InstanceOf(t); i.Log.Core().Enabled(level) {
-			line := lualib.Printed(t)
-			t.Charge(logCost + min(len(line), maxLineBytes))
-			t.Charge(colourCodeCost * (strings.Count(line, "^") + strings.Count(line, "\x1b")))
-			writeLog(i, level, line)
+		i := engine.InstanceOf(t)
+		if !i.Log.Core().Enabled(level) {
+			return 0
 		}
+		line := lualib.Printed(t)
+		t.Charge(logCost + min(len(line), maxLineBytes))
+		t.Charge(colourCodeCost * (strings.Count(line, "^") + strings.Count(line, "\x1b")))
+		writeLog(i, level, line)
 		return 0
 	}
 }
 
+// writeLog logs a script's line, cut to the limit and without colour codes.
 func writeLog(i *engine.Instance, level zapcore.Level, line string) {
 	if len(line) > maxLineBytes {
 		line = text.Truncate(line, maxLineBytes) + "... (cut)"

@@ -1,7 +1,6 @@
 package stdlib
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
@@ -13,7 +12,11 @@ import (
 // gets a real table of its own, which is filled again whenever the provider changes.
 
 const (
-	maxNamespaceData    = 256 // pieces of data in one namespace
+	// maxNamespaceData limits the pieces of plain data in one namespace.
+	maxNamespaceData = 256
+	// installMemberCost is what putting a member into one VM spends, in instructions.
+	installMemberCost = 64
+
 	namespaceCannotWait = "export_yielded: a function of a namespace cannot wait; return a promise"
 )
 
@@ -29,7 +32,7 @@ type namespaceTables map[string]*rt.Ref
 // namespaceFollower marks a host whose changes of namespaces are passed on to its VMs.
 type namespaceFollower struct{}
 
-// openNamespaces gives a new VM the namespaces that are provided now.
+// openNamespaces installs in a new VM the namespaces that are provided now.
 func openNamespaces(vm *rt.VM) {
 	user, isResource := vm.Owner.(*engine.Instance)
 	if !isResource {
@@ -42,6 +45,7 @@ func openNamespaces(vm *rt.VM) {
 	}
 }
 
+// followNamespaces has each change of a provider passed on to all running resources.
 func followNamespaces(h *engine.Host) *namespaceFollower {
 	h.Hooks.NamespaceChanged.Add(func(namespace string) {
 		for _, user := range h.Instances() {
@@ -62,18 +66,22 @@ func installNamespace(user *engine.Instance, vm *rt.VM, namespace string) {
 		open77.SetField(namespace, rt.Nil)
 		return
 	}
+
 	table := namespaceTable(user, vm, namespace)
 	for key := range table.All() {
 		table.Set(key, rt.Nil)
 	}
+
 	// Data comes first, so that a function such as "tasks.cancel" joins a table called tasks.
 	data := *engine.Local[offeredData](provider)
-	for _, name := range slices.Concat(slices.Sorted(maps.Keys(data)), slices.Sorted(maps.Keys(provider.Exports))) {
+	names := slices.Concat(slices.Sorted(maps.Keys(data)), slices.Sorted(maps.Keys(provider.Exports)))
+	for _, name := range names {
 		installMember(vm, table, provider, name)
 	}
 	open77.SetField(namespace, table.Value())
 }
 
+// namespaceTable returns a resource's own table for a namespace, and makes it on the first call.
 func namespaceTable(user *engine.Instance, vm *rt.VM, namespace string) *rt.Table {
 	tables := engine.Local[namespaceTables](user)
 	if (*tables)[namespace] == nil {
@@ -100,23 +108,26 @@ func installMember(vm *rt.VM, table *rt.Table, provider *engine.Instance, name s
 // offerInNamespace is exports(name, value) for a provider, which may also offer plain data.
 func offerInNamespace(t *rt.Thread, provider *engine.Instance) int {
 	name, isName := functionName(t.Arg(2))
-	value, data := t.Arg(3), engine.Local[offeredData](provider)
-	_, isFunction := value.Function()
-	if isFunction || rt.IsNil(value) || !isName {
-		if err := exportReasons.add(t, &provider.Exports, t.Arg(2), value); err != nil {
-			return t.Fail(rt.Nil, err)
-		}
-		delete(*data, name)
-	} else {
+	value := t.Arg(3)
+	data := engine.Local[offeredData](provider)
+
+	if isName && !isFunction(value) && !rt.IsNil(value) {
 		if err := data.add(t, name, value); err != nil {
 			return t.Fail(rt.Nil, noteCause(t, err))
 		}
 		provider.Exports.Remove(name)
+	} else {
+		// This also refuses a bad name and a missing value, as any export does.
+		if err := exportReasons.add(t, &provider.Exports, t.Arg(2), value); err != nil {
+			return t.Fail(rt.Nil, err)
+		}
+		delete(*data, name)
 	}
+
 	// What is offered while loading is installed by the commit.
 	if !provider.Loading() {
 		for _, user := range provider.Host.Instances() {
-			t.Charge(64)
+			t.Charge(installMemberCost)
 			installMember(user.VM, namespaceTable(user, user.VM, provider.Namespace()), provider, name)
 		}
 	}
@@ -129,7 +140,7 @@ func (data *offeredData) add(t *rt.Thread, name string, value rt.Value) error {
 	}
 	copied, err := copyPayload(t, []rt.Value{value})
 	if err != nil {
-		return fmt.Errorf("%w: a namespace offers functions and plain data (%s)", exportReasons.notFunction, err.Error())
+		return refusalf(exportReasons.notFunction, "a namespace offers functions and plain data (%s)", err)
 	}
 	put(data, name, copied[0])
 	return nil
@@ -139,11 +150,13 @@ func (data *offeredData) add(t *rt.Thread, name string, value rt.Value) error {
 // Unlike an export it may be called while the caller loads, as the game's own functions may.
 func callNamespace(t *rt.Thread, namespace, name string) int {
 	caller := engine.InstanceOf(t)
-	provider := nextInvocation(t).awaitProvider(t, func() *engine.Instance { return caller.Host.Provider(namespace) })
+	findProvider := func() *engine.Instance { return caller.Host.Provider(namespace) }
+	provider := nextInvocation(t).awaitProvider(t, findProvider)
 	fn, err := findExport(provider, name)
 	if err != nil {
 		return t.Fail(rt.Nil, rt.Reason(namespace+"_unavailable"))
 	}
+
 	task, err := crossingTask(t, provider, engine.Origin{Kind: "export", Name: name}, fn)
 	var results []rt.Value
 	if err == nil {

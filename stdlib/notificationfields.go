@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	rt "github.com/readyroom/readyroom/runtime"
 )
@@ -18,6 +17,10 @@ const (
 	defaultNotificationMs  = 5000
 	shortestNotificationMs = 750
 	longestNotificationMs  = 120_000
+
+	maxTitleBytes   = 96
+	maxMessageBytes = 384
+	maxIconBytes    = 16
 )
 
 var (
@@ -30,7 +33,7 @@ var (
 	notificationColor = regexp.MustCompile(`^#[[:xdigit:]]{6}$`)
 )
 
-// notificationFields are what a client is told. Those that are nil are left out.
+// notificationFields are what a client is told of a notification. A nil field is left out.
 type notificationFields struct {
 	Type       *string  `lua:",omitzero"`
 	Title      *string  `lua:",omitzero"`
@@ -78,35 +81,28 @@ func readNotificationPatch(t *rt.Thread, given rt.Value) (options notificationOp
 	return options, options.check()
 }
 
+// check refuses the first option that a client would not show.
 func (o notificationOptions) check() error {
-	refusal := func(reason rt.Reason, rule string) error { return fmt.Errorf("%w: %s", reason, rule) }
 	switch {
 	case o.ID != nil && !notificationID.MatchString(*o.ID):
-		return refusal("invalid_notification_id", "id must be 1 to 96 letters, digits and _:.-")
+		return refusalf("invalid_notification_id", "id must be 1 to 96 letters, digits and _:.-")
 	case o.Type != nil && !slices.Contains(notificationTypes, *o.Type):
-		return refusal("invalid_type", "type must be one of "+strings.Join(notificationTypes, ", "))
-	case !fitsOneLine(o.Title, 96):
-		return refusal("invalid_title", "title must be one line of at most 96 bytes")
-	case o.Message != nil && (*o.Message == "" || !fitsOneLine(o.Message, 384)):
-		return refusal(errNotificationMessage, "message must be one line of 1 to 384 bytes")
-	case !fitsOneLine(o.Icon, 16):
-		return refusal("invalid_icon", "icon must be one line of at most 16 bytes")
+		return refusalf("invalid_type", "type must be one of %s", strings.Join(notificationTypes, ", "))
+	case o.Title != nil && !isOneLine(*o.Title, maxTitleBytes):
+		return refusalf("invalid_title", "title must be one line of at most %d bytes", maxTitleBytes)
+	case o.Message != nil && (*o.Message == "" || !isOneLine(*o.Message, maxMessageBytes)):
+		return refusalf(errNotificationMessage, "message must be one line of 1 to %d bytes", maxMessageBytes)
+	case o.Icon != nil && !isOneLine(*o.Icon, maxIconBytes):
+		return refusalf("invalid_icon", "icon must be one line of at most %d bytes", maxIconBytes)
 	case o.Position != nil && !slices.Contains(notificationPositions, *o.Position):
-		return refusal("invalid_position", "position must be one of "+strings.Join(notificationPositions, ", "))
-	case o.DurationMs != nil && !isNotificationDuration(*o.DurationMs):
-		return refusal("invalid_duration", "durationMs must be 0, or from 750 to 120000")
+		return refusalf("invalid_position", "position must be one of %s", strings.Join(notificationPositions, ", "))
+	case orDefault(o.DurationMs, 0) != 0 && isOutside(o.DurationMs, shortestNotificationMs, longestNotificationMs):
+		return refusalf(errDuration,
+			"durationMs must be 0, or from %d to %d", shortestNotificationMs, longestNotificationMs)
 	case o.Color != nil && !notificationColor.MatchString(*o.Color):
-		return refusal("invalid_color", "color must have the form #RRGGBB")
+		return refusalf("invalid_color", "color must have the form #RRGGBB")
 	}
 	return nil
-}
-
-func fitsOneLine(line *string, maxBytes int) bool {
-	return line == nil || len(*line) <= maxBytes && !strings.ContainsFunc(*line, unicode.IsControl)
-}
-
-func isNotificationDuration(ms int) bool {
-	return ms == 0 || ms >= shortestNotificationMs && ms <= longestNotificationMs
 }
 
 func (f notificationFields) withDefaults() notificationFields {
@@ -117,7 +113,7 @@ func (f notificationFields) withDefaults() notificationFields {
 	return f
 }
 
-// lifetime gives DurationMs, which must be set.
+// lifetime returns DurationMs, which must be set, as a duration.
 func (f notificationFields) lifetime() time.Duration {
 	return time.Duration(*f.DurationMs) * time.Millisecond
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
@@ -14,23 +15,21 @@ const (
 	errNoNotification        = rt.Reason("notification_not_found")
 	errNotificationLimit     = rt.Reason("notification_limit")
 
-	notificationEvents = "open77:notifications:"
-
-	// maxNotifications limits those that one resource has on show: 32 each for 1,024 players.
+	// maxNotifications limits the notifications that one resource has on show: 32 each for 1,024 players.
 	maxNotifications = 32 << 10
-	// notificationsPerSweep is the fewest that are sent between two sweeps for those that have ended.
+	// notificationsPerSweep is the fewest notifications that are sent between two sweeps for ended ones.
 	notificationsPerSweep = 1024
-	// notificationBytes is about what the host keeps for one.
+	// notificationBytes is about what the host keeps for one notification.
 	notificationBytes = 160
 )
 
 func defineNotifications(a API) {
-	guarded := a.Needing(networkEvents)
-	guarded.Define(sendNotification, "Open77.notifications.send")
-	guarded.Define(broadcastNotification, "Open77.notifications.broadcast")
-	guarded.Define(updateNotification, "Open77.notifications.update")
-	guarded.Define(dismissNotification, "Open77.notifications.dismiss")
-	guarded.Define(clearNotifications, "Open77.notifications.clear")
+	network := a.Needing(networkEvents)
+	network.Define(sendNotification, "Open77.notifications.send")
+	network.Define(broadcastNotification, "Open77.notifications.broadcast")
+	network.Define(updateNotification, "Open77.notifications.update")
+	network.Define(dismissNotification, "Open77.notifications.dismiss")
+	network.Define(clearNotifications, "Open77.notifications.clear")
 }
 
 // notificationEnvelope is the argument of the events that show, update and dismiss a notification.
@@ -41,11 +40,14 @@ type notificationEnvelope struct {
 	Patch      *notificationFields `lua:",omitzero"`
 }
 
-// sentNotification is what the host remembers of one. Its text is with the clients.
+// sentNotification is what the host remembers of a notification. Only the clients have its text.
 type sentNotification struct {
-	player   *engine.Player // nil for everyone
-	lifetime time.Duration  // 0 for one that stays
-	since    time.Duration
+	// player is who was sent it, or nil for everyone.
+	player *engine.Player
+	// lifetime is how long it is shown, or 0 if it stays until it is dismissed.
+	lifetime time.Duration
+	// since is the host's uptime when it was sent or last updated.
+	since time.Duration
 }
 
 func (n sentNotification) target() int {
@@ -55,18 +57,22 @@ func (n sentNotification) target() int {
 	return n.player.ID
 }
 
-func (n sentNotification) onShow(now time.Duration) bool {
+// isShown reports whether a notification has not expired, and its player has not left.
+func (n sentNotification) isShown(now time.Duration) bool {
 	expired := n.lifetime > 0 && now >= n.since+n.lifetime
 	return !expired && (n.player == nil || n.player.Gone == "")
 }
 
-// notifications are those of one generation of a resource. One that has ended
-// stays until the next sweep, so that it needs no timer.
+// notifications holds what one generation of a resource has sent. A notification that has ended stays here until
+// the next sweep, so that it needs no timer.
 type notifications struct {
-	sent      map[string]sentNotification
-	lastID    int
-	nextSweep int // how many there may be in sent before it is swept
-	counted   int // how many of them the resource's memory includes
+	sent map[string]sentNotification
+	// lastID is the number in the latest id that the host has made up.
+	lastID int
+	// nextSweep is how many entries sent may have before it is swept.
+	nextSweep int
+	// counted is how many entries of sent have been added to the resource's memory.
+	counted int
 }
 
 func notificationsOf(t *rt.Thread) *notifications {
@@ -83,14 +89,14 @@ func (own *notifications) newID() string {
 	}
 }
 
-// makeRoom forgets those that have ended, now and then, and refuses if too many are on show.
+// makeRoom sweeps out ended notifications if a sweep is due, and refuses if too many are still on show.
 func (own *notifications) makeRoom(t *rt.Thread) error {
 	if len(own.sent) < own.nextSweep {
 		return nil
 	}
 	t.Charge(len(own.sent))
 	now := engine.InstanceOf(t).Host.Uptime()
-	maps.DeleteFunc(own.sent, func(_ string, n sentNotification) bool { return !n.onShow(now) })
+	maps.DeleteFunc(own.sent, func(_ string, n sentNotification) bool { return !n.isShown(now) })
 	if len(own.sent) >= maxNotifications {
 		return fmt.Errorf("%w: a resource may have %d on show", errNotificationLimit, maxNotifications)
 	}
@@ -102,30 +108,38 @@ func (own *notifications) makeRoom(t *rt.Thread) error {
 func (own *notifications) remember(i *engine.Instance, id string, n sentNotification) {
 	if own.sent == nil {
 		i.Effect(func() {
-			i.OnClose(func() { i.Host.Send(engine.Everyone, notificationEvents+"clear", i.Name()) })
+			i.OnClose(func() { i.Host.Send(engine.Everyone, wire.NotificationClear, i.Name()) })
 		})
 	}
 	put(&own.sent, id, n)
 	own.recount(i)
 }
 
-// recount brings the resource's memory up to date with those that are kept.
+// recount brings the resource's memory account up to date with the number of kept notifications.
 func (own *notifications) recount(i *engine.Instance) {
 	i.Account().Add((len(own.sent) - own.counted) * notificationBytes)
 	own.counted = len(own.sent)
 }
 
-func tellOfNotification(t *rt.Thread, target int, action string, envelope notificationEnvelope) error {
+func tellOfNotification(t *rt.Thread, target int, event string, envelope notificationEnvelope) error {
 	envelope.Owner = engine.InstanceOf(t).Name()
-	return sendToClients(t, target, notificationEvents+action, []rt.Value{t.ToValue(envelope)})
+	return sendToClients(t, target, event, []rt.Value{t.ToValue(envelope)})
 }
 
-func notificationTarget(given rt.Value) (int, error) {
-	target, isID := rt.ToInt(given)
-	if !isID {
-		return 0, fmt.Errorf("%w: the target must be a player's id or -1, not a %s", engine.ErrTarget, rt.TypeName(given))
+// claimID returns the id for a new notification, and refuses if that id is on show or there is no room.
+func (own *notifications) claimID(t *rt.Thread, options notificationOptions) (string, error) {
+	id := orDefault(options.ID, "")
+	if id == "" {
+		id = own.newID()
 	}
-	return int(target), nil
+	earlier, known := own.sent[id]
+	if !known {
+		return id, own.makeRoom(t)
+	}
+	if earlier.isShown(engine.InstanceOf(t).Host.Uptime()) && !options.Replace {
+		return "", fmt.Errorf("%w: %s is on show; give replace = true, or no id", errDuplicateNotification, id)
+	}
+	return id, nil
 }
 
 func broadcastNotification(t *rt.Thread, definition rt.Value) (string, error) {
@@ -133,7 +147,7 @@ func broadcastNotification(t *rt.Thread, definition rt.Value) (string, error) {
 }
 
 func sendNotification(t *rt.Thread, to, definition rt.Value) (string, error) {
-	target, err := notificationTarget(to)
+	target, err := readTarget(to, engine.ErrTarget)
 	if err != nil {
 		return "", err
 	}
@@ -141,43 +155,42 @@ func sendNotification(t *rt.Thread, to, definition rt.Value) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	i, own := engine.InstanceOf(t), notificationsOf(t)
-	now := i.Host.Uptime()
-	id := orDefault(options.ID, "")
-	if id == "" {
-		id = own.newID()
-	}
-	if earlier, known := own.sent[id]; !known {
-		err = own.makeRoom(t)
-	} else if earlier.onShow(now) && !options.Replace {
-		err = fmt.Errorf("%w: %s is on show; give replace = true, or no id", errDuplicateNotification, id)
-	}
+	own := notificationsOf(t)
+	id, err := own.claimID(t, options)
 	if err != nil {
 		return "", err
 	}
+
 	fields := options.withDefaults()
-	if err := tellOfNotification(t, target, "show", notificationEnvelope{ID: id, Definition: &fields}); err != nil {
+	envelope := notificationEnvelope{ID: id, Definition: &fields}
+	if err := tellOfNotification(t, target, wire.NotificationShow, envelope); err != nil {
 		return "", err
 	}
-	own.remember(i, id, sentNotification{player: i.Host.Present(target), lifetime: fields.lifetime(), since: now})
+
+	i := engine.InstanceOf(t)
+	sent := sentNotification{player: i.Host.Present(target), lifetime: fields.lifetime(), since: i.Host.Uptime()}
+	own.remember(i, id, sent)
 	return id, nil
 }
 
 func updateNotification(t *rt.Thread, id, patch rt.Value) error {
 	name, _ := rt.AsString(id)
-	own, now := notificationsOf(t), engine.InstanceOf(t).Host.Uptime()
+	own := notificationsOf(t)
+	now := engine.InstanceOf(t).Host.Uptime()
 	n, known := own.sent[name]
-	if !known || !n.onShow(now) {
+	if !known || !n.isShown(now) {
 		return errNoNotification
 	}
 	options, err := readNotificationPatch(t, patch)
 	if err != nil {
 		return err
 	}
+
 	envelope := notificationEnvelope{ID: name, Patch: &options.notificationFields}
-	if err := tellOfNotification(t, n.target(), "update", envelope); err != nil {
+	if err := tellOfNotification(t, n.target(), wire.NotificationUpdate, envelope); err != nil {
 		return err
 	}
+
 	// A client starts the time again at each update.
 	n.since = now
 	if options.DurationMs != nil {
@@ -196,24 +209,22 @@ func dismissNotification(t *rt.Thread, id rt.Value) error {
 	}
 	delete(own.sent, name)
 	own.recount(engine.InstanceOf(t))
-	if !n.onShow(engine.InstanceOf(t).Host.Uptime()) {
+	if !n.isShown(engine.InstanceOf(t).Host.Uptime()) {
 		return nil
 	}
-	return tellOfNotification(t, n.target(), "dismiss", notificationEnvelope{ID: name})
+	return tellOfNotification(t, n.target(), wire.NotificationDismiss, notificationEnvelope{ID: name})
 }
 
 func clearNotifications(t *rt.Thread, to rt.Value) error {
-	if rt.IsNil(to) {
-		to = rt.Int(engine.Everyone)
-	}
-	target, err := notificationTarget(to)
+	target, err := readTarget(orEveryone(to), engine.ErrTarget)
 	if err != nil {
 		return err
 	}
 	owner := rt.String(engine.InstanceOf(t).Name())
-	if err := sendToClients(t, target, notificationEvents+"clear", []rt.Value{owner}); err != nil {
+	if err := sendToClients(t, target, wire.NotificationClear, []rt.Value{owner}); err != nil {
 		return err
 	}
+
 	own := notificationsOf(t)
 	t.Charge(len(own.sent))
 	maps.DeleteFunc(own.sent, func(_ string, n sentNotification) bool {

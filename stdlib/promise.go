@@ -27,21 +27,13 @@ const (
 func definePromises(a API) {
 	a.Define(newLocalPromise, "promise.new")
 	a.Define(citizenAwait, "Citizen.Await")
-	a.library.SetMeta(promiseType, "__name", promiseType)
-	a.library.SetMeta(promiseType, "__metatable", promiseType)
-	a.library.SetMeta(promiseType, "__index.await", func(t *rt.Thread) int { return promiseArg(t).awaitIfAble(t) })
+
+	a.defineObjectType(promiseType)
+	a.library.SetMeta(promiseType, "__index.await", promiseAwait)
 	a.library.SetMeta(promiseType, "__index.next", promiseNext)
-	a.library.SetMeta(promiseType, "__index.status", func(t *rt.Thread) string { return promiseArg(t).state })
-	a.library.SetMeta(promiseType, "__index.resolve", func(t *rt.Thread) int {
-		return settleByHand(t, resolved, slices.Clone(argsFrom(t, 2))...)
-	})
-	a.library.SetMeta(promiseType, "__index.reject", func(t *rt.Thread) int {
-		reason, ok := t.Arg(2).Text()
-		if !ok {
-			reason = "promise_rejected"
-		}
-		return settleByHand(t, rejected, rt.Nil, rt.String(reason))
-	})
+	a.library.SetMeta(promiseType, "__index.status", promiseStatus)
+	a.library.SetMeta(promiseType, "__index.resolve", promiseResolve)
+	a.library.SetMeta(promiseType, "__index.reject", promiseReject)
 }
 
 func newLocalPromise(i *engine.Instance) rt.Value {
@@ -50,6 +42,23 @@ func newLocalPromise(i *engine.Instance) rt.Value {
 	return p.object
 }
 
+func promiseAwait(t *rt.Thread) int { return promiseArg(t).awaitIfAble(t) }
+
+func promiseStatus(t *rt.Thread) string { return promiseArg(t).state }
+
+func promiseResolve(t *rt.Thread) int {
+	return settleByHand(t, resolved, slices.Clone(argsFrom(t, 2))...)
+}
+
+func promiseReject(t *rt.Thread) int {
+	reason, isString := t.Arg(2).Text()
+	if !isString {
+		reason = "promise_rejected"
+	}
+	return settleByHand(t, rejected, rt.Nil, rt.String(reason))
+}
+
+// settleByHand settles the promise that is the first argument, and refuses one that the host has made.
 func settleByHand(t *rt.Thread, state string, values ...rt.Value) int {
 	p := promiseArg(t)
 	if !p.local {
@@ -60,13 +69,17 @@ func settleByHand(t *rt.Thread, state string, values ...rt.Value) int {
 
 // promise is a result that one resource may wait for.
 type promise struct {
-	instance  *engine.Instance
-	object    rt.Value
-	state     string
-	values    []rt.Value // what await gives
+	instance *engine.Instance
+	// object is the promise as the script holds it.
+	object rt.Value
+	state  string
+	// values are what await returns once the promise has settled. After a failure they are `nil, reason`.
+	values    []rt.Value
 	listeners []*listener
-	local     bool // A script made it, and so may settle it.
-	// settled, if set, hears of its settling even when the resource has ended.
+	// local says that a script made the promise, and so may settle it.
+	local bool
+	// settled, if set, is called when the promise settles. Unlike a listener, it is called even if the resource
+	// has ended.
 	settled func()
 }
 
@@ -78,20 +91,22 @@ func newPromise(i *engine.Instance) *promise {
 
 // newPending is newExpiring for a query, a request or a call of an export, which a
 // resource that is stopping gets time to finish.
-func newPending(i *engine.Instance, timeout time.Duration, late rt.Reason, settled func()) *promise {
+func newPending(i *engine.Instance, timeout time.Duration, timeoutReason rt.Reason, settled func()) *promise {
 	endWork := i.BeginWork()
-	return newExpiring(i, timeout, late, func() {
+	return newExpiring(i, timeout, timeoutReason, func() {
 		endWork()
 		settled()
 	})
 }
 
-// newExpiring makes the promise of an answer from elsewhere. It is rejected after a
-// time, and cancelled when the resource ends. However it settles, it calls settled.
-func newExpiring(i *engine.Instance, timeout time.Duration, late rt.Reason, settled func()) *promise {
-	p, deadline := newPromise(i), &engine.Timer{}
-	i.SetTimer(deadline, timeout, func() { p.finish(nil, late) })
+// newExpiring makes the promise of an answer from elsewhere. The promise is rejected with timeoutReason if it is
+// still pending after the timeout, and cancelled when the resource ends. However it settles, it calls settled.
+func newExpiring(i *engine.Instance, timeout time.Duration, timeoutReason rt.Reason, settled func()) *promise {
+	p := newPromise(i)
+	deadline := &engine.Timer{}
+	i.SetTimer(deadline, timeout, func() { p.finish(nil, timeoutReason) })
 	forget := i.OnClose(func() { _ = p.settle(cancelled, rt.Nil, rt.String("promise_cancelled")) })
+
 	p.settled = func() {
 		deadline.Clear()
 		forget()
@@ -116,15 +131,18 @@ func (p *promise) Held() []rt.Value { return p.values }
 
 func (p *promise) resolve(values ...rt.Value) error { return p.settle(resolved, values...) }
 
+// settle sets the final state and values of a pending promise, and tells whatever waits for it.
 func (p *promise) settle(state string, values ...rt.Value) error {
 	if p.state != pending {
 		return errAlreadySettled
 	}
-	p.state, p.values = state, values
+	p.state = state
+	p.values = values
 	p.instance.VM.Adopt(values...)
+
 	if !p.instance.Closed() {
 		for _, listener := range p.listeners {
-			listener.hear()
+			listener.notify()
 		}
 	}
 	p.listeners = nil
@@ -135,11 +153,11 @@ func (p *promise) settle(state string, values ...rt.Value) error {
 }
 
 // listener is something that waits for a promise.
-type listener struct{ hear func() }
+type listener struct{ notify func() }
 
-// listen calls hear when the promise settles, unless forget is called first.
-func (p *promise) listen(hear func()) (forget func()) {
-	added := &listener{hear}
+// listen calls notify when the promise settles, unless forget is called first.
+func (p *promise) listen(notify func()) (forget func()) {
+	added := &listener{notify: notify}
 	p.listeners = append(p.listeners, added)
 	return func() {
 		if !p.instance.Closed() {
@@ -148,7 +166,7 @@ func (p *promise) listen(hear func()) (forget func()) {
 	}
 }
 
-// await gives the promise's values, waiting for them if need be.
+// await returns the promise's values, and first suspends the task if the promise is pending.
 func (p *promise) await(t *rt.Thread) []rt.Value {
 	if p.state == pending {
 		task := engine.TaskOf(t)
@@ -166,9 +184,10 @@ func citizenAwait(t *rt.Thread) int {
 	return t.Fail(rt.Nil, rt.Reason("invalid_promise"))
 }
 
-// canAwait reports that the promise has settled, or that the running task may wait for it.
+// canAwait reports whether the promise has settled, or the running task may wait for it.
 func (p *promise) canAwait(t *rt.Thread) bool { return p.state != pending || t.Task().Inline == "" }
 
+// awaitIfAble returns the promise's values to the script, or `nil, reason` where the task may not wait.
 func (p *promise) awaitIfAble(t *rt.Thread) int {
 	if !p.canAwait(t) {
 		return t.Fail(rt.Nil, errCannotAwait)
@@ -178,16 +197,18 @@ func (p *promise) awaitIfAble(t *rt.Thread) int {
 
 // promiseNext starts a thread that awaits the promise and calls one of two functions.
 func promiseNext(t *rt.Thread) int {
-	p, onValues, onReason := promiseArg(t), t.Arg(2), t.Arg(3)
+	p := promiseArg(t)
+	onValues, onReason := t.Arg(2), t.Arg(3)
 	for _, handler := range []rt.Value{onValues, onReason} {
-		if _, isFunction := handler.Function(); !isFunction && !rt.IsNil(handler) {
+		if !isFunction(handler) && !rt.IsNil(handler) {
 			return t.Fail(rt.Nil, rt.Reason("invalid_promise_handler"))
 		}
 	}
 	if !p.instance.HasRoomForTask() {
 		return t.Fail(rt.Nil, errNoTaskSlot)
 	}
-	id := p.then(t, func(t *rt.Thread, values []rt.Value) {
+
+	callHandler := func(t *rt.Thread, values []rt.Value) {
 		handler := onValues
 		if isFailure(values) {
 			handler = onReason
@@ -196,12 +217,13 @@ func promiseNext(t *rt.Thread) int {
 		if !rt.IsNil(handler) {
 			t.Apply(handler, values...)
 		}
-	}, onValues, onReason)
+	}
+	id := p.then(t, callHandler, onValues, onReason)
 	return t.Return(rt.Int(id))
 }
 
-// isFailure reports the shape `nil, reason`. A rejected promise has it, and so has one that an export
-// resolved with a refusal of its own.
+// isFailure reports whether values have the shape `nil, reason`. A rejected promise has that shape, and so has a
+// promise that an export has resolved with a refusal of its own.
 func isFailure(values []rt.Value) bool {
 	if len(values) < 2 {
 		return false
@@ -210,14 +232,17 @@ func isFailure(values []rt.Value) bool {
 	return rt.IsNil(values[0]) && hasReason
 }
 
-// then starts a thread that awaits the promise and calls use, which keeps held
-// alive. The thread has the caller's `source`.
+// then starts a thread that awaits the promise and calls use, and returns the thread's id. The thread has the
+// caller's `source`. held are the Lua values that use refers to, which must stay alive until then.
 func (p *promise) then(t *rt.Thread, use func(t *rt.Thread, values []rt.Value), held ...rt.Value) (id int) {
-	i, caller := p.instance, engine.TaskOf(t)
-	i.CheckTaskQuota(t)
-	body := rt.NewFunction(func(t *rt.Thread) int {
+	p.instance.CheckTaskQuota(t)
+	awaitAndUse := func(t *rt.Thread) int {
 		use(t, p.await(t))
 		return 0
-	}, append(held, p.object)...)
-	return startThread(i.NewTask(engine.Origin{Kind: "callback", Source: caller.Source, Reply: caller.Reply, At: t.Site()}, body))
+	}
+	body := rt.NewFunction(awaitAndUse, append(held, p.object)...)
+
+	caller := engine.TaskOf(t)
+	origin := engine.Origin{Kind: "callback", Source: caller.Source, Reply: caller.Reply, At: t.Site()}
+	return startThread(p.instance.NewTask(origin, body))
 }

@@ -28,25 +28,13 @@ func newQuat(t *rt.Thread) int {
 	return q.pushAs(t, quatType)
 }
 
-// normalizeQuat makes a quat of zeros the rotation that changes nothing.
+// normalizeQuat turns a quat of zeros into the rotation that changes nothing.
 func normalizeQuat(t *rt.Thread) int {
 	q, _ := vectorArg(t, 1).first(4)
 	if length(q) == 0 {
 		q.of[3] = 1
 	}
 	return q.unit().pushAs(t, quatType)
-}
-
-// hamilton gives the product of two quaternions.
-func hamilton(p, q vector) vector {
-	px, py, pz, pw := p.of[0], p.of[1], p.of[2], p.of[3]
-	qx, qy, qz, qw := q.of[0], q.of[1], q.of[2], q.of[3]
-	return vector{size: 4, of: [4]float64{
-		pw*qx + px*qw + py*qz - pz*qy,
-		pw*qy - px*qz + py*qw + pz*qx,
-		pw*qz + px*qy - py*qx + pz*qw,
-		pw*qw - px*qx - py*qy - pz*qz,
-	}}
 }
 
 func multiplyQuats(t *rt.Thread) int {
@@ -57,7 +45,7 @@ func multiplyQuats(t *rt.Thread) int {
 	return hamilton(vectorArg(t, 1), other).pushAs(t, quatType)
 }
 
-// rotateByQuat takes the quat to have a length of 1, so that its conjugate is its inverse.
+// rotateByQuat assumes that the quat has a length of 1, so that its conjugate is its inverse.
 func rotateByQuat(t *rt.Thread) int {
 	q := vectorArg(t, 1)
 	v, isValid := readVector(t, t.Arg(2)).first(3)

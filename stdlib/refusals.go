@@ -2,6 +2,7 @@ package stdlib
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -31,6 +32,11 @@ const (
 	errReason   = rt.Reason("invalid_reason")
 	errDuration = rt.Reason("invalid_duration")
 )
+
+// refusalf returns a refusal with a cause. The script gets the reason, and the log gets the cause too.
+func refusalf(reason rt.Reason, format string, args ...any) error {
+	return fmt.Errorf("%w: %s", reason, fmt.Sprintf(format, args...))
+}
 
 // outcome returns `true` to the script if err is nil, and otherwise refuses.
 func outcome(t *rt.Thread, err error) int {

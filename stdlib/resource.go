@@ -4,11 +4,13 @@ import (
 	"hash/crc32"
 
 	"github.com/readyroom/readyroom/internal/engine"
-	"github.com/readyroom/readyroom/internal/manifest"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
 const (
+	// resourceRowCost is what describing one resource spends, in instructions.
+	resourceRowCost = 100
+
 	errUnknownResource = rt.Reason("unknown_resource")
 	errUnknownMetadata = rt.Reason("unknown_metadata_key")
 )
@@ -19,23 +21,38 @@ func defineResource(a API) {
 	a.Define(resourceState, "Open77.resource.state", "GetResourceState")
 	a.Define(listResources, "Open77.resource.list")
 	a.Define(metadata, "Open77.resource.metadata", "GetResourceMetadata")
-	a.Define(func(i *engine.Instance) int { return len(i.Host.Resources()) }, "GetNumResources")
+	a.Define(countResources, "GetNumResources")
 	a.Define(resourceByIndex, "GetResourceByFindIndex")
-	a.Define(func() bool { return true }, "IsDuplicityVersion")
-	a.Define(func() string { return "Lua 5.4" }, "Open77.runtime.luaVersion")
-	a.Define(func(i *engine.Instance) bool { return i.Host.Closing() }, "Open77.runtime.isStopping")
+
+	a.Define(isServer, "IsDuplicityVersion")
+	a.Define(luaVersion, "Open77.runtime.luaVersion")
+	a.Define(isHostStopping, "Open77.runtime.isStopping")
 	a.Define(hashKey, "GetHashKey", "joaat")
 	a.Define(entityExists, "DoesEntityExist")
+
 	defineMetrics(a)
 }
 
+func countResources(i *engine.Instance) int { return len(i.Host.Resources()) }
+
+// isServer lets a script that is shared with clients tell which side it runs on.
+func isServer() bool { return true }
+
+func luaVersion() string { return "Lua 5.4" }
+
+func isHostStopping(i *engine.Instance) bool { return i.Host.Closing() }
+
+// hashKey returns a name's CRC-32 in the low 32 bits, and the low byte of its length in the 8 bits above them.
 func hashKey(t *rt.Thread, value rt.Value) (int64, error) {
 	name, isString := value.Text()
 	if !isString {
 		return 0, engine.ErrArgument
 	}
 	t.ChargeBytes(len(name))
-	return int64(crc32.ChecksumIEEE([]byte(name))) | int64(len(name)&0xFF)<<32, nil
+
+	checksum := int64(crc32.ChecksumIEEE([]byte(name)))
+	lengthByte := int64(len(name) & 0xFF)
+	return lengthByte<<32 | checksum, nil
 }
 
 // resourceName reads an argument that names a resource, which need not exist.
@@ -47,6 +64,7 @@ func resourceName(value rt.Value) (string, error) {
 	return name, nil
 }
 
+// generationOf returns the number of a resource's running generation, or 0. The resource may be nil.
 func generationOf(r *engine.Resource) int {
 	if r == nil || r.Instance == nil {
 		return 0
@@ -77,8 +95,14 @@ type resourceRow struct {
 
 func listResources(t *rt.Thread, i *engine.Instance) (rows []resourceRow) {
 	for _, r := range i.Host.Resources() {
-		row := resourceRow{Name: r.Name, Version: r.Version(), State: r.State, Generation: generationOf(r), MemoryBytes: r.Memory()}
-		t.Charge(100)
+		row := resourceRow{
+			Name:        r.Name,
+			Version:     r.Version(),
+			State:       r.State,
+			Generation:  generationOf(r),
+			MemoryBytes: r.Memory(),
+		}
+		t.Charge(resourceRowCost)
 		if r.Err != nil {
 			row.Error = r.Err.Error()
 		}
@@ -92,89 +116,4 @@ func resourceByIndex(i *engine.Instance, index int) *string {
 		return &all[index].Name
 	}
 	return nil
-}
-
-// manifestFields are those of Open77's table for a manifest, each with the directive that it comes from.
-var manifestFields = []struct{ name, directive string }{
-	{"name", "resource"},
-	{"version", "version"},
-	{"open77Version", "open77_version"},
-	{"autoStart", "auto_start"},
-	{"reloadPolicy", "reload_policy"},
-	{"dependencies", "dependencies"},
-	{"permissions", "permissions"},
-	{"sharedScripts", "shared_scripts"},
-	{"serverScripts", "server_scripts"},
-	{"clientScripts", "client_scripts"},
-	{"preloadMods", "preload_mods"},
-	{"clientFiles", "files"},
-}
-
-// directiveOf gives the manifest's spelling of a key.
-func directiveOf(key string) string {
-	if key == "client_files" {
-		return "files"
-	}
-	for _, field := range manifestFields {
-		if field.name == key {
-			return field.directive
-		}
-	}
-	return key
-}
-
-// manifestValue gives a list for a plural directive and the first value for any other, or nil.
-func manifestValue(resource string, m *manifest.Manifest, directive string) any {
-	values := m.Values(directive)
-	switch directive {
-	case "resource":
-		return resource
-	case "version":
-		return m.Version
-	case "auto_start":
-		return m.AutoStart
-	case "open77_version":
-		values = append(values, "*")
-	case "reload_policy":
-		values = append(values, "transactional")
-	case "dependencies", "permissions", "shared_scripts", "server_scripts", "client_scripts",
-		"server_exports", "preload_mods", "files":
-		return values
-	}
-	if len(values) == 0 {
-		return nil
-	}
-	return values[0]
-}
-
-// metadata gives a manifest as a table, or its value for one key. An index, from 0, picks one of a list.
-func metadata(i *engine.Instance, resource rt.Value, key *string, index *int) (any, error) {
-	name, err := resourceName(resource)
-	if err != nil {
-		return nil, err
-	}
-	r := i.Host.Resource(name)
-	if r == nil || r.Manifest() == nil {
-		return nil, errUnknownResource
-	}
-	m := r.Manifest()
-	if name == i.Name() {
-		m = i.Bundle().Manifest // During a reload, the resource's own is still the old one.
-	}
-	if key == nil {
-		all := map[string]any{}
-		for _, field := range manifestFields {
-			all[field.name] = manifestValue(name, m, field.directive)
-		}
-		return all, nil
-	}
-	directive := directiveOf(*key)
-	if values := m.Values(directive); index != nil && *index >= 0 && *index < len(values) {
-		return values[*index], nil
-	}
-	value := manifestValue(name, m, directive)
-	if value == nil || orDefault(index, 0) != 0 {
-		return nil, errUnknownMetadata
-	}
-	return value, nil
 }

@@ -3,9 +3,7 @@ package stdlib
 import (
 	"fmt"
 	"math"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
@@ -17,15 +15,14 @@ const (
 	maxRestartReason  = 200
 
 	errRestartDelay     = rt.Reason("invalid_delay")
-	errRestartReason    = rt.Reason("invalid_reason")
 	errNoRestartControl = rt.Reason("restart_control_unavailable")
 )
 
 func defineRestart(a API) {
-	g := a.Needing("runtime.restart")
-	g.Define(scheduleRestart, "Open77.runtime.scheduleRestart")
-	g.Define(cancelRestart, "Open77.runtime.cancelRestart")
-	g.Define(currentRestart, "Open77.runtime.restartStatus")
+	restart := a.Needing("runtime.restart")
+	restart.Define(scheduleRestart, "Open77.runtime.scheduleRestart")
+	restart.Define(cancelRestart, "Open77.runtime.cancelRestart")
+	restart.Define(currentRestart, "Open77.runtime.restartStatus")
 }
 
 type restartStatus struct {
@@ -35,20 +32,20 @@ type restartStatus struct {
 }
 
 func scheduleRestart(t *rt.Thread, i *engine.Instance, delay, why rt.Value) (*restartStatus, error) {
-	t.Charge(logCost + 8*i.Host.Humans())
+	t.Charge(logCost + broadcastCost(i.Host, 0))
 	seconds, isWhole := rt.ToInt(delay)
 	if !isWhole || seconds < 1 || seconds > maxRestartSeconds {
 		return nil, fmt.Errorf("%w: it must be whole seconds from 1 to %d", errRestartDelay, maxRestartSeconds)
 	}
-	given, isString := why.Text()
-	reason := given
-	isLine := isString && len(reason) <= maxRestartReason && !strings.ContainsFunc(reason, unicode.IsControl)
+	reason, isString := why.Text()
+	isLine := isString && isOneLine(reason, maxRestartReason)
 	if !isLine && !rt.IsNil(why) {
-		return nil, fmt.Errorf("%w: it must be one line of up to %d bytes", errRestartReason, maxRestartReason)
+		return nil, fmt.Errorf("%w: it must be one line of up to %d bytes", errReason, maxRestartReason)
 	}
 	if i.Host.OnRestartDue == nil {
 		return nil, errNoRestartControl
 	}
+
 	seconds = max(seconds, minRestartSeconds)
 	i.Effect(func() { i.Host.ScheduleRestart(time.Duration(seconds)*time.Second, reason) })
 	return &restartStatus{Scheduled: true, SecondsRemaining: seconds, Reason: reason}, nil

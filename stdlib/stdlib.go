@@ -10,7 +10,9 @@
 // Every function follows one rule for failures. Misuse raises an error with the caller's file and line. An
 // expected failure returns `nil, reason` or `false, reason`.
 //
-// Each namespace has a Go file here, a description in the folder api, and a line in the list in stdlib.go.
+// Each namespace has a Go file here, a description in the folder api, and a line in the list in stdlib.go. The
+// file starts with a define function, which is the table of the namespace's Lua names. What the namespaces share
+// is in arguments.go, playerlookup.go, refusals.go, payload.go and costs.go.
 package stdlib
 
 import (

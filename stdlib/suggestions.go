@@ -20,9 +20,10 @@ const (
 
 // suggestion is help for a command, for a client to show as the player types.
 type suggestion struct {
-	Command    string
-	Help       string
-	Parameters *rt.Table // a list of { name, help }, which clients get as it was given
+	Command string
+	Help    string
+	// Parameters is a list of { name, help }, which clients get as it was given.
+	Parameters *rt.Table
 }
 
 func (s suggestion) args() []rt.Value {
@@ -91,8 +92,9 @@ func readSuggestion(t *rt.Thread, args []rt.Value) (order chatOrder, err error) 
 	if err != nil {
 		return chatOrder{}, err
 	}
+
 	order, err = relayOrder(t, to, wire.ChatAddSuggestion, s.args()...)
-	return remembering(t, order, func(kept *keptSuggestions) { kept.add(t, s) }), err
+	return alsoKeeping(t, order, func(kept *keptSuggestions) { kept.add(t, s) }), err
 }
 
 func readSuggestions(t *rt.Thread, args []rt.Value) (chatOrder, error) {
@@ -101,6 +103,7 @@ func readSuggestions(t *rt.Thread, args []rt.Value) (chatOrder, error) {
 	if !isTable || given.Len() < given.Slots() {
 		return chatOrder{}, fmt.Errorf("%w: give a list of { command, help, parameters }", errChatSuggestion)
 	}
+
 	list := make([]suggestion, given.Len())
 	for n, item := range given.Items() {
 		s, err := suggestionFromTable(t, item)
@@ -109,12 +112,9 @@ func readSuggestions(t *rt.Thread, args []rt.Value) (chatOrder, error) {
 		}
 		list[n] = s
 	}
+
 	order, err := relayOrder(t, to, wire.ChatAddSuggestions, t.ToValue(list))
-	return remembering(t, order, func(kept *keptSuggestions) {
-		for _, s := range list {
-			kept.add(t, s)
-		}
-	}), err
+	return alsoKeeping(t, order, func(kept *keptSuggestions) { kept.add(t, list...) }), err
 }
 
 func readSuggestionRemoval(t *rt.Thread, args []rt.Value) (chatOrder, error) {
@@ -124,39 +124,42 @@ func readSuggestionRemoval(t *rt.Thread, args []rt.Value) (chatOrder, error) {
 		return chatOrder{}, err
 	}
 	order, err := relayOrder(t, to, wire.ChatRemoveSuggestion, rt.String(command))
-	return remembering(t, order, func(kept *keptSuggestions) { kept.remove(t, command) }), err
+	return alsoKeeping(t, order, func(kept *keptSuggestions) { kept.remove(t, command) }), err
 }
 
-// keptSuggestions are those that a resource has given to everyone. Later
-// joiners get them too, and they are withdrawn when the resource ends.
+// keptSuggestions are the suggestions that a resource has sent to everyone. Later joiners get them too, and
+// they are withdrawn when the resource ends.
 type keptSuggestions struct {
-	list    []suggestion
-	watched bool
+	list []suggestion
+	// hooked says that the joins of players and the end of the resource are being followed.
+	hooked bool
 }
 
-// remembering makes an order, if it is for everyone, also change the caller's kept suggestions.
-func remembering(t *rt.Thread, order chatOrder, change func(*keptSuggestions)) chatOrder {
+// alsoKeeping makes an order that is for everyone also change the caller's kept suggestions, once it is placed.
+func alsoKeeping(t *rt.Thread, order chatOrder, change func(*keptSuggestions)) chatOrder {
 	if rt.RawEqual(nth(order.args, 0), rt.Int(engine.Everyone)) {
 		order.placed = func() { change(suggestionsOf(engine.InstanceOf(t))) }
 	}
 	return order
 }
 
+// suggestionsOf returns a resource's kept suggestions. The first call sets up their sending and withdrawal.
 func suggestionsOf(i *engine.Instance) *keptSuggestions {
 	kept := engine.Local[keptSuggestions](i)
-	if kept.watched {
-		return kept
+	if !kept.hooked {
+		kept.hooked = true
+		engine.SharedFrom(i.Host, greetWithSuggestions)
+		withdraw := func() { kept.withdraw(i.Host) }
+		i.Effect(func() { i.OnClose(withdraw) })
 	}
-	kept.watched = true
-	engine.SharedFrom(i.Host, greetWithSuggestions)
-	i.Effect(func() {
-		i.OnClose(func() {
-			for _, s := range kept.list {
-				relayForHost(i.Host, engine.Everyone, wire.ChatRemoveSuggestion, rt.String(s.Command))
-			}
-		})
-	})
 	return kept
+}
+
+// withdraw takes all the kept suggestions away from every client.
+func (kept *keptSuggestions) withdraw(h *engine.Host) {
+	for _, s := range kept.list {
+		relayForHost(h, engine.Everyone, wire.ChatRemoveSuggestion, rt.String(s.Command))
+	}
 }
 
 func (kept *keptSuggestions) remove(t *rt.Thread, command string) {
@@ -164,36 +167,41 @@ func (kept *keptSuggestions) remove(t *rt.Thread, command string) {
 	kept.list = slices.DeleteFunc(kept.list, func(s suggestion) bool { return s.Command == command })
 }
 
-func (kept *keptSuggestions) add(t *rt.Thread, s suggestion) {
-	kept.remove(t, s.Command)
+// add keeps suggestions, each in place of any earlier one for its command. It warns of one that passes a limit.
+func (kept *keptSuggestions) add(t *rt.Thread, suggestions ...suggestion) {
 	i := engine.InstanceOf(t)
-	_, tooLarge := i.Host.LargeFrame(wire.ChatAddSuggestion, s.args(), maxKeptSuggestionBytes)
-	if tooLarge != nil || len(kept.list) >= maxKeptSuggestions {
-		i.WarnOnce("suggestions", "%s: later joiners get at most %d suggestions, of %d bytes each",
-			t.Site(), maxKeptSuggestions, maxKeptSuggestionBytes)
-		return
+	for _, s := range suggestions {
+		kept.remove(t, s.Command)
+		_, tooLarge := i.Host.LargeFrame(wire.ChatAddSuggestion, s.args(), maxKeptSuggestionBytes)
+		if tooLarge != nil || len(kept.list) >= maxKeptSuggestions {
+			i.WarnOnce("suggestions", "%s: later joiners get at most %d suggestions, of %d bytes each",
+				t.Site(), maxKeptSuggestions, maxKeptSuggestionBytes)
+			continue
+		}
+		kept.list = append(kept.list, s)
 	}
-	kept.list = append(kept.list, s)
 }
 
 // suggestionGreeter marks a host whose joiners get the kept suggestions.
 type suggestionGreeter struct{}
 
 func greetWithSuggestions(h *engine.Host) suggestionGreeter {
-	h.Hooks.Joined.Add(func(p *engine.Player) {
-		if p.Bot {
-			return
-		}
-		for _, i := range h.Instances() {
-			for _, s := range engine.Local[keptSuggestions](i).list {
-				relayForHost(h, p.ID, wire.ChatAddSuggestion, s.args()...)
-			}
-		}
-	})
+	h.Hooks.Joined.Add(func(p *engine.Player) { sendKeptSuggestions(h, p) })
 	return suggestionGreeter{}
 }
 
-// relayForHost is relayOrder for what no script is waiting on.
+func sendKeptSuggestions(h *engine.Host, p *engine.Player) {
+	if p.Bot {
+		return
+	}
+	for _, i := range h.Instances() {
+		for _, s := range engine.Local[keptSuggestions](i).list {
+			relayForHost(h, p.ID, wire.ChatAddSuggestion, s.args()...)
+		}
+	}
+}
+
+// relayForHost passes the chat an order that the host itself gives, as relayOrder does for a script.
 func relayForHost(h *engine.Host, target int, name string, args ...rt.Value) {
 	event := &engine.Event{Name: name, Args: append([]rt.Value{rt.Int(target)}, args...)}
 	h.TellChat(event, func() {

@@ -24,7 +24,7 @@ func defineThreads(a API) {
 	a.Define(clearTick, "ClearTick", "Citizen.ClearTick")
 }
 
-// schedule is a resource's threads, timeouts and ticks that have not ended. They share one series of ids.
+// schedule holds a resource's threads, timeouts and ticks that have not ended. They share one series of ids.
 type schedule struct {
 	lastID  int
 	timers  map[int]*scriptTimer
@@ -37,11 +37,19 @@ func nextTaskID(i *engine.Instance) int {
 	return s.lastID
 }
 
+// scriptTimer is a timeout or a tick.
 type scriptTimer struct {
 	engine.Timer
-	fn      rt.Ref
+	id       int
+	instance *engine.Instance
+	// fn keeps the script's function alive until the timer is cleared.
+	fn rt.Ref
+	// cause is the player whose action led to the timer, or nil.
+	cause   *engine.Player
 	isTick  bool
 	cleared bool
+	// setWhileStopping marks a timeout that is part of a stopping resource's work in flight, and so still fires.
+	setWhileStopping bool
 }
 
 func createThread(t *rt.Thread, i *engine.Instance, fn *rt.Function) int {
@@ -49,7 +57,7 @@ func createThread(t *rt.Thread, i *engine.Instance, fn *rt.Function) int {
 	return startThread(i.NewTask(engine.Origin{Kind: "thread", Reply: engine.TaskOf(t).Reply}, fn.Value()))
 }
 
-// startThread queues a task, and gives the id by which ClearTimeout drops it.
+// startThread queues a task, and returns the id by which ClearTimeout drops it.
 func startThread(task *engine.Task) int {
 	s := engine.Local[schedule](task.Instance)
 	id := nextTaskID(task.Instance)
@@ -59,8 +67,9 @@ func startThread(task *engine.Task) int {
 	return id
 }
 
+// delayOf converts a script's milliseconds, and raises an error if they are out of range.
 func delayOf(t *rt.Thread, ms float64) time.Duration {
-	if !(ms >= 0 && ms <= maxDelayMs) {
+	if isOutside(&ms, 0, maxDelayMs) {
 		t.Raise("invalid wait: %v is not from 0 to %d ms", ms, maxDelayMs)
 	}
 	return milliseconds(ms)
@@ -79,11 +88,13 @@ func hasRoomForTimer(i *engine.Instance) bool {
 	return len(engine.Local[schedule](i).timers) < i.Host.Config.Limits.Timers
 }
 
-func newTimer(i *engine.Instance, fn *rt.Function) (id int, timer *scriptTimer) {
-	id, timer = nextTaskID(i), &scriptTimer{}
-	i.VM.Keep(&timer.fn, fn.Value())
-	put(&engine.Local[schedule](i).timers, id, timer)
-	return id, timer
+// newTimer adds a timer to the calling resource's schedule, without setting it.
+func newTimer(t *rt.Thread, fn rt.Value) *scriptTimer {
+	i := engine.InstanceOf(t)
+	timer := &scriptTimer{id: nextTaskID(i), instance: i, cause: engine.TaskOf(t).Cause}
+	i.VM.Keep(&timer.fn, fn)
+	put(&engine.Local[schedule](i).timers, timer.id, timer)
+	return timer
 }
 
 // clearTimer removes a timeout or a tick, and reports whether there was one.
@@ -122,65 +133,88 @@ func setTimeout(t *rt.Thread, i *engine.Instance, ms float64, fn *rt.Function) i
 	if !hasRoomForTimer(i) {
 		t.Raise("timer quota exceeded (limit is %d)", i.Host.Config.Limits.Timers)
 	}
-	id, timer := newTimer(i, fn)
-	cause := engine.TaskOf(t).Cause
-	// A timeout is like a thread in a Wait, and ends when its resource stops. One that is set
-	// after that is part of the work in flight, which may be waiting for it.
-	setWhileStopping := i.Stopping()
-	if setWhileStopping {
+	timer := newTimer(t, fn.Value())
+
+	// A timeout is like a thread in a Wait, and ends when its resource stops. A timeout that is set after that
+	// is part of the work in flight, which may be waiting for it.
+	if i.Stopping() {
+		timer.setWhileStopping = true
 		i.DelayStopFor(&timer.Timer)
 	}
-	var fire func()
-	fire = func() {
-		if i.Stopping() && !setWhileStopping {
-			return
-		}
-		if i.Overloaded() {
-			i.SetTimer(&timer.Timer, 0, fire)
-			return
-		}
-		clearTimer(i, id)
-		i.NewTask(engine.Origin{Kind: "timer", Cause: cause}, fn.Value()).Start()
-	}
-	i.SetTimer(&timer.Timer, delay, fire)
-	return id
+	i.SetTimer(&timer.Timer, delay, timer.fireTimeout)
+	return timer.id
 }
 
-// setTick runs fn on each tick on which its last run has ended.
-func setTick(t *rt.Thread, i *engine.Instance, body rt.Value) (int, error) {
-	fn, isFunction := body.Function()
-	if !isFunction {
+// fireTimeout starts a timeout's function. While the resource is overloaded, it tries again on each tick.
+func (timer *scriptTimer) fireTimeout() {
+	i := timer.instance
+	if i.Stopping() && !timer.setWhileStopping {
+		return
+	}
+	if i.Overloaded() {
+		i.SetTimer(&timer.Timer, 0, timer.fireTimeout)
+		return
+	}
+	clearTimer(i, timer.id)
+	i.NewTask(engine.Origin{Kind: "timer", Cause: timer.cause}, timer.fn.Value).Start()
+}
+
+// setTick runs a function on each tick by which its last run has ended.
+func setTick(t *rt.Thread, i *engine.Instance, fn rt.Value) (int, error) {
+	if !isFunction(fn) {
 		return 0, rt.Reason("invalid_tick_function")
 	}
 	if i.Stopping() || !hasRoomForTimer(i) {
 		return 0, errNoTaskSlot
 	}
-	id, timer := newTimer(i, fn)
-	timer.isTick = true
-	failures, cause := 0, engine.TaskOf(t).Cause
-	var fire func()
-	done := func(_ []rt.Value, err error) {
-		failures++
-		if err == nil {
-			failures = 0
-		}
-		switch {
-		case timer.cleared || i.Stopping():
-		case failures == maxTickFailures:
-			clearTimer(i, id)
-			i.Log.Error(fmt.Sprintf("%s: tick cancelled after %d consecutive failures", rt.DefinedAt(fn.Value()), failures))
-		default:
-			i.SetTimer(&timer.Timer, 0, fire)
-		}
+
+	repeating := &tick{timer: newTimer(t, fn)}
+	repeating.timer.isTick = true
+	repeating.fire = repeating.start
+	repeating.done = repeating.finish
+	i.SetTimer(&repeating.timer.Timer, 0, repeating.fire)
+	return repeating.timer.id, nil
+}
+
+// tick is a function that SetTick repeats.
+type tick struct {
+	timer *scriptTimer
+	// failures counts the runs that have failed in a row.
+	failures int
+	// fire and done are the methods start and finish, bound once so that a run does not allocate them again.
+	fire func()
+	done func([]rt.Value, error)
+}
+
+func (tick *tick) start() {
+	i := tick.timer.instance
+	if i.Stopping() {
+		return
 	}
-	fire = func() {
-		if i.Stopping() {
-			return
-		}
-		task := i.NewTask(engine.Origin{Kind: "tick", Cause: cause}, fn.Value())
-		task.Done = done
-		task.Start()
+	task := i.NewTask(engine.Origin{Kind: "tick", Cause: tick.timer.cause}, tick.timer.fn.Value)
+	task.Done = tick.done
+	task.Start()
+}
+
+// finish sets the timer for the next run, or cancels a tick that keeps failing.
+func (tick *tick) finish(_ []rt.Value, err error) {
+	timer := tick.timer
+	i := timer.instance
+	if timer.cleared || i.Stopping() {
+		return
 	}
-	i.SetTimer(&timer.Timer, 0, fire)
-	return id, nil
+
+	if err == nil {
+		tick.failures = 0
+	} else {
+		tick.failures++
+	}
+	if tick.failures < maxTickFailures {
+		i.SetTimer(&timer.Timer, 0, tick.fire)
+		return
+	}
+
+	clearTimer(i, timer.id)
+	at := rt.DefinedAt(timer.fn.Value)
+	i.Log.Error(fmt.Sprintf("%s: tick cancelled after %d consecutive failures", at, tick.failures))
 }

@@ -7,12 +7,28 @@ import (
 )
 
 func defineTime(a API) {
-	a.Define(func(i *engine.Instance) int64 { return i.Host.Uptime().Milliseconds() }, "GetGameTimer")
-	a.Define(func(i *engine.Instance) float64 { return i.Host.Uptime().Seconds() }, "Open77.time.monotonic")
-	a.Define(func(i *engine.Instance) float64 { return float64(i.Host.Now().UnixMilli()) / 1000 }, "Open77.time.unix", "GetUnixTime")
-	a.Define(func(i *engine.Instance) string { return timestamp(i.Host.Now()) }, "Open77.time.utc", "GetUtcTimestamp")
+	a.Define(uptimeMs, "GetGameTimer")
+	a.Define(uptimeSeconds, "Open77.time.monotonic")
+	a.Define(unixSeconds, "Open77.time.unix", "GetUnixTime")
+	a.Define(timestampNow, "Open77.time.utc", "GetUtcTimestamp")
 }
 
+func uptimeMs(i *engine.Instance) int64 { return i.Host.Uptime().Milliseconds() }
+
+func uptimeSeconds(i *engine.Instance) float64 { return i.Host.Uptime().Seconds() }
+
+func unixSeconds(i *engine.Instance) float64 { return float64(i.Host.Now().UnixMilli()) / 1000 }
+
+func timestampNow(i *engine.Instance) string { return timestamp(i.Host.Now()) }
+
+// timestamp formats a time as scripts get all times of day: in ISO 8601, in UTC, to the millisecond.
 func timestamp(at time.Time) string { return at.UTC().Format("2006-01-02T15:04:05.000Z") }
+
+func timestampIfSet(at time.Time) string {
+	if at.IsZero() {
+		return ""
+	}
+	return timestamp(at)
+}
 
 func milliseconds(ms float64) time.Duration { return time.Duration(ms * float64(time.Millisecond)) }

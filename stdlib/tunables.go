@@ -8,36 +8,34 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-const tunablesType = "tunables"
+const (
+	tunablesType = "tunables"
+
+	// declareTunableCost is what declaring one tunable spends, in instructions.
+	declareTunableCost = 500
+)
 
 func defineTunables(a API) {
 	a.Define(declareTunables, "Open77.tunables.declare")
 	a.Define(getTunable, "Open77.tunables.get")
 	a.Define(setTunable, "Open77.tunables.set")
 	a.Define(captureTunables, "Open77.tunables.capture")
-	a.Define(func(i *engine.Instance) *rt.Table {
-		return tunableValues(i, func(t *tunables.Tunable) rt.Value { return t.Pending })
-	}, "Open77.tunables.pending")
-	a.Define(func(i *engine.Instance) []string { return tunables.Of(i).Promote() }, "Open77.tunables.promote")
+	a.Define(pendingTunables, "Open77.tunables.pending")
+	a.Define(promoteTunables, "Open77.tunables.promote")
 
 	a.library.SetMeta(tunablesType, "__metatable", tunablesType)
-	a.library.SetMeta(tunablesType, "__index", func(t *rt.Thread) int {
-		tunable, err := tunables.Of(engine.InstanceOf(t)).Find(t.StringArg(2))
-		if err != nil {
-			t.Raise("%s", err)
-		}
-		return t.Return(tunable.Value)
-	})
-	a.library.SetMeta(tunablesType, "__newindex", func(t *rt.Thread) { t.Raise("a tunable changes through Open77.tunables.set") })
-	a.library.SetMeta(tunablesType, "__pairs", func(i *engine.Instance) (rt.Value, *rt.Table) { return rt.Next, captureTunables(i) })
+	a.library.SetMeta(tunablesType, "__index", indexTunables)
+	a.library.SetMeta(tunablesType, "__newindex", assignTunables)
+	a.library.SetMeta(tunablesType, "__pairs", iterateTunables)
 }
 
+// declareTunables returns an empty table whose metatable reads the tunables' present values.
 func declareTunables(t *rt.Thread, i *engine.Instance, declarations *rt.Table) (*rt.Table, error) {
 	for key, declaration := range declarations.All() {
 		name, _ := key.Text()
 		tunable := &tunables.Tunable{Key: name}
 		err := t.FromValue(declaration, tunable)
-		t.Charge(500)
+		t.Charge(declareTunableCost)
 		if err == nil {
 			err = tunables.Of(i).Declare(tunable)
 		}
@@ -45,9 +43,24 @@ func declareTunables(t *rt.Thread, i *engine.Instance, declarations *rt.Table) (
 			return nil, fmt.Errorf("the tunable %.64s: %w", key.String(), err)
 		}
 	}
+
 	proxy := rt.NewTable(0, 0)
 	proxy.SetMetatable(i.VM.Metatable(tunablesType))
 	return proxy, nil
+}
+
+func indexTunables(t *rt.Thread) int {
+	tunable, err := tunables.Of(engine.InstanceOf(t)).Find(t.StringArg(2))
+	if err != nil {
+		t.Raise("%s", err)
+	}
+	return t.Return(tunable.Value)
+}
+
+func assignTunables(t *rt.Thread) { t.Raise("a tunable changes through Open77.tunables.set") }
+
+func iterateTunables(i *engine.Instance) (next rt.Value, values *rt.Table) {
+	return rt.Next, captureTunables(i)
 }
 
 func getTunable(i *engine.Instance, key string) (rt.Value, error) {
@@ -74,6 +87,13 @@ func captureTunables(i *engine.Instance) *rt.Table {
 	return tunableValues(i, func(t *tunables.Tunable) rt.Value { return t.Value })
 }
 
+func pendingTunables(i *engine.Instance) *rt.Table {
+	return tunableValues(i, func(t *tunables.Tunable) rt.Value { return t.Pending })
+}
+
+func promoteTunables(i *engine.Instance) []string { return tunables.Of(i).Promote() }
+
+// tunableValues returns a table with the value that pick returns for each of a resource's tunables.
 func tunableValues(i *engine.Instance, pick func(*tunables.Tunable) rt.Value) *rt.Table {
 	all := tunables.Of(i).All
 	values := rt.NewTable(0, len(all))

@@ -1,7 +1,6 @@
 package stdlib
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -14,11 +13,17 @@ const (
 	errVector = rt.Reason("invalid_vector")
 	// tagPrefix, and then the name of its type, is what getmetatable gives for a vector or a quat.
 	tagPrefix = "Open77."
+
+	// What making a vector spends, in instructions and in memory, and about how long its text is.
+	newVectorCost   = 48
+	vectorBytes     = 256
+	vectorTextBytes = 128
 )
 
 var (
-	axisKeys    = [...]rt.Value{rt.String("x"), rt.String("y"), rt.String("z"), rt.String("w")}
-	vectorTypes = [...]string{2: "vector2", 3: "vector3", 4: "vector4"} // by size
+	axisKeys = [...]rt.Value{rt.String("x"), rt.String("y"), rt.String("z"), rt.String("w")}
+	// vectorTypes has the name of the type for each number of components.
+	vectorTypes = [...]string{2: "vector2", 3: "vector3", 4: "vector4"}
 )
 
 func defineVectors(a API) {
@@ -26,41 +31,32 @@ func defineVectors(a API) {
 	a.Define(vectorConstructor(3), "vector3", "vec3")
 	a.Define(vectorConstructor(4), "vector4", "vec4")
 	a.Define(anyVector, "vec")
+
 	index := vectorIndex(vectorMethods())
 	for _, typeName := range vectorTypes[2:] {
 		defineVectorType(a, typeName, index)
 		a.library.SetMeta(typeName, "__len", measure(length))
-		a.library.SetMeta(typeName, "__add", componentwise(func(a, b float64) float64 { return a + b }))
+		a.library.SetMeta(typeName, "__add", componentwise(add))
 		a.library.SetMeta(typeName, "__sub", componentwise(subtract))
-		a.library.SetMeta(typeName, "__mul", componentwise(func(a, b float64) float64 { return a * b }))
-		a.library.SetMeta(typeName, "__div", componentwise(func(a, b float64) float64 { return a / b }))
-		a.library.SetMeta(typeName, "__unm", func(t *rt.Thread) int { return vectorArg(t, 1).scaled(-1).push(t) })
+		a.library.SetMeta(typeName, "__mul", componentwise(multiply))
+		a.library.SetMeta(typeName, "__div", componentwise(divide))
+		a.library.SetMeta(typeName, "__unm", negateVector)
 	}
+
 	defineQuat(a)
 }
 
-// defineVectorType gives a metatable what vectors and quats have in common.
+// defineVectorType fills a metatable with what vectors and quats have in common.
 func defineVectorType(a API, typeName string, index rt.GoFunction) {
 	a.library.KeepOnCopy(typeName, tagPrefix+typeName)
 	a.library.SetMeta(typeName, "__index", index)
 	a.library.SetMeta(typeName, "__tostring", vectorText)
 	a.library.SetMeta(typeName, "__concat", concatVector)
-	a.library.SetMeta(typeName, "__eq", func(t *rt.Thread) int {
-		v, w := readVector(t, t.Arg(1)), readVector(t, t.Arg(2))
-		return t.Return(rt.Bool(v == w))
-	})
+	a.library.SetMeta(typeName, "__eq", equalVectors)
 }
 
-// vector is up to four components. In Lua it is a plain table with a metatable.
-type vector struct {
-	of   [4]float64
-	size int
-	// typeName is that of the metatable that it was read with, or empty for any other table.
-	typeName string
-}
-
-// readVector takes as many components as a table has, as x, y and so on or as a list.
-// For any other value the size is 0.
+// readVector reads as many components as a table has, whether they are named x, y and so on or form a list.
+// For any other value, the size is 0.
 func readVector(t *rt.Thread, value rt.Value) (v vector) {
 	table, isTable := rt.AsTable(value)
 	if !isTable {
@@ -81,7 +77,7 @@ func readVector(t *rt.Thread, value rt.Value) (v vector) {
 	return v
 }
 
-// typeNameOf gives that of a vector or a quat, or "" for any other value.
+// typeNameOf returns the name of the type of a vector or a quat, or "" for any other value.
 func typeNameOf(t *rt.Thread, value rt.Value) string {
 	tag, _ := t.Metamethod(value, "__metatable").Text()
 	typeName, isOurs := strings.CutPrefix(tag, tagPrefix)
@@ -103,30 +99,10 @@ func vectorArg(t *rt.Thread, n int) vector {
 	return v
 }
 
-// first gives the leading components, and reports whether there are so many and they are finite.
-func (v vector) first(size int) (vector, bool) {
-	part := vector{size: size}
-	copy(part.of[:size], v.of[:])
-	return part, v.size >= size && part.isFinite()
-}
-
-func (v vector) isFinite() bool {
-	for _, component := range v.of[:v.size] {
-		if !engine.IsFinite(component) {
-			return false
-		}
-	}
-	return true
-}
-
-// repeated gives a vector with one number for every component.
-func repeated(number float64, size int) vector {
-	return vector{of: [4]float64{number, number, number, number}, size: size}
-}
-
+// plain returns the components as a table without a metatable.
 func (v vector) plain(t *rt.Thread) *rt.Table {
-	t.Charge(48)
-	t.Allocate(256)
+	t.Charge(newVectorCost)
+	t.Allocate(vectorBytes)
 	table := rt.NewTable(0, v.size)
 	for n := range v.size {
 		table.Set(axisKeys[n], rt.Float(v.of[n]))
@@ -142,43 +118,6 @@ func (v vector) pushAs(t *rt.Thread, typeName string) int {
 	table.SetMetatable(t.VM().Metatable(typeName))
 	return t.Return(table.Value())
 }
-
-func (v vector) dot(w vector) (sum float64) {
-	for n := range v.size {
-		sum += v.of[n] * w.of[n]
-	}
-	return sum
-}
-
-func (v vector) with(w vector, op func(a, b float64) float64) vector {
-	for n := range v.size {
-		v.of[n] = op(v.of[n], w.of[n])
-	}
-	return v
-}
-
-func (v vector) scaled(by float64) vector {
-	return v.with(v, func(a, _ float64) float64 { return a * by })
-}
-
-// unit gives v with a length of 1, or zeros for zeros.
-func (v vector) unit() vector {
-	size := length(v)
-	if size == 0 {
-		return v
-	}
-	return v.with(v, func(a, _ float64) float64 { return a / size })
-}
-
-func (v vector) cross(w vector) vector {
-	a, b := v.of, w.of
-	return vector{size: 3, of: [4]float64{a[1]*b[2] - a[2]*b[1], a[2]*b[0] - a[0]*b[2], a[0]*b[1] - a[1]*b[0]}}
-}
-
-func subtract(a, b float64) float64       { return a - b }
-func lengthSquared(v vector) float64      { return v.dot(v) }
-func length(v vector) float64             { return math.Sqrt(lengthSquared(v)) }
-func squaredDistance(v, w vector) float64 { return lengthSquared(v.with(w, subtract)) }
 
 // constructorArgs reads a constructor's one table, or its numbers up to the first that is not one.
 func constructorArgs(t *rt.Thread) vector {
@@ -214,7 +153,8 @@ func vectorConstructor(size int) rt.GoFunction {
 // anyVector makes a vector of as many components as it is given.
 func anyVector(t *rt.Thread) int {
 	v := constructorArgs(t)
-	if v.size < 2 || v.size < t.ArgCount() || v.typeName == quatType || !v.isFinite() {
+	usesAllArguments := v.size >= t.ArgCount()
+	if v.size < 2 || !usesAllArguments || v.typeName == quatType || !v.isFinite() {
 		return t.Fail(rt.Nil, errVector)
 	}
 	return v.push(t)
@@ -261,7 +201,14 @@ func componentwise(op func(a, b float64) float64) rt.GoFunction {
 	}
 }
 
-// measure makes a method that gives a number from the vector alone.
+func negateVector(t *rt.Thread) int { return vectorArg(t, 1).scaled(-1).push(t) }
+
+func equalVectors(t *rt.Thread) int {
+	equal := readVector(t, t.Arg(1)) == readVector(t, t.Arg(2))
+	return t.Return(rt.Bool(equal))
+}
+
+// measure makes a method that returns a number, computed from the vector alone.
 func measure(of func(v vector) float64) rt.GoFunction {
 	return func(t *rt.Thread) int { return t.Return(rt.Float(of(vectorArg(t, 1)))) }
 }
@@ -278,7 +225,7 @@ func withOther(method func(t *rt.Thread, v, other vector) int) rt.GoFunction {
 	}
 }
 
-// compare makes a method that gives a number from two vectors.
+// compare makes a method that returns a number, computed from the vector and another.
 func compare(of func(v, w vector) float64) rt.GoFunction {
 	return withOther(func(t *rt.Thread, v, w vector) int { return t.Return(rt.Float(of(v, w))) })
 }
@@ -287,17 +234,19 @@ func vectorMethods() *rt.Table {
 	methods, _ := rt.AsTable(rt.ToValue(map[string]rt.GoFunction{
 		"length":          measure(length),
 		"lengthSquared":   measure(lengthSquared),
-		"distance":        compare(func(v, w vector) float64 { return math.Sqrt(squaredDistance(v, w)) }),
+		"distance":        compare(distance),
 		"distanceSquared": compare(squaredDistance),
 		"dot":             compare(vector.dot),
 		"cross":           withOther(crossVectors),
 		"lerp":            withOther(lerpVectors),
-		"normalize":       func(t *rt.Thread) int { return vectorArg(t, 1).unit().push(t) },
+		"normalize":       normalizeVector,
 		"table":           vectorTable,
 		"unpack":          unpackVector,
 	}))
 	return methods
 }
+
+func normalizeVector(t *rt.Thread) int { return vectorArg(t, 1).unit().push(t) }
 
 func crossVectors(t *rt.Thread, v, w vector) int {
 	if v.size != 3 {
@@ -324,16 +273,17 @@ func unpackVector(t *rt.Thread) int {
 	return v.size
 }
 
-// vectorIndex makes the __index that gives one of some methods, or a swizzle such as v.xy.
+// vectorIndex makes an __index that returns one of some methods, or a swizzle such as v.xy.
 func vectorIndex(methods *rt.Table) rt.GoFunction {
 	return func(t *rt.Thread) int {
-		key, _ := t.Arg(2).Text()
-		name := key
+		name, _ := t.Arg(2).Text()
 		if method := methods.Field(name); !rt.IsNil(method) {
 			return t.Return(method)
 		}
+
 		v := readVector(t, t.Arg(1))
-		if len(name) < 2 || len(name) > len(axes) || strings.Trim(name, axes[:v.size]) != "" {
+		namesOnlyAxes := strings.Trim(name, axes[:v.size]) == ""
+		if len(name) < 2 || len(name) > len(axes) || !namesOnlyAxes {
 			return t.Return(rt.Nil)
 		}
 		picked := vector{size: len(name)}
@@ -350,7 +300,7 @@ func vectorText(t *rt.Thread) int {
 	for n := range parts {
 		parts[n], _ = rt.AsString(rt.Float(v.of[n]))
 	}
-	t.AllocateString(128)
+	t.AllocateString(vectorTextBytes)
 	return t.Return(rt.String(v.typeName + "(" + strings.Join(parts, ", ") + ")"))
 }
 

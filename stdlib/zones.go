@@ -11,14 +11,15 @@ import (
 )
 
 const (
-	errZoneOptions    = rt.Reason("invalid_options")
+	// zoneBytesPerInstruction is how much of a zone that is being read one instruction pays for.
+	zoneBytesPerInstruction = 16
+
 	errZonePoint      = rt.Reason("invalid_point")
 	errZoneGrace      = rt.Reason("invalid_grace")
 	errZoneOrigin     = rt.Reason("invalid_origin")
 	errOriginRequired = rt.Reason("origin_required")
 )
 
-// The two tests give an rt.Value and not a bool, so that a refusal is nil and only "outside" is false.
 func defineZones(a API) {
 	a.Define(readZone, "Open77.zones.normalize")
 	a.Define(zoneBounds, "Open77.zones.bounds")
@@ -30,7 +31,7 @@ func defineZones(a API) {
 // readZone reads a zone afresh for each call, so a script may change its table at any time.
 func readZone(t *rt.Thread, definition rt.Value) (*zones.Zone, error) {
 	return zones.Read(definition, func(bytes int) {
-		t.Charge(bytes / 16)
+		t.Charge(bytes / zoneBytesPerInstruction)
 		t.Allocate(bytes)
 	})
 }
@@ -43,22 +44,12 @@ func zoneBounds(t *rt.Thread, definition rt.Value) (*zones.Bounds, error) {
 	return &zone.Bounds, nil
 }
 
-// zoneOptions takes any values, since each wrong one has a reason of its own.
+// zoneOptions has fields of any value, since each wrong option has a reason of its own and raises no error.
 type zoneOptions struct{ Grace, Origin, Rotation rt.Value }
 
 type zonePlayerOptions struct {
 	zoneOptions
 	Bucket, MaxAgeMs, Limit rt.Value
-}
-
-func readZoneOptions(t *rt.Thread, given rt.Value, options any) error {
-	if rt.IsNil(given) {
-		return nil
-	}
-	if err := t.FromValue(given, options); err != nil {
-		return fmt.Errorf("%w: %w", errZoneOptions, err)
-	}
-	return nil
 }
 
 // placedZone is a zone as a call's options have moved and widened it.
@@ -73,6 +64,7 @@ func placeZone(t *rt.Thread, definition rt.Value, options zoneOptions) (placed p
 	if err != nil {
 		return placed, err
 	}
+
 	grace, ok := zones.OptionalNumber(options.Grace)
 	placed.grace = orDefault(grace, 0)
 	if !ok || placed.grace < 0 || placed.grace > zones.MaxReach {
@@ -82,6 +74,7 @@ func placeZone(t *rt.Thread, definition rt.Value, options zoneOptions) (placed p
 	if !ok {
 		return placed, zones.ErrRotation
 	}
+
 	if !rt.IsNil(options.Origin) {
 		origin, ok := zones.ReadVector(options.Origin)
 		if !ok {
@@ -98,9 +91,10 @@ func (p placedZone) contains(t *rt.Thread, point engine.Vector) bool {
 	return p.zone.Contains(point, p.site, p.grace, t.Charge)
 }
 
+// zoneContains returns an rt.Value and not a bool, so that a refusal is nil and only "outside" is false.
 func zoneContains(t *rt.Thread, definition, point, given rt.Value) (rt.Value, error) {
 	var options zoneOptions
-	if err := readZoneOptions(t, given, &options); err != nil {
+	if err := readOptions(t, given, &options); err != nil {
 		return rt.Nil, err
 	}
 	placed, err := placeZone(t, definition, options)
@@ -114,17 +108,16 @@ func zoneContains(t *rt.Thread, definition, point, given rt.Value) (rt.Value, er
 	return rt.Bool(placed.contains(t, at)), nil
 }
 
+// zoneContainsPlayer is zoneContains for a player's position, optionally in one routing bucket only.
 func zoneContainsPlayer(t *rt.Thread, i *engine.Instance, id, definition, given rt.Value) (rt.Value, error) {
 	var options zonePlayerOptions
-	if err := readZoneOptions(t, given, &options); err != nil {
+	if err := readOptions(t, given, &options); err != nil {
 		return rt.Nil, err
 	}
 	placed, zoneErr := placeZone(t, definition, options.zoneOptions)
 	bucket, bucketErr := searchedBucket(options.Bucket, nil)
-	_, ageErr := upperBound(options.MaxAgeMs, "invalid_max_age") // Every position is current, so all pass it.
-	number, _ := rt.ToInt(id)
-	at, p, playerErr := anchorOf(i, rt.Int(number))
-	if err := cmp.Or(zoneErr, bucketErr, ageErr, playerErr); err != nil {
+	at, p, playerErr := anchorOf(i, rt.Int(idOf(id)))
+	if err := cmp.Or(zoneErr, bucketErr, checkMaxAge(options.MaxAgeMs), playerErr); err != nil {
 		return rt.Nil, err
 	}
 	inBucket := bucket == nil || *bucket == p.Bucket
@@ -133,7 +126,7 @@ func zoneContainsPlayer(t *rt.Thread, i *engine.Instance, id, definition, given 
 
 func playersInZone(t *rt.Thread, definition, given rt.Value) ([]neighbour, error) {
 	var options zonePlayerOptions
-	if err := readZoneOptions(t, given, &options); err != nil {
+	if err := readOptions(t, given, &options); err != nil {
 		return nil, err
 	}
 	placed, zoneErr := placeZone(t, definition, options.zoneOptions)
@@ -141,10 +134,11 @@ func playersInZone(t *rt.Thread, definition, given rt.Value) ([]neighbour, error
 	if err := cmp.Or(zoneErr, limitErr); err != nil {
 		return nil, err
 	}
+
 	anchor := rt.ToValue(placed.zone.Anchor(placed.site))
 	search := nearbyOptions{Bucket: options.Bucket, MaxAgeMs: options.MaxAgeMs}
 	found, err := neighbours(t, anchor, rt.Float(placed.zone.Reach()+placed.grace), search)
 	found = slices.DeleteFunc(found, func(n neighbour) bool { return !placed.contains(t, n.Position) })
 	// The limit comes last, since the nearest to the anchor need not be inside.
-	return found[:int(min(float64(len(found)), limit))], err
+	return limitNeighbours(found, limit), err
 }

@@ -1,4 +1,8 @@
-// Package bags is state that all resources share, and that clients get a copy of.
+// Package bags holds state bags: named values that all resources share, and that clients get a copy of.
+//
+// A [Handle] names a bag, and [Bags] has all the bags of a host. A write takes effect at once for scripts. Clients
+// and change handlers hear of it at the next tick, which is the job of replication.go. Each value counts towards
+// the memory of the resource that wrote it, which is the job of memory.go.
 package bags
 
 import (
@@ -25,7 +29,7 @@ const (
 
 var validKey = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_.-]{0,63}$`)
 
-// CheckKey refuses what cannot be a key.
+// CheckKey returns a refusal unless a text can be a key of a bag.
 func CheckKey(key string) error {
 	if !validKey.MatchString(key) {
 		return rt.Reason("invalid_state_key")
@@ -35,62 +39,74 @@ func CheckKey(key string) error {
 
 // Change is what happened to a key between two ticks.
 type Change struct {
-	Bag             *Bag
-	Key             string
+	Bag *Bag
+	Key string
+	// Value is set at the tick. Previous is the value as of the tick before. Either is nil for an absent key.
 	Value, Previous rt.Value
-	wasShared       bool
-	previousJSON    string
+	// wasShared and previousJSON describe Previous as clients have it.
+	wasShared    bool
+	previousJSON string
 }
 
-// Bags are a host's.
+// Bags holds all the bags of one host. It belongs to the host's loop.
 type Bags struct {
 	// Changed is told of each change at the next tick.
 	Changed engine.Hook[*Change]
 
-	host     *engine.Host
-	filled   map[string]*Bag // by name
+	host *engine.Host
+	// filled has the bags that have been written to, by name, and entities counts the entities' bags among them.
+	filled   map[string]*Bag
 	entities int
-	changes  []*Change
-	timer    eventloop.Timer
+	// changes wait, in the order of their first writes, for timer to publish them at the next tick.
+	changes []*Change
+	timer   eventloop.Timer
 	// syncedBucket is the routing bucket whose bags each player's client has.
 	syncedBucket map[*engine.Player]int
 }
 
-// Of gives those of a host.
-func Of(h *engine.Host) *Bags {
-	return engine.SharedFrom(h, func(h *engine.Host) *Bags {
-		all := &Bags{host: h, filled: map[string]*Bag{}, syncedBucket: map[*engine.Player]int{}}
-		for p := range h.Players() {
-			all.syncedBucket[p] = p.Bucket
-		}
-		all.timer.Fire = all.flush
-		h.Hooks.Joined.Add(all.greet)
-		h.Hooks.Left.Add(all.drop)
-		h.Hooks.Stopped.Add(all.evict)
-		h.Hooks.BucketChanged.Add(func(*engine.Player) { all.schedule() })
-		return all
-	})
+// Of returns the bags of a host, and sets them up on the first call.
+func Of(h *engine.Host) *Bags { return engine.SharedFrom(h, newBags) }
+
+func newBags(h *engine.Host) *Bags {
+	all := &Bags{host: h, filled: map[string]*Bag{}, syncedBucket: map[*engine.Player]int{}}
+	for p := range h.Players() {
+		all.syncedBucket[p] = p.Bucket
+	}
+
+	all.timer.Fire = all.flush
+	h.Hooks.Joined.Add(all.sendAllTo)
+	h.Hooks.Left.Add(all.drop)
+	h.Hooks.Stopped.Add(all.evict)
+	h.Hooks.BucketChanged.Add(func(*engine.Player) { all.schedule() })
+	return all
 }
 
-// Bag is named values.
+// Bag is the named values of the world, a player or an entity.
 type Bag struct {
 	Handle
+	// Revision counts the writes that have changed something.
 	Revision int
 
+	// entries has the present values, and changes the keys that have been written since the last tick. Both are
+	// nil until the first write.
 	entries map[string]entry
 	changes map[string]*Change
 }
 
+// entry is the value of one key. The zero entry stands for an absent key.
 type entry struct {
-	value  rt.Value
-	json   string
+	value rt.Value
+	// json is the encoded value, by which two values are compared and a bag's size is measured.
+	json string
+	// shared says that clients get the value.
 	shared bool
-	writer *engine.Account // whose memory it counts towards
+	// writer, unless it is nil, is the account that bytes have been added to.
+	writer *engine.Account
 	bytes  int
 }
 
-// Find gives the bag of a handle. One that is empty or has ended is not kept. An
-// entity of unknown kind is the vehicle, NPC or prop with its id, unless it has a bag of its own.
+// Find returns the bag of a handle. For a bag that is empty or has ended, it returns a new one that is not kept.
+// An entity of unknown kind stands for the vehicle, NPC or prop with its id, unless it has a bag of its own.
 func (all *Bags) Find(handle Handle) *Bag {
 	if bag := all.filled[handle.Name]; bag != nil && bag.Player == handle.Player {
 		return bag
@@ -105,13 +121,13 @@ func (all *Bags) Find(handle Handle) *Bag {
 	return &Bag{Handle: handle}
 }
 
-// Get gives the value of a key, which must not be changed, or nil.
+// Get returns the value of a key, or nil. The caller must not change the value.
 func (b *Bag) Get(key string) rt.Value { return b.entries[key].value }
 
-// Keys lists them in order.
+// Keys lists the keys that have a value, in order.
 func (b *Bag) Keys() []string { return slices.Sorted(maps.Keys(b.entries)) }
 
-// published gives a key's value as of the last tick, and whether clients have it.
+// published returns a key's value as of the last tick, and whether clients have it.
 func (b *Bag) published(key string) (v rt.Value, shared bool) {
 	if change := b.changes[key]; change != nil {
 		return change.Previous, change.wasShared
@@ -132,17 +148,18 @@ func (all *Bags) Set(handle Handle, key string, v rt.Value, shared bool) error {
 	return err
 }
 
-// SetFor is Set for a value that counts towards a resource's memory. It also gives the bytes of JSON
+// SetFor is Set for a value that counts towards a resource's memory. It also returns the bytes of JSON
 // that it encoded, which measure its work whether or not the value is refused.
 func (all *Bags) SetFor(writer *engine.Account, handle Handle, key string, v rt.Value, shared bool) (int, error) {
 	if err := CheckKey(key); err != nil {
 		return 0, err
 	}
 	bag := all.Find(handle)
-	encoded, err := luajson.Encoder{MaxBytes: maxValueBytes, MendText: true}.Append(nil, v)
-	if err = all.check(bag, key, v, encoded, err); err != nil {
+	encoded, encodeErr := luajson.Encoder{MaxBytes: maxValueBytes, MendText: true}.Append(nil, v)
+	if err := all.check(bag, key, v, encoded, encodeErr); err != nil {
 		return len(encoded), err
 	}
+
 	old, has := bag.entries[key]
 	switch {
 	case rt.IsNil(v):
@@ -158,7 +175,7 @@ func (all *Bags) SetFor(writer *engine.Account, handle Handle, key string, v rt.
 }
 
 // check refuses a value that does not fit, given the outcome of encoding it.
-func (all *Bags) check(bag *Bag, key string, v rt.Value, encoded []byte, err error) error {
+func (all *Bags) check(bag *Bag, key string, v rt.Value, encoded []byte, encodeErr error) error {
 	size := len(key) + len(encoded)
 	for other, e := range bag.entries {
 		if other != key {
@@ -169,9 +186,9 @@ func (all *Bags) check(bag *Bag, key string, v rt.Value, encoded []byte, err err
 	switch {
 	case bag.hasEnded():
 		return engine.ErrNoPlayer
-	case errors.Is(err, rt.ErrTooLarge):
+	case errors.Is(encodeErr, rt.ErrTooLarge):
 		return rt.Reason("state_value_too_large")
-	case err != nil:
+	case encodeErr != nil:
 		return rt.Reason("state_value_not_serializable")
 	case rt.IsNil(v):
 		return nil
@@ -185,23 +202,24 @@ func (all *Bags) check(bag *Bag, key string, v rt.Value, encoded []byte, err err
 	return nil
 }
 
+// put replaces the entry of a key, and notes the change for the next tick. A load that fails undoes it.
 func (all *Bags) put(bag *Bag, key string, next entry) {
 	old := bag.entries[key]
 	if next.json == old.json && next.shared == old.shared {
 		return
 	}
 	if bag.entries == nil {
-		bag.entries, bag.changes, all.filled[bag.Name] = map[string]entry{}, map[string]*Change{}, bag
-		if bag.IsEntity() {
-			all.entities++
-		}
+		all.keep(bag)
 	}
 	all.host.Store.Remember([2]any{bag, key}, func() { all.put(bag, key, old) })
+
 	if bag.changes[key] == nil {
-		bag.changes[key] = &Change{Bag: bag, Key: key, Previous: bag.Get(key), wasShared: old.shared, previousJSON: old.json}
-		all.changes = append(all.changes, bag.changes[key])
+		change := &Change{Bag: bag, Key: key, Previous: old.value, wasShared: old.shared, previousJSON: old.json}
+		bag.changes[key] = change
+		all.changes = append(all.changes, change)
 		all.schedule()
 	}
+
 	old.count(-1)
 	next.count(1)
 	if rt.IsNil(next.value) {
@@ -210,4 +228,14 @@ func (all *Bags) put(bag *Bag, key string, next entry) {
 		bag.entries[key] = next
 	}
 	bag.Revision++
+}
+
+// keep adds a bag to the host's, at its first write.
+func (all *Bags) keep(bag *Bag) {
+	bag.entries = map[string]entry{}
+	bag.changes = map[string]*Change{}
+	all.filled[bag.Name] = bag
+	if bag.IsEntity() {
+		all.entities++
+	}
 }

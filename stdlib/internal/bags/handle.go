@@ -19,7 +19,7 @@ const (
 	AnyEntity = "entity"
 )
 
-// ErrSelector refuses what names no bag.
+// ErrSelector refuses a selector that names no bag.
 const ErrSelector = rt.Reason("invalid_state_selector")
 
 var validKind = regexp.MustCompile(`^[a-z_]{1,16}$`)
@@ -27,7 +27,7 @@ var validKind = regexp.MustCompile(`^[a-z_]{1,16}$`)
 // IsKind reports whether a word can be a kind of bag.
 func IsKind(word string) bool { return validKind.MatchString(word) }
 
-// Handle leads to a bag, which takes no memory while it is empty.
+// Handle names a bag. A script may hold the handle of an empty bag, which takes no other memory.
 type Handle struct {
 	// Name is "global" or "KIND:ID".
 	Name, Kind string
@@ -40,7 +40,7 @@ func bagName(kind string, id int64) string { return kind + ":" + strconv.FormatI
 
 func playerBagName(id int) string { return bagName(Player, int64(id)) }
 
-// NewHandle gives the handle of a kind and an id. For a player it is that of the id's present owner.
+// NewHandle returns the handle of a kind and an id. For a player, it leads to whoever has that id now.
 func NewHandle(h *engine.Host, kind string, id int64) (Handle, error) {
 	switch {
 	case kind == Global:
@@ -65,10 +65,10 @@ func ParseHandle(h *engine.Host, name string) (Handle, error) {
 	return NewHandle(h, kind, id)
 }
 
-// IsEntity reports a bag that is neither the global one nor a player's.
+// IsEntity reports whether a bag is neither the global bag nor a player's.
 func (h Handle) IsEntity() bool { return h.Kind != Player && h.Kind != Global }
 
-// hasEnded reports the bag of a player who has left, or never came.
+// hasEnded reports whether a bag is that of a player who has left, or never came.
 func (h Handle) hasEnded() bool { return h.Kind == Player && (h.Player == nil || h.Player.Gone != "") }
 
 // Selectors lists the selectors that cover a bag, the narrowest first: its name, its kind, and "" for all.

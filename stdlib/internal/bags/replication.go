@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/logs"
 	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
@@ -16,6 +17,7 @@ import (
 // schedule has the next tick tell clients and handlers what has changed.
 func (all *Bags) schedule() { all.host.Loop.Set(&all.timer, all.host.After(0)) }
 
+// flush runs at the tick, and publishes all that has changed since the last one.
 func (all *Bags) flush() {
 	changes := all.changes
 	all.changes = nil
@@ -25,22 +27,26 @@ func (all *Bags) flush() {
 	all.followMoves()
 }
 
+// publish tells clients and handlers of a change, unless the key is back as it was or the bag has ended.
 func (all *Bags) publish(change *Change) {
 	bag := change.Bag
 	delete(bag.changes, change.Key)
 	if all.filled[bag.Name] != bag {
 		return
 	}
+
 	now := bag.entries[change.Key]
-	change.Value = bag.Get(change.Key)
-	if now.shared && (!change.wasShared || now.json != change.previousJSON) {
+	change.Value = now.value
+	differs := now.json != change.previousJSON
+	if now.shared && (differs || !change.wasShared) {
 		all.sendKey(bag, change.Key, now.value)
 	} else if change.wasShared && !now.shared {
 		all.sendKey(bag, change.Key, rt.Nil)
 	}
-	if now.json != change.previousJSON {
+	if differs {
 		all.Changed.Notify(change)
 	}
+
 	if bag.IsEntity() && len(bag.entries)+len(bag.changes) == 0 {
 		delete(all.filled, bag.Name)
 		all.entities--
@@ -56,17 +62,23 @@ func (all *Bags) hasCopy(viewer *engine.Player, bag *Bag) bool {
 func (all *Bags) sendKey(bag *Bag, key string, v rt.Value) {
 	frame, err := all.host.Frame(wire.StateSet, []rt.Value{rt.String(bag.Name), rt.String(key), v})
 	if err != nil {
-		all.host.Log.Error(fmt.Sprintf("cannot send %s of the state bag %s: %s", key, bag.Name, err))
+		log := all.host.Log
+		if bag.Player != nil {
+			log = log.With(logs.Player(bag.Player.ID))
+		}
+		log.Error(fmt.Sprintf("cannot send %s of the state bag %s: %s", key, bag.Name, err))
 		return
 	}
 	for viewer := range all.host.Players() {
-		if bag.Player == nil || viewer.Bucket == bag.Player.Bucket && all.hasCopy(viewer, bag) {
+		maySee := bag.Player == nil || viewer.Bucket == bag.Player.Bucket
+		if maySee && all.hasCopy(viewer, bag) {
 			viewer.SendFrame(frame)
 		}
 	}
 }
 
-// followMoves gives and takes the copies of players' bags, for each pair whom a change of bucket joins or parts.
+// followMoves sends or clears the copies of players' bags, for each pair of players that a change of bucket has
+// brought together or parted.
 func (all *Bags) followMoves() {
 	var movers []*engine.Player
 	for p := range all.host.Players() {
@@ -87,21 +99,26 @@ func (all *Bags) followMoves() {
 	}
 }
 
+// hasMoved reports whether a player has changed bucket since their client was last brought up to date.
 func (all *Bags) hasMoved(p *engine.Player) bool {
 	return p.Gone == "" && all.syncedBucket[p] != p.Bucket
 }
 
+// updateCopy sends a viewer the bag of a player who has come into their bucket, or clears that of one who has left it.
 func (all *Bags) updateCopy(viewer, owner *engine.Player) {
 	maySee := viewer.Bucket == owner.Bucket
 	had := all.syncedBucket[viewer] == all.syncedBucket[owner]
 	if maySee == had {
 		return
 	}
-	switch bag := all.filled[playerBagName(owner.ID)]; {
-	case bag == nil:
-	case maySee:
+	bag := all.filled[playerBagName(owner.ID)]
+	if bag == nil {
+		return
+	}
+
+	if maySee {
 		bag.sendTo(viewer)
-	default:
+	} else {
 		viewer.Send(wire.StateClear, bag.Name)
 	}
 }
@@ -115,8 +132,8 @@ func (b *Bag) sendTo(viewer *engine.Player) {
 	}
 }
 
-// greet sends a joiner the bags that they may see.
-func (all *Bags) greet(p *engine.Player) {
+// sendAllTo sends a joiner the bags that they may see.
+func (all *Bags) sendAllTo(p *engine.Player) {
 	all.syncedBucket[p] = p.Bucket
 	for _, name := range slices.Sorted(maps.Keys(all.filled)) {
 		bag := all.filled[name]
@@ -138,15 +155,18 @@ func (all *Bags) drop(p *engine.Player) {
 			viewer.Send(wire.StateClear, bag.Name)
 		}
 	}
-	all.host.Defer(func() {
-		if all.filled[bag.Name] == bag {
-			delete(all.filled, bag.Name)
+	all.host.Defer(func() { all.end(bag) })
+}
+
+// end deletes a leaver's bag, and tells the change handlers that each of its keys has gone.
+func (all *Bags) end(bag *Bag) {
+	if all.filled[bag.Name] == bag {
+		delete(all.filled, bag.Name)
+	}
+	bag.forget()
+	for _, key := range bag.publishedKeys() {
+		if previous, _ := bag.published(key); !rt.IsNil(previous) {
+			all.Changed.Notify(&Change{Bag: bag, Key: key, Value: rt.Nil, Previous: previous})
 		}
-		bag.forget()
-		for _, key := range bag.publishedKeys() {
-			if previous, _ := bag.published(key); !rt.IsNil(previous) {
-				all.Changed.Notify(&Change{Bag: bag, Key: key, Value: rt.Nil, Previous: previous})
-			}
-		}
-	})
+	}
 }

@@ -19,7 +19,8 @@ const (
 	minArea          = 1e-6
 
 	// zoneBytes and pointBytes are about what reading takes of a script's memory and budget.
-	zoneBytes, pointBytes = 400, 64
+	zoneBytes  = 400
+	pointBytes = 64
 )
 
 // Why a definition is refused.
@@ -52,14 +53,16 @@ type Attachment struct {
 }
 
 // Read checks a script's definition, and calls spend with the bytes of each piece that it builds.
-// It passes over other fields, since one table often describes a zone to a client as well.
+// It ignores other fields, since one table often describes a zone to a client as well.
 func Read(definition rt.Value, spend func(bytes int)) (*Zone, error) {
 	return reader{spend: spend}.zone(definition)
 }
 
+// reader reads one definition, with the definitions nested in it.
 type reader struct {
-	spend   func(bytes int)
-	nesting int // the combos around the zone in hand
+	spend func(bytes int)
+	// nesting counts the combos around the zone that is being read.
+	nesting int
 }
 
 func (r reader) zone(definition rt.Value) (*Zone, error) {
@@ -86,7 +89,8 @@ func (r reader) zone(definition rt.Value) (*Zone, error) {
 }
 
 func (r reader) shape(z *Zone, table *rt.Table) error {
-	switch name, _ := rt.FirstOf(table.Field("shape"), rt.Key(cylinder)).Text(); name {
+	name, _ := rt.FirstOf(table.Field("shape"), rt.Key(cylinder)).Text()
+	switch name {
 	case cylinder, "circle":
 		return z.readCylinder(table)
 	case sphere:
@@ -213,10 +217,12 @@ func (r reader) polygon(z *Zone, table *rt.Table) (err error) {
 	}
 	minZ, minOK := OptionalNumber(table.Field("minZ"))
 	maxZ, maxOK := OptionalNumber(table.Field("maxZ"))
-	if !minOK || !maxOK || minZ != nil && maxZ != nil && *minZ > *maxZ {
+	upsideDown := minZ != nil && maxZ != nil && *minZ > *maxZ
+	if !minOK || !maxOK || upsideDown {
 		return errHeightRange
 	}
 	z.MinZ, z.MaxZ = minZ, maxZ
+
 	corners := make([]Bounds, len(z.Points))
 	for n, p := range z.Points {
 		corners[n] = Bounds{X: p.X, Y: p.Y, MinZ: minZ, MaxZ: maxZ}
@@ -225,6 +231,7 @@ func (r reader) polygon(z *Zone, table *rt.Table) (err error) {
 	return z.readAnchor(table)
 }
 
+// ring reads the corners of a polygon.
 func (r reader) ring(given rt.Value) ([]Point, error) {
 	list, isTable := rt.AsTable(given)
 	switch {
@@ -259,6 +266,7 @@ func (r reader) combo(z *Zone, table *rt.Table) error {
 	case list.Len() > maxParts:
 		return fmt.Errorf("%w: the limit is %d", errTooManyParts, maxParts)
 	}
+
 	inner := reader{spend: r.spend, nesting: r.nesting + 1}
 	var bounds []Bounds
 	for _, definition := range list.Items() {
@@ -285,8 +293,10 @@ func (z *Zone) readAttachment(given rt.Value) error {
 	if !isTable {
 		return errAttach
 	}
+
 	attach := &Attachment{
-		Entity: table.Field("entity"), Player: table.Field("player"),
+		Entity:        table.Field("entity"),
+		Player:        table.Field("player"),
 		FollowHeading: rt.Truthy(table.Field("followHeading")),
 	}
 	_, hasEntity := rt.AsString(attach.Entity)

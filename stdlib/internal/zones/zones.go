@@ -1,4 +1,5 @@
-// Package zones is the geometry of areas in the world. It knows no players.
+// Package zones is the geometry of areas in the world. [Read] checks a script's definition and returns a [Zone],
+// and [Zone.Contains] tests a point against that. The package knows no players.
 //
 // Every shape is closed, so a point on its surface is inside. Angles are in
 // degrees, and turn anticlockwise as seen from above.
@@ -19,10 +20,13 @@ const (
 	combo    = "combo"
 )
 
+// shapeTestCost is what testing a point against one shape spends, in Lua instructions.
+const shapeTestCost = 8
+
 // rounding is how far outside a point may be found when it is really on a slanted or turned surface.
 const rounding = 1e-9
 
-// Zone is a checked definition. As a Lua table it is a definition again, which Read gives back unchanged.
+// Zone is a checked definition. Converted to a Lua table it is a definition again, which Read returns unchanged.
 type Zone struct {
 	Shape string
 	// Position is the anchor: the point that Site.Origin moves, and that the zone turns about.
@@ -30,12 +34,15 @@ type Zone struct {
 	// Rotation turns a box. Other shapes are given as they stand, at this heading.
 	Rotation float64
 
+	// Each shape has only some of these fields. MaxHeight is how far a cylinder reaches both above and below
+	// its position. MinZ and MaxZ limit a polygon, and Zones are the parts of a combo.
 	Radius, MaxHeight float64 `lua:",omitzero"`
 	Size              *engine.Vector
 	Points            []Point `lua:",omitzero"`
 	MinZ, MaxZ        *float64
 	Zones             []*Zone `lua:",omitzero"`
 
+	// Attach is nil for a zone that stays where it is.
 	Attach *Attachment
 	Bounds Bounds
 }
@@ -49,13 +56,13 @@ type Bounds struct {
 	MinZ, MaxZ      *float64
 }
 
-// Site is where a zone stands at the moment. What is nil is as in its definition.
+// Site is where a zone stands at the moment. A nil field keeps the value from the zone's definition.
 type Site struct {
 	Origin   *engine.Vector
 	Rotation *float64
 }
 
-// Anchor gives where the zone's Position is at a site.
+// Anchor returns where the zone's Position is at a site.
 func (z *Zone) Anchor(site Site) engine.Vector {
 	if site.Origin != nil {
 		return *site.Origin
@@ -77,8 +84,9 @@ func (z *Zone) Contains(point engine.Vector, site Site, grace float64, charge fu
 	return z.isWithin(point, grace+rounding, charge)
 }
 
+// isWithin reports whether a point is at most reach from the zone, as the zone was defined.
 func (z *Zone) isWithin(point engine.Vector, reach float64, charge func(int)) bool {
-	charge(8)
+	charge(shapeTestCost)
 	if z.Bounds.distance(point) > reach {
 		return false
 	}
@@ -96,7 +104,8 @@ func (z *Zone) isWithin(point engine.Vector, reach float64, charge func(int)) bo
 		return outside.Length() <= reach
 	case poly:
 		charge(len(z.Points))
-		return math.Hypot(ringDistance(z.Points, Point{point.X, point.Y}), z.Bounds.heightDistance(point.Z)) <= reach
+		planar := ringDistance(z.Points, Point{point.X, point.Y})
+		return math.Hypot(planar, z.Bounds.heightDistance(point.Z)) <= reach
 	case combo:
 		for _, part := range z.Zones {
 			if part.isWithin(point, reach, charge) {
@@ -105,10 +114,10 @@ func (z *Zone) isWithin(point engine.Vector, reach float64, charge func(int)) bo
 		}
 		return false
 	}
-	return true // a cylinder is its own bounds
+	return true // A cylinder is its own bounds.
 }
 
-// Reach gives a distance from the anchor that no point of the zone is beyond, at any site. It may be infinite.
+// Reach returns a distance from the anchor that no point of the zone is beyond, at any site. It may be infinite.
 func (z *Zone) Reach() float64 {
 	b := z.Bounds
 	if b.MinZ == nil || b.MaxZ == nil {
@@ -118,12 +127,13 @@ func (z *Zone) Reach() float64 {
 	return math.Hypot(planar, max(*b.MaxZ-z.Position.Z, z.Position.Z-*b.MinZ)) + 2*rounding
 }
 
+// turned rotates a vector about the upright axis.
 func turned(v engine.Vector, degrees float64) engine.Vector {
 	sin, cos := math.Sincos(math.Mod(degrees, 360) * math.Pi / 180)
 	return engine.Vector{X: v.X*cos - v.Y*sin, Y: v.X*sin + v.Y*cos, Z: v.Z}
 }
 
-// distance gives how far a point is outside the bounds, and 0 inside.
+// distance returns how far a point is outside the bounds, and 0 inside.
 func (b Bounds) distance(point engine.Vector) float64 {
 	planar := max(0, math.Hypot(point.X-b.X, point.Y-b.Y)-b.Radius)
 	return math.Hypot(planar, b.heightDistance(point.Z))
@@ -139,14 +149,15 @@ func (b Bounds) heightDistance(z float64) float64 {
 	return 0
 }
 
-// ringDistance gives how far a point is outside a polygon, which may be concave, and 0 inside.
+// ringDistance returns how far a point is outside a polygon, which may be concave, and 0 inside.
 func ringDistance(ring []Point, p Point) float64 {
 	inside := false
 	nearestSquared := math.Inf(1)
 	a := ring[len(ring)-1]
 	for _, b := range ring {
 		// A ray from inside crosses an odd number of edges.
-		if (a.Y > p.Y) != (b.Y > p.Y) && p.X < a.X+(p.Y-a.Y)/(b.Y-a.Y)*(b.X-a.X) {
+		spansRay := (a.Y > p.Y) != (b.Y > p.Y)
+		if spansRay && p.X < a.X+(p.Y-a.Y)/(b.Y-a.Y)*(b.X-a.X) {
 			inside = !inside
 		}
 		nearestSquared = min(nearestSquared, squaredEdgeDistance(a, b, p))
@@ -170,7 +181,7 @@ func squaredEdgeDistance(a, b, p Point) float64 {
 
 func ringArea(ring []Point) float64 {
 	twice := 0.0
-	first := ring[0] // measuring from a corner keeps the precision far from the world's origin
+	first := ring[0] // Measuring from a corner keeps the precision far from the world's origin.
 	for n := 2; n < len(ring); n++ {
 		a, b := ring[n-1], ring[n]
 		twice += (a.X-first.X)*(b.Y-first.Y) - (b.X-first.X)*(a.Y-first.Y)
@@ -185,7 +196,7 @@ func boundsAround(centre engine.Vector, radius, halfHeight float64) Bounds {
 	}
 }
 
-// enclose gives bounds around some others. Their centre is that of the box around them all.
+// enclose returns bounds around some others. Their centre is that of the box around them all.
 func enclose(parts []Bounds) Bounds {
 	low := Point{math.Inf(1), math.Inf(1)}
 	high := Point{math.Inf(-1), math.Inf(-1)}
@@ -200,11 +211,13 @@ func enclose(parts []Bounds) Bounds {
 			all.MaxZ = part.MaxZ
 		}
 	}
+
 	all.X = (low.X + high.X) / 2
 	all.Y = (low.Y + high.Y) / 2
 	for _, part := range parts {
 		all.Radius = max(all.Radius, math.Hypot(part.X-all.X, part.Y-all.Y)+part.Radius)
 	}
+
 	switch {
 	case all.MinZ != nil && all.MaxZ != nil:
 		all.Z = (*all.MinZ + *all.MaxZ) / 2
