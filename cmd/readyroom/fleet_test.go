@@ -79,7 +79,8 @@ func TestAFleetPlaysEachMatchOnceThroughFailures(t *testing.T) {
 		t.Helper()
 		eventually(t, func() string { return fmt.Sprintf("%+v", status) }, func() bool {
 			output, _ := exec.Command("readyroom", "fleet", "status", "--json", "--dir", organiser).Output()
-			if status = (fleet.Status{}); json.Unmarshal(output, &status) != nil {
+			status = (fleet.Status{})
+			if json.Unmarshal(output, &status) != nil {
 				return false
 			} else if done() {
 				return true
@@ -134,7 +135,8 @@ func expectEachMatchOnce(t *testing.T, lines string, stored int) {
 			Event        struct{ Type, MatchID string }
 		}
 		must(t, json.Unmarshal([]byte(line), &e, json.MatchCaseInsensitiveNames(true)))
-		if next[e.AllocationID]++; e.Seq != next[e.AllocationID]-1 {
+		next[e.AllocationID]++
+		if e.Seq != next[e.AllocationID]-1 {
 			t.Fatalf("a gap or repeat at %s", line)
 		}
 		if strings.HasPrefix(e.Event.Type, "map_") {

@@ -80,6 +80,7 @@ var promised = map[string]any{
 	"host.Shared":          host.Shared[int],
 	"host.Local":           host.Local[int],
 	"Instance.Host":        host.Instance{}.Host,
+	"Instance.Await":       (*host.Instance).Await,
 	"Instance.MayPlace":    (*host.Instance).MayPlace,
 	"Instance.Effect":      (*host.Instance).Effect,
 	"Instance.OnClose":     (*host.Instance).OnClose,

@@ -103,7 +103,7 @@ func TestTheTutorial(t *testing.T) {
 	p.write("server/resources/wrong/open77.lua", `server_script "main.lua"`)
 	p.write("server/resources/wrong/main.lua", `Weather.att("harbour") print(Weather.at("harbour"))`)
 	findings, _ := p.run("", town, "check", "server")
-	p.expect(findings, "Weather.att", `did you mean "at"`, `permission "weather.read"`, "2 findings")
+	p.expect(findings, "Weather.att", `did you mean "Weather.at"`, `permission "weather.read"`, "2 findings")
 	if err := os.RemoveAll(filepath.Join(p.dir, "server/resources/wrong")); err != nil {
 		t.Fatal(err)
 	}
