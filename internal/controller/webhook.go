@@ -11,49 +11,79 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"go.uber.org/zap"
+
+	"github.com/readyroom/readyroom/internal/web"
 )
 
+// defaultPath is where events are posted if the webhook's URL has no path.
 const defaultPath = "/api/node/events"
 
-// Webhook gives a Sender that posts to a URL. No error of either has the URL in
-// it, since that may hold a secret.
-func Webhook(address, token string, report *zap.Logger) (Sender, error) {
+// webhook posts batches of events to a URL.
+type webhook struct {
+	url, token string
+	client     *http.Client
+	logger     *zap.Logger
+}
+
+// Webhook returns a Sender that posts to a URL. Neither its error nor the Sender's has the URL in it, since the
+// URL may hold a secret.
+func Webhook(address, token string, logger *zap.Logger) (Sender, error) {
 	target, err := url.Parse(address)
-	if err != nil || target.Host == "" || target.Scheme != "http" && target.Scheme != "https" {
+	isHTTP := err == nil && (target.Scheme == "http" || target.Scheme == "https")
+	if !isHTTP || target.Host == "" {
 		return nil, errors.New("controller.webhookUrl: expected a URL that starts with http:// or https://")
 	}
 	if target.Path == "" {
 		target.Path = defaultPath
 	}
-	client := &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	return func(ctx context.Context, batch Batch) error {
-		body, _ := json.Marshal(batch)
-		request, _ := http.NewRequestWithContext(ctx, http.MethodPost, target.String(), bytes.NewReader(body))
-		request.Header = http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + token}}
-		response, err := client.Do(request)
-		if err != nil {
-			return errors.Unwrap(err)
-		}
-		defer response.Body.Close()
-		return acknowledgement(response, report)
-	}, nil
+
+	w := &webhook{
+		url:    target.String(),
+		token:  token,
+		client: &http.Client{CheckRedirect: web.FollowNoRedirect},
+		logger: logger,
+	}
+	return w.send, nil
 }
 
-func acknowledgement(response *http.Response, report *zap.Logger) error {
-	if response.StatusCode/100 != 2 {
+func (w *webhook) send(ctx context.Context, batch Batch) error {
+	// Neither of these can fail: the events are JSON already, and Webhook has checked the URL.
+	body, _ := json.Marshal(batch)
+	request, _ := http.NewRequestWithContext(ctx, http.MethodPost, w.url, bytes.NewReader(body))
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Authorization", "Bearer "+w.token)
+
+	response, err := w.client.Do(request)
+	if err != nil {
+		return errors.Unwrap(err) // The outer error has the URL.
+	}
+	defer response.Body.Close()
+	return w.readAcknowledgement(response)
+}
+
+// rejection is an event that the receiver has got, and does not want again.
+type rejection struct {
+	Seq    uint64 `json:"seq"`
+	Reason string `json:"reason"`
+}
+
+// readAcknowledgement returns nil if a response acknowledges its batch, and logs the events that it rejects.
+func (w *webhook) readAcknowledgement(response *http.Response) error {
+	if response.StatusCode < http.StatusOK || response.StatusCode >= http.StatusMultipleChoices {
 		return fmt.Errorf("the receiver answered with status %d", response.StatusCode)
 	}
 	var answer struct {
-		Rejected *[]struct {
-			Seq    uint64 `json:"seq"`
-			Reason string `json:"reason"`
-		} `json:"rejected"`
+		Rejected *[]rejection `json:"rejected"`
 	}
-	if json.UnmarshalRead(io.LimitReader(response.Body, batchBytes), &answer) != nil || answer.Rejected == nil {
+	err := json.UnmarshalRead(io.LimitReader(response.Body, batchBytes), &answer)
+	if err != nil || answer.Rejected == nil {
 		return errors.New(`the receiver must answer with the body {"rejected": []}`)
 	}
-	for _, entry := range (*answer.Rejected)[:min(len(*answer.Rejected), batchFrames)] {
-		report.Warn(fmt.Sprintf("the receiver rejected event %d, which is not sent again: %.512s", entry.Seq, entry.Reason))
+
+	rejected := *answer.Rejected
+	for _, event := range rejected[:min(len(rejected), batchFrames)] {
+		const warning = "the receiver rejected event %d, which is not sent again: %.512s"
+		w.logger.Warn(fmt.Sprintf(warning, event.Seq, event.Reason))
 	}
 	return nil
 }
