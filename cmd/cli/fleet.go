@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/readyroom/readyroom/cmd/internal/fleet"
+	"github.com/readyroom/readyroom/cmd/internal/matchmode"
 	"github.com/readyroom/readyroom/cmd/internal/rig"
 	"github.com/readyroom/readyroom/cmd/internal/server"
 	"github.com/readyroom/readyroom/internal/controller"
@@ -26,63 +27,101 @@ import (
 )
 
 const (
+	// fleetTimeout limits the wait for a fleet's status, and for the reply to a command.
 	fleetTimeout = 30 * time.Second
+	// maxListBytes limits a file of match configs.
 	maxListBytes = 64 << 20
 )
 
 func connectFleet(ctx context.Context, folder server.Folder) (*fleet.Fleet, error) {
 	if folder.Fleet().URL == "" {
-		return nil, errors.New("no fleet is set; give --url, READYROOM_FLEET_URL, or a folder whose server.jsonc has fleet.url")
+		return nil, errors.New(
+			"no fleet is set; give --url, READYROOM_FLEET_URL, or a folder whose server.jsonc has fleet.url")
 	}
 	return fleet.Connect(ctx, folder.Fleet())
 }
 
-// organiser is a subcommand of fleet, at work.
+// organiser is what a subcommand of fleet works with, once it has connected.
 type organiser struct {
 	*fleet.Fleet
-	ctx    context.Context
-	folder server.Folder
+	ctx      context.Context
+	folder   server.Folder
+	gamemode fleet.Gamemode
+}
+
+// fleetFlags has the flags that all subcommands of fleet take.
+type fleetFlags struct {
+	program   *server.Program
+	dir, url  *string
+	overrides *[]string
+}
+
+// connected returns the RunE of a subcommand, which connects to the fleet and then calls run.
+func (flags fleetFlags) connected(run func(o organiser, args []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		folder, err := flags.program.OpenFolder(*flags.dir, *flags.overrides...)
+		if err != nil {
+			return err
+		}
+		folder.FleetURL = *flags.url
+
+		ctx := untilSignal(command.Context())
+		connection, err := connectFleet(ctx, folder)
+		if err != nil {
+			return err
+		}
+		defer connection.Close()
+		return run(organiser{Fleet: connection, ctx: ctx, folder: folder, gamemode: matchmode.Gamemode{}}, args)
+	}
 }
 
 func fleetCommand(program *server.Program) *cobra.Command {
-	command := &cobra.Command{Use: "fleet", Short: "Queue matches for a fleet of hosts, and follow them"}
-	dir := command.PersistentFlags().String("dir", ".", "a server's `folder`, for its fleet settings")
-	url := command.PersistentFlags().String("url", "", "the NATS `URL` (default: fleet.url)")
-	overrides := addSetFlag(command)
-	add := func(use, short string, args cobra.PositionalArgs, run func(organiser, []string) error) *cobra.Command {
-		sub := &cobra.Command{Use: use, Short: short, Args: args, RunE: func(sub *cobra.Command, args []string) error {
-			folder, err := program.OpenFolder(*dir, *overrides...)
-			if err != nil {
-				return err
-			}
-			folder.FleetURL = *url
-			o := organiser{ctx: untilSignal(sub.Context()), folder: folder}
-			o.Fleet, err = connectFleet(o.ctx, folder)
-			if err != nil {
-				return err
-			}
-			defer o.Close()
-			return run(o, args)
-		}}
-		command.AddCommand(sub)
-		return sub
+	root := &cobra.Command{Use: "fleet", Short: "Queue matches for a fleet of hosts, and follow them"}
+	flags := fleetFlags{
+		program:   program,
+		dir:       root.PersistentFlags().String("dir", ".", "a server's `folder`, for its fleet settings"),
+		url:       root.PersistentFlags().String("url", "", "the NATS `URL` (default: fleet.url)"),
+		overrides: addSetFlag(root),
 	}
-	var asJSON, follow *bool
-	add("submit FILE...", "Queue the match configs in files; each has one, or a list", cobra.MinimumNArgs(1), organiser.submit)
-	asJSON = add("status", "List the hosts and matches", cobra.NoArgs, func(o organiser, _ []string) error { return o.status(*asJSON) }).
-		Flags().Bool("json", false, "print JSON")
-	follow = add("events", "Print all hosts' events, one JSON object a line", cobra.NoArgs, func(o organiser, _ []string) error { return o.events(*follow) }).
-		Flags().BoolP("follow", "f", false, "go on printing new ones")
-	add("command MATCH_ID TYPE|JSON", "Send a controller command to a match, and print the reply", cobra.ExactArgs(2), organiser.command)
-	return command
+
+	submit := &cobra.Command{
+		Use:   "submit FILE...",
+		Short: "Queue the match configs in files; each has one, or a list",
+		Args:  cobra.MinimumNArgs(1),
+		RunE:  flags.connected(organiser.submit),
+	}
+
+	status := &cobra.Command{Use: "status", Short: "List the hosts and matches", Args: cobra.NoArgs}
+	asJSON := status.Flags().Bool("json", false, "print JSON")
+	status.RunE = flags.connected(func(o organiser, _ []string) error { return o.status(*asJSON) })
+
+	events := &cobra.Command{
+		Use:   "events",
+		Short: "Print all hosts' events, one JSON object a line",
+		Args:  cobra.NoArgs,
+	}
+	follow := events.Flags().BoolP("follow", "f", false, "go on printing new ones")
+	events.RunE = flags.connected(func(o organiser, _ []string) error { return o.events(*follow) })
+
+	command := &cobra.Command{
+		Use:   "command MATCH_ID TYPE|JSON",
+		Short: "Send a controller command to a match, and print the reply",
+		Args:  cobra.ExactArgs(2),
+		RunE:  flags.connected(organiser.command),
+	}
+
+	root.AddCommand(submit, status, events, command)
+	return root
 }
 
+// submission is a match that is ready for the queue.
 type submission struct {
 	id     string
 	config []byte
 }
 
-func readSubmissions(path string) (all []submission, err error) {
+// readSubmissions returns the matches in a file, which has one config or a list of them.
+func (o organiser) readSubmissions(path string) ([]submission, error) {
 	data, err := text.ReadPath(path, maxListBytes)
 	if err != nil {
 		return nil, err
@@ -91,70 +130,105 @@ func readSubmissions(path string) (all []submission, err error) {
 	if err != nil {
 		return nil, err
 	}
-	configs := []rt.Value{given}
+	items := []rt.Value{given}
 	if list, _ := rt.AsTable(given); list != nil && list.IsList() {
-		configs = list.Items()
+		items = list.Items()
 	}
-	for n, item := range configs {
-		config, _ := rt.AsTable(item)
-		if inner, isCommand := rt.AsTable(config.Field("match")); isCommand {
-			config = inner
-		} else if config == nil {
-			return nil, fmt.Errorf("%s: match %d: expected an object", path, n+1)
-		}
-		id, _ := rt.AsString(config.Field("match_id"))
-		if rt.IsNil(config.Field("match_id")) {
-			id = uuid.NewString()
-		}
-		config.SetField("match_id", rt.String(id))
-		encoded, err := luajson.Encoder{MaxBytes: controller.MaxEventBytes}.Append(nil, config.Value())
-		if err = cmp.Or(fleet.CheckMatchID(id), err); err != nil {
+
+	var all []submission
+	for n, item := range items {
+		match, err := o.submissionOf(item)
+		if err != nil {
 			return nil, fmt.Errorf("%s: match %d: %w", path, n+1, err)
 		}
-		all = append(all, submission{id, encoded})
+		all = append(all, match)
 	}
 	return all, nil
 }
 
-// submit has the folder's own gamemode load each match on a virtual host first, so that one bad config queues none.
-func (o organiser) submit(paths []string) error {
-	var all []submission
+// submissionOf returns the match that an item of a file describes. A match without an id gets a new one.
+func (o organiser) submissionOf(item rt.Value) (submission, error) {
+	object, isObject := rt.AsTable(item)
+	if !isObject {
+		return submission{}, errors.New("expected an object")
+	}
+	config := o.gamemode.ConfigIn(object)
+
+	id := uuid.NewString()
+	if given := config.Field(controller.MatchField); !rt.IsNil(given) {
+		id, _ = rt.AsString(given)
+	}
+	if err := fleet.CheckMatchID(id); err != nil {
+		return submission{}, err
+	}
+	config.SetField(controller.MatchField, rt.String(id))
+
+	encoded, err := luajson.Encoder{MaxBytes: controller.MaxEventBytes}.Append(nil, config.Value())
+	return submission{id: id, config: encoded}, err
+}
+
+// checkedSubmissions returns the matches in some files. It has the folder's own gamemode try each on a virtual
+// host, and fails at the first that is wrong.
+func (o organiser) checkedSubmissions(paths []string) ([]submission, error) {
 	trial := o.folder
-	trial.Config.Resources.Load, trial.Config.Startup.Commands = []string{"match"}, nil
+	trial.Config.Resources.Load = []string{o.gamemode.Resource()}
+	trial.Config.Startup.Commands = nil
 	plan, err := rig.NewPlan(trial)
+	if err != nil {
+		return nil, err
+	}
+
+	var all []submission
 	for _, path := range paths {
-		read, unread := readSubmissions(path)
-		if err = cmp.Or(err, unread); err != nil {
-			return err
+		matches, err := o.readSubmissions(path)
+		if err != nil {
+			return nil, err
 		}
-		for n, s := range read {
-			if refusal := plan.Refusal(`{"type": "load_match", "match": ` + string(s.config) + "}"); refusal != nil && refusal.Code == "config_rejected" {
-				return fmt.Errorf("%s: match %d: %s; nothing was queued", path, n+1, refusal.Detail)
+		for n, match := range matches {
+			if err := o.gamemode.Check(plan.Refusal, match.config); err != nil {
+				return nil, fmt.Errorf("%s: match %d: %w; nothing was queued", path, n+1, err)
 			}
 		}
-		all = append(all, read...)
+		all = append(all, matches...)
 	}
-	for _, s := range all {
-		queued, err := o.Submit(o.ctx, s.id, s.config)
-		if err != nil {
-			return fmt.Errorf("%s: %w", s.id, err)
+	return all, nil
+}
+
+// submit queues the matches in some files. If any config is wrong, it queues none.
+func (o organiser) submit(paths []string) error {
+	matches, err := o.checkedSubmissions(paths)
+	if err != nil {
+		return err
+	}
+	for _, match := range matches {
+		queued, err := o.Submit(o.ctx, match.id, match.config)
+		switch {
+		case err != nil:
+			return fmt.Errorf("%s: %w", match.id, err)
+		case queued:
+			fmt.Println(match.id, "queued")
+		default:
+			fmt.Println(match.id, "was submitted before, and is played only once")
 		}
-		fmt.Println(s.id, map[bool]string{true: "queued", false: "was submitted before, and is played only once"}[queued])
 	}
 	return nil
 }
 
+// status prints the fleet's hosts and matches.
 func (o organiser) status(asJSON bool) error {
 	ctx, cancel := context.WithTimeout(o.ctx, fleetTimeout)
 	defer cancel()
 	status, err := o.Status(ctx)
 	if err != nil {
 		return err
-	} else if asJSON {
+	}
+	if asJSON {
 		defer fmt.Println()
 		return json.MarshalWrite(os.Stdout, status)
 	}
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+
+	const padding = 2
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, padding, ' ', 0)
 	row := func(format string, args ...any) { fmt.Fprintln(table, text.Escape(fmt.Sprintf(format, args...))) }
 	row("%d hosts, %d matches queued, %d taken", len(status.Hosts), status.Queued, len(status.Matches))
 	for _, h := range status.Hosts {
@@ -169,28 +243,33 @@ func (o organiser) status(asJSON bool) error {
 	return table.Flush()
 }
 
+// events prints the events of all hosts. With follow, each line is printed as soon as its event has come.
 func (o organiser) events(follow bool) error {
 	out := bufio.NewWriter(os.Stdout)
-	return cmp.Or(o.Events(o.ctx, follow, func(event []byte) error {
+	err := o.Events(o.ctx, follow, func(event []byte) error {
 		_, err := out.WriteString(escapeJSON(event) + "\n")
 		if follow {
 			return out.Flush()
 		}
 		return err
-	}), out.Flush())
+	})
+	return cmp.Or(err, out.Flush())
 }
 
-// escapeJSON keeps what JSON leaves unescaped from steering a terminal.
+// escapeJSON keeps the control characters that JSON leaves unescaped from steering a terminal.
 func escapeJSON(data []byte) string { return text.Clean(string(data), len(data)) }
 
+// command sends a command to a match, and prints the reply. The command is JSON, or only its type.
 func (o organiser) command(args []string) error {
+	matchID := args[0]
 	command := []byte(args[1])
 	if !bytes.HasPrefix(bytes.TrimSpace(command), []byte("{")) {
 		command, _ = json.Marshal(map[string]string{"type": args[1]})
 	}
+
 	ctx, cancel := context.WithTimeout(o.ctx, fleetTimeout)
 	defer cancel()
-	reply, err := o.Command(ctx, args[0], command)
+	reply, err := o.Command(ctx, matchID, command)
 	if err != nil {
 		return err
 	}

@@ -8,8 +8,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
-	"github.com/go-json-experiment/json"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 	"go.uber.org/zap"
@@ -17,46 +15,63 @@ import (
 	"github.com/readyroom/readyroom/host/config"
 	"github.com/readyroom/readyroom/internal/controller"
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/logs"
 )
 
 const (
-	requestTimeout = 3 * time.Second
-	// lookInterval is how often a host that is not free looks again, besides after each event.
-	lookInterval = time.Second
-	// fetchWait is how long one request for a match stands.
+	// pollInterval is how often a host that is not free checks its state, besides after each event.
+	pollInterval = time.Second
+	// backlogPollInterval is how often a host checks whether its events have been delivered.
+	backlogPollInterval = 20 * time.Millisecond
+	// fetchWait is how long one request for a match stays open.
 	fetchWait = 5 * time.Second
+	// reconnectWait is the pause between attempts to reach NATS.
+	reconnectWait = 500 * time.Millisecond
+	// leaveTimeout is how long a host that is stopping tries to remove its announcement.
+	leaveTimeout = time.Second
+
+	// A host announces itself beatsPerLifetime times in the life of an announcement, and at least once in
+	// longestBeat.
+	beatsPerLifetime = 4
+	longestBeat      = 10 * time.Second
 )
 
 // Member is a host's part in a fleet.
 type Member struct {
-	// Feed carries the host's event log to the fleet's.
+	// Feed carries the host's event log to the fleet's. Closing it leaves the fleet.
 	Feed *controller.Feed
 
 	*Fleet
-	host    *engine.Host
-	link    *controller.Link
-	log     *zap.Logger
-	address string
-	ready   chan struct{} // closed once the Fleet is set up
+	host     *engine.Host
+	link     *controller.Link
+	gamemode Gamemode
+	log      *zap.Logger
+	address  string        // Players reach the host at this URL.
+	joined   chan struct{} // It is closed once the Fleet is set up.
 
-	announcing sync.Mutex
-	taken      atomic.Pointer[string] // the match that it has from the queue
-	sent       *uint64                // the feed's: the seq after the last in the stream, if known
+	announcing sync.Mutex             // It keeps an older announcement from overwriting a newer one.
+	taken      atomic.Pointer[string] // It is the id of the match that the host has from the queue, or nil.
+
+	// Events before the seq resumeAt were in the stream already. It must be read anew unless resumeKnown is set.
+	// Only the feed's goroutine uses these two.
+	resumeAt    uint64
+	resumeKnown bool
 }
 
-// Join starts connecting, and keeps at it for as long as NATS is away. Players
-// reach the host at address. Closing its Feed leaves the fleet.
-func Join(h *engine.Host, settings config.Fleet, address string) (m *Member, err error) {
-	m = &Member{host: h, link: controller.Of(h), log: h.Log.Named("fleet"), address: address, ready: make(chan struct{})}
-	m.Fleet, err = dial(settings, nats.RetryOnFailedConnect(true), nats.ReconnectWait(500*time.Millisecond), nats.ReconnectBufSize(-1),
-		nats.IgnoreAuthErrorAbort(),
-		nats.DisconnectErrHandler(func(c *nats.Conn, _ error) {
-			if !c.IsClosed() {
-				m.log.Warn("NATS is away; the players stay on, and events wait on disk")
-			}
-		}),
-		nats.ReconnectHandler(func(*nats.Conn) { m.log.Info("NATS is back") }),
-		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { m.log.Debug(err.Error()) }))
+// Join starts connecting a host to its fleet, and keeps trying for as long as NATS is away. Players reach the host
+// at address. Call Run next.
+func Join(h *engine.Host, gamemode Gamemode, settings config.Fleet, address string) (*Member, error) {
+	m := &Member{
+		host:     h,
+		link:     controller.Of(h),
+		gamemode: gamemode,
+		log:      h.Log.Named("fleet"),
+		address:  address,
+		joined:   make(chan struct{}),
+	}
+
+	var err error
+	m.Fleet, err = dial(settings, m.connectionOptions()...)
 	if err != nil {
 		return nil, err
 	}
@@ -69,193 +84,167 @@ func Join(h *engine.Host, settings config.Fleet, address string) (m *Member, err
 	return m, nil
 }
 
-// Run takes matches until ctx ends. joined is called first, once NATS answers, and again until it succeeds.
-func (m *Member) Run(ctx context.Context, joined func(context.Context, *Fleet) error) {
-	if m.persist(ctx, "join", func(ctx context.Context) error {
-		if !m.nats.IsConnected() {
-			return errors.Join(errors.New("no connection to NATS at fleet.url"), m.nats.LastError())
-		} else if err := m.setUp(ctx); err != nil {
-			return err
+// connectionOptions returns the options of a connection that never gives up, and logs its outages.
+func (m *Member) connectionOptions() []nats.Option {
+	disconnected := func(connection *nats.Conn, _ error) {
+		if !connection.IsClosed() {
+			m.log.Warn("NATS is away; the players stay on, and events wait on disk")
 		}
-		return joined(ctx, m.Fleet)
-	}) != nil {
+	}
+	return []nats.Option{
+		nats.RetryOnFailedConnect(true),
+		nats.IgnoreAuthErrorAbort(),
+		nats.ReconnectWait(reconnectWait),
+		nats.ReconnectBufSize(-1), // While NATS is away, a request fails at once and is not sent later.
+		nats.DisconnectErrHandler(disconnected),
+		nats.ReconnectHandler(func(*nats.Conn) { m.log.Info("NATS is back") }),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { m.log.Debug(err.Error()) }),
+	}
+}
+
+// allocation returns the name by which the fleet knows this host.
+func (m *Member) allocation() string { return m.link.Log.Allocation }
+
+// Run takes matches until ctx ends. First, once NATS answers, it calls onJoin, and again until that succeeds.
+func (m *Member) Run(ctx context.Context, onJoin func(context.Context, *Fleet) error) {
+	join := func(ctx context.Context) (any, error) {
+		if !m.nats.IsConnected() {
+			return nil, errors.Join(errors.New("no connection to NATS at fleet.url"), m.nats.LastError())
+		}
+		if err := m.setUp(ctx); err != nil {
+			return nil, err
+		}
+		return nil, onJoin(ctx, m.Fleet)
+	}
+	if _, err := retry(ctx, m.log, "join", join); err != nil {
 		return
 	}
-	close(m.ready)
-	m.log.Info(fmt.Sprintf("joined the fleet %s as %s", m.settings.Name, m.link.Log.Allocation))
+	close(m.joined)
+	m.log.Info(fmt.Sprintf("joined the fleet %s as %s", m.settings.Name, m.allocation()))
+
 	var heartbeat sync.WaitGroup
 	defer heartbeat.Wait()
-	heartbeat.Go(func() {
-		for beat := time.Tick(min(m.lostAfter/4, 10*time.Second)); ctx.Err() == nil; {
-			_ = m.announce(ctx) // the next beat tries again
-			select {
-			case <-beat:
-			case <-ctx.Done():
-			}
-		}
-	})
-	for m.await(ctx, func(state string) bool { return state == "free" }) {
-		fetch, cancel := context.WithTimeout(ctx, fetchWait)
-		offer, err := m.queue.Next(jetstream.FetchContext(fetch))
-		if err == nil {
-			m.consider(ctx, offer)
-		} else {
-			sleep(fetch, lookInterval, nil)
-		}
-		cancel()
+	heartbeat.Go(func() { m.keepAnnouncing(ctx) })
+
+	isFree := func(state string) bool { return state == hostFree }
+	for m.awaitState(ctx, isFree) {
+		m.takeNext(ctx)
 	}
 }
 
-func sleep(ctx context.Context, d time.Duration, wake <-chan struct{}) {
-	select {
-	case <-time.After(d):
-	case <-wake:
-	case <-ctx.Done():
+// takeNext waits a while for an offer from the queue, and deals with it to the end of its match.
+func (m *Member) takeNext(ctx context.Context) {
+	fetching, cancel := context.WithTimeout(ctx, fetchWait)
+	defer cancel()
+	offer, err := m.queue.Next(jetstream.FetchContext(fetching))
+	if err != nil {
+		sleep(fetching, pollInterval, nil) // The pause keeps a failure that comes at once from spinning.
+		return
 	}
+	m.consider(ctx, offer)
 }
 
-// persist repeats a step until it works or ctx ends.
-func (m *Member) persist(ctx context.Context, what string, step func(context.Context) error) error {
-	failures := 0
-	_, err := backoff.Retry(ctx, func() (any, error) {
-		ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-		defer cancel()
-		return nil, step(ctx)
-	}, backoff.WithMaxElapsedTime(0), backoff.WithNotify(func(err error, _ time.Duration) {
-		failures++
-		if failures == 3 {
-			m.log.Warn(fmt.Sprintf("cannot %s, and will keep trying: %s", what, err))
-		}
-	}), backoff.WithBackOff(&backoff.ExponentialBackOff{
-		InitialInterval: 100 * time.Millisecond, Multiplier: 2, MaxInterval: 2 * time.Second, RandomizationFactor: 0.25,
-	}))
-	return err
+// sender returns the way for the gamemode to reach this host.
+func (m *Member) sender(ctx context.Context) Send {
+	return func(command string) []byte { return m.link.Execute(ctx, []byte(command)) }
 }
 
-// reply is what a member needs of the gamemode's replies.
-type reply struct {
-	OK    bool               `json:"ok"`
-	Error controller.Refusal `json:"error"`
-	Data  struct {
-		MatchID  string `json:"match_id"`
-		Phase    string `json:"phase"`
-		Repeated bool   `json:"repeated"`
-	} `json:"data"`
-}
-
-func (m *Member) execute(ctx context.Context, command string) (r reply) {
-	_ = json.Unmarshal(m.link.Execute(ctx, []byte(command)), &r) // what is missing reads as a refusal
-	return r
-}
-
+// describe asks the gamemode and the loop for the host's present state.
 func (m *Member) describe(ctx context.Context) Host {
-	self, facts := Host{Allocation: m.link.Log.Allocation, Address: m.address}, make(chan Host, 1)
-	status := m.execute(ctx, `{"type": "get_server_status"}`)
-	if !status.OK || m.host.Do(ctx, func() {
-		self := self
-		self.Players, self.MatchID, self.State = m.host.Humans(), status.Data.MatchID, "free"
-		if self.MatchID != "" {
-			self.State = "busy"
-		} else if m.host.Draining {
-			self.State = "draining"
-		}
-		facts <- self
-	}) != nil {
-		self.State = "unavailable"
+	self := Host{Allocation: m.allocation(), Address: m.address, State: hostUnavailable}
+	matchID, err := m.gamemode.CurrentMatch(m.sender(ctx))
+	if err != nil {
 		return self
 	}
-	return <-facts
+
+	// The job may still run after Do has failed, so these are read only if it has succeeded.
+	var players int
+	var draining bool
+	err = m.host.Do(ctx, func() {
+		players = m.host.Humans()
+		draining = m.host.Draining
+	})
+	if err != nil {
+		return self
+	}
+
+	self.Players = players
+	self.MatchID = matchID
+	switch {
+	case matchID != "":
+		self.State = hostBusy
+	case draining:
+		self.State = hostDraining
+	default:
+		self.State = hostFree
+	}
+	return self
 }
 
+// keepAnnouncing renews the host's announcement until ctx ends.
+func (m *Member) keepAnnouncing(ctx context.Context) {
+	beats := time.Tick(min(m.lostAfter/beatsPerLifetime, longestBeat))
+	for ctx.Err() == nil {
+		_ = m.announce(ctx) // If this fails, the next beat tries again.
+		select {
+		case <-beats:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// announce puts the host's present state in the bucket of hosts.
 func (m *Member) announce(ctx context.Context) error {
 	m.announcing.Lock()
 	defer m.announcing.Unlock()
 	ctx, cancel := context.WithTimeout(ctx, min(requestTimeout, m.lostAfter/2))
 	defer cancel()
+
 	self := m.describe(ctx)
 	if taken := m.taken.Load(); taken != nil {
-		self.State, self.MatchID = "busy", *taken
+		self.State = hostBusy
+		self.MatchID = *taken
 	}
-	record, _ := json.Marshal(self)
-	_, err := m.hosts.Put(ctx, self.Allocation, record)
+	_, err := m.hosts.Put(ctx, self.Allocation, encode(self))
 	return err
 }
 
-// await waits for a state, with all the host's events delivered. It reports false once ctx has ended.
-func (m *Member) await(ctx context.Context, wanted func(state string) bool) bool {
-	for warned := false; ctx.Err() == nil; {
-		_, grown := m.link.Log.Next()
+// awaitState waits until the host is in a wanted state and all of its events are delivered. It returns false if
+// ctx has ended.
+func (m *Member) awaitState(ctx context.Context, wanted func(state string) bool) bool {
+	warned := false
+	for ctx.Err() == nil {
+		_, newEvent := m.link.Log.Next()
 		state := m.describe(ctx).State
-		switch {
-		case wanted(state) && m.Feed.Backlog() == 0:
-			return ctx.Err() == nil
-		case wanted(state):
-			sleep(ctx, 20*time.Millisecond, nil)
+		if wanted(state) {
+			if m.Feed.Backlog() == 0 {
+				return ctx.Err() == nil
+			}
+			sleep(ctx, backlogPollInterval, nil)
 			continue
-		case state == "unavailable" && !warned && ctx.Err() == nil:
-			warned = true
-			m.log.Warn("this host takes no match while the resource match is not running; name it in resources.load")
 		}
-		sleep(ctx, lookInterval, grown)
+
+		if state == hostUnavailable && !warned && ctx.Err() == nil {
+			warned = true
+			resource := m.gamemode.Resource()
+			const warning = "this host takes no match while the resource %s is not running; name it in resources.load"
+			m.log.Warn(fmt.Sprintf(warning, resource), logs.Resource(resource))
+		}
+		sleep(ctx, pollInterval, newEvent)
 	}
 	return false
 }
 
-// publish is the feed's Sender. JetStream drops a repeat by its id for two
-// minutes; beyond that, the stream's last event says where to go on.
-func (m *Member) publish(ctx context.Context, batch controller.Batch) (err error) {
-	select {
-	case <-m.ready:
-	case <-time.After(time.Second):
-		return errors.New("the fleet has not been joined yet")
-	}
-	subject, sent := m.subject("events", batch.Allocation), m.sent
-	m.sent = nil
-	if sent == nil {
-		sent, err = m.nextInStream(ctx, subject)
-		if err != nil {
-			return err
-		}
-	}
-	for _, frame := range batch.Frames {
-		if frame.Seq >= *sent {
-			event, _ := json.Marshal(Event{batch.Allocation, frame})
-			ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-			_, err = m.js.Publish(ctx, subject, event, jetstream.WithMsgID(fmt.Sprint(batch.Allocation, ":", frame.Seq)))
-			cancel()
-			if err != nil {
-				return err
-			}
-		}
-		if err := m.noteEnd(ctx, frame); err != nil {
-			return err
-		}
-	}
-	m.sent = sent
-	return nil
-}
-
-func (m *Member) nextInStream(ctx context.Context, subject string) (*uint64, error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	message, err := m.events.GetLastMsgForSubject(ctx, subject)
-	if errors.Is(err, jetstream.ErrMsgNotFound) {
-		return new(uint64), nil
-	} else if err != nil {
-		return nil, err
-	}
-	var last Event
-	err = json.Unmarshal(message.Data, &last)
-	return new(last.Seq + 1), err
-}
-
+// leave removes the host's announcement, and closes the connection.
 func (m *Member) leave() {
 	defer m.Close()
 	select {
-	case <-m.ready:
-		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-		defer cancel()
-		_ = m.hosts.Delete(ctx, m.link.Log.Allocation) // or else it expires
+	case <-m.joined:
 	default:
+		return
 	}
+
+	ctx, cancel := context.WithTimeout(context.Background(), leaveTimeout)
+	defer cancel()
+	_ = m.hosts.Delete(ctx, m.allocation()) // If this fails, the announcement expires.
 }

@@ -8,12 +8,14 @@ import (
 	"slices"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// CheckMatchID refuses an id that cannot stand in a subject.
+// nextEventTimeout is how long Events waits for an event that the stream is known to have.
+const nextEventTimeout = time.Minute
+
+// CheckMatchID returns an error for an id that cannot stand in a NATS subject.
 func CheckMatchID(id string) error {
 	if !validName.MatchString(id) {
 		return errors.New("match_id: in a fleet it has 1 to 64 letters, digits, - and _")
@@ -21,7 +23,7 @@ func CheckMatchID(id string) error {
 	return nil
 }
 
-// Submit queues a match config that has the given id, and reports false if the fleet has had that id.
+// Submit queues the config of the match that has an id. It returns false if the fleet has had that id before.
 func (f *Fleet) Submit(ctx context.Context, id string, config []byte) (queued bool, err error) {
 	if _, _, err := read[Match](ctx, f.claims, id); !errors.Is(err, jetstream.ErrKeyNotFound) {
 		return false, err
@@ -30,7 +32,7 @@ func (f *Fleet) Submit(ctx context.Context, id string, config []byte) (queued bo
 	return err == nil && !ack.Duplicate, err
 }
 
-// Command sends a controller command to the host that has a match, and gives the reply.
+// Command sends a controller command to the host that has a match, and returns the reply.
 func (f *Fleet) Command(ctx context.Context, matchID string, command []byte) ([]byte, error) {
 	if err := CheckMatchID(matchID); err != nil {
 		return nil, err
@@ -38,44 +40,11 @@ func (f *Fleet) Command(ctx context.Context, matchID string, command []byte) ([]
 	reply, err := f.nats.RequestWithContext(ctx, f.subject("command", matchID), command)
 	if errors.Is(err, nats.ErrNoResponders) {
 		return nil, fmt.Errorf("no host is playing the match %s; fleet status tells where it stands", matchID)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	return reply.Data, nil
-}
-
-func read[T any](ctx context.Context, bucket jetstream.KeyValue, key string) (value T, revision uint64, err error) {
-	entry, err := bucket.Get(ctx, key)
-	if err != nil {
-		return value, 0, err
-	}
-	return value, entry.Revision(), json.Unmarshal(entry.Value(), &value)
-}
-
-func readAll[T any](ctx context.Context, bucket jetstream.KeyValue) (map[string]T, error) {
-	watcher, err := bucket.WatchAll(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer watcher.Stop() //nolint:errcheck // the values have been read
-	all := map[string]T{}
-	for {
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case entry, open := <-watcher.Updates():
-			if !open {
-				return nil, nats.ErrConnectionClosed
-			} else if entry == nil {
-				return all, nil
-			}
-			var value T
-			delete(all, entry.Key())
-			if entry.Operation() == jetstream.KeyValuePut && json.Unmarshal(entry.Value(), &value) == nil {
-				all[entry.Key()] = value
-			}
-		}
-	}
 }
 
 // Status is a fleet at one moment.
@@ -85,7 +54,7 @@ type Status struct {
 	Matches []Match `json:"matches"`
 }
 
-// Status reads the hosts between two readings of the claims, so that a match
+// Status returns the state of the fleet. It reads the hosts between two readings of the claims, so that a match
 // that is just beginning or ending is never taken for lost.
 func (f *Fleet) Status(ctx context.Context) (status Status, err error) {
 	queue, queueErr := f.queue.Info(ctx)
@@ -95,17 +64,22 @@ func (f *Fleet) Status(ctx context.Context) (status Status, err error) {
 	if err := cmp.Or(queueErr, beforeErr, hostsErr, afterErr); err != nil {
 		return status, err
 	}
+
 	status.Queued = queue.NumPending + uint64(queue.NumAckPending)
 	for _, host := range hosts {
 		status.Hosts = append(status.Hosts, host)
 	}
 	for id, match := range after {
-		if match.isOpen() && before[id].Allocation == match.Allocation && hosts[match.Allocation].MatchID != id {
+		claimedThroughout := match.isOpen() && before[id].Allocation == match.Allocation
+		if claimedThroughout && hosts[match.Allocation].MatchID != id {
 			match.State = Lost
 		}
 		status.Matches = append(status.Matches, match)
 	}
-	slices.SortFunc(status.Hosts, func(a, b Host) int { return cmp.Compare(a.Address+a.Allocation, b.Address+b.Allocation) })
+
+	slices.SortFunc(status.Hosts, func(a, b Host) int {
+		return cmp.Compare(a.Address+a.Allocation, b.Address+b.Allocation)
+	})
 	slices.SortFunc(status.Matches, func(a, b Match) int { return cmp.Compare(a.ID, b.ID) })
 	return status, nil
 }
@@ -113,9 +87,13 @@ func (f *Fleet) Status(ctx context.Context) (status Status, err error) {
 // Events visits the JSON of each Event, oldest first. With follow it goes on until ctx ends.
 func (f *Fleet) Events(ctx context.Context, follow bool, visit func(event []byte) error) error {
 	info, err := f.events.Info(ctx)
-	if err != nil || !follow && info.State.Msgs == 0 {
+	if err != nil {
 		return err
 	}
+	if !follow && info.State.Msgs == 0 {
+		return nil
+	}
+
 	consumer, err := f.events.OrderedConsumer(ctx, jetstream.OrderedConsumerConfig{})
 	if err != nil {
 		return err
@@ -125,22 +103,31 @@ func (f *Fleet) Events(ctx context.Context, follow bool, visit func(event []byte
 		return err
 	}
 	defer messages.Stop()
-	defer context.AfterFunc(ctx, messages.Stop)()
+	forget := context.AfterFunc(ctx, messages.Stop)
+	defer forget()
+
+	var options []jetstream.NextOpt
+	if !follow {
+		options = append(options, jetstream.NextMaxWait(nextEventTimeout))
+	}
 	for {
-		var options []jetstream.NextOpt
-		if !follow {
-			options = append(options, jetstream.NextMaxWait(time.Minute))
-		}
 		message, err := messages.Next(options...)
 		if ctx.Err() != nil {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
-		place, err := message.Metadata()
-		err = cmp.Or(err, visit(message.Data()))
-		if err != nil || !follow && place.Sequence.Stream >= info.State.LastSeq {
+		if err := visit(message.Data()); err != nil {
 			return err
+		}
+
+		place, err := message.Metadata()
+		if err != nil {
+			return err
+		}
+		if !follow && place.Sequence.Stream >= info.State.LastSeq {
+			return nil
 		}
 	}
 }

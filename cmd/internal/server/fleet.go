@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/readyroom/readyroom/cmd/internal/fleet"
+	"github.com/readyroom/readyroom/cmd/internal/matchmode"
 	"github.com/readyroom/readyroom/cmd/internal/secrets"
 )
 
@@ -18,7 +19,7 @@ func (s *server) openFleet() error {
 	if settings.URL == "" {
 		return nil
 	}
-	member, err := fleet.Join(s.host, settings, cmp.Or(settings.Address, s.playURL()))
+	member, err := fleet.Join(s.host, matchmode.Gamemode{}, settings, cmp.Or(settings.Address, s.playURL()))
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,104 @@
+package fleet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/readyroom/readyroom/internal/controller"
+)
+
+// joinWait is how long a batch of events waits for the member to have joined, before the feed tries again.
+const joinWait = time.Second
+
+// publish is the Sender of the member's feed. It puts each event in the fleet's stream once. JetStream drops a
+// repeat by its id, but only for two minutes. So after a start or a failure, publish asks the stream how far it got.
+func (m *Member) publish(ctx context.Context, batch controller.Batch) error {
+	select {
+	case <-m.joined:
+	case <-time.After(joinWait):
+		return errors.New("the fleet has not been joined yet")
+	}
+
+	subject := m.subject("events", batch.Allocation)
+	if !m.resumeKnown {
+		seq, err := m.nextInStream(ctx, subject)
+		if err != nil {
+			return err
+		}
+		m.resumeAt = seq
+	}
+
+	m.resumeKnown = false
+	for _, frame := range batch.Frames {
+		if frame.Seq >= m.resumeAt {
+			if err := m.publishEvent(ctx, subject, Event{Allocation: batch.Allocation, Frame: frame}); err != nil {
+				return err
+			}
+		}
+		if err := m.closeClaimIfEnded(ctx, frame.Event); err != nil {
+			return err
+		}
+	}
+	m.resumeKnown = true
+	return nil
+}
+
+func (m *Member) publishEvent(ctx context.Context, subject string, event Event) error {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	id := jetstream.WithMsgID(fmt.Sprint(event.Allocation, ":", event.Seq))
+	_, err := m.js.Publish(ctx, subject, encode(event), id)
+	return err
+}
+
+// nextInStream returns the seq after that of the last event on a subject, or 0 if the subject has no events.
+func (m *Member) nextInStream(ctx context.Context, subject string) (uint64, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	message, err := m.events.GetLastMsgForSubject(ctx, subject)
+	if errors.Is(err, jetstream.ErrMsgNotFound) {
+		return 0, nil
+	}
+	if err != nil {
+		return 0, err
+	}
+
+	var last Event
+	err = json.Unmarshal(message.Data, &last)
+	return last.Seq + 1, err
+}
+
+// closeClaimIfEnded marks a match as ended if an event says so. The event must be in the stream by then, so that
+// whoever sees the claim can read the result.
+func (m *Member) closeClaimIfEnded(ctx context.Context, event []byte) error {
+	id, valid := matchIDIn(event)
+	if !valid {
+		return nil
+	}
+	reason, ended := m.gamemode.EndOf(event)
+	if !ended {
+		reason, ended = exitReason(event)
+	}
+	if !ended {
+		return nil
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	return m.updateClaim(ctx, id, Ended, reason)
+}
+
+// exitReason reports whether an event tells of the server's exit, which ends its match too, and for what reason.
+func exitReason(event []byte) (reason string, exited bool) {
+	var fields struct {
+		Type   string `json:"type"`
+		Reason string `json:"reason"`
+	}
+	err := json.Unmarshal(event, &fields)
+	return fields.Reason, err == nil && fields.Type == controller.ExitEvent
+}

@@ -1,0 +1,107 @@
+package fleet
+
+import (
+	"context"
+
+	"github.com/go-json-experiment/json"
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/readyroom/readyroom/internal/controller"
+)
+
+// These are the states of a host.
+const (
+	hostFree     = "free"
+	hostBusy     = "busy"
+	hostDraining = "draining"
+	// hostUnavailable is the state of a host whose gamemode does not answer.
+	hostUnavailable = "unavailable"
+)
+
+// Host is what a host announces of itself.
+type Host struct {
+	Allocation string `json:"allocation_id"`
+	Address    string `json:"address"`
+	Players    int    `json:"players"`
+	// State is "free", "busy", "draining" or "unavailable".
+	State   string `json:"state"`
+	MatchID string `json:"match_id,omitempty"`
+}
+
+// These are the states of a match.
+const (
+	Claimed  = "claimed"
+	Playing  = "playing"
+	Ended    = "ended"
+	Rejected = "rejected"
+	// Lost is never stored. It is a match that has not ended, and that its host no longer announces.
+	Lost = "lost"
+	// unclaimed is never stored. It is a match whose host has given it back, which removes the claim.
+	unclaimed = ""
+)
+
+// Match is a claim: what became of a match once a host took it.
+type Match struct {
+	ID         string `json:"match_id"`
+	State      string `json:"state"`
+	Allocation string `json:"allocation_id"`
+	Address    string `json:"address"`
+	// Detail says why the match has ended, or why it was rejected.
+	Detail string `json:"detail,omitempty"`
+}
+
+// isOpen reports whether the match's host has yet to finish with it.
+func (m Match) isOpen() bool { return m.State == Claimed || m.State == Playing }
+
+// Event is a message in the stream of all hosts' events.
+type Event struct {
+	Allocation string `json:"allocation_id"`
+	controller.Frame
+}
+
+// encode returns the JSON of a Host, a Match or an Event.
+func encode(record any) []byte {
+	data, _ := json.Marshal(record) // These have only numbers, valid text and valid JSON.
+	return data
+}
+
+// read returns the record under a key, and its revision for a later update.
+func read[T any](ctx context.Context, bucket jetstream.KeyValue, key string) (value T, revision uint64, err error) {
+	entry, err := bucket.Get(ctx, key)
+	if err != nil {
+		return value, 0, err
+	}
+	err = json.Unmarshal(entry.Value(), &value)
+	return value, entry.Revision(), err
+}
+
+// readAll returns the records of a bucket by their keys. It leaves out any that cannot be read.
+func readAll[T any](ctx context.Context, bucket jetstream.KeyValue) (map[string]T, error) {
+	watcher, err := bucket.WatchAll(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer watcher.Stop() //nolint:errcheck // The values have been read by then.
+
+	all := map[string]T{}
+	for {
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case entry, open := <-watcher.Updates():
+			if !open {
+				return nil, nats.ErrConnectionClosed
+			}
+			if entry == nil { // The watcher marks the end of the present values with nil.
+				return all, nil
+			}
+
+			var value T
+			delete(all, entry.Key())
+			if entry.Operation() == jetstream.KeyValuePut && json.Unmarshal(entry.Value(), &value) == nil {
+				all[entry.Key()] = value
+			}
+		}
+	}
+}
