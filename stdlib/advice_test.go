@@ -40,7 +40,8 @@ func TestAnEventThatOnlyAnotherResourceHandlesGetsOneWarning(t *testing.T) {
 				TriggerLocalEvent("private")
 			end)
 			TriggerEvent("own", "heard")`,
-		"b": `for _, name in ipairs({ "paid", "asked", "private", "own" }) do AddEventHandler(name, function() end) end`,
+		"b": `
+			for _, name in ipairs({ "paid", "asked", "private", "own" }) do AddEventHandler(name, function() end) end`,
 	}
 	setup.Start(t, resources).Expect("a: heard",
 		`WRN a: a/main.lua:3: nothing in a handles the event "paid", but b does;...resources.hostWideEvents...`,

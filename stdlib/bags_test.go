@@ -15,9 +15,12 @@ import (
 func TestStateBagsAreReplicatedAtTheTick(t *testing.T) {
 	h := setup.Start(t, files{
 		"a": onGo(`GlobalState.round = 1 GlobalState.round = {n = 2} GlobalState.brief = 1 GlobalState.brief = nil
-			kept = kept or Player(source).state print(kept:set("job", "cop"), kept:set("secret", 1, false), kept.job, kept:selector().id)`),
+			kept = kept or Player(source).state
+			print(kept:set("job", "cop"), kept:set("secret", 1, false), kept.job, kept:selector().id)`),
 		"b": `Open77.state.onChange("player", "job", function(bag, ...) print(bag.kind, bag.id, ...) end)
-			AddStateBagChangeHandler(nil, "global", function(bag, key, value, _, replicated) print(bag, key, value.n, replicated) end)
+			AddStateBagChangeHandler(nil, "global", function(bag, key, value, _, replicated)
+				print(bag, key, value.n, replicated)
+			end)
 			AddEventHandler("playerDropped", function() print(Player(source).state.job) end)`,
 	})
 	ada := h.Join("ada")
@@ -41,34 +44,50 @@ func TestStateBagLimits(t *testing.T) {
 	h, _ := play(t, `local bag = Open77.state.entity("vehicle", 7)
 		print(bag:set("1x", 1)) print(bag:set("x", print)) print(bag:set("x", ("v"):rep(4095)))
 		for n = 1, 4 do assert(bag:set("k" .. n, ("v"):rep(4000))) end print(bag:set("more", ("v"):rep(400)))
-		bag:clear() for n = 1, 64 do bag["k" .. n] = n end print(bag:get("k64"), bag:all().k1, bag:revision(), pcall(function() bag.more = 1 end))
+		bag:clear()
+		for n = 1, 64 do bag["k" .. n] = n end
+		print(bag:get("k64"), bag:all().k1, bag:revision(), pcall(function() bag.more = 1 end))
 		for n = 8, 8198 do Entity(n).state.x = 1 end print(Entity(0).state:set("x", 1))`)
-	h.Expect("a: false invalid_state_key", "a: false state_value_not_serializable", "a: false state_value_too_large", "a: false bag_byte_limit",
-		"a: 64 1 72 false ...bag_key_limit", "a: false bag_limit")
-	setup.Start(t, files{"a/open77.lua": `server_script "main.lua"`, "a/main.lua": `print(GlobalState.x, GlobalState:set("x", 1))`}).
+	h.Expect(
+		"a: false invalid_state_key",
+		"a: false state_value_not_serializable",
+		"a: false state_value_too_large",
+		"a: false bag_byte_limit",
+		"a: 64 1 72 false ...bag_key_limit",
+		"a: false bag_limit",
+	)
+	withoutPermission := files{
+		"a/open77.lua": `server_script "main.lua"`,
+		"a/main.lua":   `print(GlobalState.x, GlobalState:set("x", 1))`,
+	}
+	setup.Start(t, withoutPermission).
 		Expect(`WRN a: ...permission "state.write"`, "a: nil false permission_denied:state.write")
 }
 
 func TestBagSelectors(t *testing.T) {
-	expectEach(t, `local state = Open77.state local car = state.entity("vehicle", 7) car.fuel = 5 car.keys = 1`, map[string]string{
-		`json.encode(car:selector()), json.encode(GlobalState:selector())`: `{"kind":"vehicle","id":"7"} {"kind":"global"}`,
-		`state.entity(car:selector()).fuel, state.entity("npc", 7).fuel`:   "5 nil",
-		`Entity(7).state.fuel, Entity("7").state:set("fuel", 6), car.fuel`: "5 true 6",
-		`Player(1).source, Player("1").state:selector().id`:                "1 1",
-		`car:clear("fuel"), car.fuel, car.keys`:                            "true nil 1",
-		`car:clear(), car:clear()`:                                         "true false unknown_bag",
-		`car:clear({})`:                                                    "false invalid_state_key",
-		`state.entity("player", 1)`:                                        "nil invalid_state_selector",
-		`state.entity("vehicle", -1)`:                                      "nil invalid_state_selector",
-		`state.player("ada")`:                                              "nil invalid_state_selector",
-		`state.onChange(5, nil, print)`:                                    "nil invalid_state_selector",
-		`state.onChange(nil, "two words", print)`:                          "nil invalid_state_key",
-		`state.onChange(nil, "key")`:                                       "nil handler_required",
-		`state.offChange("all")`:                                           "false invalid_subscription",
-		`state.allowRequest(nil, "key", print)`:                            "false invalid_state_selector",
-		`state.allowRequest("player", "*", print)`:                         "false invalid_state_key",
-		`state.allowRequest("player", "key")`:                              "false validator_required",
-	})
+	expectEach(t,
+		`local state = Open77.state local car = state.entity("vehicle", 7) car.fuel = 5 car.keys = 1`,
+		map[string]string{
+			`json.encode(car:selector())`:                                      `{"kind":"vehicle","id":"7"}`,
+			`json.encode(GlobalState:selector())`:                              `{"kind":"global"}`,
+			`state.entity(car:selector()).fuel, state.entity("npc", 7).fuel`:   "5 nil",
+			`Entity(7).state.fuel, Entity("7").state:set("fuel", 6), car.fuel`: "5 true 6",
+			`Player(1).source, Player("1").state:selector().id`:                "1 1",
+			`car:clear("fuel"), car.fuel, car.keys`:                            "true nil 1",
+			`car:clear(), car:clear()`:                                         "true false unknown_bag",
+			`car:clear({})`:                                                    "false invalid_state_key",
+			`state.entity("player", 1)`:                                        "nil invalid_state_selector",
+			`state.entity("vehicle", -1)`:                                      "nil invalid_state_selector",
+			`state.player("ada")`:                                              "nil invalid_state_selector",
+			`state.onChange(5, nil, print)`:                                    "nil invalid_state_selector",
+			`state.onChange(nil, "two words", print)`:                          "nil invalid_state_key",
+			`state.onChange(nil, "key")`:                                       "nil handler_required",
+			`state.offChange("all")`:                                           "false invalid_subscription",
+			`state.allowRequest(nil, "key", print)`:                            "false invalid_state_selector",
+			`state.allowRequest("player", "*", print)`:                         "false invalid_state_key",
+			`state.allowRequest("player", "key")`:                              "false validator_required",
+		},
+	)
 }
 
 func TestChangeHandlersHearWhatTheySelect(t *testing.T) {
@@ -185,7 +204,10 @@ func TestAClientWritesOnlyThroughAValidator(t *testing.T) {
 		ada.Emit(fmt.Sprintf(`["state:request","player:1","speed",%d]`, speed))
 	}
 	h.Advance(time.Second)
-	hosttest.ExpectLines(t, ada.Received("state"), `..."state_request_rate_limit"]`, `["state:set","player:1","speed",3]`)
+	hosttest.ExpectLines(t, ada.Received("state"),
+		`..."state_request_rate_limit"]`,
+		`["state:set","player:1","speed",3]`,
+	)
 
 	h.Stop("a")
 	expect(`"vehicle:1","radio",1`, `..."not_requestable"]`)

@@ -14,15 +14,21 @@ import (
 func TestCallbacksFromClients(t *testing.T) {
 	h, ada := play(t, `Open77.net.register("sum", function(id, a, b) Wait(10) return id, a + b end)
 		Open77.net.register("odd", function() return print end) Open77.net.register("never", function() Wait(1e6) end)
-		Open77.net.register("gone", print) print(Open77.net.unregister("gone"), Open77.net.register(("x"):rep(65), print))`)
+		Open77.net.register("gone", print)
+		print(Open77.net.unregister("gone"), Open77.net.register(("x"):rep(65), print))`)
 	h.Expect("a: true nil invalid_callback_name")
 	for n, rest := range []string{`"a","sum",1,2`, `"a","sum"`, `"a","odd"`, `"a","gone"`, `"b","sum"`, `"a","never"`} {
 		ada.Emit(fmt.Sprintf(`["callback:request",%d,%s]`, n, rest))
 		h.Advance(2 * time.Minute)
 	}
-	hosttest.ExpectLines(t, ada.Received(""), `["callback:response",0,true,1,3]`, `["callback:response",1,false,"a/main.lua:1: attempt to...]`,
-		`...2,false,"callback_results_not_serializable"]`, `...3,false,"callback_not_found"]`, `...4,false,"callback_resource_unavailable"]`,
-		`...5,false,"callback_handler_abandoned"]`)
+	hosttest.ExpectLines(t, ada.Received(""),
+		`["callback:response",0,true,1,3]`,
+		`["callback:response",1,false,"a/main.lua:1: attempt to...]`,
+		`...2,false,"callback_results_not_serializable"]`,
+		`...3,false,"callback_not_found"]`,
+		`...4,false,"callback_resource_unavailable"]`,
+		`...5,false,"callback_handler_abandoned"]`,
+	)
 	h.Expect("ERR a: error in callback sum ...", "WRN a: callback never (a/main.lua:2) has not answered ...")
 
 	for range 33 {
@@ -30,7 +36,8 @@ func TestCallbacksFromClients(t *testing.T) {
 	}
 	hosttest.ExpectLines(t, ada.Received(""), `...7,false,"callback_target_busy"]`)
 	_ = h.Reload("a")
-	if frames := ada.Received(""); len(frames) != 32 || frames[31] != `["callback:response",7,false,"callback_target_stopped"]` {
+	frames := ada.Received("")
+	if len(frames) != 32 || frames[31] != `["callback:response",7,false,"callback_target_stopped"]` {
 		t.Errorf("a reload answered %q", frames)
 	}
 }
@@ -61,7 +68,10 @@ func TestCancellableEvents(t *testing.T) {
 	scripts := files{
 		"b": `AddEventHandler("buy", function(n) if n > 5 then CancelEvent() end end)`,
 		"c": `AddEventHandler("buy", function() print(WasEventCanceled()) end)`,
-		"a": onGo(`local v = TriggerCancellableEvent("buy", ...) print(v:status()) print(v:await(), v:canceled(), v:status(), CancelEvent())`),
+		"a": onGo(`
+			local v = TriggerCancellableEvent("buy", ...)
+			print(v:status())
+			print(v:await(), v:canceled(), v:status(), CancelEvent())`),
 	}
 	h := setup.Start(t, scripts, "resources.hostWideEvents=true")
 	h.Join("ada").Emit(`["go", 9]`)
@@ -72,7 +82,10 @@ func TestCancellableEvents(t *testing.T) {
 }
 
 func TestACancellableEventThatFeedsItselfLeavesTheLoopFree(t *testing.T) {
-	h, _ := play(t, `AddEventHandler("x", function() TriggerCancellableEvent("x") end) TriggerCancellableEvent("x")`, "limits.tasks=50")
+	h, _ := play(t,
+		`AddEventHandler("x", function() TriggerCancellableEvent("x") end) TriggerCancellableEvent("x")`,
+		"limits.tasks=50",
+	)
 	if h.Join("bob").ID != 2 {
 		t.Error("nobody could join")
 	}

@@ -62,7 +62,8 @@ func TestSQLLosesNothing(t *testing.T) {
 	})
 	t.Run("reads run side by side and leave room", func(t *testing.T) {
 		lock := server.connect(t, "LOCK TABLES old WRITE")
-		h := start(t, `for _ = 1, 50 do MySQL.query("SELECT * FROM old") end print("sent") print(#query("SELECT * FROM old"))`)
+		h := start(t, `
+			for _ = 1, 50 do MySQL.query("SELECT * FROM old") end print("sent") print(#query("SELECT * FROM old"))`)
 		h.Await("a: sent")
 		h.Save(files{"b": withSQL(`
 			repeat until scalar("SELECT COUNT(*) FROM information_schema.processlist WHERE state LIKE 'Waiting%'") == 6
@@ -100,7 +101,9 @@ func TestSQLLosesNothing(t *testing.T) {
 			print(pcall(query, "SELECT * FROM seq_1_to_9000000000"))
 			print(pcall(query, "INSERT INTO log (v) SELECT 'many' FROM seq_1_to_12000 RETURNING id"))
 			print(scalar("SELECT COUNT(*) FROM log WHERE v = 'many'"))
-			for _, call in ipairs({"query", "scalar", "update"}) do print(pcall(MySQL[call].await, "CALL fails()")) end`,
+			for _, call in ipairs({"query", "scalar", "update"}) do
+				print(pcall(MySQL[call].await, "CALL fails()"))
+			end`,
 		).Await("a: 10000 1", "a: false result_too_large: ...", "ERR a: ...the INSERT failed: result_too_large...",
 			"a: false result_too_large: ...", "a: 0",
 			failed, "a: false Error 1644 ...", failed, "a: false Error 1644 ...", failed, "a: false Error 1644 ...")
@@ -110,28 +113,39 @@ func TestSQLLosesNothing(t *testing.T) {
 			print(insert("INSERT INTO log VALUES (900000, 'a') RETURNING v, id"))
 			print(insert("INSERT INTO log (v) VALUES (?) RETURNING v", {"b"}))
 			print(MySQL.update.await("DELETE FROM log WHERE id >= 900000 RETURNING id"))
-			print(insert("INSERT INTO log VALUES (9223372036854775809, 'c')"), query("INSERT INTO log () VALUES ()").insertId)`,
+			print(insert("INSERT INTO log VALUES (9223372036854775809, 'c')"),
+				query("INSERT INTO log () VALUES ()").insertId)`,
 		).Await("a: 900000", "a: 900001", "a: 2", "a: 9223372036854775809 9223372036854775810")
 	})
 	t.Run("a failed transaction keeps nothing or says so", func(t *testing.T) {
 		start(t, `print(transaction({"INSERT INTO u VALUES (3, 0)", "CALL commits()", "SELECT nothing"}))
 			print(scalar("SELECT COUNT(*) FROM u"))
 			print(transaction({"INSERT INTO old VALUES (1)", "SELECT nothing"}))`,
-		).Await(failed, "a: false Error 1399 ...", "a: 2", "ERR a: ...", "a: false rollback_incomplete: ...Error 1054 ...")
+		).Await(
+			failed,
+			"a: false Error 1399 ...",
+			"a: 2",
+			"ERR a: ...",
+			"a: false rollback_incomplete: ...Error 1054 ...",
+		)
 	})
 	t.Run("what timed out never commits", func(t *testing.T) {
 		lock := server.connect(t, "UPDATE u SET v = 0", "BEGIN", "UPDATE u SET v = 0")
 		h := start(t, `for _ = 1, 15 do MySQL.update("UPDATE u SET v = v + 1") end
 			print(transaction({"UPDATE u SET v = v + 1"}))`, "database.connections=2", "database.timeoutSeconds=0.3")
-		h.Await(append(slices.Repeat([]string{"ERR a: ... failed: database_timeout"}, 16), "a: false database_timeout")...)
+		timeouts := slices.Repeat([]string{"ERR a: ... failed: database_timeout"}, 16)
+		h.Await(append(timeouts, "a: false database_timeout")...)
 		execute(t, lock, "COMMIT")
 		start(t, `print(scalar("SELECT SUM(v) FROM u FOR UPDATE"))`).Await("a: 0")
 	})
 	t.Run("statements that cannot be prepared", func(t *testing.T) {
-		start(t, `print(scalar("SHOW TABLES LIKE ?", {"lo%"}), scalar("SHOW TABLES LIKE ?", {"x\\' OR '%"}))`).Await("a: log nil")
+		start(t,
+			`print(scalar("SHOW TABLES LIKE ?", {"lo%"}), scalar("SHOW TABLES LIKE ?", {"x\\' OR '%"}))`,
+		).Await("a: log nil")
 	})
 	t.Run("prepared statements are bounded", func(t *testing.T) {
-		start(t, `for n = 1, 3000 do MySQL.scalar("SELECT ? + " .. n, {1}) if n % 100 == 0 then query("SELECT 1") end end
+		start(t, `
+			for n = 1, 3000 do MySQL.scalar("SELECT ? + " .. n, {1}) if n % 100 == 0 then query("SELECT 1") end end
 			print(tonumber(MySQL.single.await("SHOW GLOBAL STATUS LIKE 'Prepared_stmt_count'").Value) <= 1024 + 64)`,
 			"database.connections=64").Await("a: true")
 	})
@@ -195,7 +209,11 @@ func TestSQLOptions(t *testing.T) {
 	otherCA, _ := writeCertificate(t)
 	server := startMariaDB(t, "--ssl-ca="+ca, "--ssl-cert="+ca,
 		"--ssl-key="+key, "--autocommit=0", "--max-prepared-stmt-count=0")
-	paths := strings.NewReplacer("OURS", url.QueryEscape(ca), "KEY", url.QueryEscape(key), "OTHER", url.QueryEscape(otherCA))
+	paths := strings.NewReplacer(
+		"OURS", url.QueryEscape(ca),
+		"KEY", url.QueryEscape(key),
+		"OTHER", url.QueryEscape(otherCA),
+	)
 	const (
 		script = `print(MySQL.single.await("SHOW STATUS LIKE 'Ssl_cipher'").Value ~= "",
 			scalar("SELECT CONCAT_WS(' ', @@collation_connection, @@autocommit + 0, ?)", {"it's"}))`
@@ -226,8 +244,15 @@ func TestSQLOptions(t *testing.T) {
 			t.Error(err)
 		}
 	})
-	for _, options := range []string{"charset=gbk", "ssl-mode=secret", "ssl-ca=/secret", "tls=true&ssl-mode=DISABLED", "secret=1"} {
-		if err := database.CheckURL(server.url(password) + "?" + options); err == nil || strings.Contains(err.Error(), "secret") {
+	for _, options := range []string{
+		"charset=gbk",
+		"ssl-mode=secret",
+		"ssl-ca=/secret",
+		"tls=true&ssl-mode=DISABLED",
+		"secret=1",
+	} {
+		err := database.CheckURL(server.url(password) + "?" + options)
+		if err == nil || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%s: %v", options, err)
 		}
 	}

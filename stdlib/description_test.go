@@ -17,7 +17,10 @@ import (
 var update = flag.Bool("update", false, "rewrite the files that are generated from the API's description")
 
 func TestGeneratedFilesAreCurrent(t *testing.T) {
-	for path, want := range map[string]string{"../docs/api.md": stdlib.Reference(), "../docs/readyroom.d.lua": stdlib.Described().Definitions()} {
+	for path, want := range map[string]string{
+		"../docs/api.md":          stdlib.Reference(),
+		"../docs/readyroom.d.lua": stdlib.Described().Definitions(),
+	} {
 		if *update {
 			if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
 				t.Fatal(err)
@@ -54,12 +57,21 @@ func TestTheDescriptionNamesExactlyWhatIsBound(t *testing.T) {
 	bound := functionsIn(vm.Globals, "")
 
 	described := []string{"print", "require"} // the editor knows these as Lua's own
-	declaration := regexp.MustCompile(`(?m)^(?:function ([\w.:]+)\(|([\w.]+) = [A-Za-z][\w.]*$|---@overload .*\n(?:---.*\n)*([\w.]+) = )`)
+	declaration := regexp.MustCompile(`(?m)^(?:` +
+		`function ([\w.:]+)\(` + // a function or a method
+		`|([\w.]+) = [A-Za-z][\w.]*$` + // an alias
+		`|---@overload .*\n(?:---.*\n)*([\w.]+) = ` + // a table that can be called
+		`)`)
 	for _, found := range declaration.FindAllStringSubmatch(stdlib.Described().Definitions(), -1) {
 		name := found[1] + found[2] + found[3]
 		if class, method, isMethod := strings.Cut(name, ":"); isMethod {
-			h := setup.Start(t, files{"a": fmt.Sprintf(
-				`local of = { Promise = promise.new(), Verdict = TriggerCancellableEvent("x"), StateBag = Player(1).state } print(type(of.%s.%s))`, class, method)})
+			h := setup.Start(t, files{"a": fmt.Sprintf(`
+				local of = {
+					Promise = promise.new(),
+					Verdict = TriggerCancellableEvent("x"),
+					StateBag = Player(1).state,
+				}
+				print(type(of.%s.%s))`, class, method)})
 			h.Expect("a: function")
 		} else if !strings.HasSuffix(found[0], "= nil") {
 			described = append(described, name)

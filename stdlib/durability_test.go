@@ -25,7 +25,8 @@ import (
 // bank keeps a count in each way that a resource can. It prints "ack WAY" once it has taken a write on.
 const bank = `
 	local io, kvp = Open77.io, Open77.kvp
-	local kept = { kvp = kvp.get("kept", 0), file = tonumber(io.read("kept") or 0), state = Open77.state.load() or 0, sql = 0 }
+	local kept = { kvp = kvp.get("kept", 0), file = tonumber(io.read("kept") or 0),
+		state = Open77.state.load() or 0, sql = 0 }
 	local writes = {
 		kvp = function() return kvp.increment("direct") end,
 		file = function() return io.append("direct", "x") end,
@@ -131,14 +132,19 @@ func (l *ledger) open() {
 	s := setup
 	s.Store = (*host.Store)(data)
 	// A joiner would wait for a resource that may check them, and could leave without having been in.
-	s.Permissions = slices.DeleteFunc(slices.Clone(s.Permissions), func(name string) bool { return name == engine.GatePermission })
+	s.Permissions = slices.DeleteFunc(
+		slices.Clone(s.Permissions),
+		func(name string) bool { return name == engine.GatePermission },
+	)
 	s.Prepare = func(public *host.Host) {
 		h := engine.Behind(public)
 		l.database.host, l.database.queue = h, sqldb.NewQueue(h.Config.Database)
 		sqldb.SetBackend(h, &l.database)
 		datafiles.SetLocator(h, func(*catalog.Bundle) (string, error) { return filepath.Join(l.dir, "bank"), nil })
 	}
-	l.Host = s.Start(l.t, files{"bank": bank, "shop": `RegisterNetEvent("via", function(way) exports.bank:keep(way) end)`})
+	l.Host = s.Start(l.t,
+		files{"bank": bank, "shop": `RegisterNetEvent("via", function(way) exports.bank:keep(way) end)`},
+	)
 	l.client = l.Join("ada")
 }
 
@@ -227,7 +233,8 @@ func (l *ledger) audit() {
 	got, acks := l.read(), l.acknowledged
 	want := fmt.Sprint(acks["kept kvp"], acks["kept file"], acks["kept state"], acks["direct kvp"], acks["direct file"])
 	if got != want || l.owed != 0 {
-		l.t.Fatalf("it has %s of %s, and %d writes got no answer, after %s", got, want, l.owed, strings.Join(l.story, ", "))
+		story := strings.Join(l.story, ", ")
+		l.t.Fatalf("it has %s of %s, and %d writes got no answer, after %s", got, want, l.owed, story)
 	}
 }
 

@@ -20,7 +20,9 @@ func TestTriggeredEventsAreQueuedCopiedAndLocalByDefault(t *testing.T) {
 	scripts := files{"b": listener, "a": listener + onGo(`
 		local t = {n = 1}
 		TriggerEvent("x", t) t.n = 2 TriggerLocalEvent("x", t) print("sent")
-		local id = AddEventHandler("y", print) TriggerEvent("y", "never") print(RemoveEventHandler(id), RemoveEventHandler(id))`)}
+		local id = AddEventHandler("y", print)
+		TriggerEvent("y", "never")
+		print(RemoveEventHandler(id), RemoveEventHandler(id))`)}
 	h := setup.Start(t, scripts)
 	h.Join("ada").Emit(`["go"]`)
 	h.Expect("a: sent", "a: true false", "a: 1", "a: 2")
@@ -37,19 +39,37 @@ func TestNobodyCanForgeAHostEvent(t *testing.T) {
 		print(TriggerClientEvent("session:closed", -1, "x"))`)
 	ada.Emit(`["onPlayerReady", "1"]`)
 	ada.Emit(`["private", "1"]`)
-	h.Expect("WRN ...", "a: nil reserved_event", "WRN ...", "a: false reserved_event", "WRN ...", "a: false reserved_event", "a: false reserved_event")
+	h.Expect(
+		"WRN ...",
+		"a: nil reserved_event",
+		"WRN ...",
+		"a: false reserved_event",
+		"WRN ...",
+		"a: false reserved_event",
+		"a: false reserved_event",
+	)
 }
 
 func TestWhatCannotBeSentIsRefusedAndLogged(t *testing.T) {
 	h, ada := play(t, `print(TriggerEvent("x", print))
 		print(TriggerClientEvent("x", 1, ("x"):rep(50000)))
 		print(TriggerClientEvent("x", nil))
-		print(TriggerClientEvent("x", 0)) print(TriggerClientEvent("", 1)) print(TriggerEvent("x", table.unpack({}, 1, 33)))
+		print(TriggerClientEvent("x", 0))
+		print(TriggerClientEvent("", 1))
+		print(TriggerEvent("x", table.unpack({}, 1, 33)))
 		print(TriggerClientEvent("x", "1", 1.0, nil, {}))`)
-	h.Expect("WRN a: a/main.lua:1: event_payload_not_serializable: a function cannot be copied", "a: false event_payload_not_serializable",
-		"WRN a: a/main.lua:2: event_payload_too_large: ...", "a: false event_payload_too_large",
-		"WRN a: a/main.lua:3: invalid_target: ...", "a: false invalid_target",
-		"a: false invalid_target", "a: false invalid_event_name", "a: false event_argument_limit", "a: true")
+	h.Expect(
+		"WRN a: a/main.lua:1: event_payload_not_serializable: a function cannot be copied",
+		"a: false event_payload_not_serializable",
+		"WRN a: a/main.lua:2: event_payload_too_large: ...",
+		"a: false event_payload_too_large",
+		"WRN a: a/main.lua:3: invalid_target: ...",
+		"a: false invalid_target",
+		"a: false invalid_target",
+		"a: false invalid_event_name",
+		"a: false event_argument_limit",
+		"a: true",
+	)
 	hosttest.ExpectLines(t, ada.Received(""), `["x",1.0,null,{}]`)
 }
 
@@ -67,7 +87,8 @@ func TestMisuseIsCatchableAndAnUncaughtErrorHasItsTraceback(t *testing.T) {
 	logged := h.Logged()
 	hosttest.ExpectLines(t, logged[len(logged)-2:],
 		"INF [a] false\ta/main.lua:1: bad argument #1 to 'hold' (number expected, got table)",
-		"ERR [a] error in event go (a/main.lua:1): a/main.lua:2: invalid wait...a/main.lua:2: in local 'inner'...a/main.lua:3: ...")
+		"ERR [a] error in event go (a/main.lua:1): a/main.lua:2: invalid wait..."+
+			"a/main.lua:2: in local 'inner'...a/main.lua:3: ...")
 }
 
 func TestANetHandlerOfAReservedNameHearsOnlyTheHost(t *testing.T) {
@@ -79,5 +100,8 @@ func TestANetHandlerOfAReservedNameHearsOnlyTheHost(t *testing.T) {
 
 func TestAnEventTooLargeForScriptsIsNotSerializable(t *testing.T) {
 	h, _ := play(t, `print(TriggerEvent("x", ("x"):rep(50000)))`)
-	h.Expect("WRN a: a/main.lua:1: event_payload_not_serializable: too large ...", "a: false event_payload_not_serializable")
+	h.Expect(
+		"WRN a: a/main.lua:1: event_payload_not_serializable: too large ...",
+		"a: false event_payload_not_serializable",
+	)
 }

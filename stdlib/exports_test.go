@@ -14,7 +14,11 @@ const provider = `
 	exports("echo", function(...) return GetInvokingResource(), source, ... end)
 	exports("kept", function() return kept end)
 	exports("generation", function() return GetCurrentResourceGeneration() end)
-	exports("slow", function(ms) Wait(ms) print("woke") return GetInvokingResource(), GetInvokingResourceGeneration() end)
+	exports("slow", function(ms)
+		Wait(ms)
+		print("woke")
+		return GetInvokingResource(), GetInvokingResourceGeneration()
+	end)
 	exports("raise", function() error("boom") end)
 	exports("closure", function() return print end)
 	exports("spin", function() while true do end end)
@@ -29,8 +33,12 @@ func call(t *testing.T, body string, settings ...string) (*enginetest.Host, *eng
 }
 
 func TestSynchronousExportsCopyTheirValues(t *testing.T) {
-	h, _ := call(t, `print(exports.p:echo(1, nil, 2.0)) print(exports["p"].echo("dot")) print(Open77.exports.callSync("p", "deep", 7))
-		exports.p:kept().n = 2 print(exports.p:kept().n, getmetatable(exports.p:kept()), source, GetInvokingResource())`)
+	h, _ := call(t, `
+		print(exports.p:echo(1, nil, 2.0))
+		print(exports["p"].echo("dot"))
+		print(Open77.exports.callSync("p", "deep", 7))
+		exports.p:kept().n = 2
+		print(exports.p:kept().n, getmetatable(exports.p:kept()), source, GetInvokingResource())`)
 	h.Expect("a: a nil 1 nil 2.0", "a: a nil dot", "a: bottom", "a: 1 nil 1 nil")
 }
 
@@ -40,8 +48,8 @@ func TestSynchronousExportsRaiseTheirFailures(t *testing.T) {
 		`exports.p:nothing()`:   "export p:nothing export_not_found",
 		`exports.p:echo(print)`: "export p:echo export_arguments_not_serializable ...",
 		`exports.p:closure()`:   "export p:closure export_results_not_serializable ...",
-		`exports.p:slow(1)`:     "export p:slow export_yielded: ...(at p/main.lua:6)",
-		`exports.p:raise()`:     "export p:raise export_raised: p/main.lua:7: boom",
+		`exports.p:slow(1)`:     "export p:slow export_yielded: ...(at p/main.lua:7)",
+		`exports.p:raise()`:     "export p:raise export_raised: p/main.lua:11: boom",
 		`exports.p:deep(8)`:     "...export_recursion_limit",
 	} {
 		h, _ := call(t, `print(pcall(function() `+code+` end))`)
@@ -60,11 +68,19 @@ func TestPublishingExports(t *testing.T) {
 	h.Expect("a: nil invalid_export_name", "a: nil export_function_required", "a: true nil export_registration_limit")
 
 	h = setup.Start(t, files{
-		"m/open77.lua": `server_script "main.lua" server_export "Twice"`, "m/main.lua": `function Twice(n) return 2 * n end`,
-		"n/open77.lua": `server_script "main.lua" server_export "Absent"`, "n/main.lua": " ",
-		"z": `print(Open77.exports.call("m", "Twice")) CreateThread(function() print(exports.m:Twice(4)) end)`,
+		"m/open77.lua": `server_script "main.lua" server_export "Twice"`,
+		"m/main.lua":   `function Twice(n) return 2 * n end`,
+		"n/open77.lua": `server_script "main.lua" server_export "Absent"`,
+		"n/main.lua":   " ",
+		"z": `
+			print(Open77.exports.call("m", "Twice"))
+			CreateThread(function() print(exports.m:Twice(4)) end)`,
 	})
-	h.Expect("ERR n: failed to start: n/open77.lua:1: manifest_export_missing:Absent...", "z: nil resource_preparing", "z: 8")
+	h.Expect(
+		"ERR n: failed to start: n/open77.lua:1: manifest_export_missing:Absent...",
+		"z: nil resource_preparing",
+		"z: 8",
+	)
 }
 
 func TestACallReachesTheCurrentGeneration(t *testing.T) {
@@ -80,8 +96,9 @@ func TestACallReachesTheCurrentGeneration(t *testing.T) {
 
 func TestAFirstThreadFindsAProviderThatStartsLaterAndHasItsOwnPermissions(t *testing.T) {
 	h := setup.Start(t, files{
-		"p/open77.lua": `server_script "main.lua"`, "p/main.lua": `exports("kick", function() return DropPlayer(1) end)`,
-		"a": `CreateThread(function() print(exports.p:kick()) end)`,
+		"p/open77.lua": `server_script "main.lua"`,
+		"p/main.lua":   `exports("kick", function() return DropPlayer(1) end)`,
+		"a":            `CreateThread(function() print(exports.p:kick()) end)`,
 	})
 	h.Expect("WRN p: ...", "a: false permission_denied:players.disconnect")
 }
@@ -90,8 +107,15 @@ func TestAsynchronousExports(t *testing.T) {
 	h, _ := call(t, `local function show(...) print(Citizen.Await(Open77.exports.call("p", ...))) end
 		show("slow", 100) show("closure") show("raise") show("slow", 31000) print(Open77.exports.call("p", "nothing"))`)
 	h.Advance(time.Minute)
-	h.Expect("p: woke", "a: a 1", "a: nil export_results_not_serializable", "ERR p: ...boom", "a: nil p/main.lua:7: boom",
-		"a: nil export_timeout", "a: nil export_not_found")
+	h.Expect(
+		"p: woke",
+		"a: a 1",
+		"a: nil export_results_not_serializable",
+		"ERR p: ...boom",
+		"a: nil p/main.lua:11: boom",
+		"a: nil export_timeout",
+		"a: nil export_not_found",
+	)
 }
 
 func TestEitherSideEndingSettlesAnExportAndFreesItsPlace(t *testing.T) {
@@ -100,7 +124,11 @@ func TestEitherSideEndingSettlesAnExportAndFreesItsPlace(t *testing.T) {
 	h, ada := call(t, fill)
 	for range 20 {
 		_ = h.Reload("p")
-		h.Expect("a: nil export_request_limit", "a: nil export_resource_stopped", "WRN p: ...cut off in a Wait, 256 times (reload)")
+		h.Expect(
+			"a: nil export_request_limit",
+			"a: nil export_resource_stopped",
+			"WRN p: ...cut off in a Wait, 256 times (reload)",
+		)
 		ada.Emit(`["go"]`)
 		_ = h.Reload("a")
 		h.Advance(engine.StopGrace)
@@ -117,7 +145,10 @@ func TestEitherSideEndingSettlesAnExportAndFreesItsPlace(t *testing.T) {
 func TestAStopHandlerCanCallItsDependency(t *testing.T) {
 	h := setup.Start(t, files{
 		"p": provider, "a/open77.lua": `dependency "p" server_script "main.lua"`,
-		"a/main.lua": `AddEventHandler("onResourceStop", function(name) if name == "a" then print(exports.p:generation()) end end)`,
+		"a/main.lua": `
+			AddEventHandler("onResourceStop", function(name)
+				if name == "a" then print(exports.p:generation()) end
+			end)`,
 	})
 	h.Close()
 	h.Expect("a: 1")
@@ -125,9 +156,18 @@ func TestAStopHandlerCanCallItsDependency(t *testing.T) {
 
 func TestExportsRefuseBadNamesAssignmentsAndLateOffers(t *testing.T) {
 	h, _ := call(t, `print(exports("a\0b", print)) print(Open77.exports.call("p", "")) print(Open77.exports.call("p"))
-		local _ = exports.p print(pcall(function() exports.p = print end)) print((pcall(function() exports.p.echo = 1 end)))
+		local _ = exports.p
+		print(pcall(function() exports.p = print end))
+		print((pcall(function() exports.p.echo = 1 end)))
 		AddEventHandler("onResourceStop", function() print(exports("late", print)) print(SetTick(print)) end)`)
 	h.Stop("a")
-	h.Expect("a: nil invalid_export_name", "a: nil invalid_export_name", "a: nil invalid_export_name",
-		"a: false ...exports is not assignable...", "a: false", "a: nil resource_stopping", "a: nil task_limit_or_stopping")
+	h.Expect(
+		"a: nil invalid_export_name",
+		"a: nil invalid_export_name",
+		"a: nil invalid_export_name",
+		"a: false ...exports is not assignable...",
+		"a: false",
+		"a: nil resource_stopping",
+		"a: nil task_limit_or_stopping",
+	)
 }

@@ -41,8 +41,14 @@ func describeTree(t *testing.T, root string, withTimes bool) map[string]string {
 func randomFileCalls(random *rand.Rand, count int) string {
 	names := []string{"a", "b", "d", "d/a", "d/e", "d/e/a", "f/a"}
 	calls := []string{
-		"write(%[1]q, '%[3]d')", "append(%[1]q, '%[3]d')", "remove(%[1]q)", "makeDirectory(%[1]q .. '/m')", "read(%[1]q)",
-		"move(%[1]q, %[2]q)", "move(%[1]q, %[2]q, true)", "copy(%[1]q, %[2]q, true)",
+		"write(%[1]q, '%[3]d')",
+		"append(%[1]q, '%[3]d')",
+		"remove(%[1]q)",
+		"makeDirectory(%[1]q .. '/m')",
+		"read(%[1]q)",
+		"move(%[1]q, %[2]q)",
+		"move(%[1]q, %[2]q, true)",
+		"copy(%[1]q, %[2]q, true)",
 	}
 	var code strings.Builder
 	for n := range count {
@@ -103,7 +109,8 @@ func TestTheDataFolderMayBeALink(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	h.Save(files{"a": `print(Open77.io.write("x", "1"), LoadResourceFile("a", "data/x"), Open77.io.read("../b/data/secret"))`})
+	h.Save(files{"a": `
+		print(Open77.io.write("x", "1"), LoadResourceFile("a", "data/x"), Open77.io.read("../b/data/secret"))`})
 	h.Expect("a: true 1 nil path_outside_resource")
 	if err := os.Rename(elsewhere, elsewhere+" unmounted"); err != nil {
 		t.Fatal(err)

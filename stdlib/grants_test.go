@@ -12,7 +12,8 @@ import (
 
 const shopACL = `{
 	"roles": [
-		{"name": "clerk", "permissions": ["shop.sell"]}, {"name": "moderator", "permissions": ["shop.sell", "command.*"]},
+		{"name": "clerk", "permissions": ["shop.sell"]},
+		{"name": "moderator", "permissions": ["shop.sell", "command.*"]},
 		{"name": "vip"}, {"name": "owner"}
 	],
 	"principals": [
@@ -33,25 +34,42 @@ const shopScope = `"acl.grant:shop.*", "acl.define:shop.*"`
 
 func TestGrantsCountAtOnceAndAreAnnounced(t *testing.T) {
 	h, _ := withACL(t, shopACL, delegating(shopScope, `AddEventHandler("onAclChanged", print)`+onGo(`
-		print(acl.grant("bob", "shop.rob"), acl.addRole("bob", "clerk"), json.encode(acl.grants("bob")), json.encode(acl.grants("ada")))
+		print(acl.grant("bob", "shop.rob"), acl.addRole("bob", "clerk"),
+			json.encode(acl.grants("bob")), json.encode(acl.grants("ada")))
 		print(IsPlayerAceAllowed(1, "shop.rob"), IsPrincipalAceAllowed("bob", "shop.sell"), acl.roles(1)[1])
-		print(acl.revoke("bob", "SHOP.rob"), acl.removeRole("bob", "clerk"), acl.isAllowed(1, "shop.rob"), acl.isAllowed(1, "shop.sell"))`)))
+		print(acl.revoke("bob", "SHOP.rob"), acl.removeRole("bob", "clerk"),
+			acl.isAllowed(1, "shop.rob"), acl.isAllowed(1, "shop.sell"))`)))
 	h.Join("bob").Emit(`["go"]`)
-	h.Expect(`a: true true {"permissions":["shop.rob"],"roles":["clerk"]} {"permissions":[],"roles":[]}`,
-		"a: true true clerk", "a: true true false false", "a: 1 a grant", "a: 2 a addRole", "a: 3 a revoke", "a: 4 a removeRole")
+	h.Expect(
+		`a: true true {"permissions":["shop.rob"],"roles":["clerk"]} {"permissions":[],"roles":[]}`,
+		"a: true true clerk",
+		"a: true true false false",
+		"a: 1 a grant",
+		"a: 2 a addRole",
+		"a: 3 a revoke",
+		"a: 4 a removeRole",
+	)
 }
 
 func TestAScriptsRoleIsStoredRetunedAndDeleted(t *testing.T) {
 	s := stored()
-	s.Start(t, delegating(shopScope, `assert(acl.definePermission("porter", {"shop.carry"})) assert(acl.addRole("bob", "porter"))`)).Close()
+	s.Start(t,
+		delegating(
+			shopScope,
+			`assert(acl.definePermission("porter", {"shop.carry"})) assert(acl.addRole("bob", "porter"))`,
+		),
+	).Close()
 	h := s.Start(t, delegating(shopScope, onGo(`print(acl.isAllowed(1, "shop.carry"))
-		acl.definePermission("porter", "shop.lift.*") print(acl.isAllowed(1, "shop.carry"), acl.isAllowed(1, "shop.lift.box"))
+		acl.definePermission("porter", "shop.lift.*")
+		print(acl.isAllowed(1, "shop.carry"), acl.isAllowed(1, "shop.lift.box"))
 		print(acl.definePermission("porter"), #acl.roles(1))
 		acl.definePermission("porter", "shop.carry") print(acl.isAllowed(1, "shop.carry"))`)))
 	h.Join("bob").Emit(`["go"]`)
 	h.Expect("a: true", "a: false true", "a: true 0", "a: false")
 	h.Close()
-	s.Start(t, delegating(`"acl.define:bank.*"`, `print(acl.definePermission("porter", "bank.rob"))`)).Expect("a: nil permission_not_delegable")
+	s.Start(t,
+		delegating(`"acl.define:bank.*"`, `print(acl.definePermission("porter", "bank.rob"))`),
+	).Expect("a: nil permission_not_delegable")
 }
 
 func TestRightsAreRefusedWithTheirReason(t *testing.T) {
@@ -84,7 +102,10 @@ func TestRightsAreRefusedWithTheirReason(t *testing.T) {
 		`acl.roles(0)`:                                     "false invalid_player_id",
 		`IsPrincipalAceAllowed("ada", "shop.sell")`:        "false principal_not_connected",
 
-		`(function() for n = 1, 256 do assert(acl.grant("bob", "shop." .. n)) end return acl.grant("bob", "shop.x") end)()`: "nil runtime_acl_limit",
+		`(function()
+			for n = 1, 256 do assert(acl.grant("bob", "shop." .. n)) end
+			return acl.grant("bob", "shop.x")
+		end)()`: "nil runtime_acl_limit",
 	} {
 		t.Run(call, func(t *testing.T) {
 			h, _ := withACL(t, shopACL, delegating(shopScope, "print("+call+")"))
@@ -96,33 +117,43 @@ func TestRightsAreRefusedWithTheirReason(t *testing.T) {
 func TestAManifestCannotDelegateEverything(t *testing.T) {
 	const calls = `print(acl.grant("bob", "shop.rob"))
 		print(acl.definePermission("x", "shop.rob"))`
-	setup.Start(t, delegating(`"acl.grant:*"`, calls)).Expect("WRN a: ...acl.grant:* delegates nothing...", "a: nil scope_not_delegable",
-		`WRN a: ...permission "acl.define:PREFIX.*"`, "a: nil permission_denied:acl.define")
+	setup.Start(t, delegating(`"acl.grant:*"`, calls)).Expect(
+		"WRN a: ...acl.grant:* delegates nothing...",
+		"a: nil scope_not_delegable",
+		`WRN a: ...permission "acl.define:PREFIX.*"`,
+		"a: nil permission_denied:acl.define",
+	)
 }
 
 func TestOnlyAGUIDMatchesInAnotherLetterCase(t *testing.T) {
 	const guid = "0a1b2c3d-0000-4000-8000-00000000abcd"
-	h, _ := withACL(t, `{"principals": [{"userId": "`+guid+`", "permissions": ["x"]}, {"userId": "ada", "permissions": ["x"]}]}`,
-		files{"a": onGo(`print(IsPrincipalAceAllowed(("` + guid + `"):upper(), "x"), IsPrincipalAceAllowed("ADA", "x"))`)})
+	h, _ := withACL(t,
+		`{"principals": [{"userId": "`+guid+`", "permissions": ["x"]}, {"userId": "ada", "permissions": ["x"]}]}`,
+		files{"a": onGo(`
+			print(IsPrincipalAceAllowed(("` + guid + `"):upper(), "x"), IsPrincipalAceAllowed("ADA", "x"))`)},
+	)
 	h.Join(guid)
 	h.Join("ada").Emit(`["go"]`)
 	h.Expect("a: true false principal_not_connected")
 }
 
 func TestAccessCalls(t *testing.T) {
-	expectEach(t, `local access = Open77.access access.allow("bob", "Bob's laptop") access.allow("bob")`, map[string]string{
-		`access.status().whitelist[1].label, access.status().whitelist[1].addedBy`: "Bob's laptop resource:a",
-		`access.disallow("bob"), access.isAllowed("bob")`:                          "true false",
-		`BanPlayer(1, "spam"), access.isBanned("ada"), access.unban("ada")`:        "true true true",
-		`access.isBanned()`:            "false invalid_user_id",
-		`access.allow("")`:             "false invalid_user_id",
-		`access.ban("bob", {})`:        "false invalid_reason",
-		`BanPlayer(1, "spam", "long")`: "false invalid_duration",
-		`BanPlayer(1, "spam", 0)`:      "false invalid_duration",
-		`BanPlayer(1, ("x"):rep(513))`: "false invalid_reason",
-		`BanPlayer(1, ("x"):rep(512))`: "true",
-		`BanPlayer(0)`:                 "false invalid_player_id",
-	})
+	expectEach(t,
+		`local access = Open77.access access.allow("bob", "Bob's laptop") access.allow("bob")`,
+		map[string]string{
+			`access.status().whitelist[1].label, access.status().whitelist[1].addedBy`: "Bob's laptop resource:a",
+			`access.disallow("bob"), access.isAllowed("bob")`:                          "true false",
+			`BanPlayer(1, "spam"), access.isBanned("ada"), access.unban("ada")`:        "true true true",
+			`access.isBanned()`:            "false invalid_user_id",
+			`access.allow("")`:             "false invalid_user_id",
+			`access.ban("bob", {})`:        "false invalid_reason",
+			`BanPlayer(1, "spam", "long")`: "false invalid_duration",
+			`BanPlayer(1, "spam", 0)`:      "false invalid_duration",
+			`BanPlayer(1, ("x"):rep(513))`: "false invalid_reason",
+			`BanPlayer(1, ("x"):rep(512))`: "true",
+			`BanPlayer(0)`:                 "false invalid_player_id",
+		},
+	)
 }
 
 func TestAccessRecordsWithoutDetailsStillOpen(t *testing.T) {
@@ -146,6 +177,12 @@ func TestAccessRecordsWithoutDetailsStillOpen(t *testing.T) {
 	s.Store = (*host.Store)(open())
 	t.Cleanup(func() { _ = s.Store.Close() })
 	h := s.Start(t, files{"a": `print(json.encode(Open77.access.status()))`})
-	h.Expect(`a: {"whitelistEnabled":true,"whitelist":[{"userId":"ada","label":""}],"bans":[{"userId":"bob","name":"Bob","reason":"spam"}]}`)
-	hosttest.ExpectLines(t, []string{h.Join("ada").Gone, h.Join("bob").Gone, h.Join("cy").Gone}, "", "banned: spam", "not_whitelisted...")
+	h.Expect(`a: {"whitelistEnabled":true,"whitelist":[{"userId":"ada","label":""}],` +
+		`"bans":[{"userId":"bob","name":"Bob","reason":"spam"}]}`)
+	hosttest.ExpectLines(t,
+		[]string{h.Join("ada").Gone, h.Join("bob").Gone, h.Join("cy").Gone},
+		"",
+		"banned: spam",
+		"not_whitelisted...",
+	)
 }

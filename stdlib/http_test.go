@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -48,7 +49,11 @@ func asking(t *testing.T, code string, settings ...string) (h *enginetest.Host, 
 		t.Cleanup(func() { _ = client.Close() })
 	}
 	return s.Start(t, files{"a": fmt.Sprintf(`local function ask(path, ...)
-		return PerformHttpRequest(%q .. path, function(status, body, headers, reason) print(status, body, headers["x-answer"], reason) end, ...) end `, web.URL) + code,
+		return PerformHttpRequest(%q .. path, function(status, body, headers, reason)
+			print(status, body, headers["x-answer"], reason)
+		end, ...)
+	end
+	`, web.URL) + code,
 	}, settings...), seen
 }
 
@@ -66,8 +71,14 @@ func TestRequests(t *testing.T) {
 		h, _ := asking(t, code, "http.allowedHosts=127.0.0.1")
 		h.Await("a: " + want)
 	}
-	h, _ := asking(t, `for _ = 1, 16 do assert(ask("/slow")) end print(ask("/slow"))`, "http.allowedHosts=127.0.0.1", "http.timeoutSeconds=0.05")
-	h.Await(append([]string{"a: false too_many_requests", "a: 0 nil nil too_many_requests"}, strings.Split(strings.Repeat(",a: 0 nil nil timeout", 16), ",")[1:]...)...)
+	h, _ := asking(t,
+		`for _ = 1, 16 do assert(ask("/slow")) end print(ask("/slow"))`,
+		"http.allowedHosts=127.0.0.1",
+		"http.timeoutSeconds=0.05",
+	)
+	refused := []string{"a: false too_many_requests", "a: 0 nil nil too_many_requests"}
+	timedOut := slices.Repeat([]string{"a: 0 nil nil timeout"}, 16)
+	h.Await(slices.Concat(refused, timedOut)...)
 }
 
 func TestARefusedRequestIsNotSentAndStillCallsBack(t *testing.T) {
@@ -82,7 +93,10 @@ func TestARefusedRequestIsNotSentAndStillCallsBack(t *testing.T) {
 		`"GET", "", {"Authorization: secret"}`: "invalid_header",
 		`"GET", "", many`:                      "too_many_headers",
 	} {
-		h, seen := asking(t, `local many = {} for n = 1, 65 do many["h" .. n] = n end print(ask("/", `+arguments+`))`, "http.allowedHosts=127.0.0.1")
+		h, seen := asking(t,
+			`local many = {} for n = 1, 65 do many["h" .. n] = n end print(ask("/", `+arguments+`))`,
+			"http.allowedHosts=127.0.0.1",
+		)
 		said := h.Said()
 		hosttest.ExpectLines(t, said[len(said)-2:], "a: false "+reason, "a: 0 nil nil "+reason)
 		if len(seen) > 0 || strings.Contains(strings.Join(said, ""), "secret") {
@@ -91,8 +105,13 @@ func TestARefusedRequestIsNotSentAndStillCallsBack(t *testing.T) {
 	}
 	setup.Start(t, files{
 		"a/open77.lua": `server_script "main.lua"`,
-		"a/main.lua":   `print(PerformHttpRequest("http://127.0.0.1/", function(status, _, _, reason) print(status, reason) end))`,
-	}).Expect(`WRN a: ...permission "http.request"`, "a: false permission_denied:http.request", "a: 0 permission_denied:http.request")
+		"a/main.lua": `
+			print(PerformHttpRequest("http://127.0.0.1/", function(status, _, _, reason) print(status, reason) end))`,
+	}).Expect(
+		`WRN a: ...permission "http.request"`,
+		"a: false permission_denied:http.request",
+		"a: 0 permission_denied:http.request",
+	)
 }
 
 func TestOnlyAllowedHostsAreAsked(t *testing.T) {
@@ -108,8 +127,13 @@ func TestOnlyAllowedHostsAreAsked(t *testing.T) {
 	}
 	h, _ := asking(t, `print(PerformHttpRequest("file:///x"))`, "http.allowedHosts=*")
 	h.Expect("a: false invalid_url")
-	setup.Start(t, files{"a": `print(PerformHttpRequest("http://127.0.0.1/"))`}).Expect("WRN a: ...http.allowedHosts is empty", "a: false http_unavailable")
-	for address := range strings.FieldsSeq("127.0.0.1 10.0.0.1 169.254.0.1 100.64.0.1 0.0.0.0 ::1 fd00::1 fe80::1%1 ::ffff:192.168.0.1 64:ff9b::a00:1") {
+	setup.Start(t, files{"a": `print(PerformHttpRequest("http://127.0.0.1/"))`}).Expect(
+		"WRN a: ...http.allowedHosts is empty",
+		"a: false http_unavailable",
+	)
+	const internalAddresses = `127.0.0.1 10.0.0.1 169.254.0.1 100.64.0.1 0.0.0.0
+		::1 fd00::1 fe80::1%1 ::ffff:192.168.0.1 64:ff9b::a00:1`
+	for address := range strings.FieldsSeq(internalAddresses) {
 		if web.IsPublic(netip.MustParseAddr(address)) {
 			t.Errorf("%s counts as public", address)
 		}
@@ -129,46 +153,81 @@ func TestHandlers(t *testing.T) { synctest.Test(t, testHandlers) }
 
 func testHandlers(t *testing.T) {
 	const script = `
-		SetHttpHandler(function(req, res) req.setDataHandler(function(body) res.writeHead(201, {["X-A"] = req.headers["x-q"]}) res.write(req.path) res.send(body) end) end)
-		Open77.http.listen("/api", function(req, res) Wait(0) res:send(200, {method = req.method, q = req.query.q}) print(res.send("twice")) end)
+		SetHttpHandler(function(req, res)
+			req.setDataHandler(function(body)
+				res.writeHead(201, {["X-A"] = req.headers["x-q"]})
+				res.write(req.path)
+				res.send(body)
+			end)
+		end)
+		Open77.http.listen("/api", function(req, res)
+			Wait(0)
+			res:send(200, {method = req.method, q = req.query.q})
+			print(res.send("twice"))
+		end)
 		Open77.http.listen("api/raise/", function() error("secret") end)
 		Open77.http.listen("/silent", function() end)
-		Open77.http.listen("/json", function(req, res) res.json(404, {req.route, req.remoteAddress, req.headers["X-q"]}) end)
+		Open77.http.listen("/json", function(req, res)
+			res.json(404, {req.route, req.remoteAddress, req.headers["X-q"]})
+		end)
 		Open77.http.listen("/json/lone", function(_, res) res.json("quoted") end)
 		Open77.http.listen("/text", function(_, res) res.text(42) end)`
 	h := setup.Start(t, files{"a": script}, "httpHandlers.listen=127.0.0.1:0")
 	// On a virtual clock whoever asks is the loop, until the handler waits for its answer.
 	ask := func(target, body string, meanwhile func()) string {
-		request, response := httptest.NewRequest(http.MethodPost, target, strings.NewReader(body)), httptest.NewRecorder()
+		response := httptest.NewRecorder()
+		request := httptest.NewRequest(http.MethodPost, target, strings.NewReader(body))
 		request.Header.Set("X-Q", "q")
 		go routes.Handler(h.Host).ServeHTTP(response, request)
 		synctest.Wait()
 		meanwhile()
 		synctest.Wait()
-		return fmt.Sprint(response.Code, " ", response.Header().Get("X-A"), response.Header().Get("Content-Type"), " ", response.Body)
+		header := response.Header()
+		return fmt.Sprintf("%d %s%s %s", response.Code, header.Get("X-A"), header.Get("Content-Type"), response.Body)
 	}
 	wait := func() { h.Advance(time.Minute) }
-	hosttest.ExpectLines(t, []string{ask("/a/json/x", "", wait), ask("/a/json/lone", "", wait), ask("/a/text", "", wait)},
-		`404 application/json ["/a/json","192.0.2.1","q"]`, `200 application/json "quoted"`, "200 text/plain; charset=utf-8 42")
+	hosttest.ExpectLines(t,
+		[]string{ask("/a/json/x", "", wait), ask("/a/json/lone", "", wait), ask("/a/text", "", wait)},
+		`404 application/json ["/a/json","192.0.2.1","q"]`,
+		`200 application/json "quoted"`,
+		"200 text/plain; charset=utf-8 42",
+	)
 	hosttest.ExpectLines(t, []string{
-		ask("/a/apis", "!", wait), ask("/a/api/x?q=1", "", wait), ask("/a/api/raise", "", wait), ask("/a/silent", "", wait), ask("/b/", "", wait),
-		ask("/a/", strings.Repeat("x", 300<<10), wait), ask("/a/silent", "", func() { h.Stop("a") }),
-	}, "201 qtext/plain; charset=utf-8 /apis!", `200 application/json {"method":"POST","q":"1"}`, "500 ... handler_error", "504 ...", "404 ...", "413 ...body_too_large...", "503 ...")
+		ask("/a/apis", "!", wait),
+		ask("/a/api/x?q=1", "", wait),
+		ask("/a/api/raise", "", wait),
+		ask("/a/silent", "", wait),
+		ask("/b/", "", wait),
+		ask("/a/", strings.Repeat("x", 300<<10), wait),
+		ask("/a/silent", "", func() { h.Stop("a") }),
+	},
+		"201 qtext/plain; charset=utf-8 /apis!",
+		`200 application/json {"method":"POST","q":"1"}`,
+		"500 ... handler_error",
+		"504 ...",
+		"404 ...",
+		"413 ...body_too_large...",
+		"503 ...",
+	)
 	h.Expect("a: false already_sent", "ERR a: ...secret")
 	setup.Start(t, files{"a": `print(SetHttpHandler(print))`}).Expect("a: nil http_handlers_unavailable")
 }
 
 func TestRoutesAreListedAndRemoved(t *testing.T) {
-	expectEach(t, `local http = Open77.http http.listen("/b", print) http.listen("hook/deep/", print)`, map[string]string{
-		`http.listen("/x/", print), SetHttpHandler(print)`:              "/a/x /a",
-		`SetHttpHandler(print) and table.concat(http.routes(), " ")`:    "/a/hook/deep /a/b /a",
-		`http.unlisten("/hook/deep"), table.concat(http.routes(), " ")`: "true /a/b",
-		`SetHttpHandler(print) and SetHttpHandler(nil), #http.routes()`: "true 2",
-		`http.unlisten("/hook")`:                                        "false route_not_found",
-		`http.unlisten()`:                                               "false invalid_prefix",
-		`http.listen("/../b", print)`:                                   "nil invalid_prefix",
-		`http.listen("/x?y", print)`:                                    "nil invalid_prefix",
-		`http.listen(("x"):rep(63), print)`:                             "nil invalid_prefix",
-		`http.listen("/x")`:                                             "nil invalid_handler",
-	}, "httpHandlers.listen=127.0.0.1:0")
+	expectEach(t,
+		`local http = Open77.http http.listen("/b", print) http.listen("hook/deep/", print)`,
+		map[string]string{
+			`http.listen("/x/", print), SetHttpHandler(print)`:              "/a/x /a",
+			`SetHttpHandler(print) and table.concat(http.routes(), " ")`:    "/a/hook/deep /a/b /a",
+			`http.unlisten("/hook/deep"), table.concat(http.routes(), " ")`: "true /a/b",
+			`SetHttpHandler(print) and SetHttpHandler(nil), #http.routes()`: "true 2",
+			`http.unlisten("/hook")`:                                        "false route_not_found",
+			`http.unlisten()`:                                               "false invalid_prefix",
+			`http.listen("/../b", print)`:                                   "nil invalid_prefix",
+			`http.listen("/x?y", print)`:                                    "nil invalid_prefix",
+			`http.listen(("x"):rep(63), print)`:                             "nil invalid_prefix",
+			`http.listen("/x")`:                                             "nil invalid_handler",
+		},
+		"httpHandlers.listen=127.0.0.1:0",
+	)
 }

@@ -8,7 +8,11 @@ import (
 )
 
 const startStream = `local net = Open77.net local id = net.emitLatent("big", 1, 12288, ("x"):rep(49142))
-	local function show() local s = net.latentStatus(id) print(s.state, s.sentFrames, s.progress, s.elapsedMs, s.reason) end `
+	local function show()
+		local s = net.latentStatus(id)
+		print(s.state, s.sentFrames, s.progress, s.elapsedMs, s.reason)
+	end
+	`
 
 func TestALatentStreamTellsItsProgressAndIsForgotten(t *testing.T) {
 	h, _ := play(t, startStream+`local s = net.latentStatus(id)
@@ -37,11 +41,22 @@ func TestALatentStreamEndsWhenCancelledOrWhenItsPlayerLeaves(t *testing.T) {
 
 func TestLatentEventsThatAreRefused(t *testing.T) {
 	h, _ := play(t, `local send, status = TriggerLatentClientEvent, Open77.net.latentStatus
-		print(send("x", 0, 1)) print(send("x", 1, "fast")) print(send("x", 1, 1, print)) print(send("latent:piece", 1, 1))
+		print(send("x", 0, 1))
+		print(send("x", 1, "fast"))
+		print(send("x", 1, 1, print))
+		print(send("latent:piece", 1, 1))
 		print(status(send("x", -1, 1)).bytesPerSecond, status(send("x", 1, 1e9)).bytesPerSecond)
 		for _ = 1, 1023 do assert(send("x", 1, 1)) end print(status("1"), status("2").state)
 		local last for _ = 1, 16 do last = assert(send("x", 1, 1, ("x"):rep(20000))) end
 		print(send("x", 1, 1)) print(Open77.net.cancelLatent(last), send("x", 1, 1) ~= nil)`)
-	h.Expect("a: nil invalid_player_id", "a: nil invalid_rate", "a: nil latent_payload_not_serializable",
-		"a: nil reserved_latent_event", "a: 1024.0 2621440.0", "a: nil done", "a: nil latent_stream_limit", "a: true true")
+	h.Expect(
+		"a: nil invalid_player_id",
+		"a: nil invalid_rate",
+		"a: nil latent_payload_not_serializable",
+		"a: nil reserved_latent_event",
+		"a: 1024.0 2621440.0",
+		"a: nil done",
+		"a: nil latent_stream_limit",
+		"a: true true",
+	)
 }

@@ -29,7 +29,8 @@ type mariaDB struct {
 func startMariaDB(t testing.TB, options ...string) *mariaDB {
 	enginetest.NeedProgram(t, "mariadbd")
 	m := &mariaDB{t: t, dir: t.TempDir(), address: enginetest.FreeAddress(t), extra: options}
-	setUp := "CREATE DATABASE IF NOT EXISTS game CHARACTER SET utf8mb4;\nCREATE USER IF NOT EXISTS game@'127.0.0.1' IDENTIFIED BY '" + password +
+	setUp := "CREATE DATABASE IF NOT EXISTS game CHARACTER SET utf8mb4;\n" +
+		"CREATE USER IF NOT EXISTS game@'127.0.0.1' IDENTIFIED BY '" + password +
 		"';\nGRANT ALL ON game.* TO game@'127.0.0.1';\n"
 	output, err := exec.Command("mariadb-install-db", append(m.options(), "--skip-test-db")...).CombinedOutput()
 	if err = errors.Join(err, os.WriteFile(filepath.Join(m.dir, "init.sql"), []byte(setUp), 0o600)); err != nil {
@@ -42,7 +43,12 @@ func startMariaDB(t testing.TB, options ...string) *mariaDB {
 
 func (m *mariaDB) options() []string {
 	me, _ := user.Current()
-	return []string{"--no-defaults", "--user=" + me.Username, "--datadir=" + filepath.Join(m.dir, "data"), "--innodb-log-file-size=4M"}
+	return []string{
+		"--no-defaults",
+		"--user=" + me.Username,
+		"--datadir=" + filepath.Join(m.dir, "data"),
+		"--innodb-log-file-size=4M",
+	}
 }
 
 func (m *mariaDB) url(password string) string {
@@ -73,8 +79,11 @@ func execute(t testing.TB, db *sql.DB, statements ...string) {
 
 func (m *mariaDB) start() {
 	_, port, _ := strings.Cut(m.address, ":")
-	m.process = exec.Command("mariadbd", append(m.options(), "--bind-address=127.0.0.1", "--port="+port, "--skip-name-resolve",
-		"--socket="+filepath.Join(m.dir, "s"), "--init-file="+filepath.Join(m.dir, "init.sql"))...)
+	m.process = exec.Command(
+		"mariadbd",
+		append(m.options(), "--bind-address=127.0.0.1", "--port="+port, "--skip-name-resolve",
+			"--socket="+filepath.Join(m.dir, "s"), "--init-file="+filepath.Join(m.dir, "init.sql"))...,
+	)
 	m.process.Args = append(m.process.Args, m.extra...)
 	log, _ := m.process.StderrPipe()
 	if err := m.process.Start(); err != nil {

@@ -37,7 +37,8 @@ func TestEachVMHasItsOwnCopyOfANamespacesData(t *testing.T) {
 func TestANamespaceFollowsItsProviderThroughReloadsAndStops(t *testing.T) {
 	h := setup.Start(t, provided(garage, `
 		local vehicles, create = Open77.vehicles, Open77.vehicles.create
-		`+onGo(`print(Open77.vehicles == vehicles, vehicles.flags and vehicles.flags.locked, create({ model = "van" }))`)))
+		`+onGo(`
+			print(Open77.vehicles == vehicles, vehicles.flags and vehicles.flags.locked, create({ model = "van" }))`)))
 	ada := h.Join("ada")
 	expectGo := func(want string) {
 		t.Helper()
@@ -69,9 +70,14 @@ func TestANewProviderStartsTheResourcesThatFailedWithoutIt(t *testing.T) {
 }
 
 func TestAProviderMayOfferMoreWhileItRuns(t *testing.T) {
-	h := setup.Start(t, provided(
-		`exports("weather", "sun") SetTimeout(5, function() exports("weather", "rain") exports("late", function() return 7 end) end)`,
-		`print(Open77.vehicles.weather) SetTimeout(10, function() print(Open77.vehicles.weather, Open77.vehicles.late()) end)`))
+	h := setup.Start(t, provided(`
+		exports("weather", "sun")
+		SetTimeout(5, function()
+			exports("weather", "rain")
+			exports("late", function() return 7 end)
+		end)`, `
+		print(Open77.vehicles.weather)
+		SetTimeout(10, function() print(Open77.vehicles.weather, Open77.vehicles.late()) end)`))
 	h.Advance(10 * time.Millisecond)
 	h.Expect("a: sun", "a: rain 7")
 }
@@ -100,7 +106,9 @@ func TestANamespaceCannotReplaceAnother(t *testing.T) {
 }
 
 func TestOnlyAProviderMayOfferDataAndOnlyPlainData(t *testing.T) {
-	h := setup.Start(t, provided(`print(exports("tasks", { cancel = print }))`, `print(exports("flags", { locked = 1 }))`))
+	h := setup.Start(t,
+		provided(`print(exports("tasks", { cancel = print }))`, `print(exports("flags", { locked = 1 }))`),
+	)
 	h.Expect("WRN z: z/main.lua:1: export_function_required: a namespace offers functions and plain data...",
 		"z: nil export_function_required", "a: nil export_function_required")
 }
@@ -115,7 +123,8 @@ func TestAFaultInANamespacesFunctionIsRaisedInItsCaller(t *testing.T) {
 			print(select(2, pcall(Open77.vehicles.crash, coroutine.create(print))))
 		end)`))
 	h.Expect("a: Open77.vehicles.crash export_raised: z/main.lua:2: boom",
-		"a: Open77.vehicles.wait export_yielded: a function of a namespace cannot wait; return a promise (at z/main.lua:3)",
+		"a: Open77.vehicles.wait export_yielded: a function of a namespace cannot wait; "+
+			"return a promise (at z/main.lua:3)",
 		"a: ...export_recursion_limit", "a: ...export_arguments_not_serializable (a thread cannot be copied)")
 }
 
@@ -134,8 +143,15 @@ func TestANamespaceTakesCallbacks(t *testing.T) {
 	ada := h.Join("ada")
 	ada.Say("/fire")
 	h.Advance(5 * time.Millisecond)
-	h.Expect("a: true true", "z: van seen by a", "z: van seen by a", "z: ", "ERR a: error in callback...a/main.lua:5: boom",
-		"z: ", "a: van later")
+	h.Expect(
+		"a: true true",
+		"z: van seen by a",
+		"z: van seen by a",
+		"z: ",
+		"ERR a: error in callback...a/main.lua:5: boom",
+		"z: ",
+		"a: van later",
+	)
 
 	h.Stop("a")
 	ada.Say("/fire")
@@ -179,7 +195,9 @@ func TestANamespaceGivesPromises(t *testing.T) {
 
 func TestOnlyAProviderSendsTheGamesEventsAndTheyReachEveryone(t *testing.T) {
 	h := setup.Start(t, provided(`
-		exports("create", function() return TriggerEvent("onVehicleCreated", "7"), TriggerEvent("onPlayerReady", "1") end)`, `
+		exports("create", function()
+			return TriggerEvent("onVehicleCreated", "7"), TriggerEvent("onPlayerReady", "1")
+		end)`, `
 		AddEventHandler("onVehicleCreated", print)
 		CreateThread(function()
 			print(TriggerEvent("onVehicleCreated", "forged"))

@@ -8,8 +8,14 @@ func TestRequire(t *testing.T) {
 		"a": `print(require("lib") == require("lib/init.lua"), require("lib.none"))
 		for _, name in ipairs({"lib.non", "../b/main", "loop", "loop"}) do print(select(2, pcall(require, name))) end`,
 	})
-	h.Expect("a: once", "a: true true", `a: module 'lib.non' not found: no file a/lib/non.lua; did you mean "lib/none.lua"?`,
-		"a: ...only the resource's own folder...", "a: a/loop.lua:1: module 'loop' is still loading...", "a: a/loop.lua:1: ...")
+	h.Expect(
+		"a: once",
+		"a: true true",
+		`a: module 'lib.non' not found: no file a/lib/non.lua; did you mean "lib/none.lua"?`,
+		"a: ...only the resource's own folder...",
+		"a: a/loop.lua:1: module 'loop' is still loading...",
+		"a: a/loop.lua:1: ...",
+	)
 }
 
 func TestTheSandboxHasNoWayOut(t *testing.T) {
@@ -19,10 +25,13 @@ func TestTheSandboxHasNoWayOut(t *testing.T) {
 }
 
 func TestAResourceKnowsItselfAndOthers(t *testing.T) {
-	h := setup.Start(t, files{"b/open77.lua": `version "2.1.0" author "Example" auto_start false`, "a": `CreateThread(function()
+	const manifest = `version "2.1.0" author "Example" auto_start false`
+	h := setup.Start(t, files{"b/open77.lua": manifest, "a": `CreateThread(function()
 		local r = Open77.resource
-		print(r.name(), r.generation(), r.generation("b"), r.state("a"), r.state("b"), r.state("c"), GetNumResources(), GetResourceByFindIndex(1))
-		print(r.list()[2].version, r.list()[1].memoryBytes > 0, r.metadata("b", "author"), GetResourceMetadata("b", "version", 0), r.metadata("b", "x"))
+		print(r.name(), r.generation(), r.generation("b"), r.state("a"),
+			r.state("b"), r.state("c"), GetNumResources(), GetResourceByFindIndex(1))
+		print(r.list()[2].version, r.list()[1].memoryBytes > 0, r.metadata("b", "author"),
+			GetResourceMetadata("b", "version", 0), r.metadata("b", "x"))
 		print(GetHashKey("a"), IsDuplicityVersion(), r.metadata("c"))
 	end)`})
 	h.Expect("a: a 1 0 running discovered missing 2 b",

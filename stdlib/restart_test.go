@@ -64,7 +64,9 @@ func TestACancelledOrRefusedRestartNeverComes(t *testing.T) {
 }
 
 func TestAHostThatCannotRestartSaysSo(t *testing.T) {
-	h, _ := play(t, `local r = Open77.runtime print(r.scheduleRestart(9)) print(r.cancelRestart()) print(r.restartStatus())`)
+	h, _ := play(t,
+		`local r = Open77.runtime print(r.scheduleRestart(9)) print(r.cancelRestart()) print(r.restartStatus())`,
+	)
 	const refused = "a: nil restart_control_unavailable"
 	h.Expect(refused, refused, refused)
 }

@@ -18,7 +18,10 @@ type files = enginetest.Files
 
 // setup grants every permission.
 var setup = func() enginetest.Setup {
-	s := enginetest.Setup{Modules: []engine.Module{stdlib.Install}, Permissions: []string{"state.write", engine.GatePermission, "acl.grant:shop.*"}}
+	s := enginetest.Setup{
+		Modules:     []engine.Module{stdlib.Install},
+		Permissions: []string{"state.write", engine.GatePermission, "acl.grant:shop.*"},
+	}
 	for binding := range maps.Values(stdlib.Described().Bindings) {
 		s.Permissions = append(s.Permissions, binding.Permissions...)
 	}

@@ -81,7 +81,10 @@ func TestOnlyADeclaredDependencysFilesCanBeRequired(t *testing.T) {
 	} {
 		code := sharedCode()
 		code["b/main.lua"] = `require("` + module + `")`
-		setup.Start(t, code).Expect("a: hello", "ERR b: failed to start: b/main.lua:1: module '"+module+"' not found: "+want+"...")
+		setup.Start(t, code).Expect(
+			"a: hello",
+			"ERR b: failed to start: b/main.lua:1: module '"+module+"' not found: "+want+"...",
+		)
 	}
 }
 

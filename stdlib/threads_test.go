@@ -12,7 +12,14 @@ func TestTimersRunOnTimeAndInOrder(t *testing.T) {
 		CreateThread(say("thread"))
 		Wait(1500) print(Open77.time.monotonic(), Open77.time.unix(), Open77.time.utc())`)
 	h.Advance(time.Minute)
-	h.Expect("a: true false", "a: thread 0", "a: first 5", "a: second 5", "a: next tick 33", "a: 1.5 1893456001.5 2030-01-01T00:00:01.500Z")
+	h.Expect(
+		"a: true false",
+		"a: thread 0",
+		"a: first 5",
+		"a: second 5",
+		"a: next tick 33",
+		"a: 1.5 1893456001.5 2030-01-01T00:00:01.500Z",
+	)
 }
 
 func TestTicks(t *testing.T) {
@@ -21,7 +28,15 @@ func TestTicks(t *testing.T) {
 		Wait(2000) SetTick(function() error("again", 0) end)`, "simulation.tickRate=10")
 	h.Advance(time.Minute)
 	const failure = "ERR a: error in tick ...again"
-	h.Expect("a: 1000 true false", failure, failure, failure, failure, failure, "ERR a: a/main.lua:3: tick cancelled after 5 consecutive failures")
+	h.Expect(
+		"a: 1000 true false",
+		failure,
+		failure,
+		failure,
+		failure,
+		failure,
+		"ERR a: a/main.lua:3: tick cancelled after 5 consecutive failures",
+	)
 }
 
 func TestPromises(t *testing.T) {
@@ -31,7 +46,12 @@ func TestPromises(t *testing.T) {
 		print(p:status(), p:await())
 		print(p:status(), Citizen.Await(p), q:await())`)
 	h.Advance(time.Second)
-	h.Expect("a: true false promise_already_settled", "a: pending 1 2", "a: resolved 1 nil promise_rejected", "a: failed promise_rejected")
+	h.Expect(
+		"a: true false promise_already_settled",
+		"a: pending 1 2",
+		"a: resolved 1 nil promise_rejected",
+		"a: failed promise_rejected",
+	)
 }
 
 func TestPromiseHandlersAndRefusals(t *testing.T) {

@@ -51,7 +51,8 @@ func TestZoneShapes(t *testing.T) {
 		`inside(with(turf, "position", v(0, 0, 0)), {rotation = 90}, v(-25, 5, 1), v(5, 25, 1))`: "+-",
 		`inside(with(ball, "attach", {player = 1}), {origin = v(50, 0, 0)}, v(55, 0, 0))`:        "+",
 
-		`json.encode(zones.bounds(plaza))`:                              `{"x":0.0,"y":0.0,"z":0.0,"radius":10.0,"minZ":-6.0,"maxZ":6.0}`,
+		`json.encode(zones.bounds(plaza))`: `{"x":0.0,"y":0.0,"z":0.0,` +
+			`"radius":10.0,"minZ":-6.0,"maxZ":6.0}`,
 		`zones.bounds(column).minZ, zones.bounds(both).maxZ`:            "nil 6.0",
 		`zones.normalize(column).shape, zones.normalize(turf).bounds.x`: "poly 15.0",
 	})
@@ -93,7 +94,8 @@ func TestZoneRefusals(t *testing.T) {
 	} {
 		refusals["zones.normalize("+definition+")"] = "nil " + reason
 	}
-	expectEach(t, someZones+`local function many(count, item) local list = {} for n = 1, count do list[n] = item end return list end
+	expectEach(t, someZones+`
+		local function many(count, item) local list = {} for n = 1, count do list[n] = item end return list end
 		local cycle = {shape = "combo"} cycle.zones = {cycle}`, refusals)
 }
 
@@ -139,7 +141,8 @@ func TestPlayersInAZone(t *testing.T) {
 		end
 		print(names(turf), names(turf, {limit = 1}), names(turf, {bucket = 0}), names(turf, {grace = 6}), names(column))
 		print(zones.playersIn(turf)[1].distance, names(plaza, {origin = v(30, 30, 5), bucket = false}))
-		print(zones.containsPlayer("2", turf), zones.containsPlayer(1, turf), zones.containsPlayer(3, turf, {bucket = 0}))
+		print(zones.containsPlayer("2", turf), zones.containsPlayer(1, turf),
+			zones.containsPlayer(3, turf, {bucket = 0}))
 		print(zones.containsPlayer(5, turf))`)})
 	for _, body := range []struct {
 		name   string
@@ -162,7 +165,8 @@ func TestPlayersInAZone(t *testing.T) {
 
 func FuzzZone(f *testing.F) {
 	f.Add(`[{"position": {"x": 1, "y": 2, "z": 3}, "radius": 4, "attach": {"player": 1}}]`)
-	f.Add(`[{"shape": "combo", "zones": [{"shape": "poly", "minZ": 1, "points": [{"x": 0, "y": 0}, {"x": 1e300, "y": 0}, {"x": 0, "y": 1}]}]}]`)
+	f.Add(`[{"shape": "combo", "zones": [{"shape": "poly", "minZ": 1,
+		"points": [{"x": 0, "y": 0}, {"x": 1e300, "y": 0}, {"x": 0, "y": 1}]}]}]`)
 	f.Fuzz(func(t *testing.T, text string) {
 		values, err := luajson.Decoder{}.DecodeArray([]byte(text))
 		if err != nil || len(values) == 0 {
@@ -195,9 +199,15 @@ func BenchmarkZones(b *testing.B) {
 		{"playersIn-of-64", `zones.playersIn(round)`, 32},
 	} {
 		b.Run(call.name, func(b *testing.B) {
-			h := setup.Start(b, files{"a": someZones + fmt.Sprintf(`local point, round = v(1, 2, 3), {shape = "poly", points = {}}
-				for n = 1, %d do round.points[n] = {x = 9 * math.cos(n / %[1]d * 6.28), y = 9 * math.sin(n / %[1]d * 6.28)} end `, call.corners) +
-				onGo(fmt.Sprintf(`for _ = 1, %d do %s end`, calls, call.code))}, "network.maximumPlayers=64")
+			h := setup.Start(b, files{"a": someZones + fmt.Sprintf(`
+				local point, round = v(1, 2, 3), {shape = "poly", points = {}}
+				for n = 1, %d do
+					round.points[n] = {x = 9 * math.cos(n / %[1]d * 6.28), y = 9 * math.sin(n / %[1]d * 6.28)}
+				end
+				`, call.corners) +
+				onGo(fmt.Sprintf(`for _ = 1, %d do %s end`, calls, call.code))},
+				"network.maximumPlayers=64",
+			)
 			for n := range 63 {
 				h.Join(fmt.Sprint(n)).Spawn()
 			}
