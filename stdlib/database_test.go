@@ -143,11 +143,13 @@ func TestSQLOnMariaDB(t *testing.T) {
 		h, _ := querying(t,
 			server.url(password),
 			files{"a": onGo(`print(pcall(MySQL.scalar.await, "SELECT ? + 1", {1}))`) + `
+				MySQL.ready(function() print("reached") end)
 				RegisterNetEvent("wait", function()
 					print("still", MySQL.isReady())
 					MySQL.ready(function() print(MySQL.isReady()) end)
 				end)`},
 		)
+		h.Await("a: reached") // A query may be answered before the first ping is, which sets isReady.
 		ada := h.Join("ada")
 		ada.Emit(`["go"]`)
 		h.Await("a: true 2")

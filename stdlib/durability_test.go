@@ -130,7 +130,7 @@ func (l *ledger) open() {
 		l.t.Fatal(err)
 	}
 	s := setup
-	s.Store = (*host.Store)(data)
+	s.Store = data
 	// A joiner would wait for a resource that may check them, and could leave without having been in.
 	s.Permissions = slices.DeleteFunc(
 		slices.Clone(s.Permissions),

@@ -15,7 +15,7 @@ func restartable(t *testing.T, body string) (h *enginetest.Host, restarts *int) 
 			AddEventHandler("open77:admin:" .. name, function(...) print(name, ...) end)
 		end`})
 	restarts = new(int)
-	h.Host.OnRestartDue = func() { *restarts++ }
+	h.OnRestartDue = func() { *restarts++ }
 	return h, restarts
 }
 
