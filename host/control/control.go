@@ -24,6 +24,7 @@ import (
 	"io"
 	"net/http"
 	"strconv"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 
@@ -40,14 +41,15 @@ const (
 
 // Link is a host's end of the link to its controller. Its methods are for goroutines other than the loop.
 type Link struct {
-	link *controller.Link
+	link      *controller.Link
+	closeOnce sync.Once
 }
 
 // Open returns the link of a host that has not started.
 func Open(h *host.Host) *Link { return &Link{link: controller.Open(engine.Behind(h))} }
 
-// Close logs the event server_exited. Call it after the host has closed.
-func (l *Link) Close() { l.link.Close() }
+// Close logs the event server_exited. Call it after the host has closed. A second call does nothing.
+func (l *Link) Close() { l.closeOnce.Do(l.link.Close) }
 
 // Execute runs a command, such as `{"type": "status"}`, and returns the reply. Both are JSON objects. A command
 // that fails has a reply too, with "ok": false and an "error". The wait ends with ctx, or after 15 seconds.
@@ -62,8 +64,7 @@ func (l *Link) ServeCommand(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "the body was cut short", http.StatusBadRequest)
 		return
 	}
-	w.Header().Set("Content-Type", "application/json")
-	_, _ = w.Write(append(l.Execute(r.Context(), body), '\n'))
+	writeJSON(w, l.Execute(r.Context(), body))
 }
 
 // ServeEvents is an HTTP handler that answers with the stored events, from the number in the query's "from" on.
@@ -79,7 +80,11 @@ func (l *Link) ServeEvents(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		return
 	}
-	body, _ := json.Marshal(batch)
+	body, _ := json.Marshal(batch) // The events are JSON already.
+	writeJSON(w, body)
+}
+
+func writeJSON(w http.ResponseWriter, body []byte) {
 	w.Header().Set("Content-Type", "application/json")
-	_, _ = w.Write(append(body, '\n'))
+	_, _ = w.Write(append(body, '\n')) // If this fails, the client has gone.
 }

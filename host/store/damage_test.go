@@ -41,7 +41,10 @@ func randomHistory(t testing.TB, random *rand.Rand, commits int) (h history) {
 		changes := map[storage.Address][]byte{{Bucket: "access/switches", Key: "whitelist"}: []byte("true")}
 		deleting := random.Float64() * random.Float64()
 		for range 1 + random.IntN(200) {
-			at := storage.Address{Bucket: testBuckets[random.IntN(len(testBuckets))], Key: fmt.Sprint("key", random.IntN(120))}
+			at := storage.Address{
+				Bucket: testBuckets[random.IntN(len(testBuckets))],
+				Key:    fmt.Sprint("key", random.IntN(120)),
+			}
 			changes[at] = bytes.Repeat([]byte{byte(random.Uint32())}, random.IntN(100))
 			if random.IntN(300) == 0 {
 				changes[at] = make([]byte, 9000) // It overflows its page.
@@ -50,6 +53,7 @@ func randomHistory(t testing.TB, random *rand.Rand, commits int) (h history) {
 				changes[at] = nil
 			}
 		}
+
 		must(t, f.Write(changes))
 		for at, value := range changes {
 			held[at] = string(value)
@@ -66,7 +70,7 @@ func randomHistory(t testing.TB, random *rand.Rand, commits int) (h history) {
 	return h
 }
 
-// openImage opens the bytes of a file, and gives all that the store has. A refusal must
+// openImage opens the bytes of a file, and returns all that the store has. A refusal must
 // say what to do, and leave the file alone.
 func openImage(t testing.TB, path string, image []byte) (held map[storage.Address]string, refused error) {
 	t.Helper()
@@ -102,9 +106,10 @@ func flipped(image []byte, bit int) []byte {
 func TestADamagedFileOpensWholeOrIsRefused(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 0))
 	h := randomHistory(t, random, 8)
-	whole, committed := h.images[7], h.held[7]
+	whole := h.images[7]
+	committed := h.held[7]
 	path := filepath.Join(t.TempDir(), storage.FileName)
-	tries, refusals := 0, 0
+	var tries, refusals int
 	try := func(what string, image []byte) {
 		held, refused := openImage(t, path, image)
 		tries++
@@ -130,10 +135,12 @@ func TestADamagedFileOpensWholeOrIsRefused(t *testing.T) {
 		try(fmt.Sprint("cut after ", start), whole[:start+random.IntN(size)])
 		try(fmt.Sprint("zeroed at ", start), slices.Concat(whole[:start], make([]byte, size), whole[start+size:]))
 	}
+	// The first 80 bytes of a meta page have all that it says.
 	for at := range 80 {
 		flip(8*at + random.IntN(8))
 		flip(8*(size+at) + random.IntN(8))
 	}
+	// A changed name moves records to another bucket, or hides the store's own.
 	for at := range used {
 		for _, name := range []string{"access/bans", "access/switches", "store", "format", "digest"} {
 			if bytes.HasPrefix(whole[at:], []byte(name)) {
@@ -163,7 +170,10 @@ func FuzzOpen(f *testing.F) {
 // A commit writes its pages, syncs, and then writes its meta page. A power cut
 // leaves any of the sectors of the step that it interrupts.
 func TestAPowerCutIsNoDamage(t *testing.T) {
-	const sector, commits = 512, 40
+	const (
+		sector  = 512
+		commits = 40
+	)
 	random := rand.New(rand.NewPCG(8, 0))
 	h := randomHistory(t, random, commits)
 	path := filepath.Join(t.TempDir(), storage.FileName)
@@ -172,6 +182,8 @@ func TestAPowerCutIsNoDamage(t *testing.T) {
 		after := h.images[n]
 		before := make([]byte, len(after))
 		copy(before, h.images[n-1])
+
+		// inPages is cut off in the first step, and inMeta in the second.
 		inPages := bytes.Clone(before)
 		inMeta := slices.Concat(before[:metaEnd], after[metaEnd:])
 		for at := 0; at < len(after); at += sector {

@@ -12,49 +12,59 @@ import (
 	"github.com/readyroom/readyroom/internal/storage"
 )
 
-// file is a bbolt file with the checksums that record.go describes.
+// file implements storage.File. It is a bbolt file with the checksums that record.go describes.
 type file struct {
 	path string
 	db   *bbolt.DB
 }
 
-// Write stores changes, and the digest that follows from them, in one transaction.
+// Write implements storage.File. It stores the changes, and the digest that follows from them, in one transaction.
 func (f *file) Write(changes map[storage.Address][]byte) error {
-	byBucket := map[string][]string{}
+	keysByBucket := map[string][]string{}
 	for at := range changes {
-		byBucket[at.Bucket] = append(byBucket[at.Bucket], at.Key)
+		keysByBucket[at.Bucket] = append(keysByBucket[at.Bucket], at.Key)
 	}
-	err := f.db.Update(func(tx *bbolt.Tx) error {
+
+	update := func(tx *bbolt.Tx) error {
 		sum, err := readDigest(tx)
 		if err != nil {
 			return err
 		}
-		for _, name := range slices.Sorted(maps.Keys(byBucket)) {
-			bucket, err := tx.CreateBucketIfNotExists([]byte(name))
-			if err != nil {
+		for _, name := range slices.Sorted(maps.Keys(keysByBucket)) {
+			if err := writeBucket(tx, name, keysByBucket[name], changes, &sum); err != nil {
 				return err
-			}
-			if strings.HasPrefix(name, storage.LogPrefix) {
-				bucket.FillPercent = 1 // A log grows only at its end.
-			}
-			// bbolt takes quadratic time over many keys that are not in order.
-			slices.Sort(byBucket[name])
-			for _, key := range byBucket[name] {
-				at := storage.Address{Bucket: name, Key: key}
-				if err := replaceRecord(bucket, at, changes[at], &sum); err != nil {
-					return err
-				}
 			}
 		}
 		return writeDigest(tx, sum)
-	})
-	if err != nil {
+	}
+	if err := f.db.Update(update); err != nil {
 		return fmt.Errorf("cannot write %s: %w", f.path, err)
 	}
 	return nil
 }
 
-// replaceRecord puts a value, or with nil deletes one, and keeps a digest in step.
+// writeBucket stores the changes to some keys of one bucket, and updates the digest.
+func writeBucket(tx *bbolt.Tx, name string, keys []string, changes map[storage.Address][]byte, sum *digest) error {
+	bucket, err := tx.CreateBucketIfNotExists([]byte(name))
+	if err != nil {
+		return err
+	}
+	if strings.HasPrefix(name, storage.LogPrefix) {
+		bucket.FillPercent = 1 // A log grows only at its end, so its pages can be filled.
+	}
+
+	// bbolt takes quadratic time over many keys that are not in order.
+	slices.Sort(keys)
+	for _, key := range keys {
+		at := storage.Address{Bucket: name, Key: key}
+		if err := replaceRecord(bucket, at, changes[at], sum); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// replaceRecord puts a value, or deletes the record if the value is nil, and updates the digest.
 func replaceRecord(bucket *bbolt.Bucket, at storage.Address, value []byte, sum *digest) error {
 	key := []byte(at.Key)
 	if old := bucket.Get(key); old != nil {

@@ -18,17 +18,34 @@ const (
 	bucketHeaderBytes = 16
 	pageIDBytes       = 8
 
-	metaPages      = 2
-	metaRootAt     = 16
-	metaFreelistAt = 32
-	metaPageCount  = 40
-	metaCommitAt   = 48
-	metaChecksumAt = 56
+	// A page starts with its id, which is followed by these.
+	pageKindAt     = 8
+	pageCountAt    = 10
+	pageOverflowAt = 12
 
+	// These are the offsets in an element of a branch, and then in an element of a leaf.
+	branchOffsetAt  = 0
+	branchKeySizeAt = 4
+	branchChildAt   = 8
+	leafFlagsAt     = 0
+	leafOffsetAt    = 4
+	leafKeySizeAt   = 8
+	leafValueSizeAt = 12
+
+	// A file starts with its meta pages. The offsets in those count from the end of the header.
+	metaPages       = 2
+	metaRootAt      = 16
+	metaFreelistAt  = 32
+	metaPageCountAt = 40
+	metaCommitAt    = 48
+	metaChecksumAt  = 56
+
+	// These are the kinds of page.
 	branchPage   = 0x01
 	leafPage     = 0x02
 	freelistPage = 0x10
 
+	// These are the flags of a leaf's element.
 	plainElement  = 0
 	bucketElement = 1
 
@@ -49,9 +66,9 @@ func uint64At(data []byte, at int) uint64 { return binary.NativeEndian.Uint64(da
 type page []byte
 
 func (p page) id() uint64       { return uint64At(p, 0) }
-func (p page) kind() uint16     { return binary.NativeEndian.Uint16(p[8:]) }
-func (p page) count() int       { return int(binary.NativeEndian.Uint16(p[10:])) }
-func (p page) overflow() uint64 { return uint32At(p, 12) }
+func (p page) kind() uint16     { return binary.NativeEndian.Uint16(p[pageKindAt:]) }
+func (p page) count() int       { return int(binary.NativeEndian.Uint16(p[pageCountAt:])) }
+func (p page) overflow() uint64 { return uint32At(p, pageOverflowAt) }
 
 // element is an entry of a branch, with a child, or of a leaf, with flags and a value.
 type element struct {
@@ -59,20 +76,26 @@ type element struct {
 	child, flags uint64
 }
 
+// element returns the nth entry of a page, or an error if that does not lie within the page.
 func (p page) element(n int) (e element, err error) {
 	start := pageHeaderBytes + n*elementBytes
 	if start+elementBytes > len(p) {
 		return e, errMalformed
 	}
+
 	rest := p[start:]
 	var offset, keyBytes, valueBytes uint64
 	if p.kind() == branchPage {
-		offset, keyBytes = uint32At(rest, 0), uint32At(rest, 4)
-		e.child = uint64At(rest, 8)
+		offset = uint32At(rest, branchOffsetAt)
+		keyBytes = uint32At(rest, branchKeySizeAt)
+		e.child = uint64At(rest, branchChildAt)
 	} else {
-		e.flags = uint32At(rest, 0)
-		offset, keyBytes, valueBytes = uint32At(rest, 4), uint32At(rest, 8), uint32At(rest, 12)
+		e.flags = uint32At(rest, leafFlagsAt)
+		offset = uint32At(rest, leafOffsetAt)
+		keyBytes = uint32At(rest, leafKeySizeAt)
+		valueBytes = uint32At(rest, leafValueSizeAt)
 	}
+
 	if keyBytes == 0 || offset+keyBytes+valueBytes > uint64(len(rest)) {
 		return e, errMalformed
 	}
@@ -85,7 +108,7 @@ func (p page) element(n int) (e element, err error) {
 type pageChecker struct {
 	file     *os.File
 	pageSize uint64
-	visited  []bool // by page id, for all the pages of that commit
+	visited  []bool // It has an entry for each page of that commit, by id.
 }
 
 // checkPages makes sure that bbolt will open the newest commit, and that it can follow every
@@ -100,6 +123,7 @@ func checkPages(path string, pageSize int) error {
 	if err != nil {
 		return err
 	}
+
 	c := pageChecker{file: file, pageSize: uint64(pageSize)}
 	pagesInFile := uint64(info.Size()) / c.pageSize
 	if pagesInFile < metaPages {
@@ -109,10 +133,11 @@ func checkPages(path string, pageSize int) error {
 	if err != nil {
 		return err
 	}
-	pages := uint64At(meta, metaPageCount)
+	pages := uint64At(meta, metaPageCountAt)
 	if pages > pagesInFile {
 		return errCutShort
 	}
+
 	c.visited = make([]bool, pages)
 	if err := c.checkFreelist(uint64At(meta, metaFreelistAt)); err != nil {
 		return err
@@ -120,14 +145,16 @@ func checkPages(path string, pageSize int) error {
 	return c.checkTree(uint64At(meta, metaRootAt), nil, bucketElement)
 }
 
+// read returns a number of consecutive pages.
 func (c *pageChecker) read(id, pages uint64) (page, error) {
 	data := make(page, pages*c.pageSize)
 	_, err := c.file.ReadAt(data, int64(id*c.pageSize))
 	return data, err
 }
 
-// newestMeta requires both meta pages to be valid, as there is no telling whether a bad one was the
-// newer. What a meta page says lies within one sector, so a power cut leaves it either old or new.
+// newestMeta returns the meta page of the last commit, without its header. It requires both meta pages to be valid,
+// as there is no telling whether a bad page was the newer. What a meta page says lies within one sector, so a
+// power cut leaves it either old or new.
 func (c *pageChecker) newestMeta() (newest []byte, err error) {
 	for id := range uint64(metaPages) {
 		p, err := c.read(id, 1)
@@ -151,7 +178,7 @@ func (c *pageChecker) isDataPage(id uint64) bool {
 	return id >= metaPages && id < uint64(len(c.visited))
 }
 
-// visit reads a page that nothing else has referred to.
+// visit returns a page with its overflow. It fails if anything else has referred to that page.
 func (c *pageChecker) visit(id uint64) (page, error) {
 	if !c.isDataPage(id) || c.visited[id] {
 		return nil, fmt.Errorf("a reference to page %d is wrong", id)
@@ -169,6 +196,7 @@ func (c *pageChecker) visit(id uint64) (page, error) {
 	return p, nil
 }
 
+// checkFreelist checks that the list of free pages names only data pages, and none of its own.
 func (c *pageChecker) checkFreelist(id uint64) error {
 	p, err := c.visit(id)
 	if err != nil {
@@ -180,12 +208,14 @@ func (c *pageChecker) checkFreelist(id uint64) error {
 		count = uint64At(items, 0)
 		items = items[pageIDBytes:]
 	}
+
 	if p.kind() != freelistPage || count > uint64(len(items)/pageIDBytes) {
 		return errMalformed
 	}
 	for n := range int(count) {
 		free := uint64At(items, n*pageIDBytes)
-		if !c.isDataPage(free) || free >= id && free <= id+p.overflow() {
+		isOwnPage := free >= id && free <= id+p.overflow()
+		if !c.isDataPage(free) || isOwnPage {
 			return errMalformed
 		}
 	}
@@ -205,6 +235,7 @@ func (c *pageChecker) checkTree(id uint64, firstKey []byte, flags uint64) error 
 			return errMalformed
 		}
 	}
+
 	if p.kind() != branchPage {
 		return c.checkLeaf(p, flags)
 	}
@@ -223,6 +254,7 @@ func (c *pageChecker) checkTree(id uint64, firstKey []byte, flags uint64) error 
 	return nil
 }
 
+// checkLeaf checks that all elements of a leaf have the given flags, and checks the buckets among them.
 func (c *pageChecker) checkLeaf(p page, flags uint64) error {
 	if p.kind() != leafPage {
 		return errMalformed

@@ -24,6 +24,7 @@ func open(t *testing.T, path string) (*storage.Store, *storage.Table[string]) {
 	return s, storage.OpenTable(s, "words", storage.JSON[string]())
 }
 
+// filled returns the path and the bytes of a closed store that has 500 words.
 func filled(t *testing.T) (path string, data []byte) {
 	path = filepath.Join(t.TempDir(), storage.FileName)
 	s, words := open(t, path)
@@ -55,11 +56,15 @@ func TestAFailedTrialLeavesNoTrace(t *testing.T) {
 		t.Errorf("a second opening gave %v", err)
 	}
 	_ = s.Close()
+
 	s, reread := open(t, path)
 	defer s.Close()
 	for _, table := range []*storage.Table[string]{words, reread} {
-		if one, _ := table.Get("key1"); one != "value1" || table.Has("new") || table.Len() != 500 || table.Bytes() != before {
-			t.Errorf("key1 is %q among %d keys", one, table.Len())
+		if value, _ := table.Get("key1"); value != "value1" {
+			t.Errorf("key1 is %q", value)
+		}
+		if table.Has("new") || table.Len() != 500 || table.Bytes() != before {
+			t.Errorf("there are %d keys in %d bytes, want 500 in %d", table.Len(), table.Bytes(), before)
 		}
 	}
 }
@@ -78,8 +83,11 @@ func TestDamageIsReportedAndNothingIsOverwritten(t *testing.T) {
 			t.Fatal(err)
 		}
 		_, err := store.Open(path, nil)
-		if after, _ := os.ReadFile(path); err == nil || !strings.Contains(err.Error(), path+" is damaged") || !bytes.Equal(after, damaged) {
+		if err == nil || !strings.Contains(err.Error(), path+" is damaged") {
 			t.Errorf("%s: %v", name, err)
+		}
+		if after, _ := os.ReadFile(path); !bytes.Equal(after, damaged) {
+			t.Errorf("%s: the file has changed", name)
 		}
 	}
 }
@@ -90,6 +98,13 @@ func TestAnotherFormatIsRefused(t *testing.T) {
 	s.PutNow("store", "format", []byte("3"))
 	_ = s.Close()
 	if _, err := store.Open(path, nil); err == nil || !strings.Contains(err.Error(), `has format "3"`) {
+		t.Error(err)
+	}
+}
+
+func TestASecondCloseDoesNothing(t *testing.T) {
+	s, _ := open(t, filepath.Join(t.TempDir(), storage.FileName))
+	if err := errors.Join(s.Close(), s.Close()); err != nil {
 		t.Error(err)
 	}
 }

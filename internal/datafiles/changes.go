@@ -15,18 +15,21 @@ type Changes struct {
 	paths map[string]bool
 }
 
-// FollowChanges starts to collect. It gives nil if someone else is collecting.
+// changesOf returns the place of the Changes that is collecting for a host. The place holds nil if there is none.
+func changesOf(h *engine.Host) **Changes { return engine.Shared[*Changes](h) }
+
+// FollowChanges starts to collect. It returns nil if someone else is collecting.
 func FollowChanges(h *engine.Host) *Changes {
-	if *engine.Shared[*Changes](h) != nil {
+	if *changesOf(h) != nil {
 		return nil
 	}
 	c := &Changes{host: h, paths: map[string]bool{}}
-	*engine.Shared[*Changes](h) = c
+	*changesOf(h) = c
 	return c
 }
 
-// Take gives the files and folders that have changed since the last call, as RealPath
-// gives them. For a folder, anything below it may have changed.
+// Take returns the files and folders that have changed since the last call, as RealPath
+// returns them. For a folder, anything below it may have changed.
 func (c *Changes) Take() []string {
 	paths := slices.Sorted(maps.Keys(c.paths))
 	clear(c.paths)
@@ -34,8 +37,9 @@ func (c *Changes) Take() []string {
 }
 
 // Close ends the collecting.
-func (c *Changes) Close() { *engine.Shared[*Changes](c.host) = nil }
+func (c *Changes) Close() { *changesOf(c.host) = nil }
 
+// note records a change to a name in a folder. On a nil Changes it does nothing.
 func (c *Changes) note(dir, name string) {
 	if c != nil {
 		parent, base := filepath.Split(filepath.Join(dir, name))
@@ -43,7 +47,7 @@ func (c *Changes) note(dir, name string) {
 	}
 }
 
-// RealPath gives an absolute path with no symbolic link in the part of it that exists.
+// RealPath returns an absolute path with no symbolic link in the part of it that exists.
 func RealPath(name string) string {
 	if whole, err := filepath.Abs(name); err == nil {
 		name = whole

@@ -1,8 +1,11 @@
-// Package datafiles is a resource's data folder, and keeps the resource inside it.
+// Package datafiles gives a resource the files in its data folder, and keeps the resource inside that folder.
+//
+// A binding passes a script's path through [Clean], and then works on a [Folder] inside [Use]. The host finds the
+// folder with the files.Locator that it was given. Changes that a resource makes while it loads are undone if the
+// load fails. [Changes] tells a running backup which files it must copy again.
 package datafiles
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -20,19 +23,22 @@ import (
 )
 
 const (
-	// DataDir is the folder, in a resource's own, that it may write.
+	// DataDir is the name of the folder that a resource may write, inside its own folder.
 	DataDir = catalog.DataDir
-	// MaxBytes limits one file.
+	// MaxBytes limits the size of one file.
 	MaxBytes = 16 << 20
 	// ReservedPrefix starts the names of the host's own files in a data folder. Scripts never see those.
 	ReservedPrefix = ".readyroom-"
-	// DraftName is a file that is being written, and is no part of the data.
+	// DraftName is the name of a file while it is being written. Such a file is no part of the data.
 	DraftName = ReservedPrefix + "draft"
 
 	maxPathBytes = 512
+
+	fileMode   = 0o644
+	folderMode = 0o755
 )
 
-// Why a call fails.
+// These are the reasons for which a call fails.
 const (
 	ErrPath        = rt.Reason("invalid_path")
 	ErrOutside     = rt.Reason("path_outside_resource")
@@ -54,17 +60,17 @@ func SetLocator(h *engine.Host, locate files.Locator) { *engine.Shared[files.Loc
 // SetDataLocator tells a host where its resources' data is. By default that is DataDir in each resource's folder.
 func SetDataLocator(h *engine.Host, locate DataLocator) { *engine.Shared[DataLocator](h) = locate }
 
-// Folder is one that no path or symbolic link leads out of. Paths must come from Clean.
+// Folder is an open folder that no path or symbolic link leads out of. The paths for its methods must come from Clean.
 type Folder struct {
 	*os.Root
-	trial   *trial   // nil unless a load is running, whose changes may have to be undone
-	changes *Changes // nil unless a backup is running
+	trial   *trial   // It is nil unless a load is running, whose changes may have to be undone.
+	changes *Changes // It is nil unless a backup is running.
 }
 
-// IsReserved reports the name of one of the host's own files, which is no part of the data.
+// IsReserved reports whether a name belongs to one of the host's own files, which are no part of the data.
 func IsReserved(name string) bool { return strings.HasPrefix(strings.ToLower(name), ReservedPrefix) }
 
-// Clean gives a script's path as a Folder takes it.
+// Clean returns a script's path in the form that a Folder takes, or the Reason why scripts may not use it.
 func Clean(name string) (string, error) {
 	cleaned := path.Clean(strings.ReplaceAll(name, `\`, "/"))
 	switch {
@@ -78,27 +84,28 @@ func Clean(name string) (string, error) {
 	return cleaned, nil
 }
 
-// Access is which folder to use, and how.
+// Access says which folder to use, and how.
 type Access int
 
-// The kinds of Access.
+// These are the kinds of Access.
 const (
-	Shipped Access = iota // the resource's whole folder, for reading
-	Reading
-	Writing
+	Shipped Access = iota // Shipped reads the resource's whole folder.
+	Reading               // Reading reads its data folder.
+	Writing               // Writing changes its data folder, and makes that folder if need be.
 )
 
-// Use runs work in a resource's folder, and gives its error as a Reason.
+// Use runs work in a resource's folder, and returns its error as a Reason.
 func Use(i *engine.Instance, access Access, work func(Folder) error) error {
 	err := use(i, access, work)
-	switch _, isReason := errors.AsType[rt.Reason](err); {
+	_, isReason := errors.AsType[rt.Reason](err)
+	switch {
 	case err == nil || isReason:
 		return err
 	case errors.Is(err, fs.ErrNotExist):
 		return ErrNotFound
 	case errors.Is(err, syscall.ENOTDIR):
 		return ErrNotFolder
-	case strings.HasSuffix(err.Error(), "path escapes from parent"): // package os has no value for it
+	case strings.HasSuffix(err.Error(), "path escapes from parent"): // Package os exports no such error.
 		return ErrOutside
 	}
 	return fmt.Errorf("%w: %w", errFailed, err)
@@ -117,9 +124,10 @@ func use(i *engine.Instance, access Access, work func(Folder) error) error {
 		return err
 	}
 	defer root.Close()
+
 	folder := Folder{Root: root}
 	if access == Writing {
-		folder.changes = *engine.Shared[*Changes](i.Host)
+		folder.changes = *changesOf(i.Host)
 		folder.trial, err = trialOf(i, dir)
 		if err != nil {
 			return err
@@ -128,10 +136,12 @@ func use(i *engine.Instance, access Access, work func(Folder) error) error {
 	return work(folder)
 }
 
+// locate returns the folder on disk for a kind of access.
 func locate(i *engine.Instance, access Access) (dir string, err error) {
 	if locateData := *engine.Shared[DataLocator](i.Host); locateData != nil && access != Shipped {
 		return locateData(&i.Bundle().Location)
 	}
+
 	locateOwn := *engine.Shared[files.Locator](i.Host)
 	if locateOwn == nil {
 		return "", errUnavailable
@@ -152,37 +162,47 @@ func openMissing(h *engine.Host, dir string, access Access) (*os.Root, error) {
 	if access != Writing {
 		return nil, ErrNotFound
 	}
-	if err := os.Mkdir(dir, 0o755); err != nil {
+	if err := os.Mkdir(dir, folderMode); err != nil {
 		return nil, err
 	}
 	h.Store.Remember(nil, func() { _ = os.Remove(dir) }) // It stays if someone else has put a file in it.
 	return os.OpenRoot(dir)
 }
 
-// size gives that of a plain file.
+// size returns the size of a file, or an error if it is not a plain file.
 func (f Folder) size(name string) (int64, error) {
 	info, err := f.Stat(name)
 	if err != nil {
 		return 0, err
-	} else if !info.Mode().IsRegular() {
+	}
+	if !info.Mode().IsRegular() {
 		return 0, errNotFile
 	}
 	return info.Size(), nil
 }
 
-// Read gives a file's bytes.
+// Read returns a file's bytes.
 func (f Folder) Read(name string) ([]byte, error) {
-	if size, err := f.size(name); err != nil || size > MaxBytes {
-		return nil, cmp.Or[error](err, ErrTooLarge)
+	size, err := f.size(name)
+	if err != nil {
+		return nil, err
+	}
+	if size > MaxBytes {
+		return nil, ErrTooLarge
 	}
 	return f.ReadFile(name)
 }
 
-// List describes what is in a folder, by name. It leaves out a link that cannot be followed.
+// List describes what is in a folder, in the order of the names. It leaves out a link that cannot be followed.
 func (f Folder) List(dir string) (infos []fs.FileInfo, err error) {
-	if info, err := f.Stat(dir); err != nil || !info.IsDir() {
-		return nil, cmp.Or[error](err, ErrNotFolder)
+	folder, err := f.Stat(dir)
+	if err != nil {
+		return nil, err
 	}
+	if !folder.IsDir() {
+		return nil, ErrNotFolder
+	}
+
 	entries, err := fs.ReadDir(f.FS(), dir)
 	for _, entry := range entries {
 		info, unreadable := entry.Info()
@@ -196,7 +216,7 @@ func (f Folder) List(dir string) (infos []fs.FileInfo, err error) {
 	return infos, err
 }
 
-// CheckAbsent refuses a name that is taken.
+// CheckAbsent returns an error if a name is taken.
 func (f Folder) CheckAbsent(name string) error {
 	_, err := f.Lstat(name)
 	switch {

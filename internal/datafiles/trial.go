@@ -20,14 +20,14 @@ import (
 type trial struct {
 	instance *engine.Instance
 	root     *os.Root
-	kept     int  // how many reserved names are taken
+	kept     int  // It counts the reserved names that are taken.
 	failed   bool // An undo has failed, so a kept file may be the only copy.
 }
 
-// trials holds those of the running load, by folder.
+// trials holds the trials of the running load, by their folders.
 type trials map[string]*trial
 
-// trialOf gives the trial of a data folder, or nil if no load is running.
+// trialOf returns the trial of a data folder, or nil if no load is running.
 func trialOf(i *engine.Instance, dir string) (*trial, error) {
 	if !i.Host.Store.Trying() {
 		return nil, nil
@@ -36,6 +36,7 @@ func trialOf(i *engine.Instance, dir string) (*trial, error) {
 	if t := running[dir]; t != nil {
 		return t, nil
 	}
+
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return nil, err
@@ -49,9 +50,10 @@ func trialOf(i *engine.Instance, dir string) (*trial, error) {
 	return t, nil
 }
 
+// keptName returns the reserved name of the nth file that a trial keeps.
 func keptName(n int) string { return fmt.Sprint(ReservedPrefix, "undo-", n) }
 
-// freeName gives the first reserved name that is not taken. It passes over
+// freeName returns the first reserved name that is not taken. It passes over
 // those that a server left when it was killed in a load.
 func (t *trial) freeName() string {
 	for {
@@ -62,18 +64,19 @@ func (t *trial) freeName() string {
 	}
 }
 
-// close drops the kept files. The last goes first, so that a kill leaves no gap in their numbers.
+// close removes the kept files. The last goes first, so that a kill leaves no gap in their numbers.
 func (t *trial) close() {
 	defer t.root.Close()
 	if t.failed {
 		return
 	}
-	t.freeName()
+	t.freeName() // This also counts the files that a killed server has left.
 	for n := t.kept - 1; n >= 0; n-- {
 		_ = t.root.Remove(keptName(n)) // An undo may have moved it back.
 	}
 }
 
+// remember has undo called if the load fails. If undo fails too, that is logged, and the kept files stay.
 func (t *trial) remember(undo func() error) {
 	if t == nil {
 		return
@@ -99,7 +102,7 @@ func (t *trial) undoByRemoving(name string) {
 	})
 }
 
-// keep comes before a file is put in the place of name, which need not exist.
+// keep makes it possible to undo the replacing of a file, which need not exist. Call it before the change.
 func (t *trial) keep(name string) error {
 	if t == nil {
 		return nil
@@ -108,18 +111,19 @@ func (t *trial) keep(name string) error {
 		t.undoByRemoving(name)
 		return nil
 	}
-	// With a second link the name is never missing, even after a kill. Not every file may have one.
+
+	// With a hard link the name is never missing, even after a kill. But not every file can be linked.
 	kept := t.freeName()
 	if t.root.Link(name, kept) != nil {
-		return t.moveAside(name)
+		return t.removeUndoably(name)
 	}
 	t.kept++
 	t.undoByRenaming(kept, name)
 	return nil
 }
 
-// moveAside removes a file in a way that can be undone.
-func (t *trial) moveAside(name string) error {
+// removeUndoably removes a file in a way that can be undone.
+func (t *trial) removeUndoably(name string) error {
 	kept := t.freeName()
 	if err := t.root.Rename(name, kept); err != nil {
 		return err
@@ -129,20 +133,20 @@ func (t *trial) moveAside(name string) error {
 	return nil
 }
 
-// keepLength comes before a file grows.
+// keepLength makes it possible to undo the growth of a file. Call it before the change.
 func (t *trial) keepLength(name string, size int64) {
 	t.keepTime(name)
 	t.remember(func() error { return truncate(t.root, name, size) })
 }
 
-// keepTime comes before a change that sets the time at which a file or folder was modified.
+// keepTime makes it possible to put back the time at which a file or folder was modified. Call it before the change.
 func (t *trial) keepTime(name string) {
 	if t == nil {
 		return
 	}
 	if info, err := t.root.Stat(name); err == nil {
 		t.remember(func() error {
-			_ = t.root.Chtimes(name, time.Time{}, info.ModTime()) // Only its owner may set that.
+			_ = t.root.Chtimes(name, time.Time{}, info.ModTime()) // It fails unless we own the file.
 			return nil
 		})
 	}

@@ -8,10 +8,11 @@ import (
 	"strings"
 )
 
-// maxLinks ends the following of a loop of symbolic links.
+// maxLinks limits how many symbolic links are followed in a row, since they may form a loop.
 const maxLinks = 8
 
-// prepare makes the folders for a file. A resource writes no Lua, which a glob of its manifest might run.
+// prepare checks that a file of a size may be written, and makes its folders. A resource may write no Lua file,
+// since a glob in its manifest might run it.
 func (f Folder) prepare(name string, size int64) error {
 	if name == "." || strings.EqualFold(path.Ext(name), ".lua") {
 		return ErrPath
@@ -36,11 +37,12 @@ func (f Folder) MakeDirectory(name string) error {
 	case !errors.Is(err, fs.ErrNotExist) || name == ".":
 		return err
 	}
+
 	if err := f.MakeDirectory(path.Dir(name)); err != nil {
 		return err
 	}
 	f.willChange(name)
-	err = f.Mkdir(name, 0o755)
+	err = f.Mkdir(name, folderMode)
 	if errors.Is(err, fs.ErrExist) {
 		return ErrNotFolder
 	}
@@ -50,7 +52,7 @@ func (f Folder) MakeDirectory(name string) error {
 	return err
 }
 
-// willChange comes before a name is made, replaced or removed.
+// willChange tells a running backup and a running load that a name is about to be made, replaced or removed.
 func (f Folder) willChange(name string) {
 	f.changes.note(f.Name(), name)
 	f.trial.keepTime(path.Dir(name))
@@ -67,7 +69,7 @@ func (f Folder) RemoveFile(name string) error {
 	}
 	f.willChange(name)
 	if f.trial != nil {
-		return f.trial.moveAside(name)
+		return f.trial.removeUndoably(name)
 	}
 	return f.Remove(name)
 }
@@ -78,7 +80,7 @@ func (f Folder) Write(name string, data []byte) error {
 		return err
 	}
 	f.willChange(name)
-	err := f.WriteFile(DraftName, data, 0o644)
+	err := f.WriteFile(DraftName, data, fileMode)
 	if err == nil {
 		err = f.trial.keep(name)
 	}
@@ -104,6 +106,7 @@ func (f Folder) Append(name, text string) error {
 	if err := f.prepare(name, size+int64(len(text))); err != nil {
 		return err
 	}
+
 	file, err := f.OpenFile(name, os.O_APPEND|os.O_WRONLY, 0)
 	if err != nil {
 		return err
@@ -111,13 +114,14 @@ func (f Folder) Append(name, text string) error {
 	f.changes.note(f.Name(), name)
 	f.trial.keepLength(name, size)
 	_, err = file.WriteString(text)
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		return errors.Join(err, truncate(f.Root, name, size))
 	}
 	return nil
 }
 
-// followLinks gives the name that a symbolic link stands for, which need not exist.
+// followLinks returns the name that a symbolic link stands for, which need not exist.
 func (f Folder) followLinks(name string) string {
 	for range maxLinks {
 		target, err := f.Readlink(name)
@@ -151,6 +155,7 @@ func (f Folder) Move(from, to string, overwrite bool) error {
 	if err := f.prepare(to, 0); err != nil {
 		return err
 	}
+
 	f.willChange(from)
 	f.willChange(to)
 	if target, err := f.Lstat(to); err == nil {
@@ -164,6 +169,7 @@ func (f Folder) Move(from, to string, overwrite bool) error {
 			return err
 		}
 	}
+
 	if err := f.Rename(from, to); err != nil {
 		return err
 	}

@@ -23,26 +23,33 @@ type request struct {
 	SetDataHandler                           func(t *rt.Thread, fn *rt.Function)
 }
 
-// Handler serves the routes that resources have registered. Mount it on a listener
-// of its own, never on the operators' origin.
-func Handler(h *engine.Host) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, web.MaxBodyBytes))
-		if err != nil {
-			http.Error(w, "body_too_large: it is over 256 KiB, or was cut short", http.StatusRequestEntityTooLarge)
-			return
-		}
-		resource, path, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
-		given := newRequest(r, "/"+path, string(body))
-		answers := make(chan *response, 1)
-		if h.Do(r.Context(), func() { serve(h.Resource(resource), given, answers) }) != nil {
-			http.Error(w, "the server has stopped", http.StatusServiceUnavailable)
-			return
-		}
-		(<-answers).writeTo(w)
-	})
+// Handler serves the routes that resources have registered. Mount it on a listener of its own, never on the
+// operators' origin, where a script's page could use an operator's login.
+func Handler(h *engine.Host) http.Handler { return hostHandler{host: h} }
+
+type hostHandler struct{ host *engine.Host }
+
+// ServeHTTP hands a request to the loop, and waits for the response.
+func (h hostHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, web.MaxBodyBytes))
+	if err != nil {
+		http.Error(w, "body_too_large: it is over 256 KiB, or was cut short", http.StatusRequestEntityTooLarge)
+		return
+	}
+	resource, path, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
+	given := newRequest(r, "/"+path, string(body))
+
+	answers := make(chan *response, 1)
+	err = h.host.Do(r.Context(), func() { serve(h.host.Resource(resource), given, answers) })
+	if err != nil {
+		http.Error(w, "the server has stopped", http.StatusServiceUnavailable)
+		return
+	}
+	answer := <-answers
+	answer.writeTo(w)
 }
 
+// newRequest returns a request as a script gets it. path is the part below the resource's name.
 func newRequest(r *http.Request, path, body string) request {
 	given := request{Method: r.Method, Path: path, Body: body, Headers: headerTable(r.Header)}
 	given.RemoteAddress, _, _ = net.SplitHostPort(r.RemoteAddr)
@@ -54,7 +61,7 @@ func newRequest(r *http.Request, path, body string) request {
 	return given
 }
 
-// headerTable has the names in lower case, and finds them in any.
+// headerTable returns a table of headers. Its keys are in lower case, but a script may index it in any case.
 func headerTable(header http.Header) *rt.Table {
 	table, _ := rt.AsTable(rt.ToValue(web.Flatten(header)))
 	meta := rt.NewTable(0, 1)
@@ -74,12 +81,14 @@ func serve(r *engine.Resource, given request, answers chan<- *response) {
 		return
 	}
 	own := engine.Local[routes](r.Instance)
-	switch prefix := own.find(given.Path); {
+	prefix := own.find(given.Path)
+	switch {
 	case prefix == "":
 		answers <- refusal(http.StatusNotFound)
 	case own.open >= maxOpen || r.Instance.Overloaded():
 		answers <- refusal(http.StatusServiceUnavailable)
 	case r.Instance.Postpone(func() { serve(r, given, answers) }):
+		// The resource is being reloaded, and serve is called again afterwards.
 	default:
 		given.Route = publicRoute(r.Instance, prefix)
 		own.run(r.Instance, own.handlers[prefix].Value, given, answers)
@@ -89,8 +98,10 @@ func serve(r *engine.Resource, given request, answers chan<- *response) {
 // run starts a handler, and answers in its place if it fails, takes too long or is stopped.
 func (r *routes) run(i *engine.Instance, handler rt.Value, given request, answers chan<- *response) {
 	res := &response{status: http.StatusOK, headers: map[string]string{}}
+
 	deadline := &engine.Timer{}
-	i.SetTimer(deadline, i.Host.Config.HTTP.TimeoutSeconds.Duration(), func() { res.fail(http.StatusGatewayTimeout) })
+	timeout := i.Host.Config.HTTP.TimeoutSeconds.Duration()
+	i.SetTimer(deadline, timeout, func() { res.fail(http.StatusGatewayTimeout) })
 	forget := i.OnClose(func() { res.fail(http.StatusServiceUnavailable) })
 	r.open++
 	res.finish = func() {
@@ -100,6 +111,7 @@ func (r *routes) run(i *engine.Instance, handler rt.Value, given request, answer
 		forget()
 		answers <- res
 	}
+
 	task := i.NewTask(engine.Origin{Kind: "HTTP handler"}, handler, rt.ToValue(given), res.table())
 	task.Done = func(_ []rt.Value, err error) {
 		if err != nil && !errors.Is(err, engine.ErrStopped) {

@@ -1,10 +1,12 @@
 // Package routes lets resources answer HTTP, each under /NAME/.
+//
+// A script registers a function for a prefix of paths through [Listen]. [Handler] takes requests from an HTTP
+// server, runs the function as a task on the loop, and waits for the response that the script sends.
 package routes
 
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -22,13 +24,13 @@ const (
 	errNoRoute     = rt.Reason("route_not_found")
 )
 
-// routes are one resource's.
+// routes has the HTTP handlers of one generation of a resource.
 type routes struct {
-	handlers engine.Functions // by prefix, which starts and ends with a slash
-	open     int              // requests that have no answer yet
+	handlers engine.Functions // It is keyed by prefix, which starts and ends with a slash.
+	open     int              // It counts the requests that have no answer yet.
 }
 
-// readPrefix gives a script's prefix as routes keeps it, or says why there can be no such route.
+// readPrefix returns a script's prefix as routes keeps it, or the reason why there can be no such route.
 func readPrefix(i *engine.Instance, given rt.Value) (string, error) {
 	if i.Host.Config.HTTPHandlers.Listen == "" {
 		return "", errUnavailable
@@ -47,13 +49,13 @@ func readPrefix(i *engine.Instance, given rt.Value) (string, error) {
 	return "/" + path + "/", nil
 }
 
-// publicRoute gives the path that a client asks for to reach a prefix.
+// publicRoute returns the path that a client asks for to reach a prefix.
 func publicRoute(i *engine.Instance, prefix string) string {
 	return "/" + i.Name() + strings.TrimSuffix(prefix, "/")
 }
 
-// Listen gives a resource's function the paths below a prefix, and returns the
-// route as clients see it. The longest prefix wins.
+// Listen has a resource's function answer the paths below a prefix, and returns the route as clients see it.
+// If several prefixes match a path, the longest wins.
 func Listen(i *engine.Instance, prefix, handler rt.Value) (route string, err error) {
 	if _, isFunction := handler.Function(); !isFunction {
 		return "", fmt.Errorf("%w: a function expected, got %s", errHandler, rt.TypeName(handler))
@@ -65,7 +67,7 @@ func Listen(i *engine.Instance, prefix, handler rt.Value) (route string, err err
 	return publicRoute(i, key), engine.Local[routes](i).handlers.Set(i, key, handler)
 }
 
-// Unlisten ends what Listen began. Requests that are open can still be answered.
+// Unlisten removes the handler of a prefix. Requests that are open can still be answered.
 func Unlisten(i *engine.Instance, prefix rt.Value) error {
 	key, err := readPrefix(i, prefix)
 	if err == nil && !engine.Local[routes](i).handlers.Remove(key) {
@@ -74,16 +76,16 @@ func Unlisten(i *engine.Instance, prefix rt.Value) error {
 	return err
 }
 
-// List gives a resource's routes as clients see them, the longest first.
+// List returns a resource's routes as clients see them, the longest first.
 func List(i *engine.Instance) (list []string) {
-	for prefix := range maps.Keys(engine.Local[routes](i).handlers) {
+	for prefix := range engine.Local[routes](i).handlers {
 		list = append(list, publicRoute(i, prefix))
 	}
 	slices.SortFunc(list, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	return list
 }
 
-// find gives the longest prefix that a path is at or below, or "".
+// find returns the longest prefix that a path is at or below, or "".
 func (r *routes) find(path string) string {
 	prefix := path + "/"
 	for prefix != "" && r.handlers[prefix] == nil {

@@ -8,7 +8,7 @@ import (
 	"github.com/readyroom/readyroom/host/config"
 )
 
-// What one resource may have waiting.
+// These limit the requests that one resource may have waiting.
 const (
 	maxWaiting      = 8192
 	maxWaitingBytes = 64 << 20
@@ -23,7 +23,7 @@ type Job struct {
 	Deadline time.Duration
 
 	lane   *lane
-	added  time.Duration
+	added  time.Duration // It is when Add took the job.
 	bytes  int
 	writes bool
 	late   bool // Its deadline had passed when its turn came.
@@ -32,9 +32,9 @@ type Job struct {
 // lane has the jobs of one resource, whichever generation sent them.
 type lane struct {
 	waiting []*Job
-	bytes   int
-	running int
-	writing bool
+	bytes   int  // It is the size of the waiting jobs.
+	running int  // It counts the jobs that have a connection.
+	writing bool // The running job is a write.
 	// readsSince and writesSince are when the time limits of the waiting jobs last began afresh.
 	readsSince, writesSince time.Duration
 }
@@ -46,10 +46,11 @@ type lane struct {
 //
 // Times are readings of any one clock. A Queue is for one goroutine at a time.
 type Queue struct {
-	timeout       time.Duration
-	free, reserve int
-	lanes         map[string]*lane
-	turns         []*lane // The lanes with waiting jobs, the next to be served first.
+	timeout time.Duration
+	free    int              // It counts the connections that no job has.
+	reserve int              // That many connections are only for resources that have none.
+	lanes   map[string]*lane // It has a lane for each resource that has jobs.
+	turns   []*lane          // It has the lanes with waiting jobs, the next to be served first.
 }
 
 // NewQueue makes an empty queue.
@@ -73,7 +74,10 @@ func (q *Queue) Add(job *Job, now time.Duration) error {
 	job.added = now
 	job.bytes = job.size()
 	job.writes = job.Writes()
-	if len(l.waiting) >= maxWaiting || len(l.waiting) > 0 && l.bytes+job.bytes > maxWaitingBytes {
+
+	// A job that would wait alone may have any size.
+	tooLarge := len(l.waiting) > 0 && l.bytes+job.bytes > maxWaitingBytes
+	if len(l.waiting) >= maxWaiting || tooLarge {
 		return errBusy
 	}
 	if len(l.waiting) == 0 {
@@ -84,7 +88,7 @@ func (q *Queue) Add(job *Job, now time.Duration) error {
 	return nil
 }
 
-// Next gives a job that may start, or nil. After each Add and Finish, call it until it gives nil.
+// Next returns a job that may start, or nil. After each Add and Finish, call it until it returns nil.
 func (q *Queue) Next(now time.Duration) *Job {
 	turn := slices.IndexFunc(q.turns, q.mayStart)
 	if turn < 0 {
@@ -95,9 +99,12 @@ func (q *Queue) Next(now time.Duration) *Job {
 	l.waiting[0] = nil
 	l.waiting = l.waiting[1:]
 	l.bytes -= job.bytes
+
 	l.running++
 	l.writing = job.writes
 	q.free--
+
+	// The lane goes to the back of the line.
 	q.turns = slices.Delete(q.turns, turn, turn+1)
 	if len(l.waiting) > 0 {
 		q.turns = append(q.turns, l)
@@ -112,6 +119,7 @@ func (q *Queue) Next(now time.Duration) *Job {
 	return job
 }
 
+// mayStart reports whether the first waiting job of a lane may start.
 func (q *Queue) mayStart(l *lane) bool {
 	if l.running == 0 {
 		return q.free > 0
@@ -119,7 +127,7 @@ func (q *Queue) mayStart(l *lane) bool {
 	return q.free > q.reserve && !l.writing && !l.waiting[0].writes
 }
 
-// Finish frees the connection of a job that Next gave.
+// Finish frees the connection of a job that Next returned.
 //
 // An answer gives the resource's waiting jobs their full time again, so a long line loses nothing while it
 // moves. Nor does a slow read use up the time of the writes behind it.
@@ -128,6 +136,7 @@ func (q *Queue) Finish(job *Job, err error, now time.Duration) {
 	l.running--
 	l.writing = false
 	q.free++
+
 	switch {
 	case !IsOutage(err):
 		l.readsSince = now
@@ -140,5 +149,5 @@ func (q *Queue) Finish(job *Job, err error, now time.Duration) {
 	}
 }
 
-// IsOutage reports a failure that is not the server's answer.
+// IsOutage reports whether an error means that the server has not answered.
 func IsOutage(err error) bool { return errors.Is(err, ErrTimeout) || errors.Is(err, ErrUnreachable) }

@@ -29,6 +29,11 @@ func jobOf(t rapid.TB, resource, sql string) *sqldb.Job {
 	return &sqldb.Job{Request: sqldb.Request{Resource: resource, Statements: []sqldb.Statement{statement}}}
 }
 
+// of returns a test for the jobs of a resource.
+func of(resource string) func(*sqldb.Job) bool {
+	return func(job *sqldb.Job) bool { return job.Resource == resource }
+}
+
 func TestWhatCountsAsAWrite(t *testing.T) {
 	for sql, want := range map[string]bool{
 		"SELECT COUNT(*) FROM u WHERE v IN (1, 2)": false,
@@ -49,52 +54,64 @@ func TestWhatCountsAsAWrite(t *testing.T) {
 	}
 }
 
+// queueModel follows a Queue through random steps, and checks its rules after each.
+type queueModel struct {
+	queue            *sqldb.Queue
+	connections      int
+	waiting, running []*sqldb.Job
+}
+
+func (m *queueModel) send(t *rapid.T) {
+	resource := rapid.SampledFrom([]string{"a", "a", "b", "c"}).Draw(t, "resource")
+	job := jobOf(t, resource, rapid.SampledFrom([]string{read, read, write}).Draw(t, "sql"))
+	if err := m.queue.Add(job, 0); err != nil {
+		t.Fatal(err)
+	}
+	m.waiting = append(m.waiting, job)
+}
+
+func (m *queueModel) finish(t *rapid.T) {
+	if len(m.running) == 0 {
+		t.Skip()
+	}
+	n := rapid.IntRange(0, len(m.running)-1).Draw(t, "job")
+	m.queue.Finish(m.running[n], nil, 0)
+	m.running = slices.Delete(m.running, n, n+1)
+}
+
+// startJobs starts all that the queue allows, and checks that this is neither too much nor too little.
+func (m *queueModel) startJobs(t *rapid.T) {
+	for job := m.queue.Next(0); job != nil; job = m.queue.Next(0) {
+		oldest := slices.IndexFunc(m.waiting, of(job.Resource))
+		if m.waiting[oldest] != job || len(m.running) == m.connections {
+			t.Fatal("a job started out of turn")
+		}
+		takesLast := len(m.running) == m.connections-1
+		for _, other := range m.running {
+			if other.Resource == job.Resource && (other.Writes() || job.Writes() || takesLast) {
+				t.Fatal("a job ran beside a write, or its resource took the last connection too")
+			}
+		}
+		m.waiting = slices.Delete(m.waiting, oldest, oldest+1)
+		m.running = append(m.running, job)
+	}
+
+	for _, job := range m.waiting {
+		if len(m.running) < m.connections && !slices.ContainsFunc(m.running, of(job.Resource)) {
+			t.Fatal("a resource waits although a connection is free")
+		}
+	}
+}
+
 func TestTheQueueKeepsOrderAndLeavesRoom(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		connections := rapid.IntRange(1, 8).Draw(t, "connections")
-		q := sqldb.NewQueue(config.Database{Connections: connections, TimeoutSeconds: 30})
-		var waiting, running []*sqldb.Job
-		of := func(resource string) func(*sqldb.Job) bool {
-			return func(job *sqldb.Job) bool { return job.Resource == resource }
+		m := &queueModel{
+			queue:       sqldb.NewQueue(config.Database{Connections: connections, TimeoutSeconds: 30}),
+			connections: connections,
 		}
-		t.Repeat(map[string]func(*rapid.T){
-			"send": func(t *rapid.T) {
-				resource := rapid.SampledFrom([]string{"a", "a", "b", "c"}).Draw(t, "resource")
-				job := jobOf(t, resource, rapid.SampledFrom([]string{read, read, write}).Draw(t, "sql"))
-				if err := q.Add(job, 0); err != nil {
-					t.Fatal(err)
-				}
-				waiting = append(waiting, job)
-			},
-			"finish": func(t *rapid.T) {
-				if len(running) == 0 {
-					t.Skip()
-				}
-				n := rapid.IntRange(0, len(running)-1).Draw(t, "job")
-				q.Finish(running[n], nil, 0)
-				running = slices.Delete(running, n, n+1)
-			},
-			"": func(t *rapid.T) {
-				for job := q.Next(0); job != nil; job = q.Next(0) {
-					oldest := slices.IndexFunc(waiting, of(job.Resource))
-					if waiting[oldest] != job || len(running) == connections {
-						t.Fatal("a job started out of turn")
-					}
-					for _, other := range running {
-						if other.Resource == job.Resource && (other.Writes() || job.Writes() || len(running) == connections-1) {
-							t.Fatal("a job ran beside a write, or its resource took the last connection too")
-						}
-					}
-					waiting = slices.Delete(waiting, oldest, oldest+1)
-					running = append(running, job)
-				}
-				for _, job := range waiting {
-					if len(running) < connections && !slices.ContainsFunc(running, of(job.Resource)) {
-						t.Fatal("a resource waits although a connection is free")
-					}
-				}
-			},
-		})
+		// rapid runs the action that has no name after each of the others.
+		t.Repeat(map[string]func(*rapid.T){"send": m.send, "finish": m.finish, "": m.startJobs})
 	})
 }
 

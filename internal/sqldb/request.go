@@ -1,4 +1,8 @@
-// Package sqldb runs resources' SQL on MySQL or MariaDB, off the loop.
+// Package sqldb describes the SQL that resources send, and the order in which it runs. It links no driver.
+//
+// [Parse] reads SQL into a [Template], which is bound to a script's values to make a [Statement]. A [Request] of
+// one or more statements goes to the host's [Backend]. The package host/database has the real Backend, and the
+// commands test and explore have a scripted one. Both let a [Queue] decide when each request starts.
 package sqldb
 
 import (
@@ -9,7 +13,7 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// Why a request fails, apart from what the server says.
+// These are the reasons for which a request fails, apart from the errors of the server.
 const (
 	ErrUnavailable = rt.Reason("database_unavailable")
 	ErrTimeout     = rt.Reason("database_timeout")
@@ -23,11 +27,11 @@ const (
 // Want is the part of a result that a caller will use.
 type Want int
 
-// The parts of a result.
+// These are the parts of a result.
 const (
 	AllRows Want = iota
 	FirstRow
-	Changes // InsertID and Affected
+	Changes // Changes stands for InsertID and Affected.
 )
 
 // Request is one statement, or several as a transaction.
@@ -37,24 +41,27 @@ type Request struct {
 	Want        Want
 	// Resource is the sender's name. The order of requests belongs to it, and so outlasts a reload.
 	Resource string
-	// Site is the call that sent it, for the log.
+	// Site is the line of Lua that sent the request, for the log.
 	Site rt.Site
 }
 
-// Writes reports that the request may change something.
+// Writes reports whether the request may change something.
 func (r Request) Writes() bool {
 	return r.Transaction || !r.Statements[0].ReadOnly
 }
 
-// Isolated reports that the request needs a connection that nothing else uses, before or after it.
+// Isolated reports whether the request needs a connection that nothing else uses, before or after it.
 func (r Request) Isolated() bool {
 	return slices.ContainsFunc(r.Statements, func(s Statement) bool { return s.UsesSession })
 }
 
-// size gives about how many bytes the request holds.
+// argumentBytes is the memory that an argument takes, apart from its text.
+const argumentBytes = 16
+
+// size returns about how many bytes the request holds.
 func (r Request) size() (bytes int) {
 	for _, s := range r.Statements {
-		bytes += len(s.SQL) + 16*len(s.Args)
+		bytes += len(s.SQL) + argumentBytes*len(s.Args)
 		for _, value := range s.Args {
 			if text, isText := value.(string); isText {
 				bytes += len(text)
@@ -64,7 +71,7 @@ func (r Request) size() (bytes int) {
 	return bytes
 }
 
-// Failure gives the log's line for a write that failed. It leaves out the values, which may be secret.
+// Failure returns the log's line for a write that failed. It leaves out the values, which may be secret.
 func (r Request) Failure(err error) string {
 	what := r.Statements[0].Verb
 	if r.Transaction {
@@ -73,28 +80,30 @@ func (r Request) Failure(err error) string {
 	return fmt.Sprintf("%s: the %s failed: %s", r.Site, what, err)
 }
 
-// Result is what a statement gave.
+// Result is what a statement has returned.
 type Result struct {
+	// Rows has a table for each row that was wanted.
 	Rows []rt.Value
 	// First is the first column of the first row.
 	First rt.Value
 	// InsertID is an integer, a string for an id that Lua's integers cannot hold, or nil for none.
 	InsertID rt.Value
+	// Affected counts the rows that the statement has matched or returned.
 	Affected int64
 }
 
-// TooManyRows gives the failure of a result that has more rows than database.maxRows.
+// TooManyRows returns the failure of a result that has more rows than database.maxRows.
 func TooManyRows(limit int) error {
 	return fmt.Errorf("%w: it has more than %d rows (database.maxRows), so read it in parts", ErrResultSize, limit)
 }
 
-// Backend is the host's service that answers SQL. Its methods and callbacks are the loop's.
+// Backend answers the SQL of a host's scripts. The loop calls its methods, and they call back on the loop.
 type Backend interface {
-	// Run calls done once, unless the loop ends first. Requests run in the order that a Queue gives, and to
+	// Run calls done once, unless the loop ends first. Requests run in the order that a Queue sets, and to
 	// their end even if their resource stops, so that a last save is kept. The Backend logs each write that
 	// fails, since nobody may be left to hear of it.
 	Run(request Request, done func(Result, error))
-	// State gives a Reason until the database has answered once, and nil from then on. Scripts choose
+	// State returns a Reason until the database has answered once, and nil from then on. Scripts choose
 	// by it where to keep their data, so a later outage must show only as requests that fail.
 	State() error
 	// WhenReady calls ready once the database is reachable, unless forget is called first.

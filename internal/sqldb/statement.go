@@ -10,9 +10,10 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
+// maxParameters limits the values of one statement.
 const maxParameters = 64
 
-// Why a statement is refused before it is sent.
+// These are the reasons for which a statement is refused before it is sent.
 const (
 	ErrQuery          = rt.Reason("invalid_query")
 	ErrParameters     = rt.Reason("invalid_parameters")
@@ -26,20 +27,20 @@ const (
 type Statement struct {
 	SQL  string
 	Args []any
-	// Verb is its first word in upper case, or the one that follows WITH and its tables.
+	// Verb is the statement's first word in upper case, or the one that follows WITH and its tables.
 	Verb string
-	// Returns is false for one that only changes rows.
+	// Returns is false for a statement that only changes rows.
 	Returns bool
 
-	// ReadOnly says that it is known to change nothing.
+	// ReadOnly says that the statement is known to change nothing.
 	ReadOnly bool
-	// Returning says that it is a write with RETURNING.
+	// Returning says that the statement is a write with RETURNING.
 	Returning bool
-	// UsesSession says that it may read or change what the server keeps for a connection.
+	// UsesSession says that the statement may read or change what the server keeps for a connection.
 	UsesSession bool
 }
 
-// Bind gives a statement that runs alone. It takes a list for ?, a table of names for @name, or nil.
+// Bind returns a statement that runs outside a transaction. It takes a list for ?, a table of names for @name, or nil.
 func (t *Template) Bind(parameters rt.Value) (Statement, error) {
 	if t.needsTransaction != "" {
 		const why = "%w: %s works only within one connection, and queries share none, so call MySQL.transaction"
@@ -54,22 +55,23 @@ type Transaction struct {
 	// Shared has the values for statements that are given none.
 	Shared rt.Value
 
-	variables map[string]bool // SQL's own, which the statements so far have set
+	variables map[string]bool // It has the SQL variables that the statements so far have set, in upper case.
 }
 
-// Add binds a statement, as Template.Bind does.
+// Add binds a statement, as Template.Bind does, and appends it.
 func (x *Transaction) Add(t *Template, parameters rt.Value) error {
 	if t.commits {
 		const why = "%w: this %s may commit what comes before it, so send it as a query of its own"
 		return fmt.Errorf(why, ErrTransaction, t.statement.Verb)
 	}
-	if rt.IsNil(parameters) && t.marks+len(t.names) > 0 {
+	if rt.IsNil(parameters) && t.questionMarks+len(t.names) > 0 {
 		parameters = x.Shared
 	}
 	statement, err := t.bind(parameters, x.variables)
 	if err != nil {
 		return err
 	}
+
 	x.Statements = append(x.Statements, statement)
 	if x.variables == nil {
 		x.variables = map[string]bool{}
@@ -78,6 +80,7 @@ func (x *Transaction) Add(t *Template, parameters rt.Value) error {
 	return nil
 }
 
+// bind returns the statement with its values. variables has the names that are SQL variables, and not placeholders.
 func (t *Template) bind(parameters rt.Value, variables map[string]bool) (s Statement, err error) {
 	s = t.statement
 	table, isTable := rt.AsTable(parameters)
@@ -86,18 +89,22 @@ func (t *Template) bind(parameters rt.Value, variables map[string]bool) (s State
 	} else if !isTable {
 		return s, fmt.Errorf("%w: a table expected, got %s", ErrParameters, rt.TypeName(parameters))
 	}
+
 	values := table.Items()
 	for key := range table.Keyed() {
 		if _, named := key.Text(); !named || len(values) > 0 {
-			return s, fmt.Errorf("%w: give a list without holes, or only names; json.null stands for NULL", ErrParameters)
+			const why = "%w: give a list without holes, or only names; json.null stands for NULL"
+			return s, fmt.Errorf(why, ErrParameters)
 		}
 	}
-	if max(len(values), t.marks) > maxParameters {
+	if max(len(values), t.questionMarks) > maxParameters {
 		return s, errTooMany
 	}
-	if len(values) != t.marks {
-		return s, fmt.Errorf("%w: the SQL has %d of ?, and %d values were given", errMismatch, t.marks, len(values))
+	if len(values) != t.questionMarks {
+		const why = "%w: the SQL has %d of ?, and %d values were given"
+		return s, fmt.Errorf(why, errMismatch, t.questionMarks, len(values))
 	}
+
 	if len(t.names) > 0 {
 		var named []rt.Value
 		s.SQL, named, err = t.byName(table, variables)
@@ -107,6 +114,7 @@ func (t *Template) bind(parameters rt.Value, variables map[string]bool) (s State
 		// A table is a list or has names, so at most one of the two has values.
 		values = slices.Concat(values, named)
 	}
+
 	s.Args = make([]any, len(values))
 	for n, v := range values {
 		s.Args[n], err = argument(v)
@@ -117,8 +125,8 @@ func (t *Template) bind(parameters rt.Value, variables map[string]bool) (s State
 	return s, nil
 }
 
-// byName turns each @name into ?, apart from those among variables. The server would take any other
-// name that has no value for NULL, so that is an error.
+// byName returns the SQL with each @name turned into ?, and the values in order. It leaves the names in variables
+// as they are. Any other name must have a value, since the server would take it for NULL.
 func (t *Template) byName(table *rt.Table, variables map[string]bool) (string, []rt.Value, error) {
 	var sql strings.Builder
 	var values []rt.Value
@@ -146,6 +154,7 @@ func (t *Template) byName(table *rt.Table, variables map[string]bool) (string, [
 	return sql.String() + t.statement.SQL[from:], values, nil
 }
 
+// argument returns a Lua value as the driver takes it.
 func argument(value rt.Value) (any, error) {
 	switch value.Kind() {
 	case rt.IntKind:

@@ -6,18 +6,21 @@ import (
 	"strings"
 )
 
+// maxSQLBytes limits the text of one statement.
 const maxSQLBytes = 64 << 10
 
+// These are the first words by which statements are told apart.
 const (
 	changeVerbs words = " INSERT UPDATE DELETE REPLACE "
 	dataVerbs   words = changeVerbs + "SELECT "
 	readVerbs   words = " SELECT SHOW DESCRIBE DESC EXPLAIN VALUES TABLE "
-	// bracketVerbs begin and end transactions, which is the host's job.
-	bracketVerbs words = " START BEGIN COMMIT ROLLBACK XA "
+	// transactionVerbs begin and end transactions, which is the host's job.
+	transactionVerbs words = " START BEGIN COMMIT ROLLBACK XA "
 	// sessionVerbs do nothing but change the session, and may stand in a transaction.
 	sessionVerbs words = " USE SAVEPOINT RELEASE PREPARE DEALLOCATE HANDLER "
 	// sessionFunctions take a lock for the session, or tell of its earlier statements.
 	sessionFunctions words = " GET_LOCK RELEASE_LOCK FOUND_ROWS ROW_COUNT LASTVAL "
+	// sessionVariables tell of the earlier statements of a session.
 	sessionVariables words = " IDENTITY LAST_INSERT_ID WARNING_COUNT ERROR_COUNT "
 )
 
@@ -26,13 +29,13 @@ const (
 // It knows only the usual forms of SQL, and takes the safe side for the rest: such a statement counts as a
 // write, gets a connection to itself, and cannot stand in a transaction.
 type Template struct {
-	statement Statement
-	marks     int             // how many ? it has
-	names     []token         // each @name that it reads and does not set itself
-	sets      map[string]bool // the variables that it sets, in upper case
+	statement     Statement
+	questionMarks int             // It counts the placeholders that are a ?.
+	names         []token         // It has each @name that the SQL reads and does not set itself.
+	sets          map[string]bool // It has the variables that the SQL sets, in upper case.
 	// needsTransaction names a part that has no meaning in a statement that runs alone.
 	needsTransaction string
-	// commits says that it may end a transaction.
+	// commits says that the statement may end a transaction.
 	commits bool
 }
 
@@ -41,18 +44,20 @@ func Parse(sql string) (*Template, error) {
 	if len(sql) > maxSQLBytes {
 		return nil, fmt.Errorf("%w: the limit is %d KiB of SQL", ErrQuery, maxSQLBytes>>10)
 	}
+
 	all := tokenize(sql)
 	list := fromVerb(all)
 	verb := list.word(0)
 	switch {
 	case verb == "":
 		return nil, fmt.Errorf("%w: it is empty", ErrQuery)
-	case bracketVerbs.has(verb):
+	case transactionVerbs.has(verb):
 		return nil, fmt.Errorf("%w: queries share no connection, so call MySQL.transaction", errUseTransaction)
 	case verb == "LOCK" || verb == "UNLOCK":
 		const why = "%w: queries share no connection, so lock rows with SELECT ... FOR UPDATE in MySQL.transaction"
 		return nil, fmt.Errorf(why, errUseTransaction)
 	}
+
 	t := &Template{statement: Statement{SQL: sql, Verb: verb}, sets: map[string]bool{}}
 	t.readVerb(list)
 	if !holdsProgram(list) {
@@ -65,7 +70,7 @@ func Parse(sql string) (*Template, error) {
 	return t, nil
 }
 
-// fromVerb gives the tokens from the word that says what a statement does.
+// fromVerb returns the tokens from the verb on, which is the word that says what a statement does.
 func fromVerb(list tokens) tokens {
 	if list.word(0) == "SET" && list.word(1) == "STATEMENT" {
 		list = list[list.find(" FOR ")+1:]
@@ -80,7 +85,7 @@ func fromVerb(list tokens) tokens {
 	return list[first:]
 }
 
-// holdsProgram reports SQL that defines a routine or an account, where an @ is never a placeholder.
+// holdsProgram reports whether SQL defines a routine or a view, in which an @ is never a placeholder.
 func holdsProgram(list tokens) bool {
 	verb := list.word(0)
 	if words(" CREATE ALTER DROP RENAME ").has(verb) {
@@ -117,18 +122,24 @@ func (t *Template) readVerb(list tokens) {
 	}
 }
 
+// readSet notes what a SET statement needs.
 func (t *Template) readSet(list tokens) {
 	t.statement.UsesSession = true
 	second := list.word(1)
-	t.commits = words(" PASSWORD DEFAULT ").has(second) || slices.ContainsFunc(list, func(part token) bool {
-		return strings.HasSuffix(strings.Trim(part.upper(), "`"), "AUTOCOMMIT") && !part.isName()
-	})
+	t.commits = words(" PASSWORD DEFAULT ").has(second) || slices.ContainsFunc(list, isAutocommit)
+
 	// Some forms reach beyond the session, and a connection speaks UTF-8 as it is.
 	lasts := words(" GLOBAL PERSIST PASSWORD DEFAULT ").has(second) || strings.HasPrefix(second, "@@GLOBAL.")
 	namesUTF8 := second == "NAMES" && strings.HasPrefix(strings.Trim(list.word(2), `'"`), "UTF8")
-	if !lasts && !namesUTF8 || list.find(" , ") >= 0 {
+	setsSeveral := list.find(" , ") >= 0
+	if !lasts && !namesUTF8 || setsSeveral {
 		t.needsTransaction = "SET"
 	}
+}
+
+// isAutocommit reports whether a token names the server's variable autocommit.
+func isAutocommit(part token) bool {
+	return strings.HasSuffix(strings.Trim(part.upper(), "`"), "AUTOCOMMIT") && !part.isName()
 }
 
 // readPlaceholders counts the ?, and tells each @name that needs a value from SQL's own variables.
@@ -138,13 +149,15 @@ func (t *Template) readPlaceholders(list tokens) {
 	own := map[string]bool{}
 	inInto := false
 	for n, part := range list {
-		before, after := list.word(n-1), list.word(n+1)
+		before := list.word(n - 1)
+		after := list.word(n + 1)
 		inInto = before == "INTO" || inInto && (part.text == "," || before == ",")
 		startsItem := part.depth == 0 && (before == "SET" || before == ",")
 		switch {
 		case part.text == "?":
-			t.marks++
+			t.questionMarks++
 		case !part.isName() || isHost(list, n):
+			// It is neither a placeholder nor a variable.
 		case inInto || isSet && startsItem:
 			t.sets[part.upper()] = true
 		case after == ":=":
@@ -154,13 +167,14 @@ func (t *Template) readPlaceholders(list tokens) {
 			t.names = append(t.names, part)
 		}
 	}
+
 	t.names = slices.DeleteFunc(t.names, func(name token) bool { return own[name.upper()] })
 	if len(t.sets) > 0 {
 		t.statement.UsesSession = true
 	}
 }
 
-// isHost reports the second half of user@host, in a statement about accounts.
+// isHost reports whether the nth token is the second half of user@host, in a statement about accounts.
 func isHost(list tokens, n int) bool {
 	if n == 0 || !words(" CREATE ALTER DROP RENAME GRANT REVOKE SHOW ").has(list.word(0)) {
 		return false
@@ -188,6 +202,7 @@ func (t *Template) readSessionUse(list tokens) {
 		case word == "VALUE" && list.word(n-1) == "NEXT", isCall && word == "NEXTVAL":
 			s.ReadOnly = false
 		case !isCall || namesTable(list, n):
+			// The cases below are about calls.
 		case word == "LAST_INSERT_ID" && list.word(n+2) != ")": // With an argument it only sets the answer's id.
 		case word == "LAST_INSERT_ID" || sessionFunctions.has(word):
 			t.needsTransaction = word + "()"
@@ -198,10 +213,10 @@ func (t *Template) readSessionUse(list tokens) {
 	}
 }
 
-// namesTable reports that the nth token is a table before its list of columns, as in INSERT INTO t (a).
+// namesTable reports whether the nth token is a table before its list of columns, as in INSERT INTO t (a).
 func namesTable(list tokens, n int) bool {
 	if list.word(n-1) == "." {
-		n -= 2
+		n -= 2 // The name of the database comes first.
 	}
 	return words(" INTO INSERT REPLACE IGNORE WITH RECURSIVE ").has(list.word(n - 1))
 }

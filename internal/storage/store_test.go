@@ -8,11 +8,11 @@ import (
 func TestATurnIsRefusedWholeOrNotAtAll(t *testing.T) {
 	s := Memory()
 	full := errors.New("the disk is full")
-	for _, change := range [][2]error{{nil, full}, {full, nil}} {
-		s.failure = change[0]
+	for _, failure := range []struct{ before, after error }{{after: full}, {before: full}} {
+		s.failure = failure.before
 		first := s.Refusal()
-		s.failure = change[1]
-		if second := s.Refusal(); !errors.Is(first, change[0]) || !errors.Is(second, first) {
+		s.failure = failure.after
+		if second := s.Refusal(); !errors.Is(first, failure.before) || !errors.Is(second, first) {
 			t.Errorf("one turn got %v and then %v", first, second)
 		}
 		s.Commit()

@@ -13,14 +13,15 @@ import (
 	"github.com/google/btree"
 )
 
-// Codec is how a Table's values are stored.
+// Codec says how a Table's values are stored.
 type Codec[V any] struct {
+	// Encode returns the record for a value, which is never nil.
 	Encode func(V) []byte
-	// Decode gives an error for data that Encode cannot have made.
+	// Decode returns an error for data that Encode cannot have made.
 	Decode func([]byte) (V, error)
 }
 
-// JSON is the codec for plain structs. A byte of a string that is not UTF-8 is stored
+// JSON returns the codec for plain structs. A byte of a string that is not UTF-8 is stored
 // as U+FFFD. A value that JSON cannot hold, such as NaN, is a bug, and Encode panics.
 func JSON[V any]() Codec[V] {
 	return Codec[V]{
@@ -42,33 +43,37 @@ func JSON[V any]() Codec[V] {
 // indexDegree is the degree of the B-tree that keeps a Table's keys in order.
 const indexDegree = 32
 
-// Table is a stored map, read from memory.
+// Table is a stored map. It is read from memory, and each change also goes to the store. It belongs to the loop.
 type Table[V any] struct {
 	store  *Store
 	bucket string
 	codec  Codec[V]
 	rows   map[string]row[V]
-	index  *btree.BTreeG[string] // the keys of rows
-	bytes  int
+	index  *btree.BTreeG[string] // It has the keys of rows, in order.
+	bytes  int                   // It is the sum of the sizes of the rows.
 }
 
+// row is a decoded value, with the stored size of its key and record.
 type row[V any] struct {
 	value V
 	bytes int
 }
 
-// OpenTable gives the table of a bucket, which need not exist. Every call for one
-// bucket gives the same table, and must name the same type. A record that the codec
+// OpenTable returns the table of a bucket, which need not exist. Every call for one
+// bucket returns the same table, and must name the same type. A record that the codec
 // refuses stays on disk and out of the table, and Unreadable reports it.
 func OpenTable[V any](s *Store, bucket string, codec Codec[V]) *Table[V] {
 	if opened := s.tables[bucket]; opened != nil {
 		return opened.(*Table[V])
 	}
+
 	records := s.take(bucket)
 	t := &Table[V]{
-		store: s, bucket: bucket, codec: codec,
-		rows:  make(map[string]row[V], len(records)),
-		index: btree.NewOrderedG[string](indexDegree),
+		store:  s,
+		bucket: bucket,
+		codec:  codec,
+		rows:   make(map[string]row[V], len(records)),
+		index:  btree.NewOrderedG[string](indexDegree),
 	}
 	for _, key := range slices.Sorted(maps.Keys(records)) {
 		value, err := codec.Decode(records[key])
@@ -78,6 +83,7 @@ func OpenTable[V any](s *Store, bucket string, codec Codec[V]) *Table[V] {
 		}
 		t.insert(key, value, records[key])
 	}
+
 	if s.tables == nil {
 		s.tables = map[string]any{}
 	}
@@ -91,8 +97,8 @@ func (s *Store) noteUnreadable(err error) {
 	s.unreadable = cmp.Or(s.unreadable, err)
 }
 
-// Unreadable gives an error if a Table lacks a record that it could not decode.
-// From then on every write to the file fails. It is for any goroutine.
+// Unreadable returns an error if a Table lacks a record that it could not decode.
+// From then on every write to the file fails. It is safe from any goroutine.
 func (s *Store) Unreadable() error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -102,15 +108,17 @@ func (s *Store) Unreadable() error {
 	return s.file.Damaged(s.unreadable)
 }
 
+// insert puts a value in memory. data is its record. The size of any old value must have been taken off.
 func (t *Table[V]) insert(key string, value V, data []byte) {
 	if !t.Has(key) {
 		t.index.ReplaceOrInsert(key)
 	}
-	t.rows[key] = row[V]{value, len(key) + len(data)}
-	t.bytes += len(key) + len(data)
+	size := len(key) + len(data)
+	t.rows[key] = row[V]{value: value, bytes: size}
+	t.bytes += size
 }
 
-// Get gives the value of a key.
+// Get returns the value of a key.
 func (t *Table[V]) Get(key string) (value V, found bool) {
 	r, found := t.rows[key]
 	return r.value, found
@@ -125,7 +133,7 @@ func (t *Table[V]) Has(key string) bool {
 // Set stores a value, which must not change afterwards.
 func (t *Table[V]) Set(key string, value V) {
 	data := t.codec.Encode(value)
-	t.replace(key, data)
+	t.stage(key, data)
 	t.insert(key, value, data)
 }
 
@@ -133,17 +141,19 @@ func (t *Table[V]) Set(key string, value V) {
 func (t *Table[V]) Delete(key string) bool {
 	found := t.Has(key)
 	if found {
-		t.replace(key, nil)
+		t.stage(key, nil)
 		delete(t.rows, key)
 		t.index.Delete(key)
 	}
 	return found
 }
 
-func (t *Table[V]) replace(key string, data []byte) {
+// stage hands the store a key's new record, or nil to delete it. It takes the size of the old value off the table's,
+// and tells a running Try how to put that value back.
+func (t *Table[V]) stage(key string, data []byte) {
 	old, found := t.rows[key]
 	if t.store.Trying() {
-		t.store.Remember(Address{t.bucket, key}, func() {
+		t.store.Remember(Address{Bucket: t.bucket, Key: key}, func() {
 			t.Delete(key)
 			if found {
 				t.Set(key, old.value)
@@ -170,8 +180,8 @@ func (t *Table[V]) KeysWithPrefix(prefix string) iter.Seq[string] {
 // Len counts the keys.
 func (t *Table[V]) Len() int { return len(t.rows) }
 
-// Bytes gives the stored size of all keys and values.
+// Bytes returns the stored size of all keys and values.
 func (t *Table[V]) Bytes() int { return t.bytes }
 
-// BytesOf gives that of one key and its value.
+// BytesOf returns the stored size of one key and its value, or 0 if the key is not there.
 func (t *Table[V]) BytesOf(key string) int { return t.rows[key].bytes }
