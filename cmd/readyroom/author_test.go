@@ -14,7 +14,7 @@ import (
 	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
-// runIn runs a subcommand in a folder, and fails unless it ends with a status.
+// expectText fails the test unless a text contains each of some parts.
 func expectText(t testing.TB, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
@@ -35,15 +35,18 @@ func TestTheExamplesHaveNoRaces(t *testing.T) {
 	for _, example := range []string{"lobby", "persistent", "match", "practice"} {
 		t.Run(example, func(t *testing.T) {
 			t.Parallel()
-			runIn(t, "../../examples/"+example, 0, "check")
-			expectText(t, runIn(t, "../../examples/"+example, 0, "explore", "--schedules", fmt.Sprint(enginetest.Rounds(200))), "0 findings")
+			dir := "../../examples/" + example
+			runIn(t, dir, 0, "check")
+			report := runIn(t, dir, 0, "explore", "--schedules", fmt.Sprint(enginetest.Rounds(200)))
+			expectText(t, report, "0 findings")
 		})
 	}
 }
 
-// blocksOf gives the code blocks of a page that are in a language.
+// blocksOf returns the code blocks of a page that are in a language.
 func blocksOf(t *testing.T, page, language string) (blocks []string) {
-	for _, block := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(manual(t)["../../"+page], -1) {
+	fenced := regexp.MustCompile("(?s)```" + language + "\n(.*?)```")
+	for _, block := range fenced.FindAllStringSubmatch(manual(t)["../../"+page], -1) {
 		blocks = append(blocks, block[1])
 	}
 	return blocks
@@ -55,6 +58,7 @@ func TestTheFiveMinutesOfTheManual(t *testing.T) {
 	}
 	dir := filepath.Join(t.TempDir(), "mon café")
 	blocks := blocksOf(t, "docs/testing.md", "lua")
+	// take writes the page's next blocks into the files that their first lines name.
 	take := func(count int) {
 		for _, block := range blocks[:count] {
 			name, text, _ := strings.Cut(strings.TrimPrefix(block, "-- "), "\n")
@@ -81,10 +85,13 @@ func TestTheFiveMinutesOfTheManual(t *testing.T) {
 
 func TestTheEditorKnowsTheAPI(t *testing.T) {
 	enginetest.NeedProgram(t, "lua-language-server")
-	dir, scratch := filepath.Join(t.TempDir(), "mon café"), t.TempDir()
+	dir := filepath.Join(t.TempDir(), "mon café")
+	scratch := t.TempDir()
 	runIn(t, ".", 0, "new", dir)
 	diagnose := func() string {
-		output, _ := exec.Command("lua-language-server", "--check", dir, "--checklevel", "Warning", "--logpath", scratch, "--metapath", scratch).CombinedOutput()
+		editor := exec.Command("lua-language-server", "--check", dir, "--checklevel", "Warning",
+			"--logpath", scratch, "--metapath", scratch)
+		output, _ := editor.CombinedOutput() // A problem makes it fail.
 		return string(output)
 	}
 	expectText(t, diagnose(), "no problems found")
@@ -97,7 +104,8 @@ func TestWatchRunsAgainOnASave(t *testing.T) {
 	p := launch(t, "test", dir, "--watch")
 	p.await(p.replies, " 0 failed")
 	p.await(p.replies, "watching")
-	write(t, filepath.Join(dir, "resources/lobby/tests/new_test.lua"), `it("fails", function() expect(1).toEqual(2) end)`)
+	const failing = `it("fails", function() expect(1).toEqual(2) end)`
+	write(t, filepath.Join(dir, "resources/lobby/tests/new_test.lua"), failing)
 	p.await(p.replies, " 1 failed")
 }
 
@@ -110,15 +118,19 @@ func BenchmarkCommands(b *testing.B) {
 		test, testErr := os.ReadFile(filepath.Join(dir, "resources/rules/tests/rules_test.lua"))
 		must(b, cmp.Or(err, testErr))
 		write(b, filepath.Join(dir, "resources/rules/tests/rules_test.lua"), strings.Repeat(string(test), size*5))
-		write(b, filepath.Join(dir, "resources/big/open77.lua"), `server_script "*_part.lua" permission "network.events"`)
+
+		const manifest = `server_script "*_part.lua" permission "network.events"`
+		write(b, filepath.Join(dir, "resources/big/open77.lua"), manifest)
 		lines := 0
 		for n := range size {
 			part := "local function unused()\n" + strings.Repeat("do\n"+string(script)+"end\n", 8) + "end\n"
 			write(b, filepath.Join(dir, fmt.Sprintf("resources/big/%d_part.lua", n)), part)
 			lines += bytes.Count([]byte(part), []byte("\n"))
 		}
+
+		cases := size * 5 * bytes.Count(test, []byte("it("))
 		for _, args := range [][]string{{"check"}, {"test", "resources/rules"}} {
-			b.Run(fmt.Sprintf("%s/lines=%d/cases=%d", args[0], lines, size*5*bytes.Count(test, []byte("it("))), func(b *testing.B) {
+			b.Run(fmt.Sprintf("%s/lines=%d/cases=%d", args[0], lines, cases), func(b *testing.B) {
 				for b.Loop() {
 					runIn(b, dir, 0, args...)
 				}

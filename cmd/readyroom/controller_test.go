@@ -39,9 +39,10 @@ func TestTheWalkThroughAMatch(t *testing.T) {
 	t.Parallel()
 	const page = "examples/match/README.md"
 	p := typeSession(t, blocksOf(t, page, "console")[0])
-	script := strings.NewReplacer("examples/match", ".", "127.0.0.1:7777", p.address).Replace(blocksOf(t, page, "sh")[0])
-	shell := exec.Command("sh", "-ec", script)
-	shell.Dir, shell.Env = p.dir, append(os.Environ(), "no_proxy=*")
+	toThisServer := strings.NewReplacer("examples/match", ".", "127.0.0.1:7777", p.address)
+	shell := exec.Command("sh", "-ec", toThisServer.Replace(blocksOf(t, page, "sh")[0]))
+	shell.Dir = p.dir
+	shell.Env = append(os.Environ(), "no_proxy=*")
 	output, err := shell.CombinedOutput()
 	must(t, err)
 	expectText(t, string(output), `"ok":true`, `"type":"side_choice"`, `"reason":"played"`, `"winner_team":1`)
@@ -49,7 +50,13 @@ func TestTheWalkThroughAMatch(t *testing.T) {
 
 func TestOnlyTheTokenOpensARoute(t *testing.T) {
 	p := start(t, copyOf(t, "match"))
-	for route, body := range map[string]string{"/control": `{"type": "cancel_match"}`, "/control/events": "", "/exec": `{"line": "quit"}`, "/metrics": ""} {
+	bodies := map[string]string{
+		"/control":        `{"type": "cancel_match"}`,
+		"/control/events": "",
+		"/exec":           `{"line": "quit"}`,
+		"/metrics":        "",
+	}
+	for route, body := range bodies {
 		for _, token := range []string{"", p.secret("token")[1:]} {
 			if status, answer := p.ask(token, route, body); status != http.StatusUnauthorized {
 				t.Errorf("%s with %q: %d %s", route, token, status, answer)
@@ -81,17 +88,45 @@ func TestAMatchIsReportedHoweverItsServerEnds(t *testing.T) {
 			endings = append(endings, frame.Event.Type+" "+frame.Event.Reason)
 		}
 	}
-	hosttest.ExpectLines(t, endings, "map_end interrupted", "server_exited requested", "map_end interrupted", "server_exited crashed", "server_exited idle_empty")
+	hosttest.ExpectLines(t, endings,
+		"map_end interrupted", "server_exited requested",
+		"map_end interrupted", "server_exited crashed",
+		"server_exited idle_empty")
 }
 
-// witness has every event that anybody was shown, by seq.
+// witness is a webhook that also keeps every event that was read in any other way. An event must never change.
 type witness struct {
-	sync.Mutex
-	t         *testing.T
-	shown     map[uint64]string
-	delivered uint64 // the webhook has acknowledged those below
+	t *testing.T
+
+	sync.Mutex // guards the fields below
+	// shown has each event by its seq.
+	shown map[uint64]string
+	// delivered is the seq below which the webhook has acknowledged every event.
+	delivered uint64
+	// failures, unless it is nil, makes the webhook refuse one batch in six.
+	failures *rand.Rand
 }
 
+func (w *witness) ServeHTTP(out http.ResponseWriter, in *http.Request) {
+	data, _ := io.ReadAll(in.Body) // A body that is cut off has no frames.
+	w.Lock()
+	defer w.Unlock()
+	frames := w.see(data).Frames
+	if len(frames) == 0 || w.failures != nil && w.failures.IntN(6) == 0 {
+		http.Error(out, "down", http.StatusBadGateway)
+		return
+	}
+
+	for _, frame := range frames {
+		if frame.Seq > w.delivered {
+			w.t.Errorf("event %d comes before %d", frame.Seq, w.delivered)
+		}
+		w.delivered = max(w.delivered, frame.Seq+1)
+	}
+	fmt.Fprint(out, `{"rejected": []}`)
+}
+
+// see records the events of a batch in JSON, and returns the batch. The caller holds the lock.
 func (w *witness) see(data []byte) (batch controller.Batch) {
 	if json.Unmarshal(data, &batch) != nil {
 		return controller.Batch{} // cut off
@@ -124,67 +159,71 @@ func withCounter(t *testing.T) (dir string) {
 	return dir
 }
 
+// countUntilKilled has the counter count, and shows its events to the witness, until the server stops answering.
+// It returns the last count that a reply gave, or promised if there was no reply.
+func countUntilKilled(p *process, w *witness, promised int) int {
+	for {
+		var reply struct{ Data struct{ N int } }
+		answer := p.control(`{"type": "count"}`)
+		if json.Unmarshal([]byte(answer), &reply, json.MatchCaseInsensitiveNames(true)) != nil {
+			return promised
+		}
+		promised = reply.Data.N
+
+		_, events := p.ask(p.secret("token"), fmt.Sprint("/control/events?from=", max(promised-20, 0)), "")
+		w.Lock()
+		w.see([]byte(events))
+		w.Unlock()
+	}
+}
+
+// storedCount returns the count that the counter found in the store as its server started.
+func storedCount(p *process) int {
+	line := p.opening[slices.IndexFunc(p.opening, func(line string) bool { return strings.Contains(line, "stored") })]
+	count, _ := strconv.Atoi(line[strings.LastIndexAny(line, " \t")+1:])
+	return count
+}
+
 func TestNoEventIsLostOrAlteredByKills(t *testing.T) {
 	t.Parallel()
-	w, failures := &witness{t: t, shown: map[uint64]string{}}, rand.New(rand.NewPCG(1, 1))
-	failing := true
-	receiver := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, in *http.Request) {
-		data, _ := io.ReadAll(in.Body)
-		w.Lock()
-		defer w.Unlock()
-		frames := w.see(data).Frames
-		if len(frames) == 0 || failing && failures.IntN(6) == 0 {
-			http.Error(out, "down", http.StatusBadGateway)
-			return
-		}
-		for _, frame := range frames {
-			if frame.Seq > w.delivered {
-				t.Errorf("event %d comes before %d", frame.Seq, w.delivered)
-			}
-			w.delivered = max(w.delivered, frame.Seq+1)
-		}
-		fmt.Fprint(out, `{"rejected": []}`)
-	}))
+	w := &witness{t: t, shown: map[uint64]string{}, failures: rand.New(rand.NewPCG(1, 1))}
+	receiver := httptest.NewServer(w)
 	defer receiver.Close()
-	dir, moments, promised := withCounter(t), rand.New(rand.NewPCG(2, 2)), 0
+
+	dir := withCounter(t)
+	promised := 0
 	restart := func() *process {
 		p := start(t, dir, "--set", "controller.webhookUrl="+receiver.URL)
-		line := p.opening[slices.IndexFunc(p.opening, func(line string) bool { return strings.Contains(line, "stored") })]
-		if stored, _ := strconv.Atoi(line[strings.LastIndexAny(line, " \t")+1:]); stored < promised {
-			t.Fatalf("the count %d was given in a reply, and now: %s", promised, line)
+		if stored := storedCount(p); stored < promised {
+			t.Fatalf("the count %d was given in a reply, and %d is stored", promised, stored)
 		}
 		return p
 	}
+
+	lifetimes := rand.New(rand.NewPCG(2, 2))
 	for range 100 {
 		p := restart()
-		time.AfterFunc(time.Duration(moments.IntN(60000))*time.Microsecond, func() { _ = p.Process.Kill() })
-		for {
-			var reply struct{ Data struct{ N int } }
-			if json.Unmarshal([]byte(p.control(`{"type": "count"}`)), &reply, json.MatchCaseInsensitiveNames(true)) != nil {
-				break
-			}
-			promised = reply.Data.N
-			_, events := p.ask(p.secret("token"), fmt.Sprint("/control/events?from=", max(promised-20, 0)), "")
-			w.Lock()
-			w.see([]byte(events))
-			w.Unlock()
-		}
+		time.AfterFunc(time.Duration(lifetimes.IntN(60000))*time.Microsecond, func() { _ = p.Process.Kill() })
+		promised = countUntilKilled(p, w, promised)
 		_ = p.Wait()
 	}
+
+	// With a webhook that works, one clean run delivers all that is left.
 	w.Lock()
-	failing = false
+	w.failures = nil
 	w.Unlock()
 	restart().quit()
+
 	w.Lock()
 	defer w.Unlock()
-	all := ""
-	for seq := range uint64(len(w.shown)) {
-		all += w.shown[seq]
-	}
 	if int(w.delivered) != len(w.shown) || promised < 100 || !strings.Contains(w.shown[w.delivered-1], "requested") {
 		t.Fatalf("%d of %d events were delivered, with the count at %d", w.delivered, len(w.shown), promised)
 	}
-	t.Logf("%d events, %d crashes reported", len(w.shown), strings.Count(all, `"crashed"`))
+	crashes := 0
+	for _, event := range w.shown {
+		crashes += strings.Count(event, `"crashed"`)
+	}
+	t.Logf("%d events, %d crashes reported", len(w.shown), crashes)
 }
 
 func TestAFullDiskLosesNothing(t *testing.T) {

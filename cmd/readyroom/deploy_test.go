@@ -29,19 +29,35 @@ func writeVersion(t *testing.T, dir string, version int) {
 	}
 }
 
+// deploys are the ways to replace the resources in the folder v1 with those in v2. Each has the program that it
+// needs, a script that sets the server up, and a script that deploys while the server runs.
+var deploys = map[string]struct{ program, prepare, deploy string }{
+	"slow rsync": {"rsync", "cp -r v1 resources", "rsync -a --bwlimit=80 --delete v2/ resources/"},
+	"cp":         {"cp", "cp -r v1 resources", "rm -r resources; cp -r v2 resources"},
+	"git": {
+		program: "git",
+		prepare: `
+			commit() { git -c user.name=test -c user.email=test@localhost commit -qam "$1"; }
+			cp -r v2 resources; cd resources
+			git init -q; git add .; commit 2; git tag two
+			cp -r ../v1/. .; commit 1`,
+		deploy: "cd resources; git checkout -q two",
+	},
+	"file by file": {
+		program: "cp",
+		prepare: "cp -r v1 resources",
+		deploy: `
+			rm -r resources; sleep 0.3
+			mkdir -p resources/sum/parts; cd v2
+			for f in sum/*.lua sum/parts/*; do cp $f ../resources/$f; sleep 0.2; done`,
+	},
+	"link of all":  {"ln", "ln -s v1 resources", "ln -sfn v2 resources"},
+	"link of one":  {"ln", "mkdir resources; ln -s ../v1/sum resources/sum", "ln -sfn ../v2/sum resources/sum"},
+	"link on path": {"ln", "ln -s v1 current; ln -s current resources", "ln -sfn v2 current"},
+}
+
 func TestADeployIsOneReloadOfWholeCode(t *testing.T) {
-	const git = "git -c user.name=test -c user.email=test@localhost "
-	for name, way := range map[string]struct{ program, prepare, deploy string }{
-		"slow rsync": {"rsync", "cp -r v1 resources", "rsync -a --bwlimit=80 --delete v2/ resources/"},
-		"cp":         {"cp", "cp -r v1 resources", "rm -r resources; cp -r v2 resources"},
-		"git": {"git", "cp -r v2 resources; cd resources; git init -q; git add .; " + git + "commit -qm 2; git tag two; " +
-			"cp -r ../v1/. .; " + git + "commit -qam 1", "cd resources; git checkout -q two"},
-		"file by file": {"cp", "cp -r v1 resources", "rm -r resources; sleep 0.3; mkdir -p resources/sum/parts; cd v2; " +
-			"for f in sum/*.lua sum/parts/*; do cp $f ../resources/$f; sleep 0.2; done"},
-		"link of all":  {"ln", "ln -s v1 resources", "ln -sfn v2 resources"},
-		"link of one":  {"ln", "mkdir resources; ln -s ../v1/sum resources/sum", "ln -sfn ../v2/sum resources/sum"},
-		"link on path": {"ln", "ln -s v1 current; ln -s current resources", "ln -sfn v2 current"},
-	} {
+	for name, way := range deploys {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			enginetest.NeedProgram(t, way.program)
@@ -50,11 +66,13 @@ func TestADeployIsOneReloadOfWholeCode(t *testing.T) {
 			writeVersion(t, filepath.Join(dir, "v2"), 20)
 			shell(t, dir, way.prepare)
 			p := start(t, dir)
+
 			shell(t, dir, way.deploy)
 			line, before := p.await(p.log, "total=")
 			if !strings.Contains(line, "total=100") || len(before) > 0 {
 				t.Fatal(before, line)
 			}
+
 			write(t, filepath.Join(dir, "resources/sum/main.lua"), `print("saved afterwards")`)
 			p.await(p.log, "saved afterwards")
 		})

@@ -13,7 +13,7 @@ import (
 
 const filesManifest = `server_script "main.lua" permission "filesystem.read" permission "filesystem.write"`
 
-// withFiles gives a server's folder with one resource, keeper, that may use files.
+// withFiles returns a server's folder with one resource, keeper, that may use files.
 func withFiles(t *testing.T, code string) (dir string) {
 	dir = t.TempDir()
 	write(t, filepath.Join(dir, "resources/keeper/open77.lua"), filesManifest)
@@ -28,7 +28,8 @@ func contentOf(t *testing.T, path ...string) string {
 	return string(content)
 }
 
-// The system treats a write past the process's limit on file size as one to a full disk: it takes a part, and then fails.
+// The system treats a write past the process's limit on file size like a write to a full disk: it takes a part,
+// and then fails.
 func TestAFailedAppendLeavesNoHalfRecord(t *testing.T) {
 	enginetest.NeedProgram(t, "prlimit")
 	dir := withFiles(t, "")

@@ -28,8 +28,13 @@ func TestExecAndHealthFindTheServerOfAFolder(t *testing.T) {
 	runIn(t, dir, 0, "exec", "sim join Bob")
 	runIn(t, dir, 0, "exec", "sim say 2 /role solo")
 	_, metrics := p.ask(p.secret("token"), "/metrics", "")
-	expectText(t, metrics, "readyroom_players 2", "readyroom_players_held 1", `readyroom_holds{resource="creator"} 1`,
-		`readyroom_hold_duration_seconds_count{resource="creator"} 1`, `readyroom_resource_memory_bytes{resource="lobby"}`, "readyroom_loop_delay_seconds")
+	expectText(t, metrics,
+		"readyroom_players 2",
+		"readyroom_players_held 1",
+		`readyroom_holds{resource="creator"} 1`,
+		`readyroom_hold_duration_seconds_count{resource="creator"} 1`,
+		`readyroom_resource_memory_bytes{resource="lobby"}`,
+		"readyroom_loop_delay_seconds")
 }
 
 func TestHealthFailsWhileTheLoopIsWedged(t *testing.T) {
@@ -63,7 +68,9 @@ func TestARealRCONClientGetsALongReplyWhole(t *testing.T) {
 		p.await(p.replies, "joined")
 	}
 	reply, err := exec.Command("rconclt", p.secret("rcon-password")+"@"+address, "ready").CombinedOutput()
-	if got, want := strings.Count(string(reply), "\n"), strings.Count(runIn(t, p.dir, 0, "exec", "ready"), "\n"); err != nil || len(reply) < 10_000 || got < want {
+	got := strings.Count(string(reply), "\n")
+	want := strings.Count(runIn(t, p.dir, 0, "exec", "ready"), "\n")
+	if err != nil || len(reply) < 10_000 || got < want {
 		t.Fatalf("%v: %d bytes, and %d of %d lines:\n%.300s", err, len(reply), got, want, reply)
 	}
 	if reply, err := exec.Command("rconclt", "wrong@"+address, "quit").CombinedOutput(); err == nil {
@@ -80,7 +87,9 @@ func TestTLS(t *testing.T) {
 	dir := copyOf(t, "lobby")
 	write(t, filepath.Join(dir, "server.jsonc"), `{"network": {"tls": {"cert": "cert.pem", "key": "key.pem"}}}`)
 	expectText(t, runIn(t, dir, 1, "run", "--listen", "127.0.0.1:0"), "network.tls", "cert.pem")
-	write(t, filepath.Join(dir, "cert.pem"), string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: source.Certificate().Raw})))
+
+	certificate := &pem.Block{Type: "CERTIFICATE", Bytes: source.Certificate().Raw}
+	write(t, filepath.Join(dir, "cert.pem"), string(pem.EncodeToMemory(certificate)))
 	write(t, filepath.Join(dir, "key.pem"), string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})))
 	p := start(t, dir)
 	expectText(t, runIn(t, dir, 0, "exec", "login"), "https://"+p.address)
@@ -111,8 +120,13 @@ func TestABackupOfARunningServerRestoresWhole(t *testing.T) {
 	to := start(t, dir)
 	expectText(t, to.events(), before)
 	expectText(t, runIn(t, dir, 0, "exec", "bans"), "cheating")
-	notes, err := os.ReadFile(filepath.Join(dir, "resources/counter/data/née/notes.txt"))
-	if err != nil || string(notes) != "kept" || to.secret("token") != from.secret("token") || strings.Contains(strings.Join(to.opening, "\n")+"\n", "stored\t0\n") {
-		t.Fatal(err, string(notes), to.opening)
+	if notes := contentOf(t, dir, "resources/counter/data/née/notes.txt"); notes != "kept" {
+		t.Errorf("the file has %q", notes)
+	}
+	if to.secret("token") != from.secret("token") {
+		t.Error("the token was not restored")
+	}
+	if storedCount(to) == 0 {
+		t.Errorf("the count was not restored: %q", to.opening)
 	}
 }

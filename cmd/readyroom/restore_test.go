@@ -30,7 +30,8 @@ func stateOf(t *testing.T, dir string) string {
 func TestARestoreIsAllOrNothing(t *testing.T) {
 	t.Parallel()
 	enginetest.NeedProgram(t, "strace")
-	const old, restored = "state=2,2,2,true", "state=1,1,1,false"
+	const old = "state=2,2,2,true"
+	const restored = "state=1,1,1,false"
 	original := withFiles(t, stepper)
 	write(t, filepath.Join(original, "resources/keeper/data/z/shipped.lua"), "return 1")
 	p := start(t, original)
@@ -44,7 +45,8 @@ func TestARestoreIsAllOrNothing(t *testing.T) {
 	}
 	// strace stops the restore at its nth call of a kind, by a kill or as a full disk would.
 	for _, fault := range []string{"/^rename:signal=KILL", "/^rename:error=ENOSPC", "write:error=ENOSPC"} {
-		for n, reached := 1, true; reached && n < 40; n += stride {
+		reached := true
+		for n := 1; reached && n < 40; n += stride {
 			dir := filepath.Join(t.TempDir(), "server")
 			shell(t, original, fmt.Sprintf("cp -a . %q", dir))
 			trace := filepath.Join(dir, "trace")
@@ -53,7 +55,8 @@ func TestARestoreIsAllOrNothing(t *testing.T) {
 			output, err := restore.CombinedOutput()
 			reached = err != nil || strings.Contains(contentOf(t, trace), "INJECTED")
 			state := stateOf(t, dir)
-			if state != restored && (state != old || err == nil) || n == 1 && !reached {
+			isAllOrNothing := state == restored || state == old && err != nil
+			if !isAllOrNothing || n == 1 && !reached {
 				t.Fatalf("%s at %d: %s after %v: %s", fault, n, state, err, output)
 			}
 			expectText(t, contentOf(t, dir, "resources/keeper/data/z/shipped.lua"), "return 1")

@@ -63,7 +63,8 @@ func TestWithoutInputItServesUntilASignal(t *testing.T) {
 		must(t, err)
 		socket, _, err := websocket.Dial(t.Context(), "ws://"+p.address+"/play", nil)
 		must(t, err)
-		must(t, socket.Write(t.Context(), websocket.MessageText, []byte(`["session:hello",{"ticket":"`+strings.TrimSpace(string(ticket))+`"}]`)))
+		hello := `["session:hello",{"ticket":"` + strings.TrimSpace(string(ticket)) + `"}]`
+		must(t, socket.Write(t.Context(), websocket.MessageText, []byte(hello)))
 		p.await(p.log, `connected: "Ada" (steam:1)`)
 
 		busy, err := exec.Command("readyroom", "run", t.TempDir(), "--listen", p.address).CombinedOutput()
@@ -73,7 +74,11 @@ func TestWithoutInputItServesUntilASignal(t *testing.T) {
 
 		must(t, p.Process.Signal(signal))
 		var last []byte
-		for _, frame, err := socket.Read(t.Context()); err == nil; _, frame, err = socket.Read(t.Context()) {
+		for {
+			_, frame, err := socket.Read(t.Context())
+			if err != nil {
+				break
+			}
 			last = frame
 		}
 		must(t, p.Wait())
@@ -85,9 +90,11 @@ func TestWithoutInputItServesUntilASignal(t *testing.T) {
 
 func TestTheConsoleInARealTerminal(t *testing.T) {
 	enginetest.NeedProgram(t, "tmux")
-	dir, socket := copyOf(t, "lobby"), filepath.Join(t.TempDir(), "s")
+	dir := copyOf(t, "lobby")
+	socket := filepath.Join(t.TempDir(), "s")
 	tmux := func(args ...string) string {
-		output, err := exec.Command("tmux", append([]string{"-f", os.DevNull, "-S", socket}, args...)...).CombinedOutput()
+		ownServer := []string{"-f", os.DevNull, "-S", socket}
+		output, err := exec.Command("tmux", append(ownServer, args...)...).CombinedOutput()
 		if err != nil {
 			t.Fatalf("tmux %v: %v: %s", args, err, output)
 		}
@@ -98,9 +105,17 @@ func TestTheConsoleInARealTerminal(t *testing.T) {
 		t.Helper()
 		eventually(t, screen, func() bool { return regexp.MustCompile(pattern).MatchString(screen()) })
 	}
-	tmux("new-session", "-d", "-x", "200", "-y", "50", "-c", dir, "env", "PATH="+os.Getenv("PATH"), "TERM=xterm", "sh", "-c",
-		`before=$(stty -g); readyroom run --listen 127.0.0.1:0; echo "status $?"; [ "$before" = "$(stty -g)" ] && echo restored; cat`)
+
+	const script = `
+		before=$(stty -g)
+		readyroom run --listen 127.0.0.1:0
+		echo "status $?"
+		[ "$before" = "$(stty -g)" ] && echo restored
+		cat`
+	tmux("new-session", "-d", "-x", "200", "-y", "50", "-c", dir,
+		"env", "PATH="+os.Getenv("PATH"), "TERM=xterm", "sh", "-c", script)
 	t.Cleanup(func() { tmux("kill-server") })
+
 	shows(`\n>$`)
 	tmux("send-keys", "sim j", "Tab", "Ada", "Enter")
 	shows(`Ada joined as player 1.*\n>$`)

@@ -54,7 +54,8 @@ func TestSavingTheReadmesExampleOrTheStarterAdmitsNobody(t *testing.T) {
 		p := start(t, dir)
 		p.typeLine("sim join Ada")
 		p.await(p.replies, "Ada joined")
-		edit(t, filepath.Join(dir, "resources", holder, "main.lua"), "Open77.ready.participate", " Open77.ready.participate")
+		script := filepath.Join(dir, "resources", holder, "main.lua")
+		edit(t, script, "Open77.ready.participate", " Open77.ready.participate")
 		p.await(p.log, "["+holder+"] reloaded")
 		p.typeLine("ready")
 		p.await(p.replies, "player 1 (session 1) held by "+holder)
@@ -62,11 +63,13 @@ func TestSavingTheReadmesExampleOrTheStarterAdmitsNobody(t *testing.T) {
 }
 
 func TestDeletingAndRewritingTheResourcesKeepsTheDoorShutAndTheOperatorsChoices(t *testing.T) {
-	source, dir := filesIn(t, "access.md"), t.TempDir()
+	source := filesIn(t, "access.md")
+	dir := t.TempDir()
 	write(t, filepath.Join(source, "resources/stopped/open77.lua"), `version "1.0.0"`)
 	write(t, filepath.Join(source, "resources/ensured/open77.lua"), `auto_start false`)
 	write(t, filepath.Join(source, "resources/watcher/open77.lua"), `server_script "main.lua"`)
-	write(t, filepath.Join(source, "resources/watcher/main.lua"), `AddEventHandler("onResourceListRefresh", function() print("changed") end)`)
+	write(t, filepath.Join(source, "resources/watcher/main.lua"),
+		`AddEventHandler("onResourceListRefresh", function() print("changed") end)`)
 	copyFolder(t, source, dir)
 	p := start(t, dir)
 	p.typeLine("stop stopped\nensure ensured")

@@ -18,7 +18,11 @@ const mark = "zq7Secret"
 const prying = `
 CreateThread(function()
 	print(pcall(MySQL.query.await, "SELECT 1"))
-	for _, name in ipairs({"database.url", "fleet.url", "controller.webhookUrl", "mysql_connection_string", "READYROOM_TOKEN", "rcon_password"}) do
+	local names = {
+		"database.url", "fleet.url", "controller.webhookUrl",
+		"mysql_connection_string", "READYROOM_TOKEN", "rcon_password",
+	}
+	for _, name in ipairs(names) do
 		print(GetConvar(name, "none"))
 	end
 	print(Open77.io.read("../../../server.jsonc"), LoadResourceFile("prying", "../../server.jsonc"))
@@ -26,30 +30,61 @@ CreateThread(function()
 	print("pried")
 end)`
 
+// settingsMistakes are replacements that each break the settings near a secret, so that an error might quote it.
+var settingsMistakes = []struct{ right, wrong string }{
+	{"mysql://", "postgres://"},
+	{"mysql://", ""},
+	{"nats://", ":"},
+	{"http://", "ftp://"},
+	{"http://", ""},
+	{"@", "%zz@"},
+	{"@", "@["},
+	{"@", "/#@"},
+	{"@", `\q@`},
+	{"@", `"@`},
+	{`"url": `, `"url": [`},
+	{`"url": "`, `"uri": "`},
+	{`"mysql://user:`, ""},
+	{`"url": "mysql`, `"url": ["` + mark + `"], "x": "`},
+	{`"debug"`, `"debug"}, "rcon": {"password": "` + mark + `"`},
+}
+
+// operatorRoutes are the routes whose answers are searched for secrets.
+var operatorRoutes = []string{
+	"/", "/page/state", "/metrics", "/healthz", "/control", "/control/events?from=x", "/control/events",
+	"/exec", "/page/login", "/page/ticket", "/play",
+}
+
+// TestNoSecretIsEverShown collects all that the commands, the log and the routes say, and searches it for the mark.
 func TestNoSecretIsEverShown(t *testing.T) {
 	for _, name := range []string{"TOKEN", "TICKET_KEY", "WEBHOOK_TOKEN", "RCON_PASSWORD"} {
 		t.Setenv("READYROOM_"+name, name+mark+strings.Repeat("x", 32))
 	}
-	token, nobody, rcon, dir := "TOKEN"+mark+strings.Repeat("x", 32), enginetest.FreeAddress(t), enginetest.FreeAddress(t), copyOf(t, "match")
-	write(t, filepath.Join(dir, "resources/prying/open77.lua"), `server_script "main.lua" permissions {"database.access", "controller", "filesystem.read"}`)
+	token := "TOKEN" + mark + strings.Repeat("x", 32)
+	nobody := enginetest.FreeAddress(t)
+	rcon := enginetest.FreeAddress(t)
+
+	dir := copyOf(t, "match")
+	const manifest = `server_script "main.lua" permissions {"database.access", "controller", "filesystem.read"}`
+	write(t, filepath.Join(dir, "resources/prying/open77.lua"), manifest)
 	write(t, filepath.Join(dir, "resources/prying/main.lua"), prying)
 	settings := strings.NewReplacer("MARK", mark, "NOBODY", nobody, "RCON", rcon).Replace(`{
 		"logging": {"level": "debug"}, "rcon": {"listen": "RCON"}, "resources": {"load": ["match", "prying"]},
 		"database": {"url": "mysql://user:MARK@NOBODY/game"},
 		"fleet": {"url": "nats://user:MARK@NOBODY"},
 		"controller": {"webhookUrl": "http://user:MARK@NOBODY/hooks/MARK?key=MARK"}}`)
+
 	var shown strings.Builder
 	run := func(args ...string) string {
 		command := exec.Command("readyroom", args...)
-		command.Dir, command.Stdin = dir, strings.NewReader("quit\n")
+		command.Dir = dir
+		command.Stdin = strings.NewReader("quit\n")
 		output, _ := command.CombinedOutput() // many are meant to fail
 		shown.Write(output)
 		return string(output)
 	}
-	for _, fault := range [][2]string{{"mysql://", "postgres://"}, {"mysql://", ""}, {"nats://", ":"}, {"http://", "ftp://"}, {"http://", ""},
-		{"@", "%zz@"}, {"@", "@["}, {"@", "/#@"}, {"@", `\q@`}, {"@", "\"@"}, {`"url": `, `"url": [`}, {`"url": "`, `"uri": "`},
-		{`"mysql://user:`, ""}, {`"url": "mysql`, `"url": ["` + mark + `"], "x": "`}, {`"debug"`, `"debug"}, "rcon": {"password": "` + mark + `"`}} {
-		write(t, filepath.Join(dir, "server.jsonc"), strings.ReplaceAll(settings, fault[0], fault[1]))
+	for _, mistake := range settingsMistakes {
+		write(t, filepath.Join(dir, "server.jsonc"), strings.ReplaceAll(settings, mistake.right, mistake.wrong))
 		run("run", "--listen", "127.0.0.1:0")
 		run("check")
 	}
@@ -67,18 +102,21 @@ func TestNoSecretIsEverShown(t *testing.T) {
 		}
 	}
 	for _, given := range []string{token, token + "wrong"} {
-		for _, route := range []string{"/", "/page/state", "/metrics", "/healthz", "/control", "/control/events?from=x", "/control/events", "/exec", "/page/login", "/page/ticket", "/play"} {
+		for _, route := range operatorRoutes {
 			for _, body := range []string{"", "{", `{"type": "get_server_status", "line": "status"}`} {
 				_, answer := p.ask(given, route, body)
 				shown.WriteString(answer)
 			}
 		}
 	}
+
+	// This is an RCON login with a wrong password: its length, the id 1, the type 3, and the password.
 	connection, err := net.Dial("tcp", rcon)
 	must(t, err)
 	fmt.Fprintf(connection, "%c\x00\x00\x00\x01\x00\x00\x00\x03\x00\x00\x00%s\x00\x00", 10+len(mark), mark)
 	_, _ = connection.Read(make([]byte, 64))
 	must(t, connection.Close())
+
 	p.quit()
 	for line := range p.log {
 		fmt.Fprintln(&shown, line)

@@ -17,7 +17,7 @@ import (
 	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
-// withStopCounter gives a server whose resource counts its stops, and has a command that floods the log.
+// withStopCounter returns a server whose resource counts its stops, and has a command that floods the log.
 func withStopCounter(t *testing.T) (dir string) {
 	dir = t.TempDir()
 	write(t, filepath.Join(dir, "resources/a/open77.lua"), `server_script "main.lua"`)
@@ -52,7 +52,8 @@ func startUnread(t *testing.T, dir string, program ...string) (server *exec.Cmd,
 	server = exec.CommandContext(t.Context(), program[0], args...)
 	output, writer, err := os.Pipe()
 	must(t, err)
-	server.Stdout, server.Stderr = writer, writer
+	server.Stdout = writer
+	server.Stderr = writer
 	input, err = server.StdinPipe()
 	must(t, cmp.Or(err, server.Start(), writer.Close()))
 	t.Cleanup(func() {

@@ -12,7 +12,7 @@ import (
 
 const format1 = "testdata/format1"
 
-// format1Folder gives a scratch copy of a server's folder as the release with format 1 left it.
+// format1Folder returns a scratch copy of a server's folder as the release with format 1 left it.
 func format1Folder(t *testing.T) string {
 	dir := t.TempDir()
 	copyFolder(t, format1, dir)

@@ -38,7 +38,7 @@ func (*signGame) Left(*host.Player)            {}
 
 func (g *signGame) Receive(p *host.Player, event string, _ []rt.Value) bool {
 	if event == "read" {
-		g.host.State.Emit("onPlayerReads", p.ID)
+		g.host.Emit("onPlayerReads", p.ID)
 	}
 	return event == "read"
 }

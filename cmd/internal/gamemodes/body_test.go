@@ -17,7 +17,8 @@ func TestTheArenaHonoursATurnAndAKnockdown(t *testing.T) {
 		assert(Open77.players.setHeading(1, 30) and Open77.arena.body(1).yaw == 30)
 		assert(Open77.players.get(1).speed == before)`)
 
-	g.Loop.Run(func() { g.Resource("practice").Instance.Grant(p.Player, &engine.Lease{Flags: engine.FlagKnockedDown}) })
+	knockdown := &engine.Lease{Flags: engine.FlagKnockedDown}
+	g.Loop.Run(func() { g.Resource("practice").Instance.Grant(p.Player, knockdown) })
 	fellAt := p.Life.Position
 	g.Loop.Advance(time.Second)
 	if p.Life.Position != fellAt || p.Life.Velocity.Length() != 0 {

@@ -24,8 +24,11 @@ func oneOf[T any](random *rand.Rand, choices ...T) T { return choices[random.Int
 
 func randomConfig(random *rand.Rand, id string) object {
 	config := object{
-		"match_id": id, "ready_mode": oneOf(random, "auto", "manual", "manual", "external"), "sides": oneOf(random, "knife", "knife", "team1_t"),
-		"knife_seconds": 20, "knife_decision_seconds": 5,
+		"match_id":               id,
+		"ready_mode":             oneOf(random, "auto", "manual", "manual", "external"),
+		"sides":                  oneOf(random, "knife", "knife", "team1_t"),
+		"knife_seconds":          20,
+		"knife_decision_seconds": 5,
 		"roster": object{
 			"team1":      object{"name": "Red", "players": []string{"a1", "a2"}[:1+random.IntN(2)]},
 			"team2":      object{"name": "Blue", "players": object{"b1": "Bob"}},
@@ -33,7 +36,8 @@ func randomConfig(random *rand.Rand, id string) object {
 		},
 	}
 	if config["ready_mode"] == "manual" {
-		config["allow_force_ready"], config["spectators_ready_up"] = random.IntN(2) == 0, random.IntN(4) == 0
+		config["allow_force_ready"] = random.IntN(2) == 0
+		config["spectators_ready_up"] = random.IntN(4) == 0
 	}
 	if config["ready_mode"] != "external" && random.IntN(2) == 0 {
 		config["ready_timeout_seconds"] = oneOf(random, 10, 70, 200)
@@ -48,56 +52,91 @@ type outcome struct {
 	Chat    map[int][]string
 }
 
+// A random match picks from these lists, so an item that is repeated is likelier.
+var (
+	visitors  = []string{"a1", "a1", "a2", "b1", "b1", "s1", "stranger"}
+	chatLines = []string{"!ready", "!ready", "!ready", ".R", "!unready", "!forceready", "!swap", "!stay", "hello"}
+	commands  = []object{
+		{"type": "start_match"},
+		{"type": "start_match"},
+		{"type": "start_match"},
+		{"type": "restart_warmup"},
+		{"type": "cancel_match"},
+		{"type": "add_ready_time", "seconds": 30},
+		{"type": "end_match", "team1_score": 2, "team2_score": 1},
+	}
+)
+
+// randomMatch is a game in which a controller and some players act at random.
+type randomMatch struct {
+	game
+	random *rand.Rand
+	// players has each visitor's latest connection.
+	players map[string]*sim.Player
+	replies []object
+}
+
+// takeStep does one of twenty moves, most of which are lines of chat. The first step always loads a match.
+func (m *randomMatch) takeStep(step int) {
+	who := oneOf(m.random, visitors...)
+	player := m.players[who]
+	move := m.random.IntN(20)
+	switch {
+	case step == 0 || move == 0:
+		config := randomConfig(m.random, fmt.Sprint("m", step))
+		m.replies = append(m.replies, m.command(object{"type": "load_match", "match": config}))
+	case move == 1:
+		m.replies = append(m.replies, m.command(oneOf(m.random, commands...)))
+	case move < 6:
+		m.Loop.Advance(oneOf[time.Duration](m.random, 1, 300, 1000, 4000, 15000, 31000) * time.Millisecond)
+	case move == 6: // The machine was suspended.
+		m.Clock.Jump(oneOf[time.Duration](m.random, 2, 20, 90) * time.Second)
+		m.Loop.Advance(0)
+	case player == nil || player.Gone != "":
+		m.players[who] = m.Join(strings.ToUpper(who), who, 0)
+		if move > 8 {
+			m.spawn(m.players[who])
+		}
+	case move == 7 && step%3 == 0:
+		for _, everyone := range m.Players {
+			everyone.Leave()
+		}
+	case move == 7:
+		player.Leave()
+	case move < 10:
+		m.spawn(player)
+	case move == 10:
+		m.lua("match", fmt.Sprintf("Open77.players.damage(%d, 60)", player.ID))
+	default:
+		m.emit(player, "chat:submit", oneOf(m.random, chatLines...))
+	}
+}
+
 // playMatches takes the same steps for a seed, whatever the chance of a reload after each.
-func playMatches(t *testing.T, plan *rig.Plan, seed uint64, reloadChance float64) (seen outcome) {
-	random, reloads := rand.New(rand.NewPCG(seed, 0)), rand.New(rand.NewPCG(seed, 1))
-	g := start(t, plan, seed)
-	defer g.close()
-	on := map[string]*sim.Player{}
+func playMatches(t *testing.T, plan *rig.Plan, seed uint64, reloadChance float64) outcome {
+	m := &randomMatch{
+		game:    start(t, plan, seed),
+		random:  rand.New(rand.NewPCG(seed, 0)),
+		players: map[string]*sim.Player{},
+	}
+	defer m.close()
+
+	reloads := rand.New(rand.NewPCG(seed, 1))
 	for step := range 120 {
-		who := oneOf(random, "a1", "a1", "a2", "b1", "b1", "s1", "stranger")
-		player, move := on[who], random.IntN(20)
-		switch {
-		case step == 0 || move == 0:
-			seen.Replies = append(seen.Replies, g.command(object{"type": "load_match", "match": randomConfig(random, fmt.Sprint("m", step))}))
-		case move == 1:
-			seen.Replies = append(seen.Replies, g.command(oneOf(random,
-				object{"type": "start_match"}, object{"type": "start_match"}, object{"type": "start_match"}, object{"type": "restart_warmup"},
-				object{"type": "cancel_match"}, object{"type": "add_ready_time", "seconds": 30}, object{"type": "end_match", "team1_score": 2, "team2_score": 1})))
-		case move < 6:
-			g.Loop.Advance(oneOf[time.Duration](random, 1, 300, 1000, 4000, 15000, 31000) * time.Millisecond)
-		case move == 6: // the machine was suspended
-			g.Clock.Jump(oneOf[time.Duration](random, 2, 20, 90) * time.Second)
-			g.Loop.Advance(0)
-		case player == nil || player.Gone != "":
-			on[who] = g.Join(strings.ToUpper(who), who, 0)
-			if move > 8 {
-				g.spawn(on[who])
-			}
-		case move == 7 && step%3 == 0:
-			for _, everyone := range g.Players {
-				everyone.Leave()
-			}
-		case move == 7:
-			player.Leave()
-		case move < 10:
-			g.spawn(player)
-		case move == 10:
-			g.lua("match", fmt.Sprintf("Open77.players.damage(%d, 60)", player.ID))
-		default:
-			g.emit(player, "chat:submit", oneOf(random, "!ready", "!ready", "!ready", ".R", "!unready", "!forceready", "!swap", "!stay", "hello"))
-		}
+		m.takeStep(step)
 		if reloads.Float64() < reloadChance {
-			g.Type("reload match")
+			m.Type("reload match")
 		}
-		status := g.command(object{"type": "get_server_status"})
-		seen.Replies = append(seen.Replies, status)
+		status := m.command(object{"type": "get_server_status"})
+		m.replies = append(m.replies, status)
 		expectNoEmptyTeamReady(t, status)
 	}
-	g.command(object{"type": "cancel_match"})
-	seen.Events, seen.Chat = g.events(), map[int][]string{}
-	for n, player := range g.Players {
-		seen.Chat[n] = slices.DeleteFunc(player.Frames, func(frame string) bool { return !strings.HasPrefix(frame, `["chat:addMessage"`) })
+	m.command(object{"type": "cancel_match"})
+
+	seen := outcome{Events: m.events(), Replies: m.replies, Chat: map[int][]string{}}
+	isNotChat := func(frame string) bool { return !strings.HasPrefix(frame, `["chat:addMessage"`) }
+	for n, player := range m.Players {
+		seen.Chat[n] = slices.DeleteFunc(player.Frames, isNotChat)
 	}
 	return seen
 }
@@ -109,7 +148,8 @@ func expectNoEmptyTeamReady(t *testing.T, status object) {
 	}
 	for _, name := range []string{"team1", "team2"} {
 		team := match["teams"].(object)[name].(object)
-		if team["ready"] == true && !slices.ContainsFunc(team["players"].([]any), func(p any) bool { return p.(object)["connected"] == true }) {
+		isConnected := func(player any) bool { return player.(object)["connected"] == true }
+		if team["ready"] == true && !slices.ContainsFunc(team["players"].([]any), isConnected) {
 			t.Fatalf("%s is ready and empty: %v", name, match)
 		}
 	}
@@ -121,33 +161,53 @@ func schemaOf(t *testing.T, name string) *jsonschema.Schema {
 	return schema
 }
 
+// lawfulStory matches the orders of phases that the rules allow.
+var lawfulStory = regexp.MustCompile(
+	`^(warmup (countdown_start (knife (side_choice )?)?(live )?)?)+map_end post_live $`)
+
+// storiesOf returns, by the id of a match, its phases and turning points in order, each followed by a space.
+func storiesOf(events []object) map[any]string {
+	stories := map[any]string{}
+	for _, event := range events {
+		id := event["match_id"]
+		phase, changesPhase := event["phase"]
+		switch {
+		case changesPhase:
+			stories[id] += fmt.Sprint(phase, " ")
+		case strings.Contains(fmt.Sprint(event["message"]), "restart"):
+			stories[id] += "warmup "
+		case event["type"] == "countdown_start" || event["type"] == "map_end":
+			stories[id] += fmt.Sprint(event["type"], " ")
+		}
+	}
+	return stories
+}
+
 func TestRandomMatchesKeepTheRulesAndReloadsChangeNothing(t *testing.T) {
-	plan, schema, met := planOf(t, "match"), schemaOf(t, "events.json"), map[any]int{}
+	plan := planOf(t, "match")
+	schema := schemaOf(t, "events.json")
+	met := map[any]int{}
 	for seed := range uint64(enginetest.Rounds(60)) {
 		calm := playMatches(t, plan, seed, 0)
-		if diff := cmp.Diff(calm, playMatches(t, plan, seed, oneOf(rand.New(rand.NewPCG(seed, 2)), 0.05, 0.3, 1))); diff != "" {
+		reloadChance := oneOf(rand.New(rand.NewPCG(seed, 2)), 0.05, 0.3, 1)
+		if diff := cmp.Diff(calm, playMatches(t, plan, seed, reloadChance)); diff != "" {
 			t.Fatalf("seed %d: reloads make a difference:\n%s", seed, diff)
 		}
-		stories := map[any]string{}
+
 		for _, event := range calm.Events {
 			must(t, schema.Validate(event))
 			met[event["type"]]++
 			met[event["reason"]]++
-			if phase, changes := event["phase"]; changes {
-				stories[event["match_id"]] += fmt.Sprint(phase, " ")
-			} else if strings.Contains(fmt.Sprint(event["message"]), "restart") {
-				stories[event["match_id"]] += "warmup "
-			} else if kind := event["type"]; kind == "countdown_start" || kind == "map_end" {
-				stories[event["match_id"]] += fmt.Sprint(kind, " ")
-			}
 		}
-		for id, story := range stories {
-			if !regexp.MustCompile(`^(warmup (countdown_start (knife (side_choice )?)?(live )?)?)+map_end post_live $`).MatchString(story) {
+		for id, story := range storiesOf(calm.Events) {
+			if !lawfulStory.MatchString(story) {
 				t.Fatalf("seed %d: %s goes %s", seed, id, story)
 			}
 		}
 	}
-	for _, wanted := range strings.Fields("countdown_start knife_end side_choice going_live played ready_timeout canceled abandoned") {
+
+	const turns = "countdown_start knife_end side_choice going_live played ready_timeout canceled abandoned"
+	for _, wanted := range strings.Fields(turns) {
 		if met[wanted] == 0 && !testing.Short() {
 			t.Errorf("no match met %s: %v", wanted, met)
 		}
@@ -155,24 +215,32 @@ func TestRandomMatchesKeepTheRulesAndReloadsChangeNothing(t *testing.T) {
 }
 
 func TestTheSchemaAndTheGamemodeAgreeOnConfigs(t *testing.T) {
-	plan, schema, random := planOf(t, "match"), schemaOf(t, "match.json"), rand.New(rand.NewPCG(1, 1))
+	plan := planOf(t, "match")
+	schema := schemaOf(t, "match.json")
+	// agree fails the test if only one of the two accepts a config, and reports whether both do.
 	agree := func(data []byte) bool {
 		var config any
 		must(t, json.Unmarshal(data, &config))
-		fault, refusal := schema.Validate(config), plan.Refusal(fmt.Sprintf(`{"type": "load_match", "match": %s}`, data))
+		fault := schema.Validate(config)
+		refusal := plan.Refusal(fmt.Sprintf(`{"type": "load_match", "match": %s}`, data))
 		if (fault == nil) != (refusal == nil) {
 			t.Fatalf("%s\nthe schema: %v\nthe gamemode: %v", data, fault, refusal)
 		}
 		return fault == nil
 	}
+
 	manual, err := os.ReadFile("../../../docs/match.md")
 	must(t, err)
 	if !agree(regexp.MustCompile("(?s)```json\n(.*?)```").FindSubmatch(manual)[1]) {
 		t.Error("the manual's config is refused")
 	}
-	for _, field := range strings.Fields(`match_id roster sides ready_mode spectators_ready_up allow_force_ready ready_timeout_seconds
-		knife_seconds knife_decision_seconds rules colour`) {
-		for _, value := range []any{"", "manual", "knife", true, 0, 5, 2.5, 300, 301, 1800, 1801, object{"a": 1}, []int{1}} {
+
+	random := rand.New(rand.NewPCG(1, 1))
+	fields := strings.Fields(`match_id roster sides ready_mode spectators_ready_up allow_force_ready
+		ready_timeout_seconds knife_seconds knife_decision_seconds rules colour`)
+	values := []any{"", "manual", "knife", true, 0, 5, 2.5, 300, 301, 1800, 1801, object{"a": 1}, []int{1}}
+	for _, field := range fields {
+		for _, value := range values {
 			config := randomConfig(random, "m")
 			config["ready_mode"] = "manual"
 			config[field] = value
@@ -188,9 +256,13 @@ func (g game) readyUp(id int) {
 	for n := range 10 {
 		teams[n%2] = append(teams[n%2], fmt.Sprint(76561198000000000+id*10+n))
 	}
-	g.command(object{"type": "load_match", "match": object{"match_id": fmt.Sprint(id), "ready_mode": "manual", "roster": object{
-		"team1": object{"name": "Red", "players": teams[0]}, "team2": object{"name": "Blue", "players": teams[1]},
-	}}})
+	roster := object{
+		"team1": object{"name": "Red", "players": teams[0]},
+		"team2": object{"name": "Blue", "players": teams[1]},
+	}
+	match := object{"match_id": fmt.Sprint(id), "ready_mode": "manual", "roster": roster}
+	g.command(object{"type": "load_match", "match": match})
+
 	for _, identifier := range slices.Concat(teams[:]...) {
 		g.emit(g.spawn(g.Join(identifier[14:], identifier, 0)), "chat:submit", "!ready")
 	}

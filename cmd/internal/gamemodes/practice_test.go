@@ -24,11 +24,12 @@ type sighting struct {
 	Position, Velocity engine.Vector
 }
 
-// step lets one pass, and gives the players as a client was sent them.
+// step lets one step of the arena pass, and returns the players as a client was sent them.
 func (g game) step(viewer *sim.Player) []sighting {
 	g.Loop.Advance(arena.Step)
 	var state struct{ Players []sighting }
-	must(g.t, json.Unmarshal(viewer.ArenaState[len(`["arena:state",`):len(viewer.ArenaState)-1], &state, json.MatchCaseInsensitiveNames(true)))
+	payload := viewer.ArenaState[len(`["arena:state",`) : len(viewer.ArenaState)-len("]")]
+	must(g.t, json.Unmarshal(payload, &state, json.MatchCaseInsensitiveNames(true)))
 	return state.Players
 }
 
@@ -39,7 +40,8 @@ func (g game) place(id int, x, y float64) {
 // practise starts a game in which nobody dies or heals, with Ada in the middle.
 func practise(t testing.TB, plan *rig.Plan, seed uint64, ping time.Duration, tunables ...string) (game, *sim.Player) {
 	g := start(t, plan, seed)
-	for _, setting := range append([]string{"healthCap 0", "startHealth 10000", "decayAmount 0", "vampire 0", "damage 1"}, tunables...) {
+	harmless := []string{"healthCap 0", "startHealth 10000", "decayAmount 0", "vampire 0", "damage 1"}
+	for _, setting := range append(harmless, tunables...) {
 		g.Type("tunables set practice " + setting)
 	}
 	ada := g.spawn(g.Join("Ada", "ada", ping))
@@ -47,7 +49,7 @@ func practise(t testing.TB, plan *rig.Plan, seed uint64, ping time.Duration, tun
 	return g, ada
 }
 
-// hitShare has Ada aim at Bob, who strafes, where she saw him some time ago.
+// hitShare returns the share of Ada's shots that hit. Bob strafes, and she aims at where he was viewAge ago.
 func hitShare(t *testing.T, ping, viewAge time.Duration, tunables ...string) float64 {
 	g, ada := practise(t, planOf(t, "practice"), 1, ping, tunables...)
 	defer g.close()
@@ -62,7 +64,8 @@ func hitShare(t *testing.T, ping, viewAge time.Duration, tunables ...string) flo
 			continue
 		}
 		at := float64(n) - float64(viewAge)/float64(arena.Step)
-		older, newer := seen[int(at)].Position, seen[int(math.Ceil(at))].Position
+		older := seen[int(at)].Position
+		newer := seen[int(math.Ceil(at))].Position
 		target := older.Plus(newer.Minus(older).Times(at - math.Floor(at)))
 		g.emit(ada, "arena:input", object{"yaw": math.Atan2(target.Y, target.X) * 180 / math.Pi, "fire": true})
 	}
@@ -72,7 +75,8 @@ func hitShare(t *testing.T, ping, viewAge time.Duration, tunables ...string) flo
 func TestAntilagHitsWhatTheShooterSaw(t *testing.T) {
 	for _, ping := range []time.Duration{50, 150, 240} {
 		ping *= time.Millisecond
-		with, without := hitShare(t, ping, ping), hitShare(t, ping, ping, "antilag false")
+		with := hitShare(t, ping, ping)
+		without := hitShare(t, ping, ping, "antilag false")
 		t.Logf("%s: %.3f, and %.3f without", ping, with, without)
 		if with < 0.95 || without > 0.85 {
 			t.Fail()
@@ -82,7 +86,9 @@ func TestAntilagHitsWhatTheShooterSaw(t *testing.T) {
 
 func TestAClaimOfMoreDelayGainsNothing(t *testing.T) {
 	const claimed = 600 * time.Millisecond
-	if atClaim, atLimit := hitShare(t, claimed, claimed), hitShare(t, claimed, arena.MaxRewind); atClaim > 0.3 || atLimit < 0.95 {
+	atClaim := hitShare(t, claimed, claimed)
+	atLimit := hitShare(t, claimed, arena.MaxRewind)
+	if atClaim > 0.3 || atLimit < 0.95 {
 		t.Fatalf("%.3f hit at the claimed delay, and %.3f at the limit", atClaim, atLimit)
 	}
 }
@@ -91,21 +97,34 @@ func TestNoInputIsFasterThanRunning(t *testing.T) {
 	g, ada := practise(t, planOf(t, "practice"), 1, 0)
 	defer g.close()
 	odd := []any{1, -1, 1e308, -1e308, 1 << 62, 5e-324, "9", true, object{}, 0.5, 50}
-	last, fastest := engine.Vector{}, 0.0
+	var last engine.Vector
+	var fastest float64
 	for n := range 4000 {
 		for burst := range 1 + n%7 {
-			g.emit(ada, "arena:input", object{"forward": odd[n/40%len(odd)], "right": odd[n/90%len(odd)], "yaw": []any{n + burst, odd[n%len(odd)]}[n/500%2],
-				"pitch": odd[burst], "jump": n/200%2 == 0, "speed": 999})
+			// Each field changes at its own pace, so that many combinations come up.
+			input := object{
+				"forward": odd[n/40%len(odd)],
+				"right":   odd[n/90%len(odd)],
+				"yaw":     n + burst,
+				"pitch":   odd[burst],
+				"jump":    n/200%2 == 0,
+				"speed":   999,
+			}
+			if n/500%2 == 1 {
+				input["yaw"] = odd[n%len(odd)]
+			}
+			g.emit(ada, "arena:input", input)
 		}
 		now := g.step(ada)[0].Position
-		last, fastest = now, max(fastest, math.Hypot(now.X-last.X, now.Y-last.Y)/arena.Step.Seconds())
+		fastest = max(fastest, math.Hypot(now.X-last.X, now.Y-last.Y)/arena.Step.Seconds())
+		last = now
 	}
 	if math.Abs(fastest-arena.RunSpeed) > 1 { // positions are rounded
 		t.Fatalf("the top speed was %g", fastest)
 	}
 }
 
-// sideways gives a bot's speed round the middle, anticlockwise.
+// sideways returns a bot's speed round the middle, anticlockwise.
 func sideways(bot sighting) float64 {
 	return (bot.Position.X*bot.Velocity.Y - bot.Position.Y*bot.Velocity.X) / bot.Position.Length()
 }
@@ -115,7 +134,44 @@ func median(values []float64) float64 {
 	return values[len(values)/2]
 }
 
+// strafing is how a bot has moved.
+type strafing struct {
+	// speeds has its speed in each step, and reversals the seconds that each change of direction took.
+	speeds, reversals []float64
+	// widestDrift is the furthest that it got, sideways, from where it began.
+	widestDrift float64
+}
+
+// watchBot measures the strafing of the only bot, which is set to a speed.
+func (g game) watchBot(viewer *sim.Player, speed float64) (seen strafing) {
+	var drift float64
+	// These are the time and the sideways speed at which the bot was last at full speed.
+	var cruisedAt, cruisedWith float64
+	last := g.step(viewer)[1]
+	for n := range enginetest.Rounds(int(10 * time.Minute / arena.Step)) {
+		bot := g.step(viewer)[1]
+		if bot.Position.Z != 0 {
+			g.t.Fatal("it jumped")
+		}
+		seen.speeds = append(seen.speeds, bot.Position.Minus(last.Position).Length()/arena.Step.Seconds())
+		drift += sideways(bot) * arena.Step.Seconds()
+		seen.widestDrift = max(seen.widestDrift, math.Abs(drift))
+		last = bot
+
+		if math.Abs(sideways(bot)) > 0.95*speed {
+			now := float64(n) * arena.Step.Seconds()
+			if cruisedWith*sideways(bot) < 0 {
+				seen.reversals = append(seen.reversals, now-cruisedAt)
+			}
+			cruisedAt = now
+			cruisedWith = sideways(bot)
+		}
+	}
+	return seen
+}
+
 func TestTheBotStrafesAsItIsSet(t *testing.T) {
+	const acceleration = 3200
 	plan := planOf(t, "practice")
 	for seed := range uint64(enginetest.Rounds(20)) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
@@ -124,28 +180,19 @@ func TestTheBotStrafesAsItIsSet(t *testing.T) {
 			g, ada := practise(t, plan, seed, 0, "botFires false", fmt.Sprint("botSpeed ", speed))
 			defer g.close()
 			g.Type("practice bot")
-			var speeds, reversals []float64
-			var drift, widest, cruisedAt, cruisedTo float64
-			last := g.step(ada)[1]
-			for n := range enginetest.Rounds(int(10 * time.Minute / arena.Step)) {
-				bot := g.step(ada)[1]
-				if bot.Position.Z != 0 {
-					t.Fatal("it jumped")
-				}
-				speeds = append(speeds, bot.Position.Minus(last.Position).Length()/arena.Step.Seconds())
-				drift += sideways(bot) * arena.Step.Seconds()
-				widest, last = max(widest, math.Abs(drift)), bot
-				if now := float64(n) * arena.Step.Seconds(); math.Abs(sideways(bot)) > 0.95*speed {
-					if cruisedTo*sideways(bot) < 0 {
-						reversals = append(reversals, now-cruisedAt)
-					}
-					cruisedAt, cruisedTo = now, sideways(bot)
-				}
+			seen := g.watchBot(ada, speed)
+
+			if cruise := median(seen.speeds); math.Abs(cruise/speed-1) > 0.05 {
+				t.Errorf("it cruises at %.1f", cruise)
 			}
-			cruise, reversal := median(speeds), median(reversals)
-			t.Logf("speed %.1f, reversal %.3f s, drift up to %.0f", cruise, reversal, widest)
-			if math.Abs(cruise/speed-1) > 0.05 || slices.Max(speeds) > arena.RunSpeed+1 || math.Abs(reversal-2*speed/3200) > 0.03 || widest > 280 || widest < 150 {
-				t.Fail()
+			if fastest := slices.Max(seen.speeds); fastest > arena.RunSpeed+1 {
+				t.Errorf("it reaches %.1f", fastest)
+			}
+			if reversal := median(seen.reversals); math.Abs(reversal-2*speed/acceleration) > 0.03 {
+				t.Errorf("a reversal takes %.3f s", reversal)
+			}
+			if seen.widestDrift < 150 || seen.widestDrift > 280 {
+				t.Errorf("it drifts up to %.0f", seen.widestDrift)
 			}
 		})
 	}
@@ -176,10 +223,14 @@ func TestTheBotFreesItselfFromAWall(t *testing.T) {
 		g.Type("practice bot")
 		g.place(ada.ID, 700, 600)
 		g.place(2, 880, 750)
-		last, movedAt := engine.Vector{}, 0
+
+		var last engine.Vector
+		movedAt := 0
 		for n := range 2400 {
-			if at := g.step(ada)[1].Position; at.Minus(last).Length() > 100 {
-				last, movedAt = at, n
+			at := g.step(ada)[1].Position
+			if at.Minus(last).Length() > 100 {
+				last = at
+				movedAt = n
 			} else if n-movedAt > 120 {
 				t.Fatalf("seed %d: it has been at %v for 3 s", seed, at)
 			}
@@ -189,7 +240,8 @@ func TestTheBotFreesItselfFromAWall(t *testing.T) {
 }
 
 func TestAccuracyRisesWithSkill(t *testing.T) {
-	plan, shares := planOf(t, "practice"), []float64{}
+	plan := planOf(t, "practice")
+	var shares []float64
 	for skill := 1; skill <= 5; skill++ {
 		g, ada := practise(t, plan, 1, 0)
 		g.Type(fmt.Sprint("practice bot ", skill))

@@ -31,7 +31,7 @@ func planOf(t testing.TB, gamemode string, settings ...string) *rig.Plan {
 	return plan
 }
 
-// game is a host on which any warning or error fails the test.
+// game is a host on which any logged error fails the test.
 type game struct {
 	*rig.Rig
 	t testing.TB
@@ -39,7 +39,8 @@ type game struct {
 
 func start(t testing.TB, plan *rig.Plan, seed uint64) game {
 	g := game{plan.New(), t}
-	g.Recorder.Level, g.Settings.Simulation.Seed = zap.ErrorLevel, seed
+	g.Recorder.Level = zap.ErrorLevel
+	g.Settings.Simulation.Seed = seed
 	g.Start()
 	return g
 }
@@ -65,9 +66,11 @@ func (g game) spawn(p *sim.Player) *sim.Player {
 	return p
 }
 
+// lua runs code among a resource's globals, and fails the test if it raises an error.
 func (g game) lua(resource, code string) {
 	g.t.Helper()
-	if reply := g.Type("lua " + resource + " " + code + " return 'done'"); reply != "done" && reply != `"done"` {
+	reply := g.Type("lua " + resource + " " + code + " return 'done'")
+	if reply != "done" && reply != `"done"` {
 		g.t.Fatal(reply)
 	}
 }

@@ -23,7 +23,8 @@ func records(count int) string {
 // compare has both servers do the same work in turn, and reports their CPU time for a message.
 func compare(b *testing.B, ours, bare *server, players, messages int, work func(crowd) error) {
 	var oursCPU, bareCPU time.Duration
-	ourClients, bareClients := ours.connect(players), bare.connect(players)
+	ourClients := ours.connect(players)
+	bareClients := bare.connect(players)
 	for b.Loop() {
 		oursCPU += ours.cpuDuring(func() { must(b, work(ourClients)) })
 		bareCPU += bare.cpuDuring(func() { must(b, work(bareClients)) })
@@ -38,8 +39,10 @@ func BenchmarkRoundTrip(b *testing.B) {
 	const echo = opener + ` RegisterNetEvent("echo", function(value) TriggerClientEvent("echo", source, value) end)`
 	for _, size := range []struct{ players, records int }{{100, 1}, {1, 1}, {1000, 1}, {100, 10}, {100, 100}} {
 		b.Run(fmt.Sprintf("%d-players/%d-bytes", size.players, 100*size.records), func(b *testing.B) {
-			ours, bare := startReadyroom(b, map[string]string{"echo": echo}, unlimited), startBare(b, "echo")
-			frame, rounds := `["echo",`+records(size.records)+"]", max(5000/size.players/size.records, 5)
+			ours := startReadyroom(b, map[string]string{"echo": echo}, unlimited)
+			bare := startBare(b, "echo")
+			frame := `["echo",` + records(size.records) + "]"
+			rounds := max(5000/size.players/size.records, 5)
 			compare(b, ours, bare, size.players, size.players*rounds, func(clients crowd) error {
 				return clients.each(rounds, func(c *client) error { return c.ask(frame, "echo") })
 			})
@@ -53,7 +56,8 @@ func BenchmarkBroadcast(b *testing.B) {
 	const shout = opener + ` RegisterNetEvent("shout", function(value) TriggerClientEvent("shout", -1, value) end)`
 	for _, count := range []int{1, 10, 100} {
 		b.Run(fmt.Sprintf("%d-bytes", 100*count), func(b *testing.B) {
-			ours, bare := startReadyroom(b, map[string]string{"shout": shout}, unlimited), startBare(b, "broadcast")
+			ours := startReadyroom(b, map[string]string{"shout": shout}, unlimited)
+			bare := startBare(b, "broadcast")
 			compare(b, ours, bare, players, players, func(clients crowd) error {
 				must(b, clients[0].send(`["shout",`+records(count)+"]"))
 				return clients.each(1, func(c *client) error { return c.await("shout") })
@@ -86,9 +90,7 @@ func BenchmarkJoinBurst(b *testing.B) {
 				b.StartTimer()
 				cpu += s.cpuDuring(func() { clients = s.connect(players) })
 				b.StopTimer()
-				if faults := slices.DeleteFunc(s.takeFaults(), func(line string) bool { return strings.Contains(line, "hitch") }); len(faults) > 0 {
-					b.Fatal(faults[0])
-				}
+				s.expectNoFaultsBut("hitch")
 				clients.leave()
 				b.StartTimer()
 			}
@@ -97,7 +99,7 @@ func BenchmarkJoinBurst(b *testing.B) {
 	}
 }
 
-// BenchmarkIdle gives the resident memory of a server with nobody on, what a silent
+// BenchmarkIdle reports the resident memory of a server with nobody on, what a silent
 // connection adds, and the CPU time of a second with those connections.
 func BenchmarkIdle(b *testing.B) {
 	const players = 2000
@@ -120,7 +122,11 @@ func BenchmarkIdle(b *testing.B) {
 
 // BenchmarkSave times a save of a resource up to a frame from its new code.
 func BenchmarkSave(b *testing.B) {
-	const lines = "function f%d(a, b)\n\tif a > b then return { a = a, name = 'x' .. b } end\n\treturn a * b + 1\nend\n"
+	const lines = `function f%d(a, b)
+	if a > b then return { a = a, name = 'x' .. b } end
+	return a * b + 1
+end
+`
 	for _, count := range []int{1000, 10000} {
 		b.Run(fmt.Sprintf("%d-lines", count), func(b *testing.B) {
 			var script strings.Builder

@@ -13,6 +13,7 @@ import (
 // patience bounds every wait for the server.
 const patience = 2 * time.Minute
 
+// client is one player's WebSocket.
 type client struct {
 	socket *websocket.Conn
 	frame  bytes.Buffer // the latest
@@ -42,7 +43,8 @@ func (c *client) read() error {
 
 // await reads up to the next frame of an event.
 func (c *client) await(event string) error {
-	for prefix := []byte(`["` + event + `"`); ; {
+	prefix := []byte(`["` + event + `"`)
+	for {
 		if err := c.read(); err != nil {
 			return fmt.Errorf("waiting for %s after %.200s: %w", event, &c.frame, err)
 		}
@@ -68,7 +70,7 @@ func (c *client) leave() { _ = c.socket.CloseNow() }
 // crowd is clients that act at once.
 type crowd []*client
 
-// connect gives clients that have all dialled and joined at once.
+// connect returns clients that have all dialled and joined at once.
 func (s *server) connect(count int) crowd {
 	clients := make(crowd, count)
 	ctx, cancel := context.WithTimeout(s.t.Context(), patience)
@@ -100,11 +102,13 @@ func (clients crowd) each(times int, step func(c *client) error) error {
 	defer time.AfterFunc(patience, clients.leave).Stop()
 	var group errgroup.Group
 	for _, c := range clients {
-		group.Go(func() (err error) {
-			for n := 0; n < times && err == nil; n++ {
-				err = step(c)
+		group.Go(func() error {
+			for range times {
+				if err := step(c); err != nil {
+					return err
+				}
 			}
-			return err
+			return nil
 		})
 	}
 	return group.Wait()

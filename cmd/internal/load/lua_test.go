@@ -21,7 +21,7 @@ func gameplayPrograms(t testing.TB) []string {
 	return files
 }
 
-// runToEnd gives what a command printed, and the CPU time of all its threads.
+// runToEnd returns what a command printed, and the CPU time of all its threads.
 func runToEnd(t testing.TB, name string, args ...string) (string, time.Duration) {
 	t.Helper()
 	command := exec.CommandContext(t.Context(), name, args...)
@@ -32,7 +32,7 @@ func runToEnd(t testing.TB, name string, args ...string) (string, time.Duration)
 	return string(output), command.ProcessState.UserTime() + command.ProcessState.SystemTime()
 }
 
-// runOnBoth gives a program's CPU time here and on lua5.4, which must print the same.
+// runOnBoth returns a program's CPU time here and on lua5.4, which must print the same.
 func runOnBoth(t testing.TB, file string) (ours, theirs time.Duration) {
 	t.Helper()
 	path, err := binary()
@@ -57,7 +57,8 @@ func TestGameplayProgramsAgreeWithLua54(t *testing.T) {
 func BenchmarkGameplay(b *testing.B) {
 	const runsPerRound = 5
 	files := gameplayPrograms(b)
-	ours, theirs := map[string]time.Duration{}, map[string]time.Duration{}
+	ours := map[string]time.Duration{}
+	theirs := map[string]time.Duration{}
 	for b.Loop() {
 		for range runsPerRound {
 			for _, file := range files {

@@ -24,6 +24,7 @@ import (
 	"github.com/prometheus/procfs"
 )
 
+// bareVariable, set to "echo" or "broadcast", makes this test binary run as the bare server.
 const bareVariable = "READYROOM_BARE_SERVER"
 
 var binaryDir string
@@ -37,7 +38,8 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// binary builds readyroom as users do, without the weight of a test's imports, and with the race detector if the test has it.
+// binary builds readyroom as users do, without the weight of a test's imports, and returns its path.
+// It has the race detector if the test has it.
 var binary = sync.OnceValues(func() (string, error) {
 	path := filepath.Join(binaryDir, "readyroom")
 	info, _ := debug.ReadBuildInfo()
@@ -48,40 +50,51 @@ var binary = sync.OnceValues(func() (string, error) {
 	return path, nil
 })
 
-// serveBare is the least that coder/websocket can do: it sends each frame back
-// to its sender, or to everyone.
-func serveBare(broadcast bool) {
+// bareServer is the least that coder/websocket can do: it sends each frame back to its sender, or to everyone.
+type bareServer struct {
+	broadcasts bool
+
+	mutex    sync.Mutex // guards everyone
+	everyone []*websocket.Conn
+}
+
+// serveBare runs a bareServer until the process is killed.
+func serveBare(broadcasts bool) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		panic(err)
 	}
 	fmt.Fprintln(os.Stderr, "listening on", listener.Addr())
-	var mutex sync.Mutex
-	var everyone []*websocket.Conn
-	panic(http.Serve(listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		socket, err := websocket.Accept(w, r, nil)
-		if err != nil {
-			return
+	panic(http.Serve(listener, &bareServer{broadcasts: broadcasts}))
+}
+
+func (b *bareServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	socket, err := websocket.Accept(w, r, nil)
+	if err != nil {
+		return
+	}
+	socket.SetReadLimit(-1)
+	ctx := context.Background()
+
+	_, _, _ = socket.Read(ctx) // This is the hello. If it fails, so does the write below.
+	b.mutex.Lock()
+	b.everyone = append(b.everyone, socket)
+	b.mutex.Unlock()
+	err = socket.Write(ctx, websocket.MessageText, []byte(`["open"]`))
+
+	targets := []*websocket.Conn{socket}
+	for err == nil {
+		var frame []byte
+		_, frame, err = socket.Read(ctx)
+		if b.broadcasts {
+			b.mutex.Lock()
+			targets = b.everyone
+			b.mutex.Unlock()
 		}
-		socket.SetReadLimit(-1)
-		ctx, targets := context.Background(), []*websocket.Conn{socket}
-		_, _, _ = socket.Read(ctx)
-		mutex.Lock()
-		everyone = append(everyone, socket)
-		mutex.Unlock()
-		for err = socket.Write(ctx, websocket.MessageText, []byte(`["open"]`)); err == nil; {
-			var frame []byte
-			_, frame, err = socket.Read(ctx)
-			if broadcast {
-				mutex.Lock()
-				targets = everyone
-				mutex.Unlock()
-			}
-			for _, target := range targets {
-				err = cmp.Or(err, target.Write(ctx, websocket.MessageText, frame))
-			}
+		for _, target := range targets {
+			err = cmp.Or(err, target.Write(ctx, websocket.MessageText, frame))
 		}
-	})))
+	}
 }
 
 func must(t testing.TB, err error) {
@@ -103,6 +116,9 @@ type server struct {
 
 const token = "load-test-token"
 
+var listening = regexp.MustCompile(`listening on ([\d.:]+)`)
+
+// launch starts a server, and returns once it has logged its address.
 func launch(t testing.TB, command *exec.Cmd) *server {
 	t.Helper()
 	if runtime.GOOS != "linux" {
@@ -115,9 +131,13 @@ func launch(t testing.TB, command *exec.Cmd) *server {
 		reading.Wait()
 		_ = command.Wait() // the test's context has killed it
 	})
-	s, lines := &server{t: t}, bufio.NewScanner(log)
+
+	s := &server{t: t}
+	lines := bufio.NewScanner(log)
 	for s.address == "" && s.scan(lines) {
-		s.address = regexp.MustCompile(`^.*listening on ([\d.:]+).*$|^.*$`).ReplaceAllString(lines.Text(), "$1")
+		if found := listening.FindStringSubmatch(lines.Text()); found != nil {
+			s.address = found[1]
+		}
 	}
 	reading.Go(func() {
 		for s.scan(lines) {
@@ -132,20 +152,35 @@ func launch(t testing.TB, command *exec.Cmd) *server {
 	return s
 }
 
+// scan reads one line of the log, and keeps it if it is a fault. It reports false at the end of the log.
 func (s *server) scan(lines *bufio.Scanner) bool {
-	more := lines.Scan()
-	if line := lines.Text(); more && !strings.Contains(line, "INF ") && !strings.HasPrefix(line, "listening") {
+	if !lines.Scan() {
+		return false
+	}
+	line := lines.Text()
+	if !strings.Contains(line, "INF ") && !strings.HasPrefix(line, "listening") {
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
 		s.faults = append(s.faults, line)
 	}
-	return more
+	return true
+}
+
+// expectNoFaultsBut fails the test on a fault in the log that contains none of some texts.
+func (s *server) expectNoFaultsBut(expected ...string) {
+	s.t.Helper()
+	for _, line := range s.takeFaults() {
+		if !slices.ContainsFunc(expected, func(text string) bool { return strings.Contains(line, text) }) {
+			s.t.Fatal(line)
+		}
+	}
 }
 
 func (s *server) takeFaults() (faults []string) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	faults, s.faults = s.faults, nil
+	faults = s.faults
+	s.faults = nil
 	return faults
 }
 
@@ -170,8 +205,9 @@ func startReadyroom(t testing.TB, resources map[string]string, settings ...strin
 		manifest := `server_script "main.lua" permissions { "network.events", "controller" }`
 		must(t, os.WriteFile(filepath.Join(dir, "resources", name, "open77.lua"), []byte(manifest), 0o600))
 	}
-	command := exec.CommandContext(t.Context(), path, "run", dir, "--listen", "127.0.0.1:0", "--set", "network.maximumPlayers=10000")
-	for _, setting := range settings {
+
+	command := exec.CommandContext(t.Context(), path, "run", dir, "--listen", "127.0.0.1:0")
+	for _, setting := range append([]string{"network.maximumPlayers=10000"}, settings...) {
 		command.Args = append(command.Args, "--set", setting)
 	}
 	command.Env = append(os.Environ(), "READYROOM_TOKEN="+token)
@@ -184,7 +220,7 @@ func save(dir, resource, script string) error {
 	return os.WriteFile(filepath.Join(dir, "resources", resource, "main.lua"), []byte(script), 0o600)
 }
 
-// cpu gives the time that the server's threads have run, in the kernel too.
+// cpu returns the time that the server's threads have run, in the kernel too.
 func (s *server) cpu() (total time.Duration) {
 	threads, err := procfs.AllThreads(s.process.PID)
 	must(s.t, err)
@@ -202,7 +238,7 @@ func (s *server) cpuDuring(work func()) time.Duration {
 	return s.cpu() - before
 }
 
-// residentKiB gives the server's memory, with the pages of the program itself.
+// residentKiB returns the server's memory, with the pages of the program itself.
 func (s *server) residentKiB() float64 {
 	status, err := s.process.NewStatus()
 	must(s.t, err)
@@ -211,7 +247,11 @@ func (s *server) residentKiB() float64 {
 
 // ask sends a request that needs the token, which is a POST if it has a body.
 func (s *server) ask(route, body string) string {
-	request, err := http.NewRequest(map[bool]string{true: "GET", false: "POST"}[body == ""], "http://"+s.address+route, strings.NewReader(body))
+	method := http.MethodGet
+	if body != "" {
+		method = http.MethodPost
+	}
+	request, err := http.NewRequest(method, "http://"+s.address+route, strings.NewReader(body))
 	must(s.t, err)
 	request.Header.Set("Authorization", "Bearer "+token)
 	response, err := http.DefaultClient.Do(request)
@@ -224,7 +264,7 @@ func (s *server) ask(route, body string) string {
 	return string(answer)
 }
 
-// metric gives one from /metrics, or 0 if it is not there.
+// metric returns the value of a line of /metrics, or 0 if there is no such line.
 func (s *server) metric(name string) (value float64) {
 	_, rest, _ := strings.Cut(s.ask("/metrics", ""), "\n"+name+" ")
 	_, _ = fmt.Sscan(rest, &value)

@@ -37,7 +37,9 @@ const (
 		end
 	end)`
 	soakGame = opener + `
-	AddEventHandler("onPlayerReady", function(_, detail) assert(Open77.controller.emit("opened", { detail = detail })) end)
+	AddEventHandler("onPlayerReady", function(_, detail)
+		assert(Open77.controller.emit("opened", { detail = detail }))
+	end)
 	RegisterNetEvent("echo", function(value) TriggerClientEvent("echo", source, value) end)`
 	soakRunaway = `CreateThread(function()
 		while true do
@@ -58,6 +60,7 @@ type soak struct {
 	joins, deafJoins atomic.Int64
 }
 
+// receive is the webhook. It fails one batch in eight, and checks that no event is skipped and no hold times out.
 func (s *soak) receive(w http.ResponseWriter, r *http.Request) {
 	var batch struct {
 		Frames []struct {
@@ -76,12 +79,14 @@ func (s *soak) receive(w http.ResponseWriter, r *http.Request) {
 		if frame.Seq > s.delivered || strings.HasPrefix(frame.Event.Detail, "timeout") {
 			s.t.Errorf("after %d events comes %+v", s.delivered, frame)
 		} else if frame.Seq == s.delivered {
-			s.delivered, s.opened = s.delivered+1, s.opened+strings.Count(frame.Event.Type, "opened")
+			s.delivered++
+			s.opened += strings.Count(frame.Event.Type, "opened")
 		}
 	}
 	fmt.Fprint(w, `{"rejected": []}`)
 }
 
+// pause waits for a time, and reports false if ctx ends first.
 func pause(ctx context.Context, d time.Duration) bool {
 	select {
 	case <-time.After(d):
@@ -123,39 +128,58 @@ func (s *soak) behave(c *client) error {
 	return err
 }
 
+// playNormally makes one short visit after another until ctx ends.
+func (s *soak) playNormally(ctx context.Context) error {
+	for pause(ctx, rand.N(2*time.Second)) {
+		if err := s.visit(ctx, 1+rand.IntN(40), time.Second, s.behave); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// playDeaf makes visits that ask for large echoes and never read them, until ctx ends.
+func (s *soak) playDeaf(ctx context.Context) error {
+	heavy := `["echo","` + strings.Repeat("x", 30000) + `"]`
+	sendHeavy := func(c *client) error { return c.send(heavy) }
+	for pause(ctx, time.Second) {
+		_ = s.visit(ctx, 1000, 50*time.Millisecond, sendHeavy) // The server drops it for never reading.
+		s.deafJoins.Add(1)
+	}
+	return nil
+}
+
+// keepSaving changes the holder's script every second until ctx ends.
+func (s *soak) keepSaving(ctx context.Context) error {
+	for version := 0; pause(ctx, time.Second); version++ {
+		if err := save(s.dir, "holder", fmt.Sprint(soakHolder, " -- ", version)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // runSoak calls wait while the load is on, and then checks that nothing was stuck or lost.
 func runSoak(t testing.TB, clients int, wait func(*soak)) *soak {
+	const deafClients = 5
 	s := &soak{}
 	receiver := httptest.NewServer(http.HandlerFunc(s.receive))
 	t.Cleanup(receiver.Close)
-	s.server = startReadyroom(t, map[string]string{"holder": soakHolder, "other": participant, "game": soakGame, "runaway": soakRunaway},
-		"controller.webhookUrl="+receiver.URL)
+	resources := map[string]string{"holder": soakHolder, "other": participant, "game": soakGame, "runaway": soakRunaway}
+	s.server = startReadyroom(t, resources, "controller.webhookUrl="+receiver.URL)
 	idle := s.metric("go_goroutines")
+
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	var group errgroup.Group
 	for range clients {
-		group.Go(func() (err error) {
-			for err == nil && pause(ctx, rand.N(2*time.Second)) {
-				err = s.visit(ctx, 1+rand.IntN(40), time.Second, s.behave)
-			}
-			return err
-		})
+		group.Go(func() error { return s.playNormally(ctx) })
 	}
-	for range 5 {
-		group.Go(func() error {
-			for heavy := `["echo","` + strings.Repeat("x", 30000) + `"]`; pause(ctx, time.Second); s.deafJoins.Add(1) {
-				_ = s.visit(ctx, 1000, 50*time.Millisecond, func(c *client) error { return c.send(heavy) }) // it is dropped for never reading
-			}
-			return nil
-		})
+	for range deafClients {
+		group.Go(func() error { return s.playDeaf(ctx) })
 	}
-	group.Go(func() (err error) {
-		for version := 0; err == nil && pause(ctx, time.Second); version++ {
-			err = save(s.dir, "holder", fmt.Sprint(soakHolder, " -- ", version))
-		}
-		return err
-	})
+	group.Go(func() error { return s.keepSaving(ctx) })
+
 	wait(s)
 	stop()
 	must(t, group.Wait())
@@ -163,6 +187,7 @@ func runSoak(t testing.TB, clients int, wait func(*soak)) *soak {
 	return s
 }
 
+// expectRest waits until the players and their goroutines have gone, and the webhook has heard of every join.
 func (s *soak) expectRest(idleGoroutines float64) {
 	ctx, cancel := context.WithTimeout(s.t.Context(), patience)
 	defer cancel()
@@ -171,18 +196,17 @@ func (s *soak) expectRest(idleGoroutines float64) {
 		s.mutex.Lock()
 		opened := s.opened
 		s.mutex.Unlock()
-		players, goroutines := s.metric("readyroom_players"), s.metric("go_goroutines")
+		players := s.metric("readyroom_players")
+		goroutines := s.metric("go_goroutines")
 		if players == 0 && int64(opened) == s.joins.Load() && goroutines <= idleGoroutines+spare {
 			break
-		} else if !pause(ctx, 50*time.Millisecond) {
-			s.t.Fatalf("%g players are left, and %g goroutines of %g; %d of %d joins were reported", players, goroutines, idleGoroutines, opened, s.joins.Load())
+		}
+		if !pause(ctx, 50*time.Millisecond) {
+			s.t.Fatalf("%g players are left, and %g goroutines of %g; %d of %d joins were reported",
+				players, goroutines, idleGoroutines, opened, s.joins.Load())
 		}
 	}
-	for _, line := range s.takeFaults() {
-		if !slices.ContainsFunc([]string{"[runaway]", "runaway/main.lua", "stack traceback", "[webhook]", "hitch"}, func(part string) bool { return strings.Contains(line, part) }) {
-			s.t.Fatal(line)
-		}
-	}
+	s.expectNoFaultsBut("[runaway]", "runaway/main.lua", "stack traceback", "[webhook]", "hitch")
 }
 
 func TestSoak(t *testing.T) {
@@ -202,13 +226,15 @@ func percentile[T cmp.Ordered](samples []T, percent int) T {
 	return samples[len(samples)*percent/100]
 }
 
-// BenchmarkSoak runs for ten minutes, or one under -short, and compares the medians of its second quarter and its last.
+// BenchmarkSoak runs for ten minutes, or for one under -short. To show a leak, it reports the medians of its second
+// quarter and of its last.
 func BenchmarkSoak(b *testing.B) {
 	var memory, goroutines []float64
 	s := runSoak(b, 1000, func(s *soak) {
 		for range enginetest.Rounds(600) {
 			pause(b.Context(), time.Second)
-			memory, goroutines = append(memory, s.residentKiB()/1024), append(goroutines, s.metric("go_goroutines"))
+			memory = append(memory, s.residentKiB()/1024)
+			goroutines = append(goroutines, s.metric("go_goroutines"))
 		}
 	})
 	for unit, samples := range map[string][]float64{"MiB": memory, "goroutines": goroutines} {

@@ -29,7 +29,8 @@ func FuzzAStandInCompilesWhateverItsUserSays(f *testing.F) {
 	f.Add(`local ok, v = pcall(Open77.npcs.tasks.find) if v then print(v["\n"]:await().x) end`)
 	f.Add(`print(exports.lib:a()[1], require("@lib/x.y"), Open77.props.flags.a.b, Open77.props[""]())`)
 	f.Add(`local a = Open77.loot a = a.b a = a.b() a = a:await() print(#a, -a, a .. "")`)
-	f.Add(`local function f(n) return f(n) or Open77.exports.call("lib", n) end print(f("a"):await().b, f(), xpcall(f))`)
+	f.Add(`local function f(n) return f(n) or Open77.exports.call("lib", n) end
+		print(f("a"):await().b, f(), xpcall(f))`)
 	f.Fuzz(func(t *testing.T, script string) {
 		for _, standIn := range planFor(`dependency "lib"`, script).StandIns {
 			for name, source := range standIn.Files {
