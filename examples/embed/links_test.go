@@ -10,6 +10,7 @@ import (
 var optional = []string{
 	"github.com/go-sql-driver/mysql",
 	"github.com/nats-io/",
+	"github.com/prometheus/",
 	"go.etcd.io/bbolt",
 }
 
