@@ -1,226 +1,202 @@
-// Package arena is a small headless game: a floor, boxes, running, jumping and a
-// ray test. It is a engine.Game like any other, and knows no gamemode.
 package arena
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"time"
 
 	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/arenaapi"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/eventloop"
 	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-const (
-	// MaxRewind is the furthest back that a hit is tested.
-	MaxRewind = 240 * time.Millisecond
-	// ErrInUse refuses a second resource.
-	ErrInUse = rt.Reason("arena_in_use")
+// Step is the time from one move of the bodies to the next.
+const Step = time.Second / 40
 
-	// maxBehind is how much lost time the steps make up.
-	maxBehind = 4 * Step
+const (
+	// maxCatchUp is how much time the steps make up after the loop has stalled. The rest is skipped.
+	maxCatchUp = 4 * Step
+	// stepsPerPing is how often each client is asked for its round trip, which keeps that being measured.
+	stepsPerPing = 16
 )
 
-// Arena is the game of one host.
+// Arena is the game of one host. Its methods are for that host to call.
 type Arena struct {
-	Map *Map
-	// Owner is the resource that has it running, or "". That outlasts a reload.
-	Owner string
+	layout *Map
+	host   *engine.Host // nil until Attach
+	owner  string       // the resource that is running the arena, or ""; a reload does not change it
+	bodies []*body      // sorted by player id
 
-	host      *engine.Host
-	bodies    []*Body // by id
 	timer     eventloop.Timer
-	step      int64
-	steppedAt time.Duration
-	frame     []byte
+	step      int64         // the number of the last step
+	steppedAt time.Duration // when that step was due, on the loop's clock
+	frame     []byte        // the buffer in which arena:state is built
 }
 
-// New makes an arena, to be given to one host as its Game.
-func New(m *Map) *Arena { return &Arena{Map: m} }
+// New returns an arena with a map, to be given to one host as its Game. Nil stands for the built-in map. Many
+// arenas may share a map, which must not change while they use it.
+func New(m *Map) *Arena {
+	if m == nil {
+		m = DefaultMap()
+	}
+	return &Arena{layout: m}
+}
 
-// Attach implements host.Game.
-func (a *Arena) Attach(public *host.Host) {
-	h := engine.Behind(public)
-	a.host = h
-	finish := a.finishStep
+// Attach implements host.Game. It panics if the arena is already the game of a host.
+func (a *Arena) Attach(h *host.Host) {
+	if a.host != nil {
+		panic("arena: this Arena is already the game of another host; call arena.New for each host")
+	}
+	a.host = engine.Behind(h)
+
+	// The bodies move after the owner's handlers have run, so that what those do counts in this step.
+	finishStep := a.finishStep // It is bound once, so that a step does not allocate it.
 	a.timer.Fire = func() {
-		if r := h.Resource(a.Owner); r.Instance != nil && !r.Instance.Overloaded() && !r.Instance.Stopping() {
-			(&engine.Event{Name: wire.OnArenaStep, Args: []rt.Value{rt.Int(h.Uptime().Milliseconds())}}).Deliver(r.Instance)
-		}
-		h.Enqueue(finish)
+		a.announceStep()
+		a.host.Enqueue(finishStep)
 	}
-	h.Hooks.Stopped.Add(func(i *engine.Instance) { a.Stop(i.Name()) })
-	*engine.Shared[*Arena](h) = a
+	a.host.Hooks.Stopped.Add(func(i *engine.Instance) { a.stop(i.Name()) })
+	arenaapi.Provide(a.host, scripting{a})
 }
 
-// Start runs the arena for a resource, unless another has it.
-func (a *Arena) Start(resource string) {
-	if a.Owner != "" {
+// Changed implements host.Game. It gives a new player a body, and moves a body to where a script has put it.
+func (a *Arena) Changed(p *host.Player, reason string) {
+	at, known := a.search(p.ID)
+	if !known {
+		a.bodies = slices.Insert(a.bodies, at, &body{player: (*engine.Player)(p)})
+	}
+	b := a.bodies[at]
+	if reason == "turned" {
+		b.input.yaw = normalYaw(p.Life.Heading)
 		return
 	}
-	a.Owner = resource
-	for _, b := range a.bodies {
-		b.Input = Input{}
-		a.place(b)
-		b.Player.Send(wire.ArenaMap, a.Map)
-	}
-	a.wake()
-}
 
-// Stop stops it, if that resource has it.
-func (a *Arena) Stop(resource string) {
-	if a.Owner == resource {
-		a.Owner = ""
-		a.wake()
-		for _, b := range a.bodies {
-			b.Player.Life.Velocity = engine.Vector{}
-			b.Player.Send(wire.ArenaStop)
-		}
-	}
-}
-
-// wake steps the arena only while it runs and has a body in it.
-func (a *Arena) wake() {
-	if a.Owner == "" || len(a.bodies) == 0 {
-		a.host.Loop.Clear(&a.timer)
-	} else if !a.timer.IsSet() {
-		a.steppedAt = a.host.Loop.Now()
-		a.host.Loop.Set(&a.timer, a.steppedAt+Step)
-	}
-}
-
-func (a *Arena) finishStep() {
-	if a.Owner == "" || len(a.bodies) == 0 {
+	wasMoved := reason != "changed" && reason != "killed"
+	if a.owner == "" || !wasMoved {
 		return
 	}
-	a.step++
-	a.steppedAt = max(a.timer.Due(), a.host.Loop.Now()-maxBehind)
-	a.host.Loop.Set(&a.timer, a.steppedAt+Step)
-	for _, b := range a.bodies {
-		b.move(a.Map)
-		b.Player.Life.Velocity = b.Velocity
-		b.history[a.step%historySteps] = b.Motion
-		if a.step%16 == 1 {
-			b.Player.Ping() // keeps it measured
-		}
+	a.place(b)
+	if !known {
+		p.Send(wire.ArenaMap, a.layout)
+		a.updateTimer()
 	}
-	a.sendState()
 }
 
-// Bodies gives them all by id. Do not change the slice.
-func (a *Arena) Bodies() []*Body { return a.bodies }
-
-func (a *Arena) find(id int) (int, bool) {
-	return slices.BinarySearchFunc(a.bodies, id, func(b *Body, id int) int { return cmp.Compare(b.Player.ID, id) })
+// Left implements host.Game. It removes the player's body.
+func (a *Arena) Left(p *host.Player) {
+	if at, found := a.search(p.ID); found {
+		a.bodies = slices.Delete(a.bodies, at, at+1)
+		a.updateTimer()
+	}
 }
 
-// Body gives a player's, or nil.
-func (a *Arena) Body(id int) *Body {
-	if at, found := a.find(id); found {
+// Receive implements host.Game. It takes the event arena:input.
+func (a *Arena) Receive(p *host.Player, event string, args []rt.Value) bool {
+	if event != wire.ArenaInput {
+		return false
+	}
+	if b := a.bodyOf(p.ID); b != nil && a.owner != "" && len(args) > 0 {
+		b.setInput(args[0], a.host.Loop.Now())
+	}
+	return true
+}
+
+// search returns the index at which a player's body is, or would be inserted.
+func (a *Arena) search(id int) (at int, found bool) {
+	return slices.BinarySearchFunc(a.bodies, id, func(b *body, id int) int { return cmp.Compare(b.player.ID, id) })
+}
+
+// bodyOf returns the body of the player who has an id, or nil.
+func (a *Arena) bodyOf(id int) *body {
+	if at, found := a.search(id); found {
 		return a.bodies[at]
 	}
 	return nil
 }
 
-// Changed implements host.Game.
-func (a *Arena) Changed(p *host.Player, reason string) {
-	at, found := a.find(p.ID)
-	if !found {
-		a.bodies = slices.Insert(a.bodies, at, &Body{Player: (*engine.Player)(p)})
-	}
-	if reason == "turned" {
-		a.bodies[at].Input.Yaw = normalYaw(p.Life.Heading)
+// start runs the arena for a resource, unless it is running.
+func (a *Arena) start(resource string) {
+	if a.owner != "" {
 		return
 	}
-	if a.Owner == "" || reason == "changed" || reason == "killed" {
-		return
-	}
-	a.place(a.bodies[at])
-	if !found {
-		p.Send(wire.ArenaMap, a.Map)
-		a.wake()
-	}
-}
-
-// place puts a body where the host has put its player, and starts its history afresh.
-func (a *Arena) place(b *Body) {
-	life := b.Player.Life
-	life.Position = a.Map.nearestFree(life.Position)
-	life.Velocity = engine.Vector{}
-	b.Motion, b.Grounded, b.Input.Yaw = Motion{Position: life.Position}, life.Position.Z == 0, normalYaw(life.Heading)
-	b.history[a.step%historySteps], b.since = b.Motion, a.step
-}
-
-// Left implements host.Game.
-func (a *Arena) Left(p *host.Player) {
-	if at, found := a.find(p.ID); found {
-		a.bodies = slices.Delete(a.bodies, at, at+1)
-		a.wake()
-	}
-}
-
-// Receive implements host.Game.
-func (a *Arena) Receive(p *host.Player, event string, args []rt.Value) bool {
-	if event != wire.ArenaInput {
-		return false
-	}
-	if b := a.Body(p.ID); b != nil && a.Owner != "" && len(args) > 0 {
-		a.SetInput(b, args[0])
-	}
-	return true
-}
-
-// SetInput takes a table with the fields of Input. What is missing or makes no sense is neutral, and a missing yaw stays.
-func (a *Arena) SetInput(b *Body, input rt.Value) {
-	fields, _ := rt.AsTable(input)
-	number := func(name string, limit float64) float64 {
-		f, _ := rt.ToFloat(fields.Field(name))
-		return clamp(f, limit)
-	}
-	yaw, turned := rt.ToFloat(fields.Field("yaw"))
-	if !turned {
-		yaw = b.Input.Yaw
-	}
-	b.Input = Input{
-		Forward: number("forward", 1), Right: number("right", 1), Yaw: normalYaw(yaw), Pitch: number("pitch", 89),
-		Jump: rt.RawEqual(fields.Field("jump"), rt.Bool(true)), Fire: rt.RawEqual(fields.Field("fire"), rt.Bool(true)),
-	}
-	b.inputAt, b.Player.Life.Heading = a.host.Loop.Now(), b.Input.Yaw
-}
-
-// Past gives a body's motion some time before the last step: at most a second,
-// and never from before its last respawn or teleport.
-func (a *Arena) Past(b *Body, ago time.Duration) Motion {
-	back := min(float64(ago)/float64(Step), float64(a.step-b.since), historySteps-2)
-	if back <= 0 {
-		return b.Motion
-	}
-	steps := int64(math.Ceil(back))
-	older, newer, share := b.history[(a.step-steps)%historySteps], b.history[(a.step-steps+1)%historySteps], float64(steps)-back
-	between := func(from, to engine.Vector) engine.Vector { return from.Plus(to.Minus(from).Times(share)) }
-	return Motion{between(older.Position, newer.Position), between(older.Velocity, newer.Velocity)}
-}
-
-// Trace follows a body's line of sight, and gives the first body on it, or nil, and how far it went.
-// The others are where they were on its screen if that was rewind behind, up to MaxRewind.
-func (a *Arena) Trace(shooter *Body, limit float64, rewind time.Duration) (hit *Body, distance float64) {
-	// An aim that came after the last step was taken that much later.
-	ago := min(rewind, MaxRewind) - min(max(shooter.inputAt-a.steppedAt, 0), Step)
-	eye, aim := shooter.Eye(), Direction(shooter.Input.Yaw, shooter.Input.Pitch)
-	distance = a.Map.Reach(eye, aim, limit, false)
+	a.owner = resource
 	for _, b := range a.bodies {
-		if p := b.Player; b == shooter || !b.Alive() || p.Life.Ghosted || p.Bucket != shooter.Player.Bucket || !p.Gate.IsOpen() {
-			continue
-		}
-		feet := a.Past(b, ago).Position
-		box := Box{feet.Minus(engine.Vector{X: halfWidth, Y: halfWidth}), feet.Plus(engine.Vector{X: halfWidth, Y: halfWidth, Z: height})}
-		if reach := box.reach(eye, aim, distance); reach < distance {
-			hit, distance = b, reach
+		b.input = input{}
+		a.place(b)
+		b.player.Send(wire.ArenaMap, a.layout)
+	}
+	a.updateTimer()
+}
+
+// stop stops the arena if that resource is running it.
+func (a *Arena) stop(resource string) {
+	if a.owner != resource {
+		return
+	}
+	a.owner = ""
+	a.updateTimer()
+	for _, b := range a.bodies {
+		b.player.Life.Velocity = vector{}
+		b.player.Send(wire.ArenaStop)
+	}
+}
+
+// place puts a body at rest where the host has put its player, or at the nearest free place. The body's history
+// starts afresh, so that nobody can hit it where it was before.
+func (a *Arena) place(b *body) {
+	life := b.player.Life
+	life.Position = a.layout.nearestFree(life.Position)
+	life.Velocity = vector{}
+
+	b.motion = motion{position: life.Position}
+	b.grounded = life.Position.Z == 0
+	b.input.yaw = normalYaw(life.Heading)
+	b.history[a.step%historySteps] = b.motion
+	b.placedAtStep = a.step
+}
+
+func (a *Arena) isIdle() bool { return a.owner == "" || len(a.bodies) == 0 }
+
+// updateTimer has the arena step only while it is running and has a body in it, so that an idle host can sleep.
+func (a *Arena) updateTimer() {
+	switch {
+	case a.isIdle():
+		a.host.Loop.Clear(&a.timer)
+	case !a.timer.IsSet():
+		a.steppedAt = a.host.Loop.Now()
+		a.host.Loop.Set(&a.timer, a.steppedAt+Step)
+	}
+}
+
+// announceStep sends onArenaStep to the owner, unless that is stopping or has too much work waiting.
+func (a *Arena) announceStep() {
+	owner := a.host.Resource(a.owner).Instance
+	if owner == nil || owner.Overloaded() || owner.Stopping() {
+		return
+	}
+	event := &engine.Event{Name: wire.OnArenaStep, Args: []rt.Value{rt.Int(a.host.Uptime().Milliseconds())}}
+	event.Deliver(owner)
+}
+
+// finishStep moves every body, sends the new state, and sets the timer for the next step.
+func (a *Arena) finishStep() {
+	if a.isIdle() {
+		return
+	}
+	a.step++
+	a.steppedAt = max(a.timer.Due(), a.host.Loop.Now()-maxCatchUp)
+	a.host.Loop.Set(&a.timer, a.steppedAt+Step)
+
+	for _, b := range a.bodies {
+		b.move(a.layout)
+		b.player.Life.Velocity = b.velocity
+		b.history[a.step%historySteps] = b.motion
+		if a.step%stepsPerPing == 1 {
+			b.player.Ping()
 		}
 	}
-	return hit, distance
+	a.sendState()
 }

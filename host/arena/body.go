@@ -5,147 +5,186 @@ import (
 	"time"
 
 	"github.com/readyroom/readyroom/internal/engine"
+	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// The world, in Quake's units and seconds.
+// RunSpeed is the fastest that a player can move by their own input, in units a second.
+const RunSpeed = 320
+
+// These are the size of a body and the physics of the world, in Quake's units and seconds.
 const (
-	Step      = time.Second / 40
-	RunSpeed  = 320
-	Friction  = 6
-	StopSpeed = 100 // below it, friction acts as if at this speed
-	EyeHeight = 50
+	halfWidth  = 15
+	bodyHeight = 56
+	eyeHeight  = 50
+	maxPitch   = 89 // in degrees
 
-	halfWidth, height = 15, 56
-	gravity           = 800
-	jumpSpeed         = 270
-	groundAccel       = 10
-	airAccel          = 1
-	maxSpeed          = 4000
-	dt                = float64(Step) / float64(time.Second)
-
-	// historySteps covers a second.
-	historySteps = 42
+	friction           = 6
+	stopSpeed          = 100 // Below this speed, friction acts as it does at this speed.
+	gravity            = 800
+	jumpSpeed          = 270
+	groundAcceleration = 10
+	airAcceleration    = 1
+	maxSpeed           = 4000 // along each axis
+	minPush            = 1e-6 // A weaker input is taken as none.
+	stepSeconds        = float64(Step) / float64(time.Second)
 )
 
-// Input is what a player is doing. The last one stands.
-type Input struct {
-	Forward, Right, Yaw, Pitch float64
-	Jump, Fire                 bool
+const (
+	// maxStepsBack is how far a body's history can be read, which is a second.
+	maxStepsBack = 40
+	historySteps = maxStepsBack + 2
+)
+
+// input is what a player is doing. It stands until the next input comes.
+type input struct {
+	forward, right float64 // from -1 to 1
+	yaw, pitch     float64 // in degrees
+	jump, fire     bool
 }
 
-func clamp(f, limit float64) float64 {
-	if math.IsNaN(f) {
-		return 0
+// motion is where a body's feet are, and how fast they move.
+type motion struct{ position, velocity vector }
+
+// body is a player in the arena.
+type body struct {
+	player *engine.Player
+	motion
+	grounded bool
+	input    input
+	inputAt  time.Duration // when the input came, on the loop's clock
+
+	history      [historySteps]motion // a ring, indexed by the number of the step
+	placedAtStep int64                // the step of the last respawn or teleport; older history is not valid
+	encoded      encodedBody
+}
+
+func (b *body) isAlive() bool  { return b.player.Life.Phase == engine.Alive }
+func (b *body) isFiring() bool { return b.input.fire && b.isAlive() }
+
+// setInput reads a table with the fields of input. A field that is missing or makes no sense counts as 0 or false,
+// except that a missing yaw stays as it was.
+func (b *body) setInput(table rt.Value, now time.Duration) {
+	fields, _ := rt.AsTable(table)
+	number := func(name string, limit float64) float64 {
+		f, _ := rt.ToFloat(fields.Field(name))
+		return clamp(f, limit)
 	}
-	return min(max(f, -limit), limit)
+	yaw, hasYaw := rt.ToFloat(fields.Field("yaw"))
+	if !hasYaw {
+		yaw = b.input.yaw
+	}
+
+	b.input = input{
+		forward: number("forward", 1),
+		right:   number("right", 1),
+		yaw:     normalYaw(yaw),
+		pitch:   number("pitch", maxPitch),
+		jump:    rt.RawEqual(fields.Field("jump"), rt.Bool(true)),
+		fire:    rt.RawEqual(fields.Field("fire"), rt.Bool(true)),
+	}
+	b.inputAt = now
+	b.player.Life.Heading = b.input.yaw
 }
 
-func normalYaw(degrees float64) float64 { return clamp(math.Remainder(degrees, 360), 180) }
-
-// Direction gives the vector of length 1 for angles in degrees. Yaw 0 is +x, 90 is +y, and pitch is up.
-func Direction(yaw, pitch float64) engine.Vector {
-	sinYaw, cosYaw := math.Sincos(yaw * math.Pi / 180)
-	sinPitch, cosPitch := math.Sincos(pitch * math.Pi / 180)
-	return engine.Vector{X: cosYaw * cosPitch, Y: sinYaw * cosPitch, Z: sinPitch}
+// setVelocity sets the velocity that the next step starts from.
+func (b *body) setVelocity(v vector) {
+	b.velocity = vector{X: clamp(v.X, maxSpeed), Y: clamp(v.Y, maxSpeed), Z: clamp(v.Z, maxSpeed)}
+	b.grounded = b.grounded && v.Z <= 0
 }
 
-// Motion is where a body's feet are, and how fast they move.
-type Motion struct{ Position, Velocity engine.Vector }
-
-// Body is a player in the arena. It is read-only outside this package.
-type Body struct {
-	Player *engine.Player
-	Motion
-	Input    Input
-	Grounded bool
-
-	inputAt time.Duration
-	history [historySteps]Motion // by step, in a ring
-	since   int64                // the first step in it after the last respawn or teleport
-	shown   shown
-}
-
-// Eye gives where the body looks from.
-func (b *Body) Eye() engine.Vector { return b.Position.Plus(engine.Vector{Z: EyeHeight}) }
-
-// Alive reports a body that moves and can be hit.
-func (b *Body) Alive() bool { return b.Player.Life.Phase == engine.Alive }
-
-// Firing reports a living body whose trigger is down.
-func (b *Body) Firing() bool { return b.Input.Fire && b.Alive() }
-
-// SetVelocity sets the velocity that the next step starts from.
-func (b *Body) SetVelocity(v engine.Vector) {
-	b.Velocity = engine.Vector{X: clamp(v.X, maxSpeed), Y: clamp(v.Y, maxSpeed), Z: clamp(v.Z, maxSpeed)}
-	b.Grounded = b.Grounded && v.Z <= 0
-}
-
-func (b *Body) move(m *Map) {
-	in, v := b.Input, &b.Velocity
-	if !b.Alive() || b.Player.Life.Has(engine.FlagFrozen|engine.FlagKnockedDown) {
-		*v = engine.Vector{}
+// move takes the body through one step.
+func (b *body) move(m *Map) {
+	v := &b.velocity
+	if !b.isAlive() || b.player.Life.Has(engine.FlagFrozen|engine.FlagKnockedDown) {
+		*v = vector{}
 		return
 	}
-	if b.Grounded && *v == (engine.Vector{}) && in.Forward == 0 && in.Right == 0 && !in.Jump {
+	wantsToMove := b.input.forward != 0 || b.input.right != 0 || b.input.jump
+	if b.grounded && !wantsToMove && *v == (vector{}) {
 		return
 	}
-	accel := float64(airAccel)
-	if b.Grounded && in.Jump {
+
+	switch {
+	case !b.grounded:
+		b.accelerate(airAcceleration)
+	case b.input.jump:
 		v.Z = jumpSpeed
-	} else if speed := math.Hypot(v.X, v.Y); b.Grounded {
-		accel = groundAccel
-		if speed > 0 {
-			*v = v.Times(max(speed-max(speed, StopSpeed)*Friction*dt, 0) / speed)
-		}
+		b.accelerate(airAcceleration)
+	default:
+		b.applyFriction()
+		b.accelerate(groundAcceleration)
 	}
-	b.accelerate(accel)
-	v.Z = max(v.Z-gravity*dt, -maxSpeed)
+	v.Z = max(v.Z-gravity*stepSeconds, -maxSpeed)
+
 	falling := v.Z < 0
-	b.slide(m, engine.Vector{X: 1}, &v.X)
-	b.slide(m, engine.Vector{Y: 1}, &v.Y)
-	b.Grounded = b.slide(m, engine.Vector{Z: 1}, &v.Z) && falling
-	b.Player.Life.Position = b.Position
+	b.slide(m, vector{X: 1}, &v.X)
+	b.slide(m, vector{Y: 1}, &v.Y)
+	stopped := b.slide(m, vector{Z: 1}, &v.Z)
+	b.grounded = stopped && falling
+	b.player.Life.Position = b.position
 }
 
-// accelerate never takes a body past RunSpeed, whatever the angles, so strafe jumping gains nothing.
-func (b *Body) accelerate(rate float64) {
-	in, v := b.Input, &b.Velocity
-	push := math.Hypot(in.Forward, in.Right)
-	if push < 1e-6 {
+func (b *body) applyFriction() {
+	speed := math.Hypot(b.velocity.X, b.velocity.Y)
+	if speed > 0 {
+		slower := max(speed-max(speed, stopSpeed)*friction*stepSeconds, 0)
+		b.velocity = b.velocity.Times(slower / speed)
+	}
+}
+
+// accelerate pushes the body the way that its input asks. It never takes a body past RunSpeed, whatever the
+// angles, so strafe jumping gains nothing.
+func (b *body) accelerate(rate float64) {
+	in := b.input
+	push := math.Hypot(in.forward, in.right)
+	if push < minPush {
 		return
 	}
-	facing := Direction(in.Yaw, 0)
-	wish := facing.Times(in.Forward / push).Plus(engine.Vector{X: facing.Y, Y: -facing.X}.Times(in.Right / push))
-	wanted, limit := min(push, 1)*RunSpeed, max(math.Hypot(v.X, v.Y), RunSpeed)
-	*v = v.Plus(wish.Times(min(max(wanted-v.Dot(wish), 0), rate*wanted*dt)))
+
+	ahead := direction(in.yaw, 0)
+	toRight := vector{X: ahead.Y, Y: -ahead.X}
+	wantedWay := ahead.Times(in.forward / push).Plus(toRight.Times(in.right / push))
+	wantedSpeed := min(push, 1) * RunSpeed
+
+	v := &b.velocity
+	limit := max(math.Hypot(v.X, v.Y), RunSpeed) // A body that a script has thrown keeps its speed.
+	lacking := max(wantedSpeed-v.Dot(wantedWay), 0)
+	*v = v.Plus(wantedWay.Times(min(lacking, rate*wantedSpeed*stepSeconds)))
 	if speed := math.Hypot(v.X, v.Y); speed > limit {
-		v.X, v.Y = v.X*limit/speed, v.Y*limit/speed
+		v.X = v.X * limit / speed
+		v.Y = v.Y * limit / speed
 	}
 }
 
-// slide moves the body along one axis, and reports whether something stopped it.
-func (b *Body) slide(m *Map, axis engine.Vector, speed *float64) (stopped bool) {
+// slide moves the body along one axis for a step. If a wall or a box stops it, slide sets that speed to 0 and
+// reports true.
+func (b *body) slide(m *Map, axis vector, speed *float64) (stopped bool) {
 	if *speed == 0 {
 		return false
 	}
-	from := b.Position.Dot(axis)
-	rest, inside := b.Position.Minus(axis.Times(from)), m.bounds()
-	wanted := from + *speed*dt
+	from := b.position.Dot(axis)
+	otherAxes := b.position.Minus(axis.Times(from))
+	wanted := from + *speed*stepSeconds
+
+	inside := m.walkable()
 	to := min(max(wanted, inside.Min.Dot(axis)), inside.Max.Dot(axis))
 	for _, box := range m.Boxes {
 		box = box.padded()
-		low, high := box.Min.Dot(axis), box.Max.Dot(axis)
+		low := box.Min.Dot(axis)
+		high := box.Max.Dot(axis)
+		isInLine := box.contains(otherAxes.Plus(axis.Times((low + high) / 2)))
 		switch {
-		case !box.contains(rest.Plus(axis.Times((low + high) / 2))):
-		case from <= low:
+		case isInLine && from <= low:
 			to = min(to, low)
-		case from >= high:
+		case isInLine && from >= high:
 			to = max(to, high)
 		}
 	}
-	b.Position = rest.Plus(axis.Times(to))
-	if to != wanted {
+
+	b.position = otherAxes.Plus(axis.Times(to))
+	stopped = to != wanted
+	if stopped {
 		*speed = 0
 	}
-	return to != wanted
+	return stopped
 }

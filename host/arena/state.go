@@ -7,86 +7,138 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/wire"
 )
+
+// The frame arena:state goes to every client at every step, so it is written by hand and allocates nothing.
+const (
+	stateStart = `["` + wire.ArenaState + `",{"timeMs":`
+	stateEnd   = `]}]`
+)
+
+// sendState sends arena:state. It encodes one frame for each routing bucket that has a human in it.
+func (a *Arena) sendState() {
+	const usualBuckets = 8
+	sent := make([]int, 0, usualBuckets)
+	for _, viewer := range a.bodies {
+		bucket := viewer.player.Bucket
+		if viewer.player.Bot || slices.Contains(sent, bucket) {
+			continue
+		}
+		sent = append(sent, bucket)
+
+		a.frame = a.appendState(a.frame[:0], bucket)
+		for _, b := range a.bodies {
+			if b.player.Bucket == bucket {
+				b.player.SendFrame(a.frame)
+			}
+		}
+	}
+}
+
+// appendState appends the frame that shows the visible bodies of a bucket.
+func (a *Arena) appendState(out []byte, bucket int) []byte {
+	lateness := a.host.Loop.Now() - a.steppedAt
+	out = append(out, stateStart...)
+	out = strconv.AppendInt(out, (a.host.Uptime() - lateness).Milliseconds(), 10)
+	out = append(out, `,"players":[`...)
+
+	listStart := len(out)
+	for _, b := range a.bodies {
+		if b.player.Bucket != bucket || b.player.Life.Hidden {
+			continue
+		}
+		if len(out) > listStart {
+			out = append(out, ',')
+		}
+		out = append(out, b.stateJSON()...)
+	}
+	return append(out, stateEnd...)
+}
 
 // appearance is all of a body that can change in arena:state.
 type appearance struct {
-	Motion
+	motion
 	health, yaw, pitch float64
 	alive, firing      bool
 }
 
-// shown is a body's part of arena:state, which is written again only when it changes.
-type shown struct {
-	appearance
-	json  []byte
-	fixed int // the bytes that never change
+// encodedBody is a body's part of arena:state. It is encoded again only when the body's appearance changes.
+type encodedBody struct {
+	appearance appearance
+	json       []byte
+	fixedBytes int // the length of the start of json, which never changes
 }
 
-// appendNumber writes a number to two decimals.
-func appendNumber(out []byte, key string, f float64) []byte {
-	hundredths := int64(math.Round(clamp(f, 1e15) * 100))
-	out = append(out, key...)
+// stateJSON returns the body's part of arena:state. The bytes are valid until the next call.
+func (b *body) stateJSON() []byte {
+	now := appearance{
+		motion: b.motion,
+		health: b.player.Life.Health,
+		yaw:    b.input.yaw,
+		pitch:  b.input.pitch,
+		alive:  b.isAlive(),
+		firing: b.isFiring(),
+	}
+
+	e := &b.encoded
+	switch {
+	case e.json == nil:
+		e.json = b.appendIdentity(nil)
+		e.fixedBytes = len(e.json)
+	case now == e.appearance:
+		return e.json
+	}
+	e.json = now.appendTo(e.json[:e.fixedBytes])
+	e.appearance = now
+	return e.json
+}
+
+// appendIdentity opens a body's object with the fields that never change.
+func (b *body) appendIdentity(out []byte) []byte {
+	out = appendNumber(out, `{"id":`, float64(b.player.ID))
+	out = append(out, `,"name":`...)
+	out, _ = jsontext.AppendQuote(out, b.player.Name) // It replaces bytes that are not UTF-8.
+	return appendBool(out, `,"bot":`, b.player.Bot)
+}
+
+// appendTo appends the fields that change, and closes the body's object.
+func (a *appearance) appendTo(out []byte) []byte {
+	out = appendBool(out, `,"alive":`, a.alive)
+	out = appendBool(out, `,"firing":`, a.firing)
+	out = appendNumber(out, `,"health":`, a.health)
+	out = appendNumber(out, `,"yaw":`, a.yaw)
+	out = appendNumber(out, `,"pitch":`, a.pitch)
+	out = appendVector(out, `,"position":`, a.position)
+	out = appendVector(out, `,"velocity":`, a.velocity)
+	return append(out, '}')
+}
+
+func appendBool(out []byte, prefix string, value bool) []byte {
+	return strconv.AppendBool(append(out, prefix...), value)
+}
+
+func appendVector(out []byte, prefix string, v vector) []byte {
+	out = append(out, prefix...)
+	out = appendNumber(out, `{"x":`, v.X)
+	out = appendNumber(out, `,"y":`, v.Y)
+	out = appendNumber(out, `,"z":`, v.Z)
+	return append(out, '}')
+}
+
+// appendNumber appends a prefix and a number, which is rounded to two decimals.
+func appendNumber(out []byte, prefix string, f float64) []byte {
+	const largest = 1e15 // Its hundredths still fit in an int64.
+	hundredths := int64(math.Round(clamp(f, largest) * 100))
+
+	out = append(out, prefix...)
 	if hundredths < 0 {
-		out, hundredths = append(out, '-'), -hundredths
+		out = append(out, '-')
+		hundredths = -hundredths
 	}
 	out = strconv.AppendInt(out, hundredths/100, 10)
 	if hundredths%100 != 0 {
 		out = append(out, '.', '0'+byte(hundredths/10%10), '0'+byte(hundredths%10))
 	}
 	return out
-}
-
-func appendVector(out []byte, key string, v engine.Vector) []byte {
-	return append(appendNumber(appendNumber(appendNumber(append(out, key...), `{"x":`, v.X), `,"y":`, v.Y), `,"z":`, v.Z), '}')
-}
-
-func (b *Body) stateJSON() []byte {
-	s, p := &b.shown, b.Player
-	now := appearance{b.Motion, p.Life.Health, b.Input.Yaw, b.Input.Pitch, b.Alive(), b.Firing()}
-	if s.json == nil {
-		s.json, _ = jsontext.AppendQuote(append(appendNumber(nil, `{"id":`, float64(p.ID)), `,"name":`...), p.Name)
-		s.json = strconv.AppendBool(append(s.json, `,"bot":`...), p.Bot)
-		s.fixed = len(s.json)
-	} else if now == s.appearance {
-		return s.json
-	}
-	out := strconv.AppendBool(append(s.json[:s.fixed], `,"alive":`...), now.alive)
-	out = strconv.AppendBool(append(out, `,"firing":`...), now.firing)
-	out = appendNumber(appendNumber(appendNumber(out, `,"health":`, now.health), `,"yaw":`, now.yaw), `,"pitch":`, now.pitch)
-	s.json, s.appearance = append(appendVector(appendVector(out, `,"position":`, now.Position), `,"velocity":`, now.Velocity), '}'), now
-	return s.json
-}
-
-// sendState encodes one frame for each routing bucket that has a human in it.
-func (a *Arena) sendState() {
-	done := make([]int, 0, 8)
-	for _, viewer := range a.bodies {
-		if bucket := viewer.Player.Bucket; !viewer.Player.Bot && !slices.Contains(done, bucket) {
-			done = append(done, bucket)
-			a.sendStateOf(bucket)
-		}
-	}
-}
-
-func (a *Arena) sendStateOf(bucket int) {
-	timeMs := (a.host.Uptime() - a.host.Loop.Now() + a.steppedAt).Milliseconds()
-	frame := append(strconv.AppendInt(append(a.frame[:0], `["arena:state",{"timeMs":`...), timeMs, 10), `,"players":[`...)
-	empty := len(frame)
-	for _, b := range a.bodies {
-		if b.Player.Bucket == bucket && !b.Player.Life.Hidden {
-			if len(frame) > empty {
-				frame = append(frame, ',')
-			}
-			frame = append(frame, b.stateJSON()...)
-		}
-	}
-	frame = append(frame, "]}]"...)
-	a.frame = frame
-	for _, b := range a.bodies {
-		if b.Player.Bucket == bucket {
-			b.Player.SendFrame(frame)
-		}
-	}
 }
