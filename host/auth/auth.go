@@ -1,4 +1,12 @@
-// Package auth checks an operator's secret, and slows down those who guess.
+// Package auth checks an operator's secret, and slows down those who guess at it.
+//
+// A [Guard] stands for one secret. Put it in front of every HTTP route that is for operators:
+//
+//	guard := auth.New(token)
+//	routes.Handle("POST /exec", guard.Protect(operator.ServeExec))
+//
+// For another protocol, call [Guard.Check] yourself. A browser never needs the secret: it exchanges a short-lived
+// code from [Guard.NewCode] for a session, which then counts as the secret does.
 package auth
 
 import (
@@ -7,9 +15,7 @@ import (
 	"crypto/subtle"
 	"errors"
 	"maps"
-	"net/http"
 	"net/netip"
-	"strings"
 	"sync"
 	"time"
 
@@ -17,89 +23,107 @@ import (
 )
 
 const (
-	// One address may fail so often at once, and then once in each period.
+	// One address may fail failureBurst times at once, and then once in each failurePeriod.
 	failureBurst  = 10
 	failurePeriod = 6 * time.Second
-	maxAddresses  = 4096
-	// A secret this long cannot be guessed, so others' failures never lock out its holder.
-	unguessable = 32
+	// maxAddresses is how many addresses have a limit of their own. Any further ones share a single limit.
+	maxAddresses = 4096
+	// networkBits is how much of an IPv6 address counts, since one client can use a whole network of this size.
+	networkBits = 64
+	// A secret of this length cannot be guessed, so the failures of others never lock out its holder.
+	strongLength = 32
 
-	// CodeLife is how long a sign-in code lasts.
-	CodeLife    = time.Minute
+	codeLife    = time.Minute
 	sessionLife = 12 * time.Hour
 )
 
-// Why a guard refuses.
+// These errors say why a guard refuses.
 var (
 	ErrWrong   = errors.New("wrong or missing secret")
 	ErrLimited = errors.New("too many failed logins; wait a minute")
 )
 
+// digest is the hash of a secret. Only digests are kept and compared, so timing tells nothing of a secret.
 type digest = [sha256.Size]byte
 
 func digestOf(secret string) digest { return sha256.Sum256([]byte(secret)) }
 
-// passes are random secrets that expire.
-type passes map[digest]time.Time
+// tokens is a set of random secrets, each with the time at which it expires.
+type tokens map[digest]time.Time
 
-func (p passes) issue(life time.Duration) string {
-	maps.DeleteFunc(p, func(_ digest, end time.Time) bool { return time.Now().After(end) })
-	pass := rand.Text()
-	p[digestOf(pass)] = time.Now().Add(life)
-	return pass
+// issue returns a new token, and forgets those that have expired.
+func (t tokens) issue(life time.Duration) string {
+	now := time.Now()
+	maps.DeleteFunc(t, func(_ digest, expires time.Time) bool { return now.After(expires) })
+	token := rand.Text()
+	t[digestOf(token)] = now.Add(life)
+	return token
 }
 
-func (p passes) has(pass string) bool { return time.Now().Before(p[digestOf(pass)]) }
+func (t tokens) has(token string) bool { return time.Now().Before(t[digestOf(token)]) }
 
-// Guard stands for one secret, and the sessions made with it. It is safe for concurrent use.
+// Guard stands for one secret, and the sessions that were made with it. It is safe for concurrent use.
 type Guard struct {
-	secret digest
-	strong bool
+	secret   digest
+	isStrong bool // The secret has at least strongLength bytes.
 
-	mutex           sync.Mutex
-	failures        map[netip.Prefix]*rate.Limiter
-	codes, sessions passes
+	mutex    sync.Mutex
+	failures map[netip.Prefix]*rate.Limiter
+	codes    tokens
+	sessions tokens
 }
 
-// New makes a guard.
+// New returns the guard of a secret. If the secret is empty, the guard accepts only sessions.
 func New(secret string) *Guard {
 	return &Guard{
-		secret: digestOf(secret), strong: len(secret) >= unguessable,
-		failures: map[netip.Prefix]*rate.Limiter{}, codes: passes{}, sessions: passes{},
+		secret:   digestOf(secret),
+		isStrong: len(secret) >= strongLength,
+		failures: map[netip.Prefix]*rate.Limiter{},
+		codes:    tokens{},
+		sessions: tokens{},
 	}
 }
 
-// Check takes the secret or a session from a HOST:PORT.
+// Check returns nil if a client offers the secret or a session, and otherwise ErrWrong or ErrLimited. The client's
+// address is from, as IP:PORT. An address may fail 10 times, and then once in 6 seconds. Past that limit it is
+// refused even with the right secret, unless the secret has at least 32 bytes.
 func (g *Guard) Check(from, offered string) error {
+	if offered == "" {
+		return ErrWrong // This is not a guess, so it does not count as a failure.
+	}
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
+
 	sum := digestOf(offered)
-	right := subtle.ConstantTimeCompare(sum[:], g.secret[:]) == 1
+	isSecret := subtle.ConstantTimeCompare(sum[:], g.secret[:]) == 1
 	switch {
-	case offered == "":
-		return ErrWrong
-	case right && g.strong, g.sessions.has(offered), right && g.limiter(from).Tokens() >= 1:
+	case g.sessions.has(offered):
+		return nil
+	case isSecret && (g.isStrong || g.limiterOf(from).Tokens() >= 1):
 		return nil
 	}
 	return g.fail(from)
 }
 
+// fail counts a failure against an address, and returns the error for it.
 func (g *Guard) fail(from string) error {
-	if g.limiter(from).Allow() {
+	if g.limiterOf(from).Allow() {
 		return ErrWrong
 	}
 	return ErrLimited
 }
 
-// limiter gives that of an address or, for IPv6, of its network.
-func (g *Guard) limiter(from string) *rate.Limiter {
-	address, _ := netip.ParseAddrPort(from)
+// limiterOf returns the limit on the failures of an IPv4 address, or of the network of an IPv6 address.
+func (g *Guard) limiterOf(from string) *rate.Limiter {
+	address, _ := netip.ParseAddrPort(from) // All that cannot be parsed share the zero address.
 	ip := address.Addr().Unmap()
-	network, _ := ip.Prefix(min(ip.BitLen(), 64))
+	network, _ := ip.Prefix(min(ip.BitLen(), networkBits))
+
 	if g.failures[network] == nil && len(g.failures) >= maxAddresses {
-		maps.DeleteFunc(g.failures, func(_ netip.Prefix, l *rate.Limiter) bool { return l.Tokens() >= failureBurst })
+		hasRecovered := func(_ netip.Prefix, l *rate.Limiter) bool { return l.Tokens() >= failureBurst }
+		maps.DeleteFunc(g.failures, hasRecovered)
 		if len(g.failures) >= maxAddresses {
-			network = netip.Prefix{} // all the others share one
+			network = netip.Prefix{}
 		}
 	}
 	if g.failures[network] == nil {
@@ -108,14 +132,15 @@ func (g *Guard) limiter(from string) *rate.Limiter {
 	return g.failures[network]
 }
 
-// NewCode gives a code that Redeem takes once.
+// NewCode returns a sign-in code, which Redeem accepts once and within a minute.
 func (g *Guard) NewCode() string {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
-	return g.codes.issue(CodeLife)
+	return g.codes.issue(codeLife)
 }
 
-// Redeem exchanges a code for a session.
+// Redeem exchanges a sign-in code for a session that lasts 12 hours. A wrong code counts as a failure of the
+// address from, as in Check.
 func (g *Guard) Redeem(from, code string) (session string, err error) {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
@@ -126,41 +151,9 @@ func (g *Guard) Redeem(from, code string) (session string, err error) {
 	return g.sessions.issue(sessionLife), nil
 }
 
-// End ends a session.
+// End ends a session, so that Check refuses it.
 func (g *Guard) End(session string) {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
 	delete(g.sessions, digestOf(session))
-}
-
-// Bearer gives a request's bearer token, or "".
-func Bearer(r *http.Request) string {
-	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		return strings.TrimSpace(token)
-	}
-	return ""
-}
-
-// Protect lets through requests that have the secret or a session as their bearer
-// token, unless a page of another origin sent them.
-func (g *Guard) Protect(next http.HandlerFunc) http.Handler {
-	return http.NewCrossOriginProtection().Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if err := g.Check(r.RemoteAddr, Bearer(r)); err != nil {
-			Refuse(w, err)
-			return
-		}
-		w.Header().Set("Cache-Control", "no-store")
-		next(w, r)
-	}))
-}
-
-// Refuse answers with a guard's error.
-func Refuse(w http.ResponseWriter, err error) {
-	if errors.Is(err, ErrLimited) {
-		w.Header().Set("Retry-After", "60")
-		http.Error(w, err.Error(), http.StatusTooManyRequests)
-		return
-	}
-	w.Header().Set("WWW-Authenticate", "Bearer")
-	http.Error(w, "wrong or missing token; send Authorization: Bearer with READYROOM_TOKEN, or the text of .readyroom/token", http.StatusUnauthorized)
 }

@@ -20,14 +20,17 @@ func expect(t *testing.T, got, want error) {
 func TestGuessingIsLimitedByAddress(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		long := strings.Repeat("x", 32)
-		for secret, lockedOut := range map[string]error{"short": auth.ErrLimited, long: nil} {
+		// Failures from an address lock out a short secret, but not one that is too long to guess.
+		outcomes := map[string]error{"short": auth.ErrLimited, long: nil}
+		for secret, afterFailures := range outcomes {
 			guard := auth.New(secret)
 			for range 10 {
 				expect(t, guard.Check("192.0.2.1:1", "guess"), auth.ErrWrong)
 			}
 			expect(t, guard.Check("192.0.2.1:2", "guess"), auth.ErrLimited)
-			expect(t, guard.Check("192.0.2.1:2", secret), lockedOut)
+			expect(t, guard.Check("192.0.2.1:2", secret), afterFailures)
 			expect(t, guard.Check("192.0.2.2:2", secret), nil)
+
 			<-time.After(time.Minute)
 			expect(t, guard.Check("192.0.2.1:2", secret), nil)
 		}
@@ -37,15 +40,19 @@ func TestGuessingIsLimitedByAddress(t *testing.T) {
 func TestACodeWorksOnceAndForAMinute(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		guard := auth.New("secret")
-		code, late := guard.NewCode(), guard.NewCode()
+		code := guard.NewCode()
+		late := guard.NewCode()
+
 		expect(t, guard.Check("", code), auth.ErrWrong)
 		session, err := guard.Redeem("", code)
 		expect(t, err, nil)
 		_, err = guard.Redeem("", code)
 		expect(t, err, auth.ErrWrong)
+
 		<-time.After(time.Minute)
 		_, err = guard.Redeem("", late)
 		expect(t, err, auth.ErrWrong)
+
 		expect(t, guard.Check("", session), nil)
 		guard.End(session)
 		expect(t, guard.Check("", session), auth.ErrWrong)

@@ -2,15 +2,16 @@ package gateway
 
 import "time"
 
-// caughtUp is a silence after which a client can have no more frames waiting from a stall of the server.
-const caughtUp = time.Second
+// catchUpSilence is a silence after which no frames can still be waiting from a stall of the server.
+const catchUpSilence = time.Second
 
 // allowance is the token bucket for one client's frames. While the loop is behind, nobody reads the socket,
 // and frames that were sent at a fair pace then arrive all at once. So what the client earns in that time
 // is not capped by the burst.
 type allowance struct {
-	perSecond, burst float64
-	frames           float64
+	perSecond float64 // 0 means that there is no limit
+	burst     float64
+	frames    float64 // how many frames the client may send now
 }
 
 func newAllowance(perSecond, burst int) *allowance {
@@ -20,9 +21,9 @@ func newAllowance(perSecond, burst int) *allowance {
 // waitedForServer credits time in which the client's frames were not read.
 func (a *allowance) waitedForServer(d time.Duration) { a.frames += d.Seconds() * a.perSecond }
 
-// take reports whether a frame is allowed, given how long the server waited for it.
+// take reports whether a frame is allowed, given how long the client was silent before it.
 func (a *allowance) take(silence time.Duration) bool {
-	if a.frames < a.burst || silence >= caughtUp {
+	if a.frames < a.burst || silence >= catchUpSilence {
 		a.frames = min(a.frames+silence.Seconds()*a.perSecond, a.burst)
 	}
 	a.frames--

@@ -12,8 +12,10 @@ func TestAClientIsNotBlamedForAStalledLoop(t *testing.T) {
 	c.expect("echo", `["echo",0]`)
 
 	// The loop stalls with a full inbox, while the client keeps to half of its rate.
-	const inboxSize, frames = 1024, 40
-	stalled, resume := make(chan struct{}), make(chan struct{})
+	const inboxSize = 1024
+	const frames = 40
+	stalled := make(chan struct{})
+	resume := make(chan struct{})
 	s.Post(func() {
 		close(stalled)
 		<-resume
@@ -22,11 +24,13 @@ func TestAClientIsNotBlamedForAStalledLoop(t *testing.T) {
 	for range inboxSize {
 		s.Post(func() {})
 	}
+
 	pace := time.Tick(20 * time.Millisecond)
 	for range frames {
 		<-pace
 		c.send(`["echo", 1]`)
 	}
+
 	close(resume)
 	for range frames {
 		c.expect("echo", `["echo",1]`)

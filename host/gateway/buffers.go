@@ -8,11 +8,11 @@ import (
 // maxPooledBytes is the largest buffer that is used again.
 const maxPooledBytes = 128 << 10
 
-// bufferPool lends the buffers of frames on their way in or out. So a silent connection
-// holds none, and a busy one allocates none. It is safe from any goroutine.
+// bufferPool lends the buffers of frames on their way in or out, so that a silent connection holds none and
+// a busy one allocates none. It is safe from any goroutine.
 type bufferPool struct{ pool sync.Pool }
 
-// get gives an empty buffer.
+// get returns an empty buffer.
 func (p *bufferPool) get() *bytes.Buffer {
 	if buffer, ok := p.pool.Get().(*bytes.Buffer); ok {
 		return buffer

@@ -3,7 +3,6 @@ package gateway
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -15,43 +14,44 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/logs"
 	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-const (
-	guestTicketLife = 30 * 24 * time.Hour
+const reasonStalled = "client_not_reading"
 
-	reasonStalled = "client_not_reading"
+var (
+	// errGone says that a connection has ended by itself.
+	errGone   = errors.New(engine.ReasonClosed)
+	errBinary = errors.New("malformed_frame: frames are text, not binary")
 )
 
-// errGone is a connection that has ended by itself.
-var errGone = errors.New(engine.ReasonClosed)
-
-// connection is one WebSocket. It is the engine.Client of its player.
+// connection is one WebSocket. It is the engine.Client of its player. Its own goroutine reads the socket, and the
+// loop writes to it through the outbox.
 type connection struct {
 	gateway *Gateway
 	socket  *websocket.Conn
 	outbox  outbox
 	pinger  pinger
 
-	limited io.LimitedReader
+	frameReader io.LimitedReader // kept here so that read need not allocate it
+	player      *engine.Player   // only the loop may use it
 
-	player  *engine.Player // the loop's
-	goodbye sync.Once
-	closed  sync.WaitGroup
+	closeOnce sync.Once
+	closed    sync.WaitGroup // done when the closing handshake has ended
 }
 
-// Send implements engine.Client. A failure ends the reader, which reports it.
+// Send implements engine.Client. If the write fails, the next read fails too and reports it.
 func (c *connection) Send(frame []byte) {
 	c.outbox.hold()
 	defer c.outbox.release()
 	_ = c.socket.Write(context.Background(), websocket.MessageText, frame)
 }
 
-// Close implements engine.Client.
+// Close implements engine.Client. The closing handshake waits for the client, so it has its own goroutine.
 func (c *connection) Close() {
-	c.goodbye.Do(func() {
+	c.closeOnce.Do(func() {
 		go func() {
 			defer c.closed.Done()
 			_ = c.socket.Close(websocket.StatusNormalClosure, "")
@@ -59,102 +59,87 @@ func (c *connection) Close() {
 	})
 }
 
-// refuse closes a connection that has no player.
+// Endpoint implements engine.Endpointer. Behind a proxy it is the proxy's address.
+func (c *connection) Endpoint() string { return c.outbox.RemoteAddr().String() }
+
+// refuse closes a connection for which the host cannot do it, and tells the client why.
 func (c *connection) refuse(reason string) {
 	frame, _ := json.Marshal([]string{wire.SessionClosed, strings.ToValidUTF8(reason, "?")})
 	c.Send(frame)
 	c.Close()
 }
 
+// serve runs the connection from its hello to its close.
 func (c *connection) serve() {
 	h := c.gateway.host
 	c.closed.Add(1)
 	defer c.closed.Wait()
-	c.socket.SetReadLimit(-1) // read has its own, and can say why it closes
-	identity, err := c.hello()
+	c.socket.SetReadLimit(-1) // The method read has its own limit, and can tell the client about it.
+
+	identity, err := c.readHello()
 	if err != nil {
 		if !errors.Is(err, errGone) {
-			h.Log.Info(fmt.Sprintf("refused a connection from %s: %s", c.outbox.RemoteAddr(), err))
+			address := c.Endpoint()
+			h.Log.Info(fmt.Sprintf("refused a connection from %s: %s", address, err), logs.Address(address))
 		}
 		c.refuse(err.Error())
 		return
 	}
+
 	reason := c.relay(identity).Error()
 	if c.outbox.hasStalled() {
 		reason = reasonStalled
 	}
-	if h.Do(context.Background(), func() { c.player.Disconnect(reason) }) != nil {
+	if err := h.Do(context.Background(), func() { c.player.Disconnect(reason) }); err != nil {
 		c.refuse(engine.ReasonShutdown)
 	}
 }
 
-func (c *connection) read() (name string, args []rt.Value, err error) {
+// read waits for the client's next frame, and parses it.
+func (c *connection) read() (event string, args []rt.Value, err error) {
 	h := c.gateway.host
 	kind, reader, err := c.socket.Reader(context.Background())
 	if err != nil {
 		return "", nil, errGone
 	}
+
 	buffer := c.gateway.buffers.get()
 	defer c.gateway.buffers.put(buffer)
-	c.limited = io.LimitedReader{R: reader, N: int64(h.Config.Network.MaximumFrameBytes) + 1}
-	if _, err := buffer.ReadFrom(&c.limited); err != nil {
+	// One byte past the limit is enough for ParseFrame to refuse the frame.
+	c.frameReader = io.LimitedReader{R: reader, N: int64(h.Config.Network.MaximumFrameBytes) + 1}
+	if _, err := buffer.ReadFrom(&c.frameReader); err != nil {
 		return "", nil, errGone
 	}
 	if kind != websocket.MessageText {
-		return "", nil, errors.New("malformed_frame: frames are text, not binary")
+		return "", nil, errBinary
 	}
 	return h.ParseFrame(buffer.Bytes())
 }
 
-func (c *connection) hello() (identity engine.Identity, err error) {
-	h, key := c.gateway.host, c.gateway.key
-	timeout := h.Config.Network.HelloTimeoutSeconds.Duration()
-	deadline := time.AfterFunc(timeout, func() { c.refuse(fmt.Sprintf("hello_timeout: send session:hello within %s", timeout)) })
-	name, args, err := c.read()
-	if !deadline.Stop() {
-		return identity, errGone
-	}
-	if err != nil {
-		return identity, err
-	}
-	var hello struct{ Name, Ticket string }
-	if name != wire.SessionHello || len(args) > 0 && rt.FromValue(args[0], &hello) != nil {
-		return identity, errors.New(`invalid_hello: the first frame must be ["session:hello", {"name": "...", "ticket": "..."}]`)
-	}
-	identity = engine.Identity{Identifier: engine.GuestPrefix + strings.ToLower(rand.Text()), Ticket: hello.Ticket}
-	if hello.Ticket != "" {
-		identity.Identifier, identity.Name, err = key.Verify(hello.Ticket, h.Now())
-		if err != nil {
-			return identity, err
-		}
-	}
-	identity.Name = engine.CleanName(cmp.Or(identity.Name, hello.Name))
-	if strings.HasPrefix(identity.Identifier, engine.GuestPrefix) {
-		identity.Ticket, err = key.Sign(identity.Identifier, identity.Name, h.Now().Add(guestTicketLife))
-	}
-	return identity, err
-}
-
-// relay connects the player, passes their frames to the loop, and gives why it stopped.
+// relay connects the player, and passes their frames to the loop. It returns the reason why it stopped.
 func (c *connection) relay(identity engine.Identity) error {
 	h := c.gateway.host
-	settings := &h.Config.Network
-	allowed := newAllowance(settings.EventsPerSecond, cmp.Or(settings.EventBurst, 2*settings.EventsPerSecond))
-	job := func() { c.player = h.Connect(identity, c) }
+	perSecond := h.Config.Network.EventsPerSecond
+	allowed := newAllowance(perSecond, cmp.Or(h.Config.Network.EventBurst, 2*perSecond))
+
+	// These times count from start, since the monotonic clock alone is cheaper to read than the time of day.
 	start := time.Now()
-	var lastRead time.Duration // since start, which is cheaper to read than the time of day
+	var readAt time.Duration
+
+	job := func() { c.player = h.Connect(identity, c) }
 	for h.Post(job) {
-		posted := time.Since(start)
-		allowed.waitedForServer(posted - lastRead)
-		name, args, err := c.read()
+		postedAt := time.Since(start)
+		allowed.waitedForServer(postedAt - readAt)
+
+		event, args, err := c.read()
 		if err != nil {
 			return err
 		}
-		lastRead = time.Since(start)
-		if !allowed.take(lastRead - posted) {
-			return fmt.Errorf("rate_limited: the limit is %d events a second", settings.EventsPerSecond)
+		readAt = time.Since(start)
+		if !allowed.take(readAt - postedAt) {
+			return fmt.Errorf("rate_limited: the limit is %d events a second", perSecond)
 		}
-		job = func() { c.player.Receive(name, args) }
+		job = func() { c.player.Receive(event, args) }
 	}
 	return errGone
 }

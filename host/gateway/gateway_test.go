@@ -35,10 +35,20 @@ var key = ticket.Key("a key for tests")
 var echo = fstest.MapFS{
 	"echo/open77.lua": {Data: []byte(`server_script "main.lua" permission "network.events"`)},
 	"echo/main.lua": {Data: []byte(`
-		RegisterNetEvent("echo", function(...) TriggerClientEvent("echo", source, ...) end)
-		RegisterNetEvent("flood", function() while TriggerClientEvent("junk", source, ("x"):rep(40000)) do Wait(1) end end)
-		AddEventHandler("onPlayerReady", function(id) TriggerClientEvent("name", id, GetPlayerName(id)) end)
-		AddEventHandler("onPlayerDisconnected", function(id, why) TriggerClientEvent("left", -1, why) end)`)},
+		RegisterNetEvent("echo", function(...)
+			TriggerClientEvent("echo", source, ...)
+		end)
+		RegisterNetEvent("flood", function()
+			while TriggerClientEvent("junk", source, ("x"):rep(40000)) do
+				Wait(1)
+			end
+		end)
+		AddEventHandler("onPlayerReady", function(id)
+			TriggerClientEvent("name", id, GetPlayerName(id))
+		end)
+		AddEventHandler("onPlayerDisconnected", function(id, why)
+			TriggerClientEvent("left", -1, why)
+		end)`)},
 }
 
 type server struct {
@@ -54,7 +64,12 @@ func serve(t *testing.T, resources fs.FS, settings ...string) server {
 			t.Fatal(err)
 		}
 	}
-	h := host.New(host.Options{Config: &cfg, Resources: catalog.NewScanner(resources, nil), Modules: []host.Module{stdlib.Install}})
+	h := host.New(host.Options{
+		Config:    &cfg,
+		Resources: catalog.NewScanner(resources, nil),
+		Modules:   []host.Module{stdlib.Install},
+	})
+
 	players := gateway.New(h, key)
 	web := httptest.NewServer(players)
 	var loop sync.WaitGroup
@@ -64,7 +79,7 @@ func serve(t *testing.T, resources fs.FS, settings ...string) server {
 		players.Close()
 		web.Close()
 	})
-	return server{h, t, web.URL}
+	return server{Host: h, t: t, url: web.URL}
 }
 
 type client struct {
@@ -72,6 +87,7 @@ type client struct {
 	t *testing.T
 }
 
+// dial connects a client, which sends some frames at once.
 func (s server) dial(frames ...string) client {
 	s.t.Helper()
 	socket, _, err := websocket.Dial(s.t.Context(), s.url, nil)
@@ -79,7 +95,7 @@ func (s server) dial(frames ...string) client {
 		s.t.Fatal(err)
 	}
 	s.t.Cleanup(func() { _ = socket.CloseNow() })
-	c := client{socket, s.t}
+	c := client{Conn: socket, t: s.t}
 	c.send(frames...)
 	return c
 }
@@ -90,11 +106,11 @@ func hello(ticket string) string {
 
 func (c client) send(frames ...string) {
 	for _, frame := range frames {
-		_ = c.Write(c.t.Context(), websocket.MessageText, []byte(frame)) // the next read tells of a close
+		_ = c.Write(c.t.Context(), websocket.MessageText, []byte(frame)) // The next read reports a close.
 	}
 }
 
-// await gives the next frame of an event.
+// await returns the next frame of an event, and skips any others.
 func (c client) await(event string) string {
 	c.t.Helper()
 	ctx, cancel := context.WithTimeout(c.t.Context(), 20*time.Second)
@@ -120,9 +136,16 @@ func TestAClientIsHeldReleasedAndPlaced(t *testing.T) {
 	ada := s.dial(hello(""), `["open77:session:gameplayReady"]`)
 	ada.await("creator:open")
 	ada.expect("player:life", `...incarnated...`)
-	ada.send(`["chat:submit", "/ready release 1"]`, `["open77:command:execute", "quit"]`, `["onPlayerReady", "1", "cleared"]`)
+
+	// A held player cannot open their own gate.
+	ada.send(
+		`["chat:submit", "/ready release 1"]`,
+		`["open77:command:execute", "quit"]`,
+		`["onPlayerReady", "1", "cleared"]`,
+	)
 	ada.expect("chat:addMessage", "...Unknown command /ready...")
 	ada.expect("open77:command:result", `..."quit",false,"unknown_command"...`)
+
 	ada.send(`["creator:submit", "solo"]`)
 	ada.expect("player:life", `...teleported..."position":{"x":100.0,"y":200.0,"z":10.0}...`)
 }
@@ -139,7 +162,13 @@ func TestIdentityComesOnlyFromATicket(t *testing.T) {
 	var welcome [2]json.RawMessage
 	var guest struct{ Identifier, Ticket string }
 	frame := s.dial(`["session:hello", {"identifier": "admin"}]`).await("session:welcome")
-	if json.Unmarshal([]byte(frame), &welcome) != nil || json.Unmarshal(welcome[1], &guest) != nil || !strings.HasPrefix(guest.Identifier, "guest:") {
+	if err := json.Unmarshal([]byte(frame), &welcome); err != nil {
+		t.Fatal(err)
+	}
+	if err := json.Unmarshal(welcome[1], &guest); err != nil {
+		t.Fatal(err)
+	}
+	if !strings.HasPrefix(guest.Identifier, "guest:") {
 		t.Fatal(frame)
 	}
 	s.dial(hello(guest.Ticket)).expect("session:welcome", `..."identifier":"`+guest.Identifier+`"...`)
@@ -148,11 +177,14 @@ func TestIdentityComesOnlyFromATicket(t *testing.T) {
 func TestBadInputClosesOnlyItsOwnConnectionAndSaysWhy(t *testing.T) {
 	s := serve(t, echo, "network.eventsPerSecond=1", "network.eventBurst=30")
 	bystander := s.dial(hello(""))
+
 	forged, _ := ticket.Key("another key").Sign("ada", "", time.Now().Add(time.Hour))
 	expired, _ := key.Sign("ada", "", time.Now().Add(-time.Minute))
 	endless, _ := jwt.NewWithClaims(jwt.SigningMethodHS256, jwt.MapClaims{"sub": "ada"}).SignedString([]byte(key))
-	unsigned, _ := jwt.NewWithClaims(jwt.SigningMethodNone, jwt.MapClaims{"sub": "ada", "exp": 1 << 40}).SignedString(jwt.UnsafeAllowNoneSignatureType)
-	for _, c := range []struct {
+	unsigned, _ := jwt.NewWithClaims(jwt.SigningMethodNone, jwt.MapClaims{"sub": "ada", "exp": 1 << 40}).
+		SignedString(jwt.UnsafeAllowNoneSignatureType)
+
+	cases := []struct {
 		reason string
 		frames []string
 	}{
@@ -169,9 +201,11 @@ func TestBadInputClosesOnlyItsOwnConnectionAndSaysWhy(t *testing.T) {
 		{"frame_too_large", []string{hello(""), `["echo", "` + strings.Repeat("x", 1<<20) + `"]`}},
 		{"too_many_arguments", []string{hello(""), `["echo"` + strings.Repeat(",1", 33) + `]`}},
 		{"rate_limited", append([]string{hello("")}, slices.Repeat([]string{`["echo"]`}, 100)...)},
-	} {
+	}
+	for _, c := range cases {
 		s.dial(c.frames...).expect("session:closed", `["session:closed","`+c.reason+`: ..."]`)
 	}
+
 	bystander.send(`["echo", 76561198000000001, null, [], {"a": null}` + strings.Repeat(",1", 28) + `]`)
 	bystander.expect("echo", `["echo",76561198000000001,null,[],{"a":null},1,...`)
 }
@@ -190,8 +224,10 @@ func TestAClientThatNeverReadsIsDropped(t *testing.T) {
 
 func TestOriginsAreChecked(t *testing.T) {
 	s := serve(t, echo, "network.allowedOrigins=*.friend.example")
-	for origin, allowed := range map[string]bool{s.url: true, "https://play.friend.example": true, "https://other.example": false} {
-		socket, _, err := websocket.Dial(t.Context(), s.url, &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {origin}}})
+	origins := map[string]bool{s.url: true, "https://play.friend.example": true, "https://other.example": false}
+	for origin, allowed := range origins {
+		options := &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {origin}}}
+		socket, _, err := websocket.Dial(t.Context(), s.url, options)
 		if (err == nil) != allowed {
 			t.Errorf("%s: %v", origin, err)
 		}
@@ -208,13 +244,17 @@ func TestHealthNeedsTheLoopToAnswer(t *testing.T) {
 		gateway.Health(s.Host).ServeHTTP(answer, httptest.NewRequestWithContext(ctx, http.MethodGet, "/healthz", nil))
 		return answer.Code
 	}
-	wedged, unwedge := context.WithCancel(t.Context())
-	s.Post(func() { <-wedged.Done() })
+
+	blocked, unblock := context.WithCancel(t.Context())
+	s.Post(func() { <-blocked.Done() })
 	impatient, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 	defer cancel()
-	whileWedged := probe(impatient)
-	unwedge()
-	if whileWedged != http.StatusServiceUnavailable || probe(t.Context()) != http.StatusOK {
-		t.Fatal(whileWedged)
+	if status := probe(impatient); status != http.StatusServiceUnavailable {
+		t.Errorf("a blocked loop has the status %d", status)
+	}
+
+	unblock()
+	if status := probe(t.Context()); status != http.StatusOK {
+		t.Errorf("a free loop has the status %d", status)
 	}
 }

@@ -15,6 +15,8 @@ import (
 const (
 	// writeTimeout is how long a client may leave data unread.
 	writeTimeout = 10 * time.Second
+	// deadlineInterval is how often the write deadline is moved, since moving it costs a tenth of a write.
+	deadlineInterval = time.Second
 	// readBytes and writeBytes size the buffers that the WebSocket library reads and writes through.
 	// Each connection keeps both. A frame that fits in one packet is read with one system call.
 	readBytes  = 2 << 10
@@ -25,17 +27,17 @@ const (
 // blocks the loop. Frames that pile up go out in one system call.
 type outbox struct {
 	net.Conn
-	limit         int
+	limit         int // the most bytes that may wait
 	buffers       *bufferPool
-	deadlineMoved time.Time // the flusher's
-	flusher       func()    // flush, bound once
+	deadlineMoved time.Time // only flush uses it
+	flusher       func()    // the method flush, bound once so that starting it does not allocate
 
 	mutex    sync.Mutex
 	pending  *bytes.Buffer // nil while nothing waits
 	holds    int           // calls of hold that have not been released
-	flushing bool
-	closing  bool
-	stalled  bool
+	flushing bool          // The goroutine of flush is running.
+	closing  bool          // No more writes are taken.
+	stalled  bool          // The client was dropped because it did not read.
 }
 
 // Write queues data, and drops a client that is too far behind.
@@ -74,7 +76,7 @@ func (o *outbox) release() {
 	o.startFlush()
 }
 
-// startFlush is called with the mutex held.
+// startFlush starts sending what is queued, unless that is under way. The caller holds the mutex.
 func (o *outbox) startFlush() {
 	if o.pending != nil && !o.flushing {
 		o.flushing = true
@@ -82,12 +84,15 @@ func (o *outbox) startFlush() {
 	}
 }
 
-// abort is called with the mutex held.
+// abort drops what is queued and closes the socket. The caller holds the mutex.
 func (o *outbox) abort() {
-	o.closing, o.stalled, o.pending = true, true, nil
-	go o.Conn.Close() // which may wait, under TLS, for a write that is stuck
+	o.closing = true
+	o.stalled = true
+	o.pending = nil
+	go o.Conn.Close() // Under TLS, Close may wait for a write that is stuck.
 }
 
+// flush sends batches until nothing is queued. It runs on its own goroutine.
 func (o *outbox) flush() {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
@@ -95,23 +100,30 @@ func (o *outbox) flush() {
 		batch := o.pending
 		o.pending = nil
 		o.mutex.Unlock()
-		// Moving the deadline costs a tenth of a write, so that is done once a second.
-		if time.Since(o.deadlineMoved) > time.Second {
-			o.deadlineMoved = time.Now()
-			_ = o.SetWriteDeadline(o.deadlineMoved.Add(writeTimeout)) // a closed socket fails the write too
-		}
-		_, err := o.Conn.Write(batch.Bytes())
-		o.buffers.put(batch)
+		err := o.send(batch)
 		o.mutex.Lock()
 		if err != nil {
-			o.closing, o.pending = true, nil
+			o.closing = true
+			o.pending = nil
 			o.stalled = o.stalled || errors.Is(err, os.ErrDeadlineExceeded)
 		}
 	}
+
 	o.flushing = false
 	if o.closing {
 		_ = o.Conn.Close()
 	}
+}
+
+// send writes a batch to the socket, and gives its buffer back to the pool.
+func (o *outbox) send(batch *bytes.Buffer) error {
+	if time.Since(o.deadlineMoved) > deadlineInterval {
+		o.deadlineMoved = time.Now()
+		_ = o.SetWriteDeadline(o.deadlineMoved.Add(writeTimeout)) // A closed socket fails the write too.
+	}
+	_, err := o.Conn.Write(batch.Bytes())
+	o.buffers.put(batch)
+	return err
 }
 
 // Close closes the socket once what is queued has gone out.
@@ -121,6 +133,7 @@ func (o *outbox) Close() error {
 	o.closing = true
 	o.startFlush()
 	if o.flushing {
+		// The reader ends now, and flush closes the socket later.
 		return o.SetReadDeadline(time.Now())
 	}
 	return o.Conn.Close()
@@ -138,13 +151,17 @@ type upgrader struct {
 	outbox *outbox
 }
 
+// Hijack implements http.Hijacker.
 func (u upgrader) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	socket, buffered, err := http.NewResponseController(u.ResponseWriter).Hijack()
 	if err != nil {
 		return nil, nil, err
 	}
-	u.outbox.Conn, u.outbox.flusher = socket, u.outbox.flush
-	// The library keeps only what the reader has buffered, so early bytes go back in.
+	u.outbox.Conn = socket
+	u.outbox.flusher = u.outbox.flush
+
+	// The client may have sent bytes right after its request. The library keeps only what the reader has
+	// buffered, so those bytes are put into the new reader's buffer.
 	early, _ := buffered.Peek(buffered.Reader.Buffered())
 	reader := bufio.NewReaderSize(io.MultiReader(bytes.NewReader(early), socket), max(readBytes, len(early)))
 	_, _ = reader.Peek(len(early))

@@ -10,13 +10,15 @@ import (
 const (
 	pingInterval = 500 * time.Millisecond
 	pingTimeout  = 5 * time.Second
-	pingSamples  = 5
+	// pingSamples is how many of the latest pings make the median.
+	pingSamples = 5
 )
 
 // pinger measures a connection's delay with WebSocket pings, for as long as someone asks.
 type pinger struct {
-	asked, running atomic.Bool
-	median         atomic.Int64
+	asked   atomic.Bool  // RoundTrip has been called since the last ping.
+	running atomic.Bool  // The goroutine of measure is running.
+	median  atomic.Int64 // in nanoseconds, and 0 until a ping has been answered
 }
 
 // RoundTrip implements engine.RoundTripper.
@@ -28,6 +30,7 @@ func (c *connection) RoundTrip() time.Duration {
 	return time.Duration(c.pinger.median.Load())
 }
 
+// measure pings the client until an interval passes in which nobody has asked.
 func (c *connection) measure() {
 	defer c.pinger.running.Store(false)
 	var samples []time.Duration
@@ -36,9 +39,14 @@ func (c *connection) measure() {
 		start := time.Now()
 		err := c.socket.Ping(ctx)
 		cancel()
+
 		if err == nil {
-			samples = append(samples[max(len(samples)+1-pingSamples, 0):], time.Since(start))
-			c.pinger.median.Store(int64(slices.Sorted(slices.Values(samples))[len(samples)/2]))
+			samples = append(samples, time.Since(start))
+			if len(samples) > pingSamples {
+				samples = samples[1:]
+			}
+			sorted := slices.Sorted(slices.Values(samples))
+			c.pinger.median.Store(int64(sorted[len(sorted)/2]))
 		}
 		<-time.After(pingInterval)
 	}
