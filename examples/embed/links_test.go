@@ -11,6 +11,7 @@ var optional = []string{
 	"github.com/go-sql-driver/mysql",
 	"github.com/nats-io/",
 	"github.com/prometheus/",
+	"github.com/readyroom/readyroom/host/arena",
 	"go.etcd.io/bbolt",
 }
 
