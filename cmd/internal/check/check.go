@@ -68,8 +68,8 @@ func checkServer(plan *rig.Plan, h *engine.Host) (findings []Finding) {
 	for _, problem := range unmatched {
 		findings = append(findings, findingIn(settings, ruleConfig, problem))
 	}
-	for _, name := range gamemodesWithoutArena(plan, h) {
-		problem := "the bundled gamemode " + name + " needs the arena, and this program has a game of its own"
+	if runsPracticeWithoutArena(plan, h) {
+		problem := "the bundled gamemode practice needs the arena, and this program has a game of its own"
 		findings = append(findings, findingIn(settings, ruleConfig, problem))
 	}
 	for _, problem := range plan.Catalog.Problems {
@@ -82,18 +82,12 @@ func checkServer(plan *rig.Plan, h *engine.Host) (findings []Finding) {
 	return findings
 }
 
-// gamemodesWithoutArena names the bundled resources that would run, and that need an arena which is not there.
-func gamemodesWithoutArena(plan *rig.Plan, h *engine.Host) (names []string) {
-	const permission = "arena"
-	if slices.Contains(plan.Program.API().Permissions, permission) {
-		return nil
-	}
-	for _, i := range h.Instances() {
-		if i.Bundle().BuiltIn && i.Allowed(permission) {
-			names = append(names, i.Name())
-		}
-	}
-	return names
+// runsPracticeWithoutArena reports that the bundled aim practice would run in a program that has no arena.
+// The match gamemode is no such case, since it uses the arena only if it is there.
+func runsPracticeWithoutArena(plan *rig.Plan, h *engine.Host) bool {
+	practice := h.Resource("practice")
+	isRunning := practice != nil && practice.Bundle.BuiltIn && practice.Instance != nil
+	return isRunning && !slices.Contains(plan.Program.API().Permissions, "arena")
 }
 
 // checkResource returns the faults in a resource's Lua, and the reasons why it cannot start.
