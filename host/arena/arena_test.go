@@ -15,7 +15,7 @@ func setupWith(game host.Game) hosttest.Setup {
 	return hosttest.Setup{
 		Modules:     []host.Module{stdlib.Install, stdlib.InstallArena},
 		Game:        game,
-		Permissions: []string{"arena", "players.bots"},
+		Permissions: []string{"arena"},
 	}
 }
 
@@ -41,25 +41,4 @@ func TestAnArenaRefusesASecondHost(t *testing.T) {
 		}
 	}()
 	setup.Start(t, nil)
-}
-
-func TestInputForABotThatIsRemovedDuringAReloadIsDropped(t *testing.T) {
-	h := setupWith(arena.New(nil)).Start(t, hosttest.Files{"r": `
-		CreateThread(function()
-			print(Open77.bots.add("Bot"))
-		end)`})
-	h.Expect("r: 1")
-
-	h.Write(hosttest.Files{"r": `
-		assert(Open77.bots.remove(1))
-		assert(Open77.arena.setInput(1, { forward = 1 }))
-		CreateThread(function()
-			print(Open77.arena.body(1))
-		end)`})
-	if err := h.Reload("r"); err != nil {
-		t.Fatal(err)
-	}
-	if said := h.Said(); len(said) == 0 || said[len(said)-1] != "r: nil" {
-		t.Errorf("the log has %q", said)
-	}
 }

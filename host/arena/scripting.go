@@ -45,7 +45,6 @@ func (s scripting) SetVelocity(id int, velocity vector) {
 	}
 }
 
-// SetInput may come after its bot has been removed, since a call is held back while its resource is loading.
 func (s scripting) SetInput(id int, input rt.Value) {
 	if b := s.arena.bodyOf(id); b != nil {
 		b.setInput(input, s.arena.host.Loop.Now())

@@ -48,11 +48,11 @@ func Example() {
 	// This is the client's side.
 	signed, err := key.Sign("ada", "Ada", time.Now().Add(time.Hour))
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	socket, _, err := websocket.Dial(ctx, web.URL, nil)
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	defer socket.Close(websocket.StatusNormalClosure, "")
 

@@ -9,80 +9,87 @@ import (
 )
 
 const (
-	// deployRest is added to the quiet period of a deploy, whose files come with pauses between them.
-	deployRest = time.Second
-	// savePatience bounds, in quiet periods, how long a file that never rests delays a report.
-	savePatience = 25
-	// deployPatience bounds how long a deploy that reaches no further code delays a report.
-	deployPatience = 5 * time.Minute
-	// transferPatience is how long a file that rsync is receiving may lie untouched.
-	transferPatience = 30 * time.Second
-	// copiedPerLook is the growth of a new data folder that is taken for a copy, and not for a script's saves.
-	copiedPerLook = 10
+	// deployQuiet is added to the quiet period of a deploy, whose files arrive with pauses between them.
+	deployQuiet = time.Second
+	// maxSavePeriods is how many quiet periods a file that keeps changing may delay a report.
+	maxSavePeriods = 25
+	// maxDeployDelay is how long a deploy may delay a report while it changes no further code.
+	maxDeployDelay = 5 * time.Minute
+	// transferTimeout is how long a file that rsync is receiving may lie untouched before it stops counting.
+	transferTimeout = 30 * time.Second
+	// minCopyGrowth is how many entries a new data folder must gain between two checks to count as being copied.
+	// A script's own saves add fewer.
+	minCopyGrowth = 10
 )
 
 // transferName matches the name under which rsync receives a file.
 var transferName = regexp.MustCompile(`^\..+\.[A-Za-z0-9]{6}$`)
 
-// burst is the changes that are reported together. A save changes one Lua file that was there
-// and still is. All else is a deploy, which is over only when nothing has arrived for a while.
+// burst is a set of changes that are reported together. It is a save if it changes one Lua file that was there and
+// still is. Anything else is a deploy, which is over only when nothing has arrived for a while.
 type burst struct {
-	quiet   time.Duration
-	paths   map[string]bool // from the root
-	deploy  bool
-	changes int // counts the events that bear on it
+	quiet    time.Duration   // how long a save must rest
+	paths    map[string]bool // what has changed, by path from the root
+	isDeploy bool
+	changes  int // how many events have prolonged the burst
 
-	progressed time.Time // when the last path was added
-	active     time.Time // when the last event came
+	lastNewPath time.Time
+	lastEvent   time.Time
 
-	saved     string          // the file of a save, on disk
-	arriving  map[string]bool // the files that were made in it and are no code, on disk
-	transfers map[string]bool // those of them that rsync has yet to rename
-	data      map[string]int  // the data folders that were made in it, with their number of entries
+	// These have paths on disk.
+	savedFile   string          // the file of a save
+	arriving    map[string]bool // the files other than code that the deploy has created
+	transfers   map[string]bool // the files that rsync has yet to rename
+	dataFolders map[string]int  // the data folders that the deploy has created, with their last counts of entries
 }
 
 func newBurst(quiet time.Duration) *burst {
 	return &burst{
-		quiet: quiet, paths: map[string]bool{},
-		arriving: map[string]bool{}, transfers: map[string]bool{}, data: map[string]int{},
+		quiet:       quiet,
+		paths:       map[string]bool{},
+		arriving:    map[string]bool{},
+		transfers:   map[string]bool{},
+		dataFolders: map[string]int{},
 	}
 }
 
+// touch prolongs the burst.
 func (b *burst) touch() {
 	b.changes++
-	b.active = time.Now()
+	b.lastEvent = time.Now()
 }
 
+// add records a changed path.
 func (b *burst) add(fromRoot string) {
 	b.touch()
 	if !b.paths[fromRoot] {
 		b.paths[fromRoot] = true
-		b.progressed = b.active
+		b.lastNewPath = b.lastEvent
 	}
 }
 
-// save takes a change to a Lua file.
-func (b *burst) save(fromRoot string, wasThere bool, onDisk string) {
+// luaChanged records a change to a Lua file. A new file, or a second one, makes the burst a deploy.
+func (b *burst) luaChanged(fromRoot, onDisk string, wasThere bool) {
 	if !b.paths[fromRoot] && (!wasThere || len(b.paths) > 0) {
-		b.deploy = true
+		b.isDeploy = true
 	}
-	b.saved = onDisk
+	b.savedFile = onDisk
 	b.add(fromRoot)
 }
 
-// folder takes a folder that came, went or was replaced.
-func (b *burst) folder(fromRoot string) {
-	b.deploy = true
+// folderChanged records a folder that came, went or was replaced.
+func (b *burst) folderChanged(fromRoot string) {
+	b.isDeploy = true
 	b.add(fromRoot)
 }
 
-// otherFile takes a change to a file that is no code. While one arrives, a deploy is not over.
-func (b *burst) otherFile(onDisk string, created bool) {
+// otherFileChanged records a change to a file that is not code. A deploy is not over while such a file arrives.
+func (b *burst) otherFileChanged(onDisk string, created bool) {
 	if created && transferName.MatchString(filepath.Base(onDisk)) {
 		b.transfers[onDisk] = true
-		b.deploy = true
+		b.isDeploy = true
 	}
-	if created && b.deploy {
+	if created && b.isDeploy {
 		b.arriving[onDisk] = true
 	}
 	if b.arriving[onDisk] {
@@ -90,56 +97,62 @@ func (b *burst) otherFile(onDisk string, created bool) {
 	}
 }
 
-// dataArrived takes a new data folder. That is not watched, so it is counted to see whether it is still being copied.
+// dataArrived records a new data folder. Data is not watched, so the folder's entries are counted instead, to see
+// whether it is still being copied.
 func (b *burst) dataArrived(onDisk string) {
-	if b.deploy {
-		b.data[onDisk] = 0
+	if b.isDeploy {
+		b.dataFolders[onDisk] = 0
 	}
 }
 
+// deadline returns the time at which the burst is reported even if its files are still changing.
 func (b *burst) deadline() time.Time {
-	if b.deploy {
-		return b.progressed.Add(deployPatience)
+	if b.isDeploy {
+		return b.lastNewPath.Add(maxDeployDelay)
 	}
-	return b.progressed.Add(savePatience * b.quiet)
+	return b.lastNewPath.Add(maxSavePeriods * b.quiet)
 }
 
 func (b *burst) isOverdue() bool { return len(b.paths) > 0 && !time.Now().Before(b.deadline()) }
 
-// remaining gives the time until the burst may be over.
+// remaining returns the time until the burst may be over.
 func (b *burst) remaining() time.Duration {
-	rest := b.quiet
-	if b.deploy {
-		rest += deployRest
-	}
 	if len(b.paths) == 0 {
-		return transferPatience
+		return transferTimeout
 	}
-	return min(time.Until(b.active.Add(rest)), time.Until(b.deadline()))
+	quiet := b.quiet
+	if b.isDeploy {
+		quiet += deployQuiet
+	}
+	return min(time.Until(b.lastEvent.Add(quiet)), time.Until(b.deadline()))
 }
 
-// isOver is asked when the remaining time has passed. It extends a burst whose files are still arriving.
+// isOver reports whether the burst has ended. Call it when the remaining time has passed. It prolongs a burst
+// whose files are still arriving.
 func (b *burst) isOver() bool {
 	if b.isOverdue() {
 		return true
 	}
-	if !b.deploy {
-		_, err := os.Lstat(b.saved)
-		b.deploy = err != nil
-		return !b.deploy
+	if !b.isDeploy {
+		// A file that has gone was not saved, and its removal may be the start of a deploy.
+		_, err := os.Lstat(b.savedFile)
+		b.isDeploy = err != nil
+		return !b.isDeploy
 	}
 	if b.isTransferring() || b.isDataGrowing() {
-		b.active = time.Now()
+		b.lastEvent = time.Now()
 		return false
 	}
 	return true
 }
 
+// isTransferring reports whether rsync is still receiving a file.
 func (b *burst) isTransferring() bool {
 	for name := range b.transfers {
-		// Until a file is whole, rsync lets only its owner read it. That tells it from one such as .env.sample.
+		// Until a file is whole, rsync lets only its owner read it. That tells it from a file such as .env.sample.
+		const groupAndOthers = 0o077
 		info, err := os.Lstat(name)
-		if err == nil && info.Mode().Perm()&0o077 == 0 && time.Since(info.ModTime()) < transferPatience {
+		if err == nil && info.Mode().Perm()&groupAndOthers == 0 && time.Since(info.ModTime()) < transferTimeout {
 			return true
 		}
 		delete(b.transfers, name)
@@ -147,15 +160,16 @@ func (b *burst) isTransferring() bool {
 	return false
 }
 
+// isDataGrowing reports whether a new data folder is still being copied.
 func (b *burst) isDataGrowing() (growing bool) {
-	for folder, before := range b.data {
+	for folder, before := range b.dataFolders {
 		count := 0
 		_ = filepath.WalkDir(folder, func(string, fs.DirEntry, error) error {
 			count++
 			return nil
 		})
-		b.data[folder] = count
-		growing = growing || count-before >= copiedPerLook
+		b.dataFolders[folder] = count
+		growing = growing || count-before >= minCopyGrowth
 	}
 	return growing
 }

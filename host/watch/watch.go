@@ -1,4 +1,15 @@
-// Package watch follows a folder of resources with fsnotify.
+// Package watch reports changes to the Lua files in a folder of resources, for hot reload.
+//
+// Pass what a [Watcher] reports to the scanner, and the new catalog to the host:
+//
+//	watcher.Run(ctx, func(paths []string) {
+//		scan := scanner.Rescan(paths)
+//		h.Post(func() { h.Sync(scan) })
+//	})
+//
+// Changes are reported in bursts, so that a host does not load half of an update. One saved file is reported after
+// the quiet period. Anything more counts as a deploy, which must rest for a second longer, and is not over while
+// rsync or a copy is still at work.
 package watch
 
 import (
@@ -20,19 +31,26 @@ import (
 // eventDelay is how long an event may take to arrive after its change.
 const eventDelay = 5 * time.Millisecond
 
-// Watcher reports bursts of changes to the Lua files and folders below a root,
-// which need not exist yet. A resource's data folder is left out.
+// Watcher reports bursts of changes to the Lua files and folders below a root. It follows symbolic links. It leaves
+// out hidden files, and each resource's data folder.
 type Watcher struct {
 	tree  *tree
 	burst *burst
+	// apply is what the reader has returned for the burst. It waits here for events that are still on their way.
+	apply func()
 
 	mutex    sync.Mutex
-	included []string      // the folders of Include that Run has not taken
+	included []string      // the folders of Include that Run has not taken yet
 	wake     chan struct{} // tells Run of them
 }
 
-// New starts watching. Changes are kept for Run from now on.
+// New starts to watch a root, which need not exist yet. From then on, changes are kept for Run, which must be called
+// to release the watcher. The time quiet is how long a saved file must rest before it is reported. The function
+// warn hears of any problem that may make the watcher miss changes, and may be nil.
 func New(root string, quiet time.Duration, warn func(error)) (*Watcher, error) {
+	if warn == nil {
+		warn = func(error) {}
+	}
 	root, err := filepath.Abs(root)
 	if err != nil {
 		return nil, err
@@ -41,11 +59,15 @@ func New(root string, quiet time.Duration, warn func(error)) (*Watcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Watcher{tree: newTree(root, events, warn), burst: newBurst(quiet), wake: make(chan struct{}, 1)}, nil
+	return &Watcher{
+		tree:  newTree(root, events, warn),
+		burst: newBurst(quiet),
+		wake:  make(chan struct{}, 1),
+	}, nil
 }
 
-// Include also watches one folder in a resource's data, given from the root, since
-// there is code in it. It is for any goroutine, and does not block.
+// Include also watches one folder of a resource's data, because there is code in it. The path is from the root.
+// Include is safe from any goroutine and does not block, so it suits catalog.Scanner.FollowData.
 func (w *Watcher) Include(folder string) {
 	w.mutex.Lock()
 	w.included = append(w.included, folder)
@@ -56,61 +78,74 @@ func (w *Watcher) Include(folder string) {
 	}
 }
 
-// Run calls changed with the paths, from the root, of each burst once it has
-// been quiet. It closes the watcher when ctx ends.
+// Run calls changed at the end of each burst, with the sorted paths from the root. The path "." stands for
+// everything. When ctx ends, Run closes the watcher and returns.
 func (w *Watcher) Run(ctx context.Context, changed func(paths []string)) {
 	w.RunReading(ctx, func(paths []string) func() {
 		return func() { changed(paths) }
 	})
 }
 
-// RunReading is Run in two steps. If code changes while read runs, what it has read may be half
-// of a copy. Its apply is then dropped, and the burst goes on.
+// RunReading is Run in two steps: read scans the files, and the function that it returns hands the result to the
+// host. If code changes while read runs, it may have read half of a copy. Its result is then dropped, and the burst
+// goes on.
 func (w *Watcher) RunReading(ctx context.Context, read func(paths []string) (apply func())) {
 	defer w.tree.events.Close()
 	timer := time.NewTimer(0)
 	defer timer.Stop()
-	var apply func()
+
 	for {
-		changes := w.burst.changes
+		changesBefore := w.burst.changes
 		select {
 		case <-ctx.Done():
 			return
+		case <-timer.C:
+			w.advance(timer, read)
+			continue
 		case <-w.wake:
 			w.takeIncluded()
 		case event := <-w.tree.events.Events:
 			w.handle(event)
 		case err := <-w.tree.events.Errors:
+			// Events may have been lost, so everything counts as changed.
 			if !errors.Is(err, fsnotify.ErrEventOverflow) {
 				w.tree.warn(err)
 			}
-			w.refollow([]string{"."})
-		case <-timer.C:
-			switch {
-			case apply != nil:
-				apply()
-				apply, w.burst = nil, newBurst(w.burst.quiet)
-			case len(w.burst.paths) == 0:
-				w.burst = newBurst(w.burst.quiet)
-			case w.burst.isOver():
-				apply = read(slices.Sorted(maps.Keys(w.burst.paths)))
-				timer.Reset(eventDelay)
-			default:
-				timer.Reset(w.burst.remaining())
-			}
-			continue
+			w.rewatch([]string{"."})
 		}
-		if w.burst.changes != changes && (apply == nil || !w.burst.isOverdue()) {
-			apply = nil
-			timer.Reset(w.burst.remaining())
-		} else if w.burst.changes != changes {
-			// The files never rest. What was read counts, and the paths stay for the next report.
-			apply()
-			apply = nil
-			w.burst.progressed = time.Now()
-			timer.Reset(w.burst.remaining())
+
+		if w.burst.changes != changesBefore {
+			w.prolong(timer)
 		}
 	}
+}
+
+// advance takes the burst to its next stage when the timer has fired: from waiting to read, and from read to applied.
+func (w *Watcher) advance(timer *time.Timer, read func(paths []string) (apply func())) {
+	switch {
+	case w.apply != nil:
+		w.apply()
+		w.apply = nil
+		w.burst = newBurst(w.burst.quiet)
+	case len(w.burst.paths) == 0:
+		w.burst = newBurst(w.burst.quiet)
+	case w.burst.isOver():
+		w.apply = read(slices.Sorted(maps.Keys(w.burst.paths)))
+		timer.Reset(eventDelay)
+	default:
+		timer.Reset(w.burst.remaining())
+	}
+}
+
+// prolong starts the wait again after a change, and drops anything that was read before it.
+func (w *Watcher) prolong(timer *time.Timer) {
+	if w.apply != nil && w.burst.isOverdue() {
+		// The files never rest. What was read counts after all, and the paths stay for the next report.
+		w.apply()
+		w.burst.lastNewPath = time.Now()
+	}
+	w.apply = nil
+	timer.Reset(w.burst.remaining())
 }
 
 func (w *Watcher) takeIncluded() {
@@ -127,14 +162,15 @@ func (w *Watcher) takeIncluded() {
 func (w *Watcher) handle(event fsnotify.Event) {
 	replaced := event.Has(fsnotify.Create | fsnotify.Remove | fsnotify.Rename)
 	if replaced {
-		w.refollow(w.tree.dependantsOf(event.Name))
+		w.rewatch(w.tree.dependantsOf(event.Name))
 	} else {
 		for _, linked := range w.tree.linksThrough(event.Name) {
 			if catalog.IsLua(linked) {
-				w.burst.save(linked, true, event.Name)
+				w.burst.luaChanged(linked, event.Name, true)
 			}
 		}
 	}
+
 	parent, name := filepath.Split(event.Name)
 	for _, folder := range slices.Clone(w.tree.folders[filepath.Clean(parent)]) {
 		if w.tree.nodes[folder] != nil {
@@ -143,38 +179,43 @@ func (w *Watcher) handle(event fsnotify.Event) {
 	}
 }
 
+// handleEntry handles an event as one about a name in a watched folder.
 func (w *Watcher) handleEntry(event fsnotify.Event, fromRoot string, replaced bool) {
-	parent, name := w.tree.nodes[path.Dir(fromRoot)], path.Base(fromRoot)
+	parent := w.tree.nodes[path.Dir(fromRoot)]
+	name := path.Base(fromRoot)
 	info, err := os.Lstat(event.Name)
 	known := w.tree.nodes[fromRoot]
 	isFile := known == nil && (err != nil || info.Mode().IsRegular())
+
 	switch {
 	case isFile && catalog.IsLua(name):
-		w.burst.save(fromRoot, parent.lua[name], event.Name)
+		w.burst.luaChanged(fromRoot, event.Name, parent.lua[name])
 		w.tree.noteLua(path.Dir(fromRoot), name, err == nil)
 	case w.tree.isData(fromRoot):
 		if event.Has(fsnotify.Create) && !parent.inData {
 			w.burst.dataArrived(event.Name)
 		}
 	case isFile:
-		w.burst.otherFile(event.Name, event.Has(fsnotify.Create))
+		w.burst.otherFileChanged(event.Name, event.Has(fsnotify.Create))
 	case catalog.IsHidden(name):
-	case replaced || known != nil && known.unreadable:
-		w.refollow([]string{fromRoot})
+		// A hidden folder is never scanned.
+	case replaced || (known != nil && known.unreadable):
+		// A change of permissions may have made an unreadable folder readable.
+		w.rewatch([]string{fromRoot})
 	}
 }
 
-// refollow reports paths that came, went or were replaced, and watches what is there.
-func (w *Watcher) refollow(paths []string) {
+// rewatch reports paths that came, went or were replaced, and watches what is there.
+func (w *Watcher) rewatch(paths []string) {
 	for _, fromRoot := range paths {
 		w.tree.drop(fromRoot)
 	}
 	for _, fromRoot := range paths {
 		w.tree.add(fromRoot, w.burst)
 		if catalog.IsLua(fromRoot) {
-			w.burst.save(fromRoot, true, filepath.Join(w.tree.root, fromRoot))
+			w.burst.luaChanged(fromRoot, filepath.Join(w.tree.root, fromRoot), true)
 		} else {
-			w.burst.folder(fromRoot)
+			w.burst.folderChanged(fromRoot)
 		}
 	}
 }

@@ -1,10 +1,10 @@
 package watch_test
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -18,68 +18,82 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func TestTheWatcherFollowsTheFolderAsItChanges(t *testing.T) {
-	root, outside := filepath.Join(t.TempDir(), "mes données"), t.TempDir()
+// run runs a watcher of root until the test ends, and returns its bursts.
+func run(t *testing.T, root string) <-chan []string {
 	watcher, err := watch.New(root, 20*time.Millisecond, func(err error) { t.Error(err) })
 	must(t, err)
-	ctx, stop := context.WithCancel(t.Context())
+
 	bursts := make(chan []string, 100)
-	go func() {
-		defer close(bursts)
-		watcher.Run(ctx, func(paths []string) { bursts <- paths })
-	}()
-	defer func() {
-		for stop(); <-bursts != nil; {
-			continue
+	var running sync.WaitGroup
+	running.Go(func() {
+		watcher.Run(t.Context(), func(paths []string) { bursts <- paths })
+	})
+	t.Cleanup(running.Wait)
+	return bursts
+}
+
+// await returns every path that is reported until one of the wanted paths is.
+func await(t *testing.T, bursts <-chan []string, wanted ...string) (seen []string) {
+	t.Helper()
+	isWanted := func(path string) bool { return slices.Contains(wanted, path) }
+	for !slices.ContainsFunc(seen, isWanted) {
+		select {
+		case burst := <-bursts:
+			seen = append(seen, burst...)
+		case <-time.After(10 * time.Second):
+			t.Fatalf("%s was not reported, only %v", wanted, seen)
 		}
-	}()
-
-	write := func(name string) {
-		must(t, os.MkdirAll(filepath.Dir(name), 0o700))
-		must(t, os.WriteFile(name, []byte("x"), 0o600))
 	}
-	// await gives all that is reported until one of the paths is.
-	await := func(paths ...string) (seen []string) {
-		t.Helper()
-		for !slices.ContainsFunc(seen, func(p string) bool { return slices.Contains(paths, p) }) {
-			select {
-			case burst := <-bursts:
-				seen = append(seen, burst...)
-			case <-time.After(10 * time.Second):
-				t.Fatalf("%s was not reported, only %v", paths, seen)
-			}
+	return seen
+}
+
+func write(t *testing.T, folder, name string) {
+	t.Helper()
+	file := filepath.Join(folder, name)
+	must(t, os.MkdirAll(filepath.Dir(file), 0o700))
+	must(t, os.WriteFile(file, []byte("x"), 0o600))
+}
+
+func TestTheWatcherFollowsTheFolderAsItChanges(t *testing.T) {
+	root := filepath.Join(t.TempDir(), "mes données")
+	outside := t.TempDir()
+	bursts := run(t, root)
+
+	// The root appears, with folders in it.
+	write(t, root, "a/deep/er/one.lua")
+	await(t, bursts, ".")
+	write(t, root, "a/deep/er/two.lua")
+	await(t, bursts, "a/deep/er/two.lua")
+
+	// An editor saves a file by a rename, among its temporary files.
+	noise := []string{"a/.main.lua.swp", "a/main.lua~", "a/4913", "a/.#main.lua", "a/store.json", "a/main.tmp"}
+	for _, name := range noise {
+		write(t, root, name)
+	}
+	must(t, os.Rename(filepath.Join(root, "a/main.tmp"), filepath.Join(root, "a/main.lua")))
+	for _, path := range await(t, bursts, "a/main.lua") {
+		if slices.Contains(noise, path) {
+			t.Errorf("%s was reported", path)
 		}
-		return seen
-	}
-	in := func(name string) string { return filepath.Join(root, name) }
-
-	write(in("a/deep/er/one.lua"))
-	await(".")
-	write(in("a/deep/er/two.lua"))
-	await("a/deep/er/two.lua")
-
-	for _, noise := range []string{"a/.main.lua.swp", "a/main.lua~", "a/4913", "a/.#main.lua", "a/store.json", "a/main.tmp"} {
-		write(in(noise))
-	}
-	must(t, os.Rename(in("a/main.tmp"), in("a/main.lua")))
-	if seen := await("a/main.lua"); slices.ContainsFunc(seen, func(p string) bool { return filepath.Dir(p) == "a" && p != "a/main.lua" && p != "a/deep" }) {
-		t.Errorf("noise was reported: %v", seen)
 	}
 
-	must(t, os.Rename(in("a"), in("b")))
-	await("b")
-	write(in("b/deep/er/three.lua"))
-	await("b/deep/er/three.lua")
+	// A folder is renamed.
+	must(t, os.Rename(filepath.Join(root, "a"), filepath.Join(root, "b")))
+	await(t, bursts, "b")
+	write(t, root, "b/deep/er/three.lua")
+	await(t, bursts, "b/deep/er/three.lua")
 
-	must(t, os.Symlink(outside, in("linked")))
-	await("linked")
-	write(filepath.Join(outside, "main.lua"))
-	await("linked/main.lua")
+	// A link leads out of the root.
+	must(t, os.Symlink(outside, filepath.Join(root, "linked")))
+	await(t, bursts, "linked")
+	write(t, outside, "main.lua")
+	await(t, bursts, "linked/main.lua")
 
+	// The root goes, and comes back.
 	must(t, os.RemoveAll(root))
-	await(".")
-	write(in("c/main.lua"))
-	await(".", "c", "c/main.lua")
-	write(in("c/last.lua"))
-	await("c/last.lua", ".", "c")
+	await(t, bursts, ".")
+	write(t, root, "c/main.lua")
+	await(t, bursts, ".", "c", "c/main.lua")
+	write(t, root, "c/last.lua")
+	await(t, bursts, "c/last.lua", ".", "c")
 }
