@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/readyroom/readyroom/cmd/internal/terminal"
 	"github.com/readyroom/readyroom/internal/logs"
-	"github.com/readyroom/readyroom/internal/terminal"
 )
 
 // openConsole returns where the log goes, and the function that reads commands. Both the log and the replies
