@@ -4,12 +4,14 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/readyroom/readyroom/internal/clitest"
 )
 
 // passesOnExamples runs a Lua test case on a server that has the example resources of a page.
 func passesOnExamples(t *testing.T, page, body string) {
 	t.Helper()
-	dir := filesIn(t, page)
+	dir := clitest.CopyManualPage(t, page)
 	write(t, filepath.Join(dir, "tests/manual_test.lua"), `it("does what the page says", function()`+body+"\nend)")
 	expectText(t, runIn(t, dir, 0, "test"), "1 passed, 0 failed")
 }
@@ -31,7 +33,7 @@ func TestTheGateOfTheManualOpensOnAcceptanceOrAfterAMinute(t *testing.T) {
 }
 
 func TestTheCoinsOfTheManualOutlastTheServer(t *testing.T) {
-	dir := filesIn(t, "storage.md")
+	dir := clitest.CopyManualPage(t, "storage.md")
 	for _, want := range []string{"You have 10 coins.", "You have 20 coins."} {
 		server := start(t, dir)
 		server.typeLine("sim join Ada\nsim say 1 /work")
@@ -73,7 +75,7 @@ func TestTheLuaScriptOfTheManualPrintsWhatThePageShows(t *testing.T) {
 }
 
 func TestTheCommandsOfTheManualMakeAnOpen77ResourcePassTheCheck(t *testing.T) {
-	dir := filesIn(t, "stand-ins.md")
+	dir := clitest.CopyManualPage(t, "stand-ins.md")
 	runIn(t, dir, 1, "check")
 
 	for line := range strings.Lines(blocksOf(t, "docs/open77.md", "sh")[0]) {

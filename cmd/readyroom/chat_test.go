@@ -7,10 +7,11 @@ import (
 	"testing"
 
 	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/clitest"
 )
 
 func TestTheShopAndTheChatOfTheManual(t *testing.T) {
-	p := start(t, filesIn(t, "chat.md"))
+	p := start(t, clitest.CopyManualPage(t, "chat.md"))
 	p.typeLine("sim join Ada\nsim say 1 /buy tea")
 	p.await(p.log, `"text":"Ada bought tea."`)
 	p.await(p.log, `"title":"Shop","message":"Thank you."`)
@@ -22,7 +23,7 @@ func TestTheShopAndTheChatOfTheManual(t *testing.T) {
 }
 
 func TestCheckLetsOnlyTheChatAnnounceLines(t *testing.T) {
-	dir := filesIn(t, "chat.md")
+	dir := clitest.CopyManualPage(t, "chat.md")
 	write(t, filepath.Join(dir, "resources/shop/main.lua"), `TriggerEvent("chat:message", 1, "Ada", "forged")`)
 	report, _ := exec.Command("readyroom", "check", dir).Output() // A finding makes it fail.
 	hosttest.ExpectLines(t, strings.Split(strings.TrimSpace(string(report)), "\n"),

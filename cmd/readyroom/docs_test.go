@@ -16,6 +16,7 @@ import (
 
 	"github.com/readyroom/readyroom/host/config"
 	"github.com/readyroom/readyroom/host/hosttest"
+	"github.com/readyroom/readyroom/internal/clitest"
 	"github.com/readyroom/readyroom/internal/jsonc"
 )
 
@@ -56,7 +57,8 @@ func TestGeneratedTablesAreCurrent(t *testing.T) {
 	must(t, err)
 	want := string(page)
 	for name, table := range map[string]string{
-		"settings": "| Setting | Default | Meaning |\n|---|---|---|\n" + settingRows(reflect.ValueOf(config.Default()), ""),
+		"settings": "| Setting | Default | Meaning |\n|---|---|---|\n" +
+			settingRows(reflect.ValueOf(config.Default()), ""),
 		"commands": "| Command | Does |\n|---|---|\n" + commandRows(t),
 	} {
 		mark := "<!-- " + name + " -->\n"
@@ -81,23 +83,14 @@ func manual(t *testing.T) map[string]string {
 	return pages
 }
 
-// filesIn writes out the code blocks of a page whose first line is a comment with a path.
-func filesIn(t *testing.T, page string) (dir string) {
-	dir = t.TempDir()
-	for _, block := range regexp.MustCompile("(?s)```lua\n-- (resources/\\S+)\n(.*?)```").FindAllStringSubmatch(manual(t)["../../docs/"+page], -1) {
-		write(t, filepath.Join(dir, block[1]), block[2])
-	}
-	return dir
-}
-
 func TestTheFirstResourceOfTheManual(t *testing.T) {
-	p := start(t, filesIn(t, "resources.md"))
+	p := start(t, clitest.CopyManualPage(t, "resources.md"))
 	p.typeLine("sim join Ada\nsim emit 1 hello:wave \"Hi\"")
 	p.await(p.log, `["hello:wave","Hi to you too"]`)
 }
 
 func TestTheDoorAndTheAccessListOfTheManual(t *testing.T) {
-	dir := filesIn(t, "access.md")
+	dir := clitest.CopyManualPage(t, "access.md")
 	write(t, filepath.Join(dir, "acl.jsonc"), blocksOf(t, "docs/access.md", "jsonc")[0])
 	p := start(t, dir)
 	p.typeLine("sim join Mallory")

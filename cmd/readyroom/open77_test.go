@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/readyroom/readyroom/internal/clitest"
 )
 
 func TestThePatternsOfPublishedOpen77Resources(t *testing.T) {
@@ -11,7 +13,7 @@ func TestThePatternsOfPublishedOpen77Resources(t *testing.T) {
 }
 
 func TestTheStandInsOfTheManual(t *testing.T) {
-	dir := filesIn(t, "stand-ins.md")
+	dir := clitest.CopyManualPage(t, "stand-ins.md")
 	expectText(t, runIn(t, dir, 1, "check"), "readyroom stub")
 	written := runIn(t, dir, 0, "stub")
 	if want := blocksOf(t, "docs/stand-ins.md", "text")[0]; filepath.ToSlash(written) != want {
@@ -36,7 +38,7 @@ func TestTheStandInsOfTheManual(t *testing.T) {
 }
 
 func TestTheSharedCodeOfTheManual(t *testing.T) {
-	dir := filesIn(t, "resources.md")
+	dir := clitest.CopyManualPage(t, "resources.md")
 	p := start(t, dir)
 	write(t, filepath.Join(dir, "resources/greetings/words.lua"), `return { welcome = "Come in!" }`)
 	p.await(p.log, "[door] Come in!")

@@ -6,10 +6,12 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/readyroom/readyroom/internal/clitest"
 )
 
 func TestTheManualsCountOutlastsASaveAndAQuit(t *testing.T) {
-	dir := filesIn(t, "resources.md")
+	dir := clitest.CopyManualPage(t, "resources.md")
 	p := start(t, dir)
 	p.typeLine("sim join Ada\nsim join Bob")
 	p.await(p.replies, "Bob joined")
@@ -63,7 +65,7 @@ func TestSavingTheReadmesExampleOrTheStarterAdmitsNobody(t *testing.T) {
 }
 
 func TestDeletingAndRewritingTheResourcesKeepsTheDoorShutAndTheOperatorsChoices(t *testing.T) {
-	source := filesIn(t, "access.md")
+	source := clitest.CopyManualPage(t, "access.md")
 	dir := t.TempDir()
 	write(t, filepath.Join(source, "resources/stopped/open77.lua"), `version "1.0.0"`)
 	write(t, filepath.Join(source, "resources/ensured/open77.lua"), `auto_start false`)

@@ -60,9 +60,8 @@ func (s *server) openRCON() error {
 	listener, err := s.listen("rcon.listen", s.Config.RCON.Listen)
 	if err == nil {
 		s.log.Info(fmt.Sprintf("RCON is at %s", listener.Addr()))
-		s.work(func() {
-			(&rcon.Server{Console: s.console, Guard: auth.New(password), Log: s.log.Named("rcon")}).Serve(s.ctx, listener)
-		})
+		remote := &rcon.Server{Console: s.console, Guard: auth.New(password), Log: s.log.Named("rcon")}
+		s.work(func() { remote.Serve(s.ctx, listener) })
 	}
 	return err
 }
