@@ -10,7 +10,6 @@ import (
 	"github.com/readyroom/readyroom/host/config"
 	"github.com/readyroom/readyroom/host/loop"
 	"github.com/readyroom/readyroom/internal/engine"
-	"github.com/readyroom/readyroom/internal/jsonc"
 	"github.com/readyroom/readyroom/internal/storage"
 	"github.com/readyroom/readyroom/runtime"
 )
@@ -53,7 +52,7 @@ func (o Options) Validate() error {
 	if o.Config == nil {
 		return nil
 	}
-	if err := jsonc.CheckBounds(o.Config); err != nil {
+	if err := o.Config.Validate(); err != nil {
 		return fmt.Errorf("host: Options.Config: %w; start from config.Default or config.Load", err)
 	}
 	return nil

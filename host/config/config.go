@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"path/filepath"
 	"time"
 
@@ -45,15 +46,18 @@ func Default() Config {
 		},
 		Simulation: Simulation{TickRate: 30, ConnectGateTimeoutSeconds: 8},
 		Network: Network{
-			Listen:              "127.0.0.1:7777",
-			MaximumPlayers:      128,
-			MaximumBots:         32,
-			AllowGuests:         true,
-			EventsPerSecond:     120,
-			MaximumFrameBytes:   48 << 10,
-			MaximumArguments:    32,
-			HelloTimeoutSeconds: 5,
-			SendQueueBytes:      4 << 20,
+			Listen:                      "127.0.0.1:7777",
+			MaximumPlayers:              128,
+			MaximumBots:                 32,
+			AllowGuests:                 true,
+			MaximumGuestsPerAddress:     32,
+			MaximumHandshakesPerAddress: 128,
+			SilenceTimeoutSeconds:       20,
+			EventsPerSecond:             120,
+			MaximumFrameBytes:           48 << 10,
+			MaximumArguments:            32,
+			HelloTimeoutSeconds:         5,
+			SendQueueBytes:              4 << 20,
 		},
 		Limits: Limits{
 			Instructions:      120_000_000,
@@ -91,6 +95,9 @@ func Load(dir string, overrides ...string) (Config, error) {
 		if err := config.Set(override); err != nil {
 			return config, err
 		}
+	}
+	if err := config.Validate(); err != nil {
+		return config, fmt.Errorf("%s: %w", filepath.Join(dir, FileName), err)
 	}
 	return config, nil
 }

@@ -41,12 +41,23 @@ type Simulation struct {
 type Network struct {
 	// Listen is the address of the main port, which serves players, operators and controllers.
 	Listen string `json:"listen"`
+	// PublicURL is where players and operators reach the main port from outside, such as https://example.com/game
+	// behind a reverse proxy. Pages from there may connect, and the links that the server makes point there.
+	PublicURL string `json:"publicUrl"`
+	// TrustedProxies lists the addresses, or ranges such as 10.0.0.0/8, of reverse proxies whose X-Forwarded-For
+	// header says who the client is.
+	TrustedProxies []string `json:"trustedProxies"`
 	// MaximumPlayers is how many humans may be connected at once.
 	MaximumPlayers int `json:"maximumPlayers" range:"1,100000"`
 	// MaximumBots is how many bots may exist at once. Bots do not count towards network.maximumPlayers.
 	MaximumBots int `json:"maximumBots" range:"0,1024"`
 	// AllowGuests admits players who have no ticket.
 	AllowGuests bool `json:"allowGuests"`
+	// MaximumGuestsPerAddress is how many guests may be connected from one address. Loopback has no limit.
+	MaximumGuestsPerAddress int `json:"maximumGuestsPerAddress" range:"1,100000"`
+	// MaximumHandshakesPerAddress is how many connections from one address may be open without having joined.
+	// Loopback has no limit.
+	MaximumHandshakesPerAddress int `json:"maximumHandshakesPerAddress" range:"1,100000"`
 	// AllowedOrigins lists the hosts of other web pages that may connect, such as *.example.com.
 	AllowedOrigins []string `json:"allowedOrigins"`
 	// EventsPerSecond is how many frames one client may send in a second. 0 means no limit.
@@ -59,6 +70,8 @@ type Network struct {
 	MaximumArguments int `json:"maximumArguments" range:"1,250"`
 	// HelloTimeoutSeconds is how long a new client may take to send its first frame.
 	HelloTimeoutSeconds Seconds `json:"helloTimeoutSeconds" range:"0.05,600"`
+	// SilenceTimeoutSeconds is how long a client may be silent, and leave pings unanswered, before it is dropped.
+	SilenceTimeoutSeconds Seconds `json:"silenceTimeoutSeconds" range:"0.2,3600"`
 	// SendQueueBytes is how much unsent data may wait for a slow client before that client is dropped.
 	SendQueueBytes int `json:"sendQueueBytes" range:"65536,1073741824"`
 

@@ -87,3 +87,11 @@ const (
 
 // Prefix returns how an encoded frame of a name begins.
 func Prefix(name string) string { return `["` + name + `"` }
+
+// A client may send SessionPing at any time after its hello, and is answered with SessionPong. SessionWarning tells
+// it that it is about to break a limit.
+const (
+	SessionPing    = "session:ping"
+	SessionPong    = "session:pong"
+	SessionWarning = "session:warning"
+)

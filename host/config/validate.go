@@ -1,0 +1,40 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+
+	"github.com/readyroom/readyroom/internal/jsonc"
+	"github.com/readyroom/readyroom/internal/netaddr"
+)
+
+// Validate returns an error that names the first setting whose value is out of range or has the wrong form.
+// Load has called it for the settings that it returns.
+func (c *Config) Validate() error {
+	if err := jsonc.CheckBounds(c); err != nil {
+		return err
+	}
+	if err := checkPublicURL(c.Network.PublicURL); err != nil {
+		return fmt.Errorf("network.publicUrl: %w", err)
+	}
+	if _, err := netaddr.ParseProxies(c.Network.TrustedProxies); err != nil {
+		return fmt.Errorf("network.trustedProxies: %w", err)
+	}
+	return nil
+}
+
+// checkPublicURL does not quote the value back, since it may hold a password.
+func checkPublicURL(value string) error {
+	if value == "" {
+		return nil
+	}
+	parsed, err := url.Parse(value)
+	switch {
+	case err != nil || parsed.Hostname() == "" || parsed.Scheme != "http" && parsed.Scheme != "https":
+		return errors.New("expected a URL such as https://play.example.com or https://example.com/game")
+	case parsed.User != nil || parsed.RawQuery != "" || parsed.Fragment != "":
+		return errors.New("it may have a path, but no user, query or fragment")
+	}
+	return nil
+}
