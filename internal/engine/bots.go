@@ -14,6 +14,7 @@ const errBotLimit = rt.Reason("bot_limit")
 
 const reasonBotRemoved = "bot_removed"
 
+// noClient is the Client of a bot. It discards what it is sent.
 type noClient struct{}
 
 func (noClient) Send([]byte) {}
@@ -23,16 +24,24 @@ func (noClient) Close()      {}
 // The bot outlasts a reload of the resource, and leaves when that stops.
 func (i *Instance) AddBot(name string) (*Player, error) {
 	h := i.Host
+	bots := len(h.byIdentifier) - h.humans
 	switch {
 	case i.Loading():
 		return nil, ErrPreparing
 	case i.Stopping():
 		return nil, ErrStopping
-	case len(h.byIdentifier)-h.humans >= h.Config.Network.MaximumBots:
+	case bots >= h.Config.Network.MaximumBots:
 		return nil, errBotLimit
 	}
+
 	h.lastBot++
-	p := &Player{Identity: Identity{Identifier: fmt.Sprint(botPrefix, h.lastBot), Name: CleanName(name)}, Bot: true, Owner: i.Name(), host: h, client: noClient{}}
+	p := &Player{
+		Identity: Identity{Identifier: fmt.Sprint(botPrefix, h.lastBot), Name: CleanName(name)},
+		Bot:      true,
+		Owner:    i.Name(),
+		host:     h,
+		client:   noClient{},
+	}
 	h.admit(p)
 	p.createBody()
 	return p, nil
@@ -41,7 +50,7 @@ func (i *Instance) AddBot(name string) (*Player, error) {
 // RemoveBot sends a bot away, as Kick does.
 func (p *Player) RemoveBot() { p.Kick(reasonBotRemoved) }
 
-// removeBotsAndLabels takes from the players what a resource that has stopped gave them.
+// removeBotsAndLabels disconnects the bots of a resource that has stopped, and removes the tags and sides that it set.
 func (h *Host) removeBotsAndLabels(resource string) {
 	for p := range h.Players() {
 		p.SetTag(resource, "")

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 
@@ -11,23 +12,25 @@ import (
 // ErrBucket refuses a number that is not a routing bucket.
 const ErrBucket = rt.Reason("invalid_bucket")
 
-// IsBucket reports a number that can be a routing bucket.
+// IsBucket reports whether a number can be a routing bucket.
 func IsBucket(bucket int) bool { return bucket >= 0 && int64(bucket) <= math.MaxUint32 }
 
 // BucketPolicy is what the clients in a routing bucket are to do about the
 // things that their own games create. The zero value is that of a new bucket.
 type BucketPolicy struct {
-	Lockdown     string // "" for inactive
+	// Lockdown is the mode that a script has set. Clients are told "inactive" if it is empty.
+	Lockdown string
+	// NoPopulation turns off the people and traffic that the clients' games create.
 	NoPopulation bool
 }
 
-// BucketPolicy gives that of a bucket.
+// BucketPolicy returns the policy of a routing bucket.
 func (h *Host) BucketPolicy(bucket int) BucketPolicy { return h.policies[bucket] }
 
 // BucketPolicies counts the buckets whose policy is not the zero value.
 func (h *Host) BucketPolicies() int { return len(h.policies) }
 
-// SetBucketPolicy changes that of a bucket, and tells the clients in it.
+// SetBucketPolicy changes the policy of a routing bucket, and tells the clients in it.
 func (h *Host) SetBucketPolicy(bucket int, policy BucketPolicy) {
 	if policy == h.policies[bucket] {
 		return
@@ -46,20 +49,21 @@ func (h *Host) SetBucketPolicy(bucket int, policy BucketPolicy) {
 	}
 }
 
-// updatePolicy tells the client the policy of its bucket, unless it has the same one.
+// policyFrame is the argument of bucket:policy.
+type policyFrame struct {
+	Lockdown   string
+	Population bool
+}
+
+// updatePolicy tells the client the policy of its bucket, unless that is what it was last told.
 func (p *Player) updatePolicy() {
 	policy := p.host.policies[p.Bucket]
 	if policy == p.policy {
 		return
 	}
 	p.policy = policy
-	if policy.Lockdown == "" {
-		policy.Lockdown = "inactive"
-	}
-	p.Send(wire.BucketPolicy, struct {
-		Lockdown   string
-		Population bool
-	}{policy.Lockdown, !policy.NoPopulation})
+	frame := policyFrame{Lockdown: cmp.Or(policy.Lockdown, "inactive"), Population: !policy.NoPopulation}
+	p.Send(wire.BucketPolicy, frame)
 }
 
 // SetBucket moves the player to a routing bucket.
@@ -71,14 +75,15 @@ func (p *Player) SetBucket(bucket int) error {
 	if bucket == previous {
 		return nil
 	}
-	p.announceScope("LeftScope", EndBucketChange)
+
+	p.announceScope(leftScope, EndBucketChange)
 	p.Bucket = bucket
 	p.host.Hooks.BucketChanged.Notify(p)
 	p.endLeases(EndBucketChange)
 	p.announceFlags()
 	p.updatePolicy()
 	p.host.Emit(wire.OnPlayerBucketChange, p.ID, bucket, previous)
-	p.announceScope("EnteredScope", EndBucketChange)
+	p.announceScope(enteredScope, EndBucketChange)
 	return nil
 }
 
@@ -88,31 +93,28 @@ func (p *Player) Sees(other *Player) bool {
 	return p == other || p.Life != nil && other.Life != nil && p.Bucket == other.Bucket
 }
 
-// announceScope raises the events of a change, "EnteredScope" or "LeftScope",
-// both ways between the player and each other one in their scope.
-func (p *Player) announceScope(change, reason string) {
-	event, fiveMEvent := "onPlayer"+change, "player"+change
-	if !p.host.isHeard(event) && !p.host.isHeard(fiveMEvent) {
+// scopeChange names the two events, Open77's and FiveM's, that tell of a player entering or leaving a scope.
+type scopeChange struct{ event, fiveMEvent string }
+
+var (
+	enteredScope = scopeChange{event: wire.OnPlayerEnteredScope, fiveMEvent: wire.PlayerEnteredScope}
+	leftScope    = scopeChange{event: wire.OnPlayerLeftScope, fiveMEvent: wire.PlayerLeftScope}
+)
+
+// announceScope emits the events of a change, both ways between the player and each other player in their scope.
+func (p *Player) announceScope(change scopeChange, reason string) {
+	h := p.host
+	if !h.isHandled(change.event) && !h.isHandled(change.fiveMEvent) {
 		return
 	}
 	announce := func(subject, viewer *Player) {
-		p.host.Emit(event, subject.ID, viewer.ID, reason)
-		p.host.Emit(fiveMEvent, map[string]string{"player": strconv.Itoa(subject.ID), "for": strconv.Itoa(viewer.ID)})
+		h.Emit(change.event, subject.ID, viewer.ID, reason)
+		h.Emit(change.fiveMEvent, map[string]string{"player": strconv.Itoa(subject.ID), "for": strconv.Itoa(viewer.ID)})
 	}
-	for other := range p.host.Players() {
+	for other := range h.Players() {
 		if other != p && p.Sees(other) {
 			announce(p, other)
 			announce(other, p)
 		}
 	}
-}
-
-// isHeard reports whether any resource handles an event, for one that is costly to make.
-func (h *Host) isHeard(event string) bool {
-	for _, i := range h.running {
-		if i.Handles(event) {
-			return true
-		}
-	}
-	return false
 }

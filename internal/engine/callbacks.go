@@ -15,11 +15,14 @@ import (
 //
 //	["callback:request", id, resource, name, ...]
 //	["callback:response", id, true, ...] or ["callback:response", id, false, reason]
-const (
+//
+// The side that asks chooses the id.
 
-	// MaxCallbackTime is the longest that either side waits.
+// The limits on callbacks.
+const (
+	// MaxCallbackTime is the longest that either side waits for a response.
 	MaxCallbackTime = 2 * time.Minute
-	// maxOpenRequests is how many of one client's may be unanswered.
+	// maxOpenRequests is how many of one client's requests may be unanswered.
 	maxOpenRequests = 32
 )
 
@@ -34,7 +37,7 @@ const (
 	errCallbackFailed      = rt.Reason("callback_failed")
 )
 
-// What a request and a response call values that do not fit in a frame.
+// These are the reasons for refusing a request or a response whose values do not fit in a frame.
 var (
 	requestReasons = PayloadReasons{
 		TooMany:         "callback_too_many_arguments",
@@ -48,30 +51,38 @@ var (
 	}
 )
 
-// callbacks are a player's open ones.
+// callbacks is the state of the unanswered callbacks between the host and one client.
 type callbacks struct {
+	// openRequests counts the client's requests that a resource has yet to answer.
 	openRequests int
-	lastCall     int64
-	calls        map[int64]func([]rt.Value, error)
+	// calls holds the functions that wait for the client's responses, by id. lastCall is the latest id.
+	calls    map[int64]callDone
+	lastCall int64
 }
 
-// Call asks the player's client for a resource, and calls done with the answer
-// unless forget is called first.
-func (p *Player) Call(resource, name string, args []rt.Value, done func([]rt.Value, error)) (forget func(), err error) {
+// callDone receives a client's response to Call, or the reason why there is none.
+type callDone = func(results []rt.Value, err error)
+
+// Call sends the player's client a request in a resource's name. It calls done with the response, unless forget
+// is called first.
+func (p *Player) Call(resource, name string, args []rt.Value, done callDone) (forget func(), err error) {
 	p.lastCall++
 	id := p.lastCall
-	frame, err := p.host.Frame(wire.CallbackRequest, append([]rt.Value{rt.Int(id), rt.String(resource), rt.String(name)}, args...))
+	header := []rt.Value{rt.Int(id), rt.String(resource), rt.String(name)}
+	frame, err := p.host.Frame(wire.CallbackRequest, append(header, args...))
 	if err != nil {
 		return nil, requestReasons.Rename(err)
 	}
+
 	if p.calls == nil {
-		p.calls = map[int64]func([]rt.Value, error){}
+		p.calls = map[int64]callDone{}
 	}
 	p.calls[id] = done
 	p.SendFrame(frame)
 	return func() { delete(p.calls, id) }, nil
 }
 
+// takeResponse passes a client's callback:response to the call that waits for it, if there is one.
 func (p *Player) takeResponse(args []rt.Value) {
 	if len(args) < 2 {
 		return
@@ -88,12 +99,14 @@ func (p *Player) takeResponse(args []rt.Value) {
 	}
 }
 
+// failCalls ends the calls to a client that has gone, oldest first.
 func (p *Player) failCalls() {
 	for _, id := range slices.Sorted(maps.Keys(p.calls)) {
 		p.takeResponse([]rt.Value{rt.Int(id), rt.Bool(false), rt.String(errCallbackStopped)})
 	}
 }
 
+// respond answers a client's request with values or, if failure is not nil, with its reason.
 func (p *Player) respond(id rt.Value, values []rt.Value, failure error) {
 	if errors.Is(failure, ErrStopped) {
 		failure = errCallbackStopped
@@ -101,20 +114,30 @@ func (p *Player) respond(id rt.Value, values []rt.Value, failure error) {
 	if failure != nil {
 		values = []rt.Value{rt.String(cmp.Or(failure.Error(), string(errCallbackFailed)))}
 	}
-	frame, err := p.host.Frame(wire.CallbackResponse, append([]rt.Value{id, rt.Bool(failure == nil)}, values...))
-	if reason, refused := errors.AsType[rt.Reason](responseReasons.Rename(err)); !refused {
+
+	header := []rt.Value{id, rt.Bool(failure == nil)}
+	frame, err := p.host.Frame(wire.CallbackResponse, append(header, values...))
+	reason, refused := errors.AsType[rt.Reason](responseReasons.Rename(err))
+	if !refused {
 		p.SendFrame(frame)
-	} else if !errors.Is(failure, reason) {
+		return
+	}
+	// The response does not fit in a frame, so the client is told why, unless that is what did not fit.
+	if !errors.Is(failure, reason) {
 		p.respond(id, nil, reason)
 	}
 }
 
+// takeRequest starts the handler of a client's callback:request, or refuses the request.
 func (p *Player) takeRequest(args []rt.Value) {
 	if len(args) < 3 {
 		return
 	}
-	id, name := args[0], textArg(args[2:])
-	switch r := p.host.resources[textArg(args[1:])]; {
+	id := args[0]
+	r := p.host.resources[textArg(args[1:])]
+	name := textArg(args[2:])
+
+	switch {
 	case r == nil || r.Instance == nil || !r.Instance.Allowed("network.events"):
 		p.respond(id, nil, errCallbackUnavailable)
 	case r.Instance.Callbacks[name] == nil:
@@ -122,12 +145,14 @@ func (p *Player) takeRequest(args []rt.Value) {
 	case p.openRequests >= maxOpenRequests || r.Instance.Overloaded():
 		p.respond(id, nil, errCallbackBusy)
 	case r.Instance.Postpone(func() { p.takeRequest(args) }):
+		// The resource's successor will get the request.
 	default:
 		p.serveRequest(r.Instance, id, name, args[2:])
 	}
 }
 
-// serveRequest takes over args, whose first it replaces with the player's id.
+// serveRequest runs a resource's handler of a request, and responds when it ends or runs out of time.
+// It takes over args, and replaces the first of them with the player's id.
 func (p *Player) serveRequest(i *Instance, id rt.Value, name string, args []rt.Value) {
 	var deadline Timer
 	answered := false
@@ -141,9 +166,11 @@ func (p *Player) serveRequest(i *Instance, id rt.Value, name string, args []rt.V
 			p.respond(id, results, err)
 		}
 	}
+
 	p.openRequests++
 	i.SetTimer(&deadline, MaxCallbackTime, func() {
-		i.WarnOnce("abandoned "+name, "%s has not answered after %s, so the client was refused", task, MaxCallbackTime)
+		const format = "%s has not answered after %s, so the client was refused"
+		i.WarnOnce("abandoned "+name, format, task, MaxCallbackTime)
 		task.Done(nil, errCallbackAbandoned)
 	})
 	task.Start()

@@ -13,7 +13,7 @@ import (
 // that it pauses, and the loop runs on, while a resource finishes its work in flight.
 // A change is a coroutine, so that its code reads from top to bottom across such a pause.
 
-// maxQueuedChanges bounds those that wait for one that is paused.
+// maxQueuedChanges limits the changes that wait behind a paused change.
 const maxQueuedChanges = 1024
 
 var errTooManyChanges = errors.New("too many starts, stops and reloads are waiting; try again")
@@ -23,16 +23,16 @@ type changes struct {
 	queuedChanges fifo[func()]
 	// resumeChange runs the change until it pauses or ends. It is nil while there is none.
 	resumeChange func() (struct{}, bool)
-	pauseChange  func(struct{}) bool
+	// pauseChange, which only the change itself may call, returns to the caller of resumeChange.
+	pauseChange func(struct{}) bool
 	// mayResume is the condition that a paused change waits for, and nil at other times.
 	mayResume func() bool
 	// changing says that the change's code is running, and is not paused.
 	changing bool
 }
 
-// change runs apply as a change: now, or after those that were asked for before. Gates that
-// open are announced when it pauses or ends. done, unless it is nil,
-// gets the result once all has settled.
+// change runs apply as a change: at once, or after the changes that were asked for before. Gates that open
+// meanwhile are announced when it pauses or ends. done, unless it is nil, gets the result once all has settled.
 func (h *Host) change(apply func() error, done func(error)) {
 	h.queuedChanges.push(func() {
 		err := h.runChange(apply)
@@ -57,13 +57,13 @@ func (h *Host) request(apply func() error, done func(error)) {
 		h.change(apply, done)
 		return
 	}
-	h.Log.Warn(errTooManyChanges.Error())
+	h.loopLog.Warn(errTooManyChanges.Error())
 	if done != nil {
 		done(errTooManyChanges)
 	}
 }
 
-// runChange survives a panic, so that the shutdown which follows one can still stop the resources.
+// runChange runs one change. It survives a panic, so that the shutdown which follows can still stop the resources.
 func (h *Host) runChange(apply func() error) (err error) {
 	defer func() {
 		if recovered := recover(); recovered != nil {
@@ -71,24 +71,31 @@ func (h *Host) runChange(apply func() error) (err error) {
 			err = h.Loop.Err()
 		}
 	}()
+
 	h.drain()
 	h.changing = true
 	err = apply()
 	h.drain()
-	h.joinsWait, h.awaitingSuccessor = false, nil
+	h.joinsWait = false
+	h.awaitingSuccessor = nil
 	h.letOthersRun()
 	return err
 }
 
+// runChanges is the body of the coroutine. It ends when the queue is empty.
 func (h *Host) runChanges(pause func(struct{}) bool) {
 	h.pauseChange = pause
-	defer func() { h.resumeChange, h.changing = nil, false }()
+	defer func() {
+		h.resumeChange = nil
+		h.changing = false
+	}()
 	for !h.queuedChanges.empty() {
-		h.queuedChanges.pop()()
+		next := h.queuedChanges.pop()
+		next()
 	}
 }
 
-// letOthersRun passes on what a change has kept back, as far as there is somebody to take it.
+// letOthersRun announces the gates that opened during a change, and retries the work that was postponed.
 func (h *Host) letOthersRun() {
 	h.changing = false
 	h.announceOpenings()
@@ -105,13 +112,16 @@ func (h *Host) await(condition func() bool, deadline time.Duration) {
 	for _, r := range h.awaitingSuccessor {
 		h.keepHolds(r, deadline)
 	}
-	// The condition is looked at after each job and timer, so the alarm need only be one.
+
+	// The condition is checked after each job and timer, so the alarm has nothing to do but fire.
 	alarm := &eventloop.Timer{Fire: func() {}}
 	h.Loop.Set(alarm, deadline)
 	h.letOthersRun()
 	h.mayResume = met
 	h.pauseChange(struct{}{})
-	h.mayResume, h.changing = nil, true
+
+	h.mayResume = nil
+	h.changing = true
 	h.Loop.Clear(alarm)
 }
 

@@ -11,7 +11,11 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-const maxChatBytes = 256
+// The limits on a line of chat, for players and for the server.
+const (
+	maxChatBytes       = 256
+	maxServerChatBytes = 4 * maxChatBytes
+)
 
 // ServerAuthor is the author of a line that names none.
 const ServerAuthor = "server"
@@ -19,26 +23,28 @@ const ServerAuthor = "server"
 // bareCommand matches the lines, such as "!ready", that gamemodes take as commands without a slash.
 var bareCommand = regexp.MustCompile(`^[!.]\pL`)
 
-// chatMessage is a line of chat.
+// chatMessage is the argument of chat:addMessage.
 type chatMessage struct {
-	Type     string // "player" or "system"
-	Author   string
-	Text     string
-	PlayerID int `lua:"playerId,omitzero"` // tells a player from a namesake
+	// Type is "player" or "system".
+	Type   string
+	Author string
+	Text   string
+	// PlayerID tells a player from another of the same name. It is 0 for a line from the server.
+	PlayerID int `lua:"playerId,omitzero"`
 }
 
 // Say shows a line from the server to a player or to Everyone.
 func (h *Host) Say(target int, line string) {
-	message := chatMessage{Type: "system", Author: ServerAuthor, Text: text.Truncate(line, 4*maxChatBytes)}
+	message := chatMessage{Type: "system", Author: ServerAuthor, Text: text.Truncate(line, maxServerChatBytes)}
 	event := &Event{Name: wire.ChatAddMessage, Args: []rt.Value{rt.Int(target), rt.ToValue(message)}}
 	h.TellChat(event, func() { h.Send(target, wire.ChatAddMessage, message) })
 }
 
-// IsChat reports a resource that handles `chat:submit` from clients. While one
-// runs, the built-in chat shows nothing that players type.
+// IsChat reports whether the resource is the chat, which it is if it handles `chat:submit` from clients.
+// While such a resource runs, the built-in chat shows nothing that players type.
 func (i *Instance) IsChat() bool { return i.netEvents[wire.ChatSubmit] && i.Handles(wire.ChatSubmit) }
 
-// IsChatAnnouncement reports the events that tell of a typed line. Only the chat sends them.
+// IsChatAnnouncement reports whether an event tells of a typed line. Only the chat may send such an event.
 func IsChatAnnouncement(event string) bool {
 	return event == wire.ChatProposed || event == wire.ChatAccepted || event == wire.ChatCommand
 }
@@ -61,6 +67,7 @@ func (h *Host) TellChat(event *Event, builtIn func()) {
 	case len(chats) == 0:
 		builtIn()
 	case chats[0].Postpone(func() { h.TellChat(event, builtIn) }):
+		// The chat's successor will get the event.
 	default:
 		event.Deliver(chats...)
 	}
@@ -85,8 +92,8 @@ func (i *Instance) EnableChat(enabled bool) {
 	}
 }
 
-// submitChat takes what a player typed. A /command is never given to the chat,
-// which would show it, with any password in it, to everyone.
+// submitChat handles a line that a player typed. A /command is never given to the chat, which would show it,
+// with any password in it, to everyone.
 func (h *Host) submitChat(p *Player, args []rt.Value) {
 	line := text.Clean(strings.ReplaceAll(textArg(args), "\t", " "), maxChatBytes)
 	line = strings.TrimSpace(text.Truncate(line, maxChatBytes))
@@ -104,8 +111,8 @@ func (h *Host) takeLine(p *Player, line string, args []rt.Value) {
 		return
 	}
 	// Gamemodes find their commands in chatMessage, which only the built-in chat is sure to send.
-	mayGoUnasked := len(h.ChatsHandling(wire.ChatSubmit)) > 0 || h.chatPause().inForce()
-	if mayGoUnasked && bareCommand.MatchString(line) && h.offerCommand(p, line) {
+	builtInIsOff := len(h.ChatsHandling(wire.ChatSubmit)) > 0 || h.chatPause().inForce()
+	if builtInIsOff && bareCommand.MatchString(line) && h.offerCommand(p, line) {
 		return
 	}
 	h.passToChat(p, line, args)
@@ -151,6 +158,7 @@ func (h *Host) showTyped(p *Player, line string) {
 	if cancelled, _ := proposal.Ask(h.running...); cancelled {
 		return
 	}
+
 	h.loopLog.Named("chat").Info(fmt.Sprintf("%q (player %d): %s", p.Name, p.ID, line))
 	message := chatMessage{Type: "player", Author: p.Name, Text: line, PlayerID: p.ID}
 	h.Send(Everyone, wire.ChatAddMessage, message)

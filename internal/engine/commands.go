@@ -13,10 +13,15 @@ import (
 
 var commandName = regexp.MustCompile(`^[A-Za-z0-9_.:-]{1,64}$`)
 
-// Command is a command that a resource has registered. The host's own commands
-// are package console's, and nothing here leads to them.
+// maxQuotedName limits how much of an invalid name an error repeats.
+const maxQuotedName = 80
+
+// Command is a command that a resource has registered. The host's own commands are in package console, and
+// nothing here leads to them.
 type Command struct {
-	Name       string // in lower case
+	// Name is in lower case.
+	Name string
+	// Restricted keeps the command from players who lack the right "command.<name>".
 	Restricted bool
 	Instance   *Instance
 
@@ -26,7 +31,8 @@ type Command struct {
 // RegisterCommand adds a command. Among resources, the first to start keeps a name.
 func (i *Instance) RegisterCommand(name string, fn rt.Value, restricted bool) error {
 	if !commandName.MatchString(name) {
-		return fmt.Errorf("invalid command name %q: use 1 to 64 letters, digits and _.:-", text.Truncate(name, 80))
+		quoted := text.Truncate(name, maxQuotedName)
+		return fmt.Errorf("invalid command name %q: use 1 to 64 letters, digits and _.:-", quoted)
 	}
 	name = strings.ToLower(name)
 	if i.commands[name] != nil {
@@ -35,6 +41,7 @@ func (i *Instance) RegisterCommand(name string, fn rt.Value, restricted bool) er
 	if err := i.checkHandlerQuota(len(i.handlerByID) + len(i.commands)); err != nil {
 		return err
 	}
+
 	command := &Command{Name: name, Restricted: restricted, Instance: i}
 	i.VM.Keep(&command.fn, fn)
 	i.commands[name] = command
@@ -46,7 +53,7 @@ func (i *Instance) RegisterCommand(name string, fn rt.Value, restricted bool) er
 	return nil
 }
 
-// Command finds a resource's command, in any letter case, or gives nil.
+// Command returns the resource's command of a name, in any letter case, or nil.
 func (h *Host) Command(name string) *Command {
 	name = strings.ToLower(name)
 	for _, i := range h.running {

@@ -8,31 +8,33 @@ import (
 	"github.com/readyroom/readyroom/internal/manifest"
 )
 
-// want records that r should run, and so should what it needs.
+// want records that a resource should run, and so should all that it depends on.
 func (h *Host) want(r *Resource) {
 	needed := []*Resource{r}
 	for at := 0; at < len(needed); at++ {
 		next := needed[at]
 		next.intent = wanted
 		if next.Instance == nil && next.State == Failed {
-			next.State = Stopped // so that it is tried again
+			next.State = Stopped // This has it tried again, even with the same files.
 		}
 		if next.Bundle.Manifest == nil {
 			continue
 		}
 		for _, d := range next.Bundle.Manifest.Dependencies {
-			if dependency := h.resources[d.Name]; dependency != nil && h.isAvailable(dependency) && !slices.Contains(needed, dependency) {
+			dependency := h.resources[d.Name]
+			if dependency != nil && h.isAvailable(dependency) && !slices.Contains(needed, dependency) {
 				needed = append(needed, dependency)
 			}
 		}
 	}
 }
 
-// isAvailable reports a resource that may be started for one that depends on it.
+// isAvailable reports whether a resource may be started for another that depends on it.
 func (h *Host) isAvailable(r *Resource) bool {
 	return r.intent != bySettings || slices.Contains(h.selected, r.Name)
 }
 
+// startDependencies starts what a resource depends on. Its error names the manifest's line for the first that fails.
 func (h *Host) startDependencies(r *Resource) error {
 	m := r.Bundle.Manifest
 	if m == nil {
@@ -46,6 +48,7 @@ func (h *Host) startDependencies(r *Resource) error {
 	return nil
 }
 
+// startDependency makes sure that one dependency of a resource runs. It returns why that cannot be, or "".
 func (h *Host) startDependency(r *Resource, d manifest.Dependency) (problem string) {
 	dependency, err := h.FindResource(d.Name)
 	if err != nil {
@@ -68,7 +71,7 @@ func (h *Host) startDependency(r *Resource, d manifest.Dependency) (problem stri
 	return ""
 }
 
-// pathTo gives the names on a path of dependencies from one resource to a goal, or nil.
+// pathTo returns the names on a path of dependencies from a resource to a goal, or nil if there is no such path.
 func (h *Host) pathTo(goal, from *Resource, seen map[*Resource]bool) []string {
 	if from == goal {
 		return []string{goal.Name}

@@ -4,6 +4,7 @@ package engine
 // task, and the tasks that this starts. If the caller begins to stop before the export has
 // answered, its work in flight may be waiting for the errand, which must then not wait for it.
 type Errand struct {
+	// caller is the generation that called the export. It is nil once the errand has ended.
 	caller *Instance
 	// outer is the errand that the caller was on when it made the call, if any.
 	outer *Errand
@@ -12,10 +13,10 @@ type Errand struct {
 // NewErrand describes a call of an export that the task makes.
 func (task *Task) NewErrand() *Errand { return &Errand{caller: task.Instance, outer: task.errand} }
 
-// RunOn makes a task that has not started the export of an errand, which ends when the task does.
+// RunOn marks a task that has not started as the export which an errand calls. The errand ends when the task does.
 func (task *Task) RunOn(errand *Errand) { task.errand, task.endsErrand = errand, true }
 
-// IsForStopping reports an unfinished errand that comes, however indirectly, of a resource that is stopping.
+// IsForStopping reports whether a stopping resource is waiting for the errand, however indirectly.
 func (e *Errand) IsForStopping() bool {
 	for ; e != nil && e.caller != nil; e = e.outer {
 		if e.caller.Stopping() {
@@ -25,8 +26,8 @@ func (e *Errand) IsForStopping() bool {
 	return false
 }
 
-// end also lets go of the callers, since a thread that the export started may live on for long.
+// end marks the errand as finished. It lets go of the callers, since a thread that the export started may live long.
 func (e *Errand) end() { *e = Errand{} }
 
-// isUrgent reports a task that may run while its resource's other tasks must wait.
+// isUrgent reports whether the task may run while its resource's other tasks must wait.
 func (task *Task) isUrgent() bool { return task.unblocked || task.errand.IsForStopping() }

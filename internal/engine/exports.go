@@ -6,13 +6,13 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
+// The limits on one Functions.
 const (
 	maxNames     = 256
 	maxNameBytes = 64
 )
 
-// Functions are those that a resource offers by name, as exports or the like.
-// The zero value is empty.
+// Functions holds the functions that a resource offers by name, such as its exports. The zero value is empty.
 type Functions map[string]*rt.Ref
 
 // Refusals of Functions.Set.
@@ -21,7 +21,7 @@ const (
 	errNameLimit = rt.Reason("registration_limit")
 )
 
-// IsFunctionName reports a name of 1 to 64 bytes, none of which is NUL.
+// IsFunctionName reports whether a name has 1 to 64 bytes, none of which is NUL.
 func IsFunctionName(name string) bool {
 	return name != "" && len(name) <= maxNameBytes && !strings.Contains(name, "\x00")
 }
@@ -43,7 +43,7 @@ func (f *Functions) Set(i *Instance, name string, fn rt.Value) error {
 	return nil
 }
 
-// Remove takes one away, and reports whether it was there.
+// Remove takes away the function of a name, and reports whether there was one.
 func (f Functions) Remove(name string) bool {
 	ref := f[name]
 	if ref != nil {
@@ -59,7 +59,8 @@ func (i *Instance) publishManifestExports() error {
 	for _, entry := range m.Entries["server_export"] {
 		fn, defined := i.VM.Globals.Field(entry.Value).Function()
 		if !defined {
-			return m.Fault(entry.Pos, "manifest_export_missing:%s (no script defines that global function)", entry.Value)
+			const format = "manifest_export_missing:%s (no script defines that global function)"
+			return m.Fault(entry.Pos, format, entry.Value)
 		}
 		if err := i.Exports.Set(i, entry.Value, fn.Value()); err != nil {
 			return m.Fault(entry.Pos, "invalid_manifest_export:server_export:%s (%s)", entry.Value, err)

@@ -16,14 +16,15 @@ type Clearance struct {
 	Time     time.Duration
 }
 
-// ghost is the switch that SetGhosted sets. It belongs to no resource.
+// ghost is the state that SetGhosted sets. Unlike a lease, it belongs to no resource.
 type ghost struct {
-	on    bool
+	on bool
+	// check is set while the ghost waits for its Clearance.
 	check eventloop.Timer
 }
 
-// SetGhosted makes a body one that shots pass through, or solid. Without a
-// clearance it stays so until it dies.
+// SetGhosted makes shots pass through the player's body, or makes it solid again. If clearance is nil, a ghost
+// stays a ghost until it dies.
 func (p *Player) SetGhosted(on bool, clearance *Clearance) {
 	p.clearGhost()
 	p.Life.ghost.on = on
@@ -38,8 +39,10 @@ func (p *Player) clearGhost() {
 	p.host.Loop.Clear(&p.Life.ghost.check)
 }
 
+// awaitClearance checks the ghost's surroundings again and again, until it can make the ghost solid.
 func (p *Player) awaitClearance(clearance Clearance) {
-	clock, check := p.host.Loop, &p.Life.ghost.check
+	clock := p.host.Loop
+	check := &p.Life.ghost.check
 	aloneSince := clock.Now()
 	check.Fire = func() {
 		if p.hasPlayerWithin(clearance.Distance) {
@@ -53,6 +56,7 @@ func (p *Player) awaitClearance(clearance Clearance) {
 	clock.Set(check, clock.Now()+ghostCheckInterval)
 }
 
+// hasPlayerWithin reports whether another living player in this player's scope is nearer than a distance.
 func (p *Player) hasPlayerWithin(within float64) bool {
 	for other := range p.host.Players() {
 		if other == p || !p.Sees(other) || other.Life.Phase != Alive {

@@ -8,7 +8,8 @@ import (
 
 // Hit is damage that a player took.
 type Hit struct {
-	Attacker int // 0 for none
+	// Attacker is a player's id, or 0 if no player did it.
+	Attacker int
 	Points   float64
 	Kind     string
 }
@@ -16,7 +17,8 @@ type Hit struct {
 // SetHealth sets a living player's health in points, up to their maximum. At 0
 // they die the given death.
 func (p *Player) SetHealth(points float64, death Death) error {
-	switch life := p.Life; {
+	life := p.Life
+	switch {
 	case !IsFinite(points):
 		return ErrArgument
 	case life.Phase != Alive:
@@ -42,10 +44,12 @@ func (p *Player) Damage(points float64, death Death) error {
 	case points == 0 || life.GodMode || p.host.Loop.Now() < life.graceEnds:
 		return nil
 	}
+
 	absorbed := min(points, life.Armor)
 	life.Armor -= absorbed
 	life.Health = max(life.Health-(points-absorbed), 0)
 	life.Stats.LastHit = Hit{Attacker: death.Killer, Points: points, Kind: cmp.Or(death.Attack, "unknown")}
+
 	lethal := life.Phase == Alive && life.Health == 0
 	p.announceHit(death.Weapon, lethal)
 	if lethal {
@@ -55,16 +59,19 @@ func (p *Player) Damage(points float64, death Death) error {
 	return nil
 }
 
+// announceHit tells resources of the player's LastHit.
 func (p *Player) announceHit(weapon string, lethal bool) {
-	const event, bodyPart = wire.PlayerDamaged, "unknown"
-	if !p.host.isHeard(event) {
+	if !p.host.isHandled(wire.PlayerDamaged) {
 		return
 	}
-	life, hit, lethalDigit := p.Life, p.Life.Stats.LastHit, "0"
+	const bodyPart = "unknown"
+	life := p.Life
+	hit := life.Stats.LastHit
+	lethalDigit := "0"
 	if lethal {
 		lethalDigit = "1"
 	}
-	p.host.Emit(event, p.ID, hit.Attacker, decimal(hit.Points), hit.Kind, weapon, bodyPart,
+	p.host.Emit(wire.PlayerDamaged, p.ID, hit.Attacker, decimal(hit.Points), hit.Kind, weapon, bodyPart,
 		decimal(life.Health), decimal(life.MaxHealth), lethalDigit)
 }
 

@@ -23,7 +23,7 @@ func (h *Host) histories() *storage.Table[History] {
 	})
 }
 
-// HistoryOf gives an identifier's visits up to now, and the player who has it, if they are on.
+// HistoryOf returns an identifier's visits up to now, and the player who has it if they are connected.
 func (h *Host) HistoryOf(identifier string) (history History, p *Player, known bool) {
 	p = h.byIdentifier[identifier]
 	if p != nil {
@@ -33,7 +33,7 @@ func (h *Host) HistoryOf(identifier string) (history History, p *Player, known b
 	return history, nil, known
 }
 
-// History gives the player's visits, with the present one up to now.
+// History returns the player's visits, counting the present visit up to now.
 func (p *Player) History() History {
 	history := p.history
 	history.LastSeen = p.host.Now().UTC()
@@ -41,9 +41,10 @@ func (p *Player) History() History {
 	return history
 }
 
-// TimeOnline gives the time since the player was admitted.
+// TimeOnline returns the time since the player was admitted.
 func (p *Player) TimeOnline() time.Duration { return p.host.Loop.Now() - p.admittedAt }
 
+// beginVisit adds a visit to the history of a player who is being admitted.
 func (p *Player) beginVisit() {
 	earlier, known := p.host.histories().Get(p.Identifier)
 	if !known {
@@ -57,7 +58,8 @@ func (p *Player) beginVisit() {
 	p.storeVisit()
 }
 
-// storeVisit leaves out guests and bots: anyone can make any number of those, which would fill the store.
+// storeVisit stores the player's history. It leaves out guests and bots, since anyone can make any number of
+// those, which would fill the store.
 func (p *Player) storeVisit() {
 	if !p.Bot && !p.IsGuest() {
 		p.host.histories().Set(p.Identifier, p.History())

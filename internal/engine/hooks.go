@@ -6,18 +6,19 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// Hook is the Go functions that hear of something, on the loop and at once.
+// Hook is a list of Go functions that are called, on the loop and at once, when something happens.
 type Hook[T any] struct {
 	listeners []func(T)
-	loop      *eventloop.Loop // hears of a panic; if nil, the panic goes to the caller of Tell
+	// loop records a listener's panic. If it is nil, the panic goes to the caller of Notify.
+	loop *eventloop.Loop
 }
 
-// Add adds one, for the life of the host.
+// Add adds a listener for the life of the host.
 func (hook *Hook[T]) Add(listener func(T)) { hook.listeners = append(hook.listeners, listener) }
 
 func (hook *Hook[T]) hasListeners() bool { return len(hook.listeners) > 0 }
 
-// Notify calls them all.
+// Notify calls the listeners in the order that they were added.
 func (hook *Hook[T]) Notify(news T) {
 	for _, listener := range hook.listeners {
 		hook.notifyOne(listener, news)
@@ -30,7 +31,7 @@ func (hook *Hook[T]) notifyOne(listener func(T), news T) {
 		if recovered == nil {
 			return
 		}
-		// A hook that is told within a script's call may raise a Lua error there.
+		// A hook that is notified within a script's call may raise a Lua error there.
 		if _, isLua := recovered.(*rt.Error); isLua || hook.loop == nil {
 			panic(recovered)
 		}
@@ -41,14 +42,15 @@ func (hook *Hook[T]) notifyOne(listener func(T), news T) {
 
 // Hooks let services and tools follow a host.
 type Hooks struct {
-	// Joined and Left come before the handlers of those events run.
+	// Joined and Left come when a player has been admitted or has left, before the resources' handlers run.
 	Joined, Left Hook[*Player]
 	// Ready comes when a gate has opened, before the handlers of onPlayerReady run.
 	Ready Hook[*Player]
 	// BucketChanged comes when a player has moved to another routing bucket.
 	BucketChanged Hook[*Player]
 	// Stopped comes after a resource's stop or failure, but not for a reload.
-	Stopped   Hook[*Instance]
+	Stopped Hook[*Instance]
+	// HoldEnded comes for each hold that ends, whatever ended it.
 	HoldEnded Hook[EndedHold]
 	// NamespaceChanged names a namespace whose provider has started, been reloaded or stopped.
 	NamespaceChanged Hook[string]
@@ -82,12 +84,14 @@ type EndedHold struct {
 	Gate *ready.Gate
 }
 
-// GateCall is a script's call about a player.
+// GateCall is a script's attempt to place a player, or to release its hold on them.
 type GateCall struct {
-	Thread  *rt.Thread
-	Gate    *ready.Gate
+	Thread *rt.Thread
+	Gate   *ready.Gate
+	// Refusal is why the call was refused, or "" if it was not.
 	Refusal rt.Reason
-	Stamped bool // with a session
+	// Stamped says that the script named the session that it meant.
+	Stamped bool
 }
 
 // ExportCall is one resource's call of another's export. Args are valid only while the hook runs.

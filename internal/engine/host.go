@@ -1,9 +1,3 @@
-// Package engine runs Lua resources for a set of players, behind the join barrier.
-//
-// One goroutine, the loop, owns a Host and everything reached from it. Other
-// goroutines get there through Do and Post; a method is theirs to call only
-// where its comment says so. On a loop.VirtualClock the caller is the loop, and
-// the same calls always give the same results.
 package engine
 
 import (
@@ -30,23 +24,31 @@ import (
 // whose first parameter is an *Instance gets the resource that called it.
 type Module = func(library *rt.Library)
 
-// Options set up a host. All may be left out.
+// Options set up a host. Every field may be left out.
 type Options struct {
-	Config    *config.Config   // config.Default if nil
-	Logger    *zap.Logger      // silent if nil
-	Clock     loop.Clock       // the system's if nil
-	Resources *catalog.Scanner // where the resources are
-	Modules   []Module         // such as stdlib.Install
-	Game      Game
-	Store     *storage.Store // one in memory if nil; the caller closes it after the host
-	// Library, from NewLibrary, stands in for Modules. Hosts that share one start faster.
+	// Config holds the settings. If it is nil, config.Default is used.
+	Config *config.Config
+	// Logger receives the log. If it is nil, nothing is logged.
+	Logger *zap.Logger
+	// Clock is the source of all time. If it is nil, the system's clock is used.
+	Clock loop.Clock
+	// Resources finds the resources' files. If it is nil, there are no resources.
+	Resources *catalog.Scanner
+	// Modules, such as stdlib.Install, add what resources can call.
+	Modules []Module
+	// Game is the world that the players are in. If it is nil, players stay where they are put.
+	Game Game
+	// Store keeps what outlives the host, and the caller closes it after the host. If it is nil, a store in
+	// memory is used.
+	Store *storage.Store
+	// Library, from NewLibrary, is used in place of Modules. Hosts that share a library start faster.
 	Library *rt.Library
 }
 
-// NewLibrary gives what resources see: Lua's own library, and what the modules add.
+// NewLibrary returns what resources see: Lua's own library, and what the modules add.
 func NewLibrary(modules ...Module) *rt.Library {
 	library := rt.StandardLibrary()
-	// Each task sets it. With the key in place, that does not make a VM copy the keys of its globals.
+	// Each task sets the global `source`. With the key in place, that does not make a VM copy the keys of its globals.
 	library.Set(sourceName.String(), false)
 	lualib.OpenOS(library, func(t *rt.Thread) (time.Time, time.Duration) {
 		clock := t.VM().Owner.(*Instance).Host.Loop.Clock()
@@ -58,13 +60,13 @@ func NewLibrary(modules ...Module) *rt.Library {
 	return library
 }
 
-// Host is one server.
+// Host is one server. Only the loop may use its fields, apart from Config, which is read-only, Log and Scanner.
 type Host struct {
-	Config  config.Config // read-only, and so safe from any goroutine
-	Log     *zap.Logger   // safe from any goroutine
+	Config  config.Config
+	Log     *zap.Logger
 	Loop    *eventloop.Loop
 	Barrier *ready.Barrier
-	Scanner *catalog.Scanner // safe from any goroutine
+	Scanner *catalog.Scanner
 	Game    Game
 	Store   *storage.Store
 	Access  *access.List
@@ -80,15 +82,18 @@ type Host struct {
 
 	// loopLog is Log with the fields of addLogFields, so only the loop may use it.
 	loopLog *zap.Logger
-	match   string // see SetMatch
+	// match is the id that SetMatch has given for log entries, or "".
+	match string
 
-	luaHooks *rt.Hooks
+	luaHooks *rt.Hooks // WatchLines sets these for every new VM.
 	library  *rt.Library
 	random   *rand.Rand
 	modules  moduleState
-	values   map[string]*Values
-	started  time.Duration
+	values   map[string]*Values // These are the tables that Values has opened, by bucket.
+	started  time.Duration      // This is the loop's time when New ran.
 	restart  restartSchedule
+
+	// Each of these parts of the state is declared in the file that works on it.
 	scheduler
 	changes
 	postponement
@@ -127,7 +132,8 @@ func New(options Options) *Host {
 	if h.library == nil {
 		h.library = NewLibrary(options.Modules...)
 	}
-	h.Access, h.Rights = access.OpenList(h.Store), access.OpenRights(h.Store)
+	h.Access = access.OpenList(h.Store)
+	h.Rights = access.OpenRights(h.Store)
 	return h
 }
 
@@ -137,7 +143,7 @@ func (h *Host) Start() {
 	h.Loop.Run(func() { h.Sync(h.Scanner.Latest()) })
 }
 
-// Serve is the loop on the system's time. It closes the host when ctx ends.
+// Serve runs the loop on the system's time until ctx ends, and then closes the host.
 func (h *Host) Serve(ctx context.Context) {
 	h.Loop.Serve(ctx)
 	h.Close()
@@ -158,25 +164,27 @@ func (h *Host) Close() {
 	h.closing = true
 	h.Loop.Run(h.announceShutdown)
 	h.dropEveryone(ReasonShutdown)
+
 	stopped, finish := context.WithCancel(context.Background())
 	h.Loop.Run(func() { h.change(h.stopAll, func(error) { finish() }) })
 	h.Loop.RunUntil(stopped)
 	h.Loop.Close()
 }
 
-// Closing reports that Close has begun.
+// Closing reports whether Close has begun.
 func (h *Host) Closing() bool { return h.closing }
 
 // Do runs job on the loop and waits for what it set off. It is for other goroutines.
 func (h *Host) Do(ctx context.Context, job func()) error { return h.Loop.Do(ctx, job) }
 
-// Post is Do without the wait. It reports false once the host is closed.
+// Post hands job to the loop without waiting for it. It is for other goroutines, and reports false once the
+// host is closed.
 func (h *Host) Post(job func()) bool { return h.Loop.Post(job) }
 
-// Uptime gives the time since New, as it stood when the loop's turn began.
+// Uptime returns the time since New, as it stood when the loop's turn began.
 func (h *Host) Uptime() time.Duration { return h.Loop.Now() - h.started }
 
-// Now gives the time of day. It is safe from any goroutine.
+// Now returns the time of day. It is safe from any goroutine.
 func (h *Host) Now() time.Time { return h.Loop.Clock().Now() }
 
 // Tick counts the ticks since New. Nothing runs on a tick unless it asked to.
@@ -186,7 +194,7 @@ func (h *Host) tickLength() time.Duration {
 	return time.Second / time.Duration(h.Config.Simulation.TickRate)
 }
 
-// After gives the loop's time a delay from now. Under a millisecond it is the next tick.
+// After returns the loop's time at which a delay from now ends. A delay under a millisecond ends at the next tick.
 func (h *Host) After(delay time.Duration) time.Duration {
 	if delay < time.Millisecond {
 		return h.started + time.Duration(h.Tick()+1)*h.tickLength()
@@ -194,5 +202,5 @@ func (h *Host) After(delay time.Duration) time.Duration {
 	return h.Loop.Now() + delay
 }
 
-// Random gives the host's seeded source of chance.
+// Random returns the host's random numbers, which follow from the setting simulation.seed.
 func (h *Host) Random() *rand.Rand { return h.random }

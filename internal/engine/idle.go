@@ -6,7 +6,7 @@ import (
 	"github.com/readyroom/readyroom/internal/eventloop"
 )
 
-// WhenEmpty calls do on the loop once no human has been on for a time. Bots do not count.
+// WhenEmpty calls do on the loop whenever no human has been connected for a time. Bots do not count.
 func (h *Host) WhenEmpty(wait time.Duration, do func()) {
 	timer := &eventloop.Timer{Fire: do}
 	recount := func(*Player) {

@@ -3,62 +3,75 @@ package engine
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"go.uber.org/zap"
 
 	"github.com/readyroom/readyroom/internal/catalog"
-	"github.com/readyroom/readyroom/internal/eventloop"
-	"github.com/readyroom/readyroom/internal/logs"
 	"github.com/readyroom/readyroom/internal/ring"
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
+// phase is how far a generation has come. It only ever moves forward.
 type phase int
 
 const (
-	loading phase = iota // its scripts are running, and nobody else knows of it yet
-	running
-	stopping
-	failed // about to be stopped, and runs no more Lua
-	closed
+	loading  phase = iota // Its scripts are running, and nobody else knows of it yet.
+	running               // It has been committed.
+	stopping              // It has been told of its end, and may finish its work in flight.
+	failed                // It is about to be stopped, and runs no more Lua.
+	closed                // It has released all that it owned.
 )
 
-// Instance is one generation of a resource: a VM, and everything that it has
-// registered. All of that goes in close, on a stop, a reload and a failure alike.
+// Instance is one generation of a resource: a VM, and everything that it has registered. close releases all of
+// that, on a stop, a reload and a failure alike.
 type Instance struct {
-	Host       *Host
-	Resource   *Resource
+	Host     *Host
+	Resource *Resource
+	// Generation is 1 for the resource's first successful load, and counts up from there.
 	Generation int
 	VM         *rt.VM
-	Log        *zap.Logger
+	// Log names the resource and the cause in each entry, so only the loop may use it.
+	Log *zap.Logger
 	// StopReason is what onResourceStop was told. It stays empty if the load fails.
 	StopReason string
 	// Exports are for other resources to call, and Callbacks for clients.
 	Exports, Callbacks Functions
 
-	bundle            *catalog.Bundle
-	used              map[string]catalog.Hash // the files that it has looked at
-	permissions       []string
-	phase             phase
-	staged            []func()
-	firstThreads      []*Task             // made while loading, and waiting for the resources that start with this one
-	owned             ring.Ring[releaser] // what close releases
+	bundle *catalog.Bundle
+	// used has the hashes of the files that the generation has asked for. A change to any of them reloads it.
+	used        map[string]catalog.Hash
+	permissions []string
+	phase       phase
+	// staged has the effects that wait for the commit.
+	staged []func()
+	// firstThreads were made while loading, and wait for the other resources that start with this one.
+	firstThreads []*Task
+	// loadBudget is the instructions that are left for the scripts while loading.
+	loadBudget int
+	// owned has the tasks, timers and cleanups that close releases.
+	owned ring.Ring[releaser]
+
+	// current is the task whose Lua is running, or nil.
+	current *Task
+	// tasks counts the tasks that are queued, running or waiting, and waiting counts the last of these kinds.
+	tasks, waiting int
+	// runs counts the times that a task was started or resumed.
+	runs              int
 	usage             turnUsage
 	runawayAllowances runawayAllowances
-	loadBudget        int // the instructions that are left for its scripts
-	current           *Task
-	tasks             int // queued, running or waiting
-	waiting           int
-	runs              int // counts the times that a task was run or resumed
-	workInFlight      int // in flight; see BeginWork
-	stop              stopState
-	modules           moduleState
-	warned            map[string]bool
-	errors            errorFilter
+
+	// workInFlight counts the calls of BeginWork that have not ended.
+	workInFlight int
+	stop         stopState
+
+	modules moduleState
+	// warned has the topics of WarnOnce.
+	warned map[string]bool
+	errors errorFilter
 	listeners
 
+	// memory is the size of the VM as Resource.Memory last measured it, at the loop's time measuredAt.
 	memory           int
 	measuredAt       time.Duration
 	ranSinceMeasured bool
@@ -67,40 +80,55 @@ type Instance struct {
 // OwnerOf lets bound functions take the calling resource as their first parameter.
 func (*Instance) OwnerOf(vm *rt.VM) rt.Owner { return vm.Owner }
 
-// InstanceOf gives the resource that a bound function was called by.
+// InstanceOf returns the generation that has called a bound function.
 func InstanceOf(t *rt.Thread) *Instance { return t.VM().Owner.(*Instance) }
 
 func (h *Host) newInstance(r *Resource, b *catalog.Bundle) *Instance {
 	i := &Instance{
-		Host: h, Resource: r, Generation: r.generations + 1, Log: h.resourceLog(r.Name),
-		bundle: b, used: map[string]catalog.Hash{}, permissions: b.Manifest.Values("permission"),
-		modules: moduleState{}, warned: map[string]bool{}, listeners: newListeners(),
+		Host:        h,
+		Resource:    r,
+		Generation:  r.generations + 1,
+		Log:         h.resourceLog(r.Name),
+		bundle:      b,
+		used:        map[string]catalog.Hash{},
+		permissions: b.Manifest.Values("permission"),
+		modules:     moduleState{},
+		warned:      map[string]bool{},
+		listeners:   newListeners(),
 	}
-	limits := h.Config.Limits
-	i.VM = rt.New(rt.Options{Library: h.library, Seed: h.random.Uint64(), Owner: i, Limits: rt.Limits{
-		Instructions: limits.Instructions, MemoryBytes: limits.MemoryMiB << 20, Coroutines: limits.Coroutines,
-		CallDepth: limits.CallDepth, ResultBytes: limits.ResultMiB << 20,
-	}})
+	i.VM = rt.New(rt.Options{Library: h.library, Seed: h.random.Uint64(), Owner: i, Limits: h.vmLimits()})
 	i.VM.SetHooks(h.luaHooks)
 	return i
 }
 
-// Name gives the resource's name.
+// vmLimits returns the limits that the settings put on each VM.
+func (h *Host) vmLimits() rt.Limits {
+	limits := &h.Config.Limits
+	return rt.Limits{
+		Instructions: limits.Instructions,
+		MemoryBytes:  limits.MemoryMiB * mebibyte,
+		Coroutines:   limits.Coroutines,
+		CallDepth:    limits.CallDepth,
+		ResultBytes:  limits.ResultMiB * mebibyte,
+	}
+}
+
+// Name returns the resource's name.
 func (i *Instance) Name() string { return i.Resource.Name }
 
-// Bundle gives the files that the instance runs from.
+// Bundle returns the files that the generation runs from.
 func (i *Instance) Bundle() *catalog.Bundle { return i.bundle }
 
-// Loading reports that the resource's scripts are still being run for the first time.
+// Loading reports whether the generation's scripts are still being run for the first time.
 func (i *Instance) Loading() bool { return i.phase == loading }
 
-// Stopping reports that the resource has been told of its end.
+// Stopping reports whether the generation has been told of its end, has failed or has ended.
 func (i *Instance) Stopping() bool { return i.phase > running }
 
-// Live reports a generation that has loaded, and can still run Lua.
+// Live reports whether the generation has loaded, and can still run Lua.
 func (i *Instance) Live() bool { return i.phase == running || i.phase == stopping }
 
-// Closed reports a generation that has ended.
+// Closed reports whether the generation has ended.
 func (i *Instance) Closed() bool { return i.phase == closed }
 
 // Refusals for what a resource cannot do at the start or end of its life.
@@ -116,21 +144,25 @@ func (i *Instance) Effect(apply func()) {
 		apply()
 		return
 	}
-	if len(i.staged) >= 8*i.Host.Config.Limits.Tasks {
-		panic(&rt.Error{Value: rt.String(fmt.Sprintf("more than %d calls with effects while loading", len(i.staged)))})
+	const timesTheTaskLimit = 8
+	if len(i.staged) >= timesTheTaskLimit*i.Host.Config.Limits.Tasks {
+		message := fmt.Sprintf("more than %d calls with effects while loading", len(i.staged))
+		panic(&rt.Error{Value: rt.String(message)})
 	}
 	i.staged = append(i.staged, apply)
 }
 
-// File gives a Lua file as Bundle.File does. From now on a change to it reloads the resource.
+// File returns a Lua file as Bundle.File does. From now on a change to that file reloads the resource, and so does
+// its appearance if it is missing.
 func (i *Instance) File(name string) *catalog.File {
-	if len(i.used) < len(i.bundle.Files)+1024 {
+	const maxMissingFiles = 1024
+	if len(i.used) < len(i.bundle.Files)+maxMissingFiles {
 		i.used[name] = i.bundle.HashOf(name)
 	}
 	return i.bundle.File(name)
 }
 
-// outdated reports that the resource would run differently from other files.
+// outdated reports whether the resource would run differently from a newer bundle.
 func (i *Instance) outdated(by *catalog.Bundle) bool {
 	for name, hash := range i.used {
 		if by.HashOf(name) != hash {
@@ -140,19 +172,19 @@ func (i *Instance) outdated(by *catalog.Bundle) bool {
 	return by.Err != nil || !slices.Equal(by.Scripts, i.bundle.Scripts)
 }
 
-// Permissions lists those that the manifest declares.
+// Permissions lists the permissions that the manifest declares.
 func (i *Instance) Permissions() []string { return i.permissions }
 
 // Allowed reports whether the manifest declares a permission.
 func (i *Instance) Allowed(permission string) bool { return slices.Contains(i.permissions, permission) }
 
-// Require refuses unless the manifest declares a permission, and the first time
-// says which line to add.
+// Require returns an error unless the manifest declares a permission. The first time, it logs which line to add.
 func (i *Instance) Require(at rt.Site, permission string) error {
 	if i.Allowed(permission) {
 		return nil
 	}
-	i.WarnOnce("permission "+permission, "%s: permission denied; add this line to %s: permission %q", at, i.bundle.Manifest.File, permission)
+	const format = "%s: permission denied; add this line to %s: permission %q"
+	i.WarnOnce("permission "+permission, format, at, i.bundle.Manifest.File, permission)
 	return rt.Reason("permission_denied:" + permission)
 }
 
@@ -170,85 +202,13 @@ func (i *Instance) OnClose(undo func()) (forget func()) {
 	return link.Remove
 }
 
-// Timer is a loop timer that never outlives its instance.
-type Timer struct {
-	timer eventloop.Timer
-	loop  *eventloop.Loop
-	link  ring.Link[releaser]
-	// delaysStop has a stopping generation wait for it; see DelayStopFor.
-	delaysStop bool
-}
-
-// SetTimer makes timer call fire after a delay, as Host.After takes it.
-func (i *Instance) SetTimer(timer *Timer, delay time.Duration, fire func()) {
-	timer.loop = i.Host.Loop
-	timer.timer.Fire = func() {
-		timer.link.Remove()
-		fire()
-	}
-	i.owned.Add(&timer.link, timer)
-	timer.loop.Set(&timer.timer, i.Host.After(delay))
-}
-
-// IsSet reports a timer that has yet to fire.
-func (t *Timer) IsSet() bool { return t.timer.IsSet() }
-
-// Clear keeps the timer from firing.
-func (t *Timer) Clear() {
-	if t.IsSet() {
-		t.loop.Clear(&t.timer)
-		t.link.Remove()
-	}
-}
-
-func (t *Timer) release() { t.Clear() }
-
 // close releases all that the instance owns, oldest first.
 func (i *Instance) close() {
-	i.phase, i.staged = closed, nil
+	i.phase = closed
+	i.staged = nil
 	i.flushErrors()
 	for owned := range i.owned.Drain() {
 		owned.release()
 	}
 	i.VM.Close()
-}
-
-// errorFilter folds a flood of one error into a count.
-type errorFilter struct {
-	message string
-	count   int
-	flush   Timer
-}
-
-const errorsBeforeFolding = 20
-
-// report logs a task's uncaught error.
-func (i *Instance) report(task *Task, err *rt.Error) {
-	message := err.Error()
-	placed := strings.Contains(message, i.Name()+"/") || strings.Contains(message, err.Site.File)
-	if !placed {
-		message = fmt.Sprintf("%s: %s", err.Site, message)
-	}
-	i.Resource.Errors++
-	i.Resource.LastError = message
-	i.Host.Hooks.Failed.Notify(Failure{task, err, message})
-	if i.phase == loading {
-		return // the failure of the load is reported instead
-	}
-	if message != i.errors.message {
-		i.flushErrors()
-		i.errors.message = message
-		i.SetTimer(&i.errors.flush, time.Second, i.flushErrors)
-	}
-	i.errors.count++
-	if i.errors.count <= errorsBeforeFolding {
-		logs.Failure(i.Log, fmt.Sprintf("error in %s: %s", task, message), err.Traceback)
-	}
-}
-
-func (i *Instance) flushErrors() {
-	if more := i.errors.count - errorsBeforeFolding; more > 0 {
-		i.Log.Error(fmt.Sprintf("%d more times: %s", more, i.errors.message))
-	}
-	i.errors.message, i.errors.count = "", 0
 }

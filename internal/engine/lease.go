@@ -37,7 +37,7 @@ type Lease struct {
 	EndsOn []string
 	// Partner, if set, is another player whose changes end it as the player's own do.
 	Partner *Player
-	// Ended, if set, hears once that the lease has ended, and why.
+	// Ended, if set, is called once when the lease has ended.
 	Ended func(reason string)
 	// Detail is for whoever made the lease to recognise it by.
 	Detail any
@@ -47,12 +47,14 @@ type Lease struct {
 	Player *Player
 
 	expiry Timer
-	forget func() // nil once the lease has ended
+	// forget takes the lease off its owner's list. It is nil once the lease has ended.
+	forget func()
 }
 
-// Grant starts a lease on a player who has a body. It leaves the gate to MayPlace.
+// Grant starts a lease on a player who has a body. The caller checks MayPlace first.
 func (i *Instance) Grant(p *Player, lease *Lease) {
-	lease.Owner, lease.Player = i, p
+	lease.Owner = i
+	lease.Player = p
 	lease.forget = i.OnClose(func() { lease.End(EndStopped) })
 	p.leases = append(p.leases, lease)
 	if lease.Partner != nil {
@@ -61,10 +63,10 @@ func (i *Instance) Grant(p *Player, lease *Lease) {
 	p.announceFlags()
 }
 
-// Leases gives those on the player's body, oldest first. Do not change the slice.
+// Leases returns the leases on the player's body, oldest first. Do not change the slice.
 func (p *Player) Leases() []*Lease { return p.leases }
 
-// Partnered gives the leases on others that have this player as their Partner. Do not change the slice.
+// Partnered returns the leases on others that have this player as their Partner. Do not change the slice.
 func (p *Player) Partnered() []*Lease { return p.partnered }
 
 // ExpireIn makes the lease end after a time from now, or with 0 never.
@@ -75,7 +77,7 @@ func (l *Lease) ExpireIn(length time.Duration) {
 	}
 }
 
-// Remaining gives the time until the lease expires, or 0 if it does not.
+// Remaining returns the time until the lease expires, or 0 if it does not expire.
 func (l *Lease) Remaining() time.Duration {
 	if !l.expiry.IsSet() {
 		return 0
@@ -111,7 +113,8 @@ func (l *Lease) endsOn(reason string) bool {
 	return reason == EndDisconnected || slices.Contains(l.EndsOn, reason)
 }
 
-// endLeases ends those that a change to the player ends. The caller updates the player's own flags.
+// endLeases ends the leases that end for a reason, such as the player's death. The caller updates the player's
+// own flags.
 func (p *Player) endLeases(reason string) {
 	for _, lease := range slices.Clone(p.leases) {
 		if lease.endsOn(reason) {
@@ -143,6 +146,7 @@ func (p *Player) updateFlags() (changed bool) {
 	return changed
 }
 
+// announceFlags updates the body's flags and, if they have changed, tells the game and the client.
 func (p *Player) announceFlags() {
 	if p.Life != nil && p.Gone == "" && p.updateFlags() {
 		p.AnnounceLife("changed")

@@ -20,7 +20,7 @@ const (
 	ErrArgument     = rt.Reason("invalid_argument")
 )
 
-// The phases of a life. Here a change takes no time, so there are none between.
+// The phases of a life. Dying and reviving take no time here, so there are no phases between these.
 const (
 	Alive = "alive"
 	Dead  = "dead"
@@ -31,31 +31,36 @@ const (
 	maxGraceMs       = 60_000
 )
 
-// Life is a player's body. A Game keeps Position, Velocity and Heading up to
-// date; all other changes go through the Player's methods.
+// Life is a player's body. A Game keeps Position, Velocity and Heading up to date; all other changes go through
+// the Player's methods.
 type Life struct {
-	Phase     string
+	// Phase is Alive or Dead.
+	Phase string
+	// Revision counts the changes of phase, and ChangedAt is the tick of the latest.
 	Revision  int
-	ChangedAt int64 // the tick
+	ChangedAt int64
 	Position  Vector
 	Velocity  Vector
 	Heading   float64
 	Vitals
-	Stats   Stats
-	Death   Death // the latest
-	GraceMs int   // of the latest revival
+	Stats Stats
+	// Death is how the player last died.
+	Death Death
+	// GraceMs is for how many milliseconds the latest revival kept the player from damage.
+	GraceMs int
 	// Flags are for the Game to honour. Frozen, Hidden and Ghosted repeat three of them.
 	Flags                   Flags
 	Frozen, Hidden, Ghosted bool
 
-	graceEnds time.Duration // on the loop's clock
+	// graceEnds is the loop's time from which the player can be damaged again.
+	graceEnds time.Duration
 	ghost     ghost
 }
 
 // Has reports whether the body has a flag.
 func (l *Life) Has(flag Flags) bool { return l.Flags&flag != 0 }
 
-// Vitals are a body's points.
+// Vitals are a body's health and armour, in points. They are also the argument of player:health.
 type Vitals struct {
 	Health, MaxHealth, Armor float64
 	GodMode                  bool
@@ -63,39 +68,25 @@ type Vitals struct {
 
 // Death is how a player died.
 type Death struct {
-	Killer  int // 0 for none
-	Cause   string
-	Weapon  string
+	// Killer is a player's id, or 0 if no player did it.
+	Killer int
+	Cause  string
+	Weapon string
+	// Impulse is the push that the body is to get, or nil.
 	Impulse *Vector
-	Attack  string // the kind of the damage that did it, if any
+	// Attack is the kind of the damage that killed the player, or "" if it was not damage.
+	Attack string
 }
 
-// Game is the world that the players are in. The loop calls it.
-type Game interface {
-	// Changed says that the host gave a player a body, moved it, or ended or
-	// renewed its life. The reason is that of the client's player:life event.
-	Changed(p *Player, reason string)
-	// Receive may take an event from a client for itself, by reporting true.
-	Receive(p *Player, event string, args []rt.Value) bool
-	// Left says that a player has gone.
-	Left(p *Player)
-}
-
-// noGame is a world in which players stay where they are put.
-type noGame struct{}
-
-func (noGame) Changed(*Player, string)                  {}
-func (noGame) Receive(*Player, string, []rt.Value) bool { return false }
-func (noGame) Left(*Player)                             {}
-
-// createBody gives the player a body, once. Announcing again revives nobody.
+// createBody gives the player a body, unless they have one. So a client cannot revive itself by saying again
+// that it is ready.
 func (p *Player) createBody() {
 	if p.Life != nil {
 		return
 	}
 	p.Life = &Life{Vitals: Vitals{Health: defaultMaxHealth, MaxHealth: defaultMaxHealth}, Stats: newStats()}
 	p.setPhase(Alive, "incarnated")
-	p.announceScope("EnteredScope", "incarnated")
+	p.announceScope(enteredScope, "incarnated")
 }
 
 // endLife stops all that goes on for the body of a player who has left.
@@ -106,12 +97,14 @@ func (p *Player) endLife() {
 	p.endLeases(EndDisconnected)
 	p.clearGhost()
 	p.host.Loop.Clear(&p.Life.Stats.regenTimer)
-	p.announceScope("LeftScope", EndDisconnected)
+	p.announceScope(leftScope, EndDisconnected)
 }
 
+// setPhase makes the player Alive or Dead, and tells the game, the client and the resources.
 func (p *Player) setPhase(phase, reason string) {
 	life := p.Life
-	life.Phase, life.ChangedAt = phase, p.host.Tick()
+	life.Phase = phase
+	life.ChangedAt = p.host.Tick()
 	life.Revision++
 	life.Stats.StaminaRevision++
 	p.updateFlags()
@@ -120,82 +113,34 @@ func (p *Player) setPhase(phase, reason string) {
 	p.statsChanged(reason)
 }
 
+// lifeFrame is the argument of player:life.
+type lifeFrame struct {
+	Reason, Phase                        string
+	Position                             Vector
+	Heading, Health                      float64
+	Bucket                               int
+	Frozen, Hidden, Ghosted              bool `lua:",omitzero"`
+	NoFallDamage, NoDriveBy, KnockedDown bool `lua:",omitzero"`
+}
+
 // AnnounceLife tells the game and the player's client of a change to their Life.
 func (p *Player) AnnounceLife(reason string) {
 	p.host.Game.Changed(p, reason)
 	life := p.Life
-	p.Send(wire.PlayerLife, struct {
-		Reason, Phase                        string
-		Position                             Vector
-		Heading, Health                      float64
-		Bucket                               int
-		Frozen, Hidden, Ghosted              bool `lua:",omitzero"`
-		NoFallDamage, NoDriveBy, KnockedDown bool `lua:",omitzero"`
-	}{
-		reason, life.Phase, life.Position, life.Heading, life.Health, p.Bucket, life.Frozen, life.Hidden, life.Ghosted,
-		life.Has(FlagNoFallDamage), life.Has(FlagNoDriveBy), life.Has(FlagKnockedDown),
+	p.Send(wire.PlayerLife, lifeFrame{
+		Reason:       reason,
+		Phase:        life.Phase,
+		Position:     life.Position,
+		Heading:      life.Heading,
+		Health:       life.Health,
+		Bucket:       p.Bucket,
+		Frozen:       life.Frozen,
+		Hidden:       life.Hidden,
+		Ghosted:      life.Ghosted,
+		NoFallDamage: life.Has(FlagNoFallDamage),
+		NoDriveBy:    life.Has(FlagNoDriveBy),
+		KnockedDown:  life.Has(FlagKnockedDown),
 	})
-}
-
-// Placement is where to put a player. What is nil stays as it is.
-type Placement struct {
-	Position *Vector
-	Heading  *float64
-	Bucket   *int
-}
-
-// Check refuses a placement that cannot be carried out.
-func (at Placement) Check() error {
-	switch {
-	case at.Position != nil && !at.Position.IsFinite():
-		return ErrPosition
-	case at.Heading != nil && !IsFinite(*at.Heading):
-		return ErrHeading
-	case at.Bucket != nil && !IsBucket(*at.Bucket):
-		return ErrBucket
-	}
-	return nil
-}
-
-func (p *Player) place(at Placement) error {
-	if err := at.Check(); err != nil {
-		return err
-	}
-	if at.Bucket != nil {
-		_ = p.SetBucket(*at.Bucket) // Check has passed it.
-	}
-	if at.Position != nil {
-		p.Life.Position = *at.Position
-	}
-	if at.Heading != nil {
-		p.Life.Heading = *at.Heading
-	}
-	return nil
-}
-
-// Teleport moves a living player. Like the methods below it needs a Life, and
-// leaves the gate to Instance.MayPlace.
-func (p *Player) Teleport(to Placement) error {
-	if p.Life.Phase != Alive {
-		return ErrNotAlive
-	}
-	err := p.place(to)
-	if err == nil {
-		p.AnnounceLife("teleported")
-	}
-	return err
-}
-
-// Turn makes a living player face a heading, and lets them keep moving.
-func (p *Player) Turn(heading float64) error {
-	if p.Life.Phase != Alive {
-		return ErrNotAlive
-	}
-	err := p.place(Placement{Heading: &heading})
-	if err == nil {
-		p.AnnounceLife("turned")
-	}
-	return err
 }
 
 // Kill ends a living player's life.
@@ -204,7 +149,9 @@ func (p *Player) Kill(death Death) error {
 	if life.Phase != Alive {
 		return errInvalidState
 	}
-	life.Health, life.Death, life.graceEnds = 0, death, 0
+	life.Health = 0
+	life.Death = death
+	life.graceEnds = 0
 	p.clearGhost()
 	p.endLeases(EndDied)
 	p.setPhase(Dead, "killed")
@@ -212,17 +159,22 @@ func (p *Player) Kill(death Death) error {
 	return nil
 }
 
+// deathContext is what the events of a death carry, as JSON text.
+type deathContext struct {
+	Killer   int    `json:"killer"`
+	Cause    string `json:"cause"`
+	Weapon   string `json:"weapon"`
+	Position Vector `json:"position"`
+}
+
 func (p *Player) announceDeath(death Death) {
+	context := deathContext{Killer: death.Killer, Cause: death.Cause, Weapon: death.Weapon, Position: p.Life.Position}
 	// A cause or weapon that is not UTF-8 is the only fault possible, and the option mends that.
-	context, _ := json.Marshal(struct {
-		Killer   int    `json:"killer"`
-		Cause    string `json:"cause"`
-		Weapon   string `json:"weapon"`
-		Position Vector `json:"position"`
-	}{death.Killer, death.Cause, death.Weapon, p.Life.Position}, jsontext.AllowInvalidUTF8(true))
-	p.host.Emit(wire.PlayerDied, p.ID, string(context))
+	encoded, _ := json.Marshal(context, jsontext.AllowInvalidUTF8(true))
+
+	p.host.Emit(wire.PlayerDied, p.ID, string(encoded))
 	if death.Killer != 0 {
-		p.host.Emit(wire.PlayerKilled, p.ID, death.Killer, string(context))
+		p.host.Emit(wire.PlayerKilled, p.ID, death.Killer, string(encoded))
 	}
 }
 
@@ -240,15 +192,20 @@ func (p *Player) Revive(at *Placement, health float64, graceMs int) error {
 	if graceMs < 0 || graceMs > maxGraceMs {
 		return fmt.Errorf("%w: graceMs must be from 0 to %d", ErrArgument, maxGraceMs)
 	}
-	reason, event := "revived", wire.PlayerRevived
+
+	reason := "revived"
+	event := wire.PlayerRevived
 	if at != nil {
 		if err := p.place(*at); err != nil {
 			return err
 		}
 		p.endLeases(EndRespawned)
-		reason, event = "respawned", wire.PlayerRespawned
+		reason = "respawned"
+		event = wire.PlayerRespawned
 	}
-	life.Health, life.GraceMs = health*life.MaxHealth, graceMs
+
+	life.Health = health * life.MaxHealth
+	life.GraceMs = graceMs
 	life.graceEnds = p.host.Loop.Now() + time.Duration(graceMs)*time.Millisecond
 	if life.Stats.Stamina < life.Stats.MaxStamina {
 		_ = p.SetStamina(life.Stats.MaxStamina) // The maximum is finite.

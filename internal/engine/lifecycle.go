@@ -32,7 +32,8 @@ func (h *Host) StartResource(r *Resource, done func(error)) {
 func (h *Host) StopResource(r *Resource, done func(error)) {
 	h.request(func() error {
 		for _, stopped := range append(h.stop(r, stopManual), r) {
-			stopped.intent, stopped.State, stopped.Err = unwanted, Stopped, nil
+			stopped.intent = unwanted
+			stopped.setState(Stopped, nil)
 		}
 		h.forgetIfMissing(r)
 		return nil
@@ -53,7 +54,8 @@ func (h *Host) RestartResource(r *Resource, done func(error)) {
 				err = errors.Join(err, h.start(dependant))
 			}
 		}
-		// The holds were kept for the successors. For one that did not start, this was a stop after all.
+
+		// The holds were kept for the successors. For a resource that did not start, this was a stop after all.
 		for _, down := range stopped {
 			if down.Instance == nil {
 				h.Barrier.Withdraw(down.Name, ready.Stopped, func() {})
@@ -77,15 +79,17 @@ func (h *Host) ReloadResource(r *Resource, done func(error)) {
 	}, done)
 }
 
+// startUnblocked tries again to start the resources that are Blocked, since their dependencies may be running.
 func (h *Host) startUnblocked() {
 	for _, r := range h.Resources() {
 		if r.State == Blocked {
-			_ = h.start(r) // logged, and kept in r.Err
+			_ = h.start(r) // A failure is logged, and kept in r.Err.
 		}
 	}
 }
 
-// start does nothing to a running resource.
+// start starts a resource, and first its dependencies. It does nothing to a running resource, and does not load
+// again the same files that have failed.
 func (h *Host) start(r *Resource) error {
 	if r.Instance != nil || h.closing {
 		return nil
@@ -99,6 +103,7 @@ func (h *Host) start(r *Resource) error {
 	if err := h.startDependencies(r); err != nil {
 		return h.setFault(r, Blocked, "cannot start", err)
 	}
+
 	if r.Bundle.Err == nil {
 		r.State = Starting
 		h.Emit(wire.OnResourceStarting, r.Name)
@@ -114,17 +119,19 @@ func (h *Host) start(r *Resource) error {
 	return nil
 }
 
-// setFault records and logs why a load failed. One that stays blocked for the
-// same reason is logged once.
+// setFault records and logs why a load failed, and returns err. A resource that stays blocked for the same reason
+// is logged once.
 func (h *Host) setFault(r *Resource, state State, what string, err error) error {
-	if state == Failed || r.Err == nil || r.Err.Error() != err.Error() || r.tried != r.Bundle.Hash {
+	isRepeat := state != Failed && r.Err != nil && r.Err.Error() == err.Error() && r.tried == r.Bundle.Hash
+	if !isRepeat {
 		var traceback string
 		if failure, ok := errors.AsType[*rt.Error](err); ok {
 			traceback = failure.Traceback
 		}
 		logs.Failure(h.resourceLog(r.Name), fmt.Sprintf("%s: %s", what, err), traceback)
 	}
-	r.State, r.Err, r.tried = state, err, r.Bundle.Hash
+	r.setState(state, err)
+	r.tried = r.Bundle.Hash
 	return err
 }
 
@@ -155,8 +162,9 @@ func (h *Host) prepare(r *Resource, b *catalog.Bundle) (*Instance, error) {
 	return i, nil
 }
 
+// runScripts runs the files that the manifest names, in order, and stops at the first error.
 func (i *Instance) runScripts() error {
-	i.Resource.loadFailed = true // until the commit
+	i.Resource.loadFailed = true // The commit clears this.
 	i.loadBudget = i.Host.Config.Limits.LoadInstructions
 	for _, script := range i.bundle.Scripts {
 		chunk, err := i.File(script).Chunk()
@@ -170,37 +178,51 @@ func (i *Instance) runScripts() error {
 	return i.publishManifestExports()
 }
 
+// runWhileLoading runs one script to its end, and takes its instructions from the budget for loading.
 func (i *Instance) runWhileLoading(fn rt.Value) error {
 	task := i.NewTask(Origin{Kind: "script"}, fn)
 	task.script = true
 	_, err := task.RunInline("cannot wait while the resource is loading; move this into CreateThread")
 	i.loadBudget -= task.Spent()
 	if failure, ok := errors.AsType[*rt.Error](err); ok {
-		failure.Value = rt.String(i.Resource.LastError) // the same, with its file and line
+		failure.Value = rt.String(i.Resource.LastError) // This is the same message, with its file and line.
 	}
 	return err
 }
 
-// commit makes a loaded instance, which is in h.running, the resource's own.
+// commit makes a loaded generation, which is in h.running, the resource's own. It logs verb, queues the start
+// events and applies the staged effects.
 func (h *Host) commit(i *Instance, verb string) {
-	r, old := i.Resource, i.Resource.Instance
-	r.Instance, r.State, r.Err, r.generations, r.tried = i, Running, nil, i.Generation, i.bundle.Hash
-	r.checkedConnections, r.loadFailed = i.Allowed(GatePermission), false
-	i.phase, i.usage = running, turnUsage{}
+	r := i.Resource
+	old := r.Instance
+	r.Instance = i
+	r.setState(Running, nil)
+	r.generations = i.Generation
+	r.tried = i.bundle.Hash
+	r.checkedConnections = i.Allowed(GatePermission)
+	r.loadFailed = false
+
+	i.phase = running
+	i.usage = turnUsage{}
 	h.awaitingSuccessor = slices.DeleteFunc(h.awaitingSuccessor, func(other *Resource) bool { return other == r })
 	h.replaceProvider(old, i)
 	h.revision++
+
 	i.Log.Info(verb)
 	if ignored := i.bundle.Manifest.Ignored; len(ignored) > 0 {
 		i.Log.Info("manifest_ignored_keys=" + strings.Join(ignored, ","))
 	}
+
 	h.emitOwnFirst(i, wire.OnResourceStart, r.Name)
 	h.Emit(wire.ResourceStarted, r.Name, h.revision)
-	h.Barrier.Withdraw(r.Name, ready.Reloaded, func() {
-		for _, apply := range i.staged {
-			apply()
-		}
-		i.staged = nil
-	})
+	// The staged effects may take holds again, and a gate that they hold stays shut throughout.
+	h.Barrier.Withdraw(r.Name, ready.Reloaded, i.applyStaged)
 	h.drain()
+}
+
+func (i *Instance) applyStaged() {
+	for _, apply := range i.staged {
+		apply()
+	}
+	i.staged = nil
 }

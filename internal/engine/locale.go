@@ -11,11 +11,15 @@ var languageCode = regexp.MustCompile(`^[A-Za-z]{2,8}(-[A-Za-z0-9]{1,8}){0,3}$`)
 
 // Locale is the languages that a player's client says it runs in. Nothing proves them.
 type Locale struct {
-	Code                                             string // a BCP 47 tag, such as "pt-BR"
-	GameLanguage, VoiceLanguage, Subtitles, Chromium string // "" if not reported
+	// Code is a BCP 47 tag, such as "pt-BR".
+	Code string
+	// These are the tags for parts of the game. Each is "" if the client did not report it.
+	GameLanguage, VoiceLanguage, Subtitles, Chromium string
 
-	Revision   int           // counts the reports, and so is 0 before the first
-	ReportedAt time.Duration // on the loop's clock
+	// Revision counts the reports, and so is 0 before the first.
+	Revision int
+	// ReportedAt is the loop's time of the latest report.
+	ReportedAt time.Duration
 }
 
 // reportLocale takes the arguments of a client's open77:session:locale. It

@@ -17,10 +17,11 @@ const MissingGrace = 5 * time.Second
 
 // missingFolders is what a host remembers of resources whose folder has gone.
 type missingFolders struct {
-	// absent has those that have been dropped, so that one that returns is as its operator left it.
+	// absent has the resources that have been dropped, so that one that returns is as its operator left it.
 	absent map[string]*Resource
 	// missingAlarm is set while the folder of a resource has gone and its grace has not ended.
-	missingAlarm    eventloop.Timer
+	missingAlarm eventloop.Timer
+	// droppingMissing says that dropMissing is stopping resources.
 	droppingMissing bool
 }
 
@@ -33,8 +34,7 @@ func (r *Resource) checkPresent() error {
 	return nil
 }
 
-// awaitsFolder reports a running resource whose files are not all there, since its own
-// folder or that of a dependency has gone.
+// awaitsFolder reports whether a running resource lacks files, since its own folder or a dependency's has gone.
 func (r *Resource) awaitsFolder() bool {
 	isGone := func(d manifest.Dependency) bool {
 		dependency := r.Instance.Host.resources[d.Name]
@@ -47,9 +47,10 @@ func (r *Resource) awaitsFolder() bool {
 func (h *Host) takeBundle(r *Resource, latest *catalog.Bundle) {
 	if latest != nil && !r.isGivingWayTo(latest) {
 		if r.State == Missing {
-			r.State, r.Err = Stopped, nil
+			r.setState(Stopped, nil)
 		}
-		r.Bundle, r.gone = latest, false
+		r.Bundle = latest
+		r.gone = false
 		return
 	}
 	if !r.gone {
@@ -59,8 +60,8 @@ func (h *Host) takeBundle(r *Resource, latest *catalog.Bundle) {
 	}
 }
 
-// isGivingWayTo reports a running resource whose folder has gone, which has uncovered
-// a bundled resource or a stand-in of the same name.
+// isGivingWayTo reports whether a running resource's folder has gone, and has so uncovered a bundled resource or
+// a stand-in of the same name.
 func (r *Resource) isGivingWayTo(latest *catalog.Bundle) bool {
 	if r.Instance == nil || latest.Dir == r.Bundle.Dir && latest.BuiltIn == r.Bundle.BuiltIn {
 		return false
@@ -75,9 +76,13 @@ func (h *Host) dropMissing() error {
 	}
 	h.droppingMissing = true
 	for _, r := range h.Resources() {
-		if uncovered := h.catalog.Bundles[r.Name]; r.gone && uncovered != nil {
-			r.Bundle, r.gone = uncovered, false
-		} else if r.gone && r.State != Missing {
+		if !r.gone {
+			continue
+		}
+		if uncovered := h.catalog.Bundles[r.Name]; uncovered != nil {
+			r.Bundle = uncovered
+			r.gone = false
+		} else if r.State != Missing {
 			h.drop(r)
 		}
 	}
@@ -85,6 +90,7 @@ func (h *Host) dropMissing() error {
 	return h.syncAll()
 }
 
+// drop stops a resource whose folder has not come back, and forgets it unless it checked connections.
 func (h *Host) drop(r *Resource) {
 	guarded := r.checksConnections() && r.State != Stopped && r.State != Discovered
 	h.stopAndBlock(r, stopManual, Missing)
@@ -92,8 +98,9 @@ func (h *Host) drop(r *Resource) {
 	case !r.gone:
 		r.State = Stopped // It came back while it was stopping.
 	case guarded:
-		// Whom it kept out must not get in because of a deploy that went wrong.
-		r.Err = fmt.Errorf("its folder has gone, and it checked who may connect, so nobody can; `stop %s` lets players in", r.Name)
+		// The players that it kept out must not get in because of a deploy that went wrong.
+		const format = "its folder has gone, and it checked who may connect, so nobody can; `stop %s` lets players in"
+		r.Err = fmt.Errorf(format, r.Name)
 		h.resourceLog(r.Name).Error(r.Err.Error())
 	default:
 		h.forgetIfMissing(r)
@@ -109,7 +116,7 @@ func (h *Host) forgetIfMissing(r *Resource) {
 	}
 }
 
-// resourceCalled gives the resource of a name, which is made or brought back if need be.
+// resourceCalled returns the resource of a name, which it makes or brings back if need be.
 func (h *Host) resourceCalled(name string) *Resource {
 	if h.resources[name] == nil {
 		r := h.absent[name]

@@ -38,7 +38,8 @@ func (h *Host) Ban(identifier, name, reason string, length time.Duration) {
 	if p != nil {
 		name = cmp.Or(name, p.Name)
 	}
-	if ban := h.Access.Ban(identifier, name, reason, h.Now(), length); p != nil {
+	ban := h.Access.Ban(identifier, name, reason, h.Now(), length)
+	if p != nil {
 		p.Kick(ban.Message())
 	}
 }

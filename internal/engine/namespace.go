@@ -9,16 +9,16 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// Namespace gives the field of Open77 that the resource provides, or "".
+// Namespace returns the field of Open77 that the resource provides, or "".
 func (i *Instance) Namespace() string { return i.bundle.Manifest.Namespace.Value }
 
-// Provider gives the running resource that provides a namespace, or nil.
+// Provider returns the running generation that provides a namespace, or nil.
 func (h *Host) Provider(namespace string) *Instance { return h.providers[namespace] }
 
-// Namespaces lists those that running resources provide, in order.
+// Namespaces lists the namespaces that running resources provide, sorted.
 func (h *Host) Namespaces() []string { return slices.Sorted(maps.Keys(h.providers)) }
 
-// providesNamespace reports a resource whose latest manifest names one.
+// providesNamespace reports whether the resource's latest manifest names a namespace.
 func (r *Resource) providesNamespace() bool {
 	return r.Bundle.Manifest != nil && r.Bundle.Manifest.Namespace.Value != ""
 }

@@ -8,8 +8,8 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// catchPanics has a panic on the loop logged, and keeps one in a hook from cutting short the work that told
-// the hook. That work may be the shutdown itself.
+// catchPanics has a panic on the loop logged. It also keeps a panic in a hook's listener from cutting short the
+// work that notified the hook, which may be the shutdown itself.
 func (h *Host) catchPanics() {
 	h.Loop.Panicked = func(failure *eventloop.PanicError) {
 		logs.Failure(h.Log, failure.Error(), failure.Stack)

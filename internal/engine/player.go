@@ -33,14 +33,14 @@ type Client interface {
 
 // RoundTripper is a Client that can measure its delay.
 type RoundTripper interface {
-	// RoundTrip gives the latest measure, or 0 before the first, and never blocks.
+	// RoundTrip returns the latest measure, or 0 before the first, and never blocks.
 	// Measuring goes on only while it is being asked.
 	RoundTrip() time.Duration
 }
 
 // Endpointer is a Client that knows where it connects from.
 type Endpointer interface {
-	// Endpoint gives the address as "ip:port".
+	// Endpoint returns the address as "ip:port".
 	Endpoint() string
 }
 
@@ -48,37 +48,50 @@ type Endpointer interface {
 type Identity struct {
 	Identifier string
 	Name       string
-	Ticket     string // to put in the welcome, if any
+	// Ticket, unless it is empty, is handed to the client in its welcome.
+	Ticket string
 }
 
 // Player is one connection. It is read-only outside this package.
 type Player struct {
-	ID int // 0 until admitted; reused once the player has left
+	// ID is 0 until the player is admitted. Once they have left, a later player may get the same id.
+	ID int
 	Identity
-	Bot      bool
-	Owner    string // of a bot, the resource that added it
+	Bot bool
+	// Owner is the resource that added a bot, and "" for a human.
+	Owner    string
 	JoinedAt time.Time
-	Gate     *ready.Gate
-	Life     *Life  // nil until the client is in the world
-	Bucket   int    // the routing bucket
-	Gone     string // why the connection ended, once it has
-	Locale   Locale
+	// Gate is the player's session at the barrier. It is nil until they are admitted.
+	Gate *ready.Gate
+	// Life is the player's body. It is nil until the client is in the world.
+	Life *Life
+	// Bucket is the routing bucket.
+	Bucket int
+	// Gone is why the connection ended, or "" while it lasts.
+	Gone   string
+	Locale Locale
 	labels
 	callbacks
 
-	host    *Host
-	join    *join // nil once the player is admitted
-	client  Client
-	kicked  bool
-	refused []string // the resources that were warned about placing this player
+	host *Host
+	// join is nil once the player is admitted.
+	join   *join
+	client Client
+	// kicked says that the player is to be disconnected later in this turn.
+	kicked bool
+	// refused has the resources that were warned about placing this player.
+	refused []string
 
+	// leases are on this player's body, and partnered are on others and have this player as their Partner.
 	leases, partnered []*Lease
-	policy            BucketPolicy  // the last that the client was told
-	history           History       // as it stood when this visit began
-	admittedAt        time.Duration // on the loop's clock
+	// policy is the bucket policy that the client was last told.
+	policy BucketPolicy
+	// history is as it stood when this visit began, at the loop's time admittedAt.
+	history    History
+	admittedAt time.Duration
 }
 
-// CleanName gives a name as players are shown by it.
+// CleanName returns a name in the form that others are shown: short, without control characters, and never empty.
 func CleanName(name string) string {
 	return cmp.Or(strings.TrimSpace(text.Clean(name, maxNameLength)), "Player")
 }
@@ -86,7 +99,8 @@ func CleanName(name string) string {
 // CheckIdentifier refuses what cannot identify a player.
 func CheckIdentifier(identifier string) error {
 	if identifier == "" || identifier != text.Clean(identifier, maxIdentifier) {
-		return fmt.Errorf("invalid_identifier: it must be 1 to %d characters, with no control characters", maxIdentifier)
+		const format = "invalid_identifier: it must be 1 to %d characters, with no control characters"
+		return fmt.Errorf(format, maxIdentifier)
 	}
 	if strings.HasPrefix(identifier, botPrefix) {
 		return fmt.Errorf("invalid_identifier: the prefix %s is for bots", botPrefix)
@@ -94,10 +108,10 @@ func CheckIdentifier(identifier string) error {
 	return nil
 }
 
-// IsGuest reports a player without a ticket of the server owner's making.
+// IsGuest reports whether the player came without a ticket of the server owner's making.
 func (p *Player) IsGuest() bool { return strings.HasPrefix(p.Identifier, GuestPrefix) }
 
-// Ping gives the delay to the player's client and back, or 0 if it is not known.
+// Ping returns the delay to the player's client and back, or 0 if it is not known.
 func (p *Player) Ping() time.Duration {
 	if client, measures := p.client.(RoundTripper); measures {
 		return client.RoundTrip()
@@ -105,5 +119,5 @@ func (p *Player) Ping() time.Duration {
 	return 0
 }
 
-// Client gives what Connect was given.
+// Client returns the client that was passed to Connect.
 func (p *Player) Client() Client { return p.client }

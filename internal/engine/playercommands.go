@@ -14,11 +14,13 @@ const (
 	maxCommandBytes = maxCommandWords * maxChatBytes
 )
 
-// commandOutcome is what became of a player's command, in a form for each way that it can come.
+// commandOutcome is what became of a player's command.
 type commandOutcome struct {
 	accepted bool
-	code     string // for a client's program
-	advice   string // for the player, if there is something to tell
+	// code is the answer to a command that came as open77:command:execute, and is for the client's program.
+	code string
+	// advice is the answer to a command that was typed in the chat, or "" if there is nothing to tell.
+	advice string
 }
 
 // commandFromChat runs a line that starts with a slash, and answers a refusal in the chat.
@@ -47,7 +49,7 @@ func (h *Host) commandFromClient(p *Player, args []rt.Value) {
 }
 
 // commandWords reads a command that a client sends word by word, or as one
-// whole line. It gives no words if one is not text or is too long.
+// whole line. It returns no words if any is not text or is too long.
 func commandWords(args []rt.Value) (words []string, line string) {
 	if len(args) == 1 {
 		line = strings.TrimSpace(text.Clean(textArg(args), maxCommandBytes))
@@ -67,8 +69,10 @@ func commandWords(args []rt.Value) (words []string, line string) {
 // dispatchCommand starts a player's command or refuses it, and calls answer once.
 func (h *Host) dispatchCommand(p *Player, words []string, line string, answer func(commandOutcome)) {
 	retry := func() { h.dispatchCommand(p, words, line, answer) }
-	switch command := h.Command(words[0]); {
+	command := h.Command(words[0])
+	switch {
 	case command == nil:
+		// A handler of chatCommand may still claim the line.
 		h.Enqueue(func() {
 			defer h.restoreCause(h.setCause(p))
 			if h.PostponeFor(retry, wire.ChatCommand) {
@@ -96,6 +100,7 @@ func (h *Host) dispatchCommand(p *Player, words []string, line string, answer fu
 			advice: fmt.Sprintf("The server is too busy for /%s. Try again.", command.Name),
 		})
 	case command.Instance.Postpone(retry):
+		// The resource's successor will get the command.
 	default:
 		answer(commandOutcome{accepted: true, code: "queued by " + command.Instance.Name()})
 		command.Task(p.ID, words[1:], line).Start()
@@ -116,6 +121,6 @@ func (h *Host) adviseOnUnknown(p *Player, name string) string {
 			names = append(names, known.Name)
 		}
 	}
-	name = text.Truncate(name, 64)
+	name = text.Truncate(name, maxNameBytes)
 	return fmt.Sprintf("Unknown command /%s%s", name, text.Suggest(name, names))
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // While a generation finishes its work in flight, it takes on nothing new: it has saved
-// what it knows, and would take any later change to its grave. What comes for it waits,
+// what it knows, so any later change would be lost with it. What comes for it waits,
 // in order, and is tried again once it has been replaced or has ended.
 
 // postponement is the work that waits for resources to be replaced.
@@ -20,8 +20,8 @@ type postponement struct {
 	awaitingSuccessor []*Resource
 }
 
-// Postpones reports a generation that is finishing its work in flight, and so takes
-// nothing new, unless that comes of its own Lua.
+// Postpones reports whether the generation is finishing its work in flight, and so takes no new task. Tasks that
+// its own running Lua starts are the exception.
 func (i *Instance) Postpones() bool { return i.stop.postpones && i.current == nil }
 
 // Postpone is for whoever is about to start a task of the resource. If it Postpones,
@@ -53,6 +53,7 @@ func (h *Host) PostponeFor(retry func(), events ...string) bool {
 	return false
 }
 
+// postpone queues retry for the next time that a change pauses or ends, and keeps its cause.
 func (h *Host) postpone(retry func()) {
 	cause := h.cause
 	h.postponed.push(func() {
@@ -78,23 +79,25 @@ func (h *Host) afterPostponed(step func()) {
 	})
 }
 
-// retryPostponed tries each in turn. Those whose resource is still finishing go back in the queue.
+// retryPostponed retries the postponed work in order. Work whose resource is still finishing goes back in the
+// queue, so while any resource postpones, the queue is gone through only once.
 func (h *Host) retryPostponed() {
 	for left := h.postponed.len(); left > 0 || !h.postponed.empty() && !h.anyPostpones(); left-- {
-		h.postponed.pop()()
+		retry := h.postponed.pop()
+		retry()
 		h.drain()
 	}
 }
 
-// makeJoinersWait is for a resource that cannot answer for a while. If it holds or checks
-// joiners it would miss one who came now, so they wait for the end of the change.
+// makeJoinersWait is for a resource that cannot answer for a while. If it holds or checks joiners, it would miss
+// a player who came now, so joins wait for the end of the change.
 func (i *Instance) makeJoinersWait() {
 	if i.Host.Barrier.Involves(i.Name()) || i.Allowed(GatePermission) {
 		i.Host.joinsWait = true
 	}
 }
 
-// keepHolds is for a resource that cannot refresh its holds until a time. They last a little longer than that.
+// keepHolds keeps a resource's holds from expiring until a second after a time, before which it cannot refresh them.
 func (h *Host) keepHolds(r *Resource, until time.Duration) {
 	h.Barrier.Prolong(r.Name, until+time.Second)
 }
@@ -108,11 +111,13 @@ func (task *Task) Block(t *rt.Thread, on *Instance) {
 	i.Host.keepHolds(i.Resource, on.stop.deadline)
 	i.usage.blocked++
 	defer func() { i.usage.blocked-- }()
+
+	unblock := func() {
+		task.unblocked = true
+		task.Wake()
+	}
 	task.Await(t, func() func() {
-		on.Postpone(func() {
-			task.unblocked = true
-			task.Wake()
-		})
+		on.Postpone(unblock)
 		return nil
 	})
 }

@@ -2,7 +2,7 @@ package engine
 
 import rt "github.com/readyroom/readyroom/runtime"
 
-// Loader gives the value of a Go module. It runs for every require of that module, so
+// Loader returns the value of a Go module. It runs for every require of that module, so
 // it keeps what it has made for the calling resource, such as in a Local.
 type Loader func(t *rt.Thread) rt.Value
 
@@ -27,5 +27,5 @@ func Preload(name string, load Loader) Module {
 	}
 }
 
-// Preloaded gives the loader that Preload has set for a name, or nil.
+// Preloaded returns the loader that Preload has set for a name, or nil.
 func (i *Instance) Preloaded(name string) Loader { return (*Local[loaders](i))[name] }

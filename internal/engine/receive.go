@@ -5,7 +5,8 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// Receive handles an event from the player's client, and takes over args.
+// Receive handles an event from the player's client, and takes over args. An event that the host and the game do
+// not keep for themselves goes on to the resources that have opened it to clients.
 func (p *Player) Receive(name string, args []rt.Value) {
 	if p.Gone != "" || p.kicked {
 		return
@@ -41,6 +42,7 @@ func (p *Player) Receive(name string, args []rt.Value) {
 	h.deliverFromClient(p, name, args, h.running...)
 }
 
+// textArg returns the first argument as text, or "" if there is none or it is not text.
 func textArg(args []rt.Value) string {
 	if len(args) == 0 {
 		return ""

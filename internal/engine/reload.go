@@ -9,14 +9,15 @@ import (
 	"github.com/readyroom/readyroom/internal/logs"
 )
 
-// reload makes two promises: code that does not load changes nothing, and code that
-// does sees all that the old generation saved. So the new code is rehearsed before the
-// old one is told to stop, and loaded again afterwards if it may have missed something.
+// reload replaces a running generation, and makes two promises: code that does not load changes nothing, and code
+// that does load sees all that the old generation saved. So the new code is loaded on trial before the old one is
+// told to stop, and loaded again afterwards if it may have missed something.
 func (h *Host) reload(r *Resource) error {
 	if err := r.checkPresent(); err != nil || h.closing {
 		return err
 	}
-	old, bundle := r.Instance, r.Bundle
+	old := r.Instance
+	bundle := r.Bundle
 	var candidate trialLoad
 	err := h.startDependencies(r)
 	if err == nil {
@@ -47,6 +48,7 @@ func (h *Host) reload(r *Resource) error {
 	return nil
 }
 
+// replace commits a generation in an old one's place in the start order.
 func (h *Host) replace(old, next *Instance, verb string) {
 	h.running = slices.Clone(h.running)
 	h.running[slices.Index(h.running, old)] = next
@@ -67,19 +69,19 @@ func (h *Host) fallBack(old *Instance, failed *catalog.Bundle, cause error) erro
 	return cause
 }
 
-// trialLoad is a generation that has loaded beside the one that it is to replace.
-// The zero value is one that cannot be used.
+// trialLoad is a generation that has loaded beside the one that it is to replace. It holds no generation once it
+// has been discarded.
 type trialLoad struct {
 	instance   *Instance
 	releaseLog func()
 }
 
-// errTrialStored has what a rehearsal stored undone, although it went well.
+// errTrialStored makes the store undo what a trial load stored, although the load went well.
 var errTrialStored = errors.New("the old generation must not see this")
 
-// loadOnTrial loads new code with every effect kept back. Its log is kept back too, so that
-// a script that is run twice is heard once. What it stores cannot be kept back, since
-// it may read that again, so it is undone and the rehearsal is discarded.
+// loadOnTrial loads new code with every effect kept back. Its log is kept back too, so that a script that is run
+// twice logs once. What it stores cannot be kept back, since it may read that again, so that is undone and the
+// generation is discarded.
 func (h *Host) loadOnTrial(r *Resource, b *catalog.Bundle) (trialLoad, error) {
 	i, err := h.prepare(r, b)
 	if err != nil {
@@ -87,6 +89,7 @@ func (h *Host) loadOnTrial(r *Resource, b *catalog.Bundle) (trialLoad, error) {
 	}
 	candidate := trialLoad{instance: i}
 	i.Log, candidate.releaseLog = logs.Hold(i.Log)
+
 	var failure error
 	undone := h.Store.Try(func() error {
 		failure = i.runScripts()
@@ -111,7 +114,7 @@ func (candidate *trialLoad) discard() {
 	}
 }
 
-// keep gives the generation for its commit, or nil if it was discarded.
+// keep returns the generation for its commit, or nil if it was discarded.
 func (candidate *trialLoad) keep() *Instance {
 	if candidate.instance != nil {
 		candidate.releaseLog()

@@ -22,7 +22,7 @@ var (
 		wire.OnPlayerHoloCallEyesChanged, wire.OnPlayerModelChanged, wire.OnPlayerModelReady,
 		wire.OnPlayerModelFailed, wire.OnPlayerAttachmentChanged, wire.OnPlayerMotionChanged,
 	}
-	hostPrefixes = strings.Fields(`__open77 open77:resource: open77:player open77:admin:`)
+	hostPrefixes = []string{"__open77", "open77:resource:", "open77:player", "open77:admin:"}
 )
 
 // gameEvents, and those that start with one of gamePrefixes, are the ones that Open77 keeps
@@ -43,10 +43,10 @@ func isAmong(name string, names, prefixes []string) bool {
 		slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
-// Events lists those that only the host sends, apart from the ones with a reserved prefix.
+// Events lists the events that only the host sends, apart from those with a reserved prefix.
 func Events() []string { return slices.Clone(hostEvents) }
 
-// IsGameEvent reports an event that only the provider of a namespace may send.
+// IsGameEvent reports whether only the provider of a namespace may send an event.
 func IsGameEvent(name string) bool {
 	return len(name) <= MaxEventName && isAmong(name, gameEvents, gamePrefixes)
 }
@@ -62,8 +62,11 @@ func CheckEventName(name string) error {
 	return nil
 }
 
-// Announces reports a reserved event that the resource may send all the same, as the chat
-// or as a part of the game. Such an event reaches every resource.
+// Announces reports whether the resource may send a reserved event all the same, as the chat or as a part of the
+// game. Such an event reaches every resource.
 func (i *Instance) Announces(event string) bool {
-	return IsChatAnnouncement(event) && i.IsChat() || i.Namespace() != "" && IsGameEvent(event)
+	if IsChatAnnouncement(event) && i.IsChat() {
+		return true
+	}
+	return i.Namespace() != "" && IsGameEvent(event)
 }

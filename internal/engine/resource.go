@@ -18,50 +18,65 @@ type State string
 
 // The states of a resource.
 const (
-	Discovered State = "discovered" // found, and never started
+	Discovered State = "discovered" // It has been found, and never started.
 	Starting   State = "starting"
 	Running    State = "running"
 	Stopping   State = "stopping"
 	Stopped    State = "stopped"
-	Failed     State = "failed"  // a good save starts it
-	Blocked    State = "blocked" // by a dependency; it starts when that does
-	Missing    State = "missing"
+	Failed     State = "failed"  // It has a fault of its own, and starts when a save mends that.
+	Blocked    State = "blocked" // A dependency is not running, and it starts when that does.
+	Missing    State = "missing" // Its folder has gone.
 )
 
 // intent is whether an operator or script has said that a resource should run.
 type intent int
 
 const (
-	bySettings intent = iota
+	bySettings intent = iota // Nobody has said, so the settings decide.
 	wanted
 	unwanted
 )
 
-// Resource is a named folder of scripts, across its generations. It is read-only
-// outside this package, apart from Saved.
+// Resource is a named folder of scripts, across its generations. It is read-only outside this package, apart
+// from Saved.
 type Resource struct {
-	Name     string
-	State    State
-	Bundle   *catalog.Bundle // the latest files, which may not be the running ones
-	Instance *Instance       // nil unless it is running or stopping
-	Err      error           // why it is not running, or why its last reload failed
+	Name  string
+	State State
+	// Bundle is the latest files, which may not be the running ones.
+	Bundle *catalog.Bundle
+	// Instance is the current generation. It is nil unless the resource is running or stopping.
+	Instance *Instance
+	// Err is why the resource is not running, or why its last reload failed.
+	Err error
 	// Saved is the value of Open77.state.save, which only a reload keeps.
 	Saved rt.Value
 
-	CPU          time.Duration // spent in its Lua
+	// CPU and Instructions are what the Lua of all its generations has taken.
+	CPU          time.Duration
 	Instructions int64
-	Errors       int // uncaught ones
-	LastError    string
+	// Errors counts the uncaught errors, and LastError is the message of the latest.
+	Errors    int
+	LastError string
 
-	intent             intent
-	generations        int
-	checkedConnections bool         // its last generation had GatePermission
-	tried              catalog.Hash // the files of the last load
-	gone               bool         // the latest scan did not find its folder
-	loadFailed         bool         // the last load did not come to its commit
+	intent      intent
+	generations int
+	// checkedConnections says that its last generation had GatePermission.
+	checkedConnections bool
+	// tried identifies the files of the last load, so that files that have failed are not loaded again.
+	tried catalog.Hash
+	// gone says that the latest scan did not find its folder.
+	gone bool
+	// loadFailed says that the last load did not come to its commit.
+	loadFailed bool
 }
 
-// Manifest gives that of the running generation, or else the latest. It is nil if unreadable.
+// setState sets the resource's state, together with the error that explains it, which may be nil.
+func (r *Resource) setState(state State, err error) {
+	r.State = state
+	r.Err = err
+}
+
+// Manifest returns the manifest of the running generation, or else the latest. It is nil if that cannot be read.
 func (r *Resource) Manifest() *manifest.Manifest {
 	if r.Instance != nil {
 		return r.Instance.bundle.Manifest
@@ -69,7 +84,7 @@ func (r *Resource) Manifest() *manifest.Manifest {
 	return r.Bundle.Manifest
 }
 
-// Version gives the manifest's.
+// Version returns the version that the manifest declares, or "?" if the manifest cannot be read.
 func (r *Resource) Version() string {
 	if m := r.Manifest(); m != nil {
 		return m.Version
@@ -77,23 +92,30 @@ func (r *Resource) Version() string {
 	return "?"
 }
 
-// Memory gives the bytes that the resource's VM held a moment ago. Measuring takes
-// about 2 ms a MiB, so it is done once a second, and less often for a large VM.
+// Memory returns the bytes that the resource's VM held a moment ago. Measuring takes about 2 ms for each MiB, so it
+// is done at most once a second, and less often for a large VM.
 func (r *Resource) Memory() int {
 	i := r.Instance
 	if i == nil {
 		return 0
 	}
-	if now := i.Host.Loop.Now(); i.memory == 0 || now-i.measuredAt >= time.Second*time.Duration(1+i.memory>>22) && i.ranSinceMeasured {
-		i.memory, i.measuredAt, i.ranSinceMeasured = i.VM.Memory(), now, false
+
+	const bytesPerExtraSecond = 4 * mebibyte
+	now := i.Host.Loop.Now()
+	interval := time.Duration(1+i.memory/bytesPerExtraSecond) * time.Second
+	isStale := i.ranSinceMeasured && now-i.measuredAt >= interval
+	if i.memory == 0 || isStale {
+		i.memory = i.VM.Memory()
+		i.measuredAt = now
+		i.ranSinceMeasured = false
 	}
 	return i.memory
 }
 
-// Loads counts its generations so far.
+// Loads counts the resource's generations so far.
 func (r *Resource) Loads() int { return r.generations }
 
-// Tasks counts those that are queued, running or waiting.
+// Tasks counts the resource's tasks that are queued, running or waiting.
 func (r *Resource) Tasks() int {
 	if r.Instance == nil {
 		return 0
@@ -101,24 +123,37 @@ func (r *Resource) Tasks() int {
 	return r.Instance.tasks
 }
 
-// registry is the resources of a host.
+// registry holds the resources of a host.
 type registry struct {
-	catalog      *catalog.Catalog
-	resources    map[string]*Resource
-	selected     []string             // by resources.load
-	running      []*Instance          // in start order; replaced, never changed in place
-	providers    map[string]*Instance // by namespace
-	problems     []string
+	// catalog is the latest scan, and problems are the warnings that have been logged about it.
+	catalog   *catalog.Catalog
+	problems  []string
+	resources map[string]*Resource
+	// selected has the names that the setting resources.load chooses.
+	selected []string
+	// running has the generations in start order. It is replaced and never changed in place, since a caller may be
+	// going through it.
+	running []*Instance
+	// providers has the generation that provides each namespace.
+	providers map[string]*Instance
+	// syncIsQueued says that syncAll is among the queued changes.
 	syncIsQueued bool
-	revision     int // counts starts and stops
+	// revision counts the starts and stops, for the events that tell of them.
+	revision int
 }
 
-// Resource gives a resource by name, or nil.
+// without returns a copy of a list that lacks an item, for the lists that are never changed in place.
+func without[T comparable](list []T, item T) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(other T) bool { return other == item })
+}
+
+// Resource returns the resource of a name, or nil.
 func (h *Host) Resource(name string) *Resource { return h.resources[name] }
 
-// Resources lists all by name.
+// Resources lists all the resources, sorted by name.
 func (h *Host) Resources() []*Resource {
-	return slices.SortedFunc(maps.Values(h.resources), func(a, b *Resource) int { return strings.Compare(a.Name, b.Name) })
+	byName := func(a, b *Resource) int { return strings.Compare(a.Name, b.Name) }
+	return slices.SortedFunc(maps.Values(h.resources), byName)
 }
 
 // Instances lists the running resources in start order.

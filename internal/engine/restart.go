@@ -16,10 +16,13 @@ var restartWarnings = []time.Duration{
 
 // restartSchedule belongs to the host, and so outlives the resource that set it.
 type restartSchedule struct {
-	timer  eventloop.Timer // It is set for as long as a restart is scheduled.
+	// timer is set, for the next warning or for the restart itself, as long as a restart is scheduled.
+	timer eventloop.Timer
+	// due is the loop's time of the restart.
 	due    time.Duration
 	reason string
-	begun  bool
+	// begun says that OnRestartDue has been called, so that the shutdown is announced as a restart.
+	begun bool
 }
 
 // ScheduleRestart has OnRestartDue, which must be set, called after a delay. Players and resources
@@ -37,7 +40,7 @@ func (h *Host) announceRestart(left time.Duration) {
 	if schedule.reason != "" {
 		notice += ": " + schedule.reason
 	}
-	h.Log.Info(notice)
+	h.loopLog.Info(notice)
 	h.Say(Everyone, notice)
 	h.Emit(wire.AdminScheduledRestart, int(left.Seconds()), schedule.reason)
 
@@ -69,7 +72,7 @@ func (h *Host) CancelRestart() {
 	}
 	const notice = "The restart of the server is cancelled."
 	h.Loop.Clear(&h.restart.timer)
-	h.Log.Info(notice)
+	h.loopLog.Info(notice)
 	h.Say(Everyone, notice)
 	h.Emit(wire.AdminRestartCancelled)
 }

@@ -5,18 +5,25 @@ import (
 	"iter"
 )
 
-// roster is the players of a host.
+// roster holds the players of a host.
 type roster struct {
-	players      []*Player // by id-1, with nil for an id that is free or still being vacated
-	freeIDs      idHeap
+	// players has the player with id n at index n-1, and nil for an id that is free.
+	players []*Player
+	freeIDs idHeap
+	// byIdentifier has the players who are present, bots too, and humans counts those who are not bots.
 	byIdentifier map[string]*Player
 	humans       int
-	lastBot      int
-	labelled     []*Player
-	policies     map[int]BucketPolicy // by routing bucket
-	frame        []byte               // scratch
+	// lastBot is the number in the identifier of the latest bot.
+	lastBot int
+	// labelled has the players who have a tag or a side.
+	labelled []*Player
+	// policies has the routing buckets whose policy is not the zero value.
+	policies map[int]BucketPolicy
+	// frame is the buffer that Frame reuses.
+	frame []byte
 }
 
+// idHeap is a heap.Interface that pops the lowest id first.
 type idHeap []int
 
 func (h idHeap) Len() int           { return len(h) }
@@ -48,7 +55,8 @@ func (h *Host) freeID(p *Player) {
 	heap.Push(&h.freeIDs, p.ID)
 }
 
-// Player gives the player who has an id now, or nil.
+// Player returns the player who has an id, or nil. A player who has left keeps their id until their disconnect
+// handlers have started.
 func (h *Host) Player(id int) *Player {
 	if id < 1 || id > len(h.players) {
 		return nil
@@ -56,7 +64,7 @@ func (h *Host) Player(id int) *Player {
 	return h.players[id-1]
 }
 
-// Present is Player, without one whose disconnect handlers are running.
+// Present is Player, but returns nil for a player who has disconnected.
 func (h *Host) Present(id int) *Player {
 	if p := h.Player(id); p != nil && p.Gone == "" {
 		return p
@@ -64,7 +72,7 @@ func (h *Host) Present(id int) *Player {
 	return nil
 }
 
-// Players gives everyone who is present, bots too, by id.
+// Players yields everyone who is present, bots too, in the order of their ids.
 func (h *Host) Players() iter.Seq[*Player] {
 	return func(yield func(*Player) bool) {
 		for id := 1; id <= len(h.players); id++ {

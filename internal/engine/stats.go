@@ -35,22 +35,29 @@ type Regen struct {
 
 // Stats is what is kept about a body's points besides its Vitals.
 type Stats struct {
-	Revision int // counts all changes
+	// Revision counts all changes to the body's points.
+	Revision int
 	// StaminaRevision counts the changes to stamina other than regeneration.
 	StaminaRevision     int
 	Stamina, MaxStamina float64
-	Regen               [2]Regen // by Pool
-	DownedDamageable    bool
-	LastHit             Hit
+	// Regen is indexed by Pool.
+	Regen [2]Regen
+	// DownedDamageable lets Damage reach the player while they are dead.
+	DownedDamageable bool
+	LastHit          Hit
 
-	regenTimer eventloop.Timer // set only while a pool is regenerating
+	// regenTimer is set only while a pool is regenerating.
+	regenTimer eventloop.Timer
 }
 
 func newStats() Stats {
 	return Stats{
 		Stamina:    defaultMaxStamina,
 		MaxStamina: defaultMaxStamina,
-		Regen:      [2]Regen{{Enabled: true}, {Enabled: true, PerSecond: defaultStaminaRegen}},
+		Regen: [2]Regen{
+			HealthPool:  {Enabled: true},
+			StaminaPool: {Enabled: true, PerSecond: defaultStaminaRegen},
+		},
 	}
 }
 
@@ -61,13 +68,13 @@ func (l *Life) fieldsOf(pool Pool) (points, maximum *float64) {
 	return &l.Stats.Stamina, &l.Stats.MaxStamina
 }
 
-// Points gives what is in a pool, and the most that it holds.
+// Points returns the points that are in a pool, and the most that it holds.
 func (l *Life) Points(pool Pool) (points, maximum float64) {
 	current, most := l.fieldsOf(pool)
 	return *current, *most
 }
 
-// Regenerating reports a pool that is filling by itself.
+// Regenerating reports whether a pool is filling by itself.
 func (l *Life) Regenerating(pool Pool) bool {
 	points, maximum := l.Points(pool)
 	regen := l.Stats.Regen[pool]
@@ -92,7 +99,8 @@ func (p *Player) SetMaximum(pool Pool, maximum float64) error {
 		return ErrArgument
 	}
 	points, most := p.Life.fieldsOf(pool)
-	*points, *most = min(*points, maximum), maximum
+	*points = min(*points, maximum)
+	*most = maximum
 	if pool == StaminaPool {
 		p.Life.Stats.StaminaRevision++
 	}
@@ -110,6 +118,7 @@ func (p *Player) SetRegen(pool Pool, regen Regen) error {
 	return nil
 }
 
+// regenerate adds one step's points to each pool that is regenerating.
 func (p *Player) regenerate() {
 	for _, pool := range []Pool{HealthPool, StaminaPool} {
 		if p.Life.Regenerating(pool) {
@@ -120,19 +129,24 @@ func (p *Player) regenerate() {
 	}
 }
 
+// staminaFrame is the argument of player:stamina.
+type staminaFrame struct{ Stamina, MaxStamina float64 }
+
 // announcePool tells the client of a pool's points, and the resources of the change.
 func (p *Player) announcePool(pool Pool, reason string) {
 	if pool == HealthPool {
 		p.Send(wire.PlayerHealth, &p.Life.Vitals)
 	} else {
-		p.Send(wire.PlayerStamina, struct{ Stamina, MaxStamina float64 }{p.Life.Stats.Stamina, p.Life.Stats.MaxStamina})
+		p.Send(wire.PlayerStamina, staminaFrame{Stamina: p.Life.Stats.Stamina, MaxStamina: p.Life.Stats.MaxStamina})
 	}
 	p.statsChanged(reason)
 }
 
-// statsChanged follows every change to a body's points, since any may start or end regeneration.
+// statsChanged must follow every change to a body's points. It starts or ends regeneration, and tells the resources.
 func (p *Player) statsChanged(reason string) {
-	h, life, stats := p.host, p.Life, &p.Life.Stats
+	h := p.host
+	life := p.Life
+	stats := &life.Stats
 	stats.Revision++
 	if !life.Regenerating(HealthPool) && !life.Regenerating(StaminaPool) {
 		h.Loop.Clear(&stats.regenTimer)
@@ -140,8 +154,9 @@ func (p *Player) statsChanged(reason string) {
 		stats.regenTimer.Fire = p.regenerate
 		h.Loop.Set(&stats.regenTimer, h.Loop.Now()+regenStep)
 	}
-	if event := wire.PlayerStatsChanged; h.isHeard(event) {
-		h.Emit(event, p.ID, decimal(life.Health), decimal(life.MaxHealth),
+
+	if h.isHandled(wire.PlayerStatsChanged) {
+		h.Emit(wire.PlayerStatsChanged, p.ID, decimal(life.Health), decimal(life.MaxHealth),
 			decimal(stats.Stamina), decimal(stats.MaxStamina), stats.Revision, reason)
 	}
 }

@@ -27,8 +27,8 @@ const headStart = time.Second
 
 const forever = time.Duration(math.MaxInt64)
 
-// stop stops a resource and first its dependants, and leaves them Stopped. It gives
-// those that were running, in that order.
+// stop stops a resource and first its dependants, and leaves them Stopped. It returns the resources that were
+// running, in that order.
 func (h *Host) stop(r *Resource, reason string) (stopped []*Resource) {
 	order := h.stopOrder(nil, r.Instance)
 	h.stopInOrder(order, func(i *Instance) string {
@@ -46,28 +46,29 @@ func (h *Host) stop(r *Resource, reason string) (stopped []*Resource) {
 // stopAndBlock is stop for a resource that nobody wanted to stop. Its dependants start again when it does.
 func (h *Host) stopAndBlock(r *Resource, reason string, state State) {
 	for _, dependant := range h.stop(r, reason) {
-		dependant.State, dependant.Err = Blocked, fmt.Errorf("the dependency %s is %s", r.Name, state)
+		dependant.setState(Blocked, fmt.Errorf("the dependency %s is %s", r.Name, state))
 	}
-	r.State, r.Err = state, nil
+	r.setState(state, nil)
 }
 
+// stopAsFailed stops a resource, leaves it Failed, and logs what went wrong.
 func (h *Host) stopAsFailed(r *Resource, what string, err error) {
 	h.stopAndBlock(r, stopError, Failed)
 	_ = h.setFault(r, Failed, what, err)
 }
 
-// fail stops a running resource for a fault of its own.
+// fail has a running resource stopped for a fault of its own. It runs no more Lua from now on.
 func (i *Instance) fail(err error) {
-	h, r := i.Host, i.Resource
+	h := i.Host
 	i.phase = failed
-	h.Defer(func() {
-		h.change(func() error {
-			if r.Instance == i {
-				h.stopAsFailed(r, "stopped", err)
-			}
-			return nil
-		}, nil)
-	})
+	stop := func() error {
+		// An earlier change may have stopped or replaced the generation.
+		if i.Resource.Instance == i {
+			h.stopAsFailed(i.Resource, "stopped", err)
+		}
+		return nil
+	}
+	h.Defer(func() { h.change(stop, nil) })
 }
 
 // stopAll is the change of a shutdown.
@@ -111,7 +112,8 @@ func (h *Host) stopInOrder(order []*Instance, reasonOf func(*Instance) string) {
 	h.finishUntil(finishing, forever)
 }
 
-// finishUntil closes generations in order as each gets done, and gives those that are left at a time.
+// finishUntil closes stopping generations in order, each when its work is done. It returns those that are still
+// left when the loop's time reaches until.
 func (h *Host) finishUntil(finishing []*Instance, until time.Duration) (left []*Instance) {
 	for at, i := range finishing {
 		h.await(func() bool { return !i.isBusy() }, min(i.stop.deadline, until))
@@ -127,14 +129,16 @@ func (h *Host) finishUntil(finishing []*Instance, until time.Duration) (left []*
 func (h *Host) removeStopped(i *Instance) {
 	r := i.Resource
 	i.endStop()
-	h.running = slices.DeleteFunc(slices.Clone(h.running), func(other *Instance) bool { return other == i })
-	r.Instance, r.State = nil, Stopped
+	h.running = without(h.running, i)
+	r.Instance = nil
+	r.State = Stopped
 	// A folder that is away for long may still be part of a deploy, which counts as a reload.
 	if !h.droppingMissing {
 		r.Saved = rt.Nil
 	}
 	h.replaceProvider(i, nil)
 	i.Log.Info(fmt.Sprintf("stopped (%s)", i.StopReason))
+
 	// After a restart the holds go only when the successor has had its chance to take them again.
 	if i.StopReason != stopRestart {
 		h.Barrier.Withdraw(r.Name, ready.Stopped, func() {})

@@ -15,13 +15,16 @@ const StopGrace = 10 * time.Second
 
 // stopState is the state of a generation between its onResourceStop and its end.
 type stopState struct {
-	deadline  time.Duration
+	// deadline is the loop's time at which its work in flight is cut off.
+	deadline time.Duration
+	// postpones is set once its stop handlers have begun, and postponed counts what waits for its successor.
 	postpones bool
 	postponed int
 	// cutOff counts the handlers that were ended early, by what the log is to say of them.
 	cutOff []cutOff
 }
 
+// cutOff is one warning about tasks that were ended early, and the number of tasks that it stands for.
 type cutOff struct {
 	message string
 	count   int
@@ -34,11 +37,11 @@ func (i *Instance) BeginWork() (end func()) {
 	return func() { i.workInFlight-- }
 }
 
-// DelayStopFor keeps a stopping generation until a timer that its running task sets has fired, if that task
-// is a stop or disconnect handler. The timers of other tasks do not count, since they may repeat for ever.
+// DelayStopFor keeps a stopping generation until a timer that its running task sets has fired, if that task is a
+// stop or disconnect handler. The timers of other tasks do not count, since they may repeat for ever.
 func (i *Instance) DelayStopFor(timer *Timer) { timer.delaysStop = i.current.delaysStop }
 
-// hasTimerDelayingStop reports a timer of DelayStopFor that is due by a deadline.
+// hasTimerDelayingStop reports whether a timer of DelayStopFor is due by a deadline.
 func (i *Instance) hasTimerDelayingStop(deadline time.Duration) bool {
 	for owned := range i.owned.All() {
 		timer, isTimer := owned.(*Timer)
@@ -59,11 +62,12 @@ func (h *Host) beginStop(i *Instance, reason string) {
 		i.endSleepers()
 		i.requeueBacklog()
 	}
+
 	stop := hostEvent(wire.OnResourceStop, i.Name(), reason)
 	if i.phase == stopping {
 		stop.makeTasks(i, (*Task).startDelayingStop)
 	}
-	stop.Deliver(slices.DeleteFunc(slices.Clone(h.running), func(other *Instance) bool { return other == i })...)
+	stop.Deliver(without(h.running, i)...)
 	h.Emit(wire.ResourceStopped, i.Name(), h.revision)
 	h.drain()
 
@@ -74,22 +78,23 @@ func (h *Host) beginStop(i *Instance, reason string) {
 	}
 }
 
-// IsBeingReplaced reports a generation that is stopping for a reload or a restart.
+// IsBeingReplaced reports whether the generation is stopping for a reload or a restart.
 func (i *Instance) IsBeingReplaced() bool {
 	return i.StopReason == stopReload || i.StopReason == stopRestart
 }
 
-// isBusy reports a stopping generation that has work in flight, and time left for it.
+// isBusy reports whether a stopping generation has work in flight, and time left for it.
 func (i *Instance) isBusy() bool {
-	if i.phase != stopping || i.Host.Loop.Now() >= i.stop.deadline {
+	deadline := i.stop.deadline
+	if i.phase != stopping || i.Host.Loop.Now() >= deadline {
 		return false
 	}
-	deadline := i.stop.deadline
-	return i.workInFlight > 0 || !i.usage.backlog.empty() || i.hasTaskDelayingStop(deadline) || i.hasTimerDelayingStop(deadline)
+	return i.workInFlight > 0 || !i.usage.backlog.empty() ||
+		i.hasTaskDelayingStop(deadline) || i.hasTimerDelayingStop(deadline)
 }
 
-// hasTaskDelayingStop reports a stop or disconnect handler that may yet end by a deadline.
-// One that sleeps until after it is not waited for.
+// hasTaskDelayingStop reports whether a stop or disconnect handler may yet end by a deadline. A handler that
+// sleeps until after the deadline is not waited for.
 func (i *Instance) hasTaskDelayingStop(deadline time.Duration) bool {
 	for task := range i.allTasks() {
 		if task.delaysStop && (!task.alarm.IsSet() || task.alarm.timer.Due() <= deadline) {
@@ -99,7 +104,7 @@ func (i *Instance) hasTaskDelayingStop(deadline time.Duration) bool {
 	return false
 }
 
-// allTasks gives those that are queued, running or waiting. None may end meanwhile.
+// allTasks yields the tasks that are queued, running or waiting. The caller must not end any of them meanwhile.
 func (i *Instance) allTasks() iter.Seq[*Task] {
 	return func(yield func(*Task) bool) {
 		for owned := range i.owned.All() {
@@ -128,17 +133,20 @@ func (task *Task) cutOffInWait() {
 	task.Cancel()
 }
 
+// isThread reports whether the task is a thread, a tick or a timer, which a stop is expected to end.
 func (task *Task) isThread() bool {
 	return task.Kind == "thread" || task.Kind == "tick" || task.Kind == "timer"
 }
 
-// noteCutOff keeps a task that is about to be ended for the log. All that stand at one line make one entry.
+// noteCutOff records, for endStop to log, that a task is about to be ended early. All the tasks that stand at one
+// line make one entry.
 func (task *Task) noteCutOff(how string) {
 	if task.done || task.dropped {
 		return
 	}
 	at := cmp.Or(task.lua.Site(), task.Site(), task.At)
 	message := fmt.Sprintf("%s: %s was cut off %s", at, task, how)
+
 	all := &task.Instance.stop.cutOff
 	found := slices.IndexFunc(*all, func(c cutOff) bool { return c.message == message })
 	if found < 0 {
@@ -159,6 +167,7 @@ func (i *Instance) endStop() {
 			task.noteCutOff("while it waited")
 		}
 	}
+
 	for _, cut := range i.stop.cutOff {
 		times := ""
 		if cut.count > 1 {
@@ -166,12 +175,13 @@ func (i *Instance) endStop() {
 		}
 		i.Log.Warn(fmt.Sprintf("%s%s (%s)", cut.message, times, i.StopReason))
 	}
-	i.stop.postpones, i.stop.cutOff = false, nil
+	i.stop.postpones = false
+	i.stop.cutOff = nil
 	i.close()
 }
 
-// awaitDisconnectHandlers gives those of a shutdown their time before any resource stops,
-// since they may call on any. Those that are left do not get it a second time.
+// awaitDisconnectHandlers gives the disconnect handlers of a shutdown their time before any resource stops, since
+// they may call on any resource. It cancels those that do not finish, so that they do not get that time twice.
 func (h *Host) awaitDisconnectHandlers() {
 	deadline := h.Loop.Now() + StopGrace
 	unfinished := func(i *Instance) bool { return i.phase == running && i.hasTaskDelayingStop(deadline) }

@@ -14,6 +14,7 @@ func (h *Host) Refresh(scan *catalog.Catalog) {
 	if !first && scan.Revision <= h.catalog.Revision {
 		return
 	}
+
 	selected, problems := scan.Select(h.Config.Resources.Load)
 	problems = slices.Concat(scan.Problems, problems)
 	for _, problem := range problems {
@@ -21,8 +22,11 @@ func (h *Host) Refresh(scan *catalog.Catalog) {
 			h.Log.Warn(problem)
 		}
 	}
+
 	listChanged := !first && !slices.Equal(h.catalog.Names(), scan.Names())
-	h.catalog, h.selected, h.problems = scan, selected, problems
+	h.catalog = scan
+	h.selected = selected
+	h.problems = problems
 	for name := range scan.Bundles {
 		h.resourceCalled(name)
 	}
@@ -44,13 +48,14 @@ func (h *Host) AnnounceRefresh() {
 // changed, and starts what is new or has been mended. That is a change, as ReloadResource is.
 func (h *Host) Sync(scan *catalog.Catalog) {
 	h.Refresh(scan)
-	// One that waits its turn will see this scan too.
+	// A sync that is queued already will see this scan too.
 	if !h.syncIsQueued {
 		h.syncIsQueued = true
 		h.change(h.syncAll, nil)
 	}
 }
 
+// syncAll is the change that Sync asks for.
 func (h *Host) syncAll() error {
 	h.syncIsQueued = false
 	// Namespaces come first, so that they are there when other scripts load.
@@ -65,11 +70,17 @@ func (h *Host) syncAll() error {
 func (h *Host) syncSome(chosen func(*Resource) bool) {
 	h.startingMany = false
 	for _, i := range h.running {
-		switch r := i.Resource; {
-		case r.Instance != i || i.phase != running || r.awaitsFolder() || !chosen(r):
-		case !i.outdated(r.Bundle):
-			i.bundle, r.Err, r.tried = r.Bundle, nil, r.Bundle.Hash
-		case r.tried != r.Bundle.Hash:
+		r := i.Resource
+		isRunning := r.Instance == i && i.phase == running
+		if !isRunning || r.awaitsFolder() || !chosen(r) {
+			continue
+		}
+		if !i.outdated(r.Bundle) {
+			// None of the files that it uses has changed, so it takes the new bundle without a reload.
+			i.bundle = r.Bundle
+			r.Err = nil
+			r.tried = r.Bundle.Hash
+		} else if r.tried != r.Bundle.Hash {
 			_ = h.reload(r)
 		}
 	}
@@ -82,6 +93,7 @@ func (h *Host) syncSome(chosen func(*Resource) bool) {
 	}
 }
 
+// startFirstThreads queues the threads that were kept back while several resources were being started.
 func (h *Host) startFirstThreads() {
 	h.startingMany = false
 	for _, i := range h.running {
@@ -96,6 +108,7 @@ func (i *Instance) startFirstThreads() {
 	i.firstThreads = nil
 }
 
+// shouldRun reports whether an operator or script has asked for a resource or, if none has said, the settings do.
 func (h *Host) shouldRun(r *Resource) bool {
 	if r.intent != bySettings {
 		return r.intent == wanted

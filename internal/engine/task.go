@@ -30,35 +30,46 @@ type Origin struct {
 type Task struct {
 	Origin
 	Instance *Instance
-	// Done, if set, hears of the task's end. The error is ErrStopped if the task was cancelled.
+	// Done, if set, is called when the task ends. The error is ErrStopped if the task was cancelled.
 	Done func(results []rt.Value, err error)
 	// Quiet leaves it to Done to report an error.
 	Quiet bool
 
-	lua        rt.Task
-	body       rt.Value
-	handler    *Handler // skipped if this is removed before the task starts
-	onStart    func()   // called once the task has started, or never will
-	reply      []rt.Value
-	cancelWait func() // undoes what the task is waiting for
-	alarm      Timer
-	link       ring.Link[releaser]
-	done       bool
-	dropped    bool
-	waiting    bool
-	delaysStop bool // it may go on, and Wait, while its resource stops
-	script     bool // it runs a file of a resource that is loading
-	failure    error
+	lua  rt.Task
+	body rt.Value
+	// handler is set until an event's task starts, so that the task is skipped if the handler is removed first.
+	handler *Handler
+	// onStart, if set, is called once the task has started, or never will.
+	onStart func()
+	// reply is what Wake has passed for Await to return.
+	reply []rt.Value
+	// cancelWait, if set, undoes what the task is waiting for.
+	cancelWait func()
+	// alarm is set while the task is in Sleep.
+	alarm Timer
+	link  ring.Link[releaser]
 
-	errand     *Errand // the call of an export that it is part of, if any
-	endsErrand bool    // it is that export itself
-	unblocked  bool    // it has been in Block, so its resource's other tasks wait for it
+	done    bool // It has returned, failed or been cancelled.
+	dropped bool // Drop has been called.
+	waiting bool // It is in Await.
+	// delaysStop lets the task go on, and Wait, while its resource stops.
+	delaysStop bool
+	// script says that the task runs a file of a resource that is loading.
+	script bool
+	// failure is the error that the task ended with, if any.
+	failure error
+
+	// errand is the call of an export that the task is part of, or nil. endsErrand says that it is that export.
+	errand     *Errand
+	endsErrand bool
+	// unblocked says that the task has been in Block, so that its resource's other tasks wait for it.
+	unblocked bool
 }
 
 // ErrStopped ends the tasks of a resource that stops or is reloaded.
 const ErrStopped = rt.Reason("resource_stopped")
 
-// TaskOf gives the task that a bound function is running in.
+// TaskOf returns the task that a bound function is running in.
 func TaskOf(t *rt.Thread) *Task { return t.Task().Data.(*Task) }
 
 // NewTask prepares a call of fn, which takes over args. Start or RunInline runs it.
@@ -82,7 +93,7 @@ func (i *Instance) NewTask(origin Origin, fn rt.Value, args ...rt.Value) *Task {
 // CheckTaskQuota raises an error if the resource may not start another thread.
 func (i *Instance) CheckTaskQuota(t *rt.Thread) { i.checkTasks(t, i.tasks+1) }
 
-// HasRoomForTask reports that CheckTaskQuota would raise no error.
+// HasRoomForTask reports whether the resource may start another thread.
 func (i *Instance) HasRoomForTask() bool { return i.tasks < i.Host.Config.Limits.Tasks }
 
 func (i *Instance) checkTasks(t *rt.Thread, wanted int) {
@@ -91,22 +102,28 @@ func (i *Instance) checkTasks(t *rt.Thread, wanted int) {
 	}
 }
 
-// Start queues the task, as an Effect.
+// Start queues the task. While its resource is loading, that is staged as an Effect.
 func (task *Task) Start() {
-	if i := task.Instance; i.Loading() {
-		i.Effect(func() {
-			if i.Host.startingMany {
-				i.firstThreads = append(i.firstThreads, task)
-			} else {
-				task.Start()
-			}
-		})
-	} else {
-		i.Host.queue.push(job{task: task})
+	i := task.Instance
+	if i.Loading() {
+		i.Effect(task.startAfterCommit)
+		return
 	}
+	i.Host.queue.push(job{task: task})
 }
 
-// startDelayingStop queues a stop or disconnect handler, which is where scripts save.
+// startAfterCommit queues a task that was made while loading, or keeps it until the other resources that start
+// with its own have loaded.
+func (task *Task) startAfterCommit() {
+	i := task.Instance
+	if i.Host.startingMany {
+		i.firstThreads = append(i.firstThreads, task)
+		return
+	}
+	task.Start()
+}
+
+// startDelayingStop queues a stop or disconnect handler. Scripts save in those, so a stop waits for them.
 func (task *Task) startDelayingStop() {
 	task.delaysStop = true
 	task.Start()
@@ -122,7 +139,7 @@ func (task *Task) RunInline(cannotWait string) ([]rt.Value, error) {
 	return task.lua.Results(), nil
 }
 
-// RunUntilWait runs the task now, and gives its results if it ends well without waiting.
+// RunUntilWait runs the task now, and returns its results if it ends well without waiting.
 // Otherwise it goes on, or fails, as any other task does.
 func (task *Task) RunUntilWait() []rt.Value {
 	task.run()
@@ -132,12 +149,14 @@ func (task *Task) RunUntilWait() []rt.Value {
 	return task.lua.Results()
 }
 
-// Spent gives the instructions that the task ran since it last waited.
+// Spent returns the instructions that the task has run since it last waited.
 func (task *Task) Spent() int { return task.lua.Spent() }
 
+// run starts or resumes the task, unless it is no longer wanted, and finishes it if its Lua ends.
 func (task *Task) run() {
 	i := task.Instance
-	if task.done || task.dropped || i.phase == failed || task.handler != nil && task.handler.removed {
+	handlerIsGone := task.handler != nil && task.handler.removed
+	if task.done || task.dropped || i.phase == failed || handlerIsGone {
 		task.Cancel()
 		return
 	}
@@ -160,7 +179,8 @@ func (task *Task) run() {
 
 // resume runs the task's Lua until it waits or ends, and logs its error.
 func (task *Task) resume() (done bool, err *rt.Error) {
-	i, h := task.Instance, task.Instance.Host
+	i := task.Instance
+	h := i.Host
 	outer := i.current
 	i.enter(task)
 	outerCause := h.setCause(task.Cause)
@@ -170,6 +190,7 @@ func (task *Task) resume() (done bool, err *rt.Error) {
 	h.runningTasks++
 	done, err = task.lua.Resume(task.reply...)
 	h.runningTasks--
+	task.reply = nil
 	task.account(h.Loop.Clock().Elapsed() - start)
 
 	i.current = outer
@@ -191,16 +212,18 @@ func (i *Instance) enter(task *Task) {
 	i.VM.Globals.Set(sourceName, task.Source)
 }
 
+// begin calls onStart, the first time only.
 func (task *Task) begin() {
-	if begun := task.onStart; begun != nil {
+	if onStart := task.onStart; onStart != nil {
 		task.onStart = nil
-		begun()
+		onStart()
 	}
 }
 
+// account charges the resource for one stretch of the task's Lua, and warns if that held up the server.
 func (task *Task) account(took time.Duration) {
 	i := task.Instance
-	task.reply, i.ranSinceMeasured = nil, true
+	i.ranSinceMeasured = true
 	i.Resource.CPU += took
 	i.Resource.Instructions += int64(task.lua.Spent())
 	i.usage.tasks++
@@ -210,7 +233,7 @@ func (task *Task) account(took time.Duration) {
 	}
 }
 
-// Site gives where the task's function starts, if it is Lua.
+// Site returns where the task's function starts, or the zero Site if it is not Lua.
 func (task *Task) Site() rt.Site { return rt.DefinedAt(task.body) }
 
 // String names the task and, if it is Lua, where its function starts.
@@ -223,7 +246,8 @@ func (task *Task) String() string {
 }
 
 func (task *Task) finish(results []rt.Value, err error) {
-	task.done, task.failure = true, err
+	task.done = true
+	task.failure = err
 	task.link.Remove()
 	task.Instance.tasks--
 	if task.endsErrand {
@@ -256,10 +280,9 @@ func (task *Task) Drop() {
 
 func (task *Task) release() { task.Cancel() }
 
-// Await suspends the task, which is running on t, and gives what Wake is passed.
-// First it calls begin, which sets up that wake and may give a function that
-// undoes it, for when the task is cancelled instead.
-func (task *Task) Await(t *rt.Thread, begin func() (giveUp func())) []rt.Value {
+// Await suspends the task, which is running on t, and returns what Wake is passed. First it calls begin, which
+// arranges for that Wake. begin returns nil, or a function that undoes the arrangement if the task is cancelled.
+func (task *Task) Await(t *rt.Thread, begin func() (cancelWait func())) []rt.Value {
 	t.CheckSuspend()
 	i := task.Instance
 	i.checkTasks(t, i.waiting+1)
@@ -275,7 +298,8 @@ func (task *Task) Await(t *rt.Thread, begin func() (giveUp func())) []rt.Value {
 
 // Wake queues a task that is in Await.
 func (task *Task) Wake(reply ...rt.Value) {
-	task.reply, task.cancelWait = reply, nil
+	task.reply = reply
+	task.cancelWait = nil
 	task.Start()
 }
 
@@ -283,7 +307,8 @@ func (task *Task) Wake(reply ...rt.Value) {
 // is stopping that ends the task, unless it is a stop or disconnect handler.
 func (task *Task) Sleep(t *rt.Thread, delay time.Duration) {
 	task.Await(t, func() func() {
-		if i := task.Instance; i.Stopping() && !task.delaysStop {
+		i := task.Instance
+		if i.Stopping() && !task.delaysStop {
 			i.Host.Enqueue(task.cutOffInWait)
 		} else {
 			i.SetTimer(&task.alarm, delay, func() { task.Wake() })

@@ -13,16 +13,17 @@ import (
 // Values is a stored table of strings, numbers and booleans.
 type Values = storage.Table[rt.Value]
 
-// Values gives the one of a bucket.
+// Values returns the table in a bucket of the store.
 func (h *Host) Values(bucket string) *Values {
 	if h.values[bucket] == nil {
-		h.values[bucket] = storage.OpenTable(h.Store, bucket, storage.Codec[rt.Value]{Encode: encodeValue, Decode: decodeValue})
+		codec := storage.Codec[rt.Value]{Encode: encodeValue, Decode: decodeValue}
+		h.values[bucket] = storage.OpenTable(h.Store, bucket, codec)
 	}
 	return h.values[bucket]
 }
 
 // ReadStore decodes the stored data that would otherwise be decoded at its first use, and
-// gives an error if any record cannot be read. Call it before Start, and do not start if it fails.
+// returns an error if any record cannot be read. Call it before Start, and do not start if it fails.
 func (h *Host) ReadStore() error {
 	h.histories()
 	for _, bucket := range h.Store.Unopened() {
@@ -36,7 +37,7 @@ func (h *Host) ReadStore() error {
 // numberBytes is the stored size of a number.
 const numberBytes = 9
 
-// StoredSize gives the bytes that a value takes in Values.
+// StoredSize returns the bytes that a value takes in Values.
 func StoredSize(v rt.Value) int {
 	switch v.Kind() {
 	case rt.IntKind, rt.FloatKind:
@@ -48,15 +49,15 @@ func StoredSize(v rt.Value) int {
 	return 1
 }
 
-// encodeValue gives a letter for the type, then a string's bytes or a number's 8, big-endian.
+// encodeValue returns a letter for the value's type, followed by a string's bytes or a number's 8 bytes, big-endian.
 func encodeValue(v rt.Value) []byte {
 	switch v.Kind() {
 	case rt.IntKind:
 		n, _ := v.Int()
 		return binary.BigEndian.AppendUint64([]byte{'i'}, uint64(n))
 	case rt.FloatKind:
-		v, _ := v.Float()
-		return binary.BigEndian.AppendUint64([]byte{'f'}, math.Float64bits(float64(v)))
+		f, _ := v.Float()
+		return binary.BigEndian.AppendUint64([]byte{'f'}, math.Float64bits(float64(f)))
 	case rt.StringKind:
 		text, _ := v.Text()
 		return append([]byte{'s'}, text...)

@@ -9,23 +9,23 @@ type Vector struct {
 	Z float64 `json:"z" lua:",required"`
 }
 
-// IsFinite reports a vector without an infinity or NaN.
+// IsFinite reports whether the vector is free of infinities and NaN.
 func (v Vector) IsFinite() bool { return IsFinite(v.X + v.Y + v.Z) }
 
-// IsFinite reports a number that is neither infinite nor NaN.
+// IsFinite reports whether a number is neither infinite nor NaN.
 func IsFinite(f float64) bool { return !math.IsNaN(f - f) }
 
-// Plus gives v + w.
+// Plus returns v + w.
 func (v Vector) Plus(w Vector) Vector { return Vector{v.X + w.X, v.Y + w.Y, v.Z + w.Z} }
 
-// Minus gives v - w.
+// Minus returns v - w.
 func (v Vector) Minus(w Vector) Vector { return Vector{v.X - w.X, v.Y - w.Y, v.Z - w.Z} }
 
-// Times gives v scaled.
+// Times returns v scaled.
 func (v Vector) Times(f float64) Vector { return Vector{v.X * f, v.Y * f, v.Z * f} }
 
-// Dot gives the dot product.
+// Dot returns the dot product.
 func (v Vector) Dot(w Vector) float64 { return v.X*w.X + v.Y*w.Y + v.Z*w.Z }
 
-// Length gives the distance from the origin.
+// Length returns the distance from the origin.
 func (v Vector) Length() float64 { return math.Sqrt(v.Dot(v)) }

@@ -10,14 +10,14 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// WarnOnce logs a warning unless this generation already has for the same topic.
+// WarnOnce logs a warning, unless this generation has logged one on the same topic.
 func (i *Instance) WarnOnce(topic, format string, args ...any) {
 	if i.isNewTopic(topic) {
 		i.Log.Warn(fmt.Sprintf(format, args...))
 	}
 }
 
-// isNewTopic reports true once for each topic, up to a limit.
+// isNewTopic reports true the first time that it is asked about a topic, up to a limit on the number of topics.
 func (i *Instance) isNewTopic(topic string) bool {
 	const maxTopics = 1024
 	if i.warned[topic] || len(i.warned) >= maxTopics {
@@ -32,9 +32,8 @@ func (i *Instance) Advise(at rt.Site, problem string) {
 	i.WarnOnce("option "+at.String(), "%s: %s", at, problem)
 }
 
-// Dropped implements runtime.Adviser. It warns, once for each line, if the failure
-// is the script's own fault. Others are part of an ordinary day, such as a message
-// to a player who has just left, and scripts rightly pass over them.
+// Dropped implements runtime.Adviser, for a failure whose result a script ignores. It warns, once for each line, if
+// the failure is the script's own fault. Other failures are normal, such as a message to a player who has just left.
 func (i *Instance) Dropped(at rt.Site, function string, failure error) {
 	if blamesCaller(failure) {
 		i.warnOfFailure(at, function+" failed, and nothing looks at its result: ", failure)
@@ -73,8 +72,8 @@ func (logged *loggedReasons) add(reason rt.Reason) bool {
 	return true
 }
 
-// blamesCaller reports a failure that comes of a wrong value: one that has a
-// cause besides its reason, or whose reason calls an argument invalid.
+// blamesCaller reports whether a failure comes of a wrong value, which it does if it has a cause besides its reason,
+// or if its reason calls an argument invalid.
 func blamesCaller(failure error) bool {
 	reason, _ := errors.AsType[rt.Reason](failure)
 	if failure.Error() != string(reason) {

@@ -23,8 +23,7 @@ const (
 	errPayloadTooLarge = rt.Reason("event_payload_too_large")
 )
 
-// PayloadError is the refusal for values that could not be copied or encoded,
-// with the cause in its text.
+// PayloadError returns the refusal for values that could not be copied or encoded, with the cause in its text.
 func PayloadError(cause error) error {
 	if errors.Is(cause, rt.ErrTooLarge) {
 		return fmt.Errorf("%w: %w", errPayloadTooLarge, cause)
@@ -32,13 +31,14 @@ func PayloadError(cause error) error {
 	return fmt.Errorf("%w: %w", ErrNotSerializable, cause)
 }
 
-// PayloadReasons are what one kind of message, such as a callback, calls the refusals of an event's arguments.
+// PayloadReasons are the reasons that one kind of message, such as a callback, uses in place of an event's reasons
+// for refusing its arguments.
 type PayloadReasons struct {
 	TooMany, TooLarge, NotSerializable rt.Reason
 }
 
-// Rename gives a refusal of Frame or PayloadError under these names, with its
-// cause. It gives any other error, and nil, as it is.
+// Rename returns a refusal of Frame or PayloadError with its reason replaced and its cause kept. It returns any other
+// error, and nil, unchanged.
 func (names PayloadReasons) Rename(err error) error {
 	var renamed rt.Reason
 	original, _ := errors.AsType[rt.Reason](err)
@@ -60,12 +60,13 @@ func (h *Host) Frame(name string, args []rt.Value) ([]byte, error) {
 	return h.LargeFrame(name, args, h.Config.Network.MaximumFrameBytes)
 }
 
-// LargeFrame is Frame with another limit.
+// LargeFrame is Frame with a limit of maxBytes in place of network.maximumFrameBytes.
 func (h *Host) LargeFrame(name string, args []rt.Value, maxBytes int) ([]byte, error) {
 	if len(args) > h.Config.Network.MaximumArguments {
 		return nil, ErrTooManyArgs
 	}
-	encoder := luajson.Encoder{MaxBytes: maxBytes - 1, MendText: true}
+
+	encoder := luajson.Encoder{MaxBytes: maxBytes - len("]"), MendText: true}
 	frame, _ := jsontext.AppendQuote(append(h.frame[:0], '['), name)
 	for _, arg := range args {
 		var err error
@@ -96,6 +97,7 @@ func (h *Host) Send(target int, name string, args ...any) {
 	}
 }
 
+// frameOf encodes an event of the host's own. If that fails, it logs why and returns nil.
 func (h *Host) frameOf(name string, args []any) []byte {
 	values := make([]rt.Value, len(args))
 	for i, arg := range args {
@@ -103,7 +105,7 @@ func (h *Host) frameOf(name string, args []any) []byte {
 	}
 	frame, err := h.Frame(name, values)
 	if err != nil {
-		h.Log.Error(fmt.Sprintf("cannot send %s: %s", name, err))
+		h.loopLog.Error(fmt.Sprintf("cannot send %s: %s", name, err))
 	}
 	return frame
 }
