@@ -79,18 +79,23 @@ func TestARealRCONClientGetsALongReplyWhole(t *testing.T) {
 	runIn(t, p.dir, 0, "health")
 }
 
-func TestTLS(t *testing.T) {
+// writeCertificate writes a self-signed certificate for example.com and loopback, and its key.
+func writeCertificate(t *testing.T, certificatePath, keyPath string) {
 	source := httptest.NewTLSServer(nil) // for its certificate
 	source.Close()
 	key, err := x509.MarshalPKCS8PrivateKey(source.TLS.Certificates[0].PrivateKey)
 	must(t, err)
+	certificate := &pem.Block{Type: "CERTIFICATE", Bytes: source.Certificate().Raw}
+	write(t, certificatePath, string(pem.EncodeToMemory(certificate)))
+	write(t, keyPath, string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})))
+}
+
+func TestTLS(t *testing.T) {
 	dir := copyOf(t, "lobby")
 	write(t, filepath.Join(dir, "server.jsonc"), `{"network": {"tls": {"cert": "cert.pem", "key": "key.pem"}}}`)
 	expectText(t, runIn(t, dir, 1, "run", "--listen", "127.0.0.1:0"), "network.tls", "cert.pem")
 
-	certificate := &pem.Block{Type: "CERTIFICATE", Bytes: source.Certificate().Raw}
-	write(t, filepath.Join(dir, "cert.pem"), string(pem.EncodeToMemory(certificate)))
-	write(t, filepath.Join(dir, "key.pem"), string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})))
+	writeCertificate(t, filepath.Join(dir, "cert.pem"), filepath.Join(dir, "key.pem"))
 	p := start(t, dir)
 	expectText(t, runIn(t, dir, 0, "exec", "login"), "https://"+p.address)
 	if status, _ := p.ask("", "/healthz", ""); status == 200 {

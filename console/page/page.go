@@ -17,6 +17,7 @@ import (
 	"embed"
 	"io/fs"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/readyroom/readyroom/console"
@@ -50,7 +51,7 @@ type Page struct {
 	// Log has the lines that the page shows. If it is nil, the page shows none.
 	Log *logging.Recent
 	// Origin is where the server's own machine reaches it, as http://HOST:PORT. The command login uses it for
-	// its link, unless the command came over HTTP.
+	// its link, unless network.publicUrl is set or the command came over HTTP.
 	Origin string
 }
 
@@ -88,7 +89,8 @@ func staticFiles() http.Handler {
 }
 
 func (p *Page) printLoginLink(_ context.Context, call *console.Call) error {
-	call.Printf("%s/#code=%s", cmp.Or(call.Origin(), p.Origin), p.Guard.NewCode())
+	page := cmp.Or(p.Host.Config.Network.PublicURL, call.Origin(), p.Origin)
+	call.Printf("%s/#code=%s", strings.TrimSuffix(page, "/"), p.Guard.NewCode())
 	return nil
 }
 

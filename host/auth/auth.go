@@ -20,6 +20,8 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"github.com/readyroom/readyroom/internal/netaddr"
 )
 
 const (
@@ -28,8 +30,6 @@ const (
 	failurePeriod = 6 * time.Second
 	// maxAddresses is how many addresses have a limit of their own. Any further ones share a single limit.
 	maxAddresses = 4096
-	// networkBits is how much of an IPv6 address counts, since one client can use a whole network of this size.
-	networkBits = 64
 	// A secret of this length cannot be guessed, so the failures of others never lock out its holder.
 	strongLength = 32
 
@@ -115,9 +115,7 @@ func (g *Guard) fail(from string) error {
 
 // limiterOf returns the limit on the failures of an IPv4 address, or of the network of an IPv6 address.
 func (g *Guard) limiterOf(from string) *rate.Limiter {
-	address, _ := netip.ParseAddrPort(from) // All that cannot be parsed share the zero address.
-	ip := address.Addr().Unmap()
-	network, _ := ip.Prefix(min(ip.BitLen(), networkBits))
+	network := netaddr.Network(netaddr.Parse(from)) // All that cannot be parsed share the zero network.
 
 	if g.failures[network] == nil && len(g.failures) >= maxAddresses {
 		hasRecovered := func(_ netip.Prefix, l *rate.Limiter) bool { return l.Tokens() >= failureBurst }

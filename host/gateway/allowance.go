@@ -12,6 +12,8 @@ type allowance struct {
 	perSecond float64 // 0 means that there is no limit
 	burst     float64
 	frames    float64 // how many frames the client may send now
+	// warned says that the client has been warned, and has not earned its whole burst back since.
+	warned bool
 }
 
 func newAllowance(perSecond, burst int) *allowance {
@@ -28,4 +30,16 @@ func (a *allowance) take(silence time.Duration) bool {
 	}
 	a.frames--
 	return a.frames >= 0 || a.perSecond == 0
+}
+
+// needsWarning reports true once when the client has used up half of its burst.
+func (a *allowance) needsWarning() bool {
+	if a.frames+1 >= a.burst {
+		a.warned = false
+	}
+	if a.warned || a.perSecond == 0 || a.frames >= (a.burst-1)/2 {
+		return false
+	}
+	a.warned = true
+	return true
 }

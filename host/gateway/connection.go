@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/netip"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/coder/websocket"
@@ -32,8 +34,16 @@ var (
 type connection struct {
 	gateway *Gateway
 	socket  *websocket.Conn
-	outbox  outbox
-	pinger  pinger
+	// listening is the bare socket, and outbox stands between it and the WebSocket library.
+	listening listeningSocket
+	outbox    outbox
+	keepAlive keepAlive
+	pinger    pinger
+
+	// endpoint is the client's "IP:PORT". network is what limits apply to, and is not valid if none do.
+	endpoint    string
+	network     netip.Prefix
+	inHandshake atomic.Bool
 
 	frameReader io.LimitedReader // kept here so that read need not allocate it
 	player      *engine.Player   // only the loop may use it
@@ -52,6 +62,7 @@ func (c *connection) Send(frame []byte) {
 // Close implements engine.Client. The closing handshake waits for the client, so it has its own goroutine.
 func (c *connection) Close() {
 	c.closeOnce.Do(func() {
+		c.beginHandshake()
 		go func() {
 			defer c.closed.Done()
 			_ = c.socket.Close(websocket.StatusNormalClosure, "")
@@ -59,8 +70,8 @@ func (c *connection) Close() {
 	})
 }
 
-// Endpoint implements engine.Endpointer. Behind a proxy it is the proxy's address.
-func (c *connection) Endpoint() string { return c.outbox.RemoteAddr().String() }
+// Endpoint implements engine.Endpointer.
+func (c *connection) Endpoint() string { return c.endpoint }
 
 // refuse closes a connection for which the host cannot do it, and tells the client why.
 func (c *connection) refuse(reason string) {
@@ -79,14 +90,16 @@ func (c *connection) serve() {
 	identity, err := c.readHello()
 	if err != nil {
 		if !errors.Is(err, errGone) {
-			address := c.Endpoint()
-			h.Log.Info(fmt.Sprintf("refused a connection from %s: %s", address, err), logs.Address(address))
+			c.gateway.logRefusal(c.endpoint, err.Error())
 		}
 		c.refuse(err.Error())
 		return
 	}
 
-	reason := c.relay(identity).Error()
+	c.keepAlive.start(c)
+	ended := c.relay(identity)
+	c.keepAlive.stop()
+	reason := cmp.Or(c.keepAlive.reason(), ended.Error())
 	if c.outbox.hasStalled() {
 		reason = reasonStalled
 	}
@@ -127,7 +140,7 @@ func (c *connection) relay(identity engine.Identity) error {
 	var readAt time.Duration
 
 	job := func() { c.player = h.Connect(identity, c) }
-	for h.Post(job) {
+	for job == nil || h.Post(job) {
 		postedAt := time.Since(start)
 		allowed.waitedForServer(postedAt - readAt)
 
@@ -139,7 +152,34 @@ func (c *connection) relay(identity engine.Identity) error {
 		if !allowed.take(readAt - postedAt) {
 			return fmt.Errorf("rate_limited: the limit is %d events a second", perSecond)
 		}
+		if allowed.needsWarning() {
+			c.warnOfRate(perSecond)
+		}
+
 		job = func() { c.player.Receive(event, args) }
+		if event == wire.SessionPing {
+			c.Send(pongFrame)
+			job = nil
+		}
 	}
 	return errGone
+}
+
+var pongFrame = []byte(wire.Prefix(wire.SessionPong) + "]")
+
+// rateWarning is the argument of the session:warning for a client that sends too fast.
+type rateWarning struct {
+	Code, Message   string
+	EventsPerSecond int
+}
+
+// warnOfRate tells the client, and the owner, that the client will be disconnected unless it slows down.
+func (c *connection) warnOfRate(perSecond int) {
+	message := fmt.Sprintf("sending more than %d events a second; slow down, or be disconnected", perSecond)
+	c.gateway.host.Post(func() {
+		p := c.player
+		p.Send(wire.SessionWarning, rateWarning{Code: "rate_limited", Message: message, EventsPerSecond: perSecond})
+		const format = "warned player %d, who sends more than network.eventsPerSecond (%d)"
+		c.gateway.refusals.Info(fmt.Sprintf(format, p.ID, perSecond), logs.Player(p.ID), logs.Address(c.endpoint))
+	})
 }

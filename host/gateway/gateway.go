@@ -13,7 +13,8 @@
 // describes. A client without one joins as a guest, and is sent a ticket with which to come back.
 //
 // The host's network settings limit the size and rate of frames, and the origins of pages that may connect. A
-// client that breaks a limit or stops reading is disconnected, and never delays the loop.
+// client that breaks a limit, stops reading or falls silent is disconnected, and never delays the loop. The gateway
+// follows the settings for a reverse proxy by itself.
 package gateway
 
 import (
@@ -27,6 +28,9 @@ import (
 	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/ticket"
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/logs"
+	"github.com/readyroom/readyroom/internal/netaddr"
+	"github.com/readyroom/readyroom/internal/proxy"
 )
 
 const (
@@ -43,7 +47,11 @@ type Gateway struct {
 	host    *engine.Host
 	tickets ticket.Authority
 	buffers bufferPool
-	serving sync.WaitGroup // the goroutines of the connections
+	front   *proxy.Front
+	// handshakes counts each address's connections that have no player: those that are opening or closing.
+	handshakes netaddr.Quota
+	refusals   *logs.Throttled
+	serving    sync.WaitGroup // the goroutines of the connections
 
 	mutex       sync.Mutex
 	connections map[*connection]struct{}
@@ -56,19 +64,44 @@ func New(h *host.Host, key ticket.Authority) *Gateway {
 	if key == nil {
 		panic("gateway: New needs a key, such as a ticket.Key, even if all players are guests")
 	}
-	return &Gateway{host: engine.Behind(h), tickets: key, connections: map[*connection]struct{}{}}
+	g := &Gateway{
+		host:        engine.Behind(h),
+		tickets:     key,
+		front:       proxy.NewFront(&h.Config.Network),
+		refusals:    logs.Throttle(h.Log),
+		connections: map[*connection]struct{}{},
+	}
+	g.handshakes.Limit = h.Config.Network.MaximumHandshakesPerAddress
+	return g
 }
 
 // ServeHTTP upgrades a request to a WebSocket. It returns at once, and the connection goes on by itself.
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	settings := &g.host.Config.Network
-	queueLimit := max(settings.SendQueueBytes, 2*settings.MaximumFrameBytes)
-	c := &connection{gateway: g, outbox: outbox{limit: queueLimit, buffers: &g.buffers}}
+	r = g.front.Restore(r)
+	c := &connection{gateway: g, endpoint: r.RemoteAddr}
+	c.network, _ = g.front.Proxies.PlayerNetwork(c.endpoint)
+	if !c.beginHandshake() {
+		c.endHandshake()
+		const reason = "too many connections from this address have not joined; see network.maximumHandshakesPerAddress"
+		g.logRefusal(c.endpoint, reason)
+		http.Error(w, reason, http.StatusTooManyRequests)
+		return
+	}
+	if refusal := g.open(c, w, r); refusal != "" {
+		c.endHandshake()
+		g.logRefusal(c.endpoint, refusal)
+	}
+}
 
-	options := &websocket.AcceptOptions{OriginPatterns: settings.AllowedOrigins}
-	socket, err := websocket.Accept(upgrader{ResponseWriter: w, outbox: &c.outbox}, r, options)
+// open makes a WebSocket of a request and starts to serve it, or returns why it has not.
+func (g *Gateway) open(c *connection, w http.ResponseWriter, r *http.Request) (refusal string) {
+	settings := &g.host.Config.Network
+	c.outbox.limit = max(settings.SendQueueBytes, 2*settings.MaximumFrameBytes)
+	c.outbox.buffers = &g.buffers
+	response := &upgrader{ResponseWriter: w, connection: c}
+	socket, err := websocket.Accept(response, r, &websocket.AcceptOptions{OriginPatterns: settings.AllowedOrigins})
 	if err != nil {
-		return // Accept has answered the request with the reason.
+		return explainFailedUpgrade(r, response.status, err) // Accept has answered the request.
 	}
 	c.socket = socket
 
@@ -76,7 +109,7 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer g.mutex.Unlock()
 	if g.closed || len(g.connections) >= settings.MaximumPlayers+spareConnections {
 		_ = socket.CloseNow()
-		return
+		return "the server is stopping, or has too many connections that have not joined"
 	}
 	g.connections[c] = struct{}{}
 	// A new goroutine lets the HTTP server's own end, which frees its deep stack and its buffers.
@@ -84,9 +117,11 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		c.serve()
 		g.forget(c)
 	})
+	return ""
 }
 
 func (g *Gateway) forget(c *connection) {
+	c.endHandshake()
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
 	delete(g.connections, c)

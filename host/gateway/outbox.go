@@ -1,12 +1,9 @@
 package gateway
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
-	"io"
 	"net"
-	"net/http"
 	"os"
 	"sync"
 	"time"
@@ -143,27 +140,4 @@ func (o *outbox) hasStalled() bool {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	return o.stalled
-}
-
-// upgrader hands the WebSocket library an outbox in place of the socket.
-type upgrader struct {
-	http.ResponseWriter
-	outbox *outbox
-}
-
-// Hijack implements http.Hijacker.
-func (u upgrader) Hijack() (net.Conn, *bufio.ReadWriter, error) {
-	socket, buffered, err := http.NewResponseController(u.ResponseWriter).Hijack()
-	if err != nil {
-		return nil, nil, err
-	}
-	u.outbox.Conn = socket
-	u.outbox.flusher = u.outbox.flush
-
-	// The client may have sent bytes right after its request. The library keeps only what the reader has
-	// buffered, so those bytes are put into the new reader's buffer.
-	early, _ := buffered.Peek(buffered.Reader.Buffered())
-	reader := bufio.NewReaderSize(io.MultiReader(bytes.NewReader(early), socket), max(readBytes, len(early)))
-	_, _ = reader.Peek(len(early))
-	return u.outbox, bufio.NewReadWriter(reader, bufio.NewWriterSize(u.outbox, writeBytes)), nil
 }

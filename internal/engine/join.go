@@ -209,8 +209,14 @@ type welcomeFrame struct {
 	Ticket     string `lua:",omitzero"`
 }
 
+// AdmissionListener is a Client that wants to know when its player has been admitted.
+type AdmissionListener interface{ Admitted() }
+
 // welcome tells the client who it is, and what was announced to the others before it came.
 func (p *Player) welcome() {
+	if client, listens := p.client.(AdmissionListener); listens {
+		client.Admitted()
+	}
 	p.Send(wire.SessionWelcome, welcomeFrame{PlayerID: p.ID, Identifier: p.Identifier, Ticket: p.Ticket})
 	p.Ticket = ""
 	p.updatePolicy()

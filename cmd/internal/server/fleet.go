@@ -38,12 +38,20 @@ func (s *server) openFleet() error {
 
 // playURL returns where a player on another machine is likely to reach the server.
 func (s *server) playURL() string {
+	if public := s.Config.Network.PublicURL; public != "" {
+		return webSocketURL(public, "/play")
+	}
 	address := s.listener.Addr().(*net.TCPAddr)
 	reachedAt := address.String()
 	if name, err := os.Hostname(); err == nil && address.IP.IsUnspecified() {
 		reachedAt = fmt.Sprint(name, ":", address.Port)
 	}
-	return strings.Replace(s.originOf(reachedAt), "http", "ws", 1) + "/play"
+	return webSocketURL(s.originOf(reachedAt), "/play")
+}
+
+// webSocketURL returns the URL of a route for WebSocket clients, given the server's own in HTTP.
+func webSocketURL(server, route string) string {
+	return "ws" + strings.TrimSuffix(server[len("http"):], "/") + route
 }
 
 // SharedTicketKey returns the key that a fleet signs tickets with, and keeps a copy for when NATS is away.

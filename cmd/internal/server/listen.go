@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,8 @@ import (
 	"time"
 
 	"go.uber.org/zap"
+
+	"github.com/readyroom/readyroom/internal/proxy"
 )
 
 // listen opens a port. Its error says which setting to change.
@@ -42,6 +45,11 @@ func (s *server) openMainPort() (err error) {
 // origin returns how this machine reaches the server's main port.
 func (s *server) origin() string { return s.originOf(s.listener.Addr().String()) }
 
+// pageURL returns where operators open the web page, without the last slash.
+func (s *server) pageURL() string {
+	return strings.TrimSuffix(cmp.Or(s.Config.Network.PublicURL, s.origin()), "/")
+}
+
 // originOf returns how this machine reaches an address, as http://HOST:PORT.
 func (f Folder) originOf(address string) string {
 	if strings.Contains(address, "://") {
@@ -60,8 +68,10 @@ func (f Folder) originOf(address string) string {
 // serveHTTP has a port served once the server has started.
 func (s *server) serveHTTP(listener net.Listener, handler http.Handler) {
 	errorLog, _ := zap.NewStdLogAt(s.log.Named("http"), zap.DebugLevel)
+	front := proxy.NewFront(&s.Config.Network)
 	web := &http.Server{
-		Handler:           handler,
+		Handler:           s.behindProxies(front, handler),
+		ConnState:         s.newSocketLimit(front).follow,
 		ErrorLog:          errorLog,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       30 * time.Second,

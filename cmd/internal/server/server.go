@@ -97,7 +97,7 @@ func Run(ctx context.Context, folder Folder, input Input) (err error) {
 			s.running.Go(work)
 		}
 		const greeting = "listening on %s; the page is %s/, and `login` signs in to it"
-		s.log.Info(fmt.Sprintf(greeting, s.listener.Addr(), s.origin()))
+		s.log.Info(fmt.Sprintf(greeting, s.listener.Addr(), s.pageURL()))
 		go serveConsole() // It is never waited for, since nothing interrupts a read of stdin.
 	})
 	s.public.Serve(s.ctx)
