@@ -18,9 +18,10 @@ func (nobody) Send([]byte) {}
 func (nobody) Close()      {}
 
 func scripts(count int, script string) fstest.MapFS {
+	const manifest = `server_script "main.lua" permission "network.events"`
 	folder := fstest.MapFS{}
 	for i := range count {
-		folder[fmt.Sprintf("r%d/open77.lua", i)] = &fstest.MapFile{Data: []byte(`server_script "main.lua" permission "network.events"`)}
+		folder[fmt.Sprintf("r%d/open77.lua", i)] = &fstest.MapFile{Data: []byte(manifest)}
 		folder[fmt.Sprintf("r%d/main.lua", i)] = &fstest.MapFile{Data: []byte(script)}
 	}
 	return folder

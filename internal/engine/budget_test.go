@@ -10,7 +10,10 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-var smallBudgets = []string{"limits.instructions=200000", "limits.tasks=50", "limits.timers=50", "limits.handlers=50", "limits.callDepth=500"}
+// smallBudgets are settings under which a script reaches its limits quickly.
+var smallBudgets = []string{
+	"limits.instructions=200000", "limits.tasks=50", "limits.timers=50", "limits.handlers=50", "limits.callDepth=500",
+}
 
 func TestARunawayIsStoppedAndTheOthersKeepAnswering(t *testing.T) {
 	for body, want := range map[string]string{
@@ -66,10 +69,12 @@ func TestAFunctionThatKeepsRunningAwayGetsLessForAWhile(t *testing.T) {
 }
 
 func TestAQueueOfRunawaysFailsItsResource(t *testing.T) {
-	h := setup.Start(t, files{"a": onGo(`for _ = 1, 40 do CreateThread(function() while true do end end) end`)}, smallBudgets...)
+	script := onGo(`for _ = 1, 40 do CreateThread(function() while true do end end) end`)
+	h := setup.Start(t, files{"a": script}, smallBudgets...)
 	h.Join("ada").Emit(`["go"]`)
 	h.Advance(time.Minute)
-	if r := h.Resource("a"); r.State != engine.Failed || !strings.Contains(r.Err.Error(), "20 queued tasks in a row ran away") {
+	r := h.Resource("a")
+	if r.State != engine.Failed || !strings.Contains(r.Err.Error(), "20 queued tasks in a row ran away") {
 		t.Fatal(r.State, r.Err)
 	}
 }
@@ -90,7 +95,9 @@ func TestAnIDIsNotReusedBeforeALaggingResourceHearsOfTheLeave(t *testing.T) {
 func TestASlowHandlerIsNamed(t *testing.T) {
 	slow := setup
 	var stall func(time.Duration)
-	slow.Modules = append(slow.Modules, func(l *rt.Library) { l.Set("stall", func() { stall(250 * time.Millisecond) }) })
+	slow.Modules = append(slow.Modules, func(l *rt.Library) {
+		l.Set("stall", func() { stall(250 * time.Millisecond) })
+	})
 	h := slow.Start(t, files{"a": onGo(`stall()`)})
 	stall = h.Clock.Jump
 	h.Join("ada").Emit(`["go"]`)
@@ -100,7 +107,8 @@ func TestASlowHandlerIsNamed(t *testing.T) {
 func TestAFloodOfOneErrorIsFolded(t *testing.T) {
 	h := setup.Start(t, files{"a": `for _ = 1, 100 do CreateThread(function() error({}) end) end`})
 	h.Advance(time.Second)
-	if said := h.Said(); len(said) != 21 || said[20] != "ERR a: 80 more times: a/main.lua:1: (error object is a table value)" {
+	said := h.Said()
+	if len(said) != 21 || said[20] != "ERR a: 80 more times: a/main.lua:1: (error object is a table value)" {
 		t.Fatal(said)
 	}
 }
@@ -125,7 +133,10 @@ func TestGoroutinesAndHeapStayFlat(t *testing.T) {
 		return runtime.NumGoroutine(), int64(memory.HeapAlloc)
 	}
 	goroutines, heap := churn(200)
-	if laterGoroutines, laterHeap := churn(1000); laterGoroutines > goroutines || laterHeap > heap+256<<10 {
-		t.Fatalf("goroutines went from %d to %d, and the heap from %d to %d bytes", goroutines, laterGoroutines, heap, laterHeap)
+	laterGoroutines, laterHeap := churn(1000)
+	const allowedGrowth = 256 << 10
+	if laterGoroutines > goroutines || laterHeap > heap+allowedGrowth {
+		t.Fatalf("goroutines went from %d to %d, and the heap from %d to %d bytes",
+			goroutines, laterGoroutines, heap, laterHeap)
 	}
 }

@@ -53,8 +53,11 @@ func TestACallIsAnsweredThatWaitedBehindAnEarlierReload(t *testing.T) {
 
 func TestAThreadThatOutlivesACallWaitsForTheCallersNewCode(t *testing.T) {
 	h := setup.Start(t, files{
-		"till":  till + slowToStop + `exports("generation", GetCurrentResourceGeneration)`,
-		"stock": `exports("take", function() CreateThread(function() Wait(500) print(exports.till:generation()) end) return 5 end)`,
+		"till": till + slowToStop + `exports("generation", GetCurrentResourceGeneration)`,
+		"stock": `exports("take", function()
+			CreateThread(function() Wait(500) print(exports.till:generation()) end)
+			return 5
+		end)`,
 	})
 	h.Join("ada").Say("/buy")
 	_ = h.Reload("till")
@@ -63,7 +66,10 @@ func TestAThreadThatOutlivesACallWaitsForTheCallersNewCode(t *testing.T) {
 }
 
 func TestACallOfAResourceThatStopsForGoodFailsAtOnce(t *testing.T) {
-	h := setup.Start(t, files{"till": till + slowToStop, "stock": onGo(`print(select(2, pcall(exports.till.price)))`)})
+	h := setup.Start(t, files{
+		"till":  till + slowToStop,
+		"stock": onGo(`print(select(2, pcall(exports.till.price)))`),
+	})
 	ada := h.Join("ada")
 	h.Stop("till")
 	ada.Emit(`["go"]`)
@@ -81,11 +87,15 @@ const steadyHolder = `Open77.ready.participate({timeoutMs = 2000})
 func TestHoldsLastWhileTheirHolderWaitsForAnotherResource(t *testing.T) {
 	const slowStore = `exports("ping", function() end) `
 	for name, holder := range map[string]files{
-		"it depends on it": {"holder": steadyHolder + `function Before() end`, "holder/open77.lua": `dependency "store" server_script "main.lua"`},
-		"it calls it":      {"holder": steadyHolder + `function Before() exports.store:ping() end`},
+		"it depends on it": {
+			"holder":            steadyHolder + `function Before() end`,
+			"holder/open77.lua": `dependency "store" server_script "main.lua"`,
+		},
+		"it calls it": {"holder": steadyHolder + `function Before() exports.store:ping() end`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			holder["store"], holder["w"] = slowStore+atOwnStop(`Wait(8000)`), watcher
+			holder["store"] = slowStore + atOwnStop(`Wait(8000)`)
+			holder["w"] = watcher
 			h := setup.Start(t, holder)
 			ada := h.Join("ada")
 			_ = h.Restart("store")

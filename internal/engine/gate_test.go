@@ -13,7 +13,10 @@ func TestEachDetail(t *testing.T) {
 		act  func(h *enginetest.Host, ada *enginetest.Client)
 		want []string
 	}{
-		"cleared": {func(_ *enginetest.Host, ada *enginetest.Client) { ada.Emit(`["release:a"]`) }, []string{"a: true", "w: ready 1 cleared"}},
+		"cleared": {
+			func(_ *enginetest.Host, ada *enginetest.Client) { ada.Emit(`["release:a"]`) },
+			[]string{"a: true", "w: ready 1 cleared"},
+		},
 		"note": {
 			func(_ *enginetest.Host, ada *enginetest.Client) {
 				ada.Emit(`["release:a", 1, "a\nb123456789012345678901234567890123456789012345678901234567890éxyz"]`)
@@ -24,10 +27,22 @@ func TestEachDetail(t *testing.T) {
 			func(h *enginetest.Host, _ *enginetest.Client) { h.Advance(time.Hour) },
 			[]string{"WRN a: hold on player 1 (session 1) [asking] timed out after 10s", "w: ready 1 timeout:a"},
 		},
-		"reload":  {func(h *enginetest.Host, _ *enginetest.Client) { _ = h.Reload("a") }, []string{"w: ready 1 resource_reloaded"}},
-		"restart": {func(h *enginetest.Host, _ *enginetest.Client) { _ = h.Restart("a") }, []string{"w: ready 1 resource_reloaded"}},
-		"stop":    {func(h *enginetest.Host, _ *enginetest.Client) { h.Stop("a") }, []string{"w: ready 1 resource_stopped"}},
-		"removal": {func(h *enginetest.Host, _ *enginetest.Client) { h.Save(files{"a": ""}) }, []string{"w: ready 1 resource_stopped"}},
+		"reload": {
+			func(h *enginetest.Host, _ *enginetest.Client) { _ = h.Reload("a") },
+			[]string{"w: ready 1 resource_reloaded"},
+		},
+		"restart": {
+			func(h *enginetest.Host, _ *enginetest.Client) { _ = h.Restart("a") },
+			[]string{"w: ready 1 resource_reloaded"},
+		},
+		"stop": {
+			func(h *enginetest.Host, _ *enginetest.Client) { h.Stop("a") },
+			[]string{"w: ready 1 resource_stopped"},
+		},
+		"removal": {
+			func(h *enginetest.Host, _ *enginetest.Client) { h.Save(files{"a": ""}) },
+			[]string{"w: ready 1 resource_stopped"},
+		},
 		"failed restart": {
 			func(h *enginetest.Host, _ *enginetest.Client) {
 				h.Write(files{"a": `error("no")`})
@@ -38,11 +53,16 @@ func TestEachDetail(t *testing.T) {
 		},
 		"out of memory": {
 			func(_ *enginetest.Host, ada *enginetest.Client) { ada.Emit(`["go"]`) },
-			[]string{"ERR a: error in event go ...: a/main.lua:4: memory budget exceeded (4 MiB)", "ERR a: stopped: ...", "w: ready 1 resource_stopped"},
+			[]string{
+				"ERR a: error in event go ...: a/main.lua:4: memory budget exceeded (4 MiB)",
+				"ERR a: stopped: ...",
+				"w: ready 1 resource_stopped",
+			},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			h := setup.Start(t, files{"a": participant + onGo(`local t = {} while true do t[#t + 1] = {} end`), "w": watcher}, "limits.memoryMiB=4")
+			fillsMemory := onGo(`local t = {} while true do t[#t + 1] = {} end`)
+			h := setup.Start(t, files{"a": participant + fillsMemory, "w": watcher}, "limits.memoryMiB=4")
 			ada := h.Join("ada")
 			h.Expect()
 			c.act(h, ada)
@@ -53,10 +73,13 @@ func TestEachDetail(t *testing.T) {
 }
 
 func TestWithNoParticipantTheGateIsOpenAtOnceButAfterEveryConnectHandler(t *testing.T) {
-	connect := `AddEventHandler("onPlayerConnected", function(id, name) print(type(id), name, Open77.ready.hold(id)) end) `
+	connect := `AddEventHandler("onPlayerConnected", function(id, name)
+		print(type(id), name, Open77.ready.hold(id))
+	end) `
 	h := setup.Start(t, files{"a": watcher + connect, "b": watcher + connect})
 	h.Join("ada")
-	h.Expect("a: string ada nil already_ready", "b: string ada nil already_ready", "a: ready 1 no_holds", "b: ready 1 no_holds")
+	h.Expect("a: string ada nil already_ready", "b: string ada nil already_ready",
+		"a: ready 1 no_holds", "b: ready 1 no_holds")
 }
 
 func TestAReleaseAtConnectOpensTheGateInTheSameInstant(t *testing.T) {
@@ -71,7 +94,9 @@ func TestAReleaseAtConnectOpensTheGateInTheSameInstant(t *testing.T) {
 func TestTheFiveCalls(t *testing.T) {
 	h := setup.Start(t, files{"a": participant, "b": onGo(`
 		local ready = Open77.ready
-		for _, bad in ipairs({0, -1, "5", 0/0, false}) do assert(select(2, ready.participate({timeoutMs = bad})) == "invalid_timeout") end
+		for _, bad in ipairs({0, -1, "5", 0/0, false}) do
+			assert(select(2, ready.participate({timeoutMs = bad})) == "invalid_timeout")
+		end
 		print(ready.isReady(9), json.encode(ready.status(9)), ready.hold(9))
 		print(ready.release("9"))
 		print(ready.release(1))
@@ -82,7 +107,10 @@ func TestTheFiveCalls(t *testing.T) {
 	h.Join("ada").Emit(`["go"]`)
 	h.Advance(time.Second)
 	h.Expect(
-		`b: true {"known":false,"ready":true,"holds":[]} nil unknown_player`, "b: false unknown_player", "b: false not_held", "b: 1",
+		`b: true {"known":false,"ready":true,"holds":[]} nil unknown_player`,
+		"b: false unknown_player",
+		"b: false not_held",
+		"b: 1",
 		"b: true 1 false session_mismatch",
 		`b: false {"known":true,"ready":false,"session":1,"ageMs":1000,"holds":[`+
 			`{"resource":"a","reason":"asking","ageMs":1000,"remainingMs":9000},`+
@@ -117,9 +145,9 @@ func TestAnOldSessionNeverTouchesTheNextOwnerOfTheID(t *testing.T) {
 }
 
 func TestAReloadHandsOverInOneStep(t *testing.T) {
-	h := setup.Start(t, files{"a": participant + watcher + diarist})
+	h := setup.Start(t, files{"a": participant + watcher + startStopLogger})
 	h.Join("ada")
-	h.Save(files{"a": `Open77.ready.participate({reason = "new"})` + watcher + diarist + `print("loading")`})
+	h.Save(files{"a": `Open77.ready.participate({reason = "new"})` + watcher + startStopLogger + `print("loading")`})
 	h.Expect("a: start a", "a: stop a reload", "a: loading", "a: start a", "a: ready 1 resource_reloaded")
 	if holds := h.Join("bob").Gate.Holds; len(holds) != 1 || holds[0].Reason != "new" {
 		t.Fatalf("the next joiner has %v", holds)
@@ -139,7 +167,8 @@ func TestANewGenerationMayHoldAgainWhileItLoads(t *testing.T) {
 }
 
 func TestAFailedReloadChangesNothing(t *testing.T) {
-	h := setup.Start(t, files{"a": participant + watcher + diarist + `Open77.state.save("old")` + onGo(`print(Open77.state.load())`)})
+	savesState := `Open77.state.save("old")` + onGo(`print(Open77.state.load())`)
+	h := setup.Start(t, files{"a": participant + watcher + startStopLogger + savesState})
 	ada := h.Join("ada")
 	ada.Received("")
 	h.Save(files{"a": `Open77.ready.participate({reason = "new"}) Open77.ready.hold(1, "new") Open77.state.save("new")
@@ -149,7 +178,9 @@ func TestAFailedReloadChangesNothing(t *testing.T) {
 	ada.Emit(`["go"]`)
 	h.Expect("a: start a", "ERR a: reload failed, so the old version keeps running: a/main.lua:3: broken", "a: old")
 	hosttest.ExpectLines(t, ada.Received(""))
-	if first, next := ada.Gate.Holds[0], h.Join("bob").Gate.Holds[0]; first.Reason != "asking" || next.Reason != "asking" {
+	first := ada.Gate.Holds[0]
+	next := h.Join("bob").Gate.Holds[0]
+	if first.Reason != "asking" || next.Reason != "asking" {
 		t.Fatal(first, next)
 	}
 }
@@ -166,7 +197,9 @@ func TestAStopEndsTheDeclarationAndAllPendingWork(t *testing.T) {
 
 func TestAPlayerWhoLeavesWhileHeldLeavesNothingBehind(t *testing.T) {
 	h := setup.Start(t, files{"w": watcher, "a": participant + `
-		AddEventHandler("onPlayerDisconnected", function(id, why) print(GetPlayerName(id), why, Open77.ready.release(id)) end)`})
+		AddEventHandler("onPlayerDisconnected", function(id, why)
+			print(GetPlayerName(id), why, Open77.ready.release(id))
+		end)`})
 	h.Join("ada").Leave()
 	h.Advance(time.Hour)
 	h.Expect("a: ada connection_closed false unknown_player")
@@ -177,7 +210,8 @@ func TestAPlayerWhoLeavesWhileHeldLeavesNothingBehind(t *testing.T) {
 
 func TestTheHostEnforcesTheGate(t *testing.T) {
 	const place = `local p, at = Open77.players, {x = 1, y = 2, z = 3}
-		print(select(2, p.teleport(source, at)), select(2, p.kill(source)), select(2, p.respawn(source, {position = at})),
+		print(select(2, p.teleport(source, at)), select(2, p.kill(source)),
+			select(2, p.respawn(source, {position = at})),
 			select(2, p.revive(source)), p.getLifeState(source) ~= nil)`
 	h := setup.Start(t, files{"a": participant + onGo(place), "b": onGo(place)})
 	ada := h.Join("ada")
@@ -189,7 +223,8 @@ func TestTheHostEnforcesTheGate(t *testing.T) {
 		"b: player_not_ready player_not_ready player_not_ready player_not_ready false")
 	ada.Spawn()
 	ada.Emit(`["go"]`)
-	h.Expect("a: nil nil nil invalid_state true", "b: player_not_ready player_not_ready player_not_ready player_not_ready true")
+	h.Expect("a: nil nil nil invalid_state true",
+		"b: player_not_ready player_not_ready player_not_ready player_not_ready true")
 	h.Advance(time.Minute)
 	ada.Emit(`["go"]`)
 	h.Expect("WRN a: hold ...", "a: nil nil nil invalid_state true", "b: nil nil nil invalid_state true")

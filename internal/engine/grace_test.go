@@ -12,7 +12,9 @@ import (
 
 // atOwnStop runs Lua in a resource's handler of its own stop.
 func atOwnStop(body string) string {
-	return `AddEventHandler("onResourceStop", function(name) if name == GetCurrentResourceName() then ` + body + ` end end) `
+	// It stays on one line, since tests expect the line numbers of what follows it.
+	return `AddEventHandler("onResourceStop", function(name) ` +
+		`if name == GetCurrentResourceName() then ` + body + ` end end) `
 }
 
 // slowToStop takes a second to stop.
@@ -53,10 +55,12 @@ func TestWhatNewCodeStoresWhileLoadingIsStoredOnceAndAfterTheOldCodesSave(t *tes
 
 func TestNewCodeThatFailsOnWhatWasSavedLeavesTheOldCodeRunningOnIt(t *testing.T) {
 	old := `local coins = Open77.state.load() print("old", coins) ` + atOwnStop(`Open77.state.save(500)`)
-	h := setup.Start(t, files{"a": old + participant + `for _, id in ipairs(GetPlayers()) do Open77.ready.hold(id) end`})
+	const holdsEveryone = `for _, id in ipairs(GetPlayers()) do Open77.ready.hold(id) end`
+	h := setup.Start(t, files{"a": old + participant + holdsEveryone})
 	ada := h.Join("ada")
 	h.Save(files{"a": `assert(not Open77.state.load(), "unreadable")`})
-	h.Expect("a: old nil", "a: old 500", "ERR a: reload failed on what the old version saved...a/main.lua:1: unreadable")
+	h.Expect("a: old nil", "a: old 500",
+		"ERR a: reload failed on what the old version saved...a/main.lua:1: unreadable")
 	if r := h.Resource("a"); r.State != engine.Running || r.Err == nil || ada.Gate.IsOpen() {
 		t.Fatalf("it is %s with the error %v, and the gate has %v", r.State, r.Err, ada.Gate.Holds)
 	}
@@ -65,7 +69,8 @@ func TestNewCodeThatFailsOnWhatWasSavedLeavesTheOldCodeRunningOnIt(t *testing.T)
 }
 
 func TestWhenNeitherVersionLoadsOnWhatWasSavedTheResourceFails(t *testing.T) {
-	script := `assert(not Open77.kvp.has("poison"), "poisoned") ` + atOwnStop(`Open77.kvp.set("poison", true)`) + participant
+	script := `assert(not Open77.kvp.has("poison"), "poisoned") ` +
+		atOwnStop(`Open77.kvp.set("poison", true)`) + participant
 	h := setup.Start(t, files{"a": script, "b/open77.lua": `dependency "a"`, "w": watcher})
 	h.Join("ada")
 	h.Save(files{"a": script + " "})
@@ -90,7 +95,9 @@ func TestWorkInFlightFinishesOnEveryKindOfStop(t *testing.T) {
 		"shutdown": func(h *enginetest.Host) { h.Close() },
 	} {
 		t.Run(name, func(t *testing.T) {
-			stop := atOwnStop(`Stopping = true for n = 1, 3 do file(n) end Open77.exports.call("clerk", "file", 100, "unawaited")`)
+			stop := atOwnStop(`Stopping = true
+				for n = 1, 3 do file(n) end
+				Open77.exports.call("clerk", "file", 100, "unawaited")`)
 			h := setup.Start(t, files{"clerk": clerk, "z": script + stop})
 			h.Join("ada").Say("/move")
 			end(h)
@@ -111,7 +118,8 @@ func TestDisconnectHandlersOfAShutdownFinishBeforeAnyResourceStops(t *testing.T)
 	h.Join("ada")
 	h.Close()
 	h.Expect("z: filed select", "z: filed update", "z: closing",
-		"WRN a: a/main.lua:6: event onPlayerDisconnected (a/main.lua:6) was cut off as it needed more than 10s (shutdown)")
+		"WRN a: a/main.lua:6: event onPlayerDisconnected (a/main.lua:6) "+
+			"was cut off as it needed more than 10s (shutdown)")
 	if took := h.Uptime(); took != 9*time.Second {
 		t.Errorf("it took %s", took)
 	}
@@ -139,14 +147,18 @@ func TestAHandlerThatIsCutOffIsLoggedWithItsLine(t *testing.T) {
 }
 
 func TestResourcesThatHangDoNotEachCostAShutdownTheirWholeTime(t *testing.T) {
-	resources := files{"top/open77.lua": `dependency "r0" server_script "main.lua"`, "top/main.lua": atOwnStop(`Wait(9000) print("saved")`)}
+	resources := files{
+		"top/open77.lua": `dependency "r0" server_script "main.lua"`,
+		"top/main.lua":   atOwnStop(`Wait(9000) print("saved")`),
+	}
 	for n := range 5 {
 		resources[fmt.Sprint("r", n)] = atOwnStop(`print("told") promise.new():await()`)
 	}
 	h := setup.Start(t, resources)
 	h.Close()
 	said := strings.Join(h.Said(), "\n")
-	if took := h.Uptime(); took > 25*time.Second || strings.Index(said, "top: saved") > strings.Index(said, "r0: told") {
+	savedTooLate := strings.Index(said, "top: saved") > strings.Index(said, "r0: told")
+	if took := h.Uptime(); took > 25*time.Second || savedTooLate {
 		t.Errorf("it took %s, and said:\n%s", took, said)
 	}
 }
@@ -173,7 +185,8 @@ func TestWhatComesDuringAReloadWaitsInOrderForTheNewCode(t *testing.T) {
 	h.Expect("b: go", "b: go")
 
 	h.Advance(time.Second)
-	h.Expect("a: 1 saved", "a: 2 start", "a: 2 go 1 1", "a: 2 do 1", "a: 2 chatMessage 2 cy", "a: 2 ask", "a: 2 go 1 2",
+	h.Expect("a: 1 saved", "a: 2 start",
+		"a: 2 go 1 1", "a: 2 do 1", "a: 2 chatMessage 2 cy", "a: 2 ask", "a: 2 go 1 2",
 		"a: 2 onPlayerDisconnected 1 ada", "a: 2 onPlayerConnected 3 bob")
 	if di := h.Join("di"); bob.ID != 3 || di.ID != 1 {
 		t.Errorf("the ids are %d and %d", bob.ID, di.ID)
@@ -231,8 +244,10 @@ func TestAHoldDoesNotExpireWhileItsHolderIsBeingReplaced(t *testing.T) {
 
 func TestCallsOfAResourceThatIsBeingReloadedReachTheNewCode(t *testing.T) {
 	bank := `local coins = Open77.state.load() or 0
-		exports("add", function(n) coins = coins + n return coins end) ` + atOwnStop(`Open77.state.save(coins) Wait(1000)`)
-	h := setup.Start(t, files{"bank": bank, "later": onGo(`print(Open77.exports.call("bank", "add", 10):await())`), "shop": `
+		exports("add", function(n) coins = coins + n return coins end) ` +
+		atOwnStop(`Open77.state.save(coins) Wait(1000)`)
+	later := onGo(`print(Open77.exports.call("bank", "add", 10):await())`)
+	h := setup.Start(t, files{"bank": bank, "later": later, "shop": `
 		local stock = 1
 		RegisterCommand("buy", function()
 			if stock > 0 then
@@ -254,8 +269,10 @@ func TestCallsOfAResourceThatIsBeingReloadedReachTheNewCode(t *testing.T) {
 
 func TestWorkInFlightMayCallBackIntoItsOwnResource(t *testing.T) {
 	h := setup.Start(t, files{
-		"a":   `exports("name", function() return "ada" end) ` + atOwnStop(`Open77.exports.call("log", "note"):await() print("saved")`),
-		"log": onGo(`print(exports.a:name(), "later")`) + `exports("note", function() Wait(10) print(exports.a:name()) end)`,
+		"a": `exports("name", function() return "ada" end) ` +
+			atOwnStop(`Open77.exports.call("log", "note"):await() print("saved")`),
+		"log": onGo(`print(exports.a:name(), "later")`) +
+			`exports("note", function() Wait(10) print(exports.a:name()) end)`,
 	})
 	ada := h.Join("ada")
 	_ = h.Reload("a")

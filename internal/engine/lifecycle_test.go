@@ -10,16 +10,22 @@ import (
 	"github.com/readyroom/readyroom/internal/engine"
 )
 
-const ownDiarist = `for _, event in ipairs({"Start", "Stop"}) do
-	AddEventHandler("onResource" .. event, function(name, ...) if name == GetCurrentResourceName() then print(event, ...) end end)
+// ownStartStopLogger prints the resource's own starts and stops.
+const ownStartStopLogger = `for _, event in ipairs({"Start", "Stop"}) do
+	AddEventHandler("onResource" .. event, function(name, ...)
+		if name == GetCurrentResourceName() then print(event, ...) end
+	end)
 end `
 
-// chain is a needing b, and b needing c.
+// chain returns three resources, of which a depends on b, and b depends on c.
 func chain() files {
 	return files{
-		"a/open77.lua": `server_script "main.lua" dependency "b"`, "a/main.lua": ownDiarist,
-		"b/open77.lua": `server_script "main.lua" dependency "c >=1.2.0"`, "b/main.lua": ownDiarist + watcher,
-		"c/open77.lua": `server_script "main.lua" version "1.2.3"`, "c/main.lua": ownDiarist + `Open77.ready.participate()`,
+		"a/open77.lua": `server_script "main.lua" dependency "b"`,
+		"a/main.lua":   ownStartStopLogger,
+		"b/open77.lua": `server_script "main.lua" dependency "c >=1.2.0"`,
+		"b/main.lua":   ownStartStopLogger + watcher,
+		"c/open77.lua": `server_script "main.lua" version "1.2.3"`,
+		"c/main.lua":   ownStartStopLogger + `Open77.ready.participate()`,
 	}
 }
 
@@ -28,11 +34,12 @@ func TestDependenciesStartFirstAndStopLast(t *testing.T) {
 	h.Expect("c: Start", "b: Start", "a: Start")
 	h.Join("ada")
 	_ = h.Restart("c")
-	h.Expect("a: Stop restart", "b: Stop restart", "c: Stop restart", "c: Start", "b: Start", "a: Start", "b: ready 1 resource_reloaded")
+	h.Expect("a: Stop restart", "b: Stop restart", "c: Stop restart",
+		"c: Start", "b: Start", "a: Start", "b: ready 1 resource_reloaded")
 	_ = h.Reload("c")
 	h.Expect("c: Stop reload", "c: Start")
 	h.Stop("b")
-	h.Save(files{"a/main.lua": ownDiarist + "-- edited"})
+	h.Save(files{"a/main.lua": ownStartStopLogger + "-- edited"})
 	h.Expect("a: Stop dependency_stopped", "b: Stop manual")
 	_ = h.Reload("a")
 	h.Expect("b: Start", "a: Start")
@@ -46,22 +53,25 @@ func TestAGoodSaveStartsAFailedResourceAndWhatWaitedForIt(t *testing.T) {
 	broken["c/main.lua"] = "\nlocal x = = 1"
 	h := setup.Start(t, broken)
 	h.Expect("ERR c: failed to start: c/main.lua:2: unexpected symbol near '='",
-		"ERR b: cannot start: b/open77.lua:1: the dependency c is failed", "ERR a: cannot start: a/open77.lua:1: the dependency b is blocked")
+		"ERR b: cannot start: b/open77.lua:1: the dependency c is failed",
+		"ERR a: cannot start: a/open77.lua:1: the dependency b is blocked")
 	h.Save(files{"other/notes.txt": "x"})
 	h.Expect()
-	h.Save(files{"c/main.lua": ownDiarist})
+	h.Save(files{"c/main.lua": ownStartStopLogger})
 	h.Expect("c: Start", "b: Start", "a: Start")
 	h.Save(files{"c": ""})
 	h.Advance(engine.MissingGrace)
-	h.Expect("a: Stop dependency_stopped", "b: Stop dependency_stopped", "c: Stop manual", "ERR b: cannot start: ...missing dependency...", "ERR a: ...")
+	h.Expect("a: Stop dependency_stopped", "b: Stop dependency_stopped", "c: Stop manual",
+		"ERR b: cannot start: ...missing dependency...", "ERR a: ...")
 	h.Save(chain())
 	h.Expect("c: Start", "b: Start", "a: Start")
 }
 
 func TestABadResourceGetsAClearErrorAndHarmsNoOther(t *testing.T) {
 	for manifest, want := range map[string]string{
-		`server_scrpt "main.lua"`:          `bad/open77.lua:1: unknown key 'server_scrpt'; did you mean "server_script"?`,
-		"\nserver_script 'Main.lua'":       `bad/open77.lua:2: script_pattern_empty:Main.lua (no such file); did you mean "main.lua"?`,
+		`server_scrpt "main.lua"`: `bad/open77.lua:1: unknown key 'server_scrpt'; did you mean "server_script"?`,
+		"\nserver_script 'Main.lua'": `bad/open77.lua:2: script_pattern_empty:Main.lua (no such file); ` +
+			`did you mean "main.lua"?`,
 		`server_script "../good/main.lua"`: `must be a path inside the resource's folder`,
 		`server_script "@good/main.lua"`:   `cross_resource_include_refused:@good/main.lua`,
 		`server_script "main.js"`:          `is not a .lua file`,
@@ -76,7 +86,11 @@ func TestABadResourceGetsAClearErrorAndHarmsNoOther(t *testing.T) {
 		`server_script "spins.lua"`:        `bad/spins.lua:1: execution budget exceeded`,
 	} {
 		h := setup.Start(t, files{
-			"bad/open77.lua": manifest, "bad/main.lua": " ", "bad/waits.lua": "Wait(0)", "bad/spins.lua": "while true do end", "good": watcher,
+			"bad/open77.lua": manifest,
+			"bad/main.lua":   " ",
+			"bad/waits.lua":  "Wait(0)",
+			"bad/spins.lua":  "while true do end",
+			"good":           watcher,
 		}, "limits.instructions=100000", "limits.loadInstructions=100000")
 		h.Join("ada")
 		h.Expect("ERR bad: ..."+want+"...", "good: ready 1 no_holds")
@@ -90,7 +104,10 @@ func TestACycleNamesItsMembers(t *testing.T) {
 
 func TestManifestsAsPeopleWriteThem(t *testing.T) {
 	h := setup.Start(t, files{
-		"[cat]/café/Open77.lua":       "\uFEFF-- note\r\nfx_version 'cerulean'\r\nserver_scripts({ 'server\\\\z.lua', './server/**/*.lua', })\r\nshared_script [[s p.lua]];",
+		"[cat]/café/Open77.lua": "\uFEFF-- note\r\n" +
+			"fx_version 'cerulean'\r\n" +
+			"server_scripts({ 'server\\\\z.lua', './server/**/*.lua', })\r\n" +
+			"shared_script [[s p.lua]];",
 		"[cat]/café/s p.lua":          "\uFEFFprint('shared')\r\n",
 		"[cat]/café/server/a.lua":     `print("a")`,
 		"[cat]/café/server/sub/b.lua": `print("b")`,
@@ -103,12 +120,17 @@ func TestManifestsAsPeopleWriteThem(t *testing.T) {
 
 func TestWhichResourcesStart(t *testing.T) {
 	withBundled := setup
-	withBundled.BuiltIn = fstest.MapFS{"on/open77.lua": {}, "off/open77.lua": {}, "own/open77.lua": {Data: []byte("broken")}}
+	withBundled.BuiltIn = fstest.MapFS{
+		"on/open77.lua":  {},
+		"off/open77.lua": {},
+		"own/open77.lua": {Data: []byte("broken")},
+	}
 	h := withBundled.Start(t, files{
 		"a": " ", "skipped": " ", "own": " ", "manual/open77.lua": "auto_start false",
 		"x/twin/open77.lua": " ", "y/twin/open77.lua": " ", "stray/main.lua": " ",
 	}, "resources.load=*,on,!skip*,onn")
-	h.Expect("WRN : stray has Lua files, but no open77.lua...", `WRN : resources.load: nothing matches "onn"; did you mean "on"?`,
+	h.Expect("WRN : stray has Lua files, but no open77.lua...",
+		`WRN : resources.load: nothing matches "onn"; did you mean "on"?`,
 		"ERR twin: failed to start: two folders have this name: x/twin and y/twin")
 	var running []string
 	for _, i := range h.Instances() {
@@ -143,7 +165,8 @@ func TestSavedStateSurvivesOnlyAReload(t *testing.T) {
 }
 
 func TestHandlersDoNotPileUpOverRestarts(t *testing.T) {
-	h := setup.Start(t, files{"a": onGo(`print("handled")`) + `RegisterCommand("go", function() print("command") end)`, "b": " "})
+	script := onGo(`print("handled")`) + `RegisterCommand("go", function() print("command") end)`
+	h := setup.Start(t, files{"a": script, "b": " "})
 	for range 100 {
 		_ = h.Restart("a")
 	}
@@ -155,7 +178,8 @@ func TestHandlersDoNotPileUpOverRestarts(t *testing.T) {
 
 func TestTheSameSeedGivesTheSameTrace(t *testing.T) {
 	trace := func(seed int) string {
-		h := setup.Start(t, files{"a": participant + watcher, "b": `SetTick(function() print(math.random(1e9), {}, GetUnixTime()) end)`},
+		const printsChance = `SetTick(function() print(math.random(1e9), {}, GetUnixTime()) end)`
+		h := setup.Start(t, files{"a": participant + watcher, "b": printsChance},
 			fmt.Sprint("simulation.seed=", seed))
 		h.Join("ada")
 		h.Advance(11 * time.Second)

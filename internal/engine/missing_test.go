@@ -14,8 +14,10 @@ import (
 // deployed has a resource of each kind that a deploy could upset.
 func deployed() files {
 	return files{
-		"door/open77.lua":  `permission "players.gate" server_script "main.lua"`,
-		"door/main.lua":    `AddEventHandler("playerConnecting", function(name, _, deferrals) deferrals.done(name == "mal" and "Not you." or nil) end)`,
+		"door/open77.lua": `permission "players.gate" server_script "main.lua"`,
+		"door/main.lua": `AddEventHandler("playerConnecting", function(name, _, deferrals)
+			deferrals.done(name == "mal" and "Not you." or nil)
+		end)`,
 		"purse":            `print(Open77.state.load()) Open77.state.save("kept")`,
 		"stopped":          " ",
 		"extra/open77.lua": `auto_start false`,
@@ -63,7 +65,8 @@ func TestAConnectionCheckWhoseFolderStaysAwayRefusesUntilItIsStopped(t *testing.
 	h.Said()
 	deleteAll(h)
 	h.Advance(engine.MissingGrace)
-	h.Expect("ERR door: its folder has gone, and it checked who may connect, so nobody can; `stop door` lets players in")
+	h.Expect("ERR door: its folder has gone, and it checked who may connect, so nobody can; " +
+		"`stop door` lets players in")
 	hosttest.ExpectLines(t, []string{h.Join("ada").Gone}, "connection_gate_unavailable...")
 	h.Stop("door")
 	if ada := h.Join("ada"); ada.ID != 1 || len(h.Resources()) != 0 {

@@ -154,7 +154,8 @@ func (m *gateModel) pass(d time.Duration, asJump bool) {
 	for _, p := range m.players {
 		for resource, deadline := range p.deadlines {
 			if deadline <= m.now {
-				m.expected = append(m.expected, fmt.Sprintf("WRN %s: hold on player %d (session %d)", resource, p.ID, p.session))
+				warning := fmt.Sprintf("WRN %s: hold on player %d (session %d)", resource, p.ID, p.session)
+				m.expected = append(m.expected, warning)
 				m.drop(p, resource)
 			}
 		}
@@ -181,16 +182,26 @@ func (m *gateModel) check(t *rapid.T) {
 
 func TestTheBarrierMatchesItsModel(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		m := &gateModel{timeouts: map[string]time.Duration{"a": 10 * time.Second, "b": 20 * time.Second, "c": 0}, players: map[int]*modelPlayer{}}
+		m := &gateModel{
+			timeouts: map[string]time.Duration{"a": 10 * time.Second, "b": 20 * time.Second, "c": 0},
+			players:  map[int]*modelPlayer{},
+		}
 		scripts := files{}
 		for resource, timeout := range m.timeouts {
 			scripts[resource] = modelScript(timeout, 0)
 		}
 		m.Host = setup.Start(t, scripts)
 		t.Repeat(map[string]func(*rapid.T){
-			"join": m.join, "leave": m.leave, "hold": m.hold, "release": m.release, "load": m.load, "stop": m.stop, "": m.check,
+			"":        m.check,
+			"join":    m.join,
+			"leave":   m.leave,
+			"hold":    m.hold,
+			"release": m.release,
+			"load":    m.load,
+			"stop":    m.stop,
 			"time": func(t *rapid.T) {
-				m.pass(time.Duration(rapid.IntRange(0, 25).Draw(t, "seconds"))*time.Second, rapid.Bool().Draw(t, "jump"))
+				seconds := rapid.IntRange(0, 25).Draw(t, "seconds")
+				m.pass(time.Duration(seconds)*time.Second, rapid.Bool().Draw(t, "jump"))
 			},
 		})
 		m.pass(30*time.Second, false)

@@ -30,7 +30,10 @@ func TestGuestsCanBeShutOut(t *testing.T) {
 }
 
 func TestAKickWaitsForTheTaskAndTheFirstReasonWins(t *testing.T) {
-	h := setup.Start(t, files{"a": onGo(`DropPlayer(source, "first") DropPlayer(source, "second") print(GetPlayerName(source), DropPlayer(9))`)})
+	h := setup.Start(t, files{"a": onGo(`
+		DropPlayer(source, "first")
+		DropPlayer(source, "second")
+		print(GetPlayerName(source), DropPlayer(9))`)})
 	ada := h.Join("ada")
 	ada.Emit(`["go"]`)
 	h.Expect("a: ada false player_not_found")

@@ -31,8 +31,8 @@ const (
 		RegisterNetEvent("release:" .. GetCurrentResourceName(), function(session, note)
 			print(Open77.ready.release(source, session, note))
 		end) `
-	// diarist prints each start and stop that it hears of.
-	diarist = `AddEventHandler("onResourceStart", function(name) print("start", name) end)
+	// startStopLogger prints each start and stop that it hears of.
+	startStopLogger = `AddEventHandler("onResourceStart", function(name) print("start", name) end)
 		AddEventHandler("onResourceStop", function(name, why) print("stop", name, why) end) `
 )
 
