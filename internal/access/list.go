@@ -1,4 +1,5 @@
-// Package access is who may connect, and what they may do.
+// Package access decides who may connect, and what they may do. [List] has the bans and the whitelist, and
+// [Rights] has the permissions and roles. Both know a player by their identifier, and keep their data in the store.
 package access
 
 import (
@@ -15,11 +16,20 @@ const reasonNotListed = "not_whitelisted: this server admits only listed players
 // reasonUnreadable refuses everyone while a record that could not be read may be a ban.
 const reasonUnreadable = "store_damaged: this server cannot read its stored data"
 
+// The limits on the text that is stored with a ban or a whitelist entry.
+const (
+	maxReasonLength = 127
+	maxLabelLength  = 127
+	maxNameLength   = 64
+)
+
 // Ban keeps an identifier out.
 type Ban struct {
-	Reason string    `json:"reason"`
-	Name   string    `json:"name"`
-	Until  time.Time `json:"until,omitzero"` // zero for good
+	Reason string `json:"reason"`
+	// Name is what the player was called, for the operator to know them by.
+	Name string `json:"name"`
+	// Until is when the ban ends. The zero time means never.
+	Until time.Time `json:"until,omitzero"`
 	// At and By are when and by whom it was made. A stored ban may have neither.
 	At time.Time `json:"at,omitzero"`
 	By string    `json:"by,omitzero"`
@@ -48,7 +58,7 @@ func entryCodec() storage.Codec[Entry] {
 	return codec
 }
 
-// Message is what the player is told.
+// Message returns what the banned player is told.
 func (b Ban) Message() string {
 	message := "banned"
 	if !b.Until.IsZero() {
@@ -59,14 +69,15 @@ func (b Ban) Message() string {
 
 // List is the stored bans and whitelist.
 type List struct {
-	bans     *storage.Table[Ban]
-	Allowed  *storage.Table[Entry] // the whitelist
+	bans *storage.Table[Ban]
+	// Allowed is the whitelist, by identifier.
+	Allowed  *storage.Table[Entry]
 	switches *storage.Table[bool]
 	// incomplete is set if the store had a record that could not be read.
 	incomplete bool
 }
 
-// OpenList reads them from a store.
+// OpenList reads the bans and the whitelist from a store.
 func OpenList(s *storage.Store) *List {
 	l := &List{
 		bans:     storage.OpenTable(s, "access/bans", storage.JSON[Ban]()),
@@ -77,13 +88,13 @@ func OpenList(s *storage.Store) *List {
 	return l
 }
 
-// Whitelisting reports whether only Allowed may connect.
+// Whitelisting reports whether the whitelist is on, so that only the identifiers in Allowed may connect.
 func (l *List) Whitelisting() bool {
 	on, _ := l.switches.Get("whitelist")
 	return on
 }
 
-// SetWhitelisting turns that on or off. Those who are connected stay.
+// SetWhitelisting turns the whitelist on or off. Players who are connected stay.
 func (l *List) SetWhitelisting(on bool) { l.switches.Set("whitelist", on) }
 
 // Allow puts an identifier on the whitelist. One that is there already takes only a new label.
@@ -92,15 +103,17 @@ func (l *List) Allow(identifier, label, by string, now time.Time) {
 	if !listed {
 		entry = Entry{At: now.UTC(), By: by}
 	}
-	entry.Label = cmp.Or(text.Clean(label, 127), entry.Label)
+	entry.Label = cmp.Or(text.Clean(label, maxLabelLength), entry.Label)
 	l.Allowed.Set(identifier, entry)
 }
 
 // Ban bans an identifier for a time from now, or with 0 for good.
 func (l *List) Ban(identifier, name, reason string, now time.Time, length time.Duration) Ban {
 	ban := Ban{
-		Reason: cmp.Or(text.Clean(reason, 127), "no reason given"), Name: text.Clean(name, 64),
-		At: now.UTC(), By: Console,
+		Reason: cmp.Or(text.Clean(reason, maxReasonLength), "no reason given"),
+		Name:   text.Clean(name, maxNameLength),
+		At:     now.UTC(),
+		By:     Console,
 	}
 	if length > 0 {
 		ban.Until = now.Add(length).UTC()
@@ -120,16 +133,17 @@ func (l *List) SignBan(identifier, by string) {
 // Unban lifts a ban, and reports whether there was one.
 func (l *List) Unban(identifier string) bool { return l.bans.Delete(identifier) }
 
-// BanOf gives the ban that stands against an identifier, and forgets one that has run out.
+// BanOf returns the ban that stands against an identifier, if there is one. It deletes a ban that has run out.
 func (l *List) BanOf(identifier string, now time.Time) (Ban, bool) {
 	ban, banned := l.bans.Get(identifier)
 	if banned && !ban.Until.IsZero() && !now.Before(ban.Until) {
-		return Ban{}, !l.Unban(identifier)
+		l.Unban(identifier)
+		return Ban{}, false
 	}
 	return ban, banned
 }
 
-// Banned visits the standing bans by identifier.
+// Banned calls visit for each ban that stands, in the order of the identifiers.
 func (l *List) Banned(now time.Time, visit func(identifier string, ban Ban)) {
 	for _, identifier := range l.bans.Keys() {
 		if ban, stands := l.BanOf(identifier, now); stands {
@@ -141,7 +155,7 @@ func (l *List) Banned(now time.Time, visit func(identifier string, ban Ban)) {
 // Len counts the bans and the whitelist's entries.
 func (l *List) Len() int { return l.bans.Len() + l.Allowed.Len() }
 
-// Refusal gives why an identifier may not connect, or "".
+// Refusal returns why an identifier may not connect, or "".
 func (l *List) Refusal(identifier string, now time.Time) string {
 	if l.incomplete {
 		return reasonUnreadable

@@ -21,21 +21,23 @@ type Grants struct {
 	Roles       []string `json:"roles"`
 }
 
-// Rights are those of the owner's file, which the host never writes, and those
-// that scripts have granted, which are stored.
+// Rights has the permissions and roles from two sources: the owner's file, which the host never writes, and what
+// scripts have granted, which is stored.
 type Rights struct {
+	// Granted has what scripts have given to each identifier.
 	Granted *storage.Table[Grants]
 	// Defined has the permissions of the roles that scripts have made. A role of the file hides one of its name.
 	Defined *storage.Table[[]string]
-	// Path is the file that Reload reads, if any.
+	// Path is the file that Reload reads, or "" for none.
 	Path string
 
+	// listed has the file's grants by identifier, and roles has the permissions of the file's roles.
 	listed   map[string]Grants
 	roles    map[string][]string
 	revision int
 }
 
-// OpenRights reads the stored ones.
+// OpenRights reads the rights that scripts have granted from a store. Reload adds those of the owner's file.
 func OpenRights(s *storage.Store) *Rights {
 	return &Rights{
 		Granted: storage.OpenTable(s, "access/grants", grantsCodec()),
@@ -57,6 +59,7 @@ func grantsCodec() storage.Codec[Grants] {
 	return codec
 }
 
+// aclFile is the owner's file of rights, in Open77's format.
 type aclFile struct {
 	Version int `json:"version" range:"1,1"`
 	Roles   []struct {
@@ -66,7 +69,7 @@ type aclFile struct {
 	Principals []struct {
 		Name        string   `json:"name"`
 		UserID      string   `json:"userId"`
-		PublicKey   string   `json:"publicKey"` // Open77's; here the ticket proves who a player is
+		PublicKey   string   `json:"publicKey"` // It is ignored, since the ticket proves who a player is.
 		Permissions []string `json:"permissions"`
 		Roles       []string `json:"roles"`
 	} `json:"principals"`
@@ -78,32 +81,41 @@ func (r *Rights) Reload() error {
 	if err := jsonc.LoadOptional(r.Path, &file); err != nil {
 		return err
 	}
-	listed, roles := map[string]Grants{}, map[string][]string{}
+
+	roles := map[string][]string{}
 	for _, role := range file.Roles {
 		roles[role.Name] = append(roles[role.Name], role.Permissions...)
 	}
+
+	listed := map[string]Grants{}
 	for n, principal := range file.Principals {
 		if principal.UserID == "" || strings.HasPrefix(principal.UserID, GuestPrefix) {
-			return fmt.Errorf("%s: principals[%d].userId: give the identifier of a ticket; guests have no rights", r.Path, n)
+			const format = "%s: principals[%d].userId: give the identifier of a ticket; guests have no rights"
+			return fmt.Errorf(format, r.Path, n)
 		}
 		for _, role := range principal.Roles {
 			if _, known := roles[role]; !known {
-				return fmt.Errorf("%s: principals[%d].roles: no role %q%s", r.Path, n, role, text.Suggest(role, slices.Sorted(maps.Keys(roles))))
+				hint := text.Suggest(role, slices.Sorted(maps.Keys(roles)))
+				return fmt.Errorf("%s: principals[%d].roles: no role %q%s", r.Path, n, role, hint)
 			}
 		}
-		listed[principal.UserID] = listed[principal.UserID].With(Grants{principal.Permissions, principal.Roles})
+		grants := Grants{Permissions: principal.Permissions, Roles: principal.Roles}
+		listed[principal.UserID] = listed[principal.UserID].With(grants)
 	}
-	r.listed, r.roles = listed, roles
+
+	r.listed = listed
+	r.roles = roles
 	return nil
 }
 
+// union returns the items of all the lists, sorted and each once.
 func union(lists ...[]string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
 }
 
-// With gives the grants of both, in order and each once.
+// With returns these grants together with more, sorted and each once.
 func (g Grants) With(more Grants) Grants {
-	return Grants{union(g.Permissions, more.Permissions), union(g.Roles, more.Roles)}
+	return Grants{Permissions: union(g.Permissions, more.Permissions), Roles: union(g.Roles, more.Roles)}
 }
 
 // Allow reports whether one of the permissions covers a right.
@@ -111,7 +123,7 @@ func (g Grants) Allow(right string) bool {
 	return slices.ContainsFunc(g.Permissions, func(pattern string) bool { return Covers(pattern, right) })
 }
 
-// Of gives an identifier's roles, and its permissions with those of the roles.
+// Of returns an identifier's roles and permissions, including the permissions of those roles. A guest has none.
 func (r *Rights) Of(identifier string) Grants {
 	if strings.HasPrefix(identifier, GuestPrefix) {
 		return Grants{}
@@ -123,17 +135,17 @@ func (r *Rights) Of(identifier string) Grants {
 // Listed is Of for what the file alone gives.
 func (r *Rights) Listed(identifier string) Grants { return r.expand(r.listed[identifier]) }
 
-// expand adds the permissions of the roles.
+// expand returns grants with the permissions of their roles added.
 func (r *Rights) expand(grants Grants) Grants {
 	lists := [][]string{grants.Permissions}
 	for _, role := range grants.Roles {
 		permissions, _ := r.Role(role)
 		lists = append(lists, permissions)
 	}
-	return Grants{union(lists...), grants.Roles}
+	return Grants{Permissions: union(lists...), Roles: grants.Roles}
 }
 
-// Role gives the permissions of a role of the file, or else of one that a script has made.
+// Role returns the permissions of a role of the file, or else of a role that a script has made.
 func (r *Rights) Role(name string) (permissions []string, known bool) {
 	permissions, known = r.roles[name]
 	if known {
@@ -147,7 +159,7 @@ func (r *Rights) IsListedRole(name string) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Keys(r.roles)), sameName(name))
 }
 
-// IsReservedRole reports a role that only the file may define or give.
+// IsReservedRole reports whether only the file may define or give a role.
 func IsReservedRole(name string) bool {
 	return slices.ContainsFunc([]string{"owner", "admin"}, sameName(name))
 }
@@ -198,13 +210,13 @@ func (r *Rights) DeleteRole(role string) {
 	}
 }
 
-// NextRevision counts a change, and gives its number for onAclChanged. The first after a start is 1.
+// NextRevision counts a change, and returns its number for onAclChanged. The first after a start is 1.
 func (r *Rights) NextRevision() int {
 	r.revision++
 	return r.revision
 }
 
-// Identifiers lists those that have anything.
+// Identifiers lists, sorted, the identifiers that are in the file or have been granted anything.
 func (r *Rights) Identifiers() []string {
 	return union(slices.Collect(maps.Keys(r.listed)), r.Granted.Keys())
 }
@@ -218,5 +230,8 @@ func (r *Rights) Allows(identifier, right string) bool {
 // Letter case does not matter.
 func Covers(pattern, right string) bool {
 	pattern, right = strings.ToLower(pattern), strings.ToLower(right)
-	return pattern == "*" || pattern == right || strings.HasSuffix(pattern, ".*") && strings.HasPrefix(right, pattern[:len(pattern)-1])
+	if pattern == "*" || pattern == right {
+		return true
+	}
+	return strings.HasSuffix(pattern, ".*") && strings.HasPrefix(right, strings.TrimSuffix(pattern, "*"))
 }

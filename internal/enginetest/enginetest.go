@@ -8,10 +8,10 @@ import (
 	"github.com/readyroom/readyroom/internal/engine"
 )
 
-// Files is as in hosttest.
+// Files is the same as hosttest.Files.
 type Files = hosttest.Files
 
-// Setup is as in hosttest, but starts a Host of this package.
+// Setup has the fields of hosttest.Setup, but starts a Host of this package.
 type Setup hosttest.Setup
 
 // Host has the fields and methods of the engine, and those of hosttest.Host that the engine lacks.

@@ -7,17 +7,20 @@ import (
 	"testing"
 )
 
-// NeedProgram skips a test whose outside program is missing, except where CI is set.
+// NeedProgram skips a test whose outside program is missing, or fails it where CI is set.
 func NeedProgram(t testing.TB, name string) {
 	t.Helper()
-	if _, err := exec.LookPath(name); err != nil && os.Getenv("CI") == "" {
-		t.Skipf("%s is not on the PATH", name)
-	} else if err != nil {
+	_, err := exec.LookPath(name)
+	if err == nil {
+		return
+	}
+	if os.Getenv("CI") != "" {
 		t.Fatal(err)
 	}
+	t.Skipf("%s is not on the PATH", name)
 }
 
-// FreeAddress gives a port on loopback that nothing listens on.
+// FreeAddress returns an address on loopback that nothing listens on.
 func FreeAddress(t testing.TB) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -27,7 +30,7 @@ func FreeAddress(t testing.TB) string {
 	return listener.Addr().String()
 }
 
-// Rounds gives how often a slow test repeats its work: a count, or under -short a tenth of it.
+// Rounds returns how often a slow test repeats its work: count times, or under -short a tenth of that.
 func Rounds(count int) int {
 	if testing.Short() {
 		return (count + 9) / 10

@@ -1,5 +1,8 @@
-// Package eventloop is the goroutine that owns a host: an inbox for the rest of the
-// program, and timers on an injected clock. It sleeps while neither has work.
+// Package eventloop is the goroutine that owns a host. It runs the jobs that other goroutines put in its inbox,
+// and timers on an injected clock, one at a time. It sleeps while neither has work.
+//
+// A turn is one job, or one run of the timers that are due. The loop's time stands still during a turn. After each
+// job and timer the loop calls its owner's settle function, which finishes the work that was set off.
 package eventloop
 
 import (
@@ -15,47 +18,55 @@ import (
 // which slows a flooding socket to the loop's pace.
 const inboxSize = 1024
 
-// ErrClosed is the answer of a loop that has ended.
+// ErrClosed is the error of Do and WaitUntil once the loop has ended.
 var ErrClosed = errors.New("the server has stopped")
 
-// Loop runs jobs and timers one at a time. Only Post, Do and Clock are safe
-// from other goroutines.
+// Loop runs jobs and timers one at a time. Only Post, TryPost, Do, WaitUntil and Clock are safe from other
+// goroutines.
 //
 // On a VirtualClock no goroutine is needed: whoever calls Do and Advance is the loop.
 type Loop struct {
-	// Late, if set, hears how late the first of each run of timers is.
+	// Late, if set, is told how late the first timer of each run is.
 	Late func(time.Duration)
-	// Panicked, if set, hears of each panic in a job or a timer. See Err.
+	// Panicked, if set, is told of each panic in a job or a timer. See Err.
 	Panicked func(*PanicError)
 
-	clock   loop.Clock
+	clock loop.Clock
+	// virtual is clock if that is a VirtualClock, and otherwise nil.
 	virtual *loop.VirtualClock
 	settle  func()
 	inbox   chan func()
 	closed  chan struct{}
 
-	now      time.Duration
-	turn     uint64
-	timers   timerHeap
+	now    time.Duration
+	turn   uint64
+	timers timerHeap
+	// sequence counts the calls of Set, to order the timers that are due together.
 	sequence uint64
-	failure  error
+	// failure is the first panic, or nil.
+	failure error
 }
 
 // New makes a loop that calls settle after each job and timer.
 func New(clock loop.Clock, settle func()) *Loop {
-	l := &Loop{clock: clock, settle: settle, closed: make(chan struct{}), now: clock.Elapsed()}
-	l.virtual, _ = clock.(*loop.VirtualClock)
-	l.inbox = make(chan func(), inboxSize)
-	return l
+	virtual, _ := clock.(*loop.VirtualClock)
+	return &Loop{
+		clock:   clock,
+		virtual: virtual,
+		settle:  settle,
+		inbox:   make(chan func(), inboxSize),
+		closed:  make(chan struct{}),
+		now:     clock.Elapsed(),
+	}
 }
 
-// Clock gives the loop's clock.
+// Clock returns the loop's clock.
 func (l *Loop) Clock() loop.Clock { return l.clock }
 
-// Now gives the clock's Elapsed as it stood when the current turn began.
+// Now returns the loop's time, which is the clock's Elapsed as it stood when the current turn began.
 func (l *Loop) Now() time.Duration { return l.now }
 
-// Turn numbers the current job, or the current run of due timers.
+// Turn returns the number of the current turn.
 func (l *Loop) Turn() uint64 { return l.turn }
 
 // Post hands the loop a job, and reports false if the loop has ended. The loop
@@ -66,6 +77,7 @@ func (l *Loop) Post(job func()) bool {
 		return false
 	default:
 	}
+	// The inbox usually has room, and this costs less than the select that waits for it.
 	select {
 	case l.inbox <- job:
 		return true
@@ -86,12 +98,18 @@ func (l *Loop) Do(ctx context.Context, job func()) error {
 		l.Run(job)
 		return nil
 	}
+
 	done := make(chan struct{})
+	runAndSettle := func() {
+		job()
+		l.settle()
+		close(done)
+	}
 	inbox := l.inbox
 	for {
 		select {
-		case inbox <- func() { job(); l.settle(); close(done) }:
-			inbox = nil
+		case inbox <- runAndSettle:
+			inbox = nil // The job is sent, and a nil channel is never ready again.
 		case <-done:
 			return nil
 		case <-ctx.Done():
@@ -127,6 +145,7 @@ func (l *Loop) runInbox(atLeastUntil time.Duration) {
 
 func (l *Loop) timerIsDue() bool { return len(l.timers) > 0 && l.timers[0].due <= l.now }
 
+// runTimers runs, as one turn, all the timers that are due.
 func (l *Loop) runTimers() {
 	l.beginTurn()
 	if l.Late != nil && l.timerIsDue() {
@@ -150,12 +169,15 @@ func (l *Loop) Serve(ctx context.Context) {
 func (l *Loop) serve(ctx context.Context, goOn func() bool) {
 	const unset = time.Duration(-1)
 	var rang atomic.Bool
-	alarm, alarmAt := time.AfterFunc(0, func() {
+	alarmAt := unset
+	alarm := time.AfterFunc(0, func() {
 		rang.Store(true)
 		l.wake()
-	}), unset
+	})
 	defer alarm.Stop()
-	defer context.AfterFunc(ctx, l.wake)()
+	stopWatching := context.AfterFunc(ctx, l.wake)
+	defer stopWatching()
+
 	for goOn() && ctx.Err() == nil {
 		if len(l.timers) > 0 && (alarmAt == unset || l.timers[0].due < alarmAt) {
 			alarmAt = l.timers[0].due
@@ -166,11 +188,14 @@ func (l *Loop) serve(ctx context.Context, goOn func() bool) {
 			l.runInbox(0)
 			continue
 		}
+
 		rang.Store(false)
 		alarmAt = unset
 		l.runTimers()
 		// Jobs get as long as the timers took, so that neither starves the other.
-		l.runInbox(2*l.clock.Elapsed() - l.now)
+		timersEnded := l.clock.Elapsed()
+		timersTook := timersEnded - l.now
+		l.runInbox(timersEnded + timersTook)
 	}
 }
 
@@ -186,22 +211,28 @@ func (l *Loop) wake() {
 // each timer on the way.
 func (l *Loop) Advance(d time.Duration) {
 	end := l.virtual.Elapsed() + d
-	for l.runInbox(end); len(l.timers) > 0 && l.timers[0].due <= end; l.runInbox(end) {
-		l.virtual.Jump(max(l.timers[0].due-l.virtual.Elapsed(), 0))
+	l.runInbox(end)
+	for len(l.timers) > 0 && l.timers[0].due <= end {
+		l.virtual.Jump(l.timeUntil(l.timers[0].due))
 		l.runTimers()
+		l.runInbox(end)
 	}
-	l.virtual.Jump(max(end-l.virtual.Elapsed(), 0))
+	l.virtual.Jump(l.timeUntil(end))
 	l.beginTurn()
 }
+
+// timeUntil returns how far the clock is from a time, or 0 if it has passed that time.
+func (l *Loop) timeUntil(due time.Duration) time.Duration { return max(due-l.clock.Elapsed(), 0) }
 
 // AwaitJob is for the loop of a VirtualClock. It runs the next job that another
 // goroutine posts, and reports false if none has come in half a minute of real time.
 func (l *Loop) AwaitJob() bool {
+	const timeout = 30 * time.Second
 	select {
 	case job := <-l.inbox:
 		l.Run(job)
 		return true
-	case <-time.After(30 * time.Second):
+	case <-time.After(timeout):
 		return false
 	}
 }

@@ -7,13 +7,15 @@ import (
 
 // PanicError is a panic in Go code that the loop ran.
 type PanicError struct {
+	// Value is what was passed to panic.
 	Value any
-	Stack string // of the goroutine, where it panicked
+	// Stack is the goroutine's stack where it panicked.
+	Stack string
 }
 
 func (e *PanicError) Error() string { return fmt.Sprintf("a Go panic stopped the server: %v", e.Value) }
 
-// Err gives the first *PanicError of a job or a timer, or nil. Serve returns soon after one, since the state
+// Err returns the first *PanicError of a job or a timer, or nil. Serve returns soon after one, since the state
 // may be half changed. The loop still runs what it is given, so that its owner can shut down in order.
 func (l *Loop) Err() error { return l.failure }
 

@@ -12,19 +12,21 @@ type Timer struct {
 
 	due      time.Duration
 	sequence uint64
-	slot     int // in the heap, from 1; 0 when not set
+	// slot is the timer's index in the heap plus 1, or 0 while it is not set.
+	slot int
 }
 
-// IsSet reports a timer that has yet to fire.
+// IsSet reports whether the timer has yet to fire.
 func (t *Timer) IsSet() bool { return t.slot > 0 }
 
-// Due gives the time that the timer was last set for.
+// Due returns the time that the timer was last set for.
 func (t *Timer) Due() time.Duration { return t.due }
 
-// Set sets or moves a timer, for a time as Now gives it.
+// Set makes a timer fire when the loop's time reaches due. A timer that is set already is moved.
 func (l *Loop) Set(t *Timer, due time.Duration) {
 	l.sequence++
-	t.due, t.sequence = due, l.sequence
+	t.due = due
+	t.sequence = l.sequence
 	if t.IsSet() {
 		heap.Fix(&l.timers, t.slot-1)
 	} else {
@@ -39,12 +41,16 @@ func (l *Loop) Clear(t *Timer) {
 	}
 }
 
+// timerHeap is a heap.Interface that has the next timer to fire at index 0.
 type timerHeap []*Timer
 
 func (h timerHeap) Len() int { return len(h) }
 
 func (h timerHeap) Less(i, j int) bool {
-	return h[i].due < h[j].due || h[i].due == h[j].due && h[i].sequence < h[j].sequence
+	if h[i].due != h[j].due {
+		return h[i].due < h[j].due
+	}
+	return h[i].sequence < h[j].sequence
 }
 
 func (h timerHeap) Swap(i, j int) {
@@ -60,6 +66,8 @@ func (h *timerHeap) Push(timer any) {
 func (h *timerHeap) Pop() any {
 	last := len(*h) - 1
 	timer := (*h)[last]
-	timer.slot, (*h)[last], *h = 0, nil, (*h)[:last]
+	timer.slot = 0
+	(*h)[last] = nil
+	*h = (*h)[:last]
 	return timer
 }

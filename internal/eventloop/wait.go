@@ -2,16 +2,15 @@ package eventloop
 
 import "context"
 
-// RunUntil runs jobs and timers until done ends, even after a panic.
-// It is for the loop's own goroutine,
-// between turns. A VirtualClock moves from timer to timer, so one of them must end done.
+// RunUntil runs jobs and timers until done ends, even after a panic. It is for the loop's own goroutine, between
+// turns. A VirtualClock moves from timer to timer, so one of the timers must end done.
 func (l *Loop) RunUntil(done context.Context) {
 	if l.virtual == nil {
 		l.serve(done, func() bool { return true })
 		return
 	}
 	for done.Err() == nil && len(l.timers) > 0 {
-		l.Advance(max(l.timers[0].due-l.virtual.Elapsed(), 0))
+		l.Advance(l.timeUntil(l.timers[0].due))
 	}
 }
 

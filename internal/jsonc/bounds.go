@@ -3,6 +3,9 @@ package jsonc
 import (
 	"fmt"
 	"reflect"
+	"slices"
+	"strconv"
+	"strings"
 )
 
 // CheckBounds applies the range and oneof tags of a struct, given by pointer, to values that a program has set.
@@ -23,4 +26,25 @@ func checkFields(section reflect.Value, prefix string) error {
 		}
 	}
 	return nil
+}
+
+// check returns how a value breaks its field's oneof or range tag, or "".
+func check(v reflect.Value, tag reflect.StructTag) (problem string) {
+	if choices := tag.Get("oneof"); choices != "" && !slices.Contains(strings.Split(choices, ","), v.String()) {
+		return "must be one of " + strings.ReplaceAll(choices, ",", ", ")
+	}
+	if low, high, bounded := rangeOf(tag); bounded {
+		if n := v.Convert(reflect.TypeFor[float64]()).Float(); n < low || n > high {
+			return "must be from " + strings.Replace(tag.Get("range"), ",", " to ", 1)
+		}
+	}
+	return ""
+}
+
+// rangeOf returns the bounds in a field's range tag, if it has that tag.
+func rangeOf(tag reflect.StructTag) (low, high float64, bounded bool) {
+	from, to, bounded := strings.Cut(tag.Get("range"), ",")
+	low, _ = strconv.ParseFloat(from, 64)
+	high, _ = strconv.ParseFloat(to, 64)
+	return low, high, bounded
 }

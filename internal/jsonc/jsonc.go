@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -51,26 +50,33 @@ func withLineFeeds(data []byte) []byte {
 	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
 }
 
+// parse returns the syntax tree of a file, with its comments and trailing commas blanked out.
 func parse(name string, data []byte) (hujson.Value, error) {
 	if bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > maxBrackets {
-		return hujson.Value{}, &Error{name, 1, 1, fmt.Sprintf("more than %d objects and lists", maxBrackets)}
+		message := fmt.Sprintf("more than %d objects and lists", maxBrackets)
+		return hujson.Value{}, &Error{File: name, Line: 1, Column: 1, Message: message}
 	}
-	tree, err := hujson.Parse(append(slices.Clip(data), '\n')) // a last comment needs its line ended
+	tree, err := hujson.Parse(append(slices.Clip(data), '\n')) // A last comment needs its line ended.
 	if err != nil {
-		fault := &Error{File: name, Line: 1, Column: 1}
-		place, message, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ": ")
-		_, _ = fmt.Sscanf(place, "line %d, column %d", &fault.Line, &fault.Column)
-		// The text of a literal is left out, since it may be a password.
-		fault.Message = message
-		if strings.HasPrefix(message, `invalid literal: "`) {
-			fault.Message = `invalid string; write a backslash as \\, and a tab or line break as \t or \n`
-		} else if strings.HasPrefix(message, "invalid literal") {
-			fault.Message = "invalid value; text needs double quotes, and true, false and null are in lower case"
-		}
-		return tree, fault
+		return tree, syntaxError(name, err)
 	}
 	tree.Standardize()
 	return tree, nil
+}
+
+// syntaxError turns an error of hujson, which has its place only in its text, into an *Error.
+func syntaxError(name string, err error) *Error {
+	place, message, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ": ")
+	fault := &Error{File: name, Line: 1, Column: 1, Message: message}
+	_, _ = fmt.Sscanf(place, "line %d, column %d", &fault.Line, &fault.Column)
+
+	// The text of a literal is left out, since it may be a password.
+	if strings.HasPrefix(message, `invalid literal: "`) {
+		fault.Message = `invalid string; write a backslash as \\, and a tab or line break as \t or \n`
+	} else if strings.HasPrefix(message, "invalid literal") {
+		fault.Message = "invalid value; text needs double quotes, and true, false and null are in lower case"
+	}
+	return fault
 }
 
 // Value reads a text as a Lua value, and refuses an object that has a key twice.
@@ -81,23 +87,37 @@ func Value(name string, data []byte, maxBytes int, allocate func(int)) (rt.Value
 		return rt.Nil, err
 	}
 	if !jsontext.Value(data).IsValid() {
-		data = withLineFeeds(data)
-		tree, err := parse(name, data)
+		data, err = standardize(name, withLineFeeds(data))
 		if err != nil {
 			return rt.Nil, err
 		}
-		standard := jsontext.Value(tree.Pack())
-		if fault, ok := errors.AsType[*jsontext.SyntacticError](new(standard.Clone()).Compact(jsontext.AllowDuplicateNames(false), jsontext.AllowInvalidUTF8(false))); ok {
-			at := hujson.Value{StartOffset: min(int(fault.ByteOffset), len(data))}
-			path := strings.Split(string(fault.JSONPointer), "/")[1:]
-			if len(path) > luajson.MaxDepth {
-				return rt.Nil, decoder{name, data}.fault(at, "", "nested over %d deep", luajson.MaxDepth)
-			}
-			return rt.Nil, decoder{name, data}.fault(at, strings.Join(path, "."), "%s", fault.Err)
-		}
-		data = standard
 	}
 	return luajson.Decoder{Allocate: allocate}.Decode(data)
+}
+
+// standardize returns a text as plain JSON, or an *Error that says where it is not valid.
+func standardize(name string, data []byte) ([]byte, error) {
+	tree, err := parse(name, data)
+	if err != nil {
+		return nil, err
+	}
+	standard := jsontext.Value(tree.Pack())
+
+	// Compacting a copy finds the faults that hujson lets through, with their place.
+	copied := standard.Clone()
+	err = copied.Compact(jsontext.AllowDuplicateNames(false), jsontext.AllowInvalidUTF8(false))
+	fault, isInvalid := errors.AsType[*jsontext.SyntacticError](err)
+	if !isInvalid {
+		return standard, nil
+	}
+
+	d := decoder{name: name, data: data}
+	at := hujson.Value{StartOffset: min(int(fault.ByteOffset), len(data))}
+	path := strings.Split(string(fault.JSONPointer), "/")[1:]
+	if len(path) > luajson.MaxDepth {
+		return nil, d.fault(at, "", "nested over %d deep", luajson.MaxDepth)
+	}
+	return nil, d.fault(at, strings.Join(path, "."), "%s", fault.Err)
 }
 
 // Decode is Load for text that is already read. An empty file sets nothing.
@@ -113,23 +133,31 @@ func Decode(name string, data []byte, target any) error {
 	return decoder{name, data}.value(tree, reflect.ValueOf(target).Elem(), "", "")
 }
 
+// decoder fills Go values from the syntax tree of one file, whose name and text it keeps for its errors.
 type decoder struct {
 	name string
 	data []byte
 }
 
+// fault returns an *Error at a node. path, unless it is "", names the field, as in network.listen.
 func (d decoder) fault(at hujson.Value, path, format string, args ...any) error {
 	before := d.data[:at.StartOffset]
 	message := fmt.Sprintf(format, args...)
 	if path != "" {
 		message = path + ": " + message
 	}
-	return &Error{d.name, bytes.Count(before, []byte("\n")) + 1, len(before) - bytes.LastIndexByte(before, '\n'), message}
+	return &Error{
+		File:    d.name,
+		Line:    bytes.Count(before, []byte("\n")) + 1,
+		Column:  len(before) - bytes.LastIndexByte(before, '\n'),
+		Message: message,
+	}
 }
 
+// value fills target from a node, and checks it against the tag of the field that it belongs to.
 func (d decoder) value(node hujson.Value, target reflect.Value, path string, tag reflect.StructTag) error {
 	if node.Value.Kind() == 'n' {
-		return nil // null leaves the default
+		return nil // A null leaves the default.
 	}
 	if object, ok := node.Value.(*hujson.Object); ok && target.Kind() == reflect.Struct {
 		return d.object(object, target, path)
@@ -143,6 +171,7 @@ func (d decoder) value(node hujson.Value, target reflect.Value, path string, tag
 		}
 		return nil
 	}
+
 	// The value is not quoted back, since it may be a secret.
 	if err := json.Unmarshal(node.Pack(), target.Addr().Interface()); err != nil {
 		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
@@ -156,6 +185,7 @@ func (d decoder) value(node hujson.Value, target reflect.Value, path string, tag
 	return nil
 }
 
+// object fills a struct from an object, and refuses a key that is unknown or given twice.
 func (d decoder) object(object *hujson.Object, target reflect.Value, path string) error {
 	var names []string
 	for field := range target.Type().Fields() {
@@ -164,7 +194,8 @@ func (d decoder) object(object *hujson.Object, target reflect.Value, path string
 	seen := map[string]bool{}
 	for _, member := range object.Members {
 		name := member.Name.Value.(hujson.Literal).String()
-		index, inner := slices.Index(names, name), strings.TrimPrefix(path+"."+name, ".")
+		index := slices.Index(names, name)
+		inner := strings.TrimPrefix(path+"."+name, ".")
 		switch {
 		case name == "$schema":
 			continue
@@ -181,32 +212,13 @@ func (d decoder) object(object *hujson.Object, target reflect.Value, path string
 	return nil
 }
 
-// Name gives a struct field's key.
+// Name returns the key that a struct field has in a file.
 func Name(field reflect.StructField) string {
 	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 	return name
 }
 
-// rangeOf gives the bounds in a field's tag, if it has them.
-func rangeOf(tag reflect.StructTag) (low, high float64, bounded bool) {
-	from, to, bounded := strings.Cut(tag.Get("range"), ",")
-	low, _ = strconv.ParseFloat(from, 64)
-	high, _ = strconv.ParseFloat(to, 64)
-	return low, high, bounded
-}
-
-func check(v reflect.Value, tag reflect.StructTag) (problem string) {
-	if choices := tag.Get("oneof"); choices != "" && !slices.Contains(strings.Split(choices, ","), v.String()) {
-		return "must be one of " + strings.ReplaceAll(choices, ",", ", ")
-	}
-	if low, high, bounded := rangeOf(tag); bounded {
-		if n := v.Convert(reflect.TypeFor[float64]()).Float(); n < low || n > high {
-			return "must be from " + strings.Replace(tag.Get("range"), ",", " to ", 1)
-		}
-	}
-	return ""
-}
-
+// describe says, for an error, what a value of a type looks like in a file.
 func describe(t reflect.Type) string {
 	switch t.Kind() {
 	case reflect.Bool:

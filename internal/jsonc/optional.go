@@ -32,8 +32,10 @@ func LoadOptional(path string, target any) error {
 	return nil
 }
 
+// checkNeighbours returns an error if another file in the folder seems meant to be the file at path.
 func checkNeighbours(path string) error {
-	dir, wanted := filepath.Dir(path), filepath.Base(path)
+	dir := filepath.Dir(path)
+	wanted := filepath.Base(path)
 	actual, _ := os.Stat(path)
 	if actual != nil && filepath.Ext(wanted) != ".jsonc" {
 		return nil // Someone chose this name on purpose.
@@ -44,7 +46,7 @@ func checkNeighbours(path string) error {
 		if name == wanted {
 			continue
 		}
-		suspect := isRespelling(name, wanted) || actual == nil && isSlip(name, wanted)
+		suspect := isRespelling(name, wanted) || actual == nil && isTypoOrCopy(name, wanted)
 		if !suspect {
 			continue
 		}
@@ -70,26 +72,27 @@ var (
 	copyEnding = regexp.MustCompile(`( ?\(\d+\)|( -)? copy( \d+)?)$`)
 )
 
-// splitName gives a name in lower case without its JSON extensions, and whether it had any.
+// splitName returns a name in lower case without its JSON extensions, and whether it had any.
 func splitName(name string) (stem string, isJSON bool) {
 	name = strings.ToLower(strings.TrimSpace(name))
 	stem = jsonEnding.ReplaceAllString(name, "")
 	return strings.TrimSpace(strings.TrimPrefix(stem, ".")), stem != name
 }
 
-// isRespelling reports a name that differs only in letter case, spaces at its ends or JSON extensions.
+// isRespelling reports whether two names differ only in letter case, spaces at their ends or JSON extensions.
 func isRespelling(name, wanted string) bool {
 	stem, isJSON := splitName(name)
 	wantedStem, _ := splitName(wanted)
 	return isJSON && stem == wantedStem || strings.EqualFold(name, wanted)
 }
 
-// isSlip reports a typing mistake or a copy's name. Beside the real file, such a name is more
-// likely to be another file, so it counts only when the real one is missing.
-func isSlip(name, wanted string) bool {
+// isTypoOrCopy reports whether a name is a mistyping of the wanted name, or the name of a copy. Beside the real
+// file, such a name is more likely to be another file, so it counts only when the real file is missing.
+func isTypoOrCopy(name, wanted string) bool {
 	stem, isJSON := splitName(name)
 	wantedStem, _ := splitName(wanted)
-	if isJSON && copyEnding.ReplaceAllString(stem, "") == wantedStem || stem == wantedStem+".txt" {
+	isCopy := isJSON && copyEnding.ReplaceAllString(stem, "") == wantedStem
+	if isCopy || stem == wantedStem+".txt" {
 		return true
 	}
 	name, wanted = strings.ToLower(name), strings.ToLower(wanted)

@@ -12,12 +12,15 @@ import (
 // descriptions holds the text that an editor shows for each field, under a dotted path such as network.listen.
 func Schema(defaults any, descriptions map[string]string) []byte {
 	schema := schemaOf(reflect.ValueOf(defaults), "", "", descriptions)
-	schema["$schema"], schema["allowComments"], schema["allowTrailingCommas"] = "http://json-schema.org/draft-07/schema#", true, true
+	schema["$schema"] = "http://json-schema.org/draft-07/schema#"
+	schema["allowComments"] = true
+	schema["allowTrailingCommas"] = true
 	schema["properties"].(map[string]any)["$schema"] = map[string]any{"type": "string"}
 	data, _ := json.Marshal(schema, json.Deterministic(true), jsontext.WithIndent("  "))
 	return append(data, '\n')
 }
 
+// schemaOf returns the schema of the value at a dotted path, whose field has a tag.
 func schemaOf(v reflect.Value, tag reflect.StructTag, path string, descriptions map[string]string) map[string]any {
 	schema := map[string]any{"type": "integer"}
 	switch v.Kind() {
@@ -29,9 +32,11 @@ func schemaOf(v reflect.Value, tag reflect.StructTag, path string, descriptions 
 		}
 		return map[string]any{"type": "object", "properties": properties, "additionalProperties": false}
 	case reflect.Map:
-		schema["type"], schema["additionalProperties"] = "object", map[string]any{"type": []string{"string", "number", "boolean"}}
+		schema["type"] = "object"
+		schema["additionalProperties"] = map[string]any{"type": []string{"string", "number", "boolean"}}
 	case reflect.Slice:
-		schema["type"], schema["items"] = "array", schemaOf(reflect.Zero(v.Type().Elem()), "", path, nil)
+		schema["type"] = "array"
+		schema["items"] = schemaOf(reflect.Zero(v.Type().Elem()), "", path, nil)
 	case reflect.String:
 		schema["type"] = "string"
 	case reflect.Bool:

@@ -5,8 +5,8 @@ import (
 	"go.uber.org/zap/zapcore"
 )
 
-// Hold gives a logger that keeps its entries back. release passes them on to log,
-// and from then on all later ones too. Until then it is for one goroutine.
+// Hold returns a logger that keeps its entries back. release passes them on to log, and from then on all later
+// entries too. Until then only one goroutine may use the logger.
 func Hold(log *zap.Logger) (held *zap.Logger, release func()) {
 	core := &heldCore{Core: log.Core()}
 	return log.WithOptions(zap.WrapCore(func(zapcore.Core) zapcore.Core { return core })), core.release

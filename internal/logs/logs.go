@@ -11,12 +11,20 @@ import (
 	"github.com/readyroom/readyroom/internal/text"
 )
 
-// Tag gives a level's three letters.
+// Tag returns the three letters that stand for a level in the text log. The levels above error count as error.
 func Tag(level zapcore.Level) string {
-	return [...]string{"DBG", "INF", "WRN", "ERR"}[min(level, zapcore.ErrorLevel)-zapcore.DebugLevel]
+	switch level {
+	case zapcore.DebugLevel:
+		return "DBG"
+	case zapcore.InfoLevel:
+		return "INF"
+	case zapcore.WarnLevel:
+		return "WRN"
+	}
+	return "ERR"
 }
 
-// Guard makes any logger spell out the control characters in its messages.
+// Guard returns a logger that spells out the control characters in its messages, so that no text can forge a line.
 func Guard(log *zap.Logger) *zap.Logger {
 	return log.WithOptions(zap.WrapCore(func(core zapcore.Core) zapcore.Core {
 		if _, guarded := core.(guard); guarded {
@@ -31,7 +39,8 @@ type guard struct{ zapcore.Core }
 func (g guard) With(fields []zapcore.Field) zapcore.Core { return guard{g.Core.With(fields)} }
 
 func (g guard) Check(entry zapcore.Entry, checked *zapcore.CheckedEntry) *zapcore.CheckedEntry {
-	entry.Message, entry.LoggerName = text.Escape(entry.Message), text.Escape(entry.LoggerName)
+	entry.Message = text.Escape(entry.Message)
+	entry.LoggerName = text.Escape(entry.LoggerName)
 	return g.Core.Check(entry, checked)
 }
 
@@ -53,11 +62,11 @@ func Failure(log *zap.Logger, message, traceback string) {
 // Printed marks an entry as a script's own output. No encoder shows it.
 func Printed() zap.Field { return zap.Field{Key: "printed", Type: zapcore.SkipType} }
 
-// IsPrinted reports an entry that has that mark.
+// IsPrinted reports whether an entry's fields start with the mark of Printed.
 func IsPrinted(fields []zap.Field) bool { return len(fields) > 0 && fields[0] == Printed() }
 
 // Refusal marks an entry as the note of a refusal that the script was given too. No encoder shows it.
 func Refusal() zap.Field { return zap.Field{Key: "refusal", Type: zapcore.SkipType} }
 
-// IsRefusal reports an entry that has that mark.
+// IsRefusal reports whether an entry's fields start with the mark of Refusal.
 func IsRefusal(fields []zap.Field) bool { return len(fields) > 0 && fields[0] == Refusal() }

@@ -20,18 +20,22 @@ const (
 // Queue is a writer that never blocks, for a pipe or a terminal that nobody may be reading.
 // It is safe for concurrent use.
 type Queue struct {
-	out      io.Writer
-	onDrop   func(lines int)
+	out    io.Writer
+	onDrop func(lines int)
+	// progress tells Flush that out has taken another chunk.
 	progress chan struct{}
 
+	// mutex guards the fields below.
 	mutex   sync.Mutex
 	pending []byte
-	dropped int           // lines since pending was last taken
-	idle    chan struct{} // closed when the writing goroutine ends; nil while there is none
+	// dropped counts the lines that were lost since pending was last taken.
+	dropped int
+	// idle is closed when the writing goroutine ends. It is nil while there is no such goroutine.
+	idle chan struct{}
 }
 
-// NewQueue makes a queue in front of out. Once out takes data again, onDrop hears how many lines were lost.
-// It may write to the queue.
+// NewQueue makes a queue in front of out. Once out takes data again, onDrop is told how many lines were
+// lost. It may write to the queue.
 func NewQueue(out io.Writer, onDrop func(lines int)) *Queue {
 	return &Queue{out: out, onDrop: onDrop, progress: make(chan struct{}, 1)}
 }
@@ -52,8 +56,13 @@ func (q *Queue) Write(lines []byte) (int, error) {
 	return len(lines), nil
 }
 
+// drain is the writing goroutine. It ends when nothing is waiting.
 func (q *Queue) drain() {
-	for batch, dropped := q.take(); len(batch) > 0; batch, dropped = q.take() {
+	for {
+		batch, dropped := q.take()
+		if len(batch) == 0 {
+			return
+		}
 		if dropped > 0 {
 			q.onDrop(dropped)
 		}
@@ -69,7 +78,8 @@ func (q *Queue) drain() {
 	}
 }
 
-// chunkSize cuts at the end of a line, so that lines stay whole where two queues share a terminal.
+// chunkSize returns how many bytes of a batch to write next. It cuts at the end of a line, so that lines stay whole
+// where two queues share a terminal.
 func chunkSize(batch []byte) int {
 	if end := bytes.LastIndexByte(batch[:min(len(batch), chunkBytes)], '\n'); end >= 0 {
 		return end + 1
@@ -80,12 +90,14 @@ func chunkSize(batch []byte) int {
 	return len(batch)
 }
 
-// take gives all that is waiting. If that is nothing, the caller must end.
+// take removes and returns all that is waiting. If that is nothing, the writing goroutine must end.
 func (q *Queue) take() (batch []byte, dropped int) {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
-	batch, dropped = q.pending, q.dropped
-	q.pending, q.dropped = nil, 0
+	batch = q.pending
+	dropped = q.dropped
+	q.pending = nil
+	q.dropped = 0
 	if len(batch) == 0 {
 		close(q.idle)
 		q.idle = nil

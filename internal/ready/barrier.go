@@ -1,5 +1,11 @@
-// Package ready is the join barrier: one gate per player, shut while any
-// resource holds them. It is a state machine on the loop's timers, with no Lua.
+// Package ready is the join barrier, which keeps a player from being ready until every resource has prepared them.
+//
+// Each visit of a player is a session, and has a [Gate]. The gate is shut while any resource has a [Hold] on it.
+// A resource that participates gets a hold on every joiner, and any resource may take a hold while the gate is
+// still shut. A hold ends when it is released, when it expires, or when its resource stops. When the last hold
+// ends the gate opens, and it never shuts again.
+//
+// The [Barrier] is a state machine on the loop's timers, with no Lua in it. It tells a [Listener] what happens.
 package ready
 
 import (
@@ -13,13 +19,13 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// The time a resource has to answer.
+// The time that a resource has to release or refresh a hold, if it names none, and the most that it may name.
 const (
 	DefaultTimeout = 30 * time.Second
 	MaxTimeout     = 10 * time.Minute
 )
 
-// Refusals.
+// Why the barrier refuses to take or release a hold.
 const (
 	errUnknownPlayer   = rt.Reason("unknown_player")
 	errAlreadyReady    = rt.Reason("already_ready")
@@ -27,7 +33,7 @@ const (
 	ErrNotHeld         = rt.Reason("not_held")
 )
 
-// Details: how a gate's last hold went, where no note was given.
+// The values of Gate.Detail, unless the last hold was released with a note. A resource's name follows TimeoutPrefix.
 const (
 	Cleared          = "cleared"
 	NoHolds          = "no_holds"
@@ -36,11 +42,14 @@ const (
 	ResourceStopped  = "resource_stopped"
 )
 
+// defaultReason is the reason of a hold whose resource has named none.
+const defaultReason = "joining"
+
+// The limits on the length of a hold's reason and a release's note, and on the holds in a gate's History.
 const (
-	defaultReason = "joining"
-	maxReason     = 128
-	maxNote       = 64
-	maxHistory    = 64
+	maxReason  = 128
+	maxNote    = 64
+	maxHistory = 64
 )
 
 // Ending is how a hold ended.
@@ -56,35 +65,47 @@ const (
 	Abandoned Ending = "dropped as the player left"
 )
 
-// Hold is one resource's claim on one player. Times are the loop's.
+// Hold is one resource's claim on one player. Its times are the loop's.
 type Hold struct {
 	Resource, Reason string
-	Since, Deadline  time.Duration
-	Refreshes        int
-	Ending           Ending // empty while it stands
-	Until            time.Duration
+	// Since is when the hold was taken, and Deadline is when it expires.
+	Since, Deadline time.Duration
+	// Refreshes counts the times that the resource has moved the deadline by holding again.
+	Refreshes int
+	// Ending and Until are how and when the hold ended. Ending is empty while it stands.
+	Ending Ending
+	Until  time.Duration
 
-	inherited bool // from a generation that is being replaced
+	// inherited marks, during Withdraw, a hold of the generation that is being replaced.
+	inherited bool
 }
 
-// Gate is one session of one player. It is read-only outside this package.
+// Gate is one session of one player. It is read-only outside this package, and its times are the loop's.
 type Gate struct {
+	// Player is the player's id, which a later player may reuse. Session is never reused.
 	Player      int
 	Session     int64
 	ConnectedAt time.Duration
-	Holds       []Hold // those that stand, by resource
-	History     []Hold // the latest that ended, oldest first
-	Detail      string // empty until it opens
-	OpenedAt    time.Duration
+	// Holds has the holds that stand, sorted by resource.
+	Holds []Hold
+	// History has the latest holds that have ended, oldest first.
+	History []Hold
+	// Detail says how the last hold ended. It is empty until the gate opens, at OpenedAt.
+	Detail   string
+	OpenedAt time.Duration
 
-	alarm eventloop.Timer // due no later than the first deadline
+	// alarm is due no later than the first deadline of a hold.
+	alarm eventloop.Timer
 }
 
-// IsOpen reports that nothing holds the player. A nil gate is open.
+// IsOpen reports whether the player is free of holds. A nil gate is open.
 func (g *Gate) IsOpen() bool { return g == nil || len(g.Holds) == 0 }
 
-func (g *Gate) find(resource string) (int, bool) {
-	return slices.BinarySearchFunc(g.Holds, resource, func(h Hold, name string) int { return cmp.Compare(h.Resource, name) })
+// find returns the index in Holds at which a resource's hold is, or would be inserted.
+func (g *Gate) find(resource string) (at int, held bool) {
+	return slices.BinarySearchFunc(g.Holds, resource, func(h Hold, name string) int {
+		return cmp.Compare(h.Resource, name)
+	})
 }
 
 // IsHeldBy reports whether a resource holds the player.
@@ -93,7 +114,7 @@ func (g *Gate) IsHeldBy(resource string) bool {
 	return held
 }
 
-// HolderOtherThan names a resource besides the given one that holds the player, or gives "".
+// HolderOtherThan returns a resource besides the given one that holds the player, or "".
 func (g *Gate) HolderOtherThan(resource string) string {
 	for _, hold := range g.Holds {
 		if hold.Resource != resource {
@@ -103,13 +124,15 @@ func (g *Gate) HolderOtherThan(resource string) string {
 	return ""
 }
 
-// Listener hears what a barrier does. It must not call back into it.
+// Listener is told what a barrier does. It must not call back into the barrier.
 type Listener interface {
+	// HoldEnded comes for each hold that ends, whatever ended it.
 	HoldEnded(gate *Gate, hold Hold)
 	// GateOpened comes once per session, unless the player leaves first.
 	GateOpened(gate *Gate)
 }
 
+// participant is a resource that gets a hold on every joiner, with the reason and timeout of those holds.
 type participant struct {
 	resource, reason string
 	timeout          time.Duration
@@ -119,10 +142,10 @@ type participant struct {
 type Barrier struct {
 	loop         *eventloop.Loop
 	listener     Listener
-	participants []participant // by resource
-	gates        map[int]*Gate
+	participants []participant // These are sorted by resource.
+	gates        map[int]*Gate // The key is the player's id.
 	lastSession  int64
-	records      map[string]*record
+	records      map[string]*record // The key is the resource.
 }
 
 // New makes an empty barrier.
@@ -140,17 +163,21 @@ func (b *Barrier) findParticipant(resource string) (int, bool) {
 func (b *Barrier) Participate(resource string, timeout time.Duration, reason string) {
 	b.undeclare(resource)
 	at, _ := b.findParticipant(resource)
-	reason = cmp.Or(text.Clean(reason, maxReason), defaultReason)
-	b.participants = slices.Insert(b.participants, at, participant{resource, reason, min(timeout, MaxTimeout)})
+	b.participants = slices.Insert(b.participants, at, participant{
+		resource: resource,
+		reason:   cmp.Or(text.Clean(reason, maxReason), defaultReason),
+		timeout:  min(timeout, MaxTimeout),
+	})
 }
 
+// undeclare takes back a resource's Participate. The holds that it has stay.
 func (b *Barrier) undeclare(resource string) {
 	if at, found := b.findParticipant(resource); found {
 		b.participants = slices.Delete(b.participants, at, at+1)
 	}
 }
 
-// Involves reports a resource that participates, or that holds or has held somebody.
+// Involves reports whether a resource participates, or holds or has held somebody.
 func (b *Barrier) Involves(resource string) bool {
 	_, involved := b.findParticipant(resource)
 	for _, gate := range b.gates {
@@ -159,7 +186,7 @@ func (b *Barrier) Involves(resource string) bool {
 	return involved || b.records[resource] != nil
 }
 
-// Participants lists them in order.
+// Participants lists the resources that participate, sorted by name.
 func (b *Barrier) Participants() []string {
 	names := make([]string, len(b.participants))
 	for i, p := range b.participants {
@@ -168,10 +195,10 @@ func (b *Barrier) Participants() []string {
 	return names
 }
 
-// Gate gives a connected player's gate, or nil.
+// Gate returns a connected player's gate, or nil.
 func (b *Barrier) Gate(player int) *Gate { return b.gates[player] }
 
-// Gates lists all gates by player.
+// Gates lists the gates of all connected players, sorted by id.
 func (b *Barrier) Gates() []*Gate {
 	return slices.SortedFunc(maps.Values(b.gates), func(x, y *Gate) int { return x.Player - y.Player })
 }
@@ -186,7 +213,9 @@ func (b *Barrier) Join(player int, exempt bool) *Gate {
 		b.open(gate, NoHolds)
 		return gate
 	}
-	gate.Holds, gate.History = make([]Hold, len(b.participants)), make([]Hold, 0, len(b.participants))
+
+	gate.Holds = make([]Hold, len(b.participants))
+	gate.History = make([]Hold, 0, len(b.participants))
 	for i, p := range b.participants {
 		gate.Holds[i] = Hold{Resource: p.resource, Reason: p.reason, Since: now, Deadline: now + p.timeout}
 	}
@@ -195,7 +224,7 @@ func (b *Barrier) Join(player int, exempt bool) *Gate {
 	return gate
 }
 
-// Leave forgets a player.
+// Leave ends a player's session. Their holds end as Abandoned, and the listener is not told that the gate opened.
 func (b *Barrier) Leave(player int) {
 	gate := b.gates[player]
 	delete(b.gates, player)
@@ -205,9 +234,10 @@ func (b *Barrier) Leave(player int) {
 	}
 }
 
-// CanHold gives the gate that Hold would keep shut.
+// CanHold returns the gate that Hold would keep shut, or the error that Hold would return.
 func (b *Barrier) CanHold(player int) (*Gate, error) {
-	switch gate := b.gates[player]; {
+	gate := b.gates[player]
+	switch {
 	case gate == nil:
 		return nil, errUnknownPlayer
 	case gate.IsOpen():
@@ -227,6 +257,7 @@ func (b *Barrier) Hold(resource string, player int, reason string) error {
 	if at, found := b.findParticipant(resource); found {
 		terms = b.participants[at]
 	}
+
 	at, held := gate.find(resource)
 	if held && gate.Holds[at].inherited {
 		b.remove(gate, at, Reloaded)
@@ -237,8 +268,11 @@ func (b *Barrier) Hold(resource string, player int, reason string) error {
 	} else {
 		gate.Holds = slices.Insert(gate.Holds, at, Hold{Resource: resource, Reason: terms.reason, Since: b.loop.Now()})
 	}
+
 	hold := &gate.Holds[at]
-	hold.Reason, hold.Deadline = cmp.Or(text.Clean(reason, maxReason), hold.Reason), b.loop.Now()+terms.timeout
+	hold.Reason = cmp.Or(text.Clean(reason, maxReason), hold.Reason)
+	hold.Deadline = b.loop.Now() + terms.timeout
+	// A later deadline leaves the alarm alone, since expire sets it again.
 	if hold.Deadline < gate.alarm.Due() {
 		b.arm(gate)
 	}
@@ -254,9 +288,10 @@ func (b *Barrier) Prolong(resource string, until time.Duration) {
 	}
 }
 
-// Current gives the gate of a player, if session is nil or their current one.
+// Current returns a player's gate. If session is not nil, it must be the player's current session.
 func (b *Barrier) Current(player int, session *int64) (*Gate, error) {
-	switch gate := b.gates[player]; {
+	gate := b.gates[player]
+	switch {
 	case gate == nil:
 		return nil, errUnknownPlayer
 	case session != nil && *session != gate.Session:
@@ -266,7 +301,7 @@ func (b *Barrier) Current(player int, session *int64) (*Gate, error) {
 	}
 }
 
-// Release clears resource's hold on a gate.
+// Release ends a resource's hold on a gate. If that opens the gate, the note becomes its Detail.
 func (b *Barrier) Release(resource string, gate *Gate, note string) error {
 	at, held := gate.find(resource)
 	if !held {
@@ -295,7 +330,9 @@ func (b *Barrier) Withdraw(resource string, why Ending, successor func()) {
 			held = append(held, gate)
 		}
 	}
+
 	successor()
+
 	detail := ResourceStopped
 	if why == Reloaded {
 		detail = ResourceReloaded
@@ -307,7 +344,7 @@ func (b *Barrier) Withdraw(resource string, why Ending, successor func()) {
 	}
 }
 
-// firstDue gives the index of the hold that expires first.
+// firstDue returns the index of the hold that expires first.
 func (g *Gate) firstDue() (first int) {
 	for i, hold := range g.Holds {
 		if hold.Deadline < g.Holds[first].Deadline {
@@ -317,8 +354,10 @@ func (g *Gate) firstDue() (first int) {
 	return first
 }
 
+// arm sets a shut gate's alarm for its first deadline.
 func (b *Barrier) arm(gate *Gate) { b.loop.Set(&gate.alarm, gate.Holds[gate.firstDue()].Deadline) }
 
+// expire ends the holds whose deadline has passed, and sets the alarm for the others.
 func (b *Barrier) expire(gate *Gate) {
 	for !gate.IsOpen() {
 		first := gate.firstDue()
@@ -330,6 +369,7 @@ func (b *Barrier) expire(gate *Gate) {
 	}
 }
 
+// end removes the hold at an index and, if that was the last, opens the gate with a detail.
 func (b *Barrier) end(gate *Gate, at int, how Ending, detail string) {
 	b.remove(gate, at, how)
 	if gate.IsOpen() {
@@ -337,17 +377,24 @@ func (b *Barrier) end(gate *Gate, at int, how Ending, detail string) {
 	}
 }
 
+// remove moves the hold at an index to the gate's History, and tells the listener.
 func (b *Barrier) remove(gate *Gate, at int, how Ending) {
 	hold := gate.Holds[at]
-	hold.Ending, hold.Until = how, b.loop.Now()
+	hold.Ending = how
+	hold.Until = b.loop.Now()
 	gate.Holds = slices.Delete(gate.Holds, at, at+1)
-	gate.History = append(gate.History[max(len(gate.History)+1-maxHistory, 0):], hold)
+
+	if len(gate.History) == maxHistory {
+		gate.History = gate.History[1:]
+	}
+	gate.History = append(gate.History, hold)
 	b.record(hold)
 	b.listener.HoldEnded(gate, hold)
 }
 
 func (b *Barrier) open(gate *Gate, detail string) {
 	b.loop.Clear(&gate.alarm)
-	gate.Detail, gate.OpenedAt = detail, b.loop.Now()
+	gate.Detail = detail
+	gate.OpenedAt = b.loop.Now()
 	b.listener.GateOpened(gate)
 }

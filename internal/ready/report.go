@@ -11,9 +11,11 @@ import (
 // recentHolds is how many durations per resource the percentiles are taken from.
 const recentHolds = 1024
 
+// record is what Stats needs of one resource's holds that have ended.
 type record struct {
 	holds, timeouts int
-	durations       []time.Duration // a ring once full
+	// durations has the lengths of the latest holds. Once it is full, each new length replaces the oldest.
+	durations []time.Duration
 }
 
 func (b *Barrier) record(hold Hold) {
@@ -36,22 +38,34 @@ func (b *Barrier) record(hold Hold) {
 type Stats struct {
 	Resource        string
 	Holds, Timeouts int
-	P50, P99        time.Duration
+	// P50 and P99 are percentiles of how long the latest holds lasted.
+	P50, P99 time.Duration
 }
 
-// Stats lists them by resource.
+// Stats returns the figures of each resource that has had a hold, sorted by resource.
 func (b *Barrier) Stats() []Stats {
 	var all []Stats
 	for _, resource := range slices.Sorted(maps.Keys(b.records)) {
 		r := b.records[resource]
 		sorted := slices.Sorted(slices.Values(r.durations))
-		percentile := func(p int) time.Duration { return sorted[(len(sorted)*p+99)/100-1] }
-		all = append(all, Stats{resource, r.holds, r.timeouts, percentile(50), percentile(99)})
+		all = append(all, Stats{
+			Resource: resource,
+			Holds:    r.holds,
+			Timeouts: r.timeouts,
+			P50:      percentile(sorted, 50),
+			P99:      percentile(sorted, 99),
+		})
 	}
 	return all
 }
 
-// Timeline tells a session's story in lines, timed from its connection.
+// percentile returns the shortest of some sorted durations that at least so many percent of them do not exceed.
+func percentile(sorted []time.Duration, percent int) time.Duration {
+	rank := (len(sorted)*percent + 99) / 100
+	return sorted[rank-1]
+}
+
+// Timeline returns a line for each thing that has happened in the session, with its time since the connection.
 func (g *Gate) Timeline(now time.Duration) []string {
 	type entry struct {
 		at   time.Duration
@@ -74,6 +88,7 @@ func (g *Gate) Timeline(now time.Duration) []string {
 	if g.Detail != "" {
 		entries = append(entries, entry{g.OpenedAt, fmt.Sprintf("ready (%s)", g.Detail)})
 	}
+
 	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.at, b.at) })
 	lines := make([]string, len(entries))
 	for i, e := range entries {

@@ -1,5 +1,6 @@
-// Package tunables is the settings that a resource declares, and that operators
-// change while it runs. What has been set is stored.
+// Package tunables holds the settings that a resource declares, and that operators change while it runs.
+// Each generation of a resource has a [Set] of them. A value that has been changed is stored, so it outlasts a
+// reload and a restart.
 package tunables
 
 import (
@@ -7,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/text"
@@ -19,35 +19,43 @@ const (
 	maxKeys       = 128
 	maxKeyBytes   = 64
 	maxValueBytes = 4 << 10
-	live          = "live"
 )
 
-// Tunable is one setting.
+// live is the Apply of a tunable whose changes take effect at once.
+const live = "live"
+
+// Tunable is one setting. Its fields, apart from Key, Default and Pending, are read from a script's declaration.
 type Tunable struct {
 	Key string `lua:"-"`
-	// Value is first the declared one, and then the one in effect.
-	Value            rt.Value
-	Default, Pending rt.Value `lua:"-"` // Pending is nil unless a change waits for Promote
+	// Value is the declared value until Declare has run, and from then on the value in effect.
+	Value rt.Value
+	// Default is the declared value. Pending is nil unless a change waits for Promote.
+	Default, Pending rt.Value `lua:"-"`
 
-	Type, Apply                     string
-	Min, Max, Step                  *float64
-	Choices                         []rt.Value
+	// Type is number, integer, boolean, string or enum. Apply is live, next_round or next_match.
+	Type, Apply string
+	// Min and Max, unless they are nil, bound a number. Step is only a hint for whoever edits it.
+	Min, Max, Step *float64
+	// Choices are the values of an enum.
+	Choices []rt.Value
+	// The remaining fields are for showing the tunable to an operator.
 	Unit, Label, Description, Group string
 	Order                           float64
 }
 
-// Meaning gives what the declaration says of it.
+// Meaning returns the tunable's description or, if it has none, its label.
 func (t *Tunable) Meaning() string { return cmp.Or(t.Description, t.Label) }
 
 // Set is one generation's tunables.
 type Set struct {
-	All []*Tunable // as they were declared
+	// All has the tunables in the order of their declaration.
+	All []*Tunable
 
 	instance *engine.Instance
 	byKey    map[string]*Tunable
 }
 
-// Of gives those of an instance.
+// Of returns the tunables of a generation.
 func Of(i *engine.Instance) *Set {
 	s := engine.Local[Set](i)
 	s.instance = i
@@ -56,10 +64,10 @@ func Of(i *engine.Instance) *Set {
 
 func (s *Set) stored() *engine.Values { return s.instance.Host.Values("tunables/" + s.instance.Name()) }
 
-// Get gives a tunable, or nil.
+// Get returns the tunable of a key, or nil.
 func (s *Set) Get(key string) *Tunable { return s.byKey[key] }
 
-// Keys lists them as they were declared.
+// Keys lists the tunables' keys in the order of their declaration.
 func (s *Set) Keys() (keys []string) {
 	for _, t := range s.All {
 		keys = append(keys, t.Key)
@@ -72,12 +80,14 @@ func (s *Set) Find(key string) (*Tunable, error) {
 	if t := s.byKey[key]; t != nil {
 		return t, nil
 	}
-	return nil, fmt.Errorf("%s has no tunable %q%s", s.instance.Name(), text.Truncate(key, maxKeyBytes), text.Suggest(key, s.Keys()))
+	hint := text.Suggest(key, s.Keys())
+	return nil, fmt.Errorf("%s has no tunable %q%s", s.instance.Name(), text.Truncate(key, maxKeyBytes), hint)
 }
 
 // Declare adds a tunable, or replaces the one of its key. It takes the stored value if that still fits.
 func (s *Set) Declare(t *Tunable) (err error) {
-	t.Type, t.Apply = cmp.Or(t.Type, t.impliedType()), cmp.Or(t.Apply, live)
+	t.Type = cmp.Or(t.Type, t.impliedType())
+	t.Apply = cmp.Or(t.Apply, live)
 	switch {
 	case t.Key == "" || len(t.Key) > maxKeyBytes:
 		return fmt.Errorf("a key has 1 to %d bytes", maxKeyBytes)
@@ -88,12 +98,15 @@ func (s *Set) Declare(t *Tunable) (err error) {
 	case !slices.Contains([]string{live, "next_round", "next_match"}, t.Apply):
 		return errors.New("apply must be live, next_round or next_match")
 	}
+
 	t.Value, err = t.convert(t.Value)
 	if err != nil {
 		return err
 	}
 	t.Default = t.Value
 	s.restore(t)
+	s.keepPending(t)
+
 	if s.byKey == nil {
 		s.byKey = map[string]*Tunable{}
 	}
@@ -102,92 +115,36 @@ func (s *Set) Declare(t *Tunable) (err error) {
 	return nil
 }
 
+// restore puts a tunable's stored value into effect, if it has one that fits its declaration.
 func (s *Set) restore(t *Tunable) {
-	if stored, found := s.stored().Get(t.Key); found {
-		if v, err := t.convert(stored); err == nil {
-			t.Value = v
-		} else {
-			s.instance.Log.Warn(fmt.Sprintf("the stored value of the tunable %s is not used: %s", t.Key, err))
-		}
+	stored, found := s.stored().Get(t.Key)
+	if !found {
+		return
 	}
-	// A reload does not promote what was pending.
-	if running := s.instance.Resource.Instance; running != nil && t.Apply != live {
-		if old := Of(running).Get(t.Key); old != nil && !rt.IsNil(old.Pending) {
-			if v, err := t.convert(old.Value); err == nil && !rt.RawEqual(v, t.Value) {
-				t.Value, t.Pending = v, t.Value
-			}
-		}
+	v, err := t.convert(stored)
+	if err != nil {
+		s.instance.Log.Warn(fmt.Sprintf("the stored value of the tunable %s is not used: %s", t.Key, err))
+		return
 	}
+	t.Value = v
 }
 
-func (t *Tunable) impliedType() string {
-	if len(t.Choices) > 0 {
-		return "enum"
-	} else if rt.IsNil(t.Value) {
-		return ""
+// keepPending keeps a reload from promoting a change. If the running generation has a change pending, the tunable
+// takes that generation's value, and the stored value stays pending.
+func (s *Set) keepPending(t *Tunable) {
+	running := s.instance.Resource.Instance
+	if running == nil || t.Apply == live {
+		return
 	}
-	return rt.TypeName(t.Value)
-}
-
-// ParseBool reads true, 1, yes or on and their opposites, in any letter case.
-func ParseBool(word string) (value, ok bool) {
-	at := slices.Index([]string{"true", "1", "yes", "on", "false", "0", "no", "off"}, strings.ToLower(strings.TrimSpace(word)))
-	return at >= 0 && at < 4, at >= 0
-}
-
-// Text gives a value as people type it.
-func Text(v rt.Value) string {
-	if s, ok := rt.AsString(v); ok {
-		return s
+	old := Of(running).Get(t.Key)
+	if old == nil || rt.IsNil(old.Pending) {
+		return
 	}
-	return v.String()
-}
-
-// convert gives a value, which may be typed text, as the tunable's type.
-func (t *Tunable) convert(v rt.Value) (rt.Value, error) {
-	switch t.Type {
-	case "number", "integer":
-		return t.convertNumber(v)
-	case "boolean":
-		if b, ok := ParseBool(Text(v)); ok {
-			return rt.Bool(b), nil
-		}
-		return rt.Nil, errors.New("expected true or false")
-	case "string":
-		if s, ok := rt.AsString(v); ok && len(s) <= maxValueBytes {
-			return rt.String(s), nil
-		}
-		return rt.Nil, fmt.Errorf("expected a string of at most %d bytes", maxValueBytes)
-	case "enum":
-		var names []string
-		for _, choice := range t.Choices {
-			if name, scalar := rt.AsString(choice); scalar && name == Text(v) {
-				return choice, nil
-			}
-			names = append(names, Text(choice))
-		}
-		return rt.Nil, fmt.Errorf("expected one of %s", cmp.Or(strings.Join(names, ", "), "its choices, but it has none"))
+	inEffect, err := t.convert(old.Value)
+	if err == nil && !rt.RawEqual(inEffect, t.Value) {
+		t.Pending = t.Value
+		t.Value = inEffect
 	}
-	return rt.Nil, errors.New("type must be number, integer, boolean, string or enum")
-}
-
-func (t *Tunable) convertNumber(v rt.Value) (rt.Value, error) {
-	v, isNumber := rt.ToNumber(v)
-	f, _ := rt.ToFloat(v)
-	n, whole := rt.ToInt(v)
-	switch {
-	case !isNumber || !engine.IsFinite(f):
-		return rt.Nil, errors.New("expected a number")
-	case t.Min != nil && f < *t.Min:
-		return rt.Nil, fmt.Errorf("must be at least %v", *t.Min)
-	case t.Max != nil && f > *t.Max:
-		return rt.Nil, fmt.Errorf("must be at most %v", *t.Max)
-	case t.Type == "number":
-		return v, nil
-	case !whole:
-		return rt.Nil, errors.New("expected a whole number")
-	}
-	return rt.Int(n), nil
 }
 
 // Change stores a value, and tells the resource.
@@ -207,21 +164,27 @@ func (s *Set) Reset(t *Tunable) {
 	s.apply(t, t.Default)
 }
 
+// apply puts a value into effect or leaves it pending, as the tunable's Apply says, and tells the resource.
 func (s *Set) apply(t *Tunable, v rt.Value) {
 	if t.Apply == live || rt.RawEqual(v, t.Value) {
-		t.Value, t.Pending = v, rt.Nil
+		t.Value = v
+		t.Pending = rt.Nil
 	} else {
 		t.Pending = v
 	}
-	event := &engine.Event{Name: wire.OnTunableChanged, Args: []rt.Value{rt.String(t.Key), v, rt.Bool(!rt.IsNil(t.Pending))}}
+
+	isPending := !rt.IsNil(t.Pending)
+	event := &engine.Event{Name: wire.OnTunableChanged, Args: []rt.Value{rt.String(t.Key), v, rt.Bool(isPending)}}
 	s.instance.Effect(func() { event.Deliver(s.instance) })
 }
 
-// Promote puts the pending values into effect, and gives their keys.
+// Promote puts the pending values into effect, and returns their keys.
 func (s *Set) Promote() (keys []string) {
 	for _, t := range s.All {
 		if !rt.IsNil(t.Pending) {
-			t.Value, t.Pending, keys = t.Pending, rt.Nil, append(keys, t.Key)
+			t.Value = t.Pending
+			t.Pending = rt.Nil
+			keys = append(keys, t.Key)
 		}
 	}
 	return keys
