@@ -32,10 +32,8 @@ var (
 // connection is one WebSocket. It is the engine.Client of its player. Its own goroutine reads the socket, and the
 // loop writes to it through the outbox.
 type connection struct {
-	gateway *Gateway
-	socket  *websocket.Conn
-	// listening is the bare socket, and outbox stands between it and the WebSocket library.
-	listening listeningSocket
+	gateway   *Gateway
+	socket    *websocket.Conn
 	outbox    outbox
 	keepAlive keepAlive
 	pinger    pinger
@@ -69,6 +67,9 @@ func (c *connection) Close() {
 		}()
 	})
 }
+
+// IsCongested implements engine.Congestible.
+func (c *connection) IsCongested() bool { return c.outbox.isCongested() }
 
 // Endpoint implements engine.Endpointer.
 func (c *connection) Endpoint() string { return c.endpoint }

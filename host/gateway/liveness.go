@@ -30,6 +30,13 @@ func (s *listeningSocket) Read(data []byte) (int, error) {
 	return s.Conn.Read(data)
 }
 
+// noteLife ends the client's silence, for a sign of life other than its bytes.
+func (s *listeningSocket) noteLife() {
+	if since := s.waitingSince.Load(); since != notWaiting {
+		s.waitingSince.CompareAndSwap(since, int64(time.Since(s.opened)))
+	}
+}
+
 // silence returns how long the client has sent nothing while the server was listening.
 func (s *listeningSocket) silence() time.Duration {
 	since := s.waitingSince.Load()
@@ -80,10 +87,10 @@ func (k *keepAlive) check() {
 	}
 
 	c := k.connection
-	left := k.timeout - min(c.listening.silence(), time.Since(k.awakeSince))
+	left := k.timeout - min(c.outbox.silence(), time.Since(k.awakeSince))
 	if left <= 0 {
 		k.timedOut.Store(true)
-		_ = c.listening.SetReadDeadline(time.Now()) // The read fails, and serve ends the connection.
+		_ = c.outbox.SetReadDeadline(time.Now()) // The read fails, and serve ends the connection.
 		return
 	}
 	k.checkIn(min(k.interval, left))

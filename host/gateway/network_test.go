@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io/fs"
 	"net"
 	"net/http"
 	"net/netip"
@@ -34,6 +35,8 @@ type network struct {
 	log      *observer.ObservedLogs
 	incoming chan net.Conn
 	closed   chan struct{}
+	// bytesPerSecond is the speed towards the clients that dial from now on. 0 means no limit.
+	bytesPerSecond int64
 }
 
 func (n *network) Addr() net.Addr { return &net.TCPAddr{} }
@@ -49,6 +52,10 @@ func (n *network) Accept() (net.Conn, error) {
 }
 
 func onNetwork(t *testing.T, settings []string, test func(n *network)) {
+	onNetworkWith(t, echo, settings, test)
+}
+
+func onNetworkWith(t *testing.T, resources fs.FS, settings []string, test func(n *network)) {
 	cfg := config.Default()
 	for _, setting := range settings {
 		if err := cfg.Set(setting); err != nil {
@@ -61,7 +68,7 @@ func onNetwork(t *testing.T, settings []string, test func(n *network)) {
 		n.Host = host.New(host.Options{
 			Config:    &cfg,
 			Logger:    zap.New(core),
-			Resources: catalog.NewScanner(echo, nil),
+			Resources: catalog.NewScanner(resources, nil),
 			Modules:   []host.Module{stdlib.Install},
 		})
 		players := gateway.New(n.Host, key)
@@ -74,6 +81,7 @@ func onNetwork(t *testing.T, settings []string, test func(n *network)) {
 			_ = web.Close()
 			running.Wait()
 			players.Close()
+			n.pass(time.Minute) // A slow link may still be writing.
 		})
 		test(n)
 	})
@@ -101,9 +109,10 @@ func (n *network) expectLogged(text string, want ...string) {
 // link is the server's end of a pipe. While it is cut, it loses all that the server writes, as a dead route does.
 type link struct {
 	net.Conn
-	from  net.Addr
-	isCut atomic.Bool
-	pings atomic.Int64
+	from           net.Addr
+	bytesPerSecond int64
+	isCut          atomic.Bool
+	pings          atomic.Int64
 }
 
 func (l *link) RemoteAddr() net.Addr { return l.from }
@@ -115,6 +124,9 @@ func (l *link) Write(data []byte) (int, error) {
 	}
 	if bytes.HasPrefix(data, []byte{pingFrame}) {
 		l.pings.Add(1)
+	}
+	if l.bytesPerSecond > 0 {
+		<-time.After(time.Second * time.Duration(len(data)) / time.Duration(l.bytesPerSecond))
 	}
 	return l.Conn.Write(data)
 }
@@ -130,7 +142,7 @@ type peer struct {
 func (n *network) dial(address string, headers http.Header) (*peer, int) {
 	far, near := net.Pipe()
 	from := net.TCPAddrFromAddrPort(netip.MustParseAddrPort(address))
-	p := &peer{link: &link{Conn: near, from: from}, frames: make(chan string, 4096)}
+	p := &peer{link: &link{Conn: near, from: from, bytesPerSecond: n.bytesPerSecond}, frames: make(chan string, 10_000)}
 	n.incoming <- p.link
 	n.t.Cleanup(func() { _ = far.Close() })
 
@@ -142,6 +154,7 @@ func (n *network) dial(address string, headers http.Header) (*peer, int) {
 	if err != nil {
 		return nil, response.StatusCode
 	}
+	socket.SetReadLimit(-1)
 	p.client = client{Conn: socket, t: n.t}
 	go func() {
 		for {
@@ -162,6 +175,7 @@ func (n *network) join(address string) *peer {
 		n.t.Fatalf("%s was refused with %d", address, status)
 	}
 	p.send(hello(""))
+	n.pass(10 * time.Millisecond)
 	p.received("session:welcome", "...")
 	return p
 }

@@ -14,6 +14,12 @@ const (
 	writeTimeout = 10 * time.Second
 	// deadlineInterval is how often the write deadline is moved, since moving it costs a tenth of a write.
 	deadlineInterval = time.Second
+	// chunkBytes is the most that is written under one deadline, so that a slow client may take long over a batch.
+	chunkBytes = 32 << 10
+	// slowWrite is a time after which a write must have waited for the client to make room.
+	slowWrite = 100 * time.Millisecond
+	// congestedBytes is how much may wait before bulk data is held back, unless the limit is close to that.
+	congestedBytes = 256 << 10
 	// readBytes and writeBytes size the buffers that the WebSocket library reads and writes through.
 	// Each connection keeps both. A frame that fits in one packet is read with one system call.
 	readBytes  = 2 << 10
@@ -23,7 +29,7 @@ const (
 // outbox stands between a WebSocket and its socket, so that a write never
 // blocks the loop. Frames that pile up go out in one system call.
 type outbox struct {
-	net.Conn
+	*listeningSocket
 	limit         int // the most bytes that may wait
 	buffers       *bufferPool
 	deadlineMoved time.Time // only flush uses it
@@ -31,6 +37,7 @@ type outbox struct {
 
 	mutex    sync.Mutex
 	pending  *bytes.Buffer // nil while nothing waits
+	sending  int           // the size of the batch that flush is writing
 	holds    int           // calls of hold that have not been released
 	flushing bool          // The goroutine of flush is running.
 	closing  bool          // No more writes are taken.
@@ -96,9 +103,11 @@ func (o *outbox) flush() {
 	for o.pending != nil {
 		batch := o.pending
 		o.pending = nil
+		o.sending = batch.Len()
 		o.mutex.Unlock()
 		err := o.send(batch)
 		o.mutex.Lock()
+		o.sending = 0
 		if err != nil {
 			o.closing = true
 			o.pending = nil
@@ -114,13 +123,33 @@ func (o *outbox) flush() {
 
 // send writes a batch to the socket, and gives its buffer back to the pool.
 func (o *outbox) send(batch *bytes.Buffer) error {
-	if time.Since(o.deadlineMoved) > deadlineInterval {
-		o.deadlineMoved = time.Now()
-		_ = o.SetWriteDeadline(o.deadlineMoved.Add(writeTimeout)) // A closed socket fails the write too.
+	defer o.buffers.put(batch)
+	for batch.Len() > 0 {
+		start := time.Now()
+		if start.Sub(o.deadlineMoved) > deadlineInterval {
+			o.deadlineMoved = start
+			_ = o.SetWriteDeadline(start.Add(writeTimeout)) // A closed socket fails the write too.
+		}
+		if _, err := o.Conn.Write(batch.Next(chunkBytes)); err != nil {
+			return err
+		}
+		// A client that is working through a backlog has not come to its ping yet, and is alive all the same.
+		if batch.Len() > 0 && time.Since(start) > slowWrite {
+			o.noteLife()
+		}
 	}
-	_, err := o.Conn.Write(batch.Bytes())
-	o.buffers.put(batch)
-	return err
+	return nil
+}
+
+// isCongested reports whether more than a little is waiting to be sent.
+func (o *outbox) isCongested() bool {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	waiting := o.sending
+	if o.pending != nil {
+		waiting += o.pending.Len()
+	}
+	return waiting > min(congestedBytes, o.limit/4)
 }
 
 // Close closes the socket once what is queued has gone out.

@@ -30,9 +30,7 @@ func (u *upgrader) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 		return nil, nil, err
 	}
 	c := u.connection
-	c.listening.Conn = socket
-	c.listening.opened = time.Now()
-	c.outbox.Conn = &c.listening
+	c.outbox.listeningSocket = &listeningSocket{Conn: socket, opened: time.Now()}
 	c.outbox.flusher = c.outbox.flush
 
 	// The client may have sent bytes right after its request. The library keeps only what the reader has

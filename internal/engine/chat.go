@@ -11,10 +11,10 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// The limits on a line of chat, for players and for the server.
+// The limits on a line of chat, in characters, for players and for the server.
 const (
-	maxChatBytes       = 256
-	maxServerChatBytes = 4 * maxChatBytes
+	maxChatLength       = 256
+	maxServerChatLength = 4 * maxChatLength
 )
 
 // ServerAuthor is the author of a line that names none.
@@ -35,7 +35,7 @@ type chatMessage struct {
 
 // Say shows a line from the server to a player or to Everyone.
 func (h *Host) Say(target int, line string) {
-	message := chatMessage{Type: "system", Author: ServerAuthor, Text: text.Truncate(line, maxServerChatBytes)}
+	message := chatMessage{Type: "system", Author: ServerAuthor, Text: text.FirstCharacters(line, maxServerChatLength)}
 	event := &Event{Name: wire.ChatAddMessage, Args: []rt.Value{rt.Int(target), rt.ToValue(message)}}
 	h.TellChat(event, func() { h.Send(target, wire.ChatAddMessage, message) })
 }
@@ -95,13 +95,24 @@ func (i *Instance) EnableChat(enabled bool) {
 // submitChat handles a line that a player typed. A /command is never given to the chat, which would show it,
 // with any password in it, to everyone.
 func (h *Host) submitChat(p *Player, args []rt.Value) {
-	line := text.Clean(strings.ReplaceAll(textArg(args), "\t", " "), maxChatBytes)
-	line = strings.TrimSpace(text.Truncate(line, maxChatBytes))
-	if strings.HasPrefix(line, "/") {
+	line, wasCut := typedLine(args)
+	switch {
+	case !strings.HasPrefix(line, "/"):
+		h.Enqueue(func() { h.takeLine(p, line, args) })
+	case wasCut:
+		// A part of a command could do something other than the whole.
+		h.Say(p.ID, fmt.Sprintf("A command has at most %d characters.", maxChatLength))
+	default:
 		h.commandFromChat(p, line)
-		return
 	}
-	h.Enqueue(func() { h.takeLine(p, line, args) })
+}
+
+// typedLine returns what a player typed, without control characters, and within the limit on its length.
+func typedLine(args []rt.Value) (line string, wasCut bool) {
+	typed := strings.TrimSpace(strings.ReplaceAll(textArg(args), "\t", " "))
+	cleaned := text.Clean(typed, maxChatLength+1)
+	line = text.FirstCharacters(cleaned, maxChatLength)
+	return strings.TrimSpace(line), len(line) < len(cleaned)
 }
 
 // takeLine deals with a line that is no /command. It waits while a resource that has a say in it is being replaced.
@@ -127,6 +138,9 @@ func (h *Host) passToChat(p *Player, line string, args []rt.Value) {
 	chats := h.ChatsHandling(wire.ChatSubmit)
 	if len(chats) == 0 {
 		h.showTyped(p, line)
+		if _, wasCut := typedLine(args); wasCut {
+			h.Say(p.ID, fmt.Sprintf("Your line was cut to %d characters.", maxChatLength))
+		}
 		return
 	}
 	for _, i := range chats {

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/readyroom/readyroom/internal/text"
 	"github.com/readyroom/readyroom/internal/wire"
@@ -10,8 +11,8 @@ import (
 )
 
 const (
-	maxCommandWords = 32
-	maxCommandBytes = maxCommandWords * maxChatBytes
+	maxCommandWords  = 32
+	maxCommandLength = maxCommandWords * maxChatLength
 )
 
 // commandOutcome is what became of a player's command.
@@ -52,16 +53,19 @@ func (h *Host) commandFromClient(p *Player, args []rt.Value) {
 // whole line. It returns no words if any is not text or is too long.
 func commandWords(args []rt.Value) (words []string, line string) {
 	if len(args) == 1 {
-		line = strings.TrimSpace(text.Clean(textArg(args), maxCommandBytes))
-		line = text.Truncate(strings.TrimPrefix(line, "/"), maxCommandBytes)
+		if utf8.RuneCountInString(textArg(args)) > maxCommandLength {
+			return nil, ""
+		}
+		line = strings.TrimSpace(text.Clean(textArg(args), maxCommandLength))
+		line = strings.TrimPrefix(line, "/")
 		return SplitWords(line), line
 	}
 	for _, arg := range args {
 		word, isText := rt.AsString(arg)
-		if !isText || len(word) > maxChatBytes {
+		if !isText || utf8.RuneCountInString(word) > maxChatLength {
 			return nil, ""
 		}
-		words = append(words, text.Clean(word, maxChatBytes))
+		words = append(words, text.Clean(word, maxChatLength))
 	}
 	return words, strings.Join(words, " ")
 }

@@ -72,6 +72,17 @@ func Suggest(word string, candidates []string) string {
 	return fmt.Sprintf("; did you mean %q?", best)
 }
 
+// FirstCharacters cuts s to at most count characters.
+func FirstCharacters(s string, count int) string {
+	for at := range s {
+		if count == 0 {
+			return s[:at]
+		}
+		count--
+	}
+	return s
+}
+
 // Truncate cuts s to at most limit bytes without splitting a character.
 func Truncate(s string, limit int) string {
 	if len(s) <= limit {

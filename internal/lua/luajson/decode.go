@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -85,7 +86,9 @@ func (d Decoder) begin(data []byte) *reader {
 	r.Decoder = d
 	r.data = data
 	r.input = *bytes.NewBuffer(data)
-	r.tokens.Reset(&r.input, jsontext.AllowDuplicateNames(true))
+	// JavaScript writes half of a character, as after a slice, as a lone \uD83D, which is read as U+FFFD here.
+	// The option that allows it would also let bytes through that are not UTF-8, so it is off if there are any.
+	r.tokens.Reset(&r.input, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(utf8.Valid(data)))
 	return r
 }
 

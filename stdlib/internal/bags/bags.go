@@ -62,13 +62,20 @@ type Bags struct {
 	timer   eventloop.Timer
 	// syncedBucket is the routing bucket whose bags each player's client has.
 	syncedBucket map[*engine.Player]int
+	// owed has the clients that are behind; see pacing.go.
+	owed map[*engine.Player]*debts
 }
 
 // Of returns the bags of a host, and sets them up on the first call.
 func Of(h *engine.Host) *Bags { return engine.SharedFrom(h, newBags) }
 
 func newBags(h *engine.Host) *Bags {
-	all := &Bags{host: h, filled: map[string]*Bag{}, syncedBucket: map[*engine.Player]int{}}
+	all := &Bags{
+		host:         h,
+		filled:       map[string]*Bag{},
+		syncedBucket: map[*engine.Player]int{},
+		owed:         map[*engine.Player]*debts{},
+	}
 	for p := range h.Players() {
 		all.syncedBucket[p] = p.Bucket
 	}

@@ -25,6 +25,7 @@ func (all *Bags) flush() {
 		all.publish(change)
 	}
 	all.followMoves()
+	all.catchUp()
 }
 
 // publish tells clients and handlers of a change, unless the key is back as it was or the bag has ended.
@@ -71,7 +72,11 @@ func (all *Bags) sendKey(bag *Bag, key string, v rt.Value) {
 	}
 	for viewer := range all.host.Players() {
 		maySee := bag.Player == nil || viewer.Bucket == bag.Player.Bucket
-		if maySee && all.hasCopy(viewer, bag) {
+		switch {
+		case !maySee || !all.hasCopy(viewer, bag):
+		case all.isBehind(viewer):
+			all.oweKey(viewer, bag, key)
+		default:
 			viewer.SendFrame(frame)
 		}
 	}
@@ -117,9 +122,9 @@ func (all *Bags) updateCopy(viewer, owner *engine.Player) {
 	}
 
 	if maySee {
-		bag.sendTo(viewer)
+		all.sendBag(viewer, bag)
 	} else {
-		viewer.Send(wire.StateClear, bag.Name)
+		all.clearCopy(viewer, bag)
 	}
 }
 
@@ -132,27 +137,34 @@ func (b *Bag) sendTo(viewer *engine.Player) {
 	}
 }
 
-// sendAllTo sends a joiner the bags that they may see.
+// sendAllTo sends a joiner the bags that they may see. Those of entities come last, since there may be thousands.
 func (all *Bags) sendAllTo(p *engine.Player) {
 	all.syncedBucket[p] = p.Bucket
+	var entities []*Bag
 	for _, name := range slices.Sorted(maps.Keys(all.filled)) {
-		bag := all.filled[name]
-		if !bag.hasEnded() && all.hasCopy(p, bag) {
-			bag.sendTo(p)
+		switch bag := all.filled[name]; {
+		case bag.IsEntity():
+			entities = append(entities, bag)
+		case !bag.hasEnded() && all.hasCopy(p, bag):
+			all.sendBag(p, bag)
 		}
+	}
+	for _, bag := range entities {
+		all.sendBag(p, bag)
 	}
 }
 
 // drop ends a leaver's bag once their disconnect handlers have had the chance to read it.
 func (all *Bags) drop(p *engine.Player) {
 	defer delete(all.syncedBucket, p)
+	delete(all.owed, p)
 	bag := all.filled[playerBagName(p.ID)]
 	if bag == nil {
 		return
 	}
 	for viewer := range all.host.Players() {
 		if all.hasCopy(viewer, bag) {
-			viewer.Send(wire.StateClear, bag.Name)
+			all.clearCopy(viewer, bag)
 		}
 	}
 	all.host.Defer(func() { all.end(bag) })
