@@ -30,6 +30,9 @@ type Part struct {
 	Bindings map[string]Binding
 }
 
+// GoModule is the note of a library in which require finds a module of that name that is written in Go.
+type GoModule string
+
 // firstResult finds the type of each function's first result.
 var firstResult = regexp.MustCompile(`(?m)^---@return (\S+).*\n(?:---.*\n)*function ([\w.]+)\(`)
 
@@ -51,16 +54,25 @@ type Description struct {
 	Aliases map[string][]string
 	// Permissions lists every permission that some function needs, sorted.
 	Permissions []string
+	// GoModules lists the names that require finds without a file.
+	GoModules []string
 }
 
-// Of describes a library to which nothing more will be added.
+// Of describes a library to which nothing more will be added. A module that was installed twice counts once.
 func Of(library *rt.Library) *Description {
 	d := &Description{Library: library, Aliases: map[string][]string{}}
 	d.Bindings = map[string]Binding{}
+	seen := map[*Part]bool{}
 	for _, note := range library.Notes() {
-		if part, isPart := note.(*Part); isPart {
-			d.Topics = append(d.Topics, part.Topics...)
-			maps.Copy(d.Bindings, part.Bindings)
+		switch note := note.(type) {
+		case GoModule:
+			d.GoModules = append(d.GoModules, string(note))
+		case *Part:
+			if !seen[note] {
+				d.Topics = append(d.Topics, note.Topics...)
+			}
+			seen[note] = true
+			maps.Copy(d.Bindings, note.Bindings)
 		}
 	}
 

@@ -9,6 +9,7 @@ import (
 	"github.com/readyroom/readyroom/internal/catalog"
 	"github.com/readyroom/readyroom/internal/lua/syntax"
 	"github.com/readyroom/readyroom/internal/luamodule"
+	"github.com/readyroom/readyroom/internal/text"
 	"github.com/readyroom/readyroom/internal/wire"
 )
 
@@ -29,6 +30,8 @@ type source struct {
 	changed map[*syntax.Variable]bool
 	// files has the file in which each function is written.
 	files map[*syntax.FunctionExpr]string
+	// requiresGoModule says that some file requires a module that the program has written in Go.
+	requiresGoModule bool
 }
 
 // check runs every rule about one resource. The findings have their files as RESOURCE/FILE.
@@ -94,13 +97,25 @@ func (s *source) parse(file *catalog.File) (required []*catalog.File) {
 			return
 		}
 		module, err := luamodule.Find(name, s.file, s.bundle, s.bundle.File)
-		if err != nil {
-			s.report(call, ruleName, "%s", err)
-			return
+		switch {
+		case err == nil:
+			required = append(required, module)
+		case slices.Contains(s.api.GoModules, name):
+			s.requiresGoModule = true
+		default:
+			s.reportMissingModule(call, name, err)
 		}
-		required = append(required, module)
 	})
 	return required
+}
+
+// reportMissingModule reports a require that finds no file. It suggests a Go module if one has a similar name.
+func (s *source) reportMissingModule(call syntax.Node, name string, noFile error) {
+	if hint := text.Suggest(name, s.api.GoModules); hint != "" {
+		s.report(call, ruleName, "module '%s' not found%s", name, hint)
+	} else {
+		s.report(call, ruleName, "%s", noFile)
+	}
 }
 
 func isLiteral(e syntax.Expr) bool {

@@ -116,9 +116,11 @@ func lastLine(call *syntax.CallExpr) (last int) {
 }
 
 // UsesMoreThan reports whether a resource may rely on what a program has added to a standard library. It does if
-// it calls a function that the standard library lacks, or handles an event that is not one of the host's own.
+// it requires a Go module, calls a function that the standard library lacks, or handles an event that is not one of
+// the host's own.
 func (api *API) UsesMoreThan(standard *rt.Library, b *catalog.Bundle) (found bool) {
 	s := api.read(b)
+	found = s.requiresGoModule
 	s.walk(func(node syntax.Node) {
 		call, isCall := node.(*syntax.CallExpr)
 		if !isCall {

@@ -4,11 +4,14 @@ import (
 	"strings"
 	"testing"
 
+	gopherjson "layeh.com/gopher-json"
+
 	"github.com/readyroom/readyroom/cmd/internal/check"
 	"github.com/readyroom/readyroom/cmd/internal/rig"
 	"github.com/readyroom/readyroom/cmd/internal/server"
 	"github.com/readyroom/readyroom/host"
 	rt "github.com/readyroom/readyroom/runtime"
+	"github.com/readyroom/readyroom/runtime/gopherlua"
 	"github.com/readyroom/readyroom/stdlib"
 )
 
@@ -54,7 +57,7 @@ func portalsPlan(t *testing.T, script string, files map[string]string) *rig.Plan
 	}, "")
 
 	program := &server.Program{
-		Modules: []host.Module{installPortals},
+		Modules: []host.Module{installPortals, gopherlua.Preload("gopherjson", gopherjson.Loader)},
 		NewGame: func() host.Game { return &signGame{} },
 	}
 	return readPlan(t, program, dir)
@@ -122,6 +125,14 @@ func TestLuaTestsReachAProgramsModuleAndGame(t *testing.T) {
 	}
 }
 
+// requiring returns the files of a resource that requires a module.
+func requiring(module string) map[string]string {
+	return map[string]string{
+		"resources/user/open77.lua": `server_script "main.lua"`,
+		"resources/user/main.lua":   `print(require("` + module + `").encode({ 1 }))`,
+	}
+}
+
 func TestCheckKnowsAProgramsModuleAndGame(t *testing.T) {
 	for name, test := range map[string]struct {
 		files map[string]string
@@ -131,6 +142,13 @@ func TestCheckKnowsAProgramsModuleAndGame(t *testing.T) {
 		"a namespace that the program has": {
 			files: map[string]string{"resources/fake/open77.lua": `namespace "portals"`},
 			want:  "Open77.portals is the host's own",
+		},
+		"a Go module": {
+			files: requiring("gopherjson"),
+		},
+		"a misspelt Go module": {
+			files: requiring("gopherjsn"),
+			want:  `module 'gopherjsn' not found; did you mean "gopherjson"?`,
 		},
 		"a gamemode of the arena": {
 			files: map[string]string{"server.jsonc": `{ "resources": { "load": ["r", "practice"] } }`},
@@ -146,5 +164,12 @@ func TestCheckKnowsAProgramsModuleAndGame(t *testing.T) {
 				t.Errorf("got %s, want %q", found, test.want)
 			}
 		})
+	}
+}
+
+func TestListingTheStandardModulesAgainChangesNoDefinition(t *testing.T) {
+	again := &server.Program{Modules: []host.Module{stdlib.Install, stdlib.InstallArena}}
+	if again.API().Definitions() != new(server.Program).API().Definitions() {
+		t.Error("the editor definitions differ from the plain ones")
 	}
 }
