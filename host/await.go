@@ -6,7 +6,6 @@ import (
 	"runtime/debug"
 	"time"
 
-	"github.com/readyroom/readyroom/host/loop"
 	"github.com/readyroom/readyroom/internal/background"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/eventloop"
@@ -36,7 +35,9 @@ const (
 //
 // On a loop.VirtualClock, as in the commands test and explore, runs must be repeatable. So work runs at once, on
 // the loop, and takes no virtual time. The task still waits: it goes on when the clock is advanced, a tick later
-// at most, or in hosttest's Await.
+// at most, or in hosttest's Await. A Lua test's server.slow makes it wait longer, and so does explore.
+//
+// explore makes thousands of calls. Ask [State.IsSimulated] first, and keep those away from a real service.
 func (i *Instance) Await(t *runtime.Thread, work func(ctx context.Context) (any, error)) (runtime.Value, error) {
 	t.Charge(awaitCost)
 	call := &awaitedCall{instance: i.engine, task: engine.TaskOf(t), work: work}
@@ -71,15 +72,30 @@ func (c *awaitedCall) begin() (giveUp func()) {
 	c.cancel = cancel
 	c.endWork = c.instance.BeginWork()
 
-	if _, isVirtual := h.Loop.Clock().(*loop.VirtualClock); isVirtual {
-		pending.hold(c.run(ctx))
+	if stateOf(h).IsSimulated() {
+		c.deliverOnVirtualTime(pending, c.run(ctx))
 	} else {
 		// The timer frees the task even from work that ignores its context.
-		c.instance.SetTimer(&c.deadline, awaitTimeout, func() { c.wake(nil, errAwaitTimeout) })
+		c.instance.SetTimer(&c.deadline, awaitTimeout, c.timeOut)
 		pending.group.Go(func(context.Context) func() { return c.run(ctx) })
 	}
 	return c.end
 }
+
+// deliverOnVirtualTime has an outcome delivered in the next tick, or after the delay that a test has asked for.
+func (c *awaitedCall) deliverOnVirtualTime(pending *awaitedWork, deliver func()) {
+	delay := engine.Shared[background.VirtualDelay](c.instance.Host).Current()
+	switch {
+	case delay == 0:
+		pending.hold(deliver)
+	case delay < awaitTimeout:
+		c.instance.SetTimer(&c.deadline, delay, deliver)
+	default:
+		c.instance.SetTimer(&c.deadline, awaitTimeout, c.timeOut)
+	}
+}
+
+func (c *awaitedCall) timeOut() { c.wake(nil, errAwaitTimeout) }
 
 // run does the work, on any goroutine. It returns the function that hands the outcome to the task.
 func (c *awaitedCall) run(ctx context.Context) (deliver func()) {

@@ -219,3 +219,11 @@ func serveForTwoMinutes(t *testing.T, code string, reloadAt time.Duration) (note
 	}
 	return notes
 }
+
+func TestOnlyAHostOnVirtualTimeIsSimulated(t *testing.T) {
+	onSystemTime := host.New(host.Options{})
+	defer onSystemTime.Close()
+	if onSystemTime.IsSimulated() || !startVirtual(t, "print()").IsSimulated() {
+		t.Error("IsSimulated does not follow the clock")
+	}
+}

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/readyroom/readyroom/host/catalog"
-	"github.com/readyroom/readyroom/host/loop"
 	scans "github.com/readyroom/readyroom/internal/catalog"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/storage"
@@ -70,7 +69,7 @@ func (h *Host) Serve(ctx context.Context) {
 	switch {
 	case !h.started:
 		panic(errors.New("host: call Start before Serve, or call Run"))
-	case h.isVirtual():
+	case h.IsSimulated():
 		panic(errors.New("host: a host on a VirtualClock is not served; call Start, and then Do and Advance"))
 	}
 	h.engine().Serve(ctx)
@@ -82,15 +81,10 @@ func (h *Host) Err() error { return h.engine().Loop.Err() }
 
 // Advance lets time pass on a loop.VirtualClock, and runs each timer that comes due on the way.
 func (h *Host) Advance(d time.Duration) {
-	if !h.isVirtual() {
+	if !h.IsSimulated() {
 		panic(errors.New("host: Advance needs a loop.VirtualClock as Options.Clock"))
 	}
 	h.engine().Loop.Advance(d)
-}
-
-func (h *Host) isVirtual() bool {
-	_, virtual := h.engine().Loop.Clock().(*loop.VirtualClock)
-	return virtual
 }
 
 // Close disconnects every player and stops the resources, which get up to 10 seconds for their work in flight.

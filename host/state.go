@@ -8,6 +8,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/readyroom/readyroom/host/config"
+	"github.com/readyroom/readyroom/host/loop"
 	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/eventloop"
 )
@@ -67,6 +68,13 @@ func (s *State) Players() iter.Seq[*Player] {
 
 // Now returns the time of day on the host's clock. It is safe from any goroutine.
 func (s *State) Now() time.Time { return s.engine().Now() }
+
+// IsSimulated reports whether the host runs on a loop.VirtualClock, as it does in the commands test and explore.
+// A module that calls another service should then answer from a stand-in. It is safe from any goroutine.
+func (s *State) IsSimulated() bool {
+	_, isVirtual := s.engine().Loop.Clock().(*loop.VirtualClock)
+	return isVirtual
+}
 
 // Random returns the host's seeded source of chance. With it and the host's clock, a test or a finding of
 // explore has the same result every time.

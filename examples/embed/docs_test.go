@@ -93,6 +93,7 @@ var promised = map[string]any{
 	"cli.Simulate":         cli.Simulate,
 	"Host.Emit":            (*host.Host).Emit,
 	"Host.Do":              (*host.Host).Do,
+	"Host.IsSimulated":     (*host.Host).IsSimulated,
 	"Host.Post":            (*host.Host).Post,
 	"host.Game":            new(host.Game),
 	"Life.Frozen":          host.Life{}.Frozen,

@@ -110,7 +110,7 @@ func TestTheTutorial(t *testing.T) {
 
 	p.writeFilesOf(rest)
 	town = p.build()
-	p.expect(p.mustRun(town, "test", "server", "--run", "sun|pier"), "2 passed, 0 failed")
+	p.expect(p.mustRun(town, "test", "server", "--run", "sun|tide|pier"), "3 passed, 0 failed")
 	p.expect(p.mustRun(town, "check", "server"), "0 findings")
 	p.expect(p.mustRun(town, "explore", "server", "--schedules", "200"), "0 findings in 200 schedules")
 	p.mustRun("go", "test")

@@ -1,6 +1,8 @@
 package explore
 
 import (
+	"context"
+	"errors"
 	"strings"
 	"testing"
 
@@ -21,13 +23,24 @@ const portalsDescription = "Open77.portals = {}\n" +
 	"---Sends a player through a portal.\n" +
 	"function Open77.portals.send(id) end\n" +
 	"---Needs the permission `portals.admin`. The game sends `onPlayerReads(id)` when a player reads a sign.\n" +
-	"function Open77.portals.shut() end\n"
+	"function Open77.portals.shut() end\n" +
+	"---Asks another service for the toll.\n" +
+	"function Open77.portals.toll() end\n"
 
 func installPortals(library *rt.Library) {
 	send := func(t *rt.Thread, i *host.Instance, id int) error { return i.MayPlace(t, i.Host.Player(id)) }
 	shut := func(t *rt.Thread, i *host.Instance) error { return i.Require(t.Site(), "portals.admin") }
+	toll := func(t *rt.Thread, i *host.Instance) (rt.Value, error) {
+		return i.Await(t, func(context.Context) (any, error) {
+			if !i.Host.IsSimulated() {
+				return nil, errors.New("the real service was called")
+			}
+			return 3, nil
+		})
+	}
 
 	api := stdlib.NewAPI(library, portalsDescription)
+	api.Define(toll, "Open77.portals.toll")
 	api.Needing("portals.use").Define(send, "Open77.portals.send")
 	api.Define(shut, "Open77.portals.shut")
 }
@@ -171,5 +184,46 @@ func TestListingTheStandardModulesAgainChangesNoDefinition(t *testing.T) {
 	again := &server.Program{Modules: []host.Module{stdlib.Install, stdlib.InstallArena}}
 	if again.API().Definitions() != new(server.Program).API().Definitions() {
 		t.Error("the editor definitions differ from the plain ones")
+	}
+}
+
+func TestExploreDelaysAProgramsSlowCalls(t *testing.T) {
+	const script = `AddEventHandler("onPlayerConnected", function()
+		local began = GetGameTimer()
+		Open77.portals.toll()
+		assert(GetGameTimer() - began < 500, "the toll came late")
+	end)`
+	found := exploreFor(t, portalsPlan(t, script, nil), 200).Findings
+	if len(found) != 1 || !strings.Contains(found[0].String(), "the program's slow calls now take") {
+		t.Fatalf("got:\n%s", found)
+	}
+
+	saved := portalsPlan(t, script, map[string]string{"tests/found_test.lua": found[0].Test})
+	if failure := failureOfTests(t, saved); !strings.Contains(failure, "the toll came late") {
+		t.Errorf("the saved test fails with %q", failure)
+	}
+}
+
+func TestALuaTestDelaysAProgramsSlowCalls(t *testing.T) {
+	const script = `AddEventHandler("onPlayerConnected", function()
+		local toll, reason = Open77.portals.toll()
+		Answer = toll or reason
+	end)`
+	const test = `it("waits", function()
+		server.slow(2000)
+		server.join("Ada")
+		server.advance(1900)
+		expect(server.run("r", "return Answer")).toEqual(nil)
+		server.advance(200)
+		expect(server.run("r", "return Answer")).toEqual(3)
+
+		server.slow(90000)
+		server.join("Bob")
+		server.advance(60100)
+		expect(server.run("r", "return Answer")).toEqual("timeout")
+	end)`
+	plan := portalsPlan(t, script, map[string]string{"tests/slow_test.lua": test})
+	if failure := failureOfTests(t, plan); failure != "" {
+		t.Fatal(failure)
 	}
 }

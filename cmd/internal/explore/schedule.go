@@ -115,8 +115,11 @@ func (g *scheduler) moves() []move {
 	if g.callbacks != nil {
 		moves = append(moves, move{weight: 3, add: g.answerCallback, needsPlayer: true})
 	}
+	if g.usesServices || g.usesOwnCalls {
+		moves = append(moves, move{weight: 2, add: g.changeDelay})
+	}
 	if g.usesServices {
-		moves = append(moves, move{weight: 2, add: g.changeDelay}, move{weight: 1, add: g.changeOutage})
+		moves = append(moves, move{weight: 1, add: g.changeOutage})
 	}
 	return moves
 }
@@ -197,7 +200,13 @@ func (g *scheduler) changeResource() {
 	g.add(step{action: operate, text: verb + " " + resource})
 }
 
-func (g *scheduler) changeDelay() { g.add(step{action: slow, length: g.lengthFrom(delays)}) }
+func (g *scheduler) changeDelay() {
+	delayed := "SQL and HTTP"
+	if g.usesOwnCalls {
+		delayed = "SQL, HTTP and the program's slow calls"
+	}
+	g.add(step{action: slow, text: delayed, length: g.lengthFrom(delays)})
+}
 
 func (g *scheduler) changeOutage() { g.add(step{action: outage, length: oneOf(g.random, outages)}) }
 

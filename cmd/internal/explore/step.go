@@ -32,7 +32,7 @@ type step struct {
 	action
 	// who is the person who acts, or the zero value for a step that no player takes.
 	who person
-	// text is the event or the console line.
+	// text is the event, the console line, or what a delay applies to.
 	text string
 	args []rt.Value
 	// length is the length of a wait or a delay. For an outage, 0 ends it and any other length starts it.
@@ -110,7 +110,7 @@ func (s step) tell() string {
 	case s.action == operate:
 		return "the operator types: " + s.text
 	case s.action == slow:
-		return fmt.Sprintf("SQL and HTTP now take %s longer", seconds(s.length))
+		return fmt.Sprintf("%s now take %s longer", s.text, seconds(s.length))
 	case s.length > 0:
 		return "SQL and HTTP begin to fail"
 	}

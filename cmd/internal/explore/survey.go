@@ -36,7 +36,9 @@ type survey struct {
 	consoles []string
 	// usesServices says that some resource may use SQL or HTTP, and usesSQL that some resource may use SQL.
 	usesServices, usesSQL bool
-	schema                *schema
+	// usesOwnCalls says that some resource uses the running program's additions, whose calls may be slow too.
+	usesOwnCalls bool
+	schema       *schema
 	// landmarks are the handlers and calls that some schedule should reach.
 	landmarks *landmarks
 	// mayWait has the resources that may wait for something that no schedule supplies.
@@ -84,6 +86,7 @@ func (e *explorer) takeSurvey() error {
 	for _, i := range p.Instances() {
 		e.addResource(i, e.plan)
 		e.addInputs(i, described)
+		e.usesOwnCalls = e.usesOwnCalls || !i.Bundle().BuiltIn && e.usesAdditions(i.Bundle())
 	}
 	// SQL that a script puts together is whole only once it runs.
 	for _, statement := range p.Queries {

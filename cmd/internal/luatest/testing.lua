@@ -390,7 +390,7 @@ server.sql = native.sql
 ---@type fun(text: string, answer: ScriptedAnswer)
 server.http = native.http
 
----Adds a delay to all later answers of SQL and HTTP.
+---Adds a delay to all later answers of SQL and HTTP, and of the slow calls that a Go program has added.
 ---@type fun(ms: number)
 server.slow = native.slow
 

@@ -43,7 +43,7 @@ type Answer struct {
 // Answers stand in for the database and the web. A query with no script gets the answer of an empty database, and
 // a request with no script gets the status 200 and the body {}.
 type Answers struct {
-	// Delay is added to the time that every answer takes.
+	// Delay is added to the time that every answer takes, and to each call of host.Instance.Await.
 	Delay time.Duration
 	// Outage makes every query and request fail.
 	Outage bool

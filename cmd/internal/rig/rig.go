@@ -19,6 +19,7 @@ import (
 	hostcatalog "github.com/readyroom/readyroom/host/catalog"
 	"github.com/readyroom/readyroom/host/config"
 	"github.com/readyroom/readyroom/host/loop"
+	"github.com/readyroom/readyroom/internal/background"
 	"github.com/readyroom/readyroom/internal/catalog"
 	"github.com/readyroom/readyroom/internal/consoleio"
 	"github.com/readyroom/readyroom/internal/controller"
@@ -85,6 +86,7 @@ func (r *Rig) Start() {
 	r.OnRestartDue = func() {} // As with quit, the test goes on.
 	datafiles.SetLocator(r.Host, r.locate)
 	r.provideAnswers()
+	engine.Shared[background.VirtualDelay](r.Host).Extra = &r.Delay
 	folder := server.Folder{Program: r.plan.Program, Dir: r.plan.Dir, Config: r.Settings}
 	if err := folder.LoadRights(r.Host); err != nil {
 		r.Log.Error(err.Error())
