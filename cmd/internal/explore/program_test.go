@@ -53,6 +53,9 @@ func (*signGame) Changed(*host.Player, string) {}
 func (*signGame) Left(*host.Player)            {}
 
 func (g *signGame) Receive(p *host.Player, event string, _ []rt.Value) bool {
+	if event == "smash" {
+		panic("the sign is broken")
+	}
 	if event == "read" {
 		g.host.Emit("onPlayerReads", p.ID)
 	}
@@ -225,5 +228,15 @@ func TestALuaTestDelaysAProgramsSlowCalls(t *testing.T) {
 	plan := portalsPlan(t, script, map[string]string{"tests/slow_test.lua": test})
 	if failure := failureOfTests(t, plan); failure != "" {
 		t.Fatal(failure)
+	}
+}
+
+func TestAPanicOfTheGameFailsALuaTestWithGosStack(t *testing.T) {
+	const test = `it("smashes", function() server.join("Ada"):emit("smash") end)`
+	failure := failureOfTests(t, portalsPlan(t, "print()", map[string]string{"tests/panic_test.lua": test}))
+	for _, part := range []string{"panic_test.lua:1", "the sign is broken", "(*signGame).Receive"} {
+		if !strings.Contains(failure, part) {
+			t.Errorf("%q is not in:\n%s", part, failure)
+		}
 	}
 }

@@ -1,8 +1,10 @@
 package luatest
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -67,9 +69,29 @@ var natives = sync.OnceValue(func() *rt.Table {
 		"expectError": (*Session).expectError,
 		"forget":      (*Session).forget,
 	}
+	for name, function := range functions {
+		functions[name] = showingPanics(rt.Bind(function))
+	}
 	table, _ := rt.AsTable(rt.ToValue(functions))
 	return table
 })
+
+// showingPanics wraps a native so that a panic of Go code, such as a program's hook or game, fails the test with
+// Go's stack. Without the stack, the test could name only its own line.
+func showingPanics(native rt.GoFunction) rt.GoFunction {
+	return func(t *rt.Thread) int {
+		defer func() {
+			switch fault := recover().(type) {
+			case nil:
+			case *rt.Error:
+				panic(fault)
+			default:
+				raise("Go code has panicked: %v\n%s", fault, bytes.TrimSpace(debug.Stack()))
+			}
+		}()
+		return native(t)
+	}
+}
 
 // ownNatives returns a copy of the natives' table for one VM, since a VM marks the tables that it is handed.
 func ownNatives() rt.Value {
