@@ -208,3 +208,25 @@ func TestAJSONLogCanBeFilteredByResourceAndPlayer(t *testing.T) {
 		"<nil> 1 1 player 1 disconnected...",
 		"door <nil> <nil> stopped...")
 }
+
+func TestTheLoopsLogNamesThePlayerBeingHandled(t *testing.T) {
+	var out bytes.Buffer
+	h := host.New(host.Options{
+		Clock:  &loop.VirtualClock{},
+		Logger: logging.New(&out, config.Logging{Level: "warn", Format: "json"}),
+	})
+	defer h.Close()
+	h.Hooks.Joined.Add(func(*host.Player) { h.LoopLog().Warn("seen") })
+	h.Start()
+
+	if err := h.Do(t.Context(), func() { h.Connect(host.Identity{Identifier: "ada"}, deafClient{}) }); err != nil {
+		t.Fatal(err)
+	}
+	hosttest.ExpectLines(t, []string{strings.TrimSpace(out.String())}, `{..."seen","player":1,"session":1}`)
+}
+
+// deafClient ignores what it is sent.
+type deafClient struct{}
+
+func (deafClient) Send([]byte) {}
+func (deafClient) Close()      {}

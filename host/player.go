@@ -29,6 +29,7 @@ type Client interface {
 //	Bot        bool   // added by a script, and without a client
 //	Life       *Life  // the player's body, which is nil until their client is in the world
 //	Bucket     int    // the routing bucket; players in different buckets do not see each other
+//	Side       string // what a script has set, such as "ct" or "t" in the match gamemode; "" for none
 //	Gone       string // why the connection has ended, and "" until then
 //
 // The methods that change a body return a runtime.Reason if the player has none, or if the change does not

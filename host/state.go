@@ -40,6 +40,10 @@ func (s *State) engine() *engine.Host { return engine.Behind(s) }
 // [Provide] has set. Use a type of your own, since the type is the key.
 func Shared[T any](s *State) *T { return engine.Shared[T](s.engine()) }
 
+// LoopLog returns a logger for a [Game], a hook or a job. Unlike Log it adds the match, and the player whose action
+// is being handled, to each entry. Only code on the loop may use it.
+func (s *State) LoopLog() *zap.Logger { return s.engine().LoopLog() }
+
 // Emit sends an event to the handlers of every running resource, which run later in this turn of the loop. An
 // int arrives as a string, as the ids in the host's own events do. Other arguments convert as runtime.ToValue
 // says, so a struct or a map arrives as a table.

@@ -51,7 +51,7 @@ type Setup struct {
 	Permissions []string
 	// Settings change the default ones, in the form "network.maximumPlayers=2".
 	Settings []string
-	// BuiltIn has resources that run only when they are asked for, such as resources.Bundled.
+	// BuiltIn has resources that run only when they are asked for, such as resources.Bundled().
 	BuiltIn fs.FS
 	// Prepare is called before the resources start, to add hooks or to open services.
 	Prepare func(h *host.Host)

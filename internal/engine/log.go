@@ -22,3 +22,6 @@ func (h *Host) addLogFields(fields []zap.Field) []zap.Field {
 
 // resourceLog returns the logger for entries about a resource. Only the loop may use it.
 func (h *Host) resourceLog(name string) *zap.Logger { return logs.ForResource(h.loopLog, name) }
+
+// LoopLog returns the logger that adds the causing player and the match to each entry. Only the loop may use it.
+func (h *Host) LoopLog() *zap.Logger { return h.loopLog }
