@@ -25,7 +25,7 @@ import (
 
 // Options are what a program adds to Readyroom. The zero value adds nothing.
 type Options struct {
-	// Modules add to the standard API, which is always there.
+	// Modules add to the standard API, which is always there. A nil module causes a panic.
 	Modules []host.Module
 	// Game makes the world that the players are in. It is called once for each host, and test and explore
 	// make thousands of hosts, several at a time. If it is nil, the game is the bundled arena.
@@ -38,6 +38,10 @@ type Options struct {
 }
 
 func (o Options) program() *server.Program {
+	// Checked here, a nil module is named by its place in the program's own list.
+	if err := (host.Options{Modules: o.Modules}).Validate(); err != nil {
+		panic(err)
+	}
 	return &server.Program{Modules: o.Modules, NewGame: o.Game, Commands: o.Commands, Prepare: o.Prepare}
 }
 
@@ -70,7 +74,7 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 
 func rootCommand(program *server.Program) *cobra.Command {
 	root := &cobra.Command{
-		Use:           "readyroom",
+		Use:           nameOf(program),
 		Short:         "Readyroom runs Lua resources for game servers, behind a join gate.",
 		Version:       version(),
 		SilenceUsage:  true,

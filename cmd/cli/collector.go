@@ -27,7 +27,7 @@ func repace(current int) {
 	runtime.AddCleanup(new(*int), repace, wanted)
 }
 
-// growthPercent gives how far a heap with so many live bytes may grow before it is collected.
+// growthPercent returns how far a heap with so many live bytes may grow before it is collected.
 func growthPercent(live uint64) int {
 	switch {
 	case live < 16<<20:

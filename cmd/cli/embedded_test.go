@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -46,4 +47,9 @@ func TestAWrongFolderOrSettingIsAnError(t *testing.T) {
 	noSetting := cli.Run(t.Context(), t.TempDir(), cli.Options{}, "network.lisen=:1")
 	hosttest.ExpectLines(t, []string{noFolder.Error(), noSetting.Error()},
 		"nowhere is not a folder...", `...unknown key "network.lisen"...`)
+}
+
+func TestANilModuleIsNamedByItsPlaceInTheOptions(t *testing.T) {
+	defer func() { hosttest.ExpectLines(t, []string{fmt.Sprint(recover())}, "host: module 1 of 1 is nil") }()
+	_, _ = cli.Simulate(t.TempDir(), cli.Options{Modules: []host.Module{nil}})
 }

@@ -91,6 +91,7 @@ func TestTheTutorial(t *testing.T) {
 
 	p.writeFilesOf(namespace)
 	town := p.build()
+	p.expect(p.mustRun(town, "help"), "town [command]")
 	p.mustRun(town, "new", "server")
 	definitions := readText(t, filepath.Join(p.dir, "server/types/readyroom.d.lua"))
 	p.expect(definitions, "---Needs the permission `weather.read`.\nfunction Weather.at(district) end")
