@@ -1,9 +1,6 @@
 package engine
 
-import (
-	"github.com/readyroom/readyroom/internal/apidoc"
-	rt "github.com/readyroom/readyroom/runtime"
-)
+import rt "github.com/readyroom/readyroom/runtime"
 
 // Loader returns the value of a Go module. It runs for every require of that module, so
 // it keeps what it has made for the calling resource, such as in a Local.
@@ -16,7 +13,6 @@ type loaders map[string]Loader
 // Of two modules with one name, the later one counts.
 func Preload(name string, load Loader) Module {
 	return func(library *rt.Library) {
-		library.AddNote(apidoc.GoModule(name))
 		library.OnNewVM(func(vm *rt.VM) {
 			i, isResource := vm.Owner.(*Instance)
 			if !isResource {

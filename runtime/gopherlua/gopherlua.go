@@ -27,6 +27,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/readyroom/readyroom/host"
+	"github.com/readyroom/readyroom/internal/apidoc"
 	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
@@ -36,7 +37,11 @@ import (
 // The loader runs at a generation's first require, in an LState that is closed with that
 // generation. The state belongs to the host's loop: another goroutine reaches it through Host.Do.
 func Preload(name string, loader lua.LGFunction) host.Module {
-	return engine.Preload(name, func(t *rt.Thread) rt.Value { return bridgeOf(t).require(t, name, loader) })
+	preload := engine.Preload(name, func(t *rt.Thread) rt.Value { return bridgeOf(t).require(t, name, loader) })
+	return func(library *rt.Library) {
+		preload(library)
+		library.AddNote(apidoc.GoModule(name))
+	}
 }
 
 // InstanceOf returns the resource that a state works for, or nil for a state that Preload did not make.
