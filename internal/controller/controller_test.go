@@ -281,12 +281,14 @@ func TestEventsAreKeptForSevenDaysAndSeqNeverGoesBack(t *testing.T) {
 
 func TestOnlyTheRightAnswerAcknowledges(t *testing.T) {
 	answers := map[string]bool{
+		`204 `:                 true,
 		`200 {"rejected": []}`: true,
 		`202 {"rejected": [{"seq": 0, "reason": "odd"}], "more": 1}`: true,
 
 		`200 {}`:                 false,
 		`200 ok`:                 false,
-		`204 `:                   false,
+		`200 `:                   false,
+		`202 `:                   false,
 		`200 {"rejected": null}`: false,
 		`500 {"rejected": []}`:   false,
 		`307 {"rejected": []}`:   false,

@@ -72,12 +72,18 @@ func (w *webhook) readAcknowledgement(response *http.Response) error {
 	if response.StatusCode < http.StatusOK || response.StatusCode >= http.StatusMultipleChoices {
 		return fmt.Errorf("the receiver answered with status %d", response.StatusCode)
 	}
+	// An empty 200 is no acknowledgement. Many web servers send one for a handler that has died or is missing,
+	// and the events would be lost. Nothing sends 204 by accident.
+	if response.StatusCode == http.StatusNoContent {
+		return nil
+	}
+
 	var answer struct {
 		Rejected *[]rejection `json:"rejected"`
 	}
 	err := json.UnmarshalRead(io.LimitReader(response.Body, batchBytes), &answer)
 	if err != nil || answer.Rejected == nil {
-		return errors.New(`the receiver must answer with the body {"rejected": []}`)
+		return errors.New(`the receiver must answer with status 204, or with the body {"rejected": []}`)
 	}
 
 	rejected := *answer.Rejected
