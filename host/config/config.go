@@ -30,6 +30,9 @@ type Config struct {
 
 	// Convars are named values that scripts read with GetConvar. Each is a string, a number or a boolean.
 	Convars map[string]Convar `json:"convars"`
+	// Schedule lists console lines to run by time of day. Each entry is an object with the keys at and commands, and
+	// optionally days and zone.
+	Schedule []ScheduleEntry `json:"schedule"`
 	// IdleShutdownSeconds stops the server once no human has been connected for this long. 0 turns this off.
 	IdleShutdownSeconds Seconds `json:"idleShutdownSeconds" range:"0,31536000"`
 }

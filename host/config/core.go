@@ -25,6 +25,9 @@ type Resources struct {
 	WatchIntervalMilliseconds int `json:"watchIntervalMilliseconds" range:"10,60000"`
 	// HostWideEvents makes TriggerEvent reach every resource, and not only the resource that calls it.
 	HostWideEvents bool `json:"hostWideEvents"`
+	// DeniedPermissions lists, under a resource's name or under * for all resources, the permissions that it may
+	// never have. Code whose manifest declares such a permission does not load.
+	DeniedPermissions map[string][]string `json:"deniedPermissions"`
 }
 
 // Simulation controls the time and the random numbers that scripts see.

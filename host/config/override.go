@@ -37,13 +37,16 @@ func (c *Config) Set(override string) error {
 	return err
 }
 
-// kindAt returns the kind of the setting that keys lead to within section. Keys that lead to no field, such as the
-// name of a convar, count as a string.
+// kindAt returns the kind of the setting that keys lead to within section. Keys that lead to no setting count as
+// a string.
 func kindAt(section reflect.Type, keys []string) reflect.Kind {
 	if len(keys) == 0 {
 		return section.Kind()
 	}
 
+	if section.Kind() == reflect.Map {
+		return kindAt(section.Elem(), keys[1:])
+	}
 	if section.Kind() == reflect.Struct {
 		for field := range section.Fields() {
 			if jsonc.Name(field) == keys[0] {

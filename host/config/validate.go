@@ -21,7 +21,7 @@ func (c *Config) Validate() error {
 	if _, err := netaddr.ParseProxies(c.Network.TrustedProxies); err != nil {
 		return fmt.Errorf("network.trustedProxies: %w", err)
 	}
-	return nil
+	return checkSchedule(c.Schedule)
 }
 
 // checkPublicURL does not quote the value back, since it may hold a password.

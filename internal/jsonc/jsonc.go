@@ -228,6 +228,9 @@ func describe(t reflect.Type) string {
 	case reflect.Slice:
 		return "a list in [ ]"
 	case reflect.Map:
+		if t.Elem().Kind() == reflect.Slice {
+			return "an object in { } of lists in [ ]"
+		}
 		return "an object in { } of strings, numbers and booleans"
 	case reflect.Struct:
 		return "an object in { }"

@@ -34,6 +34,9 @@ func schemaOf(v reflect.Value, tag reflect.StructTag, path string, descriptions 
 	case reflect.Map:
 		schema["type"] = "object"
 		schema["additionalProperties"] = map[string]any{"type": []string{"string", "number", "boolean"}}
+		if element := v.Type().Elem(); element.Kind() == reflect.Slice {
+			schema["additionalProperties"] = schemaOf(reflect.Zero(element), "", path, nil)
+		}
 	case reflect.Slice:
 		schema["type"] = "array"
 		schema["items"] = schemaOf(reflect.Zero(v.Type().Elem()), "", path, nil)
