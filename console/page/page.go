@@ -55,8 +55,8 @@ type Page struct {
 	Origin string
 }
 
-// Mount adds the page's routes, which are /, /static/ and /page/, and adds the command login to a console.
-// It panics if a field that must be set is nil.
+// Mount adds the page's routes, which are /, /static/, /page/ and the client library at /readyroom.js, and adds
+// the command login to a console. It panics if a field that must be set is nil.
 func (p *Page) Mount(routes *http.ServeMux, c *console.Console) {
 	if p.Host == nil || p.Guard == nil || p.Tickets == nil {
 		panic("page: a Page needs its Host, Guard and Tickets")
@@ -65,6 +65,7 @@ func (p *Page) Mount(routes *http.ServeMux, c *console.Console) {
 	files := staticFiles()
 	routes.Handle("GET /{$}", files)
 	routes.Handle("GET /static/", http.StripPrefix("/static", files))
+	routes.Handle("GET /readyroom.js", clientLibrary())
 	routes.Handle("POST /page/login", http.NewCrossOriginProtection().Handler(http.HandlerFunc(p.serveLogin)))
 	routes.Handle("POST /page/logout", p.Guard.Protect(p.serveLogout))
 	routes.Handle("POST /page/ticket", p.Guard.Protect(p.serveTicket))

@@ -27,6 +27,7 @@ const (
 // state is the answer to GET /page/state. All of its times are in milliseconds.
 type state struct {
 	Uptime       int64
+	PublicURL    string // network.publicUrl with one slash at its end, or "" if that is not set
 	Humans       int
 	Capacity     int
 	Held         int // how many players have a gate that is shut
@@ -106,6 +107,9 @@ func stateOf(h *engine.Host, search string) state {
 		Humans:       h.Humans(),
 		Capacity:     h.Config.Network.MaximumPlayers,
 		Participants: h.Barrier.Participants(),
+	}
+	if public := h.Config.Network.PublicURL; public != "" {
+		s.PublicURL = strings.TrimRight(public, "/") + "/"
 	}
 	for p := range h.Players() {
 		if !p.Gate.IsOpen() {

@@ -2,7 +2,8 @@
 
 import { notify } from "./dom.js";
 
-const SESSION_KEY = "readyroom.session";
+/** The key has the path, since several servers may share an origin and must not get each other's sessions. */
+const SESSION_KEY = `readyroom.session:${location.pathname}`;
 const LOGIN_ROUTE = "page/login";
 
 const READ_TIMEOUT_MS = 10 * 1000;

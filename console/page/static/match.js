@@ -17,12 +17,15 @@ const joinLinks = new Map();
 
 const nameOf = (player) => player.name ?? player.steam_id;
 
-/** Fetches a player's join link, unless the page has it already. */
-async function fetchJoinLink(player) {
+/**
+ * Fetches a player's join link, unless the page has it already.
+ * @param {string} publicUrl Where players reach the page. If it is empty, they reach it as the operator does.
+ */
+async function fetchJoinLink(publicUrl, player) {
   if (joinLinks.has(player.steam_id)) return;
   const { ticket } = await request("page/ticket", { identifier: player.steam_id, name: "" });
   const parameters = new URLSearchParams({ ticket, name: nameOf(player) });
-  joinLinks.set(player.steam_id, `#play&${parameters}`);
+  joinLinks.set(player.steam_id, `${publicUrl}#play&${parameters}`);
 }
 
 function readinessPill(player, team) {
@@ -103,7 +106,7 @@ function notRunningCard() {
 }
 
 /** Fetches the status of the match, and redraws the view. */
-export async function showMatch() {
+export async function showMatch(state) {
   const status = await request("control", { type: "get_server_status" });
   const match = status.data?.match;
   if (!match) {
@@ -112,6 +115,6 @@ export async function showMatch() {
   }
 
   const players = Object.values(match.teams).flatMap((team) => team.players);
-  await Promise.all(players.map(fetchJoinLink));
+  await Promise.all(players.map((player) => fetchJoinLink(state.PublicURL, player)));
   render(byId("match-body"), matchHeading(match), teamCards(match));
 }

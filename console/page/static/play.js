@@ -1,14 +1,16 @@
-// The play view, which is a real client of the server. This module keeps the connection, and passes
-// each event to the arena, the chat, the notifications or the panels.
+// The play view, which is a real client of the server. This module joins through the client library, and
+// passes each event to the arena, the chat, the notifications or the panels.
 
+import { Client } from "../readyroom.js";
 import { Arena } from "./arena.js";
 import { CHAT_EVENTS, resetChat } from "./chat.js";
-import { byId, inputById } from "./dom.js";
+import { byId, inputById, notify } from "./dom.js";
 import { NOTIFICATION_EVENTS, removeNotifications } from "./notifications.js";
 import { showPanels } from "./panels.js";
 
 // These are keys of sessionStorage. Each tab has its own, so each tab is another player.
-const TICKET_KEY = "readyroom.ticket";
+// A ticket is kept by path, since several servers may share an origin.
+const TICKET_KEY = `readyroom.ticket:${location.pathname}`;
 const NAME_KEY = "readyroom.name";
 
 /** The panels are redrawn this often, so that the clock runs between events. */
@@ -20,69 +22,83 @@ const canvas = /** @type {HTMLCanvasElement} */ (byId("arena"));
 const chatLine = inputById("chat-line");
 const joinName = inputById("join-name");
 const joinNote = byId("join-note");
-const arena = new Arena(canvas, (input) => send("arena:input", input));
+const arena = new Arena(canvas, (input) => client?.emit("arena:input", input));
 
-/** @type {WebSocket|undefined} */
-let socket;
-/** @type {import("./panels.js").Game|undefined} This is undefined until the server has let the player in. */
+/** @type {Client|undefined} */
+let client;
+/** @type {import("./panels.js").Game|undefined} This is undefined while the player has no session. */
 let game;
 
 /**
- * Sends an event to the server, or drops it if there is no connection.
- * @param {string} event
- * @param {...any} args
+ * Sends a line of chat, and returns whether there was a session to send it in.
+ * @param {string} line
  */
-function send(event, ...args) {
-  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify([event, ...args]));
-}
-
-/** @param {string} line */
 function say(line) {
-  send("chat:submit", line);
+  return client?.emit("chat:submit", line);
 }
 
 function redraw() {
   if (game) showPanels(game, arena, say);
 }
 
-/** @param {{ playerId: number, ticket?: string }} welcome */
-function startSession({ playerId, ticket }) {
+/** @param {import("../readyroom.js").Welcome} welcome */
+function startSession({ playerId, ticket, name }) {
   if (ticket) sessionStorage.setItem(TICKET_KEY, ticket);
   game = { labels: new Map() };
   arena.reset(playerId, game.labels);
   resetChat();
 
-  byId("me").textContent = `${sessionStorage.getItem(NAME_KEY) || "You"}, player ${playerId}`;
+  byId("me").textContent = `${name || sessionStorage.getItem(NAME_KEY) || "You"}, player ${playerId}`;
+  const isReturning = !byId("game").hidden;
   byId("join-form").hidden = true;
   byId("game").hidden = false;
-  chatLine.focus();
+  if (!isReturning) chatLine.focus();
 
-  send("open77:session:gameplayReady");
-  send("chat:ready");
+  client.emit("open77:session:gameplayReady");
+  client.emit("chat:ready");
+}
+
+/** Takes down what a session showed. It returns the result of its match as a sentence, or "" if it had none. */
+function endSession() {
+  const result = game?.match?.result ? `${byId("banner").querySelector("h2").textContent}. ` : "";
+  game = undefined;
+  removeNotifications();
+  arena.stop();
+  return result;
 }
 
 /**
- * Says why the server is closing the connection. The result of a match is repeated, since its banner will be hidden.
+ * Says that the client is trying again. A player who was in the game stays in that view, where they can leave.
  * @param {string} reason
  */
-function showCloseReason(reason) {
-  const result = game?.match?.result ? `${byId("banner").querySelector("h2").textContent}. ` : "";
-  joinNote.textContent = `${result}Disconnected: ${reason}`;
+function showRetry(reason) {
+  if (byId("game").hidden) {
+    joinNote.textContent = `Trying again after ${reason}`;
+  } else if (game) {
+    const result = endSession();
+    showPanels({ labels: new Map() }, arena, say);
+    byId("me").textContent = "Reconnecting";
+    byId("stage-note").textContent = `${result}The connection was lost (${reason}). You will rejoin when it is back.`;
+  }
 }
 
-/** Goes back to the join form, once the connection has closed. */
-function endSession() {
-  const hasReason = joinNote.textContent.includes("Disconnected");
-  if (!hasReason) joinNote.textContent = "Disconnected.";
-
-  game = undefined;
-  socket = undefined;
-  removeNotifications();
-  arena.stop();
+/**
+ * Goes back to the join form, and says why.
+ * @param {string} reason
+ */
+function showJoinForm(reason) {
+  const result = endSession();
+  joinNote.textContent = reason === "closed_by_client" ? "Disconnected." : `${result}Disconnected: ${reason}`;
 
   byId("game").hidden = true;
   byId("join-form").hidden = false;
   byId("join-as-guest").hidden = !sessionStorage.getItem(TICKET_KEY);
+}
+
+/** @param {import("../readyroom.js").StatusChange} change */
+function showStatus({ status, reason }) {
+  if (status === "waiting") showRetry(reason);
+  if (status === "closed") showJoinForm(reason);
 }
 
 /** The handlers of the server's events, by name. The panels are redrawn after each. */
@@ -90,7 +106,7 @@ const EVENTS = {
   ...CHAT_EVENTS,
   ...NOTIFICATION_EVENTS,
   "session:welcome": startSession,
-  "session:closed": showCloseReason,
+  "session:warning": (warning) => notify(warning.message, true),
   "player:life"(life) {
     game.life = life;
   },
@@ -117,39 +133,23 @@ const EVENTS = {
   },
 };
 
-/** @param {MessageEvent<string>} message */
-function receive(message) {
-  const [event, ...args] = JSON.parse(message.data);
-  if (event === "arena:state") {
-    // This event comes 40 times a second, which is too often to redraw the panels.
-    arena.receive(args[0]);
-  } else if (Object.hasOwn(EVENTS, event)) {
-    EVENTS[event](...args);
-    redraw();
-  }
-}
-
-function sendHello() {
-  joinNote.textContent = "Waiting to be let in.";
-  const name = sessionStorage.getItem(NAME_KEY);
-  const ticket = sessionStorage.getItem(TICKET_KEY) ?? undefined;
-  send("session:hello", { name, ticket });
-}
-
 /** Connects to the server, in place of any earlier connection. */
 function join() {
-  socket?.close();
-  removeNotifications();
+  client?.close();
   sessionStorage.setItem(NAME_KEY, joinName.value);
+  joinNote.textContent = "Waiting to be let in.";
 
-  const connection = new WebSocket(new URL("play", location.href.replace(/^http/, "ws")));
-  connection.onopen = sendHello;
-  connection.onmessage = receive;
-  connection.onclose = () => {
-    // A connection that has been replaced must not end the session of its successor.
-    if (socket === connection) endSession();
-  };
-  socket = connection;
+  const ticket = sessionStorage.getItem(TICKET_KEY) ?? undefined;
+  client = new Client(new URL(".", location.href), { name: joinName.value, ticket });
+  client.onStatus(showStatus);
+  for (const [event, handler] of Object.entries(EVENTS)) {
+    client.on(event, handler);
+    client.on(event, redraw);
+  }
+  // This event comes 40 times a second, which is too often to redraw the panels.
+  client.on("arena:state", (state) => arena.receive(state));
+
+  client.connect().catch(() => {}); // showStatus tells the player of a failure.
 }
 
 /**
@@ -176,11 +176,11 @@ byId("join-as-guest").onclick = () => {
   join();
 };
 
-byId("leave").onclick = () => socket?.close();
+byId("leave").onclick = () => client?.close();
 
 byId("chat-form").onsubmit = (event) => {
   event.preventDefault();
-  say(chatLine.value);
+  if (!say(chatLine.value)) return;
   chatLine.value = "";
   canvas.focus();
 };

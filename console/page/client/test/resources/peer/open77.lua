@@ -1,0 +1,3 @@
+permission "network.events"
+permission "state.write"
+server_script "main.lua"
