@@ -14,6 +14,7 @@ var serverCommands = []Command{
 	{Usage: "status", Help: "the players, and any resource that failed", Run: status},
 	{Usage: "quit", Help: "stop the server", Run: quitNow},
 	{Usage: "quit when-empty", Help: "stop it once no human is on", Run: quitWhenEmpty},
+	{Usage: "restart when-empty", Help: "stop the server and start it again, once no human is on", Run: restartWhenEmpty},
 }
 
 var errCannotQuit = errors.New("this program does not let its console stop the server")
@@ -33,6 +34,16 @@ func quitWhenEmpty(c *Call) error {
 	c.engine.WhenEmpty(0, c.console.quit)
 	c.engine.Draining = true
 	c.Printf("the server stops once no human is on; there are %d", c.engine.Humans())
+	return nil
+}
+
+func restartWhenEmpty(c *Call) error {
+	if c.engine.OnRestartDue == nil {
+		return errors.New("this program does not let its console restart the server")
+	}
+	c.engine.WhenEmpty(0, c.engine.RestartNow)
+	c.engine.Draining = true
+	c.Printf("the server restarts once no human is on; there are %d", c.engine.Humans())
 	return nil
 }
 
@@ -74,6 +85,9 @@ func status(c *Call) error {
 		c.Table(rows)
 	}
 
+	if h.Draining {
+		c.Printf("the server stops or restarts once no human is on")
+	}
 	listStandIns(c)
 	listFailures(c)
 	return nil

@@ -8,7 +8,7 @@ import (
 	"github.com/readyroom/readyroom/host"
 )
 
-// ErrRestart is what [Run] returns after it has shut down for a restart that a resource scheduled.
+// ErrRestart is what [Run] returns after it has shut down for a restart that a resource or an operator asked for.
 // Call Run again to carry the restart out.
 var ErrRestart = server.ErrRestart
 
@@ -20,7 +20,7 @@ func Run(ctx context.Context, dir string, options Options, settings ...string) e
 	if err != nil {
 		return err
 	}
-	return server.Run(ctx, folder, server.WithoutInput)
+	return server.Run(ctx, folder, server.WithoutInput, nil)
 }
 
 // Simulation is a server's folder running on virtual time, as it does in `readyroom test`. It opens no port,

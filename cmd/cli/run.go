@@ -7,10 +7,12 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	_ "time/tzdata" // Windows and bare containers have no time zones for the setting schedule.
 
 	"github.com/spf13/cobra"
 
 	"github.com/readyroom/readyroom/cmd/internal/server"
+	"github.com/readyroom/readyroom/cmd/internal/systemd"
 	"github.com/readyroom/readyroom/internal/logs"
 )
 
@@ -45,16 +47,9 @@ func runCommand(program *server.Program) *cobra.Command {
 		if *listen != "" {
 			*overrides = append(*overrides, "network.listen="+*listen)
 		}
-		folder, err := program.OpenFolder(dirOf(args), *overrides...)
-		if err != nil {
-			return err
-		}
+		openFolder := func() (server.Folder, error) { return program.OpenFolder(dirOf(args), *overrides...) }
 		signal.Ignore(syscall.SIGPIPE) // Players stay on even if whatever read the log has gone.
-		err = server.Run(untilSignal(command.Context()), folder, server.WithInput)
-		if errors.Is(err, server.ErrRestart) {
-			err = runAgain(err)
-		}
-		if err != nil {
+		if err := runUntilQuit(command.Context(), openFolder); err != nil {
 			printWithoutHanging("readyroom: " + err.Error())
 			return statusFailed
 		}
@@ -63,20 +58,37 @@ func runCommand(program *server.Program) *cobra.Command {
 	return command
 }
 
+// runUntilQuit runs a server, and starts it again with fresh settings each time that it stops for a restart.
+func runUntilQuit(ctx context.Context, openFolder func() (server.Folder, error)) error {
+	// The notifier outlives a signal, since it reports on the stop that follows.
+	notifying, stopNotifying := context.WithCancel(context.WithoutCancel(ctx))
+	defer stopNotifying()
+	notifier := systemd.Open(notifying, func(err error) {
+		printWithoutHanging("readyroom: cannot notify the service manager: " + err.Error())
+	})
+
+	ctx = untilSignal(ctx)
+	for {
+		folder, err := openFolder()
+		if err != nil {
+			return err
+		}
+		err = server.Run(ctx, folder, server.WithInput, notifier)
+		if !errors.Is(err, server.ErrRestart) {
+			return err
+		}
+
+		printWithoutHanging(err.Error()) // It also holds any error of the shutdown.
+		if ctx.Err() != nil {
+			return nil // A signal came while the server was closing.
+		}
+		replaceProcess()
+	}
+}
+
 // printWithoutHanging writes a line to stderr, and gives up if nothing reads it.
 func printWithoutHanging(line string) {
 	stderr := logs.NewQueue(os.Stderr, func(int) {})
 	fmt.Fprintln(stderr, line)
 	stderr.Flush()
-}
-
-// runAgain replaces the process with a new run of the same command, which keeps its id and its terminal.
-// Where the system cannot do that, the process fails instead, so that a service manager starts it again.
-func runAgain(stopped error) error {
-	printWithoutHanging(stopped.Error()) // It also holds any error of the shutdown.
-	program, err := os.Executable()
-	if err == nil {
-		err = syscall.Exec(program, os.Args, os.Environ())
-	}
-	return fmt.Errorf("cannot start the server again: %w", err)
 }

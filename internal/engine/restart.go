@@ -33,6 +33,12 @@ func (h *Host) ScheduleRestart(delay time.Duration, reason string) {
 	h.announceRestart(delay)
 }
 
+// RestartNow calls OnRestartDue, which must be set, and has the shutdown announced as a restart.
+func (h *Host) RestartNow() {
+	h.restart.begun = true
+	h.OnRestartDue()
+}
+
 // announceRestart says how long is left, and sets the timer for the next warning or for the restart.
 func (h *Host) announceRestart(left time.Duration) {
 	schedule := &h.restart
@@ -51,10 +57,7 @@ func (h *Host) announceRestart(left time.Duration) {
 			return
 		}
 	}
-	schedule.timer.Fire = func() {
-		schedule.begun = true
-		h.OnRestartDue()
-	}
+	schedule.timer.Fire = h.RestartNow
 	h.Loop.Set(&schedule.timer, schedule.due)
 }
 

@@ -47,13 +47,20 @@ func (s *server) backupCommand() console.Command {
 		Help:  "write all stored data and secrets to a new zip file, from the server's folder",
 		RunOffLoop: func(ctx context.Context, call *console.Call) error {
 			target, _ := filepath.Abs(s.Path(call.Args[0]))
-			count, err := s.backUp(ctx, target)
-			if err == nil {
-				call.Printf("wrote %d files to %s", count, target)
-			}
-			return err
+			s.backingUp.Lock()
+			defer s.backingUp.Unlock()
+			return s.backUpAndReport(ctx, call, target)
 		},
 	}
+}
+
+// backUpAndReport writes a backup, and says so in a command's reply. The caller holds backingUp.
+func (s *server) backUpAndReport(ctx context.Context, call *console.Call, target string) error {
+	count, err := s.backUp(ctx, target)
+	if err == nil {
+		call.Printf("wrote %d files to %s", count, target)
+	}
+	return err
 }
 
 // isBackedUp reports whether a file of the private folder is data, and not about one run or one machine.

@@ -44,11 +44,8 @@ func (s *server) openHost() error {
 	s.host = engine.Behind(s.public)
 	close(s.opened)
 
-	s.console = s.Program.NewConsole(s.public, s.quit)
-	s.host.OnRestartDue = func() {
-		s.restarting = true
-		s.quit()
-	}
+	s.console = s.Program.NewConsole(s.public, s.quitForGood)
+	s.host.OnRestartDue = s.quitToRestart
 	if err := s.provideFiles(scanner.Latest()); err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ func (s *server) openOperators() error {
 
 	web := page.Page{Host: s.public, Guard: guard, Tickets: &s.tickets, Log: &s.recent, Origin: s.origin()}
 	web.Mount(s.routes, s.console)
-	s.console.Add(s.backupCommand())
+	s.console.Add(s.backupCommand(), s.datedBackupCommand())
 
 	// exec and health find the server by this file, whatever --listen said. They manage without it.
 	address := filepath.Join(s.private, addressFile)

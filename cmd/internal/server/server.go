@@ -16,6 +16,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/readyroom/readyroom/cmd/internal/secrets"
+	"github.com/readyroom/readyroom/cmd/internal/systemd"
 	"github.com/readyroom/readyroom/console"
 	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/control"
@@ -47,8 +48,12 @@ type server struct {
 	feeds    []*controller.Feed
 	tickets  ticket.Ring
 
-	// restarting says that the server is quitting for a restart that a resource scheduled.
+	// notifier reports to the service manager. It is nil if there is none.
+	notifier *systemd.Notifier
+	// restarting says that the server is quitting in order to start again. It belongs to the loop.
 	restarting bool
+	// backingUp is held while a backup is made, so that two that are due together both succeed.
+	backingUp sync.Mutex
 
 	// workers are started once the startup commands have run. Each must end with ctx, or by a closer.
 	workers []func()
@@ -56,7 +61,7 @@ type server struct {
 	closers []func() error // run last to first, after the host has closed
 }
 
-// ErrRestart is what Run returns after it has shut down for a restart that a resource scheduled.
+// ErrRestart is what Run returns after it has shut down for a restart.
 var ErrRestart = errors.New("the server stopped for a scheduled restart")
 
 // Input says whether a server takes console lines from the process's stdin.
@@ -68,9 +73,10 @@ const (
 	WithoutInput Input = false
 )
 
-// Run serves a folder until ctx ends, an operator quits or a restart is due.
-func Run(ctx context.Context, folder Folder, input Input) (err error) {
-	s := &server{Folder: folder, routes: http.NewServeMux(), opened: make(chan struct{})}
+// Run serves a folder until ctx ends, an operator quits or a restart is due. The notifier may be nil.
+func Run(ctx context.Context, folder Folder, input Input, notifier *systemd.Notifier) (err error) {
+	notifier.Starting()
+	s := &server{Folder: folder, notifier: notifier, routes: http.NewServeMux(), opened: make(chan struct{})}
 	s.ctx, s.quit = context.WithCancel(ctx)
 	defer func() { err = errors.Join(err, s.close()) }()
 	if err = s.openMainPort(); err != nil {
@@ -98,9 +104,10 @@ func Run(ctx context.Context, folder Folder, input Input) (err error) {
 		}
 		const greeting = "listening on %s; the page is %s/, and `login` signs in to it"
 		s.log.Info(fmt.Sprintf(greeting, s.listener.Addr(), s.pageURL()))
+		notifier.Ready()
 		go serveConsole() // It is never waited for, since nothing interrupts a read of stdin.
 	})
-	s.public.Serve(s.ctx)
+	s.serve()
 	if err := s.public.Err(); err != nil {
 		return err
 	}
@@ -121,6 +128,8 @@ func (s *server) openParts() error {
 		s.openGateway,
 		s.openOperators,
 		s.openRCON,
+		s.openSchedule,
+		s.openWatchdog,
 	} {
 		if err := open(); err != nil {
 			return err
