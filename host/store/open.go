@@ -7,11 +7,13 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"syscall"
 	"time"
 
 	"go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 
+	"github.com/readyroom/readyroom/internal/disk"
 	"github.com/readyroom/readyroom/internal/storage"
 )
 
@@ -125,7 +127,7 @@ func createIfNew(path string) error {
 		err = errors.Join(stampFormat(db, 0), db.Close())
 	}
 	if err == nil {
-		err = os.Link(draft.Name(), path)
+		err = disk.Publish(draft.Name(), path)
 	}
 	if err != nil && !errors.Is(err, fs.ErrExist) { // Another process may have been quicker.
 		return fmt.Errorf("cannot make %s: %w", path, err)
@@ -170,5 +172,11 @@ func syncFolder(dir string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(folder.Sync(), folder.Close())
+	defer folder.Close()
+
+	err = folder.Sync()
+	if errors.Is(err, syscall.EINVAL) || errors.Is(err, errors.ErrUnsupported) {
+		return nil // Some shared folders cannot sync a folder either.
+	}
+	return err
 }

@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/readyroom/readyroom/internal/disk"
 )
 
 // DataDir is the folder, inside a resource's own, that the resource may write to.
@@ -53,7 +55,7 @@ func (d *dataCode) read(name string) *File {
 	r := &d.reader
 	var file *File
 	info, err := fs.Stat(r.fsys, path.Join(r.Dir, name))
-	if err == nil && info.Mode().IsRegular() && r.bytes <= maxBytes {
+	if err == nil && disk.Followed(info).IsRegular() && r.bytes <= maxBytes {
 		_, file = r.readFile(name)
 	} else {
 		d.missing++

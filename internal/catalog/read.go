@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/readyroom/readyroom/internal/disk"
 	"github.com/readyroom/readyroom/internal/lua/syntax"
 	"github.com/readyroom/readyroom/internal/manifest"
 	"github.com/readyroom/readyroom/internal/text"
@@ -36,7 +37,7 @@ type reader struct {
 func newReader(fsys fs.FS, name, dir string) reader {
 	return reader{
 		Bundle: &Bundle{Location: Location{Name: name, Dir: dir}, Files: map[string]*File{}},
-		fsys:   fsys,
+		fsys:   disk.Sharing(fsys),
 	}
 }
 
@@ -127,11 +128,11 @@ func (r *reader) readFolder(folder string, depth int) error {
 	return nil
 }
 
-// kindOf returns the type of a folder's entry. It follows a symbolic link.
+// kindOf returns the type of a folder's entry. It follows a symbolic link or a junction.
 func kindOf(fsys fs.FS, name string, entry fs.DirEntry) fs.FileMode {
-	if entry.Type()&fs.ModeSymlink != 0 {
+	if disk.MayBeLink(entry.Type()) {
 		if info, err := fs.Stat(fsys, name); err == nil {
-			return info.Mode().Type()
+			return disk.Followed(info)
 		}
 	}
 	return entry.Type()

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/readyroom/readyroom/internal/disk"
 	"github.com/readyroom/readyroom/internal/manifest"
 )
 
@@ -29,7 +30,7 @@ type search struct {
 
 // findResources searches a root, which may be nil.
 func findResources(root fs.FS) *search {
-	s := &search{fsys: root}
+	s := &search{fsys: disk.Sharing(root)}
 	if root != nil {
 		s.visit(".", 0)
 	}

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/readyroom/readyroom/internal/disk"
 	"github.com/readyroom/readyroom/internal/engine"
 )
 
@@ -47,17 +48,5 @@ func (c *Changes) note(dir, name string) {
 	}
 }
 
-// RealPath returns an absolute path with no symbolic link in the part of it that exists.
-func RealPath(name string) string {
-	if whole, err := filepath.Abs(name); err == nil {
-		name = whole
-	}
-	if resolved, err := filepath.EvalSymlinks(name); err == nil {
-		return resolved
-	}
-	parent := filepath.Dir(name)
-	if parent == name {
-		return name
-	}
-	return filepath.Join(RealPath(parent), filepath.Base(name))
-}
+// RealPath returns an absolute path with no symbolic link or junction in the part of it that exists.
+func RealPath(name string) string { return disk.RealPath(name) }

@@ -18,6 +18,7 @@ import (
 
 	"github.com/readyroom/readyroom/host/files"
 	"github.com/readyroom/readyroom/internal/catalog"
+	"github.com/readyroom/readyroom/internal/disk"
 	"github.com/readyroom/readyroom/internal/engine"
 	rt "github.com/readyroom/readyroom/runtime"
 )
@@ -60,7 +61,8 @@ func SetLocator(h *engine.Host, locate files.Locator) { *engine.Shared[files.Loc
 // SetDataLocator tells a host where its resources' data is. By default that is DataDir in each resource's folder.
 func SetDataLocator(h *engine.Host, locate DataLocator) { *engine.Shared[DataLocator](h) = locate }
 
-// Folder is an open folder that no path or symbolic link leads out of. The paths for its methods must come from Clean.
+// Folder is an open folder that no path, symbolic link or junction leads out of. The paths for its methods must come
+// from Clean.
 type Folder struct {
 	*os.Root
 	trial   *trial   // It is nil unless a load is running, whose changes may have to be undone.
@@ -175,7 +177,7 @@ func (f Folder) size(name string) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	if !info.Mode().IsRegular() {
+	if !disk.Followed(info).IsRegular() {
 		return 0, errNotFile
 	}
 	return info.Size(), nil
@@ -206,7 +208,7 @@ func (f Folder) List(dir string) (infos []fs.FileInfo, err error) {
 	entries, err := fs.ReadDir(f.FS(), dir)
 	for _, entry := range entries {
 		info, unreadable := entry.Info()
-		if entry.Type() == fs.ModeSymlink {
+		if disk.MayBeLink(entry.Type()) {
 			info, unreadable = f.Stat(path.Join(dir, entry.Name()))
 		}
 		if unreadable == nil && !IsReserved(entry.Name()) {

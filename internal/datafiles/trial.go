@@ -19,7 +19,7 @@ import (
 // Outside a load the trial is nil, on which the methods that keep or undo something do nothing.
 type trial struct {
 	instance *engine.Instance
-	root     *os.Root
+	root     Folder
 	kept     int  // It counts the reserved names that are taken.
 	failed   bool // An undo has failed, so a kept file may be the only copy.
 }
@@ -41,7 +41,7 @@ func trialOf(i *engine.Instance, dir string) (*trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &trial{instance: i, root: root}
+	t := &trial{instance: i, root: Folder{Root: root, changes: *changesOf(i.Host)}}
 	running[dir] = t
 	i.Host.Store.AfterTrial(func() {
 		delete(running, dir)
@@ -136,7 +136,7 @@ func (t *trial) removeUndoably(name string) error {
 // keepLength makes it possible to undo the growth of a file. Call it before the change.
 func (t *trial) keepLength(name string, size int64) {
 	t.keepTime(name)
-	t.remember(func() error { return truncate(t.root, name, size) })
+	t.remember(func() error { return truncate(t.root.Root, name, size) })
 }
 
 // keepTime makes it possible to put back the time at which a file or folder was modified. Call it before the change.

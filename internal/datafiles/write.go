@@ -5,11 +5,36 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"strings"
+	"time"
+
+	"github.com/readyroom/readyroom/internal/disk"
 )
 
 // maxLinks limits how many symbolic links are followed in a row, since they may form a loop.
 const maxLinks = 8
+
+// backupWait is how long a change may wait for a running backup to close a file. Only on Windows does it have to.
+const backupWait = 2 * time.Second
+
+// Rename is that of os.Root, but waits for a file that is open elsewhere.
+func (f Folder) Rename(from, to string) error {
+	return disk.Retry(f.waitLimit(), func() error { return f.Root.Rename(from, to) })
+}
+
+// Remove is that of os.Root, but waits for a file that is open elsewhere.
+func (f Folder) Remove(name string) error {
+	return disk.Retry(f.waitLimit(), func() error { return f.Root.Remove(name) })
+}
+
+// waitLimit returns how long a change may hold up the loop for a file that is open elsewhere.
+func (f Folder) waitLimit() time.Duration {
+	if f.changes != nil {
+		return backupWait
+	}
+	return disk.BriefWait
+}
 
 // prepare checks that a file of a size may be written, and makes its folders. A resource may write no Lua file,
 // since a glob in its manifest might run it.
@@ -125,10 +150,10 @@ func (f Folder) Append(name, text string) error {
 func (f Folder) followLinks(name string) string {
 	for range maxLinks {
 		target, err := f.Readlink(name)
-		if err != nil || path.IsAbs(target) {
+		if err != nil || filepath.IsAbs(target) || path.IsAbs(filepath.ToSlash(target)) {
 			break
 		}
-		name = path.Join(path.Dir(name), target)
+		name = path.Join(path.Dir(name), filepath.ToSlash(target))
 	}
 	return name
 }

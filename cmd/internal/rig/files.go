@@ -8,6 +8,7 @@ import (
 
 	"github.com/readyroom/readyroom/internal/catalog"
 	"github.com/readyroom/readyroom/internal/datafiles"
+	"github.com/readyroom/readyroom/internal/disk"
 )
 
 // locate returns the folder in which a resource's file operations happen. That is a temporary copy of the
@@ -39,7 +40,7 @@ func copyFolder(to, from string) error {
 			return err
 		case entry.IsDir() && name != "." && catalog.IsHidden(entry.Name()):
 			return fs.SkipDir
-		case name == datafiles.DataDir && entry.Type() == fs.ModeSymlink:
+		case name == datafiles.DataDir && disk.MayBeLink(entry.Type()):
 			return copyFolder(filepath.Join(to, name), filepath.Join(from, name))
 		case entry.IsDir():
 			return os.MkdirAll(filepath.Join(to, name), 0o700)

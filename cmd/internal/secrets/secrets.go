@@ -11,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/readyroom/readyroom/internal/disk"
 )
 
 const (
@@ -124,5 +126,5 @@ func Create(path string, write func(io.Writer) error) error {
 	if err = errors.Join(write(draft), draft.Sync(), draft.Close()); err != nil {
 		return err
 	}
-	return os.Link(draft.Name(), path)
+	return disk.Publish(draft.Name(), path)
 }

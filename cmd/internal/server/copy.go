@@ -8,20 +8,22 @@ import (
 	"path/filepath"
 
 	"github.com/readyroom/readyroom/internal/datafiles"
+	"github.com/readyroom/readyroom/internal/disk"
 )
 
 // copyTree copies the wanted files, links and folders that are not in the target yet. Each appears whole.
-func copyTree(from, to string, wanted func(fs.DirEntry) bool) error {
+func copyTree(from, to string, wanted func(path string, entry fs.DirEntry) bool) error {
 	return fs.WalkDir(os.DirFS(from), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
 		case datafiles.IsReserved(entry.Name()) && entry.IsDir():
 			return fs.SkipDir
-		case datafiles.IsReserved(entry.Name()) || !wanted(entry):
+		case datafiles.IsReserved(entry.Name()) || !wanted(filepath.Join(from, name), entry):
 			return nil
 		}
-		source, target := filepath.Join(from, name), filepath.Join(to, name)
+		source := filepath.Join(from, name)
+		target := filepath.Join(to, name)
 		if _, err := os.Lstat(target); err == nil {
 			return nil
 		}
@@ -31,8 +33,8 @@ func copyTree(from, to string, wanted func(fs.DirEntry) bool) error {
 		if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
 			return err
 		}
-		if link, err := os.Readlink(source); err == nil {
-			return os.Symlink(link, target)
+		if disk.Kind(source, entry.Type()) == fs.ModeSymlink {
+			return disk.CopyLink(source, target)
 		}
 		return copyFile(source, target)
 	})
@@ -41,10 +43,10 @@ func copyTree(from, to string, wanted func(fs.DirEntry) bool) error {
 // copyFile copies a regular file with its mode and time, and passes over anything else.
 func copyFile(source, target string) error {
 	info, err := os.Stat(source)
-	if err != nil || !info.Mode().IsRegular() {
+	if err != nil || !disk.Followed(info).IsRegular() {
 		return err
 	}
-	in, err := os.Open(source)
+	in, err := disk.Open(source)
 	if err != nil {
 		return err
 	}
@@ -53,10 +55,8 @@ func copyFile(source, target string) error {
 	if err := writeFile(draft, in, info.Mode().Perm()); err != nil {
 		return err
 	}
-	if err := os.Chtimes(draft, info.ModTime(), info.ModTime()); err != nil {
-		return err
-	}
-	return os.Rename(draft, target)
+	_ = os.Chtimes(draft, info.ModTime(), info.ModTime()) // A disk whose files all have one owner refuses others.
+	return disk.Rename(draft, target)
 }
 
 func writeFile(name string, content io.Reader, mode fs.FileMode) error {

@@ -148,7 +148,8 @@ func (d *dataFolders) adopt(from, to string) error {
 	if !exists(from) {
 		return nil
 	}
-	if err := copyTree(from, to, func(entry fs.DirEntry) bool { return !isCode(entry) }); err != nil {
+	isData := func(_ string, entry fs.DirEntry) bool { return !isCode(entry) }
+	if err := copyTree(from, to, isData); err != nil {
 		return err
 	}
 	if err := flushTree(to); err != nil {

@@ -18,6 +18,7 @@ import (
 	"github.com/readyroom/readyroom/internal/catalog"
 	"github.com/readyroom/readyroom/internal/controller"
 	"github.com/readyroom/readyroom/internal/datafiles"
+	"github.com/readyroom/readyroom/internal/disk"
 	"github.com/readyroom/readyroom/internal/storage"
 )
 
@@ -227,7 +228,9 @@ func renameEventLog(database string) error {
 // stays. Its Lua files and links, which no backup holds, come back with the new files.
 func (r *restore) listEntries(w *swap) (err error) {
 	if w.isData {
-		stays := func(entry fs.DirEntry) bool { return isCode(entry) || entry.Type() == fs.ModeSymlink }
+		stays := func(name string, entry fs.DirEntry) bool {
+			return isCode(entry) || disk.Kind(name, entry.Type()) == fs.ModeSymlink
+		}
 		if err := copyTree(r.Path(w.Dir), r.fresh(w), stays); err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -9,14 +10,16 @@ import (
 	"syscall"
 
 	"github.com/readyroom/readyroom/internal/datafiles"
+	"github.com/readyroom/readyroom/internal/disk"
 )
 
 // spool holds copies of files in one temporary file. A copy can be renewed, and one file is open at a time.
 type spool struct {
-	file   *os.File
-	size   int64
-	buffer []byte
-	trees  map[string]*copied // by real path
+	file    *os.File
+	size    int64
+	buffer  []byte
+	content bytes.Buffer       // of the file that is being copied
+	trees   map[string]*copied // by real path
 }
 
 // copied is a folder, or the place of a file in the spool.
@@ -47,8 +50,7 @@ func (s *spool) add(content io.Reader) (*copied, error) {
 }
 
 // copy copies a file or folder. It returns nil for what is not there, or is not data.
-// A script may change a path
-// while it is read, which does no harm, since that path is then renewed.
+// A script may change a path while it is read, which does no harm, since that path is then renewed.
 func (s *spool) copy(name string) (*copied, error) {
 	c, err := s.copyExisting(name)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.EISDIR) {
@@ -64,17 +66,12 @@ func (s *spool) copyExisting(name string) (*copied, error) {
 		return nil, err
 	case datafiles.IsReserved(info.Name()) || isCode(fs.FileInfoToDirEntry(info)):
 		return nil, nil
-	case info.Mode().IsRegular():
-		file, err := os.Open(name)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		return s.add(file)
+	case disk.Kind(name, info.Mode()).IsRegular():
+		return s.copyFile(name, info.Size())
 	case !info.IsDir():
 		return nil, nil
 	}
-	entries, err := os.ReadDir(name)
+	entries, err := disk.ReadDir(name)
 	if err != nil {
 		return nil, err
 	}
@@ -86,6 +83,27 @@ func (s *spool) copyExisting(name string) (*copied, error) {
 		}
 	}
 	return folder, nil
+}
+
+// copyFile copies one file. If it is no larger than a script may write, it is closed before the spool is written to.
+// On Windows a script cannot rename a folder while a file in it is open, and must not wait for the backup's disk.
+func (s *spool) copyFile(name string, size int64) (*copied, error) {
+	file, err := disk.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	if size > datafiles.MaxBytes {
+		defer file.Close()
+		return s.add(file)
+	}
+
+	s.content.Reset()
+	s.content.Grow(int(size) + bytes.MinRead)
+	_, err = s.content.ReadFrom(file)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return nil, err
+	}
+	return s.add(&s.content)
 }
 
 // addTree copies a folder, which need not exist yet.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/readyroom/readyroom/cmd/internal/secrets"
 	"github.com/readyroom/readyroom/internal/datafiles"
+	"github.com/readyroom/readyroom/internal/disk"
 )
 
 // A restore notes its swaps in the private folder. The name of the note says how
@@ -123,13 +124,13 @@ func (s *swapper) exchange() error {
 	if err := errors.Join(s.flush(), os.Remove(s.note(stagingNote))); err != nil {
 		return err
 	}
-	return os.Rename(s.note(swappingNote), s.note(swappedNote))
+	return disk.Rename(s.note(swappingNote), s.note(swappedNote))
 }
 
 // moveEntries moves the named entries from one folder to another, and passes over those that are not there.
 func moveEntries(names []string, from, to string) error {
 	for _, name := range names {
-		err := os.Rename(filepath.Join(from, name), filepath.Join(to, name))
+		err := disk.Rename(filepath.Join(from, name), filepath.Join(to, name))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
@@ -182,7 +183,7 @@ func (s *swapper) putBack() error {
 	if err := s.flush(); err != nil {
 		return err
 	}
-	return os.Rename(s.note(swappingNote), s.note(stagingNote))
+	return disk.Rename(s.note(swappingNote), s.note(stagingNote))
 }
 
 // putAway moves the old files to the private folder. Those that do not fit there stay where they are.
@@ -208,10 +209,10 @@ func (s *swapper) putAway() (replaced []string, err error) {
 
 // moveTree renames a folder, or copies it if the target is on another disk.
 func moveTree(from, to string) error {
-	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil || os.Rename(from, to) == nil {
+	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil || disk.Rename(from, to) == nil {
 		return err
 	}
-	if err := copyTree(from, to, func(fs.DirEntry) bool { return true }); err != nil {
+	if err := copyTree(from, to, func(string, fs.DirEntry) bool { return true }); err != nil {
 		return errors.Join(err, os.RemoveAll(to))
 	}
 	return flushTree(to)
