@@ -154,7 +154,7 @@ func watchSaves(ctx context.Context, folder server.Folder) (<-chan struct{}, err
 		default: // A run is due already.
 		}
 	}
-	warn := func(err error) { fmt.Fprintln(os.Stderr, "saves may be missed:", err) }
+	warn := func(err error) { fmt.Fprintln(os.Stderr, "readyroom:", err) }
 
 	for _, root := range []string{folder.Root(), folder.Path("tests")} {
 		watcher, err := watch.New(root, folder.Quiet(), warn)

@@ -10,16 +10,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fsnotify/fsnotify"
-
 	"github.com/readyroom/readyroom/internal/catalog"
+	"github.com/readyroom/readyroom/internal/disk"
 	"github.com/readyroom/readyroom/internal/manifest"
 )
 
 // maxDepth ends the descent into a loop of symbolic links.
 const maxDepth = 22
 
-// node is the root, or a folder or a symbolic link below it.
+// node is the root, or a folder or a link below it. A link is a symbolic link or a junction.
 type node struct {
 	// folder is the node's real path, or "" if it leads to no folder.
 	folder string
@@ -41,9 +40,11 @@ type node struct {
 // A path named fromRoot is as a scanner sees it, with slashes. A path named onDisk is a real one, as events have it.
 // Through symbolic links, one real folder can be several nodes.
 type tree struct {
-	root   string
-	events *fsnotify.Watcher
-	warn   func(error)
+	root     string
+	events   backend
+	snapshot *snapshot
+	// unwatched hears why a folder could not be watched.
+	unwatched func(error)
 
 	nodes    map[string]*node    // by path from the root
 	folders  map[string][]string // the nodes of each real folder
@@ -52,18 +53,18 @@ type tree struct {
 	routes map[string]map[string][]string
 }
 
-func newTree(root string, events *fsnotify.Watcher, warn func(error)) *tree {
-	t := &tree{
-		root:     root,
-		events:   events,
-		warn:     warn,
-		nodes:    map[string]*node{},
-		folders:  map[string][]string{},
-		included: map[string]bool{},
-		routes:   map[string]map[string][]string{},
+// newTree returns a tree with no nodes. Add "." to fill it.
+func newTree(root string, events backend, stamps *snapshot, unwatched func(error)) *tree {
+	return &tree{
+		root:      root,
+		events:    events,
+		snapshot:  stamps,
+		unwatched: unwatched,
+		nodes:     map[string]*node{},
+		folders:   map[string][]string{},
+		included:  map[string]bool{},
+		routes:    map[string]map[string][]string{},
 	}
-	t.addQuietly(".")
-	return t
 }
 
 // linksThrough returns the nodes that lead through a real path.
@@ -146,7 +147,7 @@ func (t *tree) add(fromRoot string, b *burst) {
 		}
 		return
 	}
-	if info, err := os.Lstat(onDisk); err != nil || info.Mode().IsRegular() {
+	if info, err := os.Lstat(onDisk); err != nil || disk.Kind(onDisk, info.Mode()).IsRegular() {
 		return
 	}
 
@@ -176,8 +177,9 @@ func (t *tree) addEntries(fromRoot string, b *burst) {
 	n := t.nodes[fromRoot]
 	t.folders[n.folder] = append(t.folders[n.folder], fromRoot)
 	t.watch(n.folder) // The watch comes before the listing, so that no file falls between the two.
-	entries, err := os.ReadDir(n.folder)
+	entries, err := disk.ReadDir(n.folder)
 	n.unreadable = err != nil // The scan reports the error.
+	t.snapshot.addListing(n.folder, entries)
 
 	// The files come first, since a manifest among them decides whether a folder named data is left out.
 	for _, entry := range entries {
@@ -217,6 +219,7 @@ func (t *tree) watchRoute(fromRoot, name string, links int) (resolved string) {
 		t.routes[parent][part] = append(t.routes[parent][part], fromRoot)
 		t.nodes[fromRoot].route = append(t.nodes[fromRoot].route, resolved)
 		t.watch(parent)
+		t.snapshot.addRoute(parent, part)
 
 		// The name is checked again, since it may have come or gone before the watch began.
 		if _, err := os.Lstat(resolved); err != nil || links > maxDepth {
@@ -235,7 +238,7 @@ func (t *tree) watchRoute(fromRoot, name string, links int) (resolved string) {
 
 func (t *tree) watch(folder string) {
 	if err := t.events.Add(folder); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		t.warn(&fs.PathError{Op: "watch", Path: folder, Err: err})
+		t.unwatched(&fs.PathError{Op: "watch", Path: folder, Err: err})
 	}
 }
 
@@ -274,6 +277,7 @@ func unlist(lists map[string][]string, key, value string) {
 
 // release ends the watch of a folder that nothing needs.
 func (t *tree) release(folder string) {
+	t.snapshot.trim(folder, len(t.folders[folder]) > 0, t.routes[folder])
 	if len(t.folders[folder]) == 0 && len(t.routes[folder]) == 0 {
 		delete(t.routes, folder)
 		_ = t.events.Remove(folder) // It fails only when the watch has gone with its folder.

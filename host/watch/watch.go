@@ -10,11 +10,16 @@
 // Changes are reported in bursts, so that a host does not load half of an update. One saved file is reported after
 // the quiet period. Anything more counts as a deploy, which must rest for a second longer, and is not over while
 // rsync or a copy is still at work.
+//
+// A watcher relies on the operating system's events, and slowly checks them against the disk. If a change comes
+// without an event, as on many shared folders, the watcher polls from then on.
 package watch
 
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -26,16 +31,20 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"github.com/readyroom/readyroom/internal/catalog"
+	"github.com/readyroom/readyroom/internal/disk"
 )
 
 // eventDelay is how long an event may take to arrive after its change.
 const eventDelay = 5 * time.Millisecond
 
-// Watcher reports bursts of changes to the Lua files and folders below a root. It follows symbolic links. It leaves
-// out hidden files, and each resource's data folder.
+// Watcher reports bursts of changes to the Lua files and folders below a root. It follows symbolic links and
+// junctions. It leaves out hidden files, and each resource's data folder.
 type Watcher struct {
-	tree  *tree
-	burst *burst
+	source *source
+	poller *poller
+	warn   func(error)
+	tree   *tree
+	burst  *burst
 	// apply is what the reader has returned for the burst. It waits here for events that are still on their way.
 	apply func()
 
@@ -46,7 +55,7 @@ type Watcher struct {
 
 // New starts to watch a root, which need not exist yet. From then on, changes are kept for Run, which must be called
 // to release the watcher. The time quiet is how long a saved file must rest before it is reported. The function
-// warn hears of any problem that may make the watcher miss changes, and may be nil.
+// warn hears of any problem that may make the watcher miss changes, and once if it starts to poll. It may be nil.
 func New(root string, quiet time.Duration, warn func(error)) (*Watcher, error) {
 	if warn == nil {
 		warn = func(error) {}
@@ -55,15 +64,36 @@ func New(root string, quiet time.Duration, warn func(error)) (*Watcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	events, err := fsnotify.NewWatcher()
-	if err != nil {
-		return nil, err
+	return newWatcher(root, quiet, warn, systemSource()), nil
+}
+
+// newWatcher is New for an absolute root and any source of events.
+func newWatcher(root string, quiet time.Duration, warn func(error), events *source) *Watcher {
+	w := &Watcher{source: events, warn: warn, burst: newBurst(quiet), wake: make(chan struct{}, 1)}
+	stamps := &snapshot{
+		folders:    map[string]*folderStamps{},
+		isArriving: func(onDisk string) bool { return w.burst.arriving[onDisk] },
 	}
-	return &Watcher{
-		tree:  newTree(root, events, warn),
-		burst: newBurst(quiet),
-		wake:  make(chan struct{}, 1),
-	}, nil
+	w.poller = &poller{snapshot: stamps}
+	w.tree = newTree(root, events, stamps, w.watchFailed)
+	w.tree.addQuietly(".")
+	return w
+}
+
+// watchFailed handles a folder for which the system will send no events, as when its limit of watches is reached.
+func (w *Watcher) watchFailed(err error) {
+	if errors.Is(err, fs.ErrPermission) {
+		w.warn(fmt.Errorf("saves may be missed: %w", err)) // Polling could not list the folder either.
+		return
+	}
+	w.startPolling(err)
+}
+
+func (w *Watcher) startPolling(reason error) {
+	if !w.poller.polling {
+		w.poller.polling = true
+		w.warn(fmt.Errorf("polling %s for changes, which is a little slower than events: %w", w.tree.root, reason))
+	}
 }
 
 // Include also watches one folder of a resource's data, because there is code in it. The path is from the root.
@@ -72,10 +102,7 @@ func (w *Watcher) Include(folder string) {
 	w.mutex.Lock()
 	w.included = append(w.included, folder)
 	w.mutex.Unlock()
-	select {
-	case w.wake <- struct{}{}:
-	default:
-	}
+	signal(w.wake)
 }
 
 // Run calls changed at the end of each burst, with the sorted paths from the root. The path "." stands for
@@ -90,33 +117,76 @@ func (w *Watcher) Run(ctx context.Context, changed func(paths []string)) {
 // host. If code changes while read runs, it may have read half of a copy. Its result is then dropped, and the burst
 // goes on.
 func (w *Watcher) RunReading(ctx context.Context, read func(paths []string) (apply func())) {
-	defer w.tree.events.Close()
+	defer w.source.close()
 	timer := time.NewTimer(0)
 	defer timer.Stop()
+	pollTimer := time.NewTimer(w.poller.pause())
+	defer pollTimer.Stop()
 
 	for {
 		changesBefore := w.burst.changes
+		isDue := false
 		select {
 		case <-ctx.Done():
 			return
 		case <-timer.C:
-			w.advance(timer, read)
-			continue
+			// The burst is over only if no change is waiting to be noticed.
+			isDue = true
+			w.takeEvents()
+			if w.poller.polling && len(w.burst.paths) > 0 {
+				w.handleAll(w.poller.poll())
+			}
 		case <-w.wake:
 			w.takeIncluded()
-		case event := <-w.tree.events.Events:
-			w.handle(event)
-		case err := <-w.tree.events.Errors:
-			// Events may have been lost, so everything counts as changed.
-			if !errors.Is(err, fsnotify.ErrEventOverflow) {
-				w.tree.warn(err)
-			}
-			w.rewatch([]string{"."})
+		case <-w.source.ready:
+			w.takeEvents()
+		case <-pollTimer.C:
+			w.takeEvents()
+			w.auditOrPoll()
+			pollTimer.Reset(w.poller.pause())
 		}
 
 		if w.burst.changes != changesBefore {
 			w.prolong(timer)
+			isDue = isDue && w.burst.isOverdue()
 		}
+		if isDue {
+			w.advance(timer, read)
+		}
+	}
+}
+
+// takeEvents handles what the operating system has sent.
+func (w *Watcher) takeEvents() {
+	events, errs := w.source.take()
+	w.handleAll(events)
+	for _, err := range errs {
+		if !errors.Is(err, fsnotify.ErrEventOverflow) {
+			w.warn(fmt.Errorf("saves may be missed: %w", err))
+		}
+	}
+	if len(errs) > 0 {
+		// Events may have been lost, so everything counts as changed.
+		w.rewatch([]string{"."})
+	}
+}
+
+// auditOrPoll looks for changes that have had no event.
+func (w *Watcher) auditOrPoll() {
+	if !w.poller.polling {
+		missed := w.poller.audit()
+		if missed == "" {
+			return
+		}
+		w.startPolling(fmt.Errorf("the system sent no event when %s changed", missed))
+	}
+	w.handleAll(w.poller.poll())
+}
+
+func (w *Watcher) handleAll(events []fsnotify.Event) {
+	for _, event := range events {
+		w.tree.snapshot.refresh(event.Name)
+		w.handle(event)
 	}
 }
 
@@ -185,7 +255,7 @@ func (w *Watcher) handleEntry(event fsnotify.Event, fromRoot string, replaced bo
 	name := path.Base(fromRoot)
 	info, err := os.Lstat(event.Name)
 	known := w.tree.nodes[fromRoot]
-	isFile := known == nil && (err != nil || info.Mode().IsRegular())
+	isFile := known == nil && (err != nil || disk.Kind(event.Name, info.Mode()).IsRegular())
 
 	switch {
 	case isFile && catalog.IsLua(name):

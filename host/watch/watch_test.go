@@ -9,9 +9,12 @@ import (
 	"time"
 
 	"github.com/readyroom/readyroom/host/watch"
+	"github.com/readyroom/readyroom/internal/enginetest"
 )
 
-func must(t *testing.T, err error) {
+const quiet = 20 * time.Millisecond
+
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -20,9 +23,13 @@ func must(t *testing.T, err error) {
 
 // run runs a watcher of root until the test ends, and returns its bursts.
 func run(t *testing.T, root string) <-chan []string {
-	watcher, err := watch.New(root, 20*time.Millisecond, func(err error) { t.Error(err) })
+	watcher, err := watch.New(root, quiet, func(err error) { t.Error(err) })
 	must(t, err)
+	return serve(t, watcher)
+}
 
+// serve runs a watcher until the test ends, and returns its bursts.
+func serve(t *testing.T, watcher *watch.Watcher) <-chan []string {
 	bursts := make(chan []string, 100)
 	var running sync.WaitGroup
 	running.Go(func() {
@@ -47,7 +54,7 @@ func await(t *testing.T, bursts <-chan []string, wanted ...string) (seen []strin
 	return seen
 }
 
-func write(t *testing.T, folder, name string) {
+func write(t testing.TB, folder, name string) {
 	t.Helper()
 	file := filepath.Join(folder, name)
 	must(t, os.MkdirAll(filepath.Dir(file), 0o700))
@@ -56,9 +63,30 @@ func write(t *testing.T, folder, name string) {
 
 func TestTheWatcherFollowsTheFolderAsItChanges(t *testing.T) {
 	root := filepath.Join(t.TempDir(), "mes données")
-	outside := t.TempDir()
-	bursts := run(t, root)
+	changeEverything(t, root, run(t, root))
+}
 
+func TestTheWatcherFollowsALinkOutOfTheRoot(t *testing.T) {
+	followLink := func(t *testing.T, root string, bursts <-chan []string) {
+		outside := t.TempDir()
+		enginetest.LinkFolder(t, outside, filepath.Join(root, "linked"))
+		await(t, bursts, "linked")
+		write(t, outside, "main.lua")
+		await(t, bursts, "linked/main.lua")
+	}
+	t.Run("events", func(t *testing.T) {
+		root := t.TempDir()
+		followLink(t, root, run(t, root))
+	})
+	t.Run("polling", func(t *testing.T) {
+		root := t.TempDir()
+		bursts, _ := runSilent(t, root, errNoWatches)
+		followLink(t, root, bursts)
+	})
+}
+
+// changeEverything makes each kind of change to a root that does not exist yet, and expects its report.
+func changeEverything(t *testing.T, root string, bursts <-chan []string) {
 	// The root appears, with folders in it.
 	write(t, root, "a/deep/er/one.lua")
 	await(t, bursts, ".")
@@ -82,12 +110,6 @@ func TestTheWatcherFollowsTheFolderAsItChanges(t *testing.T) {
 	await(t, bursts, "b")
 	write(t, root, "b/deep/er/three.lua")
 	await(t, bursts, "b/deep/er/three.lua")
-
-	// A link leads out of the root.
-	must(t, os.Symlink(outside, filepath.Join(root, "linked")))
-	await(t, bursts, "linked")
-	write(t, outside, "main.lua")
-	await(t, bursts, "linked/main.lua")
 
 	// The root goes, and comes back.
 	must(t, os.RemoveAll(root))

@@ -90,7 +90,7 @@ func (s *server) watchResources(scanner *catalog.Scanner) error {
 	if !s.Config.Resources.Watch {
 		return nil
 	}
-	warn := func(err error) { s.log.Warn("hot reload may miss saves: " + err.Error()) }
+	warn := func(err error) { s.log.Warn("hot reload: " + err.Error()) }
 	watcher, err := watch.New(s.Root(), s.Quiet(), warn)
 	if err != nil {
 		return fmt.Errorf("cannot watch %s (resources.watch=false runs without hot reload): %w", s.Root(), err)
