@@ -55,7 +55,7 @@ func Open(history string) *Terminal {
 func (t *Terminal) Close() error {
 	if t.prompting.Swap(false) {
 		out := logs.NewQueue(t.Above(os.Stdout), func(int) {})
-		_, _ = io.WriteString(out, eraseLine)
+		_, _ = io.WriteString(out, eraseLine())
 		out.Flush()
 	}
 	_ = t.editor.Close() // It fails if the terminal has been closed, and then there is nothing to restore.
@@ -78,7 +78,7 @@ func (a above) Write(lines []byte) (int, error) {
 	a.terminal.writing.Lock()
 	defer a.terminal.writing.Unlock()
 	if a.terminal.prompting.Load() {
-		_, _ = os.Stdout.WriteString(eraseLine)
+		_, _ = os.Stdout.WriteString(eraseLine())
 		defer redrawPrompt()
 	}
 	return a.out.Write(lines)
