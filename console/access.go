@@ -59,13 +59,28 @@ func ban(c *Call, identifier string) error {
 	}
 
 	c.engine.AnnounceBan(identifier, length, engine.ByOperator)
-	c.engine.Ban(identifier, "", reason, length)
-	made, _ := c.engine.Access.BanOf(identifier, c.engine.Now())
+	made := c.engine.Ban(identifier, "", reason, length)
 	c.Printf("%s is %s", identifier, made.Message())
 	if strings.HasPrefix(identifier, engine.GuestPrefix) {
-		c.Printf("a guest can come back as someone else; network.allowGuests=false or the whitelist stops that")
+		describeGuestBan(c, identifier, made)
 	}
 	return nil
+}
+
+// describeGuestBan says which address a guest's ban covers, and who else is on from there.
+func describeGuestBan(c *Call, identifier string, made access.Ban) {
+	if made.Address() == "" {
+		c.Printf("the ban covers no address, since the guest's is unknown, loopback or a trusted proxy's")
+		c.Printf("a guest can come back as someone else; network.allowGuests=false or the whitelist stops that")
+		return
+	}
+
+	c.Printf("the ban also covers guests who join from %s; players with a ticket still get in", made.Address())
+	for p := range c.engine.Players() {
+		if p.Identifier != identifier && p.IsGuestFrom(made.Network) {
+			c.Printf("player %d (%s) is also a guest from there, and stays until they leave", p.ID, p.Name)
+		}
+	}
 }
 
 // parseLength is time.ParseDuration with the unit d for days. It returns 0 for a word that is not a length.
@@ -81,17 +96,28 @@ func parseLength(word string) time.Duration {
 
 func unban(c *Call) error {
 	identifier := c.Args[0]
+	lifted, _ := c.engine.Access.BanOf(identifier, c.engine.Now())
 	if !c.engine.Access.Unban(identifier) {
 		return fmt.Errorf("%s is not banned", identifier)
 	}
 	c.Printf("unbanned %s", identifier)
+
+	if lifted.Address() == "" {
+		return nil
+	}
+	if c.engine.Access.NetworkRefusal("", lifted.Network, c.engine.Now()) == "" {
+		c.Printf("guests may join from %s again", lifted.Address())
+	} else {
+		c.Printf("another ban still covers %s; see bans", lifted.Address())
+	}
 	return nil
 }
 
 func listBans(c *Call) error {
-	rows := []string{"identifier\tname\tban"}
+	rows := []string{"identifier\tname\taddress\tban"}
 	c.engine.Access.Banned(c.engine.Now(), func(identifier string, ban access.Ban) {
-		rows = append(rows, fmt.Sprintf("%s\t%s\t%s", identifier, cmp.Or(ban.Name, "-"), ban.Message()))
+		cells := []string{identifier, cmp.Or(ban.Name, "-"), cmp.Or(ban.Address(), "-"), ban.Message()}
+		rows = append(rows, strings.Join(cells, "\t"))
 	})
 	c.tableOr(rows, "nobody is banned")
 	return nil

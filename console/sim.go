@@ -16,7 +16,7 @@ import (
 
 var simCommands = []Command{
 	{
-		Usage: "sim join NAME [IDENTIFIER]",
+		Usage: "sim join NAME [IDENTIFIER] [ADDRESS]",
 		Help:  "connect a simulated player; the log shows what they receive",
 		Run:   simJoin,
 	},
@@ -27,14 +27,19 @@ var simCommands = []Command{
 }
 
 func simJoin(c *Call) error {
-	identity := engine.Identity{Name: engine.CleanName(c.Args[0])}
-	identity.Identifier = "sim:" + identity.Name
+	name := engine.CleanName(c.Args[0])
+	identity := engine.Identity{Identifier: "sim:" + name, Name: c.Args[0]}
 	if len(c.Args) > 1 {
 		identity.Identifier = c.Args[1]
 	}
 
-	client := &sim.Client{}
-	frames := &frameLog{log: c.engine.Log.Named("sim"), name: identity.Name, client: client}
+	address, err := sim.ParseAddress(c.Text(2))
+	if err != nil {
+		return err
+	}
+
+	client := &sim.Client{Address: address}
+	frames := &frameLog{log: c.engine.Log.Named("sim"), name: name, client: client}
 	client.OnFrame = frames.add
 	client.Connect(c.engine, identity)
 

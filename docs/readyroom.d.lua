@@ -649,8 +649,8 @@ function GetPlayerIdentifiers(id) end
 ---@return string? reason
 function GetPlayerIdentifierByType(id, kind) end
 
----Returns the `ip:port` that the player connects from. Behind a proxy, that is the proxy's address. Fails with
----`endpoint_unavailable`.
+---Returns the `ip:port` that the player connects from. Behind a [trusted proxy](network.md#trusted-proxies), the port
+---is 0, and behind any other proxy the address is the proxy's. Fails with `endpoint_unavailable`.
 ---@param id PlayerId
 ---@return string?
 ---@return string? reason
@@ -1862,6 +1862,7 @@ Open77.acl = {}
 ---@field bannedAt? string
 ---@field bannedBy? string
 ---@field expiresAt? string
+---@field address? string The address that a guest's ban covers. It needs the permission `players.identity.sensitive`.
 
 ---Returns the whitelist and the bans. An entry's `addedBy` or `bannedBy` is `console` or `resource:NAME`.
 ---@return { whitelistEnabled: boolean, whitelist: WhitelistEntry[], bans: BanEntry[] }
@@ -1899,8 +1900,8 @@ function Open77.access.disallow(userId) end
 ---Needs the permission `players.access`.
 function Open77.access.isAllowed(userId) end
 
----Bans a user, and kicks them if they are connected. Without `seconds`, the ban is permanent. Also fails with
----`invalid_reason` or `invalid_duration`.
+---Bans a user, and kicks them if they are connected. Without `seconds`, the ban is permanent. A guest's ban also
+---[covers their address](access.md#banning-a-guest). Also fails with `invalid_reason` or `invalid_duration`.
 ---@param userId string
 ---@param reason? string
 ---@param seconds? number
@@ -1926,7 +1927,8 @@ function Open77.access.unban(userId) end
 function Open77.access.isBanned(userId) end
 
 ---Bans and kicks a connected player. Without `seconds`, the ban is permanent. Fails with `invalid_duration` if
----`seconds` is 0 or less, and with `invalid_reason` if the reason is over 512 bytes.
+---`seconds` is 0 or less, and with `invalid_reason` if the reason is over 512 bytes. A guest's ban also
+---[covers their address](access.md#banning-a-guest).
 ---@param id PlayerId
 ---@param reason? string
 ---@param seconds? number

@@ -161,6 +161,8 @@ type banRow struct {
 	UserID                        string `lua:"userId"`
 	Name, Reason                  string
 	BannedAt, BannedBy, ExpiresAt string `lua:",omitzero"`
+	// Address is set only for a resource that may read players' addresses.
+	Address string `lua:",omitzero"`
 }
 
 func newBanRow(user string, ban access.Ban) banRow {
@@ -188,7 +190,11 @@ func accessStatus(t *rt.Thread, i *engine.Instance) accessLists {
 		})
 	}
 	list.Banned(i.Host.Now(), func(user string, ban access.Ban) {
-		status.Bans = append(status.Bans, newBanRow(user, ban))
+		row := newBanRow(user, ban)
+		if i.Allowed(engine.AddressPermission) {
+			row.Address = ban.Address()
+		}
+		status.Bans = append(status.Bans, row)
 	})
 	return status
 }

@@ -11,12 +11,8 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-const (
-	readsEndpoints = "players.identity.sensitive"
-
-	// steamAccountPrefix is the upper 32 bits of every player's 64-bit Steam id.
-	steamAccountPrefix = 0x01100001
-)
+// steamAccountPrefix is the upper 32 bits of every player's 64-bit Steam id.
+const steamAccountPrefix = 0x01100001
 
 // identifierTypes are all the types of identifier that Open77 has, in the order of GetPlayerIdentifiers.
 var identifierTypes = []string{"open77", "name", "fingerprint", "license", "steam", "gog"}
@@ -27,7 +23,8 @@ func defineIdentity(a API) {
 	a.Define(getterWithReason(identifiersOf), "Open77.players.identifiers")
 	a.Define(identifierList, "GetPlayerIdentifiers")
 	a.Define(identifierByType, "GetPlayerIdentifierByType")
-	a.Needing(readsEndpoints).Define(getterWithReason(endpointOf), "Open77.players.endpoint", "GetPlayerEndpoint")
+	sensitive := a.Needing(engine.AddressPermission)
+	sensitive.Define(getterWithReason(endpointOf), "Open77.players.endpoint", "GetPlayerEndpoint")
 }
 
 func playerIdentifier(p *engine.Player) any { return p.Identifier }
@@ -56,15 +53,15 @@ func identityOf(p *engine.Player) map[string]string {
 func identifiersOf(i *engine.Instance, p *engine.Player) (map[string]string, error) {
 	identifiers := identityOf(p)
 	identifiers["open77"] = p.Identifier
-	if endpoint, err := endpointOf(i, p); err == nil && i.Allowed(readsEndpoints) {
+	if endpoint, err := endpointOf(i, p); err == nil && i.Allowed(engine.AddressPermission) {
 		identifiers["endpoint"] = endpoint
 	}
 	return identifiers, nil
 }
 
 func endpointOf(_ *engine.Instance, p *engine.Player) (string, error) {
-	if client, knows := p.Client().(engine.Endpointer); knows {
-		return client.Endpoint(), nil
+	if endpoint := p.Endpoint(); endpoint != "" {
+		return endpoint, nil
 	}
 	return "", rt.Reason("endpoint_unavailable")
 }

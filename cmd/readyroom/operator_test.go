@@ -108,6 +108,8 @@ func TestABackupOfARunningServerRestoresWhole(t *testing.T) {
 	write(t, filepath.Join(from.dir, "resources/counter/data/née/notes.txt"), "kept")
 	from.typeLine("ban.id steam:1 cheating")
 	from.await(from.replies, "steam:1")
+	runIn(t, from.dir, 0, "exec", "sim join Mallory guest:one 203.0.113.7")
+	runIn(t, from.dir, 0, "exec", "ban.id guest:one")
 	from.control(`{"type": "count"}`)
 	_, before, _ := strings.Cut(strings.TrimSuffix(strings.TrimSpace(from.events()), "]}"), "frames")
 	runIn(t, from.dir, 0, "exec", "backup", "all of it.zip")
@@ -125,6 +127,7 @@ func TestABackupOfARunningServerRestoresWhole(t *testing.T) {
 	to := start(t, dir)
 	expectText(t, to.events(), before)
 	expectText(t, runIn(t, dir, 0, "exec", "bans"), "cheating")
+	expectText(t, runIn(t, dir, 1, "exec", "sim join Mallory guest:two 203.0.113.7"), "your address is banned")
 	if notes := contentOf(t, dir, "resources/counter/data/née/notes.txt"); notes != "kept" {
 		t.Errorf("the file has %q", notes)
 	}

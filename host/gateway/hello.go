@@ -56,9 +56,14 @@ func (g *Gateway) identify(said hello) (identity engine.Identity, err error) {
 		}
 	}
 
-	identity.Name = engine.CleanName(cmp.Or(identity.Name, said.Name))
-	if strings.HasPrefix(identity.Identifier, engine.GuestPrefix) {
-		identity.Ticket, err = g.tickets.Sign(identity.Identifier, identity.Name, g.host.Now().Add(guestTicketLife))
+	if !strings.HasPrefix(identity.Identifier, engine.GuestPrefix) {
+		identity.Name = cmp.Or(identity.Name, said.Name)
+		return identity, nil
 	}
+
+	// A guest chooses their name at each visit. The name in their ticket only stands in for a hello that has none.
+	identity.Name = cmp.Or(said.Name, identity.Name)
+	expires := g.host.Now().Add(guestTicketLife)
+	identity.Ticket, err = g.tickets.Sign(identity.Identifier, engine.CleanName(identity.Name), expires)
 	return identity, err
 }

@@ -20,7 +20,17 @@ type Client struct {
 
 // Join connects a player whose name is also their identifier.
 func (h *Host) Join(name string) *Client {
-	p := h.sim.Join(sim.Joining{Identity: host.Identity{Identifier: name, Name: name}})
+	return h.JoinFrom("", host.Identity{Identifier: name, Name: name})
+}
+
+// JoinFrom connects a player from an IP address, such as "203.0.113.7". An empty address is an unknown one.
+func (h *Host) JoinFrom(address string, identity host.Identity) *Client {
+	h.t.Helper()
+	from, err := sim.ParseAddress(address)
+	if err != nil {
+		h.t.Fatalf("%v", err)
+	}
+	p := h.sim.Join(sim.Joining{Identity: identity, Address: from})
 	return &Client{Player: (*host.Player)(p.Player), t: h.t, sim: p}
 }
 

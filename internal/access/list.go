@@ -4,7 +4,10 @@ package access
 
 import (
 	"cmp"
+	"net/netip"
 	"time"
+
+	"github.com/google/btree"
 
 	"github.com/readyroom/readyroom/internal/storage"
 	"github.com/readyroom/readyroom/internal/text"
@@ -33,6 +36,9 @@ type Ban struct {
 	// At and By are when and by whom it was made. A stored ban may have neither.
 	At time.Time `json:"at,omitzero"`
 	By string    `json:"by,omitzero"`
+	// Network is where a banned guest connected from, and no guest may join from there while the ban stands.
+	// The zero value covers no address.
+	Network netip.Prefix `json:"network,omitzero"`
 }
 
 // Console is the author of an entry that no resource made.
@@ -59,17 +65,22 @@ func entryCodec() storage.Codec[Entry] {
 }
 
 // Message returns what the banned player is told.
-func (b Ban) Message() string {
+func (b Ban) Message() string { return b.messageWith(b.Reason) }
+
+func (b Ban) messageWith(reason string) string {
 	message := "banned"
 	if !b.Until.IsZero() {
 		message += " until " + b.Until.UTC().Format("2006-01-02 15:04 MST")
 	}
-	return message + ": " + b.Reason
+	return message + ": " + reason
 }
 
 // List is the stored bans and whitelist.
 type List struct {
-	bans *storage.Table[Ban]
+	store *storage.Store
+	bans  *storage.Table[Ban]
+	// networks is the index of the bans that cover a network. It is not stored.
+	networks *btree.BTreeG[networkBan]
 	// Allowed is the whitelist, by identifier.
 	Allowed  *storage.Table[Entry]
 	switches *storage.Table[bool]
@@ -80,11 +91,13 @@ type List struct {
 // OpenList reads the bans and the whitelist from a store.
 func OpenList(s *storage.Store) *List {
 	l := &List{
+		store:    s,
 		bans:     storage.OpenTable(s, "access/bans", storage.JSON[Ban]()),
 		Allowed:  storage.OpenTable(s, "access/allowed", entryCodec()),
 		switches: storage.OpenTable(s, "access/switches", storage.JSON[bool]()),
 	}
 	l.incomplete = s.Unreadable() != nil
+	l.indexNetworks()
 	return l
 }
 
@@ -107,18 +120,31 @@ func (l *List) Allow(identifier, label, by string, now time.Time) {
 	l.Allowed.Set(identifier, entry)
 }
 
-// Ban bans an identifier for a time from now, or with 0 for good.
-func (l *List) Ban(identifier, name, reason string, now time.Time, length time.Duration) Ban {
+// Target is whom a ban is for. Its Name and Network, as in Ban, may be left out.
+type Target struct {
+	Identifier string
+	Name       string
+	Network    netip.Prefix
+}
+
+// Ban bans a player for a time from now, or with 0 for good. It replaces a ban that stands against them, and
+// takes over that ban's network if the target has none.
+func (l *List) Ban(target Target, reason string, now time.Time, length time.Duration) Ban {
+	earlier, _ := l.BanOf(target.Identifier, now)
+	l.Unban(target.Identifier)
+
 	ban := Ban{
-		Reason: cmp.Or(text.Clean(reason, maxReasonLength), "no reason given"),
-		Name:   text.Clean(name, maxNameLength),
-		At:     now.UTC(),
-		By:     Console,
+		Reason:  cmp.Or(text.Clean(reason, maxReasonLength), "no reason given"),
+		Name:    text.Clean(target.Name, maxNameLength),
+		At:      now.UTC(),
+		By:      Console,
+		Network: cmp.Or(target.Network, earlier.Network),
 	}
 	if length > 0 {
 		ban.Until = now.Add(length).UTC()
 	}
-	l.bans.Set(identifier, ban)
+	l.bans.Set(target.Identifier, ban)
+	l.addToIndex(target.Identifier, ban)
 	return ban
 }
 
@@ -131,7 +157,13 @@ func (l *List) SignBan(identifier, by string) {
 }
 
 // Unban lifts a ban, and reports whether there was one.
-func (l *List) Unban(identifier string) bool { return l.bans.Delete(identifier) }
+func (l *List) Unban(identifier string) bool {
+	// The store may put back what is deleted during a trial, so the index must keep it.
+	if ban, banned := l.bans.Get(identifier); banned && !l.store.Trying() {
+		l.networks.Delete(newNetworkBan(identifier, ban))
+	}
+	return l.bans.Delete(identifier)
+}
 
 // BanOf returns the ban that stands against an identifier, if there is one. It deletes a ban that has run out.
 func (l *List) BanOf(identifier string, now time.Time) (Ban, bool) {

@@ -42,7 +42,7 @@ func (i *Instance) AddBot(name string) (*Player, error) {
 		host:     h,
 		client:   noClient{},
 	}
-	h.admit(p)
+	h.admit(p, name)
 	p.createBody()
 	return p, nil
 }

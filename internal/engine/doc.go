@@ -64,6 +64,7 @@
 //	player.go, roster.go     one player, and all of them by id
 //	join.go, joinchecks.go   a join, from the connection to onPlayerReady
 //	leave.go, moderation.go  disconnects, kicks and bans
+//	address.go, names.go     where guests connect from, and keeping their names distinct
 //	frames.go, receive.go    what is sent to clients, and what comes from them
 //	chat.go, playercommands.go, callbacks.go
 //	                         their chat, their commands and their requests

@@ -18,7 +18,7 @@ import (
 //  2. While a resource that checks or holds joiners is being replaced, the join waits for its successor.
 //  3. The resources' connection checks run; see joinchecks.go. Any of them may take a while, or refuse.
 //  4. The player takes a seat, for which someone else may have to leave.
-//  5. The player is admitted: they get an id, the client is welcomed, and onPlayerConnected is queued.
+//  5. The player is admitted: they get an id and a name, the client is welcomed, and onPlayerConnected is queued.
 //  6. The barrier shuts the player's gate with a hold for each participating resource.
 //  7. When the last hold has ended, the gate opens and onPlayerReady is sent.
 //
@@ -30,6 +30,8 @@ const (
 	reasonNoGuests  = "ticket_required: this server admits no guests"
 	reasonCheckDown = "connection_gate_unavailable: a connection check is not running; try again later"
 	reasonTooEager  = "too many events before session:welcome"
+
+	reasonAddressFull = "too_many_guests: your address has reached its limit of guests; join later, or with a ticket"
 )
 
 // Why the host disconnects a player to make room for another.
@@ -45,6 +47,8 @@ const maxEarlyEvents = 64
 type join struct {
 	host   *Host
 	player *Player
+	// askedName is the name as the client gave it.
+	askedName string
 	// checks is nil until the connection checks have begun, and if there are none.
 	checks *connectionChecks
 	// earlyEvents came from the client meanwhile, and are passed on once it is admitted.
@@ -53,9 +57,9 @@ type join struct {
 
 // Connect begins a join. The client is told of its outcome, at the latest when the connection checks end.
 func (h *Host) Connect(identity Identity, client Client) *Player {
-	identity.Name = CleanName(identity.Name)
 	p := &Player{Identity: identity, host: h, client: client}
-	p.join = &join{host: h, player: p}
+	p.Name = CleanName(identity.Name)
+	p.join = &join{host: h, player: p, askedName: identity.Name}
 	h.betweenTasks(p.join.begin)
 	return p
 }
@@ -69,6 +73,7 @@ func (j *join) begin() {
 		j.host.postpone(j.begin)
 		return
 	}
+	j.player.rememberAddress() // A connection check may ban the player.
 	j.checks = startConnectionChecks(j)
 	if j.checks == nil {
 		j.takeSeat()
@@ -117,6 +122,11 @@ func (j *join) standingRefusal() string {
 	if reason := h.Access.Refusal(j.player.Identifier, h.Now()); reason != "" {
 		return reason
 	}
+	if network, applies := j.player.guestNetwork(); applies {
+		if reason := h.Access.NetworkRefusal(j.player.Identifier, network, h.Now()); reason != "" {
+			return reason
+		}
+	}
 	for _, r := range h.resources {
 		isDown := r.State == Failed || r.State == Blocked || r.State == Missing
 		if isDown && r.checksConnections() {
@@ -126,12 +136,29 @@ func (j *join) standingRefusal() string {
 	return ""
 }
 
-// lackOfSeat returns reasonFull if the server has no seat for the player, and otherwise "".
+// lackOfSeat returns why the server has no seat for the player, or "".
 func (j *join) lackOfSeat() string {
 	if leaver, _ := j.whoMakesRoom(); leaver == nil && j.host.humans >= j.host.Config.Network.MaximumPlayers {
 		return reasonFull
 	}
+	if j.addressIsFull() {
+		return reasonAddressFull
+	}
 	return ""
+}
+
+// addressIsFull reports whether the player is a guest whose address has as many other guests as it may.
+func (j *join) addressIsFull() bool {
+	h := j.host
+	network, applies := j.player.guestNetwork()
+	if !applies {
+		return false
+	}
+	others := h.guestAddresses().seats[network]
+	if earlier := h.byIdentifier[j.player.Identifier]; earlier != nil && earlier.IsGuestFrom(network) {
+		others--
+	}
+	return others >= h.Config.Network.MaximumGuestsPerAddress
 }
 
 // whoMakesRoom returns the player who must leave for this one, and the reason to give them. That is the same
@@ -152,7 +179,7 @@ func (j *join) whoMakesRoom() (leaver *Player, reason string) {
 	return leaver, reasonDisplaced
 }
 
-// takeSeat admits the player, unless the server has filled up while they waited.
+// takeSeat admits the player, unless the server or their address has filled up while they waited.
 func (j *join) takeSeat() {
 	h, p := j.host, j.player
 	if refusal := j.lackOfSeat(); refusal != "" {
@@ -162,11 +189,16 @@ func (j *join) takeSeat() {
 	if leaver, reason := j.whoMakesRoom(); leaver != nil {
 		leaver.Disconnect(reason)
 		h.drain()
+		// What has run meanwhile may have banned the player, or given the seat away.
+		if j.endIfRefused(cmp.Or(j.standingRefusal(), j.lackOfSeat())) {
+			return
+		}
 	}
 
 	p.join = nil
 	h.humans++
-	h.admit(p)
+	p.countAtAddress(+1)
+	h.admit(p, j.askedName)
 	for _, event := range j.earlyEvents {
 		h.Defer(func() { p.Receive(event.Name, event.Args) })
 	}
@@ -180,13 +212,15 @@ func (j *join) keepEarlyEvent(name string, args []rt.Value) {
 	}
 }
 
-// admit makes a player, or a bot, one of the host's.
-func (h *Host) admit(p *Player) {
+// admit makes a player, or a bot, one of the host's. askedName is the name as their client gave it.
+func (h *Host) admit(p *Player, askedName string) {
 	defer h.restoreCause(h.setCause(p))
 	h.assignID(p)
 	p.JoinedAt = h.Now()
+	notice := p.claimName(askedName)
 	p.beginVisit()
-	p.welcome()
+	p.welcome(askedName)
+	p.renameNamesakes()
 
 	// The handlers are queued before the gate exists, and so before any onPlayerReady.
 	joining := hostEvent(wire.PlayerJoining, "")
@@ -199,6 +233,9 @@ func (h *Host) admit(p *Player) {
 		const format = "player %d connected: %q (%s), session %d"
 		h.loopLog.Info(fmt.Sprintf(format, p.ID, p.Name, p.Identifier, p.Gate.Session))
 	}
+	if notice != "" {
+		h.Say(p.ID, notice)
+	}
 	h.Hooks.Joined.Notify(p)
 }
 
@@ -207,17 +244,23 @@ type welcomeFrame struct {
 	PlayerID   int `lua:"playerId"`
 	Identifier string
 	Ticket     string `lua:",omitzero"`
+	// Name is set only for a guest who did not get the name that they asked for.
+	Name string `lua:",omitzero"`
 }
 
 // AdmissionListener is a Client that wants to know when its player has been admitted.
 type AdmissionListener interface{ Admitted() }
 
 // welcome tells the client who it is, and what was announced to the others before it came.
-func (p *Player) welcome() {
+func (p *Player) welcome(askedName string) {
 	if client, listens := p.client.(AdmissionListener); listens {
 		client.Admitted()
 	}
-	p.Send(wire.SessionWelcome, welcomeFrame{PlayerID: p.ID, Identifier: p.Identifier, Ticket: p.Ticket})
+	frame := welcomeFrame{PlayerID: p.ID, Identifier: p.Identifier, Ticket: p.Ticket}
+	if p.IsGuest() && p.Name != askedName {
+		frame.Name = p.Name
+	}
+	p.Send(wire.SessionWelcome, frame)
 	p.Ticket = ""
 	p.updatePolicy()
 	for _, other := range p.host.labelled {

@@ -108,6 +108,9 @@ func (c *check) arguments(i *Instance, event string) []rt.Value {
 	p := c.join.player
 	if event == wire.OnPlayerConnecting {
 		who := map[string]any{"userId": p.Identifier, "name": p.Name, "guest": p.IsGuest(), "ticket": !p.IsGuest()}
+		if endpoint := p.Endpoint(); endpoint != "" && i.Allowed(AddressPermission) {
+			who["endpoint"] = endpoint
+		}
 		return []rt.Value{rt.ToValue(who), c.deferrals(i)}
 	}
 	setKickReason := func(reason string) { c.kickReason = reason }

@@ -85,6 +85,9 @@ func (h *Host) remove(p *Player) {
 	if !p.Bot {
 		h.humans--
 	}
+	p.countAtAddress(-1)
+	p.rememberAddress()
+	p.releaseName()
 	p.dropLabels()
 	p.failCalls()
 	h.Hooks.Left.Notify(p)

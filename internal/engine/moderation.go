@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/readyroom/readyroom/internal/access"
 	"github.com/readyroom/readyroom/internal/wire"
 )
 
@@ -33,13 +34,15 @@ func (h *Host) AnnounceBan(identifier string, length time.Duration, by Author) {
 }
 
 // Ban keeps an identifier out for a time, or with 0 for good, and kicks whoever is on with it.
-func (h *Host) Ban(identifier, name, reason string, length time.Duration) {
-	p := h.byIdentifier[identifier]
-	if p != nil {
-		name = cmp.Or(name, p.Name)
-	}
-	ban := h.Access.Ban(identifier, name, reason, h.Now(), length)
-	if p != nil {
+//
+// The ban of a guest who is on, is joining or has just left also keeps guests from joining from their address.
+// Other guests who are on from there stay, since they may be a whole household or LAN party.
+func (h *Host) Ban(identifier, name, reason string, length time.Duration) access.Ban {
+	seen := h.lastSighting(identifier)
+	target := access.Target{Identifier: identifier, Name: cmp.Or(name, seen.name), Network: seen.network}
+	ban := h.Access.Ban(target, reason, h.Now(), length)
+	if p := h.byIdentifier[identifier]; p != nil {
 		p.Kick(ban.Message())
 	}
+	return ban
 }

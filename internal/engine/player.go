@@ -40,7 +40,7 @@ type RoundTripper interface {
 
 // Endpointer is a Client that knows where it connects from.
 type Endpointer interface {
-	// Endpoint returns the address as "ip:port".
+	// Endpoint returns the address as "ip:port", or "" if it is not known. It must not change.
 	Endpoint() string
 }
 
@@ -77,6 +77,8 @@ type Player struct {
 	// join is nil once the player is admitted.
 	join   *join
 	client Client
+	// nameKeys are the keys under which the host's names have this player.
+	nameKeys []string
 	// kicked says that the player is to be disconnected later in this turn.
 	kicked bool
 	// refused has the resources that were warned about placing this player.
@@ -93,7 +95,7 @@ type Player struct {
 
 // CleanName returns a name in the form that others are shown: short, without control characters, and never empty.
 func CleanName(name string) string {
-	return cmp.Or(strings.TrimSpace(text.Clean(name, maxNameLength)), "Player")
+	return cmp.Or(strings.TrimSpace(text.Clean(name, maxNameLength)), defaultName)
 }
 
 // CheckIdentifier refuses what cannot identify a player.

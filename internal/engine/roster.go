@@ -13,6 +13,9 @@ type roster struct {
 	// byIdentifier has the players who are present, bots too, and humans counts those who are not bots.
 	byIdentifier map[string]*Player
 	humans       int
+	// names has the names of the players who are present, by their keys. It is nil until a guest first joins,
+	// since only guests' names are checked.
+	names map[string]nameUse
 	// lastBot is the number in the identifier of the latest bot.
 	lastBot int
 	// labelled has the players who have a tag or a side.

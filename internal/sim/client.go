@@ -3,6 +3,8 @@
 package sim
 
 import (
+	"fmt"
+	"net/netip"
 	"time"
 
 	"github.com/readyroom/readyroom/internal/engine"
@@ -17,8 +19,25 @@ type Client struct {
 	OnFrame func(frame []byte)
 	// Delay is what the host takes the client's round trip to be.
 	Delay time.Duration
+	// Address is where the host takes the client to connect from. The zero value means that it is not known.
+	Address netip.AddrPort
 
 	host *engine.Host
+}
+
+// ParseAddress reads a client's address, with or without a port. It returns the zero value for "".
+func ParseAddress(address string) (netip.AddrPort, error) {
+	if address == "" {
+		return netip.AddrPort{}, nil
+	}
+	if bare, err := netip.ParseAddr(address); err == nil {
+		return netip.AddrPortFrom(bare, 0), nil
+	}
+	withPort, err := netip.ParseAddrPort(address)
+	if err != nil {
+		return netip.AddrPort{}, fmt.Errorf("the address %q is not an IP address, such as 203.0.113.7", address)
+	}
+	return withPort, nil
 }
 
 // ClientOf returns the simulated client of a player, or nil for any other kind.
@@ -59,6 +78,14 @@ func (c *Client) Send(frame []byte) { c.OnFrame(frame) }
 
 // Close implements engine.Client.
 func (*Client) Close() {}
+
+// Endpoint implements engine.Endpointer.
+func (c *Client) Endpoint() string {
+	if !c.Address.IsValid() {
+		return ""
+	}
+	return c.Address.String()
+}
 
 // RoundTrip implements engine.RoundTripper.
 func (c *Client) RoundTrip() time.Duration { return c.Delay }

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"bytes"
+	"net/netip"
 	"time"
 
 	"go.uber.org/zap"
@@ -46,6 +47,8 @@ type Joining struct {
 	engine.Identity
 	// Delay is what the host takes the player's round trip to be.
 	Delay time.Duration
+	// Address is as in Client.
+	Address netip.AddrPort
 	// LatestStateOnly keeps arena:state, which comes 40 times a second, out of the player's Frames.
 	LatestStateOnly bool
 }
@@ -56,6 +59,7 @@ var arenaStatePrefix = []byte(wire.Prefix(wire.ArenaState))
 func (h *Host) Join(joining Joining) *Player {
 	p := &Player{}
 	p.client.Delay = joining.Delay
+	p.client.Address = joining.Address
 	p.client.OnFrame = func(frame []byte) {
 		if joining.LatestStateOnly && bytes.HasPrefix(frame, arenaStatePrefix) {
 			p.ArenaState = append(p.ArenaState[:0], frame...)

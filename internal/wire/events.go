@@ -24,6 +24,9 @@ const (
 	PlayerDropped        = "playerDropped"
 )
 
+// PlayerRenamed tells that a guest has lost their name to a player with a ticket.
+const PlayerRenamed = "open77:playerRenamed"
+
 // These events tell of a change to a player's body, or to whom it can see.
 const (
 	OnPlayerLifeStateChanged    = "onPlayerLifeStateChanged"

@@ -125,8 +125,8 @@ function GetPlayerIdentifiers(id) end
 ---@return string? reason
 function GetPlayerIdentifierByType(id, kind) end
 
----Returns the `ip:port` that the player connects from. Behind a proxy, that is the proxy's address. Fails with
----`endpoint_unavailable`.
+---Returns the `ip:port` that the player connects from. Behind a [trusted proxy](network.md#trusted-proxies), the port
+---is 0, and behind any other proxy the address is the proxy's. Fails with `endpoint_unavailable`.
 ---@param id PlayerId
 ---@return string?
 ---@return string? reason

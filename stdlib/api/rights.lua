@@ -23,6 +23,7 @@ Open77.acl = {}
 ---@field bannedAt? string
 ---@field bannedBy? string
 ---@field expiresAt? string
+---@field address? string The address that a guest's ban covers. It needs the permission `players.identity.sensitive`.
 
 ---Returns the whitelist and the bans. An entry's `addedBy` or `bannedBy` is `console` or `resource:NAME`.
 ---@return { whitelistEnabled: boolean, whitelist: WhitelistEntry[], bans: BanEntry[] }
@@ -50,8 +51,8 @@ function Open77.access.disallow(userId) end
 ---@return boolean
 function Open77.access.isAllowed(userId) end
 
----Bans a user, and kicks them if they are connected. Without `seconds`, the ban is permanent. Also fails with
----`invalid_reason` or `invalid_duration`.
+---Bans a user, and kicks them if they are connected. Without `seconds`, the ban is permanent. A guest's ban also
+---[covers their address](access.md#banning-a-guest). Also fails with `invalid_reason` or `invalid_duration`.
 ---@param userId string
 ---@param reason? string
 ---@param seconds? number
@@ -71,7 +72,8 @@ function Open77.access.unban(userId) end
 function Open77.access.isBanned(userId) end
 
 ---Bans and kicks a connected player. Without `seconds`, the ban is permanent. Fails with `invalid_duration` if
----`seconds` is 0 or less, and with `invalid_reason` if the reason is over 512 bytes.
+---`seconds` is 0 or less, and with `invalid_reason` if the reason is over 512 bytes. A guest's ban also
+---[covers their address](access.md#banning-a-guest).
 ---@param id PlayerId
 ---@param reason? string
 ---@param seconds? number

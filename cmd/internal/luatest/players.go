@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/lua/luajson"
 	"github.com/readyroom/readyroom/internal/sim"
 	rt "github.com/readyroom/readyroom/runtime"
@@ -22,6 +23,7 @@ func (s *Session) player(handle int) *sim.Player {
 // joinOptions is the table of options that server.join takes.
 type joinOptions struct {
 	Identifier string
+	Address    string
 	PingMs     float64
 }
 
@@ -30,7 +32,15 @@ func (s *Session) join(name string, options *joinOptions) (handle int, shownName
 	if options == nil {
 		options = &joinOptions{}
 	}
-	p := s.host().Join(name, cmp.Or(options.Identifier, "sim:"+name), duration(options.PingMs))
+	address, err := sim.ParseAddress(options.Address)
+	if err != nil {
+		raise("%v", err)
+	}
+	p := s.host().JoinWith(sim.Joining{
+		Identity: engine.Identity{Identifier: cmp.Or(options.Identifier, "sim:"+name), Name: name},
+		Address:  address,
+		Delay:    duration(options.PingMs),
+	})
 	return len(s.rig.Players) - 1, p.Name, p.Identifier
 }
 

@@ -294,9 +294,10 @@ local function playerOf(handle, name, identifier)
 	return setmetatable({ handle = handle, name = name, identifier = identifier }, playerMeta)
 end
 
----Connects a player. Their identifier is `sim:NAME` unless it is given.
+---Connects a player. Their identifier is `sim:NAME` unless it is given, and one that starts with `guest:` makes them
+---a guest. `address` is the IP address that they connect from, such as `203.0.113.7`.
 ---@param name string
----@param options? { identifier?: string, pingMs?: number }
+---@param options? { identifier?: string, address?: string, pingMs?: number }
 ---@return TestPlayer
 function server.join(name, options)
 	return playerOf(native.join(name, options))

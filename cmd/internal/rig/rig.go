@@ -121,8 +121,13 @@ func (r *Rig) console() *console.Console {
 
 // Join connects a player. The host takes ping to be the player's round trip time.
 func (r *Rig) Join(name, identifier string, ping time.Duration) *sim.Player {
-	identity := engine.Identity{Identifier: identifier, Name: name}
-	p := r.sim.Join(sim.Joining{Identity: identity, Delay: ping, LatestStateOnly: true})
+	return r.JoinWith(sim.Joining{Identity: engine.Identity{Identifier: identifier, Name: name}, Delay: ping})
+}
+
+// JoinWith connects a player who is described in full. They keep only the latest state of the arena.
+func (r *Rig) JoinWith(joining sim.Joining) *sim.Player {
+	joining.LatestStateOnly = true
+	p := r.sim.Join(joining)
 	r.Players = append(r.Players, p)
 	return p
 }
