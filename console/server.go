@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -88,9 +89,23 @@ func status(c *Call) error {
 	if h.Draining {
 		c.Printf("the server stops or restarts once no human is on")
 	}
+	describeGame(c)
 	listStandIns(c)
 	listFailures(c)
 	return nil
+}
+
+// describeGame tells of a game that runs outside the process.
+func describeGame(c *Call) {
+	game := &c.engine.GameStatus
+	abilities := cmp.Or(strings.Join(game.Abilities.Names(), ", "), "none")
+	switch {
+	case game.Outside == nil:
+	case !game.Attached:
+		c.Printf("game: %s, not attached", game.Kind)
+	default:
+		c.Printf("game: %s (%s), map %s; abilities: %s", game.Name, game.Kind, cmp.Or(game.Map, "unknown"), abilities)
+	}
 }
 
 // listStandIns names the running resources that only imitate a part of the game.

@@ -10,7 +10,7 @@ import (
 
 const (
 	errArenaInUse = rt.Reason("arena_in_use")
-	errNoArena    = rt.Reason("unsupported_by_game")
+	errNoArena    = engine.ErrUnsupported
 )
 
 // InstallArena is the module that gives resources Open77.arena, for a host whose Game comes from arena.New. On a

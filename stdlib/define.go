@@ -92,7 +92,11 @@ func (a API) checkFree(name string) error {
 // set puts a value in the library, and records its permissions and its main name for the tools.
 func (a API) set(name string, value rt.Value, firstName string) {
 	a.library.Set(name, value)
-	a.part.Bindings[name] = apidoc.Binding{Name: firstName, Permissions: a.permissions}
+	a.part.Bindings[name] = apidoc.Binding{
+		Name:        firstName,
+		Permissions: a.permissions,
+		Abilities:   abilitiesByFunction()[firstName].Names(),
+	}
 }
 
 // defineObjectType starts the metatable of a type of object, and hides that metatable from scripts.
@@ -138,6 +142,9 @@ func (a API) notePermission(permission string, names ...string) {
 // function wraps fn in what every call of the API does: it pays, checks the permission, and logs lost data.
 func (a API) function(fn any, name string) rt.Value {
 	call := rt.Bind(fn)
+	if ability := abilitiesByFunction()[name]; ability != 0 {
+		call = a.checkingAbility(name, ability, call)
+	}
 	if slices.Contains(writesAndSends, name) {
 		call = loggingRefusals(name, call)
 	}
@@ -154,10 +161,24 @@ func (a API) checkingPermission(name string, call rt.GoFunction) rt.GoFunction {
 		if slices.ContainsFunc(a.permissions, i.Allowed) {
 			return call(t)
 		}
-		firstResult := rt.Nil
-		if a.failingWithFalse()[name] {
-			firstResult = rt.Bool(false)
-		}
-		return t.Fail(firstResult, i.Require(t.Site(), a.permissions[0]))
+		return a.fail(t, name, i.Require(t.Site(), a.permissions[0]))
 	}
+}
+
+// checkingAbility wraps a function so that it refuses on a game that lacks an ability.
+func (a API) checkingAbility(name string, ability engine.Abilities, call rt.GoFunction) rt.GoFunction {
+	return func(t *rt.Thread) int {
+		if err := engine.InstanceOf(t).Host.Needs(ability); err != nil {
+			return a.fail(t, name, err)
+		}
+		return call(t)
+	}
+}
+
+// fail returns a reason from a function, after false or nil as its description says.
+func (a API) fail(t *rt.Thread, name string, reason error) int {
+	if a.failingWithFalse()[name] {
+		return t.Fail(rt.Bool(false), reason)
+	}
+	return t.Fail(rt.Nil, reason)
 }

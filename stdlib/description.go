@@ -16,7 +16,7 @@ var descriptionFiles embed.FS
 
 // firstTopics open the manual, in this order. The other topics follow by name.
 const firstTopics = `ready events threads promise exports chat players life stats nearby presentation
-	rights resource log kvp files tunables statebags mysql http vectors controller`
+	rights resource log kvp files tunables statebags mysql http vectors controller game`
 
 // arenaTopic is the file that describes what InstallArena adds. Install has all the others.
 const arenaTopic = "api/world.lua"

@@ -61,14 +61,16 @@ func isDead(p *engine.Player) any { return p.Life.Phase == engine.Dead }
 
 // lifeStateRow is the result of Open77.players.getLifeState. Some facts are in it under two names.
 type lifeStateRow struct {
-	PlayerID                   int `lua:"playerId"`
-	Revision, Bucket           int
-	ChangedAtServerTick        int64
-	Phase, Cause, Weapon       string
-	Killer                     int
-	KillerPlayerID             int `lua:"killerPlayerId"`
-	Health, Yaw                float64
-	Position, Impulse          engine.Vector
+	PlayerID             int `lua:"playerId"`
+	Revision, Bucket     int
+	ChangedAtServerTick  int64
+	Phase, Cause, Weapon string
+	Killer               int
+	KillerPlayerID       int `lua:"killerPlayerId"`
+	// These three are nil on a game that does not report them.
+	Health, Yaw                *float64
+	Position                   *engine.Vector
+	Impulse                    engine.Vector
 	GraceMs, GraceMilliseconds int
 	Flags                      engine.Flags
 	Frozen, Visible, Ghosted   bool
@@ -76,7 +78,7 @@ type lifeStateRow struct {
 
 func lifeState(p *engine.Player) any {
 	life := p.Life
-	return lifeStateRow{
+	row := lifeStateRow{
 		PlayerID:            p.ID,
 		Revision:            life.Revision,
 		Bucket:              p.Bucket,
@@ -86,9 +88,6 @@ func lifeState(p *engine.Player) any {
 		Weapon:              life.Death.Weapon,
 		Killer:              life.Death.Killer,
 		KillerPlayerID:      life.Death.Killer,
-		Health:              life.Health / life.MaxHealth,
-		Yaw:                 life.Heading,
-		Position:            life.Position,
 		Impulse:             orDefault(life.Death.Impulse, engine.Vector{}),
 		GraceMs:             life.GraceMs,
 		GraceMilliseconds:   life.GraceMs,
@@ -97,6 +96,14 @@ func lifeState(p *engine.Player) any {
 		Visible:             !life.Hidden,
 		Ghosted:             life.Ghosted,
 	}
+	if p.GameCan(engine.CanHealth) {
+		row.Health = new(life.Health / life.MaxHealth)
+	}
+	if p.GameCan(engine.CanPositions) {
+		row.Position = &life.Position
+		row.Yaw = &life.Heading
+	}
+	return row
 }
 
 // withBody calls act, which places or hurts a player, if the player has a body and the join gate allows it.
@@ -152,7 +159,7 @@ type arrival struct {
 	State string
 }
 
-// teleport moves a player at once, and returns a promise that has resolved already.
+// teleport returns a promise of where the player has ended up. A body that the host keeps moves at once.
 func teleport(t *rt.Thread, i *engine.Instance, id int, to rt.Value, given *teleportOptions) (rt.Value, error) {
 	if id <= 0 {
 		return rt.Nil, errInvalidPlayer
@@ -175,6 +182,10 @@ func teleport(t *rt.Thread, i *engine.Instance, id int, to rt.Value, given *tele
 	if err != nil {
 		return rt.Nil, err
 	}
+	if p.Outside() != nil {
+		timeout := milliseconds(orDefault(options.TimeoutMs, float64(orderTimeout.Milliseconds())))
+		return teleportOutside(i, p, engine.Order{Kind: engine.OrderTeleport, Placement: placement, Timeout: timeout})
+	}
 	if err := p.Teleport(placement); err != nil {
 		return rt.Nil, err
 	}
@@ -183,6 +194,18 @@ func teleport(t *rt.Thread, i *engine.Instance, id int, to rt.Value, given *tele
 	result := arrival{Vector: p.Life.Position, State: "settled"}
 	arrived := newPromise(i)
 	return arrived.object, arrived.resolve(rt.ToValue(result))
+}
+
+// teleportOutside asks a game outside the process to move a player, and returns a promise of where it has put them.
+func teleportOutside(i *engine.Instance, p *engine.Player, order engine.Order) (rt.Value, error) {
+	if p.Life.Phase != engine.Alive {
+		return rt.Nil, engine.ErrNotAlive
+	}
+	if orDefault(order.Bucket, 0) != 0 {
+		return rt.Nil, engine.ErrUnsupported
+	}
+	arrived := func(rt.Value) rt.Value { return rt.ToValue(arrival{Vector: p.Life.Position, State: "settled"}) }
+	return promiseOfOrder(i, p.Outside(), order, arrived), nil
 }
 
 func setHeading(t *rt.Thread, id int, given rt.Value) error {

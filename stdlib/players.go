@@ -91,18 +91,23 @@ func summarizePlayer(i *engine.Instance, id int) (*playerSummary, error) {
 	return row, nil
 }
 
-// addBody fills in as much of a body as the reading resource may see.
+// addBody fills in as much of a body as the game reports, and the reading resource may see.
 func (row *playerSummary) addBody(reader *engine.Instance, life *engine.Life) {
-	row.Position = &life.Position
-	row.Velocity = &life.Velocity
-	row.Speed = new(life.Velocity.Length())
-	row.Heading = &life.Heading
-	row.Yaw = &life.Heading
+	game := reader.Host.GameStatus.Abilities
+	if game.Has(engine.CanPositions) {
+		row.Position = &life.Position
+		row.Heading = &life.Heading
+		row.Yaw = &life.Heading
+	}
+	if game.Has(engine.CanExtras) {
+		row.Velocity = &life.Velocity
+		row.Speed = new(life.Velocity.Length())
+	}
 	row.AgeMs = new(0)
 	row.StateFlags = new(0)
 	row.Flags = &motionFlags{}
 
-	if slices.ContainsFunc(readsStats, reader.Allowed) {
+	if game.Has(engine.CanHealth) && slices.ContainsFunc(readsStats, reader.Allowed) {
 		row.Health = &life.Health
 		row.MaxHealth = &life.MaxHealth
 		row.Armor = &life.Armor

@@ -66,6 +66,9 @@ func describe(lines []string) string {
 		if permissions := Described().Bindings[found[1]].Permissions; len(permissions) > 0 {
 			prose = append(prose, fmt.Sprintf("Needs `%s`.", strings.Join(permissions, "` or `")))
 		}
+		for _, ability := range Described().Bindings[found[1]].Abilities {
+			prose = append(prose, fmt.Sprintf("The game must have the ability `%s`.", ability))
+		}
 		prose = append(prose, alsoKnownAs(found[1])...)
 		signature := fmt.Sprintf("%s(%s)", found[1], typed(tags["param"]))
 		if len(tags["return"]) > 0 {

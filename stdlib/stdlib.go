@@ -60,6 +60,7 @@ var standardLibrary = sync.OnceValue(func() *rt.Library {
 		defineDatabase,
 		defineHTTP,
 		defineBots,
+		defineGame,
 		defineHealth,
 		defineLabels,
 		defineNearby,

@@ -26,6 +26,7 @@ type Config struct {
 	Controller    Controller    `json:"controller"`
 	RCON          RCON          `json:"rcon"`
 	Fleet         Fleet         `json:"fleet"`
+	Game          Game          `json:"game"`
 	Arena         Arena         `json:"arena"`
 
 	// Convars are named values that scripts read with GetConvar. Each is a string, a number or a boolean.
@@ -76,6 +77,7 @@ func Default() Config {
 			KVPKeys:           250_000,
 			KVPMiB:            64,
 		},
+		Game:          Game{Kind: "arena"},
 		Logging:       Logging{Level: "info", Format: "text"},
 		AccessControl: AccessControl{File: "acl.jsonc"},
 		Database:      Database{Connections: 8, TimeoutSeconds: 30, MaxRows: 10000},

@@ -18,6 +18,8 @@ type Binding struct {
 	Name string
 	// Permissions lists the permissions of which a caller needs one. It is empty if anyone may call.
 	Permissions []string
+	// Abilities lists what the game must be able to do.
+	Abilities []string
 	// InAlias says that the function has this name only because its table has an alias.
 	InAlias bool
 }

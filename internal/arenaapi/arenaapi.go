@@ -33,7 +33,11 @@ type Arena interface {
 }
 
 // Provide makes an arena that of a host.
-func Provide(h *engine.Host, arena Arena) { *engine.Shared[Arena](h) = arena }
+func Provide(h *engine.Host, arena Arena) {
+	*engine.Shared[Arena](h) = arena
+	h.GameStatus.Kind = "arena"
+	h.GameStatus.Abilities |= engine.CanArena
+}
 
 // Of returns the arena of a host, or nil if the host has another game or none.
 func Of(h *engine.Host) Arena { return *engine.Shared[Arena](h) }

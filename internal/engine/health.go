@@ -25,6 +25,8 @@ func (p *Player) SetHealth(points float64, death Death) error {
 		return ErrNotAlive
 	case points <= 0:
 		return p.Kill(death)
+	case p.Outside() != nil:
+		return p.Outside().Order(Order{Kind: OrderSetHealth, Points: new(min(points, life.MaxHealth))})
 	case min(points, life.MaxHealth) != life.Health:
 		life.Health = min(points, life.MaxHealth)
 		p.announcePool(HealthPool, "set")
@@ -41,6 +43,8 @@ func (p *Player) Damage(points float64, death Death) error {
 		return ErrArgument
 	case life.Phase != Alive && !life.Stats.DownedDamageable:
 		return ErrNotAlive
+	case points > 0 && p.Outside() != nil:
+		return p.Outside().Order(Order{Kind: OrderDamage, Points: &points, Death: death})
 	case points == 0 || life.GodMode || p.host.Loop.Now() < life.graceEnds:
 		return nil
 	}

@@ -62,16 +62,17 @@ func NewLibrary(modules ...Module) *rt.Library {
 
 // Host is one server. Only the loop may use its fields, apart from Config, which is read-only, Log and Scanner.
 type Host struct {
-	Config  config.Config
-	Log     *zap.Logger
-	Loop    *eventloop.Loop
-	Barrier *ready.Barrier
-	Scanner *catalog.Scanner
-	Game    Game
-	Store   *storage.Store
-	Access  *access.List
-	Rights  *access.Rights
-	Hooks   Hooks
+	Config     config.Config
+	Log        *zap.Logger
+	Loop       *eventloop.Loop
+	Barrier    *ready.Barrier
+	Scanner    *catalog.Scanner
+	Game       Game
+	GameStatus GameStatus
+	Store      *storage.Store
+	Access     *access.List
+	Rights     *access.Rights
+	Hooks      Hooks
 	// Draining says that the server is to stop soon, and should take on no new work.
 	Draining bool
 	// FreshIDs gives every joiner a new id, for tools that look for what reusing them changes.
@@ -126,6 +127,10 @@ func New(options Options) *Host {
 	h.loopLog = logs.WithCurrent(h.Log, h.addLogFields)
 	h.random = rand.New(rand.NewPCG(h.Config.Simulation.Seed, 0))
 	h.Loop = eventloop.New(cmp.Or(options.Clock, loop.SystemClock()), h.settle)
+	h.GameStatus = GameStatus{Kind: "none", Abilities: HostAbilities, Attached: true}
+	if options.Game != nil {
+		h.GameStatus.Kind = "custom"
+	}
 	h.catchPanics()
 	h.started = h.Loop.Now()
 	h.Barrier = ready.New(h.Loop, gateListener{h})

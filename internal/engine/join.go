@@ -26,7 +26,7 @@ import (
 
 // Why the host refuses a player who is joining.
 const (
-	reasonFull      = "server_full"
+	ReasonFull      = "server_full"
 	reasonNoGuests  = "ticket_required: this server admits no guests"
 	reasonCheckDown = "connection_gate_unavailable: a connection check is not running; try again later"
 	reasonTooEager  = "too many events before session:welcome"
@@ -139,7 +139,7 @@ func (j *join) standingRefusal() string {
 // lackOfSeat returns why the server has no seat for the player, or "".
 func (j *join) lackOfSeat() string {
 	if leaver, _ := j.whoMakesRoom(); leaver == nil && j.host.humans >= j.host.Config.Network.MaximumPlayers {
-		return reasonFull
+		return ReasonFull
 	}
 	if j.addressIsFull() {
 		return reasonAddressFull

@@ -45,6 +45,14 @@ func (p *Player) SetTag(resource, value string) {
 
 // SetSide puts the player on a side, or with "" on none.
 func (p *Player) SetSide(resource, side string) {
+	if outside := p.Outside(); outside != nil {
+		_ = outside.Order(Order{Kind: OrderSetSide, Name: text.Clean(side, maxLabelLength)}) // It needs no answer.
+		return
+	}
+	p.changeSide(resource, side)
+}
+
+func (p *Player) changeSide(resource, side string) {
 	before := p.Side
 	p.Side = text.Clean(side, maxLabelLength)
 	p.sideBy = resource

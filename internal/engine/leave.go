@@ -63,7 +63,7 @@ func (j *join) reject() {
 	h.Log.Info(fmt.Sprintf("refused %q: %s", p.Name, p.Gone))
 	switch p.Gone {
 	case ReasonClosed: // The client gave up, so nobody rejected it.
-	case reasonFull:
+	case ReasonFull:
 		h.Emit(wire.OnPlayerRejected, p.Identifier, p.Name, "serverfull", p.Gone)
 	default:
 		h.Emit(wire.OnPlayerRejected, p.Identifier, p.Name, "refused", p.Gone)

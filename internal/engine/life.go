@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -145,10 +146,18 @@ func (p *Player) AnnounceLife(reason string) {
 
 // Kill ends a living player's life.
 func (p *Player) Kill(death Death) error {
-	life := p.Life
-	if life.Phase != Alive {
+	if p.Life.Phase != Alive {
 		return errInvalidState
 	}
+	if outside := p.Outside(); outside != nil {
+		return outside.Order(Order{Kind: OrderKill, Death: death})
+	}
+	p.die(death)
+	return nil
+}
+
+func (p *Player) die(death Death) {
+	life := p.Life
 	life.Health = 0
 	life.Death = death
 	life.graceEnds = 0
@@ -156,7 +165,6 @@ func (p *Player) Kill(death Death) error {
 	p.endLeases(EndDied)
 	p.setPhase(Dead, "killed")
 	p.announceDeath(death)
-	return nil
 }
 
 // deathContext is what the events of a death carry, as JSON text.
@@ -193,12 +201,25 @@ func (p *Player) Revive(at *Placement, health float64, graceMs int) error {
 		return fmt.Errorf("%w: graceMs must be from 0 to %d", ErrArgument, maxGraceMs)
 	}
 
+	placement := *cmp.Or(at, &Placement{})
+	if err := placement.Check(); err != nil {
+		return err
+	}
+
+	if outside := p.Outside(); outside != nil {
+		return outside.Order(Order{Kind: OrderRespawn, Placement: placement, Points: new(health * life.MaxHealth)})
+	}
+	p.comeBack(at, health, graceMs)
+	return nil
+}
+
+// comeBack is Revive with arguments that have been checked.
+func (p *Player) comeBack(at *Placement, health float64, graceMs int) {
+	life := p.Life
 	reason := "revived"
 	event := wire.PlayerRevived
 	if at != nil {
-		if err := p.place(*at); err != nil {
-			return err
-		}
+		p.place(*at)
 		p.endLeases(EndRespawned)
 		reason = "respawned"
 		event = wire.PlayerRespawned
@@ -212,5 +233,4 @@ func (p *Player) Revive(at *Placement, health float64, graceMs int) error {
 	}
 	p.setPhase(Alive, reason)
 	p.host.Emit(event, p.ID)
-	return nil
 }

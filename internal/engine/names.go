@@ -148,3 +148,24 @@ func (p *Player) renameNamesakes() {
 		h.Emit(wire.PlayerRenamed, guest.ID, guest.Name, before)
 	}
 }
+
+// Rename gives a player the name that they have taken in a game outside the process, by the rules for a joiner's.
+func (p *Player) Rename(name string) {
+	before := p.Name
+	p.releaseName()
+	p.Name = CleanName(name)
+	if p.join != nil {
+		p.join.askedName = name
+		return
+	}
+
+	notice := p.claimName(name)
+	p.renameNamesakes()
+	if p.Name == before {
+		return
+	}
+	p.host.Emit(wire.PlayerRenamed, p.ID, p.Name, before)
+	if notice != "" {
+		p.host.Say(p.ID, notice)
+	}
+}

@@ -60,11 +60,8 @@ func (at Placement) Check() error {
 	return nil
 }
 
-// place carries out a placement. The caller announces it.
-func (p *Player) place(at Placement) error {
-	if err := at.Check(); err != nil {
-		return err
-	}
+// place carries out a placement that has been checked. The caller announces it.
+func (p *Player) place(at Placement) {
 	if at.Bucket != nil {
 		_ = p.SetBucket(*at.Bucket) // Check has passed it.
 	}
@@ -74,30 +71,26 @@ func (p *Player) place(at Placement) error {
 	if at.Heading != nil {
 		p.Life.Heading = *at.Heading
 	}
-	return nil
 }
 
 // Teleport moves a living player. Like the other methods that change a body, it needs the player to have a Life,
 // and the caller checks Instance.MayPlace first.
-func (p *Player) Teleport(to Placement) error {
-	if p.Life.Phase != Alive {
-		return ErrNotAlive
-	}
-	err := p.place(to)
-	if err == nil {
-		p.AnnounceLife("teleported")
-	}
-	return err
-}
+func (p *Player) Teleport(to Placement) error { return p.move(to, "teleported") }
 
 // Turn makes a living player face a heading, and lets them keep moving.
-func (p *Player) Turn(heading float64) error {
+func (p *Player) Turn(heading float64) error { return p.move(Placement{Heading: &heading}, "turned") }
+
+func (p *Player) move(to Placement, reason string) error {
 	if p.Life.Phase != Alive {
 		return ErrNotAlive
 	}
-	err := p.place(Placement{Heading: &heading})
-	if err == nil {
-		p.AnnounceLife("turned")
+	if err := to.Check(); err != nil {
+		return err
 	}
-	return err
+	if outside := p.Outside(); outside != nil {
+		return outside.Order(Order{Kind: OrderTeleport, Placement: to})
+	}
+	p.place(to)
+	p.AnnounceLife(reason)
+	return nil
 }

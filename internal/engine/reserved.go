@@ -22,7 +22,7 @@ var (
 		wire.OnPlayerHoloCallEyesChanged, wire.OnPlayerModelChanged, wire.OnPlayerModelReady,
 		wire.OnPlayerModelFailed, wire.OnPlayerAttachmentChanged, wire.OnPlayerMotionChanged,
 	}
-	hostPrefixes = []string{"__open77", "open77:resource:", "open77:player", "open77:admin:"}
+	hostPrefixes = []string{"__open77", "open77:resource:", "open77:player", "open77:admin:", wire.GamePrefix}
 )
 
 // gameEvents, and those that start with one of gamePrefixes, are the ones that Open77 keeps

@@ -83,6 +83,9 @@ func (l *Life) Regenerating(pool Pool) bool {
 
 // SetStamina sets the player's stamina, between 0 and their maximum.
 func (p *Player) SetStamina(points float64) error {
+	if p.Outside() != nil {
+		return ErrUnsupported
+	}
 	if !IsFinite(points) {
 		return ErrArgument
 	}

@@ -75,3 +75,17 @@ const (
 const (
 	OnArenaStep = "onArenaStep"
 )
+
+// GamePrefix starts the name of every event of a game that runs outside the process.
+const GamePrefix = "readyroom:game:"
+
+// The host sends these events about such a game. The game may send events of any other name.
+const (
+	GameAttached = GamePrefix + "attached"
+	GameDetached = GamePrefix + "detached"
+	GameMapStart = GamePrefix + "mapStart"
+	GameMapEnd   = GamePrefix + "mapEnd"
+)
+
+// GameEvents lists the four events above.
+func GameEvents() []string { return []string{GameAttached, GameDetached, GameMapStart, GameMapEnd} }

@@ -12,8 +12,6 @@ import (
 
 	"github.com/readyroom/readyroom/cmd/internal/secrets"
 	"github.com/readyroom/readyroom/console"
-	"github.com/readyroom/readyroom/host"
-	"github.com/readyroom/readyroom/host/arena"
 	"github.com/readyroom/readyroom/host/config"
 	"github.com/readyroom/readyroom/internal/catalog"
 	"github.com/readyroom/readyroom/internal/engine"
@@ -73,19 +71,6 @@ func (f Folder) Scanner() *catalog.Scanner {
 func IsRunning(dir string) bool {
 	_, err := os.Stat(filepath.Join(dir, secrets.DirName, addressFile))
 	return err == nil
-}
-
-// LoadGame returns a function that makes the game of one host: the program's own, or else the arena. The
-// arena's map is read now, from the file that arena.map names, or is the built-in one if that setting is empty.
-func (f Folder) LoadGame() (newGame func() host.Game, err error) {
-	if f.Program.NewGame != nil {
-		return f.Program.NewGame, nil
-	}
-	world := arena.DefaultMap()
-	if f.Config.Arena.Map != "" {
-		world, err = arena.LoadMap(f.Path(f.Config.Arena.Map))
-	}
-	return func() host.Game { return arena.New(world) }, err
 }
 
 // Fleet returns the settings of the fleet, with any override of its URL, and with its paths resolved.

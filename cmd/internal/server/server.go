@@ -126,6 +126,7 @@ func (s *server) openParts() error {
 		s.openDatabase,
 		s.openHTTP,
 		s.openGateway,
+		s.openGame,
 		s.openOperators,
 		s.openRCON,
 		s.openSchedule,

@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"fmt"
+	"net/http"
 	"os"
 	"slices"
 
@@ -67,9 +68,17 @@ func (s *server) openGateway() error {
 	for _, key := range keys {
 		s.tickets.Add([]byte(key))
 	}
+	s.routes.Handle("GET /healthz", gateway.Health(s.public))
+	if s.host.GameStatus.Outside != nil {
+		// A player from here would take a seat, and have no body in the game.
+		s.routes.HandleFunc("GET /play", func(w http.ResponseWriter, _ *http.Request) {
+			http.Error(w, "players join this server with its game's own client", http.StatusNotFound)
+		})
+		return nil
+	}
+
 	players := gateway.New(s.public, &s.tickets)
 	s.routes.Handle("GET /play", players)
-	s.routes.Handle("GET /healthz", gateway.Health(s.public))
 	s.onClose(func() error {
 		players.Close()
 		return nil

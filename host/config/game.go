@@ -1,0 +1,8 @@
+package config
+
+// Game chooses the game that the players are in. It has no effect in a program that brings a game of its own.
+type Game struct {
+	// Kind is the bundled arena, no game, a game that attaches over the game link, or a Quake 3 engine game that the
+	// server runs itself.
+	Kind string `json:"kind" oneof:"arena,none,link,quake3"`
+}

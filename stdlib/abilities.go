@@ -1,0 +1,50 @@
+package stdlib
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/readyroom/readyroom/internal/engine"
+)
+
+// needingAbility lists, for each ability of a game, the functions that answer unsupported_by_game without it. They
+// go by their first names, less any "Open77.".
+var needingAbility = map[engine.Abilities]string{
+	engine.CanPositions: `players.position players.positions players.nearby players.closest players.distance
+		zones.containsPlayer zones.playersIn`,
+	engine.CanPlacement: `players.teleport players.setHeading`,
+	engine.CanHealth: `players.kill players.revive players.respawn KillPlayer RevivePlayer RespawnPlayer
+		players.getHealth players.damage DamagePlayer players.heal players.setHealth players.restoreHealth
+		stats.getHealth stats.set stats.restore`,
+	engine.CanFreezing: `players.setFrozen`,
+	engine.CanSides:    `players.setSide`,
+	engine.CanLabels:   `players.setTag`,
+	engine.CanMaps:     `game.changeMap game.restartMap`,
+	engine.CanPausing:  `game.setPaused`,
+	engine.CanCommands: `game.command`,
+	engine.CanClientEvents: `TriggerClientEvent TriggerLatentClientEvent net.callClient net.callClientAwait
+		notifications.send notifications.broadcast notifications.update notifications.dismiss notifications.clear
+		chat.clear`,
+	engine.CanExtras: `players.setVisible players.setGhosted players.setFallDamage players.spectate players.ragdoll
+		players.clearTasks players.setArmor players.setGodMode SetEntityInvincible players.setDownedDamageable
+		stats.get stats.getStamina players.setStamina stats.setMax players.setMaxHealth players.setMaxStamina
+		players.restoreStamina stats.setRegenRate players.setRegen players.setStaminaRegen stats.setRegenEnabled
+		players.setRegenEnabled players.setStaminaRegenEnabled routingBuckets.setPlayer routingBuckets.setEntity
+		routingBuckets.setLockdownMode routingBuckets.setPopulationEnabled bots.add players.fade players.fadeOut
+		players.fadeIn players.requestScreenshot players.setHoloCallEyes players.setModel players.resetModel
+		players.attach players.detach players.setWanted players.setMaxWanted players.setDriveByEnabled`,
+}
+
+// abilitiesByFunction is needingAbility the other way round, with whole names.
+var abilitiesByFunction = sync.OnceValue(func() map[string]engine.Abilities {
+	all := map[string]engine.Abilities{}
+	for ability, names := range needingAbility {
+		for _, name := range strings.Fields(names) {
+			if strings.Contains(name, ".") {
+				name = "Open77." + name
+			}
+			all[name] = ability
+		}
+	}
+	return all
+})
