@@ -62,5 +62,8 @@ func signingKey(ctx context.Context, program *server.Program, dir string) (strin
 		return folder.SharedTicketKey(ctx, f)
 	}
 	keys, err := secrets.TicketKeys(dir)
-	return keys[len(keys)-1], err
+	if err != nil {
+		return "", err
+	}
+	return keys[len(keys)-1], nil
 }

@@ -53,6 +53,7 @@ func Default() Config {
 			MaximumPlayers:              128,
 			MaximumBots:                 32,
 			AllowGuests:                 true,
+			TicketAudience:              "readyroom",
 			MaximumGuestsPerAddress:     32,
 			MaximumHandshakesPerAddress: 128,
 			SilenceTimeoutSeconds:       20,

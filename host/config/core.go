@@ -56,6 +56,9 @@ type Network struct {
 	MaximumBots int `json:"maximumBots" range:"0,1024"`
 	// AllowGuests admits players who have no ticket.
 	AllowGuests bool `json:"allowGuests"`
+	// TicketAudience is this server's name in the claim aud of a ticket. A ticket whose aud does not have it is
+	// refused, and a ticket without aud is accepted.
+	TicketAudience string `json:"ticketAudience"`
 	// MaximumGuestsPerAddress is how many guests may be connected from one address. Loopback has no limit.
 	MaximumGuestsPerAddress int `json:"maximumGuestsPerAddress" range:"1,100000"`
 	// MaximumHandshakesPerAddress is how many connections from one address may be open without having joined.

@@ -10,6 +10,9 @@ type Startup struct {
 type AccessControl struct {
 	// File is the file that lists who has which rights. It need not exist.
 	File string `json:"file"`
+	// TicketIssuers lists, by resource, the identifiers that it may issue tickets for besides those that start with
+	// its name and a colon. An entry may end in *, but an owner's identifier must be listed in full.
+	TicketIssuers map[string][]string `json:"ticketIssuers"`
 }
 
 // Database describes the MySQL or MariaDB server that resources query.

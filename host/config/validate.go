@@ -18,6 +18,9 @@ func (c *Config) Validate() error {
 	if err := checkPublicURL(c.Network.PublicURL); err != nil {
 		return fmt.Errorf("network.publicUrl: %w", err)
 	}
+	if c.Network.TicketAudience == "" {
+		return errors.New(`network.ticketAudience: expected a name such as "readyroom"`)
+	}
 	if _, err := netaddr.ParseProxies(c.Network.TrustedProxies); err != nil {
 		return fmt.Errorf("network.trustedProxies: %w", err)
 	}

@@ -59,11 +59,17 @@ type Gateway struct {
 }
 
 // New returns a gateway to a host. It trusts the tickets that key verifies, and signs those of guests with it.
-// It panics if key is nil.
+// Resources issue tickets with it too. It panics if key is nil, or fails ticket.Key.Check.
 func New(h *host.Host, key ticket.Authority) *Gateway {
 	if key == nil {
 		panic("gateway: New needs a key, such as a ticket.Key, even if all players are guests")
 	}
+	key, err := ticket.ForAudience(key, h.Config.Network.TicketAudience)
+	if err != nil {
+		panic("gateway: " + err.Error())
+	}
+	engine.Behind(h).SetTickets(key)
+
 	g := &Gateway{
 		host:        engine.Behind(h),
 		tickets:     key,

@@ -30,7 +30,7 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-var key = ticket.Key("a key for tests")
+var key = ticket.Key("a key for tests, of at least 32 bytes")
 
 var echo = fstest.MapFS{
 	"echo/open77.lua": {Data: []byte(`server_script "main.lua" permission "network.events"`)},
@@ -178,7 +178,7 @@ func TestBadInputClosesOnlyItsOwnConnectionAndSaysWhy(t *testing.T) {
 	s := serve(t, echo, "network.eventsPerSecond=1", "network.eventBurst=30")
 	bystander := s.dial(hello(""))
 
-	forged, _ := ticket.Key("another key").Sign("ada", "", time.Now().Add(time.Hour))
+	forged, _ := ticket.Key("another key, of at least 32 bytes").Sign("ada", "", time.Now().Add(time.Hour))
 	expired, _ := key.Sign("ada", "", time.Now().Add(-time.Minute))
 	endless, _ := jwt.NewWithClaims(jwt.SigningMethodHS256, jwt.MapClaims{"sub": "ada"}).SignedString([]byte(key))
 	unsigned, _ := jwt.NewWithClaims(jwt.SigningMethodNone, jwt.MapClaims{"sub": "ada", "exp": 1 << 40}).

@@ -28,13 +28,13 @@ func Example() {
 // A ticket stays good after a newer key has been added.
 func ExampleRing() {
 	var keys ticket.Ring
-	keys.Add(ticket.Key("last year's key"))
+	keys.Add(ticket.Key(rand.Text() + rand.Text()))
 	signed, err := keys.Sign("ada", "Ada", time.Now().Add(time.Hour))
 	if err != nil {
 		log.Fatal(err)
 	}
 
-	keys.Add(ticket.Key("this year's key"))
+	keys.Add(ticket.Key(rand.Text() + rand.Text()))
 	fmt.Println(keys.Verify(signed, time.Now()))
 	// Output: ada Ada <nil>
 }

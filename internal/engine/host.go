@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"math/rand/v2"
+	"sync/atomic"
 	"time"
 
 	"go.uber.org/zap"
 
 	"github.com/readyroom/readyroom/host/config"
 	"github.com/readyroom/readyroom/host/loop"
+	"github.com/readyroom/readyroom/host/ticket"
 	"github.com/readyroom/readyroom/internal/access"
 	"github.com/readyroom/readyroom/internal/catalog"
 	"github.com/readyroom/readyroom/internal/eventloop"
@@ -76,6 +78,9 @@ type Host struct {
 	Draining bool
 	// FreshIDs gives every joiner a new id, for tools that look for what reusing them changes.
 	FreshIDs bool
+	// Simulated marks the host of a test or of an author's tool, which has no real players. Its secrets follow
+	// from the seed, so that a run can be repeated. Only the package sim sets it.
+	Simulated bool
 	// OnRestartDue is called on the loop when a restart that a resource scheduled is due. It must not
 	// block, and should have the host closed and started again. While it is nil, none can be scheduled.
 	OnRestartDue func()
@@ -84,6 +89,9 @@ type Host struct {
 	loopLog *zap.Logger
 	// match is the id that SetMatch has given for log entries, or "".
 	match string
+
+	// tickets holds what SetTickets was given.
+	tickets atomic.Pointer[ticket.Authority]
 
 	luaHooks *rt.Hooks // WatchLines sets these for every new VM.
 	library  *rt.Library

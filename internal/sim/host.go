@@ -28,6 +28,7 @@ func NewHost(options host.Options, log *Recorder) *Host {
 	options.Clock = clock
 	options.Logger = zap.New(log)
 	public := host.New(options)
+	engine.Behind(public).Simulated = true
 	return &Host{Host: engine.Behind(public), Public: public, Clock: clock}
 }
 

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/readyroom/readyroom/host/ticket"
 	"github.com/readyroom/readyroom/internal/disk"
 )
 
@@ -84,12 +85,36 @@ func (s Secret) Set(serverDir, value string) error {
 }
 
 // TicketKeys returns the keys whose tickets a server accepts. The server signs with the last of them.
+// It fails if a key is too short, and says how to replace that key.
 func TicketKeys(serverDir string) ([]string, error) {
 	own, err := TicketKey.Get(serverDir)
-	if shared := FleetTicketKey.Find(serverDir); shared != "" && TicketKey.FromEnvironment() == "" {
-		return []string{own, shared}, err
+	if err != nil {
+		return nil, err
 	}
-	return []string{own}, err
+	if err := TicketKey.checkTicketKey(serverDir, own); err != nil {
+		return nil, err
+	}
+
+	shared := FleetTicketKey.Find(serverDir)
+	if shared == "" || TicketKey.FromEnvironment() != "" {
+		return []string{own}, nil
+	}
+	if err := FleetTicketKey.checkTicketKey(serverDir, shared); err != nil {
+		return nil, err
+	}
+	return []string{own, shared}, nil
+}
+
+// checkTicketKey refuses a value of the secret that is too short to sign tickets, and names where it came from.
+func (s Secret) checkTicketKey(serverDir, value string) error {
+	err := ticket.Key(value).Check()
+	switch {
+	case err == nil:
+		return nil
+	case s.FromEnvironment() != "":
+		return fmt.Errorf("%s: %w; `openssl rand -hex 32` makes a good one", s.Variable, err)
+	}
+	return fmt.Errorf("%s: %w; delete the file to have a new one made", filepath.Join(serverDir, DirName, s.File), err)
 }
 
 // readOrCreate returns a one-line file's text. A new file appears whole, and when
