@@ -30,6 +30,7 @@ func New(h *host.Host, quit func()) *Console {
 		playerCommands,
 		simCommands,
 		accessCommands,
+		grantCommands,
 		tunablesCommands,
 		inspectCommands,
 	)

@@ -12,8 +12,6 @@ import (
 )
 
 const (
-	maxRightBytes = 128
-
 	// listRolesCost is what listing a player's roles spends, in instructions.
 	listRolesCost = 100
 
@@ -21,11 +19,7 @@ const (
 	errNotConnected = rt.Reason("principal_not_connected")
 )
 
-var (
-	// rightName is the form of a role's name too.
-	rightName = regexp.MustCompile(`^[^\s\p{Cc}*]+$`)
-	guidForm  = regexp.MustCompile(`^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$`)
-)
+var guidForm = regexp.MustCompile(`^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$`)
 
 func defineACL(a API) {
 	read := a.Needing("acl.read")
@@ -37,13 +31,11 @@ func defineACL(a API) {
 	defineGrants(a)
 }
 
-func isRightName(name string) bool { return len(name) <= maxRightBytes && rightName.MatchString(name) }
-
 // readRight reads the name of one right. It refuses a pattern.
 func readRight(v rt.Value) (string, error) {
 	right, _ := v.Text()
-	if !isRightName(right) {
-		return "", fmt.Errorf("%w: it must be 1 to %d bytes, with no space and no *", errRight, maxRightBytes)
+	if !access.IsName(right) {
+		return "", fmt.Errorf("%w: it must be 1 to %d bytes, with no space and no *", errRight, access.MaxNameBytes)
 	}
 	return right, nil
 }

@@ -79,7 +79,7 @@ func changeACL(operation, capability string, change func(d delegate, first, seco
 }
 
 // scopeOf returns the patterns that the manifest delegates. A lone * counts for nothing, because only the
-// operator's file can make an owner.
+// operator can make an owner.
 func scopeOf(t *rt.Thread, i *engine.Instance, capability string) (scope []string, err error) {
 	for _, permission := range i.Permissions() {
 		if pattern, found := strings.CutPrefix(permission, capability+":"); found && pattern != "*" {
@@ -124,8 +124,8 @@ func (d delegate) subject(id rt.Value) (string, error) {
 // right reads a right, or a pattern of them, that is within the scope.
 func (d delegate) right(v rt.Value) (string, error) {
 	pattern, _ := v.Text()
-	if pattern != "*" && !isRightName(strings.TrimSuffix(pattern, ".*")) {
-		return "", fmt.Errorf("%w: it must be 1 to %d bytes with no space, and may end in .*", errRight, maxRightBytes)
+	if !access.IsPattern(pattern) {
+		return "", refusalf(errRight, "it must be 1 to %d bytes with no space, and may end in .*", access.MaxNameBytes)
 	}
 	return pattern, d.covers(errNotDelegable, pattern)
 }
@@ -133,7 +133,7 @@ func (d delegate) right(v rt.Value) (string, error) {
 func readRole(v rt.Value) (string, error) {
 	role, _ := v.Text()
 	switch {
-	case !isRightName(role):
+	case !access.IsName(role):
 		return "", errRole
 	case access.IsReservedRole(role):
 		return "", errRoleReserved

@@ -22,9 +22,9 @@ type Grants struct {
 }
 
 // Rights has the permissions and roles from two sources: the owner's file, which the host never writes, and what
-// scripts have granted, which is stored.
+// scripts and the console have granted, which is stored.
 type Rights struct {
-	// Granted has what scripts have given to each identifier.
+	// Granted has what scripts and the console have given to each identifier.
 	Granted *storage.Table[Grants]
 	// Defined has the permissions of the roles that scripts have made. A role of the file hides one of its name.
 	Defined *storage.Table[[]string]
@@ -159,22 +159,22 @@ func (r *Rights) IsListedRole(name string) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Keys(r.roles)), sameName(name))
 }
 
-// IsReservedRole reports whether only the file may define or give a role.
+// IsReservedRole reports whether scripts may neither define nor give a role.
 func IsReservedRole(name string) bool {
 	return slices.ContainsFunc([]string{"owner", "admin"}, sameName(name))
 }
 
-// IsOperator reports whether the file gives an identifier every right, or the role "owner".
+// IsOperator reports whether the file or the console has given an identifier every right, or the role "owner".
 func (r *Rights) IsOperator(identifier string) bool {
-	listed := r.Listed(identifier)
-	return slices.Contains(listed.Permissions, "*") || slices.ContainsFunc(listed.Roles, sameName("owner"))
+	grants := r.Of(identifier)
+	return slices.Contains(grants.Permissions, "*") || slices.ContainsFunc(grants.Roles, sameName("owner"))
 }
 
 func sameName(name string) func(string) bool {
 	return func(other string) bool { return strings.EqualFold(name, other) }
 }
 
-// Revoke takes back a permission that a script gave, and reports whether there was one.
+// Revoke takes back a stored permission, and reports whether there was one.
 func (r *Rights) Revoke(identifier, permission string) bool {
 	grants, _ := r.Granted.Get(identifier)
 	grants.Permissions = slices.DeleteFunc(slices.Clone(grants.Permissions), sameName(permission))

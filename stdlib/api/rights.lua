@@ -102,7 +102,7 @@ function IsPrincipalAceAllowed(userId, right) end
 ---@return string? reason
 function Open77.acl.roles(id) end
 
----Returns the rights and roles that scripts have given a user. It leaves out whatever `acl.jsonc` gives.
+---Returns the rights and roles that scripts or the console have given a user, without those of `acl.jsonc`.
 ---@param userId string
 ---@return { permissions: string[], roles: string[] }? grants
 ---@return string? reason
@@ -116,7 +116,7 @@ function Open77.acl.grants(userId) end
 ---@return string? reason
 function Open77.acl.grant(userId, right) end
 
----Takes back a right that a script gave. It needs the same permission as `grant`.
+---Takes back a right that a script or the console gave. It needs the same permission as `grant`.
 ---@param userId string
 ---@param right string
 ---@return true? ok
