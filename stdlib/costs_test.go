@@ -42,6 +42,13 @@ func TestACallPaysForItsSize(t *testing.T) {
 		{`Open77.notifications.broadcast({ type = long })`, 400_000},
 		{`require(long)`, 1_000_000},
 		{`print(coloured)`, 150_000},
+		{`Open77.crypto.sha256(long)`, 1_000_000},
+		{`Open77.crypto.hmacSha256(long, "")`, 1_000_000},
+		{`Open77.crypto.base64Encode(long)`, 1_000_000},
+		{`Open77.crypto.base64Decode(long)`, 1_000_000},
+		{`Open77.crypto.equal(long, long)`, 1_000_000},
+		{`Open77.crypto.randomBytes(65536)`, 60_000},
+		{`Open77.tickets.issue("a:ada")`, 3000},
 	} {
 		t.Run(c.call, func(t *testing.T) {
 			h := setup.Start(t, files{"a": largeInputs + onGo(fmt.Sprintf(`

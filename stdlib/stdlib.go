@@ -66,6 +66,7 @@ var standardLibrary = sync.OnceValue(func() *rt.Library {
 		defineLifecycle,
 		defineNamespaces,
 		defineZones,
+		defineCrypto,
 	} {
 		define(a)
 	}

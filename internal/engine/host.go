@@ -11,7 +11,6 @@ import (
 
 	"github.com/readyroom/readyroom/host/config"
 	"github.com/readyroom/readyroom/host/loop"
-	"github.com/readyroom/readyroom/host/ticket"
 	"github.com/readyroom/readyroom/internal/access"
 	"github.com/readyroom/readyroom/internal/catalog"
 	"github.com/readyroom/readyroom/internal/eventloop"
@@ -91,7 +90,7 @@ type Host struct {
 	match string
 
 	// tickets holds what SetTickets was given.
-	tickets atomic.Pointer[ticket.Authority]
+	tickets atomic.Pointer[TicketSigner]
 
 	luaHooks *rt.Hooks // WatchLines sets these for every new VM.
 	library  *rt.Library

@@ -1,12 +1,17 @@
 package engine
 
-import "github.com/readyroom/readyroom/host/ticket"
+import "time"
+
+// TicketSigner is the part of a ticket.Authority that resources need.
+type TicketSigner interface {
+	Sign(identifier, name string, expires time.Time) (string, error)
+}
 
 // SetTickets sets the keys with which resources issue tickets. The gateway calls it, from any goroutine.
-func (h *Host) SetTickets(keys ticket.Authority) { h.tickets.Store(&keys) }
+func (h *Host) SetTickets(keys TicketSigner) { h.tickets.Store(&keys) }
 
 // Tickets returns the keys that SetTickets was given, or nil if the host has no gateway.
-func (h *Host) Tickets() ticket.Authority {
+func (h *Host) Tickets() TicketSigner {
 	if keys := h.tickets.Load(); keys != nil {
 		return *keys
 	}

@@ -100,7 +100,8 @@ func (s *source) forbidWaits(fn *syntax.FunctionExpr, why string) {
 	walkOwn(fn, func(node syntax.Node) {
 		call, callee := s.calleeOf(node)
 		awaitsSQL := strings.HasPrefix(callee, "MySQL.") && strings.HasSuffix(callee, ".await")
-		if callee == "Wait" || awaitsSQL {
+		hashes := callee == "Open77.crypto.hashPassword" || callee == "Open77.crypto.verifyPassword"
+		if callee == "Wait" || awaitsSQL || hashes {
 			s.report(call, ruleTrap, "%s; move this into CreateThread", why)
 		}
 	})
