@@ -25,14 +25,14 @@ func expectText(t testing.TB, text string, parts ...string) {
 }
 
 func TestTheLuaTestsOfTheProject(t *testing.T) {
-	for _, dir := range []string{".", "examples/lobby", "examples/persistent"} {
+	for _, dir := range []string{".", "examples/accounts", "examples/lobby", "examples/persistent"} {
 		expectText(t, runIn(t, "../..", 0, "test", dir), " passed, 0 failed")
 		runIn(t, "../..", 0, "check", dir)
 	}
 }
 
 func TestTheExamplesHaveNoRaces(t *testing.T) {
-	for _, example := range []string{"lobby", "persistent", "match", "practice"} {
+	for _, example := range []string{"accounts", "lobby", "persistent", "match", "practice"} {
 		t.Run(example, func(t *testing.T) {
 			t.Parallel()
 			dir := "../../examples/" + example
