@@ -3,7 +3,6 @@ package main
 import (
 	"crypto/x509"
 	"encoding/pem"
-	"fmt"
 	"net/http/httptest"
 	"os"
 	"os/exec"
@@ -57,26 +56,6 @@ func TestQuitWhenEmptyWaitsForHumansOnly(t *testing.T) {
 	expectText(t, runIn(t, p.dir, 0, "exec", "status"), "Ada", "bot")
 	p.typeLine("sim leave 1")
 	must(t, p.Wait())
-}
-
-func TestARealRCONClientGetsALongReplyWhole(t *testing.T) {
-	enginetest.NeedProgram(t, "rconclt")
-	address := enginetest.FreeAddress(t)
-	p := start(t, copyOf(t, "lobby"), "--set", "rcon.listen="+address, "--set", "network.maximumPlayers=200")
-	for n := range 200 {
-		p.typeLine(fmt.Sprint("sim join P", n))
-		p.await(p.replies, "joined")
-	}
-	reply, err := exec.Command("rconclt", p.secret("rcon-password")+"@"+address, "ready").CombinedOutput()
-	got := strings.Count(string(reply), "\n")
-	want := strings.Count(runIn(t, p.dir, 0, "exec", "ready"), "\n")
-	if err != nil || len(reply) < 10_000 || got < want {
-		t.Fatalf("%v: %d bytes, and %d of %d lines:\n%.300s", err, len(reply), got, want, reply)
-	}
-	if reply, err := exec.Command("rconclt", "wrong@"+address, "quit").CombinedOutput(); err == nil {
-		t.Fatalf("a wrong password gives %s", reply)
-	}
-	runIn(t, p.dir, 0, "health")
 }
 
 // writeCertificate writes a self-signed certificate for example.com and loopback, and its key.

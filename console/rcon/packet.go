@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 )
 
 // These are the types of packet. The protocol uses 2 for one thing in each direction.
@@ -19,8 +20,12 @@ const (
 	// A packet's size counts its id and type, its body, and two NULs after that.
 	idAndTypeBytes = 8
 	overhead       = idAndTypeBytes + 2
-	// bodyBytes is the longest body of a reply. Clients take a body of exactly this size to mean that more follows.
-	bodyBytes = 4096
+	// maxPacketSize is the protocol's limit on a packet's size. mcrcon refuses a larger packet.
+	maxPacketSize = 4096
+	// bodyBytes is the longest body of a reply.
+	bodyBytes = maxPacketSize - overhead
+	// mcrconID is the id that the client mcrcon gives all of its commands.
+	mcrconID = 0xBADC0DE
 	// refusedID is the id of the reply to a login that has failed.
 	refusedID = -1
 )
@@ -57,11 +62,29 @@ func (p packet) appendTo(out []byte) []byte {
 
 func encodeLoginReply(id int32) []byte { return packet{id: id, kind: typeLoginReply}.appendTo(nil) }
 
-// encodeOutput splits a command's reply into packets. The last body is always short, even if it must be empty.
+// encodeOutput splits a command's reply into packets. An empty reply is one empty packet.
 func encodeOutput(id int32, text string) (out []byte) {
-	for len(text) >= bodyBytes {
-		out = packet{id: id, kind: typeOutput, body: text[:bodyBytes]}.appendTo(out)
-		text = text[bodyBytes:]
+	for len(text) > bodyBytes {
+		end := splitPoint(text, bodyBytes)
+		out = packet{id: id, kind: typeOutput, body: text[:end]}.appendTo(out)
+		text = text[end:]
 	}
 	return packet{id: id, kind: typeOutput, body: text}.appendTo(out)
+}
+
+// splitPoint returns where to split a text that is longer than limit. Clients decode each packet alone, and some
+// drop a newline at its end, so the point is neither inside a character nor after a newline, if that can be helped.
+func splitPoint(text string, limit int) int {
+	for end := limit; end > limit-2*utf8.UTFMax; end-- {
+		if utf8.RuneStart(text[end]) && text[end-1] != '\n' {
+			return end
+		}
+	}
+	return limit
+}
+
+// cutToOnePacket returns as much of a long reply as fits in a packet, with a last line that says what is missing.
+func cutToOnePacket(text string) string {
+	notice := fmt.Sprintf("\n[cut: this client reads one packet; readyroom exec prints all %d bytes]\n", len(text))
+	return text[:splitPoint(text, bodyBytes-len(notice))] + notice
 }

@@ -29,10 +29,14 @@ import (
 const (
 	// maxUnauthenticated is how many connections may be waiting to log in.
 	maxUnauthenticated = 64
+	// maxLoginBytes limits the body of a packet from a client that has not logged in.
+	maxLoginBytes = 4096
 
 	loginTimeout = 10 * time.Second
 	idleTimeout  = time.Hour
 	writeTimeout = 10 * time.Second
+	// endMarkWait is how long a long reply to mcrcon waits for the packet that newer versions send after a command.
+	endMarkWait = 500 * time.Millisecond
 	// acceptRetryDelay is the pause after a failed accept, such as when the process has too many files open.
 	acceptRetryDelay = 100 * time.Millisecond
 )
@@ -123,7 +127,7 @@ func (c *connection) log() *zap.Logger {
 // serve answers packets until the client leaves or is refused, or ctx ends.
 func (c *connection) serve(ctx context.Context) error {
 	for {
-		maxBody := bodyBytes
+		maxBody := maxLoginBytes
 		timeout := loginTimeout
 		if c.loggedIn {
 			maxBody = consoleio.MaxLineBytes
@@ -154,11 +158,27 @@ func (c *connection) answer(ctx context.Context, request packet) (reply []byte, 
 	case !c.loggedIn:
 		return encodeLoginReply(refusedID), auth.ErrWrong
 	case request.kind == typeCommand:
-		return encodeOutput(request.id, c.execute(ctx, request.body)), nil
+		text := c.execute(ctx, request.body)
+		if len(text) > bodyBytes && c.readsOnePacket(request) {
+			text = cutToOnePacket(text)
+		}
+		return encodeOutput(request.id, text), nil
 	default:
 		// Clients send an empty packet after a command, and take the answer to it as the end of the reply.
 		return encodeOutput(request.id, ""), nil
 	}
+}
+
+// readsOnePacket reports whether a command is from mcrcon up to version 0.7.2. That client reads one packet for each
+// command, and would print the rest of a long reply as the replies to its next commands. Later versions have the same
+// id, but follow each command with an empty packet, and read until the answer to it.
+func (c *connection) readsOnePacket(command packet) bool {
+	if command.id != mcrconID {
+		return false
+	}
+	_ = c.socket.SetReadDeadline(time.Now().Add(endMarkWait)) // A closed socket fails the read too.
+	_, err := c.in.Peek(1)
+	return err != nil
 }
 
 func (c *connection) logIn(request packet) (reply []byte, refusal error) {

@@ -2,8 +2,10 @@ package rcon
 
 import (
 	"bytes"
+	"math/rand/v2"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 func FuzzPacket(f *testing.F) {
@@ -25,21 +27,34 @@ func FuzzPacket(f *testing.F) {
 	})
 }
 
-func TestAReplyEndsWithAShortPacket(t *testing.T) {
-	for _, size := range []int{0, 1, bodyBytes - 1, bodyBytes, bodyBytes + 1, 3 * bodyBytes} {
-		text := strings.Repeat("x", size)
+func TestEachPacketOfAReplyIsWithinTheLimitAndDecodesAlone(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := []string{"x", "é", "語", "🎮", "y\n"}
+	texts := []string{"", strings.Repeat("x", bodyBytes), strings.Repeat("x", bodyBytes+1)}
+	for range 100 {
+		var text strings.Builder
+		for range random.IntN(6000) {
+			text.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		texts = append(texts, text.String())
+	}
+
+	for _, text := range texts {
 		stream := bytes.NewReader(encodeOutput(5, text))
 		got := ""
 		for more := true; more; {
-			part, err := readPacket(stream, bodyBytes)
-			if err != nil || part.id != 5 {
-				t.Fatal(size, part.id, err)
+			part, err := readPacket(stream, 4096-overhead)
+			if err != nil || part.id != 5 || !utf8.ValidString(part.body) {
+				t.Fatalf("a packet of a reply of %d bytes is %+v, %v", len(text), part, err)
 			}
 			got += part.body
-			more = len(part.body) == bodyBytes
+			more = stream.Len() > 0
+			if more && strings.HasSuffix(part.body, "\n") {
+				t.Fatal("a reply is split after a newline")
+			}
 		}
-		if got != text || stream.Len() > 0 {
-			t.Errorf("%d bytes come as %d, with %d more", size, len(got), stream.Len())
+		if got != text {
+			t.Errorf("%d bytes come as %d", len(text), len(got))
 		}
 	}
 }
