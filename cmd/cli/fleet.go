@@ -27,7 +27,7 @@ import (
 )
 
 const (
-	// fleetTimeout limits the wait for a fleet's status, and for the reply to a command.
+	// fleetTimeout limits the wait for the reply to a command.
 	fleetTimeout = 30 * time.Second
 	// maxListBytes limits a file of match configs.
 	maxListBytes = 64 << 20
@@ -91,7 +91,7 @@ func fleetCommand(program *server.Program) *cobra.Command {
 		RunE:  flags.connected(organiser.submit),
 	}
 
-	status := &cobra.Command{Use: "status", Short: "List the hosts and matches", Args: cobra.NoArgs}
+	status := &cobra.Command{Use: "status", Short: "List the hosts, the queue and the matches", Args: cobra.NoArgs}
 	asJSON := status.Flags().Bool("json", false, "print JSON")
 	status.RunE = flags.connected(func(o organiser, _ []string) error { return o.status(*asJSON) })
 
@@ -110,7 +110,14 @@ func fleetCommand(program *server.Program) *cobra.Command {
 		RunE:  flags.connected(organiser.command),
 	}
 
-	root.AddCommand(submit, status, events, command)
+	cancel := &cobra.Command{
+		Use:   "cancel MATCH_ID...",
+		Short: "Take matches out of the queue",
+		Args:  cobra.MinimumNArgs(1),
+		RunE:  flags.connected(organiser.cancel),
+	}
+
+	root.AddCommand(submit, status, cancel, events, command)
 	return root
 }
 
@@ -200,25 +207,76 @@ func (o organiser) submit(paths []string) error {
 	if err != nil {
 		return err
 	}
+	queue := o.Queue()
+	var failure error
 	for _, match := range matches {
-		queued, err := o.Submit(o.ctx, match.id, match.config)
-		switch {
-		case err != nil:
+		earlier, isNew, err := queue.Submit(o.ctx, match.id, match.config)
+		if err != nil {
 			return fmt.Errorf("%s: %w", match.id, err)
-		case queued:
+		}
+		if isNew {
 			fmt.Println(match.id, "queued")
-		default:
-			fmt.Println(match.id, "was submitted before, and is played only once")
+			continue
+		}
+
+		reply, refused := replyToRepeat(earlier, match.config)
+		fmt.Println(match.id, text.Escape(reply))
+		if refused {
+			failure = statusFailed
 		}
 	}
-	return nil
+	return failure
 }
 
-// status prints the fleet's hosts and matches.
+// replyToRepeat returns what to tell an organiser who has submitted a config under the id of an earlier match, and
+// whether that counts as a refusal.
+func replyToRepeat(earlier fleet.Match, config []byte) (reply string, refused bool) {
+	const (
+		repeat  = "was submitted before, and is played only once (%s)"
+		changed = "was NOT queued: it was submitted before with another config, which stands (%s); %s"
+		newID   = "give this config another match_id"
+	)
+	switch {
+	case earlier.State == fleet.Rejected:
+		return fmt.Sprintf("was NOT queued: a host has rejected it before (%s); %s", earlier.Detail, newID), true
+	case earlier.ConfigHash == "":
+		return fmt.Sprintf(repeat, earlier.State) + "; its config is not on record, and this one is not used", false
+	case earlier.HasConfig(config):
+		return fmt.Sprintf(repeat, earlier.State), false
+	case earlier.State == fleet.Queued:
+		return fmt.Sprintf(changed, earlier.State, "to replace it, run fleet cancel and submit again"), true
+	default:
+		return fmt.Sprintf(changed, earlier.State, newID), true
+	}
+}
+
+// cancel takes matches out of the queue. It tries them all, and fails if any is not cancelled.
+func (o organiser) cancel(ids []string) error {
+	queue := o.Queue()
+	var failure error
+	for _, id := range ids {
+		match, err := queue.Cancel(o.ctx, id)
+		switch {
+		case errors.Is(err, fleet.ErrUnknownMatch):
+			fmt.Println(id, "was NOT cancelled: the fleet has no such match")
+		case err != nil:
+			return fmt.Errorf("%s: %w", text.Escape(id), err)
+		case match.State == fleet.Cancelled:
+			fmt.Println(id, "cancelled")
+			continue
+		case match.State == fleet.Claimed || match.State == fleet.Playing:
+			fmt.Println(id, "was NOT cancelled: a host has taken it; to end it, run fleet command", id, "cancel_match")
+		default:
+			fmt.Printf("%s was NOT cancelled: it is over (%s)\n", id, text.Escape(match.State))
+		}
+		failure = statusFailed
+	}
+	return failure
+}
+
+// status prints the fleet's hosts, its queue and its matches.
 func (o organiser) status(asJSON bool) error {
-	ctx, cancel := context.WithTimeout(o.ctx, fleetTimeout)
-	defer cancel()
-	status, err := o.Status(ctx)
+	status, err := o.Status(o.ctx)
 	if err != nil {
 		return err
 	}
@@ -230,7 +288,13 @@ func (o organiser) status(asJSON bool) error {
 	const padding = 2
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, padding, ' ', 0)
 	row := func(format string, args ...any) { fmt.Fprintln(table, text.Escape(fmt.Sprintf(format, args...))) }
-	row("%d hosts, %d matches queued, %d taken", len(status.Hosts), status.Queued, len(status.Matches))
+	taken := 0
+	for _, m := range status.Matches {
+		if m.State != fleet.Cancelled {
+			taken++
+		}
+	}
+	row("%d hosts, %d matches queued, %d taken", len(status.Hosts), status.Queued, taken)
 	for _, h := range status.Hosts {
 		row("host\t%s\t%s\t%s\t%d players\t%s", h.Allocation, h.State, h.Address, h.Players, h.MatchID)
 	}
@@ -239,6 +303,9 @@ func (o organiser) status(asJSON bool) error {
 			m.Detail = "with the host " + m.Allocation
 		}
 		row("match\t%s\t%s\t%s\t%s", m.ID, m.State, m.Address, m.Detail)
+	}
+	for _, m := range status.Queue {
+		row("match\t%s\t%s\t\tsince %s", m.ID, fleet.Queued, m.SubmittedAt.Format(time.RFC3339))
 	}
 	return table.Flush()
 }

@@ -53,17 +53,35 @@ func signingKey(ctx context.Context, program *server.Program, dir string) (strin
 		return "", err
 	}
 	inFleet := folder.Fleet().URL != "" && secrets.TicketKey.FromEnvironment() == ""
-	if inFleet && secrets.FleetTicketKey.Find(dir) == "" {
-		f, err := connectFleet(ctx, folder)
-		if err != nil {
-			return "", err
+	if inFleet {
+		// The folder's copy may be an older key of the fleet. Hosts accept that too, so it serves while NATS is away.
+		hasCopy := secrets.FleetTicketKey.Find(dir) != ""
+		key, err := fleetSigningKey(ctx, folder, hasCopy)
+		if err == nil || !hasCopy {
+			return key, err
 		}
-		defer f.Close()
-		return folder.SharedTicketKey(ctx, f)
 	}
 	keys, err := secrets.TicketKeys(dir)
 	if err != nil {
 		return "", err
 	}
 	return keys[len(keys)-1], nil
+}
+
+// fleetSigningKey asks NATS for the key that a folder's fleet signs with. With briefly, it soon gives up.
+func fleetSigningKey(ctx context.Context, folder server.Folder, briefly bool) (string, error) {
+	limit := fleetTimeout
+	if briefly {
+		limit = 2 * time.Second
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+
+	connection, err := connectFleet(ctx, folder)
+	if err != nil {
+		return "", err
+	}
+	defer connection.Close()
+	keys, err := folder.ShareTicketKeys(ctx, connection)
+	return keys.Signing, err
 }

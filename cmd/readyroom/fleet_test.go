@@ -18,7 +18,7 @@ import (
 
 // natsAt returns a function that starts nats-server at an address, with the same data each time.
 // Go builds the server, in the version that internal/tools pins.
-func natsAt(t *testing.T, address string) func() *exec.Cmd {
+func natsAt(t *testing.T, address string, flags ...string) func() *exec.Cmd {
 	build := exec.CommandContext(t.Context(), "go", "tool", "-modfile="+toolsModule+"/go.mod", "-n", "nats-server")
 	build.Stderr = t.Output()
 	output, err := build.Output()
@@ -28,7 +28,8 @@ func natsAt(t *testing.T, address string) func() *exec.Cmd {
 	data := t.TempDir()
 	name, port, _ := net.SplitHostPort(address)
 	return func() *exec.Cmd {
-		server := exec.CommandContext(t.Context(), program, "-js", "-a", name, "-p", port, "-sd", data)
+		args := append([]string{"-js", "-a", name, "-p", port, "-sd", data}, flags...)
+		server := exec.CommandContext(t.Context(), program, args...)
 		must(t, server.Start())
 		t.Cleanup(func() { _ = server.Wait() })
 		return server
@@ -44,8 +45,8 @@ func installQuickMatch(t *testing.T, dir string) {
 func TestAFleetPlaysEachMatchOnceThroughFailures(t *testing.T) {
 	t.Parallel()
 	address := enginetest.FreeAddress(t)
-	startNATS := natsAt(t, address)
-	nats := startNATS()
+	launchNATS := natsAt(t, address)
+	nats := launchNATS()
 	documented := blocksOf(t, "docs/fleet.md", "jsonc")[0]
 	settings := strings.Replace(documented, `127.0.0.1:4222"`, address+`", "lostAfterSeconds": 2`, 1)
 	var hosts []*process
@@ -60,8 +61,9 @@ func TestAFleetPlaysEachMatchOnceThroughFailures(t *testing.T) {
 	organiser, victim, survivor := hosts[0].dir, hosts[1], hosts[2]
 
 	const roster = `{"team1": {"name": "A", "players": ["ada"]}, "team2": {"name": "B", "players": ["bob"]}}`
-	var configs []string
+	var ids, configs []string
 	for n := range 30 {
+		ids = append(ids, fmt.Sprint("m", n))
 		configs = append(configs, fmt.Sprintf(`{"match_id": "m%d", "roster": %s}`, n, roster))
 	}
 	write(t, filepath.Join(organiser, "bad.json"), "["+configs[0]+`, {"match_id": "x"}]`)
@@ -112,7 +114,7 @@ func TestAFleetPlaysEachMatchOnceThroughFailures(t *testing.T) {
 	must(t, socket.Write(t.Context(), websocket.MessageText, []byte(`["session:hello", {"ticket": "`+ticket+`"}]`)))
 	eventually(t, survivor.events, func() bool { return strings.Contains(survivor.events(), `"steam_id":"ada"`) })
 	expectText(t, survivor.control(`{"type": "cancel_match"}`), `"ok":true`)
-	startNATS()
+	launchNATS()
 	until(func() bool { return count(fleet.Ended) == 29 && count(fleet.Lost) == 1 }, true)
 	expectText(t, runIn(t, organiser, 0, "fleet", "status"), "0 matches queued, 30 taken", "lost")
 
@@ -123,10 +125,10 @@ func TestAFleetPlaysEachMatchOnceThroughFailures(t *testing.T) {
 		p.quit()
 		stored += strings.Count(start(t, p.dir, "--set", `fleet.url=""`).events(), `"seq"`)
 	}
-	expectEachMatchOnce(t, runIn(t, organiser, 0, "fleet", "events"), stored)
+	expectEachMatchOnce(t, runIn(t, organiser, 0, "fleet", "events"), stored, ids...)
 }
 
-func expectEachMatchOnce(t *testing.T, lines string, stored int) {
+func expectEachMatchOnce(t *testing.T, lines string, stored int, ids ...string) {
 	next, stories := map[string]int{}, map[string]string{}
 	for line := range strings.Lines(lines) {
 		var e struct {
@@ -143,9 +145,9 @@ func expectEachMatchOnce(t *testing.T, lines string, stored int) {
 			stories[e.Event.MatchID] += e.Event.Type + " "
 		}
 	}
-	for n := range 30 {
-		if story := stories[fmt.Sprint("m", n)]; story != "map_start map_end " {
-			t.Errorf("m%d has %q", n, story)
+	for _, id := range ids {
+		if story := stories[id]; story != "map_start map_end " {
+			t.Errorf("%s has %q", id, story)
 		}
 	}
 	if streamed := strings.Count(lines, "\n"); streamed != stored {

@@ -17,6 +17,10 @@ import (
 // consider plays an offered match, unless another host has claimed it. It ignores errors in answering the offer:
 // if an answer is lost, the match is offered again, and its claim then settles the matter.
 func (m *Member) consider(ctx context.Context, offer jetstream.Msg) {
+	place, err := offer.Metadata()
+	if err != nil {
+		return // Only a message that is not from JetStream has no metadata.
+	}
 	id, valid := matchIDIn(offer.Data())
 	if !valid {
 		m.log.Error("dropped a queued match that is not JSON, " +
@@ -36,11 +40,19 @@ func (m *Member) consider(ctx context.Context, offer jetstream.Msg) {
 		m.taken.Store(nil)
 		_ = m.announce(ctx) // If this fails, the next heartbeat does it.
 	}()
+	own := Match{
+		ID:          id,
+		State:       Claimed,
+		Allocation:  m.allocation(),
+		Address:     m.address,
+		ConfigHash:  hashOf(offer.Data()),
+		SubmittedAt: place.Timestamp.UTC(),
+	}
 	claim, err := retry(ctx, m.logFor(id), "claim a match", func(ctx context.Context) (Match, error) {
 		if err := m.announce(ctx); err != nil {
 			return Match{}, err
 		}
-		return m.claim(ctx, id)
+		return m.claim(ctx, own)
 	})
 	if err != nil {
 		return
@@ -52,6 +64,25 @@ func (m *Member) consider(ctx context.Context, offer jetstream.Msg) {
 	case m.mayBeGivenBack(ctx, claim):
 		_ = offer.NakWithDelay(handover)
 	default:
+		if claim.State != Cancelled && claim.ConfigHash != own.ConfigHash {
+			const warning = "match %s: dropped a queued config, because the fleet has had a match of that id"
+			m.logFor(id).Warn(fmt.Sprintf(warning, id))
+		}
+		m.acknowledge(ctx, offer)
+	}
+}
+
+// acknowledge takes an offered match out of the queue. An acknowledgement names only a place in the queue, and
+// another match has that place if the queue has been made again since the offer. So it checks the place first.
+func (m *Member) acknowledge(ctx context.Context, offer jetstream.Msg) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	place, err := offer.Metadata()
+	if err != nil {
+		return
+	}
+	queued, err := m.matches.GetMsg(ctx, place.Sequence.Stream)
+	if err == nil && queued.Time.Equal(place.Timestamp) {
 		_ = offer.Ack()
 	}
 }
@@ -65,25 +96,56 @@ func matchIDIn(data []byte) (id string, valid bool) {
 	return fields.ID, err == nil && CheckMatchID(fields.ID) == nil
 }
 
-// claim returns the claim on a match. If there was none, it is a new claim by this host.
-func (m *Member) claim(ctx context.Context, id string) (Match, error) {
-	own := Match{ID: id, State: Claimed, Allocation: m.allocation(), Address: m.address}
-	_, err := m.claims.Create(ctx, id, encode(own))
-	if !errors.Is(err, jetstream.ErrKeyExists) {
-		return own, err
+// claim stores this host's claim on a match, unless the match has a claim that covers it. It returns the claim
+// that stands.
+func (m *Member) claim(ctx context.Context, own Match) (Match, error) {
+	m.claiming.Lock()
+	defer m.claiming.Unlock()
+	standing, err := m.putClaim(ctx, own)
+	if err != nil {
+		m.repairDue.request()
+		return standing, err
 	}
-	existing, _, err := read[Match](ctx, m.claims, id)
-	return existing, err
+	if standing.Allocation == m.allocation() {
+		m.memory.setClaim(standing)
+	}
+	return standing, nil
+}
+
+// putClaim stores a claim, unless its match has a claim that covers it. It returns the claim that stands. Hosts and
+// cancellations all come through here, and NATS lets only one of them write, which settles any race between them.
+func (f *Fleet) putClaim(ctx context.Context, claim Match) (Match, error) {
+	for {
+		_, err := f.claims.Create(ctx, claim.ID, encode(claim))
+		if !isConflict(err) {
+			return claim, err
+		}
+
+		existing, revision, err := read[Match](ctx, f.claims, claim.ID)
+		if errors.Is(err, jetstream.ErrKeyNotFound) {
+			continue // Its host has just given the match back.
+		}
+		if err != nil || existing.covers(claim.SubmittedAt) {
+			return existing, err
+		}
+		_, err = f.claims.Update(ctx, claim.ID, encode(claim), revision)
+		if !isConflict(err) {
+			return claim, err
+		}
+	}
 }
 
 // mayBeGivenBack reports whether the host that has claimed a match may still be loading it, and so may yet give
 // it back. The match must then stay in the queue.
 func (m *Member) mayBeGivenBack(ctx context.Context, claim Match) bool {
+	if claim.State != Claimed {
+		return false
+	}
 	claimant, _, err := read[Host](ctx, m.hosts, claim.Allocation)
 	if err != nil {
 		return !errors.Is(err, jetstream.ErrKeyNotFound)
 	}
-	return claim.State == Claimed && claimant.MatchID == claim.ID
+	return claimant.MatchID == claim.ID
 }
 
 // play loads a match that this host has claimed, records the outcome, and passes the match's commands on until the
@@ -121,7 +183,7 @@ func (m *Member) play(ctx context.Context, id string, offer jetstream.Msg) {
 		_ = offer.Nak()
 		sleep(ctx, fetchWait, nil) // The pause lets another host get the match.
 	} else {
-		_ = offer.Ack()
+		m.acknowledge(ctx, offer)
 	}
 	m.awaitState(ctx, func(state string) bool { return state != hostBusy })
 }
@@ -140,6 +202,16 @@ func stateAfter(outcome Outcome) string {
 
 // updateClaim moves this host's open claim on a match to a state. It does nothing if the host has no such claim.
 func (m *Member) updateClaim(ctx context.Context, id, state, detail string) error {
+	m.claiming.Lock()
+	defer m.claiming.Unlock()
+
+	// Memory changes first, so that a claim which NATS has lost is put back in its new state.
+	if remembered := m.memory.claim(id); remembered.isOpen() {
+		remembered.State = state
+		remembered.Detail = detail
+		m.memory.setClaim(remembered)
+	}
+
 	claim, revision, err := read[Match](ctx, m.claims, id)
 	switch {
 	case errors.Is(err, jetstream.ErrKeyNotFound):

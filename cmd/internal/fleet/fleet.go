@@ -2,11 +2,11 @@ package fleet
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,16 +14,15 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/readyroom/readyroom/host/config"
-	"github.com/readyroom/readyroom/internal/controller"
 )
 
 const (
-	// format is the version of the streams, the buckets and their records.
-	format = "1"
-	// handover is how long a host has to take a match before another is offered it.
-	handover = 10 * time.Second
-	// maxHosts is how many hosts may wait for a match at once.
-	maxHosts = 65536
+	// A connection pings its server each pingInterval, and moves on to another server when a ping is due and
+	// maxPingsOut are unanswered. So it notices a silent server within 3 s.
+	pingInterval = time.Second
+	maxPingsOut  = 2
+	// writeTimeout limits a write to a server that does not read, since no ping goes out until the write has ended.
+	writeTimeout = 3 * time.Second
 )
 
 // validName matches the names that can stand in a NATS subject and in a key.
@@ -35,11 +34,8 @@ type Fleet struct {
 	nats     *nats.Conn
 	js       jetstream.JetStream
 
-	// setUp sets the rest.
-	queue         jetstream.Consumer
-	events        jetstream.Stream
-	hosts, claims jetstream.KeyValue
-	lostAfter     time.Duration // It is how long a host's announcement lasts.
+	// store is set once. Its handles go by name, so they still work after the streams have been made again.
+	store
 }
 
 // CheckSettings returns the first mistake in the settings. It never quotes the URL, which may hold a password.
@@ -65,7 +61,13 @@ func dial(settings config.Fleet, options ...nats.Option) (*Fleet, error) {
 		options = append(options, nats.UserCredentials(settings.Credentials))
 	}
 	const forever = -1
-	options = append(options, nats.Name("readyroom"), nats.MaxReconnects(forever))
+	options = append(options,
+		nats.Name("readyroom"),
+		nats.MaxReconnects(forever),
+		nats.PingInterval(pingInterval),
+		nats.MaxPingsOutstanding(maxPingsOut),
+		nats.FlusherTimeout(writeTimeout),
+	)
 
 	connection, err := nats.Connect(settings.URL, options...)
 	if err != nil {
@@ -81,7 +83,8 @@ func Connect(ctx context.Context, settings config.Fleet) (*Fleet, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := f.setUp(ctx); err != nil {
+	f.store, err = outlastFailover(ctx, f.openStore)
+	if err != nil {
 		f.Close()
 		return nil, err
 	}
@@ -96,91 +99,15 @@ func (f *Fleet) subject(parts ...string) string {
 	return f.settings.Name + "." + strings.Join(parts, ".")
 }
 
-// stream returns one of the fleet's streams. It uses the configuration only if it has to make the stream.
-func (f *Fleet) stream(ctx context.Context, suffix string, c jetstream.StreamConfig) (jetstream.Stream, error) {
-	c.Name = f.settings.Name + "_" + suffix
-	c.Replicas = f.settings.Replicas
-	c.Metadata = map[string]string{"format": format}
-
-	stream, err := f.js.Stream(ctx, c.Name)
-	if errors.Is(err, jetstream.ErrStreamNotFound) {
-		stream, err = f.js.CreateStream(ctx, c)
+// Identity returns a text that tells this fleet from a fleet of another name or on other NATS servers. What a folder
+// remembers of a fleet is kept under it, so that a host which moves takes nothing into its new fleet.
+func Identity(settings config.Fleet) string {
+	var servers []string
+	for address := range strings.SplitSeq(settings.URL, ",") {
+		if parsed, err := url.Parse(strings.TrimSpace(address)); err == nil {
+			servers = append(servers, parsed.Host)
+		}
 	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot open the stream %s; does nats-server run with -js? %w", c.Name, err)
-	}
-	if found := stream.CachedInfo().Config.Metadata["format"]; found != "" && found != format {
-		return nil, fmt.Errorf("the stream %s has format %q, and this release reads format %s", c.Name, found, format)
-	}
-	return stream, nil
-}
-
-// bucket returns one of the fleet's buckets. If it has to make the bucket, keys last for ttl, or for ever if that is 0.
-func (f *Fleet) bucket(ctx context.Context, suffix string, ttl time.Duration) (jetstream.KeyValue, error) {
-	name := f.settings.Name + "_" + suffix
-	bucket, err := f.js.KeyValue(ctx, name)
-	if errors.Is(err, jetstream.ErrBucketNotFound) {
-		settings := jetstream.KeyValueConfig{Bucket: name, TTL: ttl, Replicas: f.settings.Replicas}
-		return f.js.CreateKeyValue(ctx, settings)
-	}
-	return bucket, err
-}
-
-// setUp opens the fleet's streams and buckets, and makes those that are missing.
-func (f *Fleet) setUp(ctx context.Context) error {
-	matches, err := f.stream(ctx, "matches", jetstream.StreamConfig{
-		Subjects:  []string{f.subject("matches")},
-		Retention: jetstream.WorkQueuePolicy,
-	})
-	if err != nil {
-		return err
-	}
-	f.queue, err = matches.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
-		Durable:       "hosts",
-		AckPolicy:     jetstream.AckExplicitPolicy,
-		AckWait:       handover,
-		MaxWaiting:    maxHosts,
-		MaxAckPending: maxHosts,
-	})
-	if err != nil {
-		return err
-	}
-
-	f.events, err = f.stream(ctx, "events", jetstream.StreamConfig{
-		Subjects: []string{f.subject("events", "*")},
-		MaxAge:   controller.Retention,
-	})
-	if err != nil {
-		return err
-	}
-	f.claims, err = f.bucket(ctx, "claims", controller.Retention)
-	if err != nil {
-		return err
-	}
-	f.hosts, err = f.bucket(ctx, "hosts", f.settings.LostAfterSeconds.Duration())
-	if err != nil {
-		return err
-	}
-
-	// Whoever made the bucket has chosen how long announcements last, and may have had other settings.
-	status, err := f.hosts.Status(ctx)
-	if err != nil {
-		return err
-	}
-	f.lostAfter = max(status.TTL(), time.Second)
-	return nil
-}
-
-// TicketKey returns the key with which the fleet's hosts sign tickets. The first caller makes the key.
-func (f *Fleet) TicketKey(ctx context.Context) (string, error) {
-	keys, err := f.bucket(ctx, "keys", 0)
-	if err != nil {
-		return "", err
-	}
-	_, _ = keys.Create(ctx, "ticket", []byte(rand.Text()+rand.Text())) // If another host was first, its key stays.
-	entry, err := keys.Get(ctx, "ticket")
-	if err != nil {
-		return "", err
-	}
-	return string(entry.Value()), nil
+	slices.Sort(servers)
+	return settings.Name + "@" + strings.Join(servers, ",")
 }

@@ -49,28 +49,39 @@ type Member struct {
 	address  string        // Players reach the host at this URL.
 	joined   chan struct{} // It is closed once the Fleet is set up.
 
+	memory *memory
+	// shareKeys is the function that Run was given.
+	shareKeys func(context.Context, *Fleet) error
+	// beatDue and repairDue wake keepAnnouncing and keepRepairing.
+	beatDue, repairDue wakeup
+	// lifetime is how long an announcement lasts, as a time.Duration. It may change when the bucket is made again.
+	lifetime atomic.Int64
+
+	claiming   sync.Mutex             // It keeps the claims in NATS and in memory in step.
+	publishing sync.Mutex             // It keeps the host's events in order.
 	announcing sync.Mutex             // It keeps an older announcement from overwriting a newer one.
 	taken      atomic.Pointer[string] // It is the id of the match that the host has from the queue, or nil.
-
-	// Events before the seq resumeAt were in the stream already. It must be read anew unless resumeKnown is set.
-	// Only the feed's goroutine uses these two.
-	resumeAt    uint64
-	resumeKnown bool
 }
 
 // Join starts connecting a host to its fleet, and keeps trying for as long as NATS is away. Players reach the host
 // at address. Call Run next.
 func Join(h *engine.Host, gamemode Gamemode, settings config.Fleet, address string) (*Member, error) {
 	m := &Member{
-		host:     h,
-		link:     controller.Of(h),
-		gamemode: gamemode,
-		log:      h.Log.Named("fleet"),
-		address:  address,
-		joined:   make(chan struct{}),
+		host:      h,
+		link:      controller.Of(h),
+		gamemode:  gamemode,
+		log:       h.Log.Named("fleet"),
+		address:   address,
+		joined:    make(chan struct{}),
+		beatDue:   newWakeup(),
+		repairDue: newWakeup(),
 	}
 
 	var err error
+	m.memory, err = openMemory(h.Store, Identity(settings))
+	if err != nil {
+		return nil, err
+	}
 	m.Fleet, err = dial(settings, m.connectionOptions()...)
 	if err != nil {
 		return nil, err
@@ -91,13 +102,18 @@ func (m *Member) connectionOptions() []nats.Option {
 			m.log.Warn("NATS is away; the players stay on, and events wait on disk")
 		}
 	}
+	reconnected := func(*nats.Conn) {
+		m.log.Info("NATS is back")
+		m.beatDue.request()
+		m.repairDue.request()
+	}
 	return []nats.Option{
 		nats.RetryOnFailedConnect(true),
 		nats.IgnoreAuthErrorAbort(),
 		nats.ReconnectWait(reconnectWait),
 		nats.ReconnectBufSize(-1), // While NATS is away, a request fails at once and is not sent later.
 		nats.DisconnectErrHandler(disconnected),
-		nats.ReconnectHandler(func(*nats.Conn) { m.log.Info("NATS is back") }),
+		nats.ReconnectHandler(reconnected),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { m.log.Debug(err.Error()) }),
 	}
 }
@@ -105,26 +121,33 @@ func (m *Member) connectionOptions() []nats.Option {
 // allocation returns the name by which the fleet knows this host.
 func (m *Member) allocation() string { return m.link.Log.Allocation }
 
-// Run takes matches until ctx ends. First, once NATS answers, it calls onJoin, and again until that succeeds.
-func (m *Member) Run(ctx context.Context, onJoin func(context.Context, *Fleet) error) {
-	join := func(ctx context.Context) (any, error) {
-		if !m.nats.IsConnected() {
-			return nil, errors.Join(errors.New("no connection to NATS at fleet.url"), m.nats.LastError())
-		}
-		if err := m.setUp(ctx); err != nil {
-			return nil, err
-		}
-		return nil, onJoin(ctx, m.Fleet)
+// Run takes matches until ctx ends. It calls shareKeys before the first match, and again whenever the fleet's ticket
+// keys may have changed or been lost.
+func (m *Member) Run(ctx context.Context, shareKeys func(context.Context, *Fleet) error) {
+	m.shareKeys = shareKeys
+	if _, err := m.nats.Subscribe(m.subject(changedSubject), func(*nats.Msg) { m.repairDue.request() }); err != nil {
+		return // It fails only on a closed connection.
 	}
-	if _, err := retry(ctx, m.log, "join", join); err != nil {
+
+	join := func(ctx context.Context) (store, error) {
+		if !m.nats.IsConnected() {
+			return store{}, errors.Join(errors.New("no connection to NATS at fleet.url"), m.nats.LastError())
+		}
+		return m.reopen(ctx)
+	}
+	var err error
+	m.store, err = retry(ctx, m.log, "join", join)
+	if err != nil {
 		return
 	}
 	close(m.joined)
 	m.log.Info(fmt.Sprintf("joined the fleet %s as %s", m.settings.Name, m.allocation()))
 
-	var heartbeat sync.WaitGroup
-	defer heartbeat.Wait()
-	heartbeat.Go(func() { m.keepAnnouncing(ctx) })
+	var upkeep sync.WaitGroup
+	defer upkeep.Wait()
+	upkeep.Go(func() { m.keepAnnouncing(ctx) })
+	m.repairUntilDone(ctx)
+	upkeep.Go(func() { m.keepRepairing(ctx) })
 
 	isFree := func(state string) bool { return state == hostFree }
 	for m.awaitState(ctx, isFree) {
@@ -138,6 +161,10 @@ func (m *Member) takeNext(ctx context.Context) {
 	defer cancel()
 	offer, err := m.queue.Next(jetstream.FetchContext(fetching))
 	if err != nil {
+		queueIsEmpty := errors.Is(err, nats.ErrTimeout) || fetching.Err() != nil
+		if !queueIsEmpty {
+			m.repairDue.request()
+		}
 		sleep(fetching, pollInterval, nil) // The pause keeps a failure that comes at once from spinning.
 		return
 	}
@@ -183,13 +210,13 @@ func (m *Member) describe(ctx context.Context) Host {
 
 // keepAnnouncing renews the host's announcement until ctx ends.
 func (m *Member) keepAnnouncing(ctx context.Context) {
-	beats := time.Tick(min(m.lostAfter/beatsPerLifetime, longestBeat))
 	for ctx.Err() == nil {
-		_ = m.announce(ctx) // If this fails, the next beat tries again.
-		select {
-		case <-beats:
-		case <-ctx.Done():
+		pause := min(time.Duration(m.lifetime.Load())/beatsPerLifetime, longestBeat)
+		if err := m.announce(ctx); err != nil {
+			m.repairDue.request()
+			pause = min(pause, reconnectWait)
 		}
+		sleep(ctx, pause, m.beatDue)
 	}
 }
 
@@ -197,7 +224,7 @@ func (m *Member) keepAnnouncing(ctx context.Context) {
 func (m *Member) announce(ctx context.Context) error {
 	m.announcing.Lock()
 	defer m.announcing.Unlock()
-	ctx, cancel := context.WithTimeout(ctx, min(requestTimeout, m.lostAfter/2))
+	ctx, cancel := context.WithTimeout(ctx, min(requestTimeout, time.Duration(m.lifetime.Load())/2))
 	defer cancel()
 
 	self := m.describe(ctx)

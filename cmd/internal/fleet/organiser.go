@@ -10,10 +10,15 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/readyroom/readyroom/internal/controller"
 )
 
 // nextEventTimeout is how long Events waits for an event that the stream is known to have.
 const nextEventTimeout = time.Minute
+
+var errEventsLost = errors.New("NATS has lost the stream of events; " +
+	"run this again to read from the start what the hosts have put back")
 
 // CheckMatchID returns an error for an id that cannot stand in a NATS subject.
 func CheckMatchID(id string) error {
@@ -21,15 +26,6 @@ func CheckMatchID(id string) error {
 		return errors.New("match_id: in a fleet it has 1 to 64 letters, digits, - and _")
 	}
 	return nil
-}
-
-// Submit queues the config of the match that has an id. It returns false if the fleet has had that id before.
-func (f *Fleet) Submit(ctx context.Context, id string, config []byte) (queued bool, err error) {
-	if _, _, err := read[Match](ctx, f.claims, id); !errors.Is(err, jetstream.ErrKeyNotFound) {
-		return false, err
-	}
-	ack, err := f.js.Publish(ctx, f.subject("matches"), config, jetstream.WithMsgID(id))
-	return err == nil && !ack.Duplicate, err
 }
 
 // Command sends a controller command to the host that has a match, and returns the reply.
@@ -49,23 +45,66 @@ func (f *Fleet) Command(ctx context.Context, matchID string, command []byte) ([]
 
 // Status is a fleet at one moment.
 type Status struct {
-	Queued  uint64  `json:"queued"`
-	Hosts   []Host  `json:"hosts"`
+	// Queued is the length of Queue.
+	Queued uint64 `json:"queued"`
+	// Queue has the matches that wait for a host, oldest first.
+	Queue []QueuedMatch `json:"queue"`
+	Hosts []Host        `json:"hosts"`
+	// Matches has the claims that have changed in the last 7 days.
 	Matches []Match `json:"matches"`
 }
 
-// Status returns the state of the fleet. It reads the hosts between two readings of the claims, so that a match
-// that is just beginning or ending is never taken for lost.
-func (f *Fleet) Status(ctx context.Context) (status Status, err error) {
-	queue, queueErr := f.queue.Info(ctx)
-	before, beforeErr := readAll[Match](ctx, f.claims)
+// Status returns the state of the fleet.
+func (f *Fleet) Status(ctx context.Context) (Status, error) {
+	queue := f.Queue()
+	return outlastFailover(ctx, func(ctx context.Context) (Status, error) { return f.readStatus(ctx, queue) })
+}
+
+// recentClaims returns the option with which readAll leaves out the claims that are older than the fleet's events.
+func (f *Fleet) recentClaims(ctx context.Context) (jetstream.WatchOpt, error) {
+	// A consumer that starts at a time tells which revision that time has.
+	since := time.Now().Add(-controller.Retention)
+	probe, err := f.js.CreateConsumer(ctx, streamOf(f.claims), jetstream.ConsumerConfig{
+		DeliverPolicy:     jetstream.DeliverByStartTimePolicy,
+		OptStartTime:      &since,
+		AckPolicy:         jetstream.AckNonePolicy,
+		InactiveThreshold: time.Second,
+		MemoryStorage:     true,
+		Replicas:          1,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return jetstream.ResumeFromRevision(probe.CachedInfo().Delivered.Stream + 1), nil
+}
+
+// readStatus reads the queue before the claims, so that a match that is being taken is never missed. It reads the
+// hosts between two readings of the claims, so that a match that is just beginning or ending is never taken for lost.
+func (f *Fleet) readStatus(ctx context.Context, queue *Queue) (status Status, err error) {
+	if err := queue.readNew(ctx); err != nil {
+		return status, err
+	}
+	recent, err := f.recentClaims(ctx)
+	if err != nil {
+		return status, err
+	}
+	before, beforeErr := readAll[Match](ctx, f.claims, recent)
 	hosts, hostsErr := readAll[Host](ctx, f.hosts)
-	after, afterErr := readAll[Match](ctx, f.claims)
-	if err := cmp.Or(queueErr, beforeErr, hostsErr, afterErr); err != nil {
+	after, afterErr := readAll[Match](ctx, f.claims, recent)
+	if err := cmp.Or(beforeErr, hostsErr, afterErr); err != nil {
 		return status, err
 	}
 
-	status.Queued = queue.NumPending + uint64(queue.NumAckPending)
+	for id := range queue.copies {
+		claim, claimed := after[id]
+		if waiting := queue.waiting(id, claim, claimed); len(waiting) > 0 {
+			status.Queue = append(status.Queue, waiting[0])
+			delete(after, id) // A match that was submitted again after its cancellation is listed once.
+		}
+	}
+	slices.SortFunc(status.Queue, func(a, b QueuedMatch) int { return cmp.Compare(a.seq, b.seq) })
+	status.Queued = uint64(len(status.Queue))
+
 	for _, host := range hosts {
 		status.Hosts = append(status.Hosts, host)
 	}
@@ -94,6 +133,10 @@ func (f *Fleet) Events(ctx context.Context, follow bool, visit func(event []byte
 		return nil
 	}
 
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	go f.stopIfEventsAreLost(ctx, info.Created, stop)
+
 	consumer, err := f.events.OrderedConsumer(ctx, jetstream.OrderedConsumerConfig{})
 	if err != nil {
 		return err
@@ -112,6 +155,9 @@ func (f *Fleet) Events(ctx context.Context, follow bool, visit func(event []byte
 	}
 	for {
 		message, err := messages.Next(options...)
+		if errors.Is(context.Cause(ctx), errEventsLost) {
+			return errEventsLost
+		}
 		if ctx.Err() != nil {
 			return nil
 		}
@@ -128,6 +174,18 @@ func (f *Fleet) Events(ctx context.Context, follow bool, visit func(event []byte
 		}
 		if !follow && place.Sequence.Stream >= info.State.LastSeq {
 			return nil
+		}
+	}
+}
+
+// stopIfEventsAreLost calls stop if the stream of events is not the one that was made at a time. A reader
+// would otherwise go on at its old place in the new stream, and silently skip the events before that place.
+func (f *Fleet) stopIfEventsAreLost(ctx context.Context, made time.Time, stop context.CancelCauseFunc) {
+	for ctx.Err() == nil {
+		sleep(ctx, pollInterval, nil)
+		info, err := f.events.Info(ctx)
+		if err == nil && !info.Created.Equal(made) {
+			stop(errEventsLost)
 		}
 	}
 }

@@ -16,27 +16,32 @@ import (
 const joinWait = time.Second
 
 // publish is the Sender of the member's feed. It puts each event in the fleet's stream once. JetStream drops a
-// repeat by its id, but only for two minutes. So after a start or a failure, publish asks the stream how far it got.
-func (m *Member) publish(ctx context.Context, batch controller.Batch) error {
+// repeat by its id, but only for two minutes, so publish asks the stream how far it has got.
+func (m *Member) publish(ctx context.Context, batch controller.Batch) (err error) {
 	select {
 	case <-m.joined:
 	case <-time.After(joinWait):
 		return errors.New("the fleet has not been joined yet")
 	}
-
-	subject := m.subject("events", batch.Allocation)
-	if !m.resumeKnown {
-		seq, err := m.nextInStream(ctx, subject)
+	defer func() {
 		if err != nil {
-			return err
+			m.repairDue.request()
 		}
-		m.resumeAt = seq
+	}()
+
+	m.publishing.Lock()
+	defer m.publishing.Unlock()
+	if err := m.restoreEvents(ctx); err != nil {
+		return err
+	}
+	next, err := m.nextInStream(ctx)
+	if err != nil {
+		return err
 	}
 
-	m.resumeKnown = false
 	for _, frame := range batch.Frames {
-		if frame.Seq >= m.resumeAt {
-			if err := m.publishEvent(ctx, subject, Event{Allocation: batch.Allocation, Frame: frame}); err != nil {
+		if frame.Seq >= next {
+			if err := m.publishEvent(ctx, frame); err != nil {
 				return err
 			}
 		}
@@ -44,23 +49,23 @@ func (m *Member) publish(ctx context.Context, batch controller.Batch) error {
 			return err
 		}
 	}
-	m.resumeKnown = true
 	return nil
 }
 
-func (m *Member) publishEvent(ctx context.Context, subject string, event Event) error {
+func (m *Member) publishEvent(ctx context.Context, frame controller.Frame) error {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
+	event := Event{Allocation: m.allocation(), Frame: frame}
 	id := jetstream.WithMsgID(fmt.Sprint(event.Allocation, ":", event.Seq))
-	_, err := m.js.Publish(ctx, subject, encode(event), id)
+	_, err := m.js.Publish(ctx, m.subject("events", m.allocation()), encode(event), id)
 	return err
 }
 
-// nextInStream returns the seq after that of the last event on a subject, or 0 if the subject has no events.
-func (m *Member) nextInStream(ctx context.Context, subject string) (uint64, error) {
+// nextInStream returns the seq after that of this host's last event in the stream, or 0 if it has none there.
+func (m *Member) nextInStream(ctx context.Context) (uint64, error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	message, err := m.events.GetLastMsgForSubject(ctx, subject)
+	message, err := m.events.GetLastMsgForSubject(ctx, m.subject("events", m.allocation()))
 	if errors.Is(err, jetstream.ErrMsgNotFound) {
 		return 0, nil
 	}

@@ -32,9 +32,12 @@ var (
 	TicketKey = Secret{"READYROOM_TICKET_KEY", "ticket-key"}
 	// FleetTicketKey is a copy of the ticket key that a fleet shares.
 	FleetTicketKey = Secret{File: "fleet-ticket-key"}
-	Token          = Secret{"READYROOM_TOKEN", "token"}
-	WebhookToken   = Secret{"READYROOM_WEBHOOK_TOKEN", "webhook-token"}
-	RCONPassword   = Secret{"READYROOM_RCON_PASSWORD", "rcon-password"}
+	// FleetAcceptedKeys names that fleet, and lists all keys that it has signed tickets with.
+	FleetAcceptedKeys = Secret{File: "fleet-accepted-keys"}
+
+	Token        = Secret{"READYROOM_TOKEN", "token"}
+	WebhookToken = Secret{"READYROOM_WEBHOOK_TOKEN", "webhook-token"}
+	RCONPassword = Secret{"READYROOM_RCON_PASSWORD", "rcon-password"}
 )
 
 // Dir returns the private folder of a server, making it if need be.
