@@ -1,8 +1,8 @@
 ---@meta
 -- # What a player's game shows
--- The host keeps the state that these functions set, and [tells the client](server.md#clients), whose game must carry
--- out the effect. The functions for eyes, models, wanted levels and drive-bys refuse a bad id with `invalid_player` or
--- `player_unavailable`.
+-- The host keeps the state that these functions set, and [tells the client](clients.md#player-frames), whose game must
+-- carry out the effect. The functions for eyes, models, wanted levels and drive-bys refuse a bad id with
+-- `invalid_player` or `player_unavailable`.
 
 ---@class FadeOptions
 ---@field timeoutMs? number
