@@ -67,6 +67,7 @@ var standardLibrary = sync.OnceValue(func() *rt.Library {
 		defineLifecycle,
 		defineNamespaces,
 		defineZones,
+		defineCrypto,
 	} {
 		define(a)
 	}
