@@ -106,6 +106,9 @@ func describeGame(c *Call) {
 	default:
 		c.Printf("game: %s (%s), map %s; abilities: %s", game.Name, game.Kind, cmp.Or(game.Map, "unknown"), abilities)
 	}
+	if game.LinkBroken {
+		c.Printf("the game link is broken; the players stay on if it is back within game.lostAfterSeconds")
+	}
 }
 
 // listStandIns names the running resources that only imitate a part of the game.

@@ -78,7 +78,7 @@ func Default() Config {
 			KVPKeys:           250_000,
 			KVPMiB:            64,
 		},
-		Game:          Game{Kind: "arena"},
+		Game:          Game{Kind: "arena", LostAfterSeconds: 30},
 		Logging:       Logging{Level: "info", Format: "text"},
 		AccessControl: AccessControl{File: "acl.jsonc"},
 		Database:      Database{Connections: 8, TimeoutSeconds: 30, MaxRows: 10000},

@@ -5,4 +5,7 @@ type Game struct {
 	// Kind is the bundled arena, no game, a game that attaches over the game link, or a Quake 3 engine game that the
 	// server runs itself.
 	Kind string `json:"kind" oneof:"arena,none,link,quake3"`
+	// LostAfterSeconds is how long the game link may be broken before the game counts as lost, and its players are
+	// disconnected.
+	LostAfterSeconds Seconds `json:"lostAfterSeconds" range:"1,600"`
 }

@@ -102,6 +102,8 @@ type GameStatus struct {
 	Outside Outside
 	// Attached says that the game is there. Only a game outside the process is ever away.
 	Attached bool
+	// LinkBroken says that an attached game is out of reach, and may yet come back with nothing lost.
+	LinkBroken bool
 }
 
 // Needs returns nil if the game has some abilities, and otherwise the reason for a script.

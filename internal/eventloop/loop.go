@@ -21,7 +21,7 @@ const inboxSize = 1024
 // ErrClosed is the error of Do and WaitUntil once the loop has ended.
 var ErrClosed = errors.New("the server has stopped")
 
-// Loop runs jobs and timers one at a time. Only Post, TryPost, Do, WaitUntil and Clock are safe from other
+// Loop runs jobs and timers one at a time. Only Post, TryPost, Do, WaitUntil, Closed and Clock are safe from other
 // goroutines.
 //
 // On a VirtualClock no goroutine is needed: whoever calls Do and Advance is the loop.
@@ -68,6 +68,9 @@ func (l *Loop) Now() time.Duration { return l.now }
 
 // Turn returns the number of the current turn.
 func (l *Loop) Turn() uint64 { return l.turn }
+
+// Closed returns a channel that is closed once the loop has ended. It is safe from any goroutine.
+func (l *Loop) Closed() <-chan struct{} { return l.closed }
 
 // Post hands the loop a job, and reports false if the loop has ended. The loop
 // itself must not call it.

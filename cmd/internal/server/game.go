@@ -49,7 +49,7 @@ func (s *server) openGame() error {
 	game.Tickets = &s.tickets
 	switch s.Config.Game.Kind {
 	case gameLink:
-		return s.openGameLink(game)
+		return s.openGameLink()
 	case gameQuake3:
 		return s.openQuake3(game)
 	}
