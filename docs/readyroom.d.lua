@@ -788,6 +788,9 @@ function Open77.players.isBot(id) end
 -- otherwise changes a body must pass [the gate](gate.md). Such a function fails with `player_not_found`,
 -- `player_not_ready` or `player_not_incarnated`, and with `resource_preparing` while the resource is loading. A value
 -- that is out of range fails with `invalid_argument`.
+--
+-- On a [game that runs outside Readyroom](games.md#what-scripts-see), such a call is a request. The body changes when
+-- the game reports that it has.
 
 ---@alias DeathCause "unknown"|"firearm"|"melee"|"explosion"|"fall"|"vehicle"|"environment"|"script"
 
@@ -796,8 +799,8 @@ function Open77.players.isBot(id) end
 ---@field revision integer
 ---@field changedAtServerTick integer
 ---@field phase "alive"|"dead"
----@field health number
----@field position Position
+---@field health number It is nil on a game without the ability `health`.
+---@field position Position It is nil on a game without the ability `positions`, as `yaw` is.
 ---@field yaw number
 ---@field bucket integer
 ---@field killer integer
@@ -3388,8 +3391,9 @@ function Open77.zones.normalize(zone) end
 function Open77.zones.bounds(zone) end
 
 -- # The arena
--- The arena is the [game that is bundled with Readyroom](practice.md#the-arena). A host that embeds another game has no
--- `Open77.arena`. Before each step of the arena, the resource that started it gets the event `onArenaStep(timeMs)`.
+-- The arena is the [game that is bundled with Readyroom](practice.md#the-arena). With another `game.kind` these functions
+-- fail with `unsupported_by_game`, and a Go program that brings its own game has no `Open77.arena`. Before each step of
+-- the arena, the resource that started it gets the event `onArenaStep(timeMs)`.
 
 ---@class Open77.arena
 Open77.arena = {}

@@ -83,3 +83,9 @@ func TestTheCommandsOfTheManualMakeAnOpen77ResourcePassTheCheck(t *testing.T) {
 		runIn(t, dir, 0, strings.Fields(command)[1:]...)
 	}
 }
+
+func TestTheManualTestsAResourceWithNoGameInstalled(t *testing.T) {
+	dir := clitest.CopyManualPage(t, "games.md")
+	expectText(t, runIn(t, dir, 0, "test"), "2 passed, 0 failed")
+	runIn(t, dir, 0, "check")
+}

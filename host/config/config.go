@@ -48,7 +48,14 @@ func Default() Config {
 			Watch:                     true,
 			WatchIntervalMilliseconds: 75,
 		},
-		Simulation: Simulation{TickRate: 30, ConnectGateTimeoutSeconds: 8},
+		Simulation: Simulation{
+			TickRate:                  30,
+			ConnectGateTimeoutSeconds: 8,
+			GameAbilities: []string{
+				"bodies", "positions", "placement", "health", "freezing", "sides", "labels", "maps", "pausing",
+				"clientEvents", "commands",
+			},
+		},
 		Network: Network{
 			Listen:                      "127.0.0.1:7777",
 			MaximumPlayers:              128,

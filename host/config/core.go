@@ -38,6 +38,9 @@ type Simulation struct {
 	Seed uint64 `json:"seed"`
 	// ConnectGateTimeoutSeconds is how long the playerConnecting handlers may take before the player is refused.
 	ConnectGateTimeoutSeconds Seconds `json:"connectGateTimeoutSeconds" range:"0.5,9"`
+	// GameAbilities is what the simulated game can do in readyroom test and readyroom explore, if game.kind is link.
+	// List what your real game declares.
+	GameAbilities []string `json:"gameAbilities" oneof:"bodies,positions,placement,health,freezing,sides,labels,maps,pausing,clientEvents,commands"` //nolint:lll // A tag cannot be split.
 }
 
 // Network controls the main port and the players' connections to it.

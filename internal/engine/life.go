@@ -169,14 +169,18 @@ func (p *Player) die(death Death) {
 
 // deathContext is what the events of a death carry, as JSON text.
 type deathContext struct {
-	Killer   int    `json:"killer"`
-	Cause    string `json:"cause"`
-	Weapon   string `json:"weapon"`
-	Position Vector `json:"position"`
+	Killer int    `json:"killer"`
+	Cause  string `json:"cause"`
+	Weapon string `json:"weapon"`
+	// Position is nil on a game that does not report positions.
+	Position *Vector `json:"position,omitzero"`
 }
 
 func (p *Player) announceDeath(death Death) {
-	context := deathContext{Killer: death.Killer, Cause: death.Cause, Weapon: death.Weapon, Position: p.Life.Position}
+	context := deathContext{Killer: death.Killer, Cause: death.Cause, Weapon: death.Weapon}
+	if p.GameCan(CanPositions) {
+		context.Position = &p.Life.Position
+	}
 	// A cause or weapon that is not UTF-8 is the only fault possible, and the option mends that.
 	encoded, _ := json.Marshal(context, jsontext.AllowInvalidUTF8(true))
 

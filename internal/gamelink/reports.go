@@ -48,7 +48,8 @@ func (s *Session) Report(report *Report) error {
 func (s *Session) apply(report *Report) error {
 	switch report.Type {
 	case ReportJoin:
-		return s.join(report)
+		_, err := s.Join(report)
+		return err
 	case ReportPositions:
 		s.moveAll(report.Bodies)
 		return nil
@@ -91,14 +92,15 @@ var playerReports = map[string]func(*visit, *Report) error{
 	ReportClientEvent: (*visit).reportClientEvent,
 }
 
-// join connects a player of the game as any other is connected. A refusal reaches the game as a kick.
-func (s *Session) join(report *Report) error {
+// Join takes a report of the type join, and connects the player as any other is connected. A refusal reaches the
+// game as a kick. The result is nil if the player was refused before the host's own checks.
+func (s *Session) Join(report *Report) (*engine.Player, error) {
 	key := report.Player
 	switch {
 	case key == "" || len(key) > maxKeyBytes:
-		return fmt.Errorf("player: expected a key of 1 to %d bytes", maxKeyBytes)
+		return nil, fmt.Errorf("player: expected a key of 1 to %d bytes", maxKeyBytes)
 	case s.visits[key] != nil:
-		return fmt.Errorf("player: %q is on already", key)
+		return nil, fmt.Errorf("player: %q is on already", key)
 	}
 
 	identity, err := s.identify(report)
@@ -108,14 +110,14 @@ func (s *Session) join(report *Report) error {
 	if err != nil {
 		s.host.Log.Info(fmt.Sprintf("refused %q: %s", engine.CleanName(report.Name), err))
 		s.send(Order{Type: OrderKick, Player: key, Reason: err.Error()})
-		return nil
+		return nil, nil
 	}
 	v := &visit{session: s, key: key, address: report.Address}
 	v.isNamedByTicket = identity.Name != ""
 	identity.Name = cmp.Or(identity.Name, report.Name)
 	s.visits[key] = v
 	v.player = s.host.Connect(identity, v)
-	return nil
+	return v.player, nil
 }
 
 // identify returns who a joiner is: whom their ticket names, whom the game vouches for, or else a new guest.
@@ -164,13 +166,22 @@ func (s *Session) decodeArgs(list jsontext.Value) ([]rt.Value, error) {
 	return args, nil
 }
 
+// CheckOwnEvent returns an error unless a game may give a name to an event of its own.
+func CheckOwnEvent(name string) error {
+	whole := wire.GamePrefix + name
+	if name == "" || len(whole) > engine.MaxEventName || slices.Contains(wire.GameEvents(), whole) {
+		return fmt.Errorf("name: %.64q is empty, too long, or that of one of the host's own events", name)
+	}
+	return nil
+}
+
 // emitOwnEvent sends resources an event of the game's own. If it names a player, that is its `source`.
 func (s *Session) emitOwnEvent(report *Report) error {
-	event := engine.Event{Name: wire.GamePrefix + report.Name}
-	if report.Name == "" || len(event.Name) > engine.MaxEventName || slices.Contains(wire.GameEvents(), event.Name) {
-		return fmt.Errorf("name: %.64q is empty, too long, or that of one of the host's own events", report.Name)
+	err := CheckOwnEvent(report.Name)
+	if err != nil {
+		return err
 	}
-	var err error
+	event := engine.Event{Name: wire.GamePrefix + report.Name}
 	event.Args, err = s.decodeArgs(report.Args)
 	if err != nil {
 		return err

@@ -128,7 +128,7 @@ func (s *Session) order(player string, given engine.Order) error {
 	case engine.OrderChangeMap:
 		order.Name = given.Name
 	case engine.OrderCommand:
-		args, err := s.encodeArgs(given.Args)
+		args, err := EncodeArgs(s.host, given.Args)
 		if err != nil {
 			return err
 		}
@@ -146,8 +146,9 @@ func (s *Session) order(player string, given engine.Order) error {
 	return nil
 }
 
-func (s *Session) encodeArgs(args []rt.Value) (jsontext.Value, error) {
-	encoder := luajson.Encoder{MaxBytes: s.host.Config.Network.MaximumFrameBytes, MendText: true}
+// EncodeArgs returns some values as the JSON list that a message has, within the host's limit on frames.
+func EncodeArgs(h *engine.Host, args []rt.Value) (jsontext.Value, error) {
+	encoder := luajson.Encoder{MaxBytes: h.Config.Network.MaximumFrameBytes, MendText: true}
 	encoded := []byte("[")
 	for n, arg := range args {
 		if n > 0 {

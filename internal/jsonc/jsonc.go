@@ -1,7 +1,7 @@
 // Package jsonc reads JSON files that people write, with comments and trailing
 // commas, into structs. Its errors name the file, the line and the field.
 //
-// A field's tag `range:"1,240"` or `oneof:"text,json"` limits its values.
+// A field's tag `range:"1,240"` or `oneof:"text,json"` limits its values, or those of its items.
 package jsonc
 
 import (

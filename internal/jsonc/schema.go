@@ -39,7 +39,8 @@ func schemaOf(v reflect.Value, tag reflect.StructTag, path string, descriptions 
 		}
 	case reflect.Slice:
 		schema["type"] = "array"
-		schema["items"] = schemaOf(reflect.Zero(v.Type().Elem()), "", path, nil)
+		schema["items"] = schemaOf(reflect.Zero(v.Type().Elem()), tag, path, nil)
+		tag = "" // It limits the items, and not the list.
 	case reflect.String:
 		schema["type"] = "string"
 	case reflect.Bool:

@@ -1,5 +1,5 @@
-// Package sim has simulated players, and a host on virtual time to run them in. The console's sim commands, the
-// author's tools and the Go tests all use it.
+// Package sim has simulated players, a simulated game, and a host on virtual time to run them in. The console's sim
+// commands, the author's tools and the Go tests all use it.
 package sim
 
 import (

@@ -20,6 +20,8 @@ type Host struct {
 	// Public is the same host as an embedder sees it.
 	Public *host.Host
 	Clock  *loop.VirtualClock
+	// Game is nil unless PlayGame has been called.
+	Game *Game
 }
 
 // NewHost returns a host that has not started, with a virtual clock and a log that goes to a recorder.
@@ -34,7 +36,10 @@ func NewHost(options host.Options, log *Recorder) *Host {
 
 // Player is a simulated player, with the frames that they have received.
 type Player struct {
+	// Player is replaced when a simulated game attaches again, since the host then admits everyone afresh.
 	*engine.Player
+	// Visitor is nil unless the player is in a simulated game.
+	Visitor *Visitor
 	// Frames has those that came, oldest first.
 	Frames []string
 	// ArenaState is the latest arena:state frame of a player who joined with LatestStateOnly.
@@ -56,9 +61,15 @@ type Joining struct {
 
 var arenaStatePrefix = []byte(wire.Prefix(wire.ArenaState))
 
-// Join connects a player.
+// Join connects a player, through the simulated game if there is one.
 func (h *Host) Join(joining Joining) *Player {
 	p := &Player{}
+	p.client.host = h.Host
+	if h.Game != nil {
+		h.Game.join(p, joining)
+		return p
+	}
+
 	p.client.Delay = joining.Delay
 	p.client.Address = joining.Address
 	p.client.OnFrame = func(frame []byte) {
@@ -73,7 +84,7 @@ func (h *Host) Join(joining Joining) *Player {
 	return p
 }
 
-// Transmit sends a frame from the player's client.
+// Transmit sends a frame from the player's client. It is not for a player of a simulated game.
 func (p *Player) Transmit(frame string) (err error) {
 	p.client.host.Loop.Run(func() { err = p.client.Transmit([]byte(frame)) })
 	return err
@@ -81,12 +92,21 @@ func (p *Player) Transmit(frame string) (err error) {
 
 // Emit sends an event from the player's client.
 func (p *Player) Emit(event string, args ...rt.Value) (err error) {
+	if p.Visitor != nil {
+		return p.Visitor.emit(event, args)
+	}
 	p.client.host.Loop.Run(func() { err = p.client.Emit(event, args...) })
 	return err
 }
 
 // Leave closes the connection.
-func (p *Player) Leave() { p.client.host.Loop.Run(p.client.Leave) }
+func (p *Player) Leave() {
+	if p.Visitor != nil {
+		p.Visitor.leave()
+	} else {
+		p.client.host.Loop.Run(p.client.Leave)
+	}
+}
 
 // Holders lists the resources that hold the player.
 func (p *Player) Holders() (resources []string) {

@@ -4,6 +4,9 @@
 -- otherwise changes a body must pass [the gate](gate.md). Such a function fails with `player_not_found`,
 -- `player_not_ready` or `player_not_incarnated`, and with `resource_preparing` while the resource is loading. A value
 -- that is out of range fails with `invalid_argument`.
+--
+-- On a [game that runs outside Readyroom](games.md#what-scripts-see), such a call is a request. The body changes when
+-- the game reports that it has.
 
 ---@alias DeathCause "unknown"|"firearm"|"melee"|"explosion"|"fall"|"vehicle"|"environment"|"script"
 
@@ -12,8 +15,8 @@
 ---@field revision integer
 ---@field changedAtServerTick integer
 ---@field phase "alive"|"dead"
----@field health number
----@field position Position
+---@field health number It is nil on a game without the ability `health`.
+---@field position Position It is nil on a game without the ability `positions`, as `yaw` is.
 ---@field yaw number
 ---@field bucket integer
 ---@field killer integer

@@ -69,7 +69,7 @@ func checkServer(plan *rig.Plan, h *engine.Host) (findings []Finding) {
 		findings = append(findings, findingIn(settings, ruleConfig, problem))
 	}
 	if runsPracticeWithoutArena(plan, h) {
-		problem := "the bundled gamemode practice needs the arena, and this program has a game of its own"
+		problem := "the bundled gamemode practice needs the arena, and this server has another game"
 		findings = append(findings, findingIn(settings, ruleConfig, problem))
 	}
 	for _, problem := range plan.Catalog.Problems {
@@ -82,12 +82,13 @@ func checkServer(plan *rig.Plan, h *engine.Host) (findings []Finding) {
 	return findings
 }
 
-// runsPracticeWithoutArena reports that the bundled aim practice would run in a program that has no arena.
+// runsPracticeWithoutArena reports that the bundled aim practice would run on a server that has no arena.
 // The match gamemode is no such case, since it uses the arena only if it is there.
 func runsPracticeWithoutArena(plan *rig.Plan, h *engine.Host) bool {
 	practice := h.Resource("practice")
 	isRunning := practice != nil && practice.Bundle.BuiltIn && practice.Instance != nil
-	return isRunning && !slices.Contains(plan.Program.API().Permissions, "arena")
+	hasArena := plan.Config.Game.Kind == "arena" && slices.Contains(plan.Program.API().Permissions, "arena")
+	return isRunning && !hasArena
 }
 
 // checkResource returns the faults in a resource's Lua, and the reasons why it cannot start.

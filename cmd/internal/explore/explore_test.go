@@ -58,7 +58,9 @@ func faultyServers(t *testing.T) map[string]map[string]string {
 		if servers[name] == nil {
 			servers[name] = map[string]string{}
 		}
-		if !strings.HasSuffix(path, ".lua") {
+		if parts[2] == "server.jsonc" {
+			path = parts[2]
+		} else if !strings.HasSuffix(path, ".lua") {
 			servers[name][path+"/open77.lua"] = manifest
 			path += "/main.lua"
 		}

@@ -180,7 +180,8 @@ func (p *play) play(steps []step) {
 	}
 }
 
-// isPossible reports whether the person of a step is offline for a join, and online for anything else.
+// isPossible reports whether the person of a step is offline for a join. For anything else they must be
+// online, and the game must allow the step.
 func (p *play) isPossible(s step) bool {
 	if s.who.name == "" {
 		return true
@@ -190,7 +191,7 @@ func (p *play) isPossible(s step) bool {
 	if s.action == join {
 		return !isOnline
 	}
-	return isOnline
+	return isOnline && p.gameAllows(s, player)
 }
 
 // take carries out one step, and writes into it the id that a joiner got or the time that a wait lasted.
@@ -217,6 +218,8 @@ func (p *play) take(s *step) {
 		p.Outage = s.length > 0
 	case stock:
 		p.stock(s.stocking)
+	default:
+		p.takeInGame(s, player)
 	}
 }
 

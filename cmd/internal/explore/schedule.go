@@ -115,7 +115,10 @@ func (g *scheduler) moves() []move {
 	if g.callbacks != nil {
 		moves = append(moves, move{weight: 3, add: g.answerCallback, needsPlayer: true})
 	}
-	if g.usesServices || g.usesOwnCalls {
+	if g.simulatesGame {
+		moves = append(moves, g.gameMoves()...)
+	}
+	if g.usesServices || g.usesOwnCalls || g.simulatesGame {
 		moves = append(moves, move{weight: 2, add: g.changeDelay})
 	}
 	if g.usesServices {
@@ -204,6 +207,8 @@ func (g *scheduler) changeDelay() {
 	delayed := "SQL and HTTP"
 	if g.usesOwnCalls {
 		delayed = "SQL, HTTP and the program's slow calls"
+	} else if g.simulatesGame {
+		delayed = "SQL, HTTP and orders to the game"
 	}
 	g.add(step{action: slow, text: delayed, length: g.lengthFrom(delays)})
 }

@@ -25,14 +25,23 @@ const (
 	slow                  // SQL and HTTP get another delay.
 	outage                // SQL and HTTP begin to fail, or work again.
 	stock                 // The database gets made-up rows.
+
+	// These happen only in a simulated game.
+	reattach   // The game attaches again, as after a restart of either side.
+	die        // A person dies.
+	chooseSide // A person picks a side.
+	endMap     // The map ends.
+	cause      // The game sends an event of its own about a person.
 )
+
+func (a action) isInGame() bool { return a >= reattach }
 
 // step is one thing that happens in a schedule.
 type step struct {
 	action
 	// who is the person who acts, or the zero value for a step that no player takes.
 	who person
-	// text is the event, the console line, or what a delay applies to.
+	// text is the event, the console line, the side, or what a delay applies to.
 	text string
 	args []rt.Value
 	// length is the length of a wait or a delay. For an outage, 0 ends it and any other length starts it.
@@ -42,6 +51,8 @@ type step struct {
 	guess guess
 	// stocking says which made-up rows a stock step puts in the database.
 	stocking stocking
+	// scores are those of the sides ct and t at the end of a map.
+	scores [2]int
 	// id is the id that a joiner got, once the step has been played.
 	id int
 }
@@ -91,6 +102,8 @@ func asLua(v rt.Value) string {
 func (s step) tell() string {
 	args := strings.TrimPrefix(s.arguments(asJSON), ", ")
 	switch {
+	case s.isInGame():
+		return s.tellInGame()
 	case s.action == join && s.id != 0:
 		return fmt.Sprintf("%s joins as player %d", s.who.introduction(), s.id)
 	case s.action == join:
@@ -123,6 +136,8 @@ func (s step) code() string {
 	name := asLua(rt.String(s.who.name))
 	text := asLua(rt.String(s.text))
 	switch {
+	case s.isInGame():
+		return s.codeInGame()
 	case s.action == join && s.who.identifier == "sim:"+s.who.name:
 		return fmt.Sprintf("%s = server.join(%s)", who, name)
 	case s.action == join:

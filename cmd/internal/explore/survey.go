@@ -13,6 +13,7 @@ import (
 	"github.com/readyroom/readyroom/cmd/internal/rig"
 	"github.com/readyroom/readyroom/internal/catalog"
 	"github.com/readyroom/readyroom/internal/engine"
+	"github.com/readyroom/readyroom/internal/gamelink"
 	"github.com/readyroom/readyroom/internal/wire"
 	rt "github.com/readyroom/readyroom/runtime"
 )
@@ -32,6 +33,11 @@ type survey struct {
 	inputs []*input
 	// callbacks makes up a client's answer. It is nil if no resource calls clients.
 	callbacks *input
+	// abilities are those of the game. simulatesGame says that it stands in for one outside the process, and causes
+	// are then the events of its own that the explore files describe.
+	abilities     engine.Abilities
+	simulatesGame bool
+	causes        []step
 	// consoles are the lines that the explore files let an operator type.
 	consoles []string
 	// usesServices says that some resource may use SQL or HTTP, and usesSQL that some resource may use SQL.
@@ -61,6 +67,8 @@ func mentions(b *catalog.Bundle, wanted ...string) bool {
 func (e *explorer) takeSurvey() error {
 	p := e.begin(0, playOptions{})
 	defer p.close()
+	e.abilities = p.GameStatus.Abilities
+	e.simulatesGame = p.Game != nil
 	if err := e.readExploreFiles(p); err != nil {
 		return err
 	}
@@ -108,15 +116,32 @@ func (e *explorer) readExploreFiles(p *play) error {
 	e.people = peopleFor(described)
 	e.consoles = described.Consoles
 
-	limits := rt.CopyLimits{Depth: 32, Bytes: e.plan.Config.Network.MaximumFrameBytes}
-	for _, given := range described.Sends {
-		args, err := rt.Copy(given.Args, limits)
-		if err != nil {
-			return fmt.Errorf("explore.send(%q): %w", given.Event, err)
-		}
-		e.sends = append(e.sends, step{action: send, text: given.Event, args: args})
+	var err error
+	e.sends, err = e.stepsOf(send, "explore.send", described.Sends)
+	if err != nil {
+		return err
 	}
-	return nil
+	if len(described.Causes) > 0 && !e.simulatesGame {
+		return errors.New(`explore.cause needs a simulated game: set game.kind to "link" or "quake3"`)
+	}
+	e.causes, err = e.stepsOf(cause, "explore.cause", described.Causes)
+	return err
+}
+
+// stepsOf returns a step for each event that a function of the explore files has described.
+func (e *explorer) stepsOf(kind action, function string, events []luatest.DescribedEvent) (steps []step, err error) {
+	limits := rt.CopyLimits{Depth: 32, Bytes: e.plan.Config.Network.MaximumFrameBytes}
+	for _, given := range events {
+		args, err := rt.Copy(given.Args, limits)
+		if kind == cause {
+			err = cmp.Or(err, gamelink.CheckOwnEvent(given.Event))
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s(%q): %w", function, given.Event, err)
+		}
+		steps = append(steps, step{action: kind, text: given.Event, args: args})
+	}
+	return steps, nil
 }
 
 // addResource records what a running resource uses, and what it may wait for.
@@ -138,7 +163,8 @@ func (s *survey) addResource(i *engine.Instance, plan *rig.Plan) {
 	s.usesServices = s.usesServices || s.usesSQL || i.Allowed("http.request")
 
 	hearsFromOthers := len(i.Exports) > 0 || len(i.Callbacks) > 0 || i.Host.Config.Resources.HostWideEvents
-	s.mayWait[i.Name()] = hearsFromOthers || readsChat(i) || mentions(b, "http.", "Http", "onChange", "ChangeHandler")
+	hearsFromOutside := mentions(b, "http.", "Http", "onChange", "ChangeHandler", wire.GamePrefix)
+	s.mayWait[i.Name()] = hearsFromOthers || hearsFromOutside || readsChat(i)
 }
 
 func readsChat(i *engine.Instance) bool {
@@ -156,8 +182,10 @@ func (s *survey) addInputs(i *engine.Instance, described []step) {
 		return &in
 	}
 
+	hasClientEvents := s.abilities.Has(engine.CanClientEvents)
 	for _, event := range i.NetEvents() {
-		if event == wire.GameplayReady || hasEvent(described, event) {
+		isCarried := hasClientEvents || event == wire.ChatSubmit
+		if !isCarried || event == wire.GameplayReady || hasEvent(described, event) {
 			continue
 		}
 		if arity := i.Arity(event); arity > 0 {
@@ -181,7 +209,7 @@ func (s *survey) addInputs(i *engine.Instance, described []step) {
 	if !b.BuiltIn && readsChat(i) {
 		s.sends = append(s.sends, step{action: send, text: wire.ChatSubmit, args: []rt.Value{rt.String("hello")}})
 	}
-	if mentions(b, "callClient") {
+	if hasClientEvents && mentions(b, "callClient") {
 		s.callbacks = guessed(input{arity: 1})
 	}
 }

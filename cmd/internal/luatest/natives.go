@@ -53,6 +53,19 @@ var natives = sync.OnceValue(func() *rt.Table {
 		"body":     (*Session).body,
 		"received": (*Session).received,
 
+		// These act on a simulated game, and are in game.go.
+		"attachGame":  (*Session).attachGame,
+		"detachGame":  (*Session).detachGame,
+		"endMap":      (*Session).endMap,
+		"gameEvent":   (*Session).gameEvent,
+		"scriptOrder": (*Session).scriptOrder,
+		"orders":      (*Session).orders,
+		"die":         (*Session).die,
+		"walk":        (*Session).walk,
+		"chooseSide":  (*Session).chooseSide,
+		"rename":      (*Session).rename,
+		"cause":       (*Session).cause,
+
 		// These script SQL and HTTP, and are in services.go.
 		"sql":      (*Session).scriptSQL,
 		"http":     (*Session).scriptHTTP,
@@ -126,6 +139,13 @@ func definedAt(fn rt.Value) string { return rt.DefinedAt(fn).String() }
 // raise raises a Lua error in the test that called a native.
 func raise(format string, args ...any) {
 	panic(&rt.Error{Value: rt.String(fmt.Sprintf(format, args...))})
+}
+
+// must raises an error in the test, unless it is nil.
+func must(err error) {
+	if err != nil {
+		raise("%v", err)
+	}
 }
 
 // duration converts a test's milliseconds. It raises an error if they are negative, too large or not a number.

@@ -33,9 +33,7 @@ func (s *Session) join(name string, options *joinOptions) (handle int, shownName
 		options = &joinOptions{}
 	}
 	address, err := sim.ParseAddress(options.Address)
-	if err != nil {
-		raise("%v", err)
-	}
+	must(err)
 	p := s.host().JoinWith(sim.Joining{
 		Identity: engine.Identity{Identifier: cmp.Or(options.Identifier, "sim:"+name), Name: name},
 		Address:  address,
@@ -54,11 +52,8 @@ func (s *Session) players() (rows []map[string]any) {
 	return rows
 }
 
-func (s *Session) emit(handle int, event string, args ...rt.Value) error {
-	if err := s.player(handle).Emit(event, args...); err != nil {
-		return raised(err)
-	}
-	return nil
+func (s *Session) emit(handle int, event string, args ...rt.Value) {
+	must(s.player(handle).Emit(event, args...))
 }
 
 // id returns a player's id, or nil if they have not been admitted.

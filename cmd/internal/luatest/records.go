@@ -102,6 +102,9 @@ func (s *Session) forget() {
 		p.Frames = nil
 		p.ArenaState = nil
 	}
+	if r.Game != nil {
+		r.Game.Orders = nil
+	}
 	r.Queries = nil
 	r.Requests = nil
 	s.calls = nil

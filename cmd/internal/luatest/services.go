@@ -13,13 +13,18 @@ func (s *Session) scriptHTTP(text string, answer rig.Answer) {
 	s.current().ScriptHTTP(scripted(text, answer))
 }
 
-// scripted returns an answer for the requests that contain some text, with rows that the test's VM does not share.
+// scripted returns an answer for the requests that contain some text, with values that the test's VM does not share.
 func scripted(text string, answer rig.Answer) rig.Answer {
 	rows, err := rt.Copy(answer.Rows, copyLimits)
 	if err != nil {
 		raise("rows: %s", err)
 	}
+	result, err := rt.Copy([]rt.Value{answer.Result}, copyLimits)
+	if err != nil {
+		raise("result: %s", err)
+	}
 	answer.Rows = rows
+	answer.Result = result[0]
 	answer.Text = text
 	return answer
 }

@@ -194,13 +194,16 @@ func (s *Session) Explore(name string) *rt.Error {
 type Description struct {
 	// Players come from explore.player. An Identifier is "" if none was given.
 	Players []struct{ Name, Identifier string }
-	// Sends come from explore.send and explore.say.
-	Sends []struct {
-		Event string
-		Args  []rt.Value
-	}
+	// Sends come from explore.send and explore.say, and Causes from explore.cause.
+	Sends, Causes []DescribedEvent
 	// Consoles are the lines from explore.console.
 	Consoles []string
+}
+
+// DescribedEvent is an event with its arguments.
+type DescribedEvent struct {
+	Event string
+	Args  []rt.Value
 }
 
 // Described returns what the explore files said during the last Explore("begin").

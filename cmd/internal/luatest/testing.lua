@@ -196,7 +196,7 @@ function TestPlayer:emit(event, ...)
 	return self
 end
 
----Reports that their client is in the world.
+---Reports that their client is in the world. In a simulated game, it also brings them back after a death.
 ---@return TestPlayer
 function TestPlayer:spawn()
 	return self:emit("open77:session:gameplayReady")
@@ -275,7 +275,79 @@ function TestPlayer:closed()
 	return native.closed(self.handle)
 end
 
+---Kills them in a simulated game.
+---@param how? { killer?: TestPlayer, cause?: string, weapon?: string }
+---@return TestPlayer
+function TestPlayer:die(how)
+	how = how or {}
+	native.die(self.handle, { killer = how.killer and how.killer.handle, cause = how.cause, weapon = how.weapon })
+	return self
+end
+
+---Has them walk to a position in a simulated game.
+---@param position Position
+---@return TestPlayer
+function TestPlayer:walk(position)
+	native.walk(self.handle, position)
+	return self
+end
+
+---Has them choose a side in a simulated game, whatever the scripts want.
+---@param side string
+---@return TestPlayer
+function TestPlayer:chooseSide(side)
+	native.chooseSide(self.handle, side)
+	return self
+end
+
+---Has them change their name in a simulated game. The field `name` stays the one that they joined with.
+---@param name string
+---@return TestPlayer
+function TestPlayer:rename(name)
+	native.rename(self.handle, name)
+	return self
+end
+
+---Has a simulated game send `readyroom:game:NAME`, with this player as its `source`.
+---@param name string
+---@param ... any
+---@return TestPlayer
+function TestPlayer:cause(name, ...)
+	native.cause(self.handle, name, ...)
+	return self
+end
+
 server = {}
+
+---The simulated game, which stands in for the real one if the setting game.kind is "link" or "quake3". It attaches
+---once the resources have started, and does at once what they order.
+server.game = {}
+
+---Returns the messages of the game link that the game was sent, or only those of one type, such as "teleport".
+---They name each player by the name that they joined with.
+---@type fun(type?: string): table[]
+server.game.orders = native.orders
+
+---Sets the answer to orders of a type, such as "teleport" or "changeMap", or to the game's command of that name.
+---It applies to the calls that return a promise. The latest answer that matches is used.
+---@type fun(name: string, answer: { result?: any, error?: string, delayMs?: number, once?: boolean })
+server.game.answer = native.scriptOrder
+
+---Has the game send `readyroom:game:NAME`.
+---@type fun(name: string, ...: any)
+server.game.emit = native.gameEvent
+
+---Ends the map, with the score of each side.
+---@type fun(scores: table<string, integer>, reason?: string)
+server.game.endMap = native.endMap
+
+---Makes the host lose the game. Its players are disconnected from the host, and stay in the game.
+---@type fun()
+server.game.detach = native.detachGame
+
+---Attaches the game again, as after a restart of either side. The host admits everyone who is in the game afresh.
+---@type fun()
+server.game.attach = native.attachGame
 
 ---Changes settings before the host starts, as in `{ ["network.maximumPlayers"] = 2 }`.
 ---@param settings table<string, any>
@@ -391,7 +463,8 @@ server.sql = native.sql
 ---@type fun(text: string, answer: ScriptedAnswer)
 server.http = native.http
 
----Adds a delay to all later answers of SQL and HTTP, and of the slow calls that a Go program has added.
+---Adds a delay to all later answers of SQL, HTTP and a simulated game, and of the slow calls that a Go program has
+---added.
 ---@type fun(ms: number)
 server.slow = native.slow
 
@@ -416,7 +489,7 @@ server.calls = native.calls
 ---@type fun(): string[]
 server.refusals = native.refusals
 
----Forgets the frames, log lines, events, calls, queries and requests so far.
+---Forgets the frames, log lines, events, calls, queries, requests and orders so far.
 ---@type fun()
 server.forget = native.forget
 
@@ -425,7 +498,7 @@ server.forget = native.forget
 server.expectError = native.expectError
 
 ---What the tests/explore.lua files have declared. The explorer reads this table.
-local described = { players = {}, sends = {}, consoles = {}, setups = {}, invariants = {} }
+local described = { players = {}, sends = {}, causes = {}, consoles = {}, setups = {}, invariants = {} }
 
 explore = {}
 
@@ -447,6 +520,13 @@ end
 ---@param text string
 function explore.say(text)
 	explore.send("chat:submit", text)
+end
+
+---Declares an event `readyroom:game:NAME` that a simulated game may send, with a player as its `source`.
+---@param name string
+---@param ... any
+function explore.cause(name, ...)
+	table.insert(described.causes, { event = name, args = { ... } })
 end
 
 ---Declares a line that an operator may type.

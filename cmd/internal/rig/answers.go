@@ -18,11 +18,12 @@ import (
 // usualDelay is how long an answer takes if its script does not say.
 const usualDelay = 5 * time.Millisecond
 
-// Answer is the scripted reply to some SQL or HTTP requests. Tests write it as a Lua table.
+// Answer is the scripted reply to some SQL, HTTP requests or orders to the game. Tests write it as a Lua table.
 type Answer struct {
-	// Text chooses the requests: those whose SQL or URL contains it, in any letter case.
+	// Text chooses the requests: those whose SQL or URL contains it, in any letter case. For orders, see
+	// ScriptOrder.
 	Text string `lua:"-"`
-	// DelayMs is how long the answer takes. Nil means usualDelay.
+	// DelayMs is how long the answer takes. Nil means usualDelay, or for an order no time.
 	DelayMs *float64
 	// Error, unless it is empty, makes the request fail with that message.
 	Error string
@@ -38,12 +39,16 @@ type Answer struct {
 	Status  int
 	Body    string
 	Headers map[string]string
+
+	// Result is for an order to the game.
+	Result rt.Value
 }
 
 // Answers stand in for the database and the web. A query with no script gets the answer of an empty database, and
 // a request with no script gets the status 200 and the body {}.
 type Answers struct {
-	// Delay is added to the time that every answer takes, and to each call of host.Instance.Await.
+	// Delay is added to the time that every answer takes, to each order that a simulated game carries out, and to
+	// each call of host.Instance.Await.
 	Delay time.Duration
 	// Outage makes every query and request fail.
 	Outage bool
@@ -57,8 +62,8 @@ type Answers struct {
 	Requests []web.Request
 
 	rig *Rig
-	// sql and web are the scripts, oldest first.
-	sql, web []Answer
+	// sql, web and orders are the scripts, oldest first.
+	sql, web, orders []Answer
 	// wrote says that a statement has changed the database.
 	wrote    bool
 	turnedOn bool
@@ -99,10 +104,10 @@ func (a *Answers) ScriptHTTP(answer Answer) {
 	a.TurnOn()
 }
 
-// pick returns the latest answer in a script that matches some SQL or a URL, and removes it if it is for one use.
-func pick(script *[]Answer, asked string) (Answer, bool) {
+// pick returns the latest answer in a script whose Text matches, and removes it if it is for one use.
+func pick(script *[]Answer, matches func(text string) bool) (Answer, bool) {
 	for n, answer := range slices.Backward(*script) {
-		if strings.Contains(strings.ToLower(asked), strings.ToLower(answer.Text)) {
+		if matches(answer.Text) {
 			if answer.Once {
 				*script = slices.Delete(*script, n, n+1)
 			}
@@ -112,11 +117,18 @@ func pick(script *[]Answer, asked string) (Answer, bool) {
 	return Answer{}, false
 }
 
+// partOf returns a function that reports whether a text is part of some SQL or a URL, in any letter case.
+func partOf(asked string) func(text string) bool {
+	return func(text string) bool { return strings.Contains(strings.ToLower(asked), strings.ToLower(text)) }
+}
+
+func milliseconds(ms float64) time.Duration { return time.Duration(ms * float64(time.Millisecond)) }
+
 // outcome returns how long an answer takes, and the error that it fails with. During an outage that is outage.
 func (a *Answers) outcome(answer Answer, outage error) (delay time.Duration, err error) {
 	delay = usualDelay
 	if answer.DelayMs != nil {
-		delay = time.Duration(*answer.DelayMs * float64(time.Millisecond))
+		delay = milliseconds(*answer.DelayMs)
 	}
 	if a.Outage {
 		err = outage
@@ -146,7 +158,7 @@ func (w scriptedWeb) Check(url string) error {
 
 func (w scriptedWeb) Do(request web.Request, done func(web.Response, error)) {
 	w.Requests = sim.KeepNewest(w.Requests, request)
-	answer, scripted := pick(&w.web, request.URL)
+	answer, scripted := pick(&w.web, partOf(request.URL))
 	if !scripted {
 		answer.Body = "{}"
 		w.Guessed = w.Guessed || !w.Outage

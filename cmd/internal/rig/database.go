@@ -44,7 +44,7 @@ var computed = regexp.MustCompile(`(?is)^\s*SELECT\s+` +
 
 // answerTo returns a statement's script, or else made-up rows, or else what an empty database would give.
 func (d *scriptedDatabase) answerTo(s sqldb.Statement) Answer {
-	if answer, scripted := pick(&d.sql, s.SQL); scripted {
+	if answer, scripted := pick(&d.sql, partOf(s.SQL)); scripted {
 		return answer
 	}
 	if d.MakeUpRows != nil {

@@ -1,11 +1,13 @@
 // Package rig runs a server's folder on the real host, with virtual time, throwaway storage, and scripted answers
 // for SQL and HTTP. A Plan reads the folder once, and each Rig made from the plan is a fresh host with the running
-// program's modules and game. The commands test and explore are built on it.
+// program's modules and game. A game that would run outside the process is simulated. The commands test and explore
+// are built on this package.
 package rig
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"strings"
@@ -36,6 +38,8 @@ type Rig struct {
 	*engine.Host
 	Public *host.Host
 	Clock  *loop.VirtualClock
+	// Game is nil unless the rig has started, and its game is one that runs outside the process.
+	Game *sim.Game
 	// Recorder keeps what the host logs.
 	Recorder sim.Recorder
 	// Console is nil until a console line is first run.
@@ -72,11 +76,13 @@ func (r *Rig) Start() {
 	if r.Host != nil {
 		return
 	}
+	folder := server.Folder{Program: r.plan.Program, Dir: r.plan.Dir, Config: r.Settings}
+	game, gameErr := r.newGame(folder)
 	r.sim = sim.NewHost(host.Options{
 		Config:    &r.Settings,
 		Resources: (*hostcatalog.Scanner)(catalog.Fixed(r.plan.Catalog)),
 		Library:   r.Library,
-		Game:      r.plan.newGame(),
+		Game:      game,
 	}, &r.Recorder)
 	r.Host = r.sim.Host
 	r.Public = r.sim.Public
@@ -87,8 +93,7 @@ func (r *Rig) Start() {
 	datafiles.SetLocator(r.Host, r.locate)
 	r.provideAnswers()
 	engine.Shared[background.VirtualDelay](r.Host).Extra = &r.Delay
-	folder := server.Folder{Program: r.plan.Program, Dir: r.plan.Dir, Config: r.Settings}
-	if err := folder.LoadRights(r.Host); err != nil {
+	if err := errors.Join(gameErr, folder.LoadRights(r.Host)); err != nil {
 		r.Log.Error(err.Error())
 	}
 
@@ -99,6 +104,10 @@ func (r *Rig) Start() {
 	r.Public.Start()
 	if len(r.Settings.Startup.Commands) > 0 {
 		folder.RunStartup(context.Background(), r.console(), r.Log)
+	}
+	// A real game too attaches only after the resources have loaded.
+	if err := r.playGame(folder); err != nil {
+		r.Log.Error("simulation.gameAbilities: " + err.Error())
 	}
 }
 

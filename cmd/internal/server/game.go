@@ -40,6 +40,16 @@ func (f Folder) LoadGame() (newGame func() host.Game, err error) {
 	return func() host.Game { return arena.New(world) }, err
 }
 
+// SimulatedHello returns what the game says of itself when it is simulated, for a kind that runs outside the process.
+func (f Folder) SimulatedHello() gamelink.Hello {
+	hello := gamelink.Hello{Name: "a simulated game", Map: "simulated", Abilities: f.Config.Simulation.GameAbilities}
+	if f.Config.Game.Kind == gameQuake3 {
+		hello.Abilities = quake3Abilities.Names()
+		hello.ShowsChat = true
+	}
+	return hello
+}
+
 // openGame starts the driver of a game that runs outside the process.
 func (s *server) openGame() error {
 	game := gamelink.Of(s.host)
