@@ -27,6 +27,7 @@ func New(h *host.Host, quit func()) *Console {
 		readyCommands,
 		serverCommands,
 		resourceCommands,
+		permissionCommands,
 		playerCommands,
 		simCommands,
 		accessCommands,

@@ -14,7 +14,7 @@ var serverCommands = []Command{
 	{Usage: "status", Help: "the players, and any resource that failed", Run: status},
 	{Usage: "quit", Help: "stop the server", Run: quitNow},
 	{Usage: "quit when-empty", Help: "stop it once no human is on", Run: quitWhenEmpty},
-	{Usage: "restart when-empty", Help: "stop the server and start it again, once no human is on", Run: restartWhenEmpty},
+	{Usage: "restart when-empty", Help: "restart the server once no human is on", Run: restartWhenEmpty},
 }
 
 var errCannotQuit = errors.New("this program does not let its console stop the server")
@@ -90,6 +90,7 @@ func status(c *Call) error {
 	}
 	listStandIns(c)
 	listFailures(c)
+	listPermissionNotes(c)
 	return nil
 }
 

@@ -12,12 +12,6 @@ import (
 	rt "github.com/readyroom/readyroom/runtime"
 )
 
-// A manifest delegates with these permissions, each followed by a colon and a pattern of rights.
-const (
-	grantCapability  = "acl.grant"
-	defineCapability = "acl.define"
-)
-
 const (
 	maxGrantsEach  = 256
 	maxScriptRoles = 1024
@@ -43,17 +37,20 @@ const (
 )
 
 func defineGrants(a API) {
-	a.Define(changeACL("grant", grantCapability, delegate.grant), "Open77.acl.grant")
-	a.Define(changeACL("revoke", grantCapability, delegate.revoke), "Open77.acl.revoke")
-	a.Define(changeACL("addRole", grantCapability, delegate.addRole), "Open77.acl.addRole")
-	a.Define(changeACL("removeRole", grantCapability, delegate.removeRole), "Open77.acl.removeRole")
-	a.Define(changeACL("definePermission", defineCapability, delegate.defineRole), "Open77.acl.definePermission")
+	a.Define(changeACL("grant", engine.GrantPermission, delegate.grant), "Open77.acl.grant")
+	a.Define(changeACL("revoke", engine.GrantPermission, delegate.revoke), "Open77.acl.revoke")
+	a.Define(changeACL("addRole", engine.GrantPermission, delegate.addRole), "Open77.acl.addRole")
+	a.Define(changeACL("removeRole", engine.GrantPermission, delegate.removeRole), "Open77.acl.removeRole")
+	a.Define(changeACL("definePermission", engine.DefinePermission, delegate.defineRole),
+		"Open77.acl.definePermission")
 }
 
 // delegate is a resource that changes rights, within the patterns that its manifest delegates to it.
 type delegate struct {
 	thread *rt.Thread
 	host   *engine.Host
+	// instance is the resource's generation that makes the call.
+	instance *engine.Instance
 	// scope has the patterns, such as "job.*".
 	scope []string
 }
@@ -70,7 +67,8 @@ func changeACL(operation, capability string, change func(d delegate, first, seco
 		if i.Host.Store.Refusal() != nil {
 			return rt.Nil, errACLStorage
 		}
-		if err := change(delegate{thread: t, host: i.Host, scope: scope}, first, second); err != nil {
+		d := delegate{thread: t, host: i.Host, instance: i, scope: scope}
+		if err := change(d, first, second); err != nil {
 			return rt.Nil, err
 		}
 		i.Effect(func() { i.Host.Emit(wire.OnACLChanged, i.Host.Rights.NextRevision(), i.Name(), operation) })
@@ -95,6 +93,13 @@ func scopeOf(t *rt.Thread, i *engine.Instance, capability string) (scope []strin
 	}
 	_ = i.Require(t.Site(), capability+":PREFIX.*") // This is called only for its warning.
 	return nil, rt.Reason("permission_denied:" + capability)
+}
+
+// logChange logs a change of rights under the resource's name. A load that fails undoes its changes, so the entry
+// waits for the load to succeed.
+func (d delegate) logChange(format string, args ...any) {
+	message := fmt.Sprintf(format, args...)
+	d.instance.Effect(func() { d.instance.Log.Info(message) })
 }
 
 // covers refuses, with the given reason, unless every right is within the scope.
@@ -164,7 +169,11 @@ func (d delegate) grant(id, name rt.Value) error {
 	if err := cmp.Or(rightErr, userErr); err != nil {
 		return err
 	}
-	return d.add(user, access.Grants{Permissions: []string{right}})
+	if err := d.add(user, access.Grants{Permissions: []string{right}}); err != nil {
+		return err
+	}
+	d.logChange("granted the right %s to %q", right, user)
+	return nil
 }
 
 func (d delegate) addRole(id, name rt.Value) error {
@@ -173,7 +182,12 @@ func (d delegate) addRole(id, name rt.Value) error {
 	if err := cmp.Or(roleErr, userErr); err != nil {
 		return err
 	}
-	return d.add(user, access.Grants{Roles: []string{role}})
+	if err := d.add(user, access.Grants{Roles: []string{role}}); err != nil {
+		return err
+	}
+	rights, _ := d.host.Rights.Role(role)
+	d.logChange("granted the role %s to %q, with the rights %v", role, user, rights)
+	return nil
 }
 
 // add grants a user more rights or roles, within the limits on each user and on the number of users.
@@ -196,7 +210,11 @@ func (d delegate) revoke(id, name rt.Value) error {
 		return err
 	}
 	rights := d.host.Rights
-	return removalError(rights.Revoke(user, right), rights.Listed(user).Allow(right))
+	if !rights.Revoke(user, right) {
+		return removalError(rights.Listed(user).Allow(right))
+	}
+	d.logChange("revoked the right %s from %q", right, user)
+	return nil
 }
 
 func (d delegate) removeRole(id, name rt.Value) error {
@@ -206,16 +224,17 @@ func (d delegate) removeRole(id, name rt.Value) error {
 		return err
 	}
 	rights := d.host.Rights
-	return removalError(rights.RemoveRole(user, role), slices.Contains(rights.Listed(user).Roles, role))
+	if !rights.RemoveRole(user, role) {
+		return removalError(slices.Contains(rights.Listed(user).Roles, role))
+	}
+	d.logChange("revoked the role %s from %q", role, user)
+	return nil
 }
 
-// removalError returns nil if something was removed, and otherwise the reason. inFile says that the operator's
-// file grants it, which a script cannot change.
-func removalError(removed, inFile bool) error {
-	switch {
-	case removed:
-		return nil
-	case inFile:
+// removalError returns the reason why nothing was removed. inFile says that the operator's file grants the right or
+// the role, which a script cannot change.
+func removalError(inFile bool) error {
+	if inFile {
 		return errOperatorGrant
 	}
 	return errNotGranted
@@ -242,10 +261,12 @@ func (d delegate) defineRole(name, list rt.Value) error {
 	case len(permissions) == 0:
 		d.thread.Charge(roleHolderCost * rights.Granted.Len())
 		rights.DeleteRole(role)
+		d.logChange("deleted the role %s", role)
 	case !defined && rights.Defined.Len() >= maxScriptRoles:
 		return errACLLimit
 	default:
 		rights.Defined.Set(role, permissions)
+		d.logChange("defined the role %s, with the rights %v", role, permissions)
 	}
 	return nil
 }

@@ -69,7 +69,7 @@ func TestAScriptsRoleIsStoredRetunedAndDeleted(t *testing.T) {
 	h.Close()
 	s.Start(t,
 		delegating(`"acl.define:bank.*"`, `print(acl.definePermission("porter", "bank.rob"))`),
-	).Expect("a: nil permission_not_delegable")
+	).Expect("a: nil permission_not_delegable", "WRN a: its manifest has gained permissions: acl.define:bank.*")
 }
 
 func TestRightsAreRefusedWithTheirReason(t *testing.T) {

@@ -43,7 +43,8 @@ func Parse(at string, days []string, zone string) (Time, error) {
 		t.days[weekday] = true
 	}
 
-	if zone = strings.TrimSpace(zone); zone != "" {
+	zone = strings.TrimSpace(zone)
+	if zone != "" {
 		t.zone, err = time.LoadLocation(zone)
 		if err != nil {
 			return Time{}, fmt.Errorf(`zone: expected a name such as "Europe/Berlin" or "UTC", not %.64q`, zone)

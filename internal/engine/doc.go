@@ -45,6 +45,8 @@
 //	lifecycle.go, reload.go  starting and reloading
 //	stop.go, stopping.go     the order of a stop, and a generation's last seconds
 //	postpone.go, errand.go   what waits for a successor, and what must not
+//	permissions.go           the permissions that an update gained
+//	denial.go                the permissions that the settings deny
 //	dependencies.go, namespace.go, missing.go
 //	                         what a resource needs and provides, and folders that have gone
 //

@@ -129,7 +129,7 @@ func (j *join) standingRefusal() string {
 	}
 	for _, r := range h.resources {
 		isDown := r.State == Failed || r.State == Blocked || r.State == Missing
-		if isDown && r.checksConnections() {
+		if isDown && h.checksConnections(r) {
 			return reasonCheckDown
 		}
 	}

@@ -48,8 +48,12 @@ type check struct {
 	forget func()
 }
 
-// checksConnections reports a resource with GatePermission, even in a manifest that has a fault.
-func (r *Resource) checksConnections() bool {
+// checksConnections reports a resource with GatePermission, even in a manifest that has a fault. A resource
+// that is denied the permission does not count, or it could keep everyone out just by asking for it.
+func (h *Host) checksConnections(r *Resource) bool {
+	if h.Denial(r.Name, GatePermission) != "" {
+		return false
+	}
 	if m := r.Manifest(); m != nil {
 		return slices.Contains(m.Values("permission"), GatePermission)
 	}

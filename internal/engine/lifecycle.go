@@ -154,6 +154,9 @@ func (h *Host) prepare(r *Resource, b *catalog.Bundle) (*Instance, error) {
 	if b.Err != nil {
 		return nil, b.Err
 	}
+	if err := h.CheckDenials(r.Name, b.Manifest); err != nil {
+		return nil, err
+	}
 	if err := h.checkNamespace(r, b.Manifest); err != nil {
 		return nil, err
 	}
@@ -209,6 +212,7 @@ func (h *Host) commit(i *Instance, verb string) {
 	h.revision++
 
 	i.Log.Info(verb)
+	h.notePermissions(i)
 	if ignored := i.bundle.Manifest.Ignored; len(ignored) > 0 {
 		i.Log.Info("manifest_ignored_keys=" + strings.Join(ignored, ","))
 	}

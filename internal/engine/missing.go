@@ -92,7 +92,7 @@ func (h *Host) dropMissing() error {
 
 // drop stops a resource whose folder has not come back, and forgets it unless it checked connections.
 func (h *Host) drop(r *Resource) {
-	guarded := r.checksConnections() && r.State != Stopped && r.State != Discovered
+	guarded := h.checksConnections(r) && r.State != Stopped && r.State != Discovered
 	h.stopAndBlock(r, stopManual, Missing)
 	switch {
 	case !r.gone:

@@ -140,6 +140,8 @@ type registry struct {
 	syncIsQueued bool
 	// revision counts the starts and stops, for the events that tell of them.
 	revision int
+	// permissionIndex is nil until indexPermissions has made it.
+	permissionIndex *permissionIndex
 }
 
 // without returns a copy of a list that lacks an item, for the lists that are never changed in place.

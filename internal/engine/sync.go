@@ -15,16 +15,17 @@ func (h *Host) Refresh(scan *catalog.Catalog) {
 		return
 	}
 
+	listChanged := !first && !slices.Equal(h.catalog.Names(), scan.Names())
+	h.catalog = scan
+
 	selected, problems := scan.Select(h.Config.Resources.Load)
-	problems = slices.Concat(scan.Problems, problems)
+	problems = slices.Concat(scan.Problems, problems, h.DenialProblems())
 	for _, problem := range problems {
 		if !slices.Contains(h.problems, problem) {
 			h.Log.Warn(problem)
 		}
 	}
 
-	listChanged := !first && !slices.Equal(h.catalog.Names(), scan.Names())
-	h.catalog = scan
 	h.selected = selected
 	h.problems = problems
 	for name := range scan.Bundles {

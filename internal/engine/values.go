@@ -26,6 +26,7 @@ func (h *Host) Values(bucket string) *Values {
 // returns an error if any record cannot be read. Call it before Start, and do not start if it fails.
 func (h *Host) ReadStore() error {
 	h.histories()
+	h.permissionRecords()
 	for _, bucket := range h.Store.Unopened() {
 		if strings.HasPrefix(bucket, "kvp/") || strings.HasPrefix(bucket, "tunables/") {
 			h.Values(bucket)

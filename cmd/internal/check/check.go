@@ -40,6 +40,9 @@ func Folder(folder server.Folder, openErr error, only string) (findings []Findin
 	others := readNeighbours(plan, h)
 	for _, r := range h.Resources() {
 		isWanted := only == "" || r.Name == only
+		if isWanted {
+			findings = append(findings, checkDenials(plan, h, r)...)
+		}
 		if r.Bundle.BuiltIn || !isWanted {
 			continue
 		}
@@ -65,7 +68,7 @@ func checkServer(plan *rig.Plan, h *engine.Host) (findings []Finding) {
 	}
 
 	_, unmatched := plan.Catalog.Select(plan.Config.Resources.Load)
-	for _, problem := range unmatched {
+	for _, problem := range slices.Concat(unmatched, h.DenialProblems()) {
 		findings = append(findings, findingIn(settings, ruleConfig, problem))
 	}
 	if runsPracticeWithoutArena(plan, h) {
@@ -80,6 +83,24 @@ func checkServer(plan *rig.Plan, h *engine.Host) (findings []Finding) {
 		findings = append(findings, findingOf(err, ruleConfig, h.Rights.Path))
 	}
 	return findings
+}
+
+// checkDenials reports a manifest that declares a permission which the settings deny, even if a missing dependency
+// has kept the host from looking. A bundled resource counts only if it would start, and its fault is the settings'.
+func checkDenials(plan *rig.Plan, h *engine.Host, r *engine.Resource) []Finding {
+	if r.Bundle.Manifest == nil {
+		return nil
+	}
+	err := h.CheckDenials(r.Name, r.Bundle.Manifest)
+	switch {
+	case err == nil, r.Bundle.BuiltIn && r.State == engine.Discovered:
+		return nil
+	case r.Bundle.BuiltIn:
+		return []Finding{findingIn(settingsFile(plan), ruleConfig, err.Error())}
+	}
+	finding := startFinding(err, r.Name)
+	finding.File = plan.PathOf(finding.File)
+	return []Finding{finding}
 }
 
 // runsPracticeWithoutArena reports that the bundled aim practice would run in a program that has no arena.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/manifest"
 	"github.com/readyroom/readyroom/internal/text"
 )
@@ -45,7 +46,7 @@ const open77Permissions = `
 	world.vehicles.appearance`
 
 // scopedPermissions are declared with a pattern after a colon.
-var scopedPermissions = []string{"acl.define", "acl.grant"}
+var scopedPermissions = []string{engine.DefinePermission, engine.GrantPermission}
 
 // checkPermissionNames finds a declared permission that grants nothing anywhere.
 func (s *source) checkPermissionNames() {

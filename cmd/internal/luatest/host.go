@@ -84,19 +84,24 @@ func resourceCommand(verb string) func(*Session, string) error {
 
 // add starts or replaces a resource of one script. A failure is logged, where the case may expect it.
 func (s *Session) add(resource, script string) {
-	manifest := `server_script "main.lua" ` + s.everyPermission()
+	manifest := `server_script "main.lua" ` + s.everyPermission(resource)
 	_ = s.host().Add(fstest.MapFS{
 		resource + "/open77.lua": {Data: []byte(manifest)},
 		resource + "/main.lua":   {Data: []byte(script)},
 	})
 }
 
-// everyPermission returns the line of a manifest that declares every permission of the running program's API.
-func (s *Session) everyPermission() string {
+// everyPermission returns the line of a manifest that declares every permission of the running program's API,
+// except those that the settings deny to the resource.
+func (s *Session) everyPermission(resource string) string {
 	api := s.plan.Program.API()
 	all := slices.Concat(api.Permissions, annotations.Permissions(api.Topics))
 	all = append(all, engine.GatePermission, "state.write")
+	all = slices.DeleteFunc(all, func(permission string) bool { return s.host().Denial(resource, permission) != "" })
 	slices.Sort(all)
+	if len(all) == 0 {
+		return ""
+	}
 	return `permissions { "` + strings.Join(slices.Compact(all), `", "`) + `" }`
 }
 

@@ -184,7 +184,8 @@ func (s *Schedule) Rows() []string {
 			next = e.at.Next(next)
 		}
 		last := s.describeLastRun(e, next.Location())
-		rows = append(rows, fmt.Sprintf("%d\t%s\t%s\t%s", n, next.Format(timeLayout), last, strings.Join(e.commands, "; ")))
+		commands := strings.Join(e.commands, "; ")
+		rows = append(rows, fmt.Sprintf("%d\t%s\t%s\t%s", n, next.Format(timeLayout), last, commands))
 	}
 	return rows
 }
