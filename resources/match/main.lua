@@ -1,14 +1,20 @@
 -- A ready-up gamemode: one rostered match at a time, driven by a controller.
 -- This file only connects the host's events to the modules that answer them.
 
+local bodies = require("match.bodies")
 local chat = require("match.chat")
+local game = require("match.game")
 local lobby = require("match.lobby")
+local outside = require("match.outside")
 local text = require("match.text")
 local turn = require("match.turn")
 local world = require("match.world")
 
 require("match.controller")
 require("match.console")
+if game.arena then
+	require("arena.knives")
+end
 
 ---Handles a host event about a player, while a match is loaded.
 ---@param event string
@@ -20,7 +26,9 @@ local function onPlayerEvent(event, handle)
 end
 
 onPlayerEvent("onPlayerConnected", lobby.arrive)
-onPlayerEvent("onPlayerLifeStateChanged", world.onLifeChanged)
+if not game.isOutside then
+	onPlayerEvent("onPlayerLifeStateChanged", bodies.onLifeChanged)
+end
 -- Each turn ends by placing, tagging and counting whoever needs it, so these events need no other change.
 onPlayerEvent("onPlayerReady", function() end)
 AddEventHandler("onPlayerSideChange", function(id)
@@ -55,9 +63,21 @@ RegisterNetEvent("match:changeSide", function()
 	end
 end)
 
-AddEventHandler("onArenaStep", function()
-	turn.runIf(world.isAnyoneSwinging, world.swingKnives)
-end)
+---Handles an event of a game outside the process. A server that is stopping ends the match as interrupted instead.
+---@param event string
+---@param handle fun(match: Match, detail: any)
+local function onGameEvent(event, handle)
+	AddEventHandler(event, function(detail)
+		if not Open77.runtime.isStopping() then
+			turn.run(handle, detail)
+		end
+	end)
+end
+
+onGameEvent("readyroom:game:attached", outside.onAttached)
+onGameEvent("readyroom:game:detached", outside.onDetached)
+onGameEvent("readyroom:game:mapStart", outside.onMapStart)
+onGameEvent("readyroom:game:mapEnd", outside.onMapEnd)
 
 AddEventHandler("onResourceStart", function(name)
 	if name == GetCurrentResourceName() then

@@ -5,6 +5,7 @@ server_script "main.lua"
 permissions {
 	"arena",
 	"controller",
+	"game.control",
 	"network.events",
 	"players.disconnect",
 	"players.labels",

@@ -1,8 +1,8 @@
 -- A drop-in aim-practice server: a free-for-all that never ends.
 -- This file only connects the host's events to the modules that answer them.
 
-if not Open77.arena then
-	error("practice needs the bundled arena, and this host has another game", 0)
+if not Open77.game.can("arena") then
+	error(('practice needs the arena, and the game here is of the kind "%s"'):format(Open77.game.info().kind), 0)
 end
 
 local started, _, owner = Open77.arena.start()

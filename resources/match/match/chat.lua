@@ -1,5 +1,8 @@
 -- The players' commands.
 
+local briefing = require("match.briefing")
+local game = require("match.game")
+local pause = require("match.pause")
 local phases = require("match.phases")
 local readiness = require("match.readiness")
 local report = require("match.report")
@@ -100,6 +103,13 @@ local COMMANDS = {
 	ct = choose(function() return "ct" end),
 	t = choose(function() return "t" end),
 }
+
+-- In a game that runs in the process, these words are left to the owner's own resources.
+if game.isOutside then
+	COMMANDS.status = briefing.tell
+	COMMANDS.pause = pause.ask
+	COMMANDS.unpause = pause.agreeToResume
+end
 
 local chat = {}
 

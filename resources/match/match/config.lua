@@ -1,8 +1,11 @@
 -- Checks a match config, and returns it in the form that the other modules use.
 
+local game = require("match.game")
+
 local MAX_IDS = 64
 local MAX_SPECTATORS = 16
 local MAX_RULES_BYTES = 4096
+local MAX_MAP_BYTES = 64
 
 -- These are lengths in characters.
 local MAX_TEAM_NAME = 30
@@ -22,6 +25,7 @@ local MAX_PLAYER_NAME = 64
 
 ---@class Config
 ---@field match_id? string
+---@field map? string The map to play on. With none, the match is played on the map that is loaded.
 ---@field seats Seat[] Team 1, team 2, then the spectators.
 ---@field names table<Group, string>
 ---@field sides "knife"|"team1_ct"|"team1_t"
@@ -104,11 +108,32 @@ local function checkObject(value, field, known)
 	end
 end
 
+---@type Check
+local function sides(value, field)
+	if value == "knife" and not game.hasKnifeRound then
+		local kind = Open77.game.info().kind
+		reject(field, 'a game of the kind "%s" cannot play a knife round; use "team1_ct" or "team1_t"', kind)
+	end
+	return oneOf("knife", "team1_ct", "team1_t")(value, field)
+end
+
+---A game that is away may be able to load any map, so it is asked for the map when it attaches.
+---@type Check
+local function mapName(value, field)
+	if #text(value, field, MAX_MAP_BYTES) > MAX_MAP_BYTES then
+		reject(field, "expected at most %d bytes", MAX_MAP_BYTES)
+	elseif game.isAttached() and not game.can("maps") and not game.isOnMap(value) then
+		reject(field, 'the game is on the map "%s", and cannot change it', game.mapName())
+	end
+	return value
+end
+
 ---Each optional field, with its check and its default.
 ---@type table<string, { [1]: Check, [2]: any }>
 local OPTIONS = {
 	match_id = { function(value, field) return id(value, field, MAX_MATCH_ID) end },
-	sides = { oneOf("knife", "team1_ct", "team1_t"), "knife" },
+	map = { mapName },
+	sides = { sides, game.hasKnifeRound and "knife" or "team1_ct" },
 	ready_mode = { oneOf("auto", "manual", "external"), "auto" },
 	spectators_ready_up = { oneOf(true, false), false },
 	allow_force_ready = { oneOf(true, false), false },

@@ -108,6 +108,9 @@ controller.start_match = changing("not_in_warmup", function(match)
 			return "team_empty", ("nobody of %s (%s) is connected"):format(team, match.config.names[team])
 		end
 	end
+	if match.mapChange then
+		return "map_loading", ("the game is still loading the map %s"):format(match.config.map)
+	end
 	report.log("info", "match %s was started by start_match", match.config.match_id)
 	phases.countdown(match)
 end)

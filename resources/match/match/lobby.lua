@@ -1,5 +1,7 @@
 -- Handles players who connect and disconnect, and the opening and interruption of a match.
 
+local briefing = require("match.briefing")
+local game = require("match.game")
 local phases = require("match.phases")
 local report = require("match.report")
 local roster = require("match.roster")
@@ -29,6 +31,9 @@ function lobby.arrive(match, id)
 	match.present[place] = { id = id, name = name }
 	if roster.isWaiting(match) and match.config.seats[place].group ~= "spectators" then
 		text.tell(id, "how_" .. match.config.ready_mode)
+	end
+	if not game.can("clientEvents") then
+		briefing.greet(match, match.config.seats[place], match.present[place])
 	end
 end
 
@@ -63,7 +68,7 @@ end
 ---@param match Match
 function lobby.open(match)
 	Open77.controller.setContext({ match_id = match.config.match_id })
-	report.mapStart(world.mapName)
+	report.mapStart(match.config.map or game.mapName())
 	phases.warmup(match)
 	for _, id in ipairs(GetPlayers()) do
 		lobby.arrive(match, id)

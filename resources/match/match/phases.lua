@@ -1,6 +1,8 @@
 -- Moves a match through its phases, from warmup to its end.
 
+local bodies = require("match.bodies")
 local deadline = require("match.deadline")
+local game = require("match.game")
 local knife = require("match.knife")
 local readiness = require("match.readiness")
 local report = require("match.report")
@@ -9,6 +11,8 @@ local text = require("match.text")
 local world = require("match.world")
 
 local COUNTDOWN_SECONDS = 15
+-- Where clients cannot show the countdown, chat counts these seconds.
+local COUNTED_SECONDS = { 10, 5, 3, 2, 1 }
 local REMINDER_MS = 30000
 
 -- Players stay this long after a match that was called off, and after a match that was played.
@@ -20,6 +24,8 @@ local phases = {}
 ---@param match Match
 local function stopWarmupClocks(match)
 	match.deadlineAt, match.warnAt, match.remindAt, match.countdownAt = nil, nil, nil, nil
+	match.countAt = nil
+	match.mapRestart = nil
 end
 
 ---@param match Match
@@ -51,6 +57,7 @@ function phases.warmup(match)
 	match.scores = { 0, 0 }
 	match.chooser = nil
 	match.gameWinner = nil
+	match.awaitsResult = nil
 	match.team1Side = config.sides == "team1_t" and "t" or "ct"
 	for _, presence in pairs(match.present) do
 		presence.ready = nil
@@ -59,23 +66,50 @@ function phases.warmup(match)
 		phases.setDeadline(match, now + config.ready_timeout_seconds * 1000)
 	end
 	match.remindAt = config.ready_mode == "manual" and now + REMINDER_MS or nil
-	world.newRound(match)
+	bodies.newRound(match)
 	report.prepareInterruption(match)
 	text.announce("warmup", config.names.team1, config.names.team2)
+end
+
+---Goes back to the warmup because of something that the game has done, and says why.
+---@param match Match
+---@param notice string The key of what the players are told.
+---@param why string For the log.
+function phases.startOver(match, notice, why)
+	report.log("warn", "match %s goes back to its warmup, because %s", match.config.match_id, why)
+	text.announce(notice)
+	phases.warmup(match)
+end
+
+---Returns when chat next counts down, or nil if it has counted its last second.
+---@param match Match
+---@param now integer
+---@return integer?
+local function nextCount(match, now)
+	for _, seconds in ipairs(COUNTED_SECONDS) do
+		local at = match.countdownAt - seconds * 1000
+		if at > now then
+			return at
+		end
+	end
 end
 
 ---@param match Match
 function phases.countdown(match)
 	stopWarmupClocks(match)
 	match.countdownAt = GetGameTimer() + COUNTDOWN_SECONDS * 1000
+	if not game.can("clientEvents") then
+		match.countAt = nextCount(match, GetGameTimer())
+	end
 	report.emit("countdown_start", { seconds = COUNTDOWN_SECONDS })
 	text.announce("countdown", COUNTDOWN_SECONDS)
 end
 
 ---@param match Match
-local function goLive(match)
+function phases.goLive(match)
 	enter(match, "live")
-	world.newRound(match)
+	match.liveMap = game.mapName()
+	bodies.newRound(match)
 	report.emit("going_live", { team1_side = match.team1Side, rules = match.config.rules })
 	text.announce("live")
 end
@@ -83,14 +117,27 @@ end
 ---@param match Match
 local function startKnife(match)
 	enter(match, "knife", match.config.knife_seconds * 1000)
-	world.newRound(match)
+	bodies.newRound(match)
 	report.emit("knife_start")
 	text.announce("knife")
 end
 
+---Starts play. A game that can restart its map does that first, so that nothing of the warmup counts.
+---@param match Match
+local function endCountdown(match)
+	if match.config.sides == "knife" then
+		startKnife(match)
+	elseif game.can("maps") then
+		match.countAt = nil
+		match.mapRestart = {}
+	else
+		phases.goLive(match)
+	end
+end
+
 ---@param match Match
 function phases.endKnife(match)
-	local one, two = world.standing(match, "team1"), world.standing(match, "team2")
+	local one, two = bodies.standing(match, "team1"), bodies.standing(match, "team2")
 	local winner = knife.winner(match, one, two)
 	local seconds = match.config.knife_decision_seconds
 	report.emit("knife_end", {
@@ -115,7 +162,7 @@ function phases.chooseSide(match, swap)
 	end
 	report.emit("side_choice", { team = roster.NUMBER[match.chooser], choice = choice, team1_side = match.team1Side })
 	text.announce("chose_" .. choice, match.config.names[match.chooser])
-	goLive(match)
+	phases.goLive(match)
 end
 
 ---Ends the match. Everyone is kicked a little later, and the host is then free.
@@ -189,11 +236,14 @@ local TIME_UP = {
 function phases.keepTime(match, now)
 	if match.deadlineAt and match.deadlineAt <= now then
 		expire(match)
-	elseif match.countdownAt and match.countdownAt <= now then
-		local start = match.config.sides == "knife" and startKnife or goLive
-		start(match)
+	elseif match.countdownAt and match.countdownAt <= now and not match.mapRestart then
+		endCountdown(match)
 	elseif match.endsAt and match.endsAt <= now then
 		TIME_UP[match.phase](match)
+	end
+	if match.countAt and match.countAt <= now then
+		match.countAt = nextCount(match, now)
+		text.announce("count", deadline.secondsLeft(match.countdownAt, now))
 	end
 	if match.warnAt and match.warnAt <= now then
 		warn(match, now)
@@ -207,8 +257,12 @@ end
 ---@param match Match
 ---@return integer?
 function phases.nextDue(match)
+	local countdownAt = not match.mapRestart and match.countdownAt
 	local first = math.min(
-		match.deadlineAt or match.countdownAt or match.endsAt or math.huge,
+		match.deadlineAt or countdownAt or match.endsAt or math.huge,
+		match.countAt or math.huge,
+		match.sideRetryAt or math.huge,
+		match.mapChange and match.mapChange.dueAt or math.huge,
 		match.warnAt or math.huge,
 		match.remindAt or math.huge
 	)
@@ -229,7 +283,7 @@ local function checkReadiness(match)
 		end
 		all = all and ready
 	end
-	if all then
+	if all and game.isOnMap(match.config.map) then
 		phases.countdown(match)
 	end
 end
@@ -244,7 +298,7 @@ function phases.judge(match)
 	elseif roster.count(match, "team1").connected + roster.count(match, "team2").connected == 0 then
 		phases.finish(match, "abandoned")
 	elseif match.phase == "knife" then
-		if knife.isOut(world.standing(match, "team1")) or knife.isOut(world.standing(match, "team2")) then
+		if knife.isOut(bodies.standing(match, "team1")) or knife.isOut(bodies.standing(match, "team2")) then
 			phases.endKnife(match)
 		end
 	end

@@ -28,6 +28,14 @@
 ---@field warnAt? integer
 ---@field remindAt? integer
 ---@field countdownAt? integer When the countdown ends.
+---@field countAt? integer When chat next counts down.
+---@field sideRetryAt? integer When the game is asked again to move the players who are on a wrong side.
+---@field mapChange? { dueAt: integer } A request for the config's map, and when its time is up.
+---@field mapRestart? table A request to restart the map. The countdown stays at zero until the game answers.
+---@field pauseChange? { paused: boolean, team?: Group } A request to pause or to resume, and who has asked.
+---@field paused? { agreed: table<Group, true> } Set while the game is paused, with the teams that would play on.
+---@field liveMap? string The map on which the match went live.
+---@field awaitsResult? boolean The map has ended without a score, so only end_match can give the result.
 ---@field endsAt? integer When the knife round, the side choice or the end screen ends.
 ---@field gameWinner? Side The side that won the knife round by the game's own rules.
 ---@field chooser? Group The team that won the knife round, and chooses its side.

@@ -1,11 +1,11 @@
 -- The answer to get_server_status.
 
 local deadline = require("match.deadline")
+local game = require("match.game")
 local readiness = require("match.readiness")
 local report = require("match.report")
 local roster = require("match.roster")
 local view = require("match.view")
-local world = require("match.world")
 
 local status = {}
 
@@ -69,8 +69,8 @@ function status.ofServer(match)
 		end
 	end
 	return {
-		map_name = world.mapName,
-		ready = true,
+		map_name = game.mapName(),
+		ready = game.isAttached(),
 		config_error = json.null, -- a config with an error is never loaded
 		players = players,
 		match = match and status.ofMatch(match) or json.null,

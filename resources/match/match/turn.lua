@@ -1,7 +1,9 @@
 -- Every change to the match is made in a turn. A turn first does whatever has come due on the clock, and then
--- makes the change. Afterwards it places the players, moves to the next phase if it should, updates the clients,
--- saves the match for a hot reload, and sets the gamemode's only timer.
+-- makes the change. Afterwards it places the players, moves to the next phase if it should, sends the game its
+-- orders, updates the clients, saves the match for a hot reload, and sets the timer for the next turn.
 
+local game = require("match.game")
+local orders = require("match.orders")
 local phases = require("match.phases")
 local view = require("match.view")
 local world = require("match.world")
@@ -34,6 +36,9 @@ local function conclude(match)
 	-- Players are placed first, so that a round that has just begun is judged with its players in it.
 	world.settle(match, now)
 	phases.judge(match)
+	if game.isOutside then
+		orders.settle(match, now, turn.run)
+	end
 	view.tag(match)
 	view.show(match)
 	assert(Open77.state.save(match))

@@ -1,5 +1,6 @@
 -- What clients are shown: the clan tags, and the event match:state.
 
+local game = require("match.game")
 local readiness = require("match.readiness")
 local roster = require("match.roster")
 
@@ -48,6 +49,9 @@ local shown
 
 ---@param match Match
 function view.show(match)
+	if not game.can("clientEvents") then
+		return
+	end
 	local kind, endsAt = view.clock(match)
 	local result = match.result
 	local state = {
@@ -63,13 +67,16 @@ function view.show(match)
 	local encoded = json.encode(state)
 	if encoded ~= shown then
 		shown = encoded
-		state.clock.remainingMs = endsAt and endsAt - GetGameTimer()
+		state.clock.remainingMs = endsAt and math.max(endsAt - GetGameTimer(), 0)
 		TriggerClientEvent("match:state", -1, state)
 	end
 end
 
 ---@param match Match
 function view.tag(match)
+	if not game.can("labels") then
+		return
+	end
 	local waiting = roster.isWaiting(match)
 	roster.eachPresent(match, function(seat, presence, place)
 		local tag = waiting and readiness.isAsked(match.config, seat.group)

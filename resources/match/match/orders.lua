@@ -1,0 +1,129 @@
+-- Sends a game outside the process the orders that the match waits for, and acts on its answers.
+--
+-- A module that wants something of the game only puts a request into the match, and withdraws it by taking it out
+-- again. Each turn ends by sending the requests that are new. A hot reload loses the answers that were on their
+-- way, so the new code sends the open requests once more.
+
+local game = require("match.game")
+local pause = require("match.pause")
+local phases = require("match.phases")
+local report = require("match.report")
+local text = require("match.text")
+
+-- How long the game has to report the map that the config names.
+local MAP_CHANGE_MS = 60000
+
+---@param match Match
+---@param why string
+local function cancelForMap(match, why)
+	local map = match.config.map
+	match.mapChange = nil
+	report.log("warn", "match %s cannot be played on the map %s: %s", match.config.match_id, map, why)
+	text.announce("map_failed", map)
+	phases.finish(match, "canceled")
+end
+
+---Keeps a request for the config's map open for as long as a warmup is on another map.
+---@param match Match
+---@param now integer
+local function watchMap(match, now)
+	local map = match.config.map
+	if match.phase ~= "warmup" or game.isOnMap(map) or not game.isAttached() then
+		match.mapChange = nil
+	elseif not game.can("maps") then
+		cancelForMap(match, "the game cannot change its map")
+	elseif not match.mapChange then
+		if match.countdownAt then
+			phases.startOver(match, "map_changed", "the game has loaded the map " .. game.mapName())
+		end
+		match.mapChange = { dueAt = now + MAP_CHANGE_MS }
+		text.announce("map_loading", map)
+	elseif match.mapChange.dueAt <= now then
+		cancelForMap(match, "the game has not loaded it in time")
+	end
+end
+
+---@class OrderKind
+---@field field string The field of the match that holds the request.
+---@field send fun(match: Match): Promise?, string?
+---@field answered fun(match: Match, failure: string?)
+
+---@type OrderKind[]
+local KINDS = {
+	{
+		field = "mapChange",
+		send = function(match) return Open77.game.changeMap(match.config.map) end,
+		-- The change counts as done only when the game reports the map, which watchMap sees.
+		answered = function(match, failure)
+			if failure then
+				cancelForMap(match, failure)
+			end
+		end,
+	},
+	{
+		field = "pauseChange",
+		send = function(match) return Open77.game.setPaused(match.pauseChange.paused) end,
+		answered = pause.answered,
+	},
+	{
+		field = "mapRestart",
+		send = function() return Open77.game.restartMap() end,
+		answered = function(match, failure)
+			if failure then
+				phases.startOver(match, "restart_failed", "the game did not restart its map: " .. failure)
+			else
+				phases.goLive(match)
+			end
+		end,
+	},
+}
+
+---The request of each kind that was last sent.
+---@type table<OrderKind, table>
+local sent = {}
+
+---@alias TakeTurn fun(change: fun(match: Match))
+
+---@param match Match
+---@param kind OrderKind
+---@param takeTurn TakeTurn
+local function send(match, kind, takeTurn)
+	local request = match[kind.field]
+	sent[kind] = request
+
+	---@param failure string?
+	local function answer(failure)
+		takeTurn(function(current)
+			-- When the game detaches, that event withdraws or renews the requests.
+			if current[kind.field] == request and failure ~= "game_detached" then
+				kind.answered(current, failure)
+			end
+		end)
+	end
+
+	local answering, refusal = kind.send(match)
+	if answering then
+		answering:next(function() answer(nil) end, answer)
+	else
+		SetTimeout(0, function() answer(refusal) end)
+	end
+end
+
+local orders = {}
+
+---Sends the requests that have not been sent. While the game is away, they wait.
+---@param match Match
+---@param now integer
+---@param takeTurn TakeTurn Runs the change that an answer calls for.
+function orders.settle(match, now, takeTurn)
+	watchMap(match, now)
+	pause.settle(match)
+	for _, kind in ipairs(KINDS) do
+		local request = match[kind.field]
+		if request and request ~= sent[kind] and game.isAttached() then
+			send(match, kind, takeTurn)
+		end
+	end
+end
+
+return orders
