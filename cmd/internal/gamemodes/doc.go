@@ -1,3 +1,4 @@
 // Package gamemodes has the tests and benchmarks of the bundled gamemodes that need
-// many hosts, statistics or a schema. Their rules are tested in Lua, beside them.
+// many hosts, statistics, a schema or a game on the link.
+// Their other rules are tested in Lua, beside them.
 package gamemodes

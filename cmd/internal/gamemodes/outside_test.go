@@ -22,7 +22,12 @@ func TestAMatchAsksOfAGameOnlyWhatItCanDo(t *testing.T) {
 		"luanti":     {"bodies", "positions", "placement", "health", "freezing", "labels"},
 		"everything": engine.OutsideAbilities.Names(),
 	}
-	needs := map[string]string{"setSide": "sides", "label": "labels", "restartMap": "maps", "clientEvent": "clientEvents"}
+	needs := map[string]string{
+		"setSide":     "sides",
+		"label":       "labels",
+		"restartMap":  "maps",
+		"clientEvent": "clientEvents",
+	}
 	for name, abilities := range games {
 		t.Run(name, func(t *testing.T) {
 			l := inWarmup(t, object{"sides": "team1_t"}, abilities...)
@@ -206,10 +211,20 @@ func TestTheMatchWaitsForItsMap(t *testing.T) {
 
 func TestAMatchIsNeverPlayedOnTheWrongMap(t *testing.T) {
 	failures := map[string]func(*linked){
-		"refused":      func(l *linked) { l.attach(quake...); l.answer("changeMap", "no_such_map") },
-		"unanswered":   func(l *linked) { l.attach(quake...); l.wait(time.Minute) },
-		"never loaded": func(l *linked) { l.attach(quake...); l.answer("changeMap", ""); l.wait(time.Minute) },
-		"no ability":   func(l *linked) { l.attach() },
+		"no ability": func(l *linked) { l.attach() },
+		"refused": func(l *linked) {
+			l.attach(quake...)
+			l.answer("changeMap", "no_such_map")
+		},
+		"unanswered": func(l *linked) {
+			l.attach(quake...)
+			l.wait(time.Minute)
+		},
+		"never loaded": func(l *linked) {
+			l.attach(quake...)
+			l.answer("changeMap", "")
+			l.wait(time.Minute)
+		},
 	}
 	for name, fail := range failures {
 		t.Run(name, func(t *testing.T) {
@@ -319,6 +334,8 @@ func TestAReloadWhileTheMapRestartsLosesNothing(t *testing.T) {
 	l.readyUp()
 	l.wait(countdown)
 	l.Type("reload match")
+	l.wait(0)
+	l.expectCount("restartMap", 2)
 	l.answer("restartMap", "")
 	l.expectPhase("live")
 	l.wait(2 * time.Minute)

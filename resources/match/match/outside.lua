@@ -13,9 +13,9 @@ local outside = {}
 ---Gives the players the whole time to get ready, since they could not while the game was away.
 ---@param match Match
 function outside.onAttached(match)
-	if match.deadlineAt then
-		local whole = GetGameTimer() + match.config.ready_timeout_seconds * 1000
-		phases.setDeadline(match, math.max(match.deadlineAt, whole))
+	local whole = GetGameTimer() + (match.config.ready_timeout_seconds or 0) * 1000
+	if match.deadlineAt and match.deadlineAt < whole then
+		phases.setDeadline(match, whole)
 	end
 end
 
