@@ -192,6 +192,21 @@ func decode(data []byte, into any) error {
 	return fmt.Errorf("%s: it has the wrong type", field)
 }
 
+// decodeReport reads any message of the game but its hello.
+func decodeReport(message jsontext.Value) (*gamelink.Report, error) {
+	var report gamelink.Report
+	if err := decode(message, &report); err != nil {
+		return nil, err
+	}
+	// These values are kept as JSON, so their text has not been mended yet.
+	for _, value := range []*jsontext.Value{&report.Args, &report.Result} {
+		if len(*value) > 0 {
+			_ = value.Format(decoding) // It has just been read with these options.
+		}
+	}
+	return &report, nil
+}
+
 // parseBatch reads and checks the envelope of a batch.
 func parseBatch(data []byte) (*batch, *refusal) {
 	var b batch

@@ -105,9 +105,8 @@ func (s *Server) receive(b *batch) (*session, *refusal) {
 
 	next := found.stream.lastReceived() + 1
 	for ; b.First <= next && next-b.First < int64(len(b.Messages)); next++ {
-		var report gamelink.Report
-		problem := decode(b.Messages[next-b.First], &report)
-		if !s.onLoop(func() { found.take(next, &report, problem) }) {
+		report, problem := decodeReport(b.Messages[next-b.First])
+		if !s.onLoop(func() { found.take(next, report, problem) }) {
 			return nil, shuttingDown()
 		}
 		if isClosed(found.ended) {

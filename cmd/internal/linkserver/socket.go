@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/coder/websocket"
@@ -28,6 +29,9 @@ type socket struct {
 	ctx context.Context
 	// frame is the buffer that each frame is read into.
 	frame bytes.Buffer
+	// hasSpoken says that a batch has come since the last ping was due, and isHeldUp that the host is applying one.
+	// Either excuses a missing pong, which may be queued behind batches that the host has yet to read.
+	hasSpoken, isHeldUp atomic.Bool
 }
 
 // serveSocket serves a WebSocket until it breaks, is refused or replaced, or the host has closed.
@@ -67,7 +71,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	k.refuse(refused)
 }
 
-// watch returns when the connection has left a ping unanswered, or soon after the host has closed.
+// watch returns when the game has sent nothing since a ping, or soon after the host has closed.
 func (k *socket) watch() {
 	interval := k.server.lostAfter / pingsPerLoss
 	ticker := time.NewTicker(interval)
@@ -79,6 +83,10 @@ func (k *socket) watch() {
 	for {
 		select {
 		case <-ticker.C:
+			isExcused := k.hasSpoken.Swap(false) || k.isHeldUp.Load()
+			if len(answered) == 0 && isExcused {
+				continue
+			}
 			if len(answered) == 0 || <-answered != nil {
 				return
 			}
@@ -121,6 +129,10 @@ func (k *socket) receive(expected *session) (*session, *refusal) {
 	case expected != nil && b.Session != expected.stream.id:
 		return nil, invalidBatch("session: a new session needs a new WebSocket")
 	}
+
+	k.hasSpoken.Store(true)
+	k.isHeldUp.Store(true)
+	defer k.isHeldUp.Store(false)
 	return k.server.receive(b)
 }
 
