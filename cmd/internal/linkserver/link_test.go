@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"github.com/readyroom/readyroom/internal/engine"
 )
@@ -255,6 +256,31 @@ func TestAFloodLeavesTheLoopFreeForOtherWork(t *testing.T) {
 		flood[0] = joinAda
 		expect(r, r.post(batchOf("s", 0, 2, flood...)).Ack, 1+maxBatchMessages)
 		expect(r, turns[1]-turns[0], 1)
+	})
+}
+
+// FuzzDecoding is far quicker than FuzzBatch, since it needs no host. Whatever is refused gets a short text.
+func FuzzDecoding(f *testing.F) {
+	f.Add(waiting(batchOf("s", 0, 1, hello, joinAda, echo(`\ud83d`))))
+	f.Add(batchOf("s", 2, 3, `{"type":"positions","bodies":{}}`, `{"type":"done","id":1.0,"result":{"a":[1]}}`))
+	f.Fuzz(func(t *testing.T, data string) {
+		b, refused := parseBatch([]byte(data))
+		if refused != nil {
+			if refused.Message == "" || utf8.RuneCountInString(refused.Message) > maxProblemLength {
+				t.Fatalf("refused with %q", refused.Message)
+			}
+			return
+		}
+		if b.Version != version || b.Ack < 0 || b.waitTime() < 0 || b.waitTime() > maxWait {
+			t.Fatalf("accepted %+v", b)
+		}
+		_, _ = b.hello() // It must not panic.
+		for _, message := range b.Messages {
+			report, err := decodeReport(message)
+			if err == nil && !utf8.ValidString(report.Name+string(report.Args)+string(report.Result)) {
+				t.Fatalf("not mended: %+v", report)
+			}
+		}
 	})
 }
 

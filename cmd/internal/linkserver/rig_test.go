@@ -167,7 +167,7 @@ func startRig(t *testing.T) *rig {
 
 	ctx, quit := context.WithCancel(context.Background())
 	go public.Run(ctx)
-	go web.Serve(listener)
+	go func() { _ = web.Serve(listener) }() // It ends with its listener.
 	r.quit = quit
 	r.stop = sync.OnceFunc(func() {
 		quit()

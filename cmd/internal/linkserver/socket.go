@@ -48,7 +48,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	k := &socket{server: s, connection: connection, ctx: ctx}
 	var helpers sync.WaitGroup
 	defer helpers.Wait()
-	defer connection.CloseNow()
+	defer func() { _ = connection.CloseNow() }() // It may have closed already.
 	defer cut()
 	helpers.Go(func() {
 		k.watch()
