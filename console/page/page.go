@@ -70,6 +70,7 @@ func (p *Page) Mount(routes *http.ServeMux, c *console.Console) {
 	routes.Handle("POST /page/logout", p.Guard.Protect(p.serveLogout))
 	routes.Handle("POST /page/ticket", p.Guard.Protect(p.serveTicket))
 	routes.Handle("GET /page/state", p.Guard.Protect(p.serveState))
+	routes.HandleFunc("GET /page/playable", p.servePlayable)
 
 	c.Add(console.Command{
 		Usage:      "login",
@@ -87,6 +88,12 @@ func staticFiles() http.Handler {
 		w.Header().Set("Cache-Control", "no-cache")
 		server.ServeHTTP(w, r)
 	})
+}
+
+// servePlayable tells anyone whether the page can join the server. It cannot if players need a real game's client.
+func (p *Page) servePlayable(w http.ResponseWriter, _ *http.Request) {
+	// The field is set when the host is made, so it may be read off the loop.
+	consoleio.WriteJSON(w, engine.Behind(p.Host).GameStatus.Outside == nil)
 }
 
 func (p *Page) printLoginLink(_ context.Context, call *console.Call) error {

@@ -30,13 +30,19 @@ type state struct {
 	PublicURL    string // network.publicUrl with one slash at its end, or "" if that is not set
 	Humans       int
 	Capacity     int
-	Held         int // how many players have a gate that is shut
-	Found        int // how many players match the search, shown or not
+	Held         int   // how many players have a gate that is shut
+	Found        int   // how many players match the search, shown or not
+	Game         *game // nil unless the game runs outside the process
 	Participants []string
 	Players      []player
 	Resources    []resource
 	Tunables     []tunable
 	Log          []logging.Line
+}
+
+type game struct {
+	Name, Map            string
+	Attached, LinkBroken bool
 }
 
 type player struct {
@@ -110,6 +116,9 @@ func stateOf(h *engine.Host, search string) state {
 	}
 	if public := h.Config.Network.PublicURL; public != "" {
 		s.PublicURL = strings.TrimRight(public, "/") + "/"
+	}
+	if status := &h.GameStatus; status.Outside != nil {
+		s.Game = &game{Name: status.Name, Map: status.Map, Attached: status.Attached, LinkBroken: status.LinkBroken}
 	}
 	for p := range h.Players() {
 		if !p.Gate.IsOpen() {

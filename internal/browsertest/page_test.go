@@ -184,3 +184,23 @@ func TestAPlayerAddsABotAndHitsIt(t *testing.T) {
 		return player.eval(showsDamageDealt) == "true"
 	})
 }
+
+func TestThePageShowsARealGameAndDoesNotOfferToPlay(t *testing.T) {
+	dir := t.TempDir()
+	clitest.WriteFile(t, filepath.Join(dir, "server.jsonc"), `{ "game": { "kind": "link" } }`)
+	server := clitest.Start(t, dir)
+	visitor := openBrowser(t, "http://"+server.Address+"/#play")
+	visitor.awaitText("main", "with its game's own client")
+
+	operator := visitor.open(loginLink(t, server))
+	operator.awaitText("#game-status", "not attached")
+	const hello = `{"version": 1, "session": "s", "first": 1, "messages": [
+		{"type": "hello", "name": "<b>Cave</b>", "map": "deep"}]}`
+	server.Request(server.Secret("game-token"), "/game", hello)
+	operator.awaitText("#game-status", "<b>Cave</b> is attached, on the map deep.")
+	operator.screenshot("game")
+
+	if shown := operator.textOf("body"); strings.Contains(shown, "Join in a new tab") {
+		t.Errorf("the page offers to play:\n%s", shown)
+	}
+}

@@ -71,6 +71,12 @@ async function refresh() {
   pollTimer = setTimeout(refresh, POLL_MS);
 }
 
+/** Hides the ways to play from the page, if the server's game has a client of its own. */
+async function learnIfPlayable() {
+  const isPlayable = await request("page/playable").catch(() => true); // refresh tells of a server that is down.
+  document.body.classList.toggle("not-playable", !isPlayable);
+}
+
 /** Opens the view that the address names, after signing in if the address has a code. */
 async function route() {
   const parameters = new URLSearchParams(location.hash.slice(1));
@@ -91,4 +97,5 @@ addEventListener("changed", refresh);
 document.addEventListener("visibilitychange", refresh);
 byId("search").oninput = refresh;
 byId("sign-out").onclick = () => signOut().then(revealView);
+learnIfPlayable();
 route();

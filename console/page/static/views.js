@@ -77,10 +77,21 @@ function faultCard(resource) {
   return h("div.card.fault", null, h("strong", null, resource.Name), condition, resource.Fault);
 }
 
+/**
+ * Makes the line about a game that runs outside the server. It is a fault while the game is out of reach.
+ * @param {{ Name: string, Map: string, Attached: boolean, LinkBroken: boolean }} game
+ */
+function gameLine(game) {
+  if (!game.Attached) return h("div.card.fault", null, "The game is not attached, so nobody can join.");
+  if (game.LinkBroken) return h("div.card.fault", null, "The link to the game is broken, so this list may be old.");
+  return h("p.dim", null, game.Name || "The game", " is attached", game.Map && `, on the map ${game.Map}`, ".");
+}
+
 /** Shows the players, under any resources that failed to load, which are often why a player is stuck. */
 export function showPlayers(state) {
   const holders = state.Participants.join(", ");
   byId("participants").textContent = holders ? `Each joiner is held by ${holders}.` : "No resource holds joiners.";
+  render(byId("game-status"), state.Game && gameLine(state.Game));
   render(byId("faults"), state.Resources.filter((resource) => resource.Fault).map(faultCard));
 
   const notShown = state.Found - state.Players.length;
