@@ -24,11 +24,17 @@ for n = 1, %d do
 end`
 
 // BenchmarkJoinTest is a case that starts examples/lobby on a fresh host and takes a player through its whole join.
-func BenchmarkJoinTest(b *testing.B) {
+func BenchmarkJoinTest(b *testing.B) { benchmarkJoinTest(b, "arena") }
+
+// BenchmarkJoinTestOnTheLink is the same case with a simulated game.
+func BenchmarkJoinTestOnTheLink(b *testing.B) { benchmarkJoinTest(b, "link") }
+
+func benchmarkJoinTest(b *testing.B, gameKind string) {
 	folder, err := new(server.Program).OpenFolder(b.TempDir())
 	if err != nil {
 		b.Fatal(err)
 	}
+	folder.Config.Game.Kind = gameKind
 	tests := fstest.MapFS{"creator/tests/join_test.lua": {Data: fmt.Appendf(nil, joinCases, b.N)}}
 	for _, files := range []fs.FS{os.DirFS("../../../examples/lobby/resources"), tests} {
 		if err := os.CopyFS(folder.Root(), files); err != nil {
