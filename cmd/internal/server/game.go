@@ -1,9 +1,9 @@
 package server
 
 import (
+	"github.com/readyroom/readyroom/cmd/internal/quake3"
 	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/arena"
-	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/gamelink"
 )
 
@@ -14,9 +14,6 @@ const (
 	gameLink   = "link"
 	gameQuake3 = "quake3"
 )
-
-// quake3Abilities are those of every Quake 3 engine game.
-const quake3Abilities = engine.CanBodies | engine.CanSides | engine.CanMaps | engine.CanCommands
 
 // LoadGame returns a function that makes the game of one host: the program's own, or else the one that game.kind
 // names. The arena's map is read now, from the file that arena.map names, or is the built-in one.
@@ -30,7 +27,7 @@ func (f Folder) LoadGame() (newGame func() host.Game, err error) {
 	case gameLink:
 		return func() host.Game { return gamelink.New(gameLink, 0) }, nil
 	case gameQuake3:
-		return func() host.Game { return gamelink.New(gameQuake3, quake3Abilities) }, nil
+		return func() host.Game { return gamelink.New(gameQuake3, quake3.Abilities) }, nil
 	}
 
 	world := arena.DefaultMap()

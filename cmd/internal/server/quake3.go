@@ -1,11 +1,22 @@
 package server
 
 import (
-	"errors"
-
+	"github.com/readyroom/readyroom/cmd/internal/quake3"
 	"github.com/readyroom/readyroom/internal/gamelink"
 )
 
-func (s *server) openQuake3(*gamelink.Game) error {
-	return errors.New("game.kind: quake3 is not built yet")
+// openQuake3 has the game's dedicated server run for as long as this server does.
+func (s *server) openQuake3(game *gamelink.Game) error {
+	dedicated := &quake3.Server{
+		Command:      s.Config.Game.Command,
+		Dir:          s.Dir,
+		RosterByName: s.Config.Game.RosterByName,
+		Host:         s.host,
+		Game:         game,
+	}
+	if err := dedicated.Prepare(); err != nil {
+		return err
+	}
+	s.work(func() { dedicated.Run(s.ctx) })
+	return nil
 }
