@@ -91,7 +91,7 @@ func TestOpenArenaNamesNeverActAsSomeoneElse(t *testing.T) {
 	a.logs("gone 2")
 	eve.types("name Bob")
 	eve.connects()
-	eve.sees("Welcome, Player-")
+	eve.sees("Another player has your name")
 	bob.says("/me five")
 	a.logs("name:Bob says five")
 	a.expect("GetPlayerIdentifier(1)", "name:Bob")
