@@ -22,9 +22,9 @@ func (v *visit) Send(frame []byte) {
 	if bytes.Equal(frame, s.lastFrame) {
 		// The host sends a broadcast in the order of the players' ids, so no key is listed twice.
 		last := &s.outgoing[len(s.outgoing)-1]
-		if v.player.ID > s.lastReceiver {
+		if v.playerID() > s.lastReceiver {
 			last.Players = append(last.Players, v.key)
-			s.lastReceiver = v.player.ID
+			s.lastReceiver = v.playerID()
 			return
 		}
 	}
@@ -50,6 +50,14 @@ func (v *visit) Send(frame []byte) {
 	}
 }
 
+// playerID returns 0 while the host is connecting the player, in the course of which it may send them a line.
+func (v *visit) playerID() int {
+	if v.player == nil {
+		return 0
+	}
+	return v.player.ID
+}
+
 // sendShared sends an order for this player, which those who are sent the same frame next will share.
 func (v *visit) sendShared(frame []byte, order Order) {
 	s := v.session
@@ -57,7 +65,7 @@ func (v *visit) sendShared(frame []byte, order Order) {
 	s.send(order)
 	if !s.closed {
 		s.lastFrame = append(s.lastFrame, frame...)
-		s.lastReceiver = v.player.ID
+		s.lastReceiver = v.playerID()
 	}
 }
 

@@ -41,7 +41,7 @@ func (f Folder) LoadGame() (newGame func() host.Game, err error) {
 func (f Folder) SimulatedHello() gamelink.Hello {
 	hello := gamelink.Hello{Name: "a simulated game", Map: "simulated", Abilities: f.Config.Simulation.GameAbilities}
 	if f.Config.Game.Kind == gameQuake3 {
-		hello.Abilities = quake3Abilities.Names()
+		hello.Abilities = quake3.Abilities.Names()
 		hello.ShowsChat = true
 	}
 	return hello
