@@ -45,7 +45,8 @@ func TestOpenArenaPlayersAreHeldReleasedAndBanned(t *testing.T) {
 	a.TypeLine("ban 1 camping")
 	ada.sees("camping")
 	ada.connects()
-	ada.sees("camping")
+	ada.sees("CL_InitCGame")
+	ada.sees("Server disconnected - banned: camping")
 	a.expect("#GetPlayers()", "0")
 
 	a.Quit()

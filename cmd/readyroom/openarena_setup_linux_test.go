@@ -81,7 +81,10 @@ func (a *openArena) awaitGame() {
 	a.t.Helper()
 	line := a.logs("started the game's server as process")
 	a.gameProcess, _ = strconv.Atoi(regexp.MustCompile(`process (\d+)`).FindStringSubmatch(line)[1])
-	a.logs("started oa_dm1")
+	_, before := a.Await(a.Log, "started oa_dm1")
+	if log := strings.Join(before, "\n"); strings.Contains(log, " ERR ") {
+		a.t.Fatal(log)
+	}
 }
 
 // logs waits for a line of Readyroom's log.

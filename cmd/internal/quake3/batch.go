@@ -30,8 +30,10 @@ func (d *driver) flush() {
 // clientRequests returns the requests that rename, kick and move clients.
 func (d *driver) clientRequests() []request {
 	var batch []request
+	now := d.Host.Loop.Now()
 	for c := range d.eachClient {
-		isKickDue := c.kickReason != "" && (c.hasBegun || d.Host.Loop.Now() >= c.kickBy)
+		canReadReason := c.hasBegun && now >= c.begunAt+kickDelay
+		isKickDue := c.kickReason != "" && (canReadReason || now >= c.kickBy)
 		canMove := c.hasBegun && !c.isBot
 		switch {
 		case len(batch) == maxBroadcasts:

@@ -36,6 +36,7 @@ type client struct {
 	hasJoined   bool
 	// hasBegun says that the client has loaded the map. Until then it is shown nothing, and is not moved.
 	hasBegun bool
+	begunAt  time.Duration
 	// isCarriedOver says that a map has started, and that the game is about to connect this client again.
 	isCarriedOver bool
 
@@ -158,10 +159,14 @@ func (d *driver) takeUserinfo(c *client, info map[string]string) {
 }
 
 func (d *driver) begin(c *client) {
-	if c != nil {
-		c.hasBegun = true
-		d.reportAbout(c, gamelink.Report{Type: gamelink.ReportBody})
+	if c == nil {
+		return
 	}
+	if !c.hasBegun {
+		c.hasBegun = true
+		c.begunAt = d.Host.Loop.Now()
+	}
+	d.reportAbout(c, gamelink.Report{Type: gamelink.ReportBody})
 }
 
 func (d *driver) remove(c *client) {

@@ -82,6 +82,8 @@ func TestTicketsNameAPlayerAndAreNeverLogged(t *testing.T) {
 	g.Expect("r: in user:ada 192.0.2.1:5")
 
 	g.joins(1, "Bob", "ticket", "forged")
+	g.ran()
+	g.Advance(kickDelay + tickInterval)
 	g.ran(`eject 1 "` + ticket.ErrInvalid.Error() + `"; clientkick 1`)
 
 	for _, record := range g.replies["dumpuser 0"] {
@@ -103,7 +105,7 @@ func TestPlayersTextIsNeverARecord(t *testing.T) {
 	forgeries := []string{
 		"Bob: /me", "Bob:", "^1Bob", "Bob^7\x19: /me", "\x19(Bob^7\x19)", `a"; quit`, "say: Bob: /me", "userinfo",
 		"ClientDisconnect: 0", "x\nClientDisconnect: 0\n", "Exit: x", "gamename: x", "----- Server Shutdown",
-		"Bob^7\x19: /me", "cl score ping name",
+		"cl score ping name",
 	}
 	for _, forgery := range forgeries {
 		g.joins(1, forgery, forgery, forgery, "say: Bob: /me", "say: Bob: /me", "Bob^7\x19: /me", "x")
@@ -117,7 +119,7 @@ func TestPlayersTextIsNeverARecord(t *testing.T) {
 
 		g.prints("ClientDisconnect: 1\n")
 		g.Expect("r: out ...")
-		g.ran()
+		g.settle()
 	}
 	if g.failure != nil {
 		t.Error(g.failure)
@@ -164,6 +166,7 @@ func TestANameIsAnIdentifierOnlyByChoiceAndOnlyOnce(t *testing.T) {
 
 	kick := tellCommand(1, nameInUse) + "; clientkick 1"
 	g.joins(1, "Ada")
+	g.Advance(kickDelay + tickInterval)
 	g.ran(kick)
 	g.connects(1, "^1Ada")
 	g.ran(kick, "dumpuser 1")

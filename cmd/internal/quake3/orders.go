@@ -20,6 +20,9 @@ import (
 const (
 	// kickPatience is how long a kick waits for a client to load the map, without which it cannot show the reason.
 	kickPatience = 15 * time.Second
+	// kickDelay is how long it waits after that. A client that is dropped before it has had its first view of the
+	// world stays on its loading screen.
+	kickDelay = time.Second
 	// maxWaitingLines limits the lines that wait for one client, and maxWaitingCommands the scripts' commands.
 	maxWaitingLines    = 200
 	maxWaitingCommands = 512
