@@ -44,9 +44,11 @@ func TestOpenArenaPlayersAreHeldReleasedAndBanned(t *testing.T) {
 
 	a.TypeLine("ban 1 camping")
 	ada.sees("camping")
+	ada.seesMenu()
 	ada.connects()
 	ada.sees("CL_InitCGame")
-	ada.sees("Server disconnected - banned: camping")
+	ada.sees("banned: camping")
+	ada.seesMenu()
 	a.expect("#GetPlayers()", "0")
 
 	a.Quit()
@@ -112,7 +114,8 @@ func (a *openArena) killReadyroom(players ...*gamer) {
 	a.t.Helper()
 	a.Kill()
 	for _, player := range players {
-		player.sees("Server disconnected")
+		player.sees("Received signal")
+		player.seesMenu()
 	}
 	a.awaitNoGame()
 	a.run()
@@ -140,4 +143,82 @@ func TestOpenArenaSurvivesKillsWithPlayersHeldAndReleased(t *testing.T) {
 	}
 	bob.says("/play blue")
 	bob.isOn("Blue")
+}
+
+// startMatch loads the example's roster, and has its two players join.
+func startMatch(t *testing.T) (a *openArena, ada, bob *gamer) {
+	a = startOpenArena(t)
+	a.loadRoster()
+	return a, a.join("Ada"), a.join("Bob")
+}
+
+func (a *openArena) loadRoster() {
+	a.TypeLine("match load @roster.jsonc")
+	a.Await(a.Replies, "Foxes: name:Bob")
+}
+
+// enter has both players pass the door. Each asks for the other's team, and the roster overrules them.
+func enter(ada, bob *gamer) {
+	ada.says("/play red")
+	bob.says("/play blue")
+	ada.isOn("Blue")
+	bob.isOn("Red")
+}
+
+func readyUp(ada, bob *gamer) {
+	ada.says("!ready")
+	ada.sees("Ada is ready (1/2)")
+	bob.says("!ready")
+	ada.sees("The match starts in 15 seconds")
+}
+
+func TestOpenArenaPlaysAMatchToTheGamesOwnScore(t *testing.T) {
+	a, ada, bob := startMatch(t)
+	enter(ada, bob)
+	bob.types("kill") // The restart wipes this out.
+	bob.sees("suicides")
+	readyUp(ada, bob)
+	bob.sees("The match is live")
+
+	// These clients cannot aim, so Bob loses a point, and the limit is lowered to meet the score.
+	bob.types("kill")
+	bob.sees("suicides")
+	a.TypeLine(`lua witness Open77.game.command("set", "fraglimit", -1)`)
+	a.logs("ended by fraglimit, ct 0, t -1")
+	ada.sees("The match is over: Owls 0, Foxes -1.")
+
+	_, events := a.Request(a.Secret("token"), "/control/events?from=0", "")
+	expectText(t, events, `"map_end"`, `"played"`, `"team1_score":0`, `"team2_score":-1`)
+}
+
+func TestOpenArenaSurvivesKillsInEachPhaseOfAMatch(t *testing.T) {
+	for _, victim := range []string{"the game", "Readyroom"} {
+		t.Run(victim, func(t *testing.T) {
+			a, ada, bob := startMatch(t)
+			killAndReturn := func() {
+				if victim == "the game" {
+					a.killGame()
+				} else {
+					a.killReadyroom(ada, bob)
+					a.loadRoster()
+				}
+				a.rejoin(ada, bob)
+				enter(ada, bob)
+			}
+
+			enter(ada, bob)
+			ada.says("!ready")
+			ada.sees("Ada is ready (1/2)")
+			killAndReturn()
+
+			readyUp(ada, bob)
+			killAndReturn()
+
+			readyUp(ada, bob)
+			ada.sees("The match is live")
+			killAndReturn()
+
+			readyUp(ada, bob)
+		})
+	}
 }

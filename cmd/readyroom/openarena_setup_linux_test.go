@@ -73,13 +73,20 @@ func startOpenArena(t *testing.T) *openArena {
 
 // run starts Readyroom, and waits for the game.
 func (a *openArena) run() {
-	a.Command = clitest.Launch(a.t, "run", a.dir, "--listen", "127.0.0.1:0", "--set", "game.rosterByName=true")
+	a.t.Chdir(a.dir) // The console's @FILE starts from there.
+	a.Command = clitest.Start(a.t, ".", "--set", "game.rosterByName=true")
 	a.awaitGame()
 }
 
 func (a *openArena) awaitGame() {
 	a.t.Helper()
-	line := a.logs("started the game's server as process")
+	// The first start may be logged before the address is.
+	const started = "started the game's server as process"
+	line := strings.Join(a.StartupLog, "\n")
+	a.StartupLog = nil
+	if !strings.Contains(line, started) {
+		line = a.logs(started)
+	}
 	a.gameProcess, _ = strconv.Atoi(regexp.MustCompile(`process (\d+)`).FindStringSubmatch(line)[1])
 	_, before := a.Await(a.Log, "started oa_dm1")
 	if log := strings.Join(before, "\n"); strings.Contains(log, " ERR ") {
@@ -206,3 +213,6 @@ func (g *gamer) isOn(want string) {
 		return got == want+" team"
 	})
 }
+
+// seesMenu waits until the client has left the game, and is back at its menu.
+func (g *gamer) seesMenu() { g.sees("arenas parsed") }
