@@ -17,3 +17,14 @@ files["cmd/internal/luatest/testing.lua"] = { globals = testing }
 for _, path in ipairs({ "stdlib/api", "docs" }) do
 	files[path] = { global = false, unused = false, unused_args = false }
 end
+
+-- The Luanti mod runs in the game's own Lua, and has none of the API's globals.
+files["examples/luanti/mod"] = {
+	std = "luajit",
+	new_read_globals = { "core", "vector", "ItemStack", table = { fields = { "copy" } } },
+	new_globals = { "readyroom" },
+}
+files["examples/luanti/mod/luanti.d.lua"] = { global = false, unused = false, unused_args = false }
+for _, path in ipairs({ "game", "typist" }) do
+	files["cmd/readyroom/testdata/luanti/" .. path] = { std = "luajit", read_globals = { "core" } }
+end

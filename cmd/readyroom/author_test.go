@@ -25,7 +25,7 @@ func expectText(t testing.TB, text string, parts ...string) {
 }
 
 func TestTheLuaTestsOfTheProject(t *testing.T) {
-	for _, dir := range []string{".", "examples/accounts", "examples/lobby", "examples/persistent"} {
+	for _, dir := range []string{".", "examples/accounts", "examples/lobby", "examples/luanti", "examples/persistent"} {
 		expectText(t, runIn(t, "../..", 0, "test", dir), " passed, 0 failed")
 		runIn(t, "../..", 0, "check", dir)
 	}
