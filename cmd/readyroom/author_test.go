@@ -25,14 +25,15 @@ func expectText(t testing.TB, text string, parts ...string) {
 }
 
 func TestTheLuaTestsOfTheProject(t *testing.T) {
-	for _, dir := range []string{".", "examples/accounts", "examples/lobby", "examples/luanti", "examples/persistent"} {
+	for _, example := range []string{"..", "accounts", "lobby", "luanti", "openarena", "persistent"} {
+		dir := filepath.Join("examples", example) // The first is the project's own folder.
 		expectText(t, runIn(t, "../..", 0, "test", dir), " passed, 0 failed")
 		runIn(t, "../..", 0, "check", dir)
 	}
 }
 
 func TestTheExamplesHaveNoRaces(t *testing.T) {
-	for _, example := range []string{"accounts", "lobby", "persistent", "match", "practice"} {
+	for _, example := range []string{"accounts", "lobby", "luanti", "openarena", "persistent", "match", "practice"} {
 		t.Run(example, func(t *testing.T) {
 			t.Parallel()
 			dir := "../../examples/" + example

@@ -16,6 +16,9 @@ import (
 type GameOptions struct {
 	// Hello is what the game says each time that it attaches. The game has the abilities named there, and no others.
 	Hello gamelink.Hello
+	// HidesRespawns has a player count as alive again straight after a death, as in a game that does not say when
+	// they come back.
+	HidesRespawns bool
 	// Delay, if set, returns how long the game now takes to carry out an order.
 	Delay func() time.Duration
 	// Script, if set, is asked about each order that needs an answer.

@@ -151,7 +151,11 @@ func (v *Visitor) Die(killer *Visitor, cause, weapon string) error {
 	if killer != nil {
 		report.Killer = killer.key
 	}
-	return v.game.report(report)
+	err := v.game.report(report)
+	if err == nil && v.game.options.HidesRespawns {
+		err = v.spawn()
+	}
+	return err
 }
 
 // Walk takes the player's body to a position.

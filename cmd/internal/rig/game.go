@@ -29,11 +29,10 @@ func (r *Rig) playGame(folder server.Folder) error {
 	if gamelink.Of(r.Host) == nil {
 		return nil
 	}
-	err := r.sim.PlayGame(sim.GameOptions{
-		Hello:  folder.SimulatedHello(),
-		Delay:  func() time.Duration { return r.Delay },
-		Script: r.answerOrder,
-	})
+	options := folder.SimulatedGame()
+	options.Delay = func() time.Duration { return r.Delay }
+	options.Script = r.answerOrder
+	err := r.sim.PlayGame(options)
 	r.Game = r.sim.Game
 	return err
 }

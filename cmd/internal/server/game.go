@@ -5,6 +5,7 @@ import (
 	"github.com/readyroom/readyroom/host"
 	"github.com/readyroom/readyroom/host/arena"
 	"github.com/readyroom/readyroom/internal/gamelink"
+	"github.com/readyroom/readyroom/internal/sim"
 )
 
 // The values of the setting game.kind.
@@ -37,14 +38,16 @@ func (f Folder) LoadGame() (newGame func() host.Game, err error) {
 	return func() host.Game { return arena.New(world) }, err
 }
 
-// SimulatedHello returns what the game says of itself when it is simulated, for a kind that runs outside the process.
-func (f Folder) SimulatedHello() gamelink.Hello {
-	hello := gamelink.Hello{Name: "a simulated game", Map: "simulated", Abilities: f.Config.Simulation.GameAbilities}
+// SimulatedGame describes the game that stands in for one that runs outside the process.
+func (f Folder) SimulatedGame() (options sim.GameOptions) {
+	options.Hello = gamelink.Hello{Name: "a simulated game", Map: "simulated"}
+	options.Hello.Abilities = f.Config.Simulation.GameAbilities
 	if f.Config.Game.Kind == gameQuake3 {
-		hello.Abilities = quake3.Abilities.Names()
-		hello.ShowsChat = true
+		options.Hello.Abilities = quake3.Abilities.Names()
+		options.Hello.ShowsChat = true
+		options.HidesRespawns = true
 	}
-	return hello
+	return options
 }
 
 // openGame starts the driver of a game that runs outside the process.

@@ -1,0 +1,31 @@
+-- These run with `readyroom test examples/openarena`, on a simulated game.
+
+it("holds a joiner until they choose a team", function()
+	local ada = server.join("Ada"):spawn()
+	server.advance(60000)
+	expect(ada:heldBy()).toEqual({ "door" })
+	expect(server.game.orders("release")).toEqual({})
+
+	ada:say("/play blue")
+	expect(server.game.orders("setSide")).toMatch({ { player = "Ada", side = "ct" } })
+	expect(server.game.orders("release")).toMatch({ { player = "Ada" } })
+	expect(ada:chat()).toContain("Have fun, Ada.")
+end)
+
+it("asks again after an answer that is no team", function()
+	local ada = server.join("Ada")
+	server.forget()
+	ada:say("/play green")
+	expect(ada:chat()).toContain("Welcome, Ada!")
+	expect(ada:heldBy()).toEqual({ "door" })
+end)
+
+it("keeps holding over a save, and asks only those who are held", function()
+	local ada = server.join("Ada"):say("/play red")
+	local bob = server.join("Bob")
+	server.forget()
+	server.reload("door")
+	expect(ada:chat()).toEqual({})
+	expect(bob:chat()).toContain("Welcome, Bob!")
+	expect(bob:heldBy()).toEqual({ "door" })
+end)
