@@ -43,6 +43,9 @@ type connection struct {
 	network     netip.Prefix
 	inHandshake atomic.Bool
 
+	// askedName is the name in the client's hello. It is set before the join begins.
+	askedName string
+
 	frameReader io.LimitedReader // kept here so that read need not allocate it
 	player      *engine.Player   // only the loop may use it
 

@@ -40,8 +40,12 @@ func (c *connection) readHello() (engine.Identity, error) {
 	if event != wire.SessionHello || isMalformed {
 		return engine.Identity{}, errInvalidHello
 	}
+	c.askedName = said.Name
 	return c.gateway.identify(said)
 }
+
+// AskedName implements engine.NameAsker.
+func (c *connection) AskedName() string { return c.askedName }
 
 // identify returns the player that a hello's ticket stands for, or a new guest if it has no ticket. A guest gets a
 // fresh ticket at each visit.

@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -40,6 +41,22 @@ func TestPlayComesBackAfterARestartButNotAfterAKick(t *testing.T) {
 	player.awaitText("#me", "Reconnecting")
 	player.click("#leave")
 	player.awaitText("#join-note", "Disconnected.")
+}
+
+func TestPlayShowsTheNameThatTheServerUses(t *testing.T) {
+	server := clitest.Start(t, t.TempDir())
+	guest := openBrowser(t, "http://"+server.Address+"/#play")
+	guest.enter("#join-name", "Ada")
+	guest.awaitText("#me", "Ada, player 1")
+
+	server.TypeLine("sim join Ada")
+	guest.awaitText("#me", "Ada (1), player 1")
+
+	// The tab remembers the name that was typed, which a ticket's name overrules.
+	ticket, err := exec.Command("readyroom", "ticket", "--dir", server.Dir, "steam:1", "Bob").Output()
+	clitest.Must(t, err)
+	guest.eval(fmt.Sprintf("location.hash = %q", "play&ticket="+strings.TrimSpace(string(ticket))))
+	guest.awaitText("#me", "Bob, player")
 }
 
 func TestThePageWorksUnderASubPath(t *testing.T) {

@@ -244,12 +244,15 @@ type welcomeFrame struct {
 	PlayerID   int `lua:"playerId"`
 	Identifier string
 	Ticket     string `lua:",omitzero"`
-	// Name is set only for a guest who did not get the name that they asked for.
+	// Name is set only if the player does not have the name that their client asked for.
 	Name string `lua:",omitzero"`
 }
 
 // AdmissionListener is a Client that wants to know when its player has been admitted.
 type AdmissionListener interface{ Admitted() }
+
+// NameAsker is a Client that asked for a name of its own, which a ticket may have overruled before the join began.
+type NameAsker interface{ AskedName() string }
 
 // welcome tells the client who it is, and what was announced to the others before it came.
 func (p *Player) welcome(askedName string) {
@@ -257,7 +260,11 @@ func (p *Player) welcome(askedName string) {
 		client.Admitted()
 	}
 	frame := welcomeFrame{PlayerID: p.ID, Identifier: p.Identifier, Ticket: p.Ticket}
-	if p.IsGuest() && p.Name != askedName {
+	asker, hasAsked := p.client.(NameAsker)
+	if hasAsked {
+		askedName = asker.AskedName()
+	}
+	if (hasAsked || p.IsGuest()) && p.Name != askedName {
 		frame.Name = p.Name
 	}
 	p.Send(wire.SessionWelcome, frame)

@@ -17,6 +17,11 @@ export class Client {
     /** The welcome of the current session. It is undefined unless the status is "connected". */
     get welcome(): Welcome | undefined;
     /**
+     * The player's name, which may not be the one asked for and may change during a session. A change comes with the
+     * event "player:label". It is undefined unless the status is "connected".
+     */
+    get name(): string | undefined;
+    /**
      * Joins the server, and stays joined until `close` or a final refusal. The promise has the first welcome, or a
      * ReadyroomError. Until the client is closed, another call returns the same promise.
      * @returns {Promise<Welcome>}
@@ -183,7 +188,7 @@ export type Welcome = {
      */
     ticket?: string | undefined;
     /**
-     * The player's name, if it is not the name that they asked for.
+     * The player's name at the join, if it is not the name that they asked for.
      */
     name?: string | undefined;
 };

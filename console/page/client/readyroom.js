@@ -40,7 +40,7 @@
  * @property {number} playerId The player's id, which may differ in each session.
  * @property {string} identifier Who the player is, in every session.
  * @property {string} [ticket] A ticket with which a guest can come back as the same player.
- * @property {string} [name] The player's name, if it is not the name that they asked for.
+ * @property {string} [name] The player's name at the join, if it is not the name that they asked for.
  */
 
 /** @typedef {{ code: string, message: string, eventsPerSecond?: number }} Warning */
@@ -554,6 +554,8 @@ export class Client {
   /** @type {Welcome | undefined} */
   #welcome;
   #welcomedAt = 0;
+  /** @type {string | undefined} */
+  #name;
   /** @type {string | undefined} The latest ticket that the host gave this client as a guest. */
   #guestTicket;
 
@@ -594,6 +596,14 @@ export class Client {
   /** The welcome of the current session. It is undefined unless the status is "connected". */
   get welcome() {
     return this.#welcome;
+  }
+
+  /**
+   * The player's name, which may not be the one asked for and may change during a session. A change comes with the
+   * event "player:label". It is undefined unless the status is "connected".
+   */
+  get name() {
+    return this.#name;
   }
 
   /**
@@ -780,9 +790,19 @@ export class Client {
       case "state:clear":
         this.#mirror.clear(args[0]);
         break;
+      case "player:label":
+        this.#followRename(args[0]);
+        this.#deliver(event, args);
+        break;
       default:
         this.#deliver(event, args);
     }
+  }
+
+  /** @param {{ playerId?: number, name?: unknown } | undefined} label */
+  #followRename(label) {
+    const isOwn = this.#welcome && label?.playerId === this.#welcome.playerId;
+    if (isOwn && typeof label.name === "string") this.#name = label.name;
   }
 
   /**
@@ -802,6 +822,7 @@ export class Client {
   #beginSession(welcome) {
     this.#welcome = welcome;
     this.#welcomedAt = Date.now();
+    this.#name = welcome.name ?? this.#settings.name;
     this.#attemptsLeft = this.#settings.reconnectAttempts;
     if (welcome.identifier.startsWith("guest:")) this.#guestTicket = welcome.ticket;
     this.#pendingConnect?.resolve(welcome);
@@ -840,6 +861,7 @@ export class Client {
     if (wasStable) this.#backoffSteps = 0;
     this.#connection = undefined;
     this.#welcome = undefined;
+    this.#name = undefined;
 
     // A player who lost their seat with their link waits for another. A newcomer is told at once.
     const lacksSeat = reason === "server_full" || codeOf(reason) === "too_many_guests";

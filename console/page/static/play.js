@@ -41,14 +41,18 @@ function redraw() {
   if (game) showPanels(game, arena, say);
 }
 
+function showOwnName() {
+  byId("me").textContent = `${client.name || "You"}, player ${client.welcome.playerId}`;
+}
+
 /** @param {import("../readyroom.js").Welcome} welcome */
-function startSession({ playerId, ticket, name }) {
+function startSession({ playerId, ticket }) {
   if (ticket) sessionStorage.setItem(TICKET_KEY, ticket);
   game = { labels: new Map() };
   arena.reset(playerId, game.labels);
   resetChat();
 
-  byId("me").textContent = `${name || sessionStorage.getItem(NAME_KEY) || "You"}, player ${playerId}`;
+  showOwnName();
   const isReturning = !byId("game").hidden;
   byId("join-form").hidden = true;
   byId("game").hidden = false;
@@ -112,6 +116,7 @@ const EVENTS = {
   },
   "player:label"(label) {
     game.labels.set(label.playerId, label);
+    showOwnName();
   },
   "match:state"(match) {
     game.match = match;

@@ -75,8 +75,9 @@ export class Server {
     this.#process.stdin.write(`${line}\n`);
   }
 
-  ticket(identifier) {
-    return execFileSync("readyroom", ["ticket", "--dir", this.#dir, identifier], { encoding: "utf8" }).trim();
+  /** Signs a ticket for an identifier, which a name may follow. */
+  ticket(...claims) {
+    return execFileSync("readyroom", ["ticket", "--dir", this.#dir, ...claims], { encoding: "utf8" }).trim();
   }
 }
 

@@ -32,6 +32,24 @@ test("events go both ways, and one that is too large costs no session", async (t
   assert.equal(client.emit("echo"), false);
 });
 
+test("the client knows its name, whoever chose it", async (t) => {
+  const server = await Server.start(t);
+  const guest = await join(t, server.url);
+  assert.equal(guest.name, "Ada");
+
+  const renamed = nextEvent(guest, "player:label");
+  const owner = await join(t, server.url, { name: "Bob", ticket: server.ticket("steam:1", "Ada") });
+  await renamed;
+  await owner.call("peer", "divide", 1, 1); // The guest's label has reached this client too.
+  assert.deepEqual([guest.name, owner.name], ["Ada (1)", "Ada"]);
+
+  const nameless = await join(t, server.url, { name: undefined, ticket: server.ticket("steam:2") });
+  assert.equal(nameless.name, "Player");
+
+  guest.close();
+  assert.equal(guest.name, undefined);
+});
+
 test("callbacks to the server answer, fail and time out", async (t) => {
   const client = await join(t, (await Server.start(t)).url);
   assert.equal(await client.call("peer", "divide", 7, 2), 3);
