@@ -5,7 +5,9 @@ local attempts = require("attempts")
 local TICKET_SECONDS = 12 * 60 * 60
 local MIN_PASSWORD_CHARACTERS = 10
 local MAX_PASSWORD_BYTES = 1024
-local RESERVED_NAMES = { admin = true, console = true, server = true }
+
+-- The host keeps these names from guests, but leaves the name in a ticket to whoever issues it.
+local RESERVED_NAMES = { "admin", "administrator", "console", "moderator", "readyroom", "server", "system" }
 
 -- These limits hold for each period of ten minutes.
 local REGISTRATIONS_PER_NETWORK = 20
@@ -21,12 +23,31 @@ local GUESSES_PER_ACCOUNT = 30
 
 local accounts = {}
 
+---Returns the same text for names that are easily taken for each other, such as Bill, B1LL and _BiII_.
+---@param name string
+---@return string
+local function lookOf(name)
+	return (name:lower():gsub("[_01i]", { ["_"] = "", ["0"] = "o", ["1"] = "l", ["i"] = "l" }))
+end
+
+---@param name string
+---@return boolean
+local function isReserved(name)
+	local bare = name:match("^[%d_]*(.-)[%d_]*$")
+	for _, reserved in ipairs(RESERVED_NAMES) do
+		if lookOf(bare) == lookOf(reserved) then
+			return true
+		end
+	end
+	return false
+end
+
 ---Returns an account's identifier, which is also its key in the store, or nil if the name cannot be an account's.
 ---@param name string
 ---@return string?
 local function identifierOf(name)
 	local isValid = #name >= 3 and #name <= 20 and not name:find("[^A-Za-z0-9_]")
-	if isValid and not RESERVED_NAMES[name:lower()] then
+	if isValid and not isReserved(name) then
 		return GetCurrentResourceName() .. ":" .. name:lower()
 	end
 end

@@ -70,6 +70,13 @@ describe("an account", function()
 		end
 	end)
 
+	it("cannot pass for the server or its staff", function()
+		for _, name in ipairs({ "Moderator", "SYSTEM", "_server_", "Admin1", "ConsoIe", "M0derator" }) do
+			expect(statusOf("register", name, PASSWORD)).toEqual(400)
+		end
+		expect(statusOf("register", "Observer", PASSWORD)).toEqual(303)
+	end)
+
 	it("survives a restart, with no password in the store", function()
 		server.restart("accounts")
 		expect(statusOf("signIn", "Ada", PASSWORD)).toEqual(303)
