@@ -119,6 +119,9 @@ func TestTheUnitOfTheManual(t *testing.T) {
 	enginetest.NeedProgram(t, "systemd-analyze")
 	unit := blocksOf(t, "docs/operating.md", "ini")[0]
 	expectText(t, unit, "\nType=notify\n", "\nRestart=always\n", "\nWatchdogSec=")
+	if strings.Contains(unit, "--listen") {
+		t.Error("the unit overrides network.listen, and so would let clients go around a proxy")
+	}
 
 	program, err := exec.LookPath("readyroom")
 	must(t, err)
