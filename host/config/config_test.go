@@ -48,6 +48,7 @@ func TestFaultsNameTheirPlace(t *testing.T) {
 		{`{"logging": {"level": "loud"}}`, "must be one of debug, info, warn, error"},
 		{`{"logging": {}, "logging": {}}`, "logging: given twice"},
 		{"{\n\"logging\": {}\n\"limits\": {}}", "server.jsonc:3: "},
+		{`{"network": {"publicUrl": "https://bücher.example"}}`, "network.publicUrl: write the host as browsers"},
 		{`[]`, "expected an object"},
 		{strings.Repeat("[", 500000), "more than 100000 objects and lists"},
 		{strings.Repeat(" ", 2<<20), "larger than the limit"},

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"strings"
+	"unicode"
 
 	"github.com/readyroom/readyroom/internal/jsonc"
 	"github.com/readyroom/readyroom/internal/netaddr"
@@ -38,6 +40,9 @@ func checkPublicURL(value string) error {
 		return errors.New("expected a URL such as https://play.example.com or https://example.com/game")
 	case parsed.User != nil || parsed.RawQuery != "" || parsed.Fragment != "":
 		return errors.New("it may have a path, but no user, query or fragment")
+	case strings.ContainsFunc(parsed.Host, func(r rune) bool { return r > unicode.MaxASCII }):
+		// No page could connect, since a browser names its origin in the other form.
+		return errors.New("write the host as browsers send it, in its ASCII form with xn--")
 	}
 	return nil
 }

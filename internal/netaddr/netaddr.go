@@ -37,8 +37,9 @@ func ParseProxies(list []string) (Proxies, error) {
 		item = strings.TrimSpace(item)
 		prefix, err := netip.ParsePrefix(item)
 		if address, notBare := netip.ParseAddr(item); notBare == nil {
-			prefix, err = address.Unmap().Prefix(address.Unmap().BitLen())
+			prefix, err = address.Prefix(address.BitLen())
 		}
+		prefix = unmapPrefix(prefix)
 		switch {
 		case err != nil:
 			return nil, fmt.Errorf("%q is not an IP address, or a range such as 10.0.0.0/8", item)
@@ -48,6 +49,15 @@ func ParseProxies(list []string) (Proxies, error) {
 		proxies = append(proxies, prefix.Masked())
 	}
 	return proxies, nil
+}
+
+// unmapPrefix turns a range of IPv4 addresses in IPv6 form into IPv4 form, which is what Parse returns for them.
+func unmapPrefix(prefix netip.Prefix) netip.Prefix {
+	const mappingBits = 96
+	if !prefix.Masked().Addr().Is4In6() {
+		return prefix
+	}
+	return netip.PrefixFrom(prefix.Addr().Unmap(), prefix.Bits()-mappingBits)
 }
 
 // Contain reports whether an address is that of a trusted proxy.

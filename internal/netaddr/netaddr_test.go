@@ -50,8 +50,17 @@ func TestLimitsSpareLoopbackAndProxies(t *testing.T) {
 	}
 }
 
+func TestAnIPv4ProxyMayBeListedInIPv6Form(t *testing.T) {
+	for _, item := range []string{"::ffff:10.1.2.3", "::ffff:10.0.0.0/104"} {
+		proxies, err := netaddr.ParseProxies([]string{item})
+		if err != nil || !proxies.Contain(netaddr.Parse("10.1.2.3:1")) || proxies.Contain(netaddr.Parse("11.1.2.3:1")) {
+			t.Errorf("%s: got %v, %v", item, proxies, err)
+		}
+	}
+}
+
 func TestAWrongProxyIsNamed(t *testing.T) {
-	for _, item := range []string{"localhost", "10.0.0.0/33", "0.0.0.0/0", "::/0", "127.0.0.1:80"} {
+	for _, item := range []string{"localhost", "10.0.0.0/33", "0.0.0.0/0", "::/0", "::ffff:0:0/96", "127.0.0.1:80"} {
 		if _, err := netaddr.ParseProxies([]string{item}); err == nil || !strings.Contains(err.Error(), item) {
 			t.Errorf("%s: got %v", item, err)
 		}
