@@ -41,9 +41,12 @@ func restartWhenEmpty(c *Call) error {
 	if c.engine.OnRestartDue == nil {
 		return errors.New("this program does not let its console restart the server")
 	}
-	c.engine.WhenEmpty(0, c.engine.RestartNow)
+	c.engine.WhenUnused(c.engine.RestartNow)
 	c.engine.Draining = true
 	c.Printf("the server restarts once no human is on; there are %d", c.engine.Humans())
+	if match := c.engine.Match(); match != "" {
+		c.Printf("it also waits for the end of the match %q", match)
+	}
 	return nil
 }
 

@@ -75,6 +75,28 @@ func TestQuitWhenEmptyWinsOverARestart(t *testing.T) {
 	}
 }
 
+func TestARestartWaitsForAMatchWhosePlayersHaveNotCome(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	write(t, filepath.Join(dir, "resources/cup/open77.lua"), `permission "controller" server_script "main.lua"`)
+	write(t, filepath.Join(dir, "resources/cup/main.lua"), `
+		Open77.controller.setContext({ match_id = "final" })
+		RegisterCommand("finish", function()
+			Wait(50)
+			print("the match is over")
+			Open77.controller.setContext(nil)
+		end)`)
+	p := start(t, dir)
+
+	p.typeLine("restart when-empty")
+	p.await(p.replies, `it also waits for the end of the match "final"`)
+	p.typeLine("finish")
+	_, before := p.await(p.log, "stopped for a scheduled restart")
+	expectText(t, strings.Join(before, "\n"), "the match is over")
+	p.await(p.log, "listening on")
+	p.quit()
+}
+
 func TestADatedBackupDeletesOnlyItsOwnOlderFiles(t *testing.T) {
 	t.Parallel()
 	p := start(t, t.TempDir())

@@ -54,6 +54,8 @@ type Hooks struct {
 	HoldEnded Hook[EndedHold]
 	// NamespaceChanged names a namespace whose provider has started, been reloaded or stopped.
 	NamespaceChanged Hook[string]
+	// MatchChanged comes with the id of a match that is loaded, or with "" once none is.
+	MatchChanged Hook[string]
 	// Called comes for each call of an export, also through a namespace, before it runs.
 	Called Hook[ExportCall]
 	// Refused comes for each placement that the gate refuses.
@@ -72,6 +74,7 @@ func (hooks *Hooks) reportPanicsTo(l *eventloop.Loop) {
 	hooks.Stopped.loop = l
 	hooks.HoldEnded.loop = l
 	hooks.NamespaceChanged.loop = l
+	hooks.MatchChanged.loop = l
 	hooks.Called.loop = l
 	hooks.Refused.loop = l
 	hooks.Released.loop = l

@@ -6,8 +6,14 @@ import (
 	"github.com/readyroom/readyroom/internal/logs"
 )
 
-// SetMatch has what the loop logs from now on carry the id of a match, or with "" no longer.
-func (h *Host) SetMatch(id string) { h.match = id }
+// SetMatch notes the id of the match that is loaded, or with "" that none is. The loop's log entries carry that id.
+func (h *Host) SetMatch(id string) {
+	h.match = id
+	h.Hooks.MatchChanged.Notify(id)
+}
+
+// Match returns the id of the match that is loaded, or "".
+func (h *Host) Match() string { return h.match }
 
 // addLogFields adds what the loop is working on to an entry: the player who caused it, and the match.
 func (h *Host) addLogFields(fields []zap.Field) []zap.Field {
