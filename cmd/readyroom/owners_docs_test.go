@@ -43,7 +43,7 @@ func TestTheSettingsOfTheManual(t *testing.T) {
 }
 
 func TestTheHandshakeOfTheManual(t *testing.T) {
-	frames := strings.TrimSpace(blocksOf(t, "docs/server.md", "json")[0])
+	frames := strings.TrimSpace(blocksOf(t, "docs/clients.md", "json")[0])
 	hello, welcome, _ := strings.Cut(frames, "\n")
 	p := start(t, t.TempDir())
 
