@@ -1,8 +1,8 @@
 ---@meta
 -- # The arena
--- The arena is the [game that is bundled with Readyroom](practice.md#the-arena). With another `game.kind` these functions
--- fail with `unsupported_by_game`, and a Go program that brings its own game has no `Open77.arena`. Before each step of
--- the arena, the resource that started it gets the event `onArenaStep(timeMs)`.
+-- The arena is the [game that is bundled with Readyroom](practice.md#the-arena). With another `game.kind` these
+-- functions fail with `unsupported_by_game`, and a Go program that brings its own game has no `Open77.arena`. Before
+-- each step of the arena, the resource that started it gets the event `onArenaStep(timeMs)`.
 
 Open77.arena = {}
 

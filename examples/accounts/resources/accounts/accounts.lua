@@ -97,7 +97,7 @@ function accounts.register(name, password, address)
 
 	-- Someone else may have taken the name while the hash was being made.
 	local account = { name = name, hash = hash, network = network }
-	if not Open77.kvp.setIfAbsent(identifier, json.encode(account)) then
+	if not Open77.kvp.setIfAbsent(identifier, assert(json.encode(account))) then
 		return nil, find(identifier) and "name_taken" or "unavailable"
 	end
 	return ticketFor(identifier, account)
@@ -138,7 +138,7 @@ function accounts.signIn(name, password, address)
 
 	giveBack()
 	account.network = network
-	Open77.kvp.set(identifier, json.encode(account))
+	Open77.kvp.set(identifier, assert(json.encode(account)))
 	return ticketFor(identifier, account)
 end
 
