@@ -258,3 +258,19 @@ func TestAGameThatHangsOrShutsDownIsEnded(t *testing.T) {
 		t.Errorf("got %v", g.failure)
 	}
 }
+
+func TestAGameThatCannotBeJoinedIsEnded(t *testing.T) {
+	for want, records := range map[string][]string{
+		"cannot open its port": {"WARNING: NET_IPSocket: bind: Address already in use\n"},
+		"loaded no map":        {testMarker + beginSuffix + "\n", testMarker + endSuffix + "\n"},
+	} {
+		h, server := testHost(t, "")
+		g := &standIn{Host: h, t: t}
+		g.driver = newDriver(server, testMarker, func(string) {}, func(why error) { g.failure = why })
+		g.Act(g.driver.start)
+		g.prints(records...)
+		if !strings.Contains(fmt.Sprint(g.failure), want) {
+			t.Errorf("got %v, not %q", g.failure, want)
+		}
+	}
+}

@@ -56,3 +56,12 @@ func TestTextIsSpeltInASCII(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func BenchmarkParse(b *testing.B) {
+	records := append(chat("Ada", "!ready"), userinfo(1, "Bob", teamRed), "Item: 1 weapon_railgun\n",
+		"Kill: 0 1 10: Ada killed Bob by MOD_RAILGUN\n")
+	p := parser{marker: testMarker}
+	for n := 0; b.Loop(); n++ {
+		p.parse(records[n%len(records)])
+	}
+}
