@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -167,11 +168,13 @@ func (a API) checkingPermission(name string, call rt.GoFunction) rt.GoFunction {
 
 // checkingAbility wraps a function so that it refuses on a game that lacks an ability.
 func (a API) checkingAbility(name string, ability engine.Abilities, call rt.GoFunction) rt.GoFunction {
+	worksUnattached := slices.Contains(keptForJoiners, name)
 	return func(t *rt.Thread) int {
-		if err := engine.InstanceOf(t).Host.Needs(ability); err != nil {
-			return a.fail(t, name, err)
+		err := engine.InstanceOf(t).Host.Needs(ability)
+		if err == nil || worksUnattached && errors.Is(err, engine.ErrNotAttached) {
+			return call(t)
 		}
-		return call(t)
+		return a.fail(t, name, err)
 	}
 }
 

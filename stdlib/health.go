@@ -46,7 +46,25 @@ func defineHealth(a API) {
 	defineStats(a)
 }
 
-func vitalsOf(p *engine.Player) any { return &p.Life.Vitals }
+// vitalsRow is the result of Open77.players.getHealth.
+type vitalsRow struct {
+	Health, MaxHealth float64
+	Armor             *float64
+	GodMode           *bool
+}
+
+func vitalsOf(p *engine.Player) any {
+	if !p.HasHealth() {
+		return nil
+	}
+	life := p.Life
+	return vitalsRow{
+		Health:    life.Health,
+		MaxHealth: life.MaxHealth,
+		Armor:     extra(p, &life.Armor),
+		GodMode:   extra(p, &life.GodMode),
+	}
+}
 
 type damageOptions struct {
 	Attacker            int
@@ -78,7 +96,12 @@ func heal(t *rt.Thread, id int, points float64) error {
 	if points < 0 {
 		return fmt.Errorf("%w: the points must not be negative", engine.ErrArgument)
 	}
-	return withBody(t, id, func(p *engine.Player) error { return p.SetHealth(p.Life.Health+points, engine.Death{}) })
+	return withBody(t, id, func(p *engine.Player) error {
+		if !p.HasHealth() {
+			return rt.Reason("health_unknown")
+		}
+		return p.SetHealth(p.Life.Health+points, engine.Death{})
+	})
 }
 
 func setArmor(t *rt.Thread, id int, points float64) error {

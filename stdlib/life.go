@@ -67,7 +67,7 @@ type lifeStateRow struct {
 	Phase, Cause, Weapon string
 	Killer               int
 	KillerPlayerID       int `lua:"killerPlayerId"`
-	// These three are nil on a game that does not report them.
+	// These three are nil unless the game has reported them.
 	Health, Yaw                *float64
 	Position                   *engine.Vector
 	Impulse                    engine.Vector
@@ -88,6 +88,7 @@ func lifeState(p *engine.Player) any {
 		Weapon:              life.Death.Weapon,
 		Killer:              life.Death.Killer,
 		KillerPlayerID:      life.Death.Killer,
+		Yaw:                 headingOf(p),
 		Impulse:             orDefault(life.Death.Impulse, engine.Vector{}),
 		GraceMs:             life.GraceMs,
 		GraceMilliseconds:   life.GraceMs,
@@ -96,12 +97,11 @@ func lifeState(p *engine.Player) any {
 		Visible:             !life.Hidden,
 		Ghosted:             life.Ghosted,
 	}
-	if p.GameCan(engine.CanHealth) {
+	if p.HasHealth() {
 		row.Health = new(life.Health / life.MaxHealth)
 	}
-	if p.GameCan(engine.CanPositions) {
+	if p.HasPosition() {
 		row.Position = &life.Position
-		row.Yaw = &life.Heading
 	}
 	return row
 }

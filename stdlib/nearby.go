@@ -13,6 +13,8 @@ import (
 // distanceCost is what measuring the distance to one player spends, in instructions.
 const distanceCost = 4
 
+const errPositionUnknown = rt.Reason("position_unknown")
+
 func defineNearby(a API) {
 	a.Define(nearby, "Open77.players.nearby", "GetPlayersNearby")
 	a.Define(closest, "Open77.players.closest")
@@ -53,8 +55,8 @@ func anchorOf(i *engine.Instance, anchor rt.Value) (at engine.Vector, p *engine.
 	if err != nil {
 		return at, nil, err
 	}
-	if p.Life == nil {
-		return at, nil, rt.Reason("position_unknown")
+	if !p.HasPosition() {
+		return at, nil, errPositionUnknown
 	}
 	return p.Life.Position, p, nil
 }
@@ -88,11 +90,8 @@ func upperBound(given rt.Value, invalid rt.Reason) (float64, error) {
 	return bound, nil
 }
 
-// checkMaxAge only checks the option maxAgeMs. Every position here is current, so none is too old.
-func checkMaxAge(given rt.Value) error {
-	_, err := upperBound(given, "invalid_max_age")
-	return err
-}
+// readMaxAge reads the option maxAgeMs.
+func readMaxAge(given rt.Value) (float64, error) { return upperBound(given, "invalid_max_age") }
 
 // searchedBucket returns the bucket to search, or nil for all buckets. The default is the anchor's bucket.
 func searchedBucket(given rt.Value, anchor *engine.Player) (*int, error) {
@@ -111,12 +110,13 @@ func searchedBucket(given rt.Value, anchor *engine.Player) (*int, error) {
 
 // neighbour is a player whom a search has found.
 type neighbour struct {
-	PlayerID                 int `lua:"playerId"`
-	Name                     string
-	Distance, Heading, Speed float64
-	Position                 engine.Vector
-	Bucket, AgeMs            int
-	Fresh                    bool
+	PlayerID       int `lua:"playerId"`
+	Name           string
+	Distance       float64
+	Heading, Speed *float64
+	Position       engine.Vector
+	Bucket, AgeMs  int
+	Fresh          bool
 }
 
 func newNeighbour(p *engine.Player, distance float64) neighbour {
@@ -124,11 +124,12 @@ func newNeighbour(p *engine.Player, distance float64) neighbour {
 		PlayerID: p.ID,
 		Name:     p.Name,
 		Distance: distance,
-		Heading:  p.Life.Heading,
-		Speed:    p.Life.Velocity.Length(),
+		Heading:  headingOf(p),
+		Speed:    speedOf(p),
 		Position: p.Life.Position,
 		Bucket:   p.Bucket,
-		Fresh:    true,
+		AgeMs:    positionAgeMs(p),
+		Fresh:    hasFreshPosition(p),
 	}
 }
 
@@ -159,7 +160,8 @@ func neighbours(t *rt.Thread, anchor, givenRadius rt.Value, options nearbyOption
 	radius, radiusErr := upperBound(givenRadius, "invalid_radius")
 	bucket, bucketErr := searchedBucket(options.Bucket, self)
 	limit, limitErr := upperBound(options.Limit, "invalid_limit")
-	if err := cmp.Or(anchorErr, radiusErr, bucketErr, limitErr, checkMaxAge(options.MaxAgeMs)); err != nil {
+	maxAgeMs, ageErr := readMaxAge(options.MaxAgeMs)
+	if err := cmp.Or(anchorErr, radiusErr, bucketErr, limitErr, ageErr); err != nil {
 		return nil, err
 	}
 
@@ -168,7 +170,8 @@ func neighbours(t *rt.Thread, anchor, givenRadius rt.Value, options nearbyOption
 		t.Charge(distanceCost)
 		excluded := p == self && !options.IncludeSelf
 		inOtherBucket := bucket != nil && p.Bucket != *bucket
-		if p.Life == nil || excluded || inOtherBucket {
+		isKnown := p.HasPosition() && float64(positionAgeMs(p)) <= maxAgeMs
+		if !isKnown || excluded || inOtherBucket {
 			continue
 		}
 		if distance := p.Life.Position.Minus(at).Length(); distance <= radius {

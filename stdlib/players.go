@@ -37,9 +37,9 @@ type location struct {
 	Bucket int
 }
 
-// playerPosition returns a player's location, or nil if they have no body.
+// playerPosition returns a player's location, or nil if it is not known.
 func playerPosition(p *engine.Player) any {
-	if p.Life == nil {
+	if !p.HasPosition() {
 		return nil
 	}
 	return location{Vector: p.Life.Position, Bucket: p.Bucket}
@@ -80,47 +80,67 @@ func summarizePlayer(i *engine.Instance, id int) (*playerSummary, error) {
 		Name:       p.Name,
 		Identifier: p.Identifier,
 		Bucket:     p.Bucket,
-		Fresh:      p.Life != nil,
+		Fresh:      hasFreshPosition(p),
 		Ready:      p.Gate.IsOpen(),
 		Guest:      p.IsGuest(),
 		Bot:        p.Bot,
 	}
 	if p.Life != nil {
-		row.addBody(i, p.Life)
+		row.addBody(i, p)
 	}
 	return row, nil
 }
 
 // addBody fills in as much of a body as the game reports, and the reading resource may see.
-func (row *playerSummary) addBody(reader *engine.Instance, life *engine.Life) {
-	game := reader.Host.GameStatus.Abilities
-	if game.Has(engine.CanPositions) {
+func (row *playerSummary) addBody(reader *engine.Instance, p *engine.Player) {
+	life := p.Life
+	if p.HasPosition() {
 		row.Position = &life.Position
-		row.Heading = &life.Heading
-		row.Yaw = &life.Heading
+		row.AgeMs = new(positionAgeMs(p))
 	}
-	if game.Has(engine.CanExtras) {
-		row.Velocity = &life.Velocity
-		row.Speed = new(life.Velocity.Length())
-	}
-	row.AgeMs = new(0)
+	row.Heading = headingOf(p)
+	row.Yaw = row.Heading
+	row.Velocity = extra(p, &life.Velocity)
+	row.Speed = speedOf(p)
 	row.StateFlags = new(0)
 	row.Flags = &motionFlags{}
 
-	if game.Has(engine.CanHealth) && slices.ContainsFunc(readsStats, reader.Allowed) {
+	if p.HasHealth() && slices.ContainsFunc(readsStats, reader.Allowed) {
 		row.Health = &life.Health
 		row.MaxHealth = &life.MaxHealth
-		row.Armor = &life.Armor
-		row.GodMode = &life.GodMode
+		row.Armor = extra(p, &life.Armor)
+		row.GodMode = extra(p, &life.GodMode)
 	}
 	if reader.Allowed(readsLife) {
 		row.LifePhase = &life.Phase
 		row.Alive = new(life.Phase == engine.Alive)
 		row.Dead = new(life.Phase == engine.Dead)
-		row.Ghosted = &life.Ghosted
-		row.FallDamage = new(!life.Has(engine.FlagNoFallDamage))
+		row.Ghosted = extra(p, &life.Ghosted)
+		row.FallDamage = extra(p, new(!life.Has(engine.FlagNoFallDamage)))
 	}
 }
+
+// extra returns a fact about a body, or nil on a game that has no extras and so never reports that fact.
+func extra[T any](p *engine.Player, fact *T) *T {
+	if !p.GameCan(engine.CanExtras) {
+		return nil
+	}
+	return fact
+}
+
+// headingOf returns where a body faces, or nil if that is not known.
+func headingOf(p *engine.Player) *float64 {
+	if !p.HasHeading() {
+		return nil
+	}
+	return &p.Life.Heading
+}
+
+func speedOf(p *engine.Player) *float64 { return extra(p, new(p.Life.Velocity.Length())) }
+
+func positionAgeMs(p *engine.Player) int { return int(p.PositionAge().Milliseconds()) }
+
+func hasFreshPosition(p *engine.Player) bool { return p.HasPosition() && p.PositionAge() == 0 }
 
 func kick(i *engine.Instance, id int, given *string) error {
 	p, err := presentPlayer(i, id)

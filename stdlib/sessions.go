@@ -28,12 +28,11 @@ func timeOnline(_ *engine.Instance, p *engine.Player) (int64, error) {
 	return p.TimeOnline().Milliseconds(), nil
 }
 
-// positionAge returns 0 for anyone with a body, because the host or its game owns every position.
 func positionAge(_ *engine.Instance, p *engine.Player) (int, error) {
-	if p.Life == nil {
+	if !p.HasPosition() {
 		return 0, rt.Reason("no_packet_yet")
 	}
-	return 0, nil
+	return positionAgeMs(p), nil
 }
 
 // visitRow is a result of sessionStats or lastSeen, each of which fills in what it knows.

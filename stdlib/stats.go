@@ -131,7 +131,12 @@ func poolOf(life *engine.Life, pool engine.Pool) poolRow {
 	}
 }
 
-func healthOf(p *engine.Player) any { return poolOf(p.Life, engine.HealthPool) }
+func healthOf(p *engine.Player) any {
+	if !p.HasHealth() {
+		return nil
+	}
+	return poolOf(p.Life, engine.HealthPool)
+}
 
 func staminaOf(p *engine.Player) any { return poolOf(p.Life, engine.StaminaPool) }
 

@@ -117,8 +117,12 @@ func zoneContainsPlayer(t *rt.Thread, i *engine.Instance, id, definition, given 
 	placed, zoneErr := placeZone(t, definition, options.zoneOptions)
 	bucket, bucketErr := searchedBucket(options.Bucket, nil)
 	at, p, playerErr := anchorOf(i, rt.Int(idOf(id)))
-	if err := cmp.Or(zoneErr, bucketErr, checkMaxAge(options.MaxAgeMs), playerErr); err != nil {
+	maxAgeMs, ageErr := readMaxAge(options.MaxAgeMs)
+	if err := cmp.Or(zoneErr, bucketErr, ageErr, playerErr); err != nil {
 		return rt.Nil, err
+	}
+	if float64(positionAgeMs(p)) > maxAgeMs {
+		return rt.Nil, errPositionUnknown
 	}
 	inBucket := bucket == nil || *bucket == p.Bucket
 	return rt.Bool(inBucket && placed.contains(t, at)), nil

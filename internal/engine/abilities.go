@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/readyroom/readyroom/internal/text"
 	rt "github.com/readyroom/readyroom/runtime"
@@ -104,6 +105,8 @@ type GameStatus struct {
 	Attached bool
 	// LinkBroken says that an attached game is out of reach, and may yet come back with nothing lost.
 	LinkBroken bool
+	// LinkBrokenAt is the loop's time at which LinkBroken was last set.
+	LinkBrokenAt time.Duration
 }
 
 // Needs returns nil if the game has some abilities, and otherwise the reason for a script.

@@ -102,9 +102,11 @@ var (
 )
 
 // announceScope emits the events of a change, both ways between the player and each other player in their scope.
+// A game outside the process decides by itself who sees whom, so it has no such events.
 func (p *Player) announceScope(change scopeChange, reason string) {
 	h := p.host
-	if !h.isHandled(change.event) && !h.isHandled(change.fiveMEvent) {
+	isHandled := h.isHandled(change.event) || h.isHandled(change.fiveMEvent)
+	if !isHandled || !p.GameCan(CanExtras) {
 		return
 	}
 	announce := func(subject, viewer *Player) {

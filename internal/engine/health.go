@@ -43,10 +43,10 @@ func (p *Player) Damage(points float64, death Death) error {
 		return ErrArgument
 	case life.Phase != Alive && !life.Stats.DownedDamageable:
 		return ErrNotAlive
-	case points > 0 && p.Outside() != nil:
-		return p.Outside().Order(Order{Kind: OrderDamage, Points: &points, Death: death})
 	case points == 0 || life.GodMode || p.host.Loop.Now() < life.graceEnds:
 		return nil
+	case p.Outside() != nil:
+		return p.Outside().Order(Order{Kind: OrderDamage, Points: &points, Death: death})
 	}
 
 	absorbed := min(points, life.Armor)

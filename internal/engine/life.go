@@ -56,6 +56,12 @@ type Life struct {
 	// graceEnds is the loop's time from which the player can be damaged again.
 	graceEnds time.Duration
 	ghost     ghost
+
+	// unreported says which facts a game outside the process has yet to report of this life. Their fields hold
+	// placeholders, which scripts must not see.
+	unreported bodyFacts
+	// ordered is the revival that such a game was last asked for, until the player is back.
+	ordered revival
 }
 
 // Has reports whether the body has a flag.
@@ -86,6 +92,9 @@ func (p *Player) createBody() {
 		return
 	}
 	p.Life = &Life{Vitals: Vitals{Health: defaultMaxHealth, MaxHealth: defaultMaxHealth}, Stats: newStats()}
+	if p.Outside() != nil {
+		p.Life.unreported = everyBodyFact
+	}
 	p.setPhase(Alive, "incarnated")
 	p.announceScope(enteredScope, "incarnated")
 }
@@ -159,6 +168,7 @@ func (p *Player) Kill(death Death) error {
 func (p *Player) die(death Death) {
 	life := p.Life
 	life.Health = 0
+	life.unreported.health = false
 	life.Death = death
 	life.graceEnds = 0
 	p.clearGhost()
@@ -172,13 +182,13 @@ type deathContext struct {
 	Killer int    `json:"killer"`
 	Cause  string `json:"cause"`
 	Weapon string `json:"weapon"`
-	// Position is nil on a game that does not report positions.
+	// Position is nil if the game has not reported it.
 	Position *Vector `json:"position,omitzero"`
 }
 
 func (p *Player) announceDeath(death Death) {
 	context := deathContext{Killer: death.Killer, Cause: death.Cause, Weapon: death.Weapon}
-	if p.GameCan(CanPositions) {
+	if p.HasPosition() {
 		context.Position = &p.Life.Position
 	}
 	// A cause or weapon that is not UTF-8 is the only fault possible, and the option mends that.
@@ -205,13 +215,12 @@ func (p *Player) Revive(at *Placement, health float64, graceMs int) error {
 		return fmt.Errorf("%w: graceMs must be from 0 to %d", ErrArgument, maxGraceMs)
 	}
 
-	placement := *cmp.Or(at, &Placement{})
-	if err := placement.Check(); err != nil {
+	if err := cmp.Or(at, &Placement{}).Check(); err != nil {
 		return err
 	}
 
-	if outside := p.Outside(); outside != nil {
-		return outside.Order(Order{Kind: OrderRespawn, Placement: placement, Points: new(health * life.MaxHealth)})
+	if p.Outside() != nil {
+		return p.orderRevival(at, health, graceMs)
 	}
 	p.comeBack(at, health, graceMs)
 	return nil

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/readyroom/readyroom/internal/wire"
@@ -60,21 +61,91 @@ func (p *Player) Outside() Outside {
 	return outside
 }
 
+// bodyFacts is a set of the facts about a body that a game may leave out of its reports.
+type bodyFacts struct{ position, heading, health bool }
+
+var everyBodyFact = bodyFacts{position: true, heading: true, health: true}
+
+// HasPosition reports whether the player has a body whose position is known.
+func (p *Player) HasPosition() bool {
+	return p.Life != nil && !p.Life.unreported.position && p.GameCan(CanPositions)
+}
+
+// HasHeading reports whether the player has a body whose heading is known.
+func (p *Player) HasHeading() bool {
+	return p.Life != nil && !p.Life.unreported.heading && p.GameCan(CanPositions)
+}
+
+// HasHealth reports whether the player has a body whose health is known.
+func (p *Player) HasHealth() bool {
+	return p.Life != nil && !p.Life.unreported.health && p.GameCan(CanHealth)
+}
+
+// PositionAge returns for how long the body may have moved without the host's knowing. A game reports every move,
+// so that is 0 unless its link is broken.
+func (p *Player) PositionAge() time.Duration {
+	status := &p.host.GameStatus
+	if !status.LinkBroken || p.Outside() == nil {
+		return 0
+	}
+	return p.host.Loop.Now() - status.LinkBrokenAt
+}
+
+// revival is how a script has asked for a dead player to come back. The zero value is the game's own respawn.
+type revival struct {
+	isInPlace bool
+	graceMs   int
+}
+
+// orderRevival is Revive for a game outside the process, with arguments that have been checked.
+func (p *Player) orderRevival(at *Placement, health float64, graceMs int) error {
+	life := p.Life
+	life.ordered = revival{isInPlace: at == nil, graceMs: graceMs}
+	placement := *cmp.Or(at, &Placement{})
+	if at == nil && p.HasPosition() {
+		placement.Position = new(life.Position)
+	}
+	return p.Outside().Order(Order{Kind: OrderRespawn, Placement: placement, Points: new(health * life.MaxHealth)})
+}
+
 // ReportBody says that the player is in the world and alive, for the first time or after a death.
 func (p *Player) ReportBody() {
 	switch {
 	case p.Life == nil:
 		p.Receive(wire.GameplayReady, nil)
 	case p.Life.Phase == Dead:
-		const fullHealth, noGrace = 1, 0
-		p.comeBack(&Placement{}, fullHealth, noGrace)
+		ordered := p.Life.ordered
+		p.Life.ordered = revival{}
+		p.Life.unreported = everyBodyFact
+
+		at := &Placement{}
+		if ordered.isInPlace {
+			at = nil
+		}
+		const fullHealth = 1
+		p.comeBack(at, fullHealth, ordered.graceMs)
+	}
+}
+
+// ReportPlace gives the position and the heading of a player who has a body. Either may be nil.
+func (p *Player) ReportPlace(position *Vector, heading *float64) {
+	life := p.Life
+	if position != nil {
+		life.Position = *position
+		life.unreported.position = false
+	}
+	if heading != nil {
+		life.Heading = *heading
+		life.unreported.heading = false
 	}
 }
 
 // ReportHealth gives the health of a player who has a body. Only ReportDeath makes them dead.
 func (p *Player) ReportHealth(health, maximum float64) {
 	life := p.Life
-	if life.Phase == Alive && (health != life.Health || maximum != life.MaxHealth) {
+	isNews := life.unreported.health || health != life.Health || maximum != life.MaxHealth
+	if life.Phase == Alive && isNews {
+		life.unreported.health = false
 		life.Health = health
 		life.MaxHealth = maximum
 		p.announcePool(HealthPool, "set")

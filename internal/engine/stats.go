@@ -158,10 +158,16 @@ func (p *Player) statsChanged(reason string) {
 		h.Loop.Set(&stats.regenTimer, h.Loop.Now()+regenStep)
 	}
 
-	if h.isHandled(wire.PlayerStatsChanged) {
-		h.Emit(wire.PlayerStatsChanged, p.ID, decimal(life.Health), decimal(life.MaxHealth),
-			decimal(stats.Stamina), decimal(stats.MaxStamina), stats.Revision, reason)
+	if !h.isHandled(wire.PlayerStatsChanged) || !p.HasHealth() {
+		return
 	}
+	var stamina, maxStamina string
+	if p.GameCan(CanExtras) {
+		stamina = decimal(stats.Stamina)
+		maxStamina = decimal(stats.MaxStamina)
+	}
+	h.Emit(wire.PlayerStatsChanged, p.ID, decimal(life.Health), decimal(life.MaxHealth),
+		stamina, maxStamina, stats.Revision, reason)
 }
 
 // decimal writes a number for a host event, whose arguments are all strings.

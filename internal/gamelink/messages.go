@@ -75,11 +75,12 @@ type Report struct {
 
 // Whereabouts says where one player's body is. Z points up, and the heading is in degrees.
 type Whereabouts struct {
-	Player  string  `json:"player"`
-	X       float64 `json:"x"`
-	Y       float64 `json:"y"`
-	Z       float64 `json:"z"`
-	Heading float64 `json:"heading,omitzero"`
+	Player string  `json:"player"`
+	X      float64 `json:"x"`
+	Y      float64 `json:"y"`
+	Z      float64 `json:"z"`
+	// Heading is nil if the body faces as it did.
+	Heading *float64 `json:"heading,omitzero"`
 }
 
 // The types of Order that the host sends by itself. A script's orders have the types of engine.OrderKind:

@@ -141,7 +141,7 @@ func (s *Session) identify(report *Report) (identity engine.Identity, err error)
 func (s *Session) moveAll(bodies []Whereabouts) {
 	for _, body := range bodies {
 		if v := s.visits[body.Player]; v != nil {
-			v.move(&engine.Vector{X: body.X, Y: body.Y, Z: body.Z}, &body.Heading)
+			v.move(&engine.Vector{X: body.X, Y: body.Y, Z: body.Z}, body.Heading)
 		}
 	}
 }

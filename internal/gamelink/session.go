@@ -50,7 +50,9 @@ type Session struct {
 // openOrder is an order that waits for the game's answer.
 type openOrder struct {
 	// player is the key of the player whom it is about, or "".
-	player   string
+	player string
+	// to is where a teleport is to put that player.
+	to       engine.Placement
 	done     func(rt.Value, error)
 	deadline eventloop.Timer
 }
@@ -167,7 +169,7 @@ func EncodeArgs(h *engine.Host, args []rt.Value) (jsontext.Value, error) {
 func (s *Session) awaitAnswer(player string, order engine.Order) (id int64) {
 	s.lastOrder++
 	id = s.lastOrder
-	open := &openOrder{player: player, done: order.Done}
+	open := &openOrder{player: player, to: order.Placement, done: order.Done}
 	open.deadline.Fire = func() { s.finish(id, rt.Nil, errTimeout) }
 	s.host.Loop.Set(&open.deadline, s.host.Loop.Now()+order.Timeout)
 	s.open[id] = open
@@ -191,13 +193,17 @@ func (s *Session) failOrders(reason error, isChosen func(*openOrder) bool) {
 	}
 }
 
-// takeAnswer handles a report of the type done. The answer to a teleport says where the body has ended up.
+// takeAnswer handles a report of the type done. A teleport has put the body where the answer says, or else where
+// it was to go.
 func (s *Session) takeAnswer(report *Report) error {
 	open := s.open[report.ID]
 	if open == nil {
 		return nil // It has timed out.
 	}
 	if v := s.visits[open.player]; v != nil {
+		if report.Error == "" {
+			v.move(open.to.Position, open.to.Heading)
+		}
 		v.move(report.Position, report.Heading)
 	}
 	if report.Error != "" {

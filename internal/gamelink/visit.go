@@ -132,12 +132,12 @@ func (v *visit) updateFrozen() {
 
 // move takes a body's new place. Either part may be nil.
 func (v *visit) move(position *engine.Vector, heading *float64) {
-	life := v.player.Life
-	if life == nil {
-		return
+	if v.player.Life != nil {
+		v.player.ReportPlace(position, heading)
+	} else if body := v.early.body; body != nil {
+		body.Position = cmp.Or(position, body.Position)
+		body.Heading = cmp.Or(heading, body.Heading)
 	}
-	life.Position = *cmp.Or(position, &life.Position)
-	life.Heading = *cmp.Or(heading, &life.Heading)
 }
 
 func (v *visit) reportLeave(report *Report) error {
@@ -195,11 +195,17 @@ func (v *visit) reportHealth(report *Report) error {
 	return nil
 }
 
+// setHealth takes the health in a report. A maximum that is left out stays, unless the health is above it.
 func (v *visit) setHealth(report *Report) {
-	if life := v.player.Life; life != nil {
-		maximum := *cmp.Or(report.MaxHealth, &life.MaxHealth)
-		health := *cmp.Or(report.Health, new(min(life.Health, maximum)))
-		v.player.ReportHealth(health, maximum)
+	life := v.player.Life
+	switch {
+	case life == nil:
+	case report.Health != nil:
+		v.player.ReportHealth(*report.Health, *cmp.Or(report.MaxHealth, new(max(life.MaxHealth, *report.Health))))
+	case report.MaxHealth != nil && v.player.HasHealth():
+		v.player.ReportHealth(min(life.Health, *report.MaxHealth), *report.MaxHealth)
+	case report.MaxHealth != nil:
+		life.MaxHealth = *report.MaxHealth
 	}
 }
 

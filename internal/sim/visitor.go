@@ -74,7 +74,8 @@ func (v *Visitor) positionReport() gamelink.Report {
 	report := gamelink.Report{Type: gamelink.ReportPositions}
 	if v.game.abilities.Has(engine.CanPositions) {
 		at := v.position
-		report.Bodies = []gamelink.Whereabouts{{Player: v.key, X: at.X, Y: at.Y, Z: at.Z, Heading: v.heading}}
+		body := gamelink.Whereabouts{Player: v.key, X: at.X, Y: at.Y, Z: at.Z, Heading: new(v.heading)}
+		report.Bodies = []gamelink.Whereabouts{body}
 	}
 	return report
 }

@@ -6,7 +6,7 @@
 -- that is out of range fails with `invalid_argument`.
 --
 -- On a [game that runs outside Readyroom](games.md#what-scripts-see), such a call is a request. The body changes when
--- the game reports that it has.
+-- the game reports that it has. There `isFrozen`, `isVisible` and the like say only what scripts have asked for.
 
 ---@alias DeathCause "unknown"|"firearm"|"melee"|"explosion"|"fall"|"vehicle"|"environment"|"script"
 
@@ -15,8 +15,8 @@
 ---@field revision integer
 ---@field changedAtServerTick integer
 ---@field phase "alive"|"dead"
----@field health number It is nil on a game without the ability `health`.
----@field position Position It is nil on a game without the ability `positions`, as `yaw` is.
+---@field health number It is nil unless the game has reported it, as `position` and `yaw` are.
+---@field position Position
 ---@field yaw number
 ---@field bucket integer
 ---@field killer integer
@@ -59,9 +59,10 @@ function Open77.players.requestLifeResync(id) end
 ---@field dismount? boolean
 ---@field timeoutMs? number
 
----Moves a living player. The move is instant, so only the options `heading` and `bucket` have an effect. The returned
----promise has already resolved to `{x, y, z, state = "settled"}`. Fails with `player_not_alive`, `invalid_player`,
----`invalid_position`, `invalid_heading` or `invalid_bucket`.
+---Moves a living player. The promise resolves to `{x, y, z, state = "settled"}`, at once unless the game runs outside
+---Readyroom. Such a game has `timeoutMs` (default 10,000) to answer. Of the other options, only `heading` and `bucket`
+---have an effect. Fails with `player_not_alive`, `invalid_player`, `invalid_position`, `invalid_heading` or
+---`invalid_bucket`.
 ---@param id PlayerId
 ---@param position Position
 ---@param options? TeleportOptions

@@ -3,7 +3,7 @@
 -- A routing bucket is a numbered instance of the world, and players see only the players in their own bucket. Buckets
 -- are numbered from 0 to 4,294,967,295. Any other number fails with `invalid_bucket`.
 
----Returns the position of every player who has a body, keyed by id.
+---Returns the position of every player whose position is known, keyed by id.
 ---@return table<integer, { x: number, y: number, z: number, bucket: integer }>
 function Open77.players.positions() end
 
@@ -12,8 +12,8 @@ function Open77.players.positions() end
 ---@field name string
 ---@field distance number
 ---@field position Position
----@field heading number
----@field speed number
+---@field heading number It is nil unless the game has reported it.
+---@field speed number It is nil on a game without the ability `extras`.
 ---@field bucket integer
 ---@field fresh boolean
 ---@field ageMs integer

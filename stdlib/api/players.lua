@@ -23,7 +23,7 @@ function Open77.players.capacity() end
 ---@return string?
 function Open77.players.name(id) end
 
----Returns the player's position, or nil while they have no body.
+---Returns the player's position, or nil while they have no body or the game has not said where it is.
 ---@param id PlayerId
 ---@return { x: number, y: number, z: number, bucket: integer }?
 function Open77.players.position(id) end
@@ -56,9 +56,9 @@ function Open77.players.position(id) end
 ---@field ghosted? boolean
 ---@field fallDamage? boolean
 
----Returns a summary of a player. The optional fields are present only if the player has a body. The fields from
----`health` on also need the permission that `getHealth` needs. The fields from `lifePhase` on need the permission that
----`getLifeState` needs.
+---Returns a summary of a player. The optional fields are present only if the player has a body, and the game has
+---reported them. The fields from `health` on also need the permission that `getHealth` needs. The fields from
+---`lifePhase` on need the permission that `getLifeState` needs.
 ---@param id PlayerId
 ---@return PlayerSummary?
 ---@return string? reason
@@ -133,7 +133,8 @@ function GetPlayerIdentifierByType(id, kind) end
 function Open77.players.endpoint(id) end
 
 ---Returns the round-trip time to the player's client, in milliseconds. The host measures it only while scripts are
----asking for it, so the first call fails with `ping_unavailable`. For a bot, every call fails with that reason.
+---asking for it, so the first call fails with `ping_unavailable`. For a bot, and for a player of a game that runs
+---outside Readyroom, every call fails with that reason.
 ---@param id PlayerId
 ---@return integer?
 ---@return string? reason
@@ -172,8 +173,8 @@ function Open77.players.lastSeen(identifier) end
 ---@return string? reason
 function GetPlayerTimeOnline(id) end
 
----Returns the age of the player's position. The age is always 0, because the host owns the position. Fails with
----`no_packet_yet` while the player has no body.
+---Returns the age of the player's position. The age is 0, except while the game link is broken. Fails with
+---`no_packet_yet` while the position is not known.
 ---@param id PlayerId
 ---@return integer?
 ---@return string? reason
@@ -208,7 +209,8 @@ function Open77.players.setTag(id, tag) end
 ---@return string?
 function Open77.players.tag(id) end
 
----Puts the player on a side until this resource stops. With nil, the player is on no side.
+---Puts the player on a side until this resource stops. With nil, the player is on no side. On a game that runs outside
+---Readyroom, the side changes when the game reports it, and outlasts this resource.
 ---@param id PlayerId
 ---@param side? string
 ---@return boolean ok

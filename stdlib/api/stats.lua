@@ -7,7 +7,8 @@
 -- [the gate](gate.md). They fail with `invalid_argument` or `invalid_stat_pool`, and with `player_not_alive` for the
 -- health of a dead player.
 
----Returns the player's health and armour, or nil while they have no body.
+---Returns the player's health and armour, or nil while they have no body or the game has not reported its health.
+---`armor` and `godMode` are nil on a game without the ability `extras`.
 ---@param id PlayerId
 ---@return { health: number, maxHealth: number, armor: number, godMode: boolean }?
 function Open77.players.getHealth(id) end
@@ -50,7 +51,8 @@ function Open77.players.damage(id, points, options) end
 ---@return string? reason
 function DamagePlayer(id, points, attacker, kind, weapon) end
 
----Adds health, up to the maximum.
+---Adds health, up to the maximum. On a game that runs outside Readyroom, it adds to the health that was last reported,
+---and fails with `health_unknown` if none was.
 ---@param id PlayerId
 ---@param points number
 ---@return boolean ok

@@ -69,7 +69,8 @@ function Open77.zones.contains(zone, point, options) end
 
 ---Returns whether a player is inside a zone. With the option `bucket`, the player must also be in that routing bucket.
 ---If the answer cannot be known, the call returns nil and `invalid_player_id`, `player_not_found` or, for a player
----without a body, `position_unknown`. Positions are always current, so `maxAgeMs` excludes nobody.
+---whose position is unknown or older than `maxAgeMs`, `position_unknown`. Positions age only while the game link is
+---broken.
 ---@param id PlayerId
 ---@param zone Zone
 ---@param options? ZonePlayerOptions

@@ -114,6 +114,7 @@ func (s *session) markBroken() {
 		return
 	}
 	host.GameStatus.LinkBroken = true
+	host.GameStatus.LinkBrokenAt = host.Loop.Now()
 	left := (s.lost.Due() - host.Loop.Now()).Round(time.Second / 10)
 	s.server.outages.Info(fmt.Sprintf("the game link is broken; its players stay on if it is back within %s", left))
 }

@@ -74,19 +74,23 @@ func (s *Session) leave(handle int) { s.player(handle).Leave() }
 
 func (s *Session) heldBy(handle int) []string { return s.player(handle).Holders() }
 
-// body describes a player's body, or returns nil if they have none.
+// body describes a player's body, or returns nil if they have none. It leaves out what the game has not reported.
 func (s *Session) body(handle int) any {
 	p := s.player(handle)
 	if p.Life == nil {
 		return nil
 	}
-	return map[string]any{
-		"phase":    p.Life.Phase,
-		"position": p.Life.Position,
-		"heading":  p.Life.Heading,
-		"health":   p.Life.Health,
-		"bucket":   p.Bucket,
+	body := map[string]any{"phase": p.Life.Phase, "bucket": p.Bucket}
+	if p.HasPosition() {
+		body["position"] = p.Life.Position
 	}
+	if p.HasHeading() {
+		body["heading"] = p.Life.Heading
+	}
+	if p.HasHealth() {
+		body["health"] = p.Life.Health
+	}
+	return body
 }
 
 // received returns a list of arguments for each time that a player was sent an event, the oldest first.

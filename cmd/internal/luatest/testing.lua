@@ -264,7 +264,7 @@ function TestPlayer:heldBy()
 end
 
 ---Returns their body, or nil while they have none.
----@return { phase: "alive"|"dead", position: Position, heading: number, health: number, bucket: integer }?
+---@return { phase: "alive"|"dead", position?: Position, heading?: number, health?: number, bucket: integer }?
 function TestPlayer:body()
 	return native.body(self.handle)
 end
