@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/readyroom/readyroom/internal/engine"
 	"github.com/readyroom/readyroom/internal/gamelink"
 	"github.com/readyroom/readyroom/internal/text"
 )
@@ -97,6 +98,8 @@ var decoding = json.JoinOptions(
 	json.WithUnmarshalers(json.JoinUnmarshalers(
 		json.UnmarshalFromFunc(readWhole[int]),
 		json.UnmarshalFromFunc(readWhole[int64]),
+		json.UnmarshalFromFunc(readPosition),
+		json.UnmarshalFromFunc(readWhereabouts),
 		json.UnmarshalFromFunc(readEmptyAs[rawMessages]('{')),
 		json.UnmarshalFromFunc(readEmptyAs[[]string]('{')),
 		json.UnmarshalFromFunc(readEmptyAs[[]gamelink.Whereabouts]('{')),
@@ -121,6 +124,36 @@ func readWhole[T int | int64](decoder *jsontext.Decoder, into *T) error {
 	}
 	*into = T(number)
 	return nil
+}
+
+// givenPlace is a position, or an item of a positions report, in which a coordinate that is missing is nil.
+type givenPlace struct {
+	Player  string   `json:"player"`
+	X       *float64 `json:"x"`
+	Y       *float64 `json:"y"`
+	Z       *float64 `json:"z"`
+	Heading *float64 `json:"heading"`
+}
+
+// readWhereabouts reads where a body is. It refuses a missing coordinate, which would otherwise pass for 0.
+func readWhereabouts(decoder *jsontext.Decoder, into *gamelink.Whereabouts) error {
+	var given givenPlace
+	if err := json.UnmarshalDecode(decoder, &given); err != nil {
+		return err
+	}
+	if given.X == nil || given.Y == nil || given.Z == nil {
+		return errors.New("expected the numbers x, y and z")
+	}
+	*into = gamelink.Whereabouts{Player: given.Player, X: *given.X, Y: *given.Y, Z: *given.Z, Heading: given.Heading}
+	return nil
+}
+
+// readPosition reads a position, which must have all three coordinates.
+func readPosition(decoder *jsontext.Decoder, into *engine.Vector) error {
+	var at gamelink.Whereabouts
+	err := readWhereabouts(decoder, &at)
+	*into = engine.Vector{X: at.X, Y: at.Y, Z: at.Z}
+	return err
 }
 
 // readEmptyAs returns a function that takes {} for an empty list, or [] for an empty object. Lua has one value

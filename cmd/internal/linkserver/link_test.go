@@ -21,9 +21,12 @@ func TestAWrongMessageIsReportedAndTheStreamGoesOn(t *testing.T) {
 		`{"type":"done","id":1.5}`:       "id: expected a whole number",
 		`{"type":"done","id":1e300}`:     "id: expected a whole number",
 		`{"type":"body","health":1e999}`: "health: ",
-		`{"type":"positions","bodies":[{"x":"1"}]}`:          "bodies/0/x: it has the wrong type",
-		`{"type":"positions","bodies":{"a":1}}`:              "only when they are empty",
-		`{"type":"event","name":"e","args":` + tooDeep + `}`: "nested over 64 deep",
+		`{"type":"positions","bodies":[{"x":"1"}]}`:                        "bodies/0/x: it has the wrong type",
+		`{"type":"positions","bodies":{"a":1}}`:                            "only when they are empty",
+		`{"type":"positions","bodies":[{"position":{"x":1,"y":2,"z":3}}]}`: "bodies/0: expected the numbers x, y and z",
+		`{"type":"body","position":{"X":1,"Y":2,"Z":3}}`:                   "position: expected the numbers x, y and z",
+		`{"type":"done","position":{"x":1,"y":2,"z":null}}`:                "position: expected the numbers x, y and z",
+		`{"type":"event","name":"e","args":` + tooDeep + `}`:               "nested over 64 deep",
 	} {
 		withRig(t, func(r *rig) {
 			got := r.post(batchOf("s", 0, 1, hello, message, echo("next")))
@@ -42,7 +45,7 @@ func TestWhatEncodersOfEnginesWriteIsUnderstood(t *testing.T) {
 	withRig(t, func(r *rig) {
 		got := r.post(`{"version":1.0,"session":"s","ack":0.0,"first":1e0,"later":[1],"messages":[
 			{"type":"hello","abilities":{}}, {"type":"positions","bodies":{}}, {"type":"mapEnd","scores":[]},
-			{"type":"mapEnd","scores":{"t":2.0}}, {"type":"done","id":3.0,"error":null}]}`)
+			{"type":"mapEnd","scores":{"t":2.0}}, {"type":"done","id":3.0,"error":null,"position":null}]}`)
 		expect(r, got.Ack, 5)
 		expect(r, got.types(), "")
 		for _, empty := range []string{``, `,"messages":null`, `,"messages":{}`} {
@@ -191,6 +194,7 @@ func TestAWebSocketThatSaysNothingIsClosed(t *testing.T) {
 		began := time.Now()
 		<-r.dial().replies
 		expect(r, time.Since(began), firstBatchTimeout)
+		r.expectLogged("sent nothing", "closed a game's WebSocket that sent nothing; ...")
 	})
 }
 

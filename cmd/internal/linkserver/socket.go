@@ -55,7 +55,10 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 		cut()
 	})
 
-	timeout := time.AfterFunc(firstBatchTimeout, cut)
+	timeout := time.AfterFunc(firstBatchTimeout, func() {
+		s.problems.Info("closed a game's WebSocket that sent nothing; it must start with a batch, even an empty one")
+		cut()
+	})
 	current, refused := k.receive(nil)
 	timeout.Stop()
 	if current == nil {
