@@ -33,7 +33,8 @@ var needingAbility = map[engine.Abilities]string{
 		routingBuckets.setLockdownMode routingBuckets.setPopulationEnabled bots.add players.fade players.fadeOut
 		players.fadeIn players.requestScreenshot players.setHoloCallEyes players.setModel players.resetModel
 		players.attach players.detach players.setWanted players.setMaxWanted players.setDriveByEnabled
-		players.getWanted players.isDriveByEnabled players.isInScope players.inScope players.observers`,
+		players.getWanted players.isDriveByEnabled players.isInScope players.inScope players.observers
+		players.requestLifeResync`,
 }
 
 // keptForJoiners are the functions whose effect the host keeps for later joiners. Scripts call them as they load, so

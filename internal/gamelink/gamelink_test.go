@@ -36,7 +36,7 @@ func start(t *testing.T, script string) *linked {
 		Permissions: []string{
 			"network.events", "players.gate", "players.teleport", "players.labels", "players.life.read",
 			"players.life.kill", "players.life.respawn", "players.life.freeze", "players.stats.apply",
-			"players.life.revive", "players.identity.sensitive", "game.control", "game.command",
+			"players.life.revive", "players.life.resync", "players.identity.sensitive", "game.control", "game.command",
 		},
 	}
 	l.Host = setup.Start(t, hosttest.Files{"r": `players = Open77.players

@@ -91,8 +91,9 @@ func TestExtrasAndScopesAreNotMadeUp(t *testing.T) {
 	l.report(joinBob, `{"type":"body","player":"b","position":{"x":9000,"y":0,"z":0}}`)
 	l.run(`players.getHealth(1).armor, players.get(1).armor, players.get(1).fallDamage, players.closest(1).speed`)
 	l.run(`players.isInScope(1, 2)`)
+	l.run(`players.requestLifeResync(1)`)
 	l.report(`{"type":"leave","player":"b"}`)
-	l.Expect("r: nil nil nil nil", "r: false unsupported_by_game")
+	l.Expect("r: nil nil nil nil", "r: false unsupported_by_game", "r: false unsupported_by_game")
 }
 
 func TestPositionsAgeWhileTheLinkIsBroken(t *testing.T) {
