@@ -545,7 +545,7 @@ function Open77.players.capacity() end
 ---@return string?
 function Open77.players.name(id) end
 
----Returns the player's position, or nil while they have no body.
+---Returns the player's position, or nil while they have no body or the game has not said where it is.
 ---@param id PlayerId
 ---@return { x: number, y: number, z: number, bucket: integer }?
 function Open77.players.position(id) end
@@ -578,9 +578,9 @@ function Open77.players.position(id) end
 ---@field ghosted? boolean
 ---@field fallDamage? boolean
 
----Returns a summary of a player. The optional fields are present only if the player has a body. The fields from
----`health` on also need the permission that `getHealth` needs. The fields from `lifePhase` on need the permission that
----`getLifeState` needs.
+---Returns a summary of a player. The optional fields are present only if the player has a body, and the game has
+---reported them. The fields from `health` on also need the permission that `getHealth` needs. The fields from
+---`lifePhase` on need the permission that `getLifeState` needs.
 ---@param id PlayerId
 ---@return PlayerSummary?
 ---@return string? reason
@@ -659,7 +659,8 @@ function GetPlayerIdentifierByType(id, kind) end
 function Open77.players.endpoint(id) end
 
 ---Returns the round-trip time to the player's client, in milliseconds. The host measures it only while scripts are
----asking for it, so the first call fails with `ping_unavailable`. For a bot, every call fails with that reason.
+---asking for it, so the first call fails with `ping_unavailable`. For a bot, and for a player of a game that runs
+---outside Readyroom, every call fails with that reason.
 ---@param id PlayerId
 ---@return integer?
 ---@return string? reason
@@ -700,8 +701,8 @@ function Open77.players.lastSeen(identifier) end
 ---@return string? reason
 function GetPlayerTimeOnline(id) end
 
----Returns the age of the player's position. The age is always 0, because the host owns the position. Fails with
----`no_packet_yet` while the player has no body.
+---Returns the age of the player's position. The age is 0, except while the game link is broken. Fails with
+---`no_packet_yet` while the position is not known.
 ---@param id PlayerId
 ---@return integer?
 ---@return string? reason
@@ -740,7 +741,8 @@ function Open77.players.setTag(id, tag) end
 ---@return string?
 function Open77.players.tag(id) end
 
----Puts the player on a side until this resource stops. With nil, the player is on no side.
+---Puts the player on a side until this resource stops. With nil, the player is on no side. On a game that runs outside
+---Readyroom, the side changes when the game reports it, and outlasts this resource.
 ---@param id PlayerId
 ---@param side? string
 ---@return boolean ok
@@ -790,7 +792,7 @@ function Open77.players.isBot(id) end
 -- that is out of range fails with `invalid_argument`.
 --
 -- On a [game that runs outside Readyroom](games.md#what-scripts-see), such a call is a request. The body changes when
--- the game reports that it has.
+-- the game reports that it has. There `isFrozen`, `isVisible` and the like say only what scripts have asked for.
 
 ---@alias DeathCause "unknown"|"firearm"|"melee"|"explosion"|"fall"|"vehicle"|"environment"|"script"
 
@@ -799,8 +801,8 @@ function Open77.players.isBot(id) end
 ---@field revision integer
 ---@field changedAtServerTick integer
 ---@field phase "alive"|"dead"
----@field health number It is nil on a game without the ability `health`.
----@field position Position It is nil on a game without the ability `positions`, as `yaw` is.
+---@field health number It is nil unless the game has reported it, as `position` and `yaw` are.
+---@field position Position
 ---@field yaw number
 ---@field bucket integer
 ---@field killer integer
@@ -849,9 +851,10 @@ function Open77.players.requestLifeResync(id) end
 ---@field dismount? boolean
 ---@field timeoutMs? number
 
----Moves a living player. The move is instant, so only the options `heading` and `bucket` have an effect. The returned
----promise has already resolved to `{x, y, z, state = "settled"}`. Fails with `player_not_alive`, `invalid_player`,
----`invalid_position`, `invalid_heading` or `invalid_bucket`.
+---Moves a living player. The promise resolves to `{x, y, z, state = "settled"}`, at once unless the game runs outside
+---Readyroom. Such a game has `timeoutMs` (default 10,000) to answer. Of the other options, only `heading` and `bucket`
+---have an effect. Fails with `player_not_alive`, `invalid_player`, `invalid_position`, `invalid_heading` or
+---`invalid_bucket`.
 ---@param id PlayerId
 ---@param position Position
 ---@param options? TeleportOptions
@@ -1105,7 +1108,8 @@ function Open77.players.clearTasks(id) end
 -- [the gate](gate.md). They fail with `invalid_argument` or `invalid_stat_pool`, and with `player_not_alive` for the
 -- health of a dead player.
 
----Returns the player's health and armour, or nil while they have no body.
+---Returns the player's health and armour, or nil while they have no body or the game has not reported its health.
+---`armor` and `godMode` are nil on a game without the ability `extras`.
 ---@param id PlayerId
 ---@return { health: number, maxHealth: number, armor: number, godMode: boolean }?
 ---
@@ -1154,7 +1158,8 @@ function Open77.players.damage(id, points, options) end
 ---Needs the permission `players.stats.apply`.
 function DamagePlayer(id, points, attacker, kind, weapon) end
 
----Adds health, up to the maximum.
+---Adds health, up to the maximum. On a game that runs outside Readyroom, it adds to the health that was last reported,
+---and fails with `health_unknown` if none was.
 ---@param id PlayerId
 ---@param points number
 ---@return boolean ok
@@ -1394,7 +1399,7 @@ function Open77.players.setStaminaRegenEnabled(id, enabled) end
 -- A routing bucket is a numbered instance of the world, and players see only the players in their own bucket. Buckets
 -- are numbered from 0 to 4,294,967,295. Any other number fails with `invalid_bucket`.
 
----Returns the position of every player who has a body, keyed by id.
+---Returns the position of every player whose position is known, keyed by id.
 ---@return table<integer, { x: number, y: number, z: number, bucket: integer }>
 function Open77.players.positions() end
 
@@ -1403,8 +1408,8 @@ function Open77.players.positions() end
 ---@field name string
 ---@field distance number
 ---@field position Position
----@field heading number
----@field speed number
+---@field heading number It is nil unless the game has reported it.
+---@field speed number It is nil on a game without the ability `extras`.
 ---@field bucket integer
 ---@field fresh boolean
 ---@field ageMs integer
@@ -3359,7 +3364,8 @@ function Open77.zones.contains(zone, point, options) end
 
 ---Returns whether a player is inside a zone. With the option `bucket`, the player must also be in that routing bucket.
 ---If the answer cannot be known, the call returns nil and `invalid_player_id`, `player_not_found` or, for a player
----without a body, `position_unknown`. Positions are always current, so `maxAgeMs` excludes nobody.
+---whose position is unknown or older than `maxAgeMs`, `position_unknown`. Positions age only while the game link is
+---broken.
 ---@param id PlayerId
 ---@param zone Zone
 ---@param options? ZonePlayerOptions
