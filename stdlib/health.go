@@ -96,12 +96,7 @@ func heal(t *rt.Thread, id int, points float64) error {
 	if points < 0 {
 		return fmt.Errorf("%w: the points must not be negative", engine.ErrArgument)
 	}
-	return withBody(t, id, func(p *engine.Player) error {
-		if !p.HasHealth() {
-			return rt.Reason("health_unknown")
-		}
-		return p.SetHealth(p.Life.Health+points, engine.Death{})
-	})
+	return withBody(t, id, func(p *engine.Player) error { return p.Heal(points) })
 }
 
 func setArmor(t *rt.Thread, id int, points float64) error {

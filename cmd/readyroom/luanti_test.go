@@ -158,6 +158,8 @@ func TestLuantiCarriesOutOrders(t *testing.T) {
 	r.awaitAnswer(`return ada:get_hp()`, "7")
 	r.call("players.damage", "[1, 2]")
 	r.awaitResult("players.getHealth", "[1]", `"health":5`)
+	r.call("players.heal", "[1, 100]")
+	r.awaitAnswer(`return ada:get_hp()`, "20")
 	r.call("players.kill", "[1]")
 	r.awaitResult("players.getLifeState", "[1]", `"dead"`)
 	r.call("players.respawn", `[1, {"position": {"x": 20, "y": 30, "z": 3}, "health": 0.5}]`)

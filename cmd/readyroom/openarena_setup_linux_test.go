@@ -120,7 +120,8 @@ func (a *openArena) awaitNoGame() {
 	clitest.Eventually(a.t, func() string { return "left behind: " + string(survivor) }, func() bool {
 		paths, _ := filepath.Glob("/proc/[0-9]*/stat")
 		for _, path := range paths {
-			if survivor, _ = os.ReadFile(path); isAlive.Match(survivor) {
+			survivor, _ = os.ReadFile(path) // The process may have ended meanwhile.
+			if isAlive.Match(survivor) {
 				return false
 			}
 		}

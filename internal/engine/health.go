@@ -34,6 +34,15 @@ func (p *Player) SetHealth(points float64, death Death) error {
 	return nil
 }
 
+// Heal adds to a living player's health, up to their maximum. A game outside the process does the sum itself, since
+// the health that it last reported may be old.
+func (p *Player) Heal(points float64) error {
+	if outside := p.Outside(); outside != nil && p.Life.Phase == Alive && IsFinite(points) {
+		return outside.Order(Order{Kind: OrderHeal, Points: &points})
+	}
+	return p.SetHealth(p.Life.Health+points, Death{})
+}
+
 // Damage takes points from the armour and then from health. It does nothing in
 // god mode, or in the grace after a revival. The death's killer is the attacker.
 func (p *Player) Damage(points float64, death Death) error {

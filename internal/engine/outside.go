@@ -26,6 +26,7 @@ const (
 	OrderTeleport  OrderKind = "teleport"
 	OrderSetHealth OrderKind = "setHealth"
 	OrderDamage    OrderKind = "damage"
+	OrderHeal      OrderKind = "heal"
 	OrderKill      OrderKind = "kill"
 	OrderRespawn   OrderKind = "respawn"
 	OrderSetSide   OrderKind = "setSide"
@@ -44,7 +45,7 @@ const (
 type Order struct {
 	Kind OrderKind
 	Placement
-	// Points are the health to set or to respawn with, or the damage.
+	// Points are the health to set or to respawn with, or the damage or healing.
 	Points *float64
 	Death  Death
 	// Name is a side, a map, or a command, whose arguments are Args.

@@ -88,6 +88,7 @@ type Whereabouts struct {
 //	teleport    Player, [Position, Heading, ID]
 //	setHealth   Player, Health
 //	damage      Player, Points
+//	heal        Player, Points
 //	kill        Player
 //	respawn     Player, Health, [Position, Heading]
 //	setSide     Player, Side

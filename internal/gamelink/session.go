@@ -123,7 +123,7 @@ func (s *Session) order(player string, given engine.Order) error {
 	switch given.Kind {
 	case engine.OrderSetHealth, engine.OrderRespawn:
 		order.Health = given.Points
-	case engine.OrderDamage:
+	case engine.OrderDamage, engine.OrderHeal:
 		order.Points = given.Points
 	case engine.OrderSetSide:
 		order.Side = given.Name

@@ -18,11 +18,11 @@ func TestWhatABodyReportLeavesOutIsUnknown(t *testing.T) {
 	expectNothingKnown := func() {
 		t.Helper()
 		l.run(`players.position(1), next(players.positions()), #players.nearby(origin), players.distance(1, origin)`)
-		l.run(`players.getHealth(1), Open77.stats.getHealth(1), players.heal(1, 5)`)
+		l.run(`players.getHealth(1), Open77.stats.getHealth(1)`)
 		l.run(`players.get(1).position, players.get(1).heading, players.get(1).health, players.get(1).fresh`)
 		l.run(`players.getLifeState(1).position, players.getLifeState(1).yaw, players.getLifeState(1).health`)
 		l.run(`Open77.zones.containsPlayer(1, { position = origin, radius = 5 })`)
-		l.Expect("r: nil nil 0 nil position_unknown", "r: nil nil false health_unknown", "r: nil nil nil false",
+		l.Expect("r: nil nil 0 nil position_unknown", "r: nil nil", "r: nil nil nil false",
 			"r: nil nil nil", "r: nil position_unknown")
 	}
 	expectNothingKnown()

@@ -169,6 +169,8 @@ func (v *Visitor) obey(order gamelink.Order, done *gamelink.Report) {
 		v.setHealth(*order.Health)
 	case engine.OrderDamage:
 		v.setHealth(v.health - *order.Points)
+	case engine.OrderHeal:
+		v.setHealth(v.health + *order.Points)
 	case engine.OrderKill:
 		v.setHealth(0)
 	case engine.OrderRespawn:

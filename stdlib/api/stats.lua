@@ -51,8 +51,7 @@ function Open77.players.damage(id, points, options) end
 ---@return string? reason
 function DamagePlayer(id, points, attacker, kind, weapon) end
 
----Adds health, up to the maximum. On a game that runs outside Readyroom, it adds to the health that was last reported,
----and fails with `health_unknown` if none was.
+---Adds health, up to the maximum.
 ---@param id PlayerId
 ---@param points number
 ---@return boolean ok

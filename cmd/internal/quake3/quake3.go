@@ -137,7 +137,8 @@ type lastWords []string
 
 func (w *lastWords) add(record string) {
 	const count, length = 5, 200
-	if record = text.Clean(record, length); record != "" {
+	record = text.Clean(record, length)
+	if record != "" {
 		*w = append(*w, record)
 		*w = (*w)[max(0, len(*w)-count):]
 	}

@@ -38,7 +38,7 @@ var (
 	Token        = Secret{"READYROOM_TOKEN", "token"}
 	WebhookToken = Secret{"READYROOM_WEBHOOK_TOKEN", "webhook-token"}
 	RCONPassword = Secret{"READYROOM_RCON_PASSWORD", "rcon-password"}
-	GameToken      = Secret{"READYROOM_GAME_TOKEN", "game-token"}
+	GameToken    = Secret{"READYROOM_GAME_TOKEN", "game-token"}
 )
 
 // Dir returns the private folder of a server, making it if need be.

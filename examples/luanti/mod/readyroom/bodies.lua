@@ -124,6 +124,11 @@ visits.on_order("damage", function(visit, order)
 	set_health(visit, visit.player:get_hp() - math.ceil(order.points))
 end)
 
+visits.on_order("heal", function(visit, order)
+	local most = visit.player:get_properties().hp_max
+	set_health(visit, math.min(visit.player:get_hp() + order.points, most))
+end)
+
 visits.on_order("kill", function(visit)
 	set_health(visit, 0)
 end)
