@@ -176,13 +176,13 @@ func TestOpenArenaPlaysAMatchToTheGamesOwnScore(t *testing.T) {
 	a, ada, bob := startMatch(t)
 	enter(ada, bob)
 	bob.types("kill") // The restart wipes this out.
-	bob.sees("killed himself")
+	a.logs("name:Bob has died")
 	readyUp(ada, bob)
 	bob.sees("The match is live")
 
 	// These clients cannot aim, so Bob loses a point, and the limit is lowered to meet the score.
 	bob.types("kill")
-	bob.sees("killed himself")
+	a.logs("name:Bob has died")
 	a.TypeLine(`lua witness Open77.game.command("set", "fraglimit", -1)`)
 	a.logs("ended by fraglimit, ct 0, t -1")
 	ada.sees("The match is over: Owls 0, Foxes -1.")
