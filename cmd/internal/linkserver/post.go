@@ -2,18 +2,20 @@ package linkserver
 
 import (
 	"context"
-	"errors"
 	"io"
 	"net/http"
 	"time"
 )
+
+// maxDiscardedBytes is how much more of a request that is too large is read, before the connection is given up.
+const maxDiscardedBytes = 64 << 20
 
 // servePost takes one batch and answers with one.
 func (s *Server) servePost(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Cache-Control", "no-store")
 
-	reply, refused := s.exchange(w, r)
+	reply, refused := s.exchange(r)
 	var body any = reply
 	if refused != nil {
 		s.logRefusal(refused)
@@ -24,12 +26,11 @@ func (s *Server) servePost(w http.ResponseWriter, r *http.Request) {
 	_, _ = w.Write(encoded)    // A game that misses the answer asks again.
 }
 
-func (s *Server) exchange(w http.ResponseWriter, r *http.Request) (answer, *refusal) {
-	if r.ContentLength > maxBatchBytes {
-		return answer{}, tooLarge()
-	}
-	data, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBatchBytes))
-	if _, isTooLarge := errors.AsType[*http.MaxBytesError](err); isTooLarge {
+func (s *Server) exchange(r *http.Request) (answer, *refusal) {
+	data, err := io.ReadAll(io.LimitReader(r.Body, maxBatchBytes+1))
+	if len(data) > maxBatchBytes {
+		// A game that is cut off while it writes never reads the refusal, and would send the same batch for ever.
+		_, _ = io.CopyN(io.Discard, r.Body, maxDiscardedBytes)
 		return answer{}, tooLarge()
 	}
 	if err != nil {
