@@ -145,16 +145,14 @@ func (f *Fleet) Events(ctx context.Context, follow bool, visit func(event []byte
 	if err != nil {
 		return err
 	}
-	defer messages.Stop()
-	forget := context.AfterFunc(ctx, messages.Stop)
-	defer forget()
+	context.AfterFunc(ctx, messages.Stop)
 
 	var options []jetstream.NextOpt
 	if !follow {
 		options = append(options, jetstream.NextMaxWait(nextEventTimeout))
 	}
 	for {
-		message, err := messages.Next(options...)
+		message, err := nextMessage(ctx, messages, options)
 		if errors.Is(context.Cause(ctx), errEventsLost) {
 			return errEventsLost
 		}
@@ -175,6 +173,26 @@ func (f *Fleet) Events(ctx context.Context, follow bool, visit func(event []byte
 		if !follow && place.Sequence.Stream >= info.State.LastSeq {
 			return nil
 		}
+	}
+}
+
+// nextMessage waits for a message, and returns as soon as ctx ends. It does not rely on Stop for that, since the
+// consumer may be busy being made again on a server that has restarted.
+func nextMessage(
+	ctx context.Context, messages jetstream.MessagesContext, options []jetstream.NextOpt,
+) (jetstream.Msg, error) {
+	var message jetstream.Msg
+	failure := make(chan error, 1)
+	go func() {
+		var err error
+		message, err = messages.Next(options...)
+		failure <- err
+	}()
+	select {
+	case err := <-failure:
+		return message, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
 	}
 }
 
